@@ -1,0 +1,18 @@
+"""Card games, house bots and the tools to write a bot of your own."""
+
+from cardarena.errors import BadInput, CardarenaError, IllegalAction
+from cardarena.games import game_names, load
+from cardarena.games.game import Game
+from cardarena.games.state import State
+from cardarena.turn import Turn
+
+__all__ = [
+    "BadInput",
+    "CardarenaError",
+    "Game",
+    "IllegalAction",
+    "State",
+    "Turn",
+    "game_names",
+    "load",
+]

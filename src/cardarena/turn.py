@@ -1,0 +1,42 @@
+"""What every bot is given, house bots included."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import TYPE_CHECKING, Any, Generic
+
+from cardarena.games.game import Game, ViewT
+from cardarena.games.state import State
+
+if TYPE_CHECKING:
+    from cardarena.v1.event_pb2 import Event
+
+
+@dataclass(slots=True)
+class Turn(Generic[ViewT]):
+    """Asks one seat for one action. Annotate it as `Turn[TheGamesView]` for completion."""
+
+    game: Game[Any, ViewT]
+    """The rules in force: `game.options`, and `game.sample(turn.view, seed)` for search."""
+    view: ViewT
+    legal: list[str]
+    """The names of the actions you may return. Never empty."""
+    seat: int
+    table: str
+    """Tells this table from every other that the bot plays."""
+    rng: Random
+    """This table's own random numbers, which repeat when a match's seed does."""
+    time_left: float = math.inf
+    """Seconds on your clock as the batch that holds this turn was sent."""
+    events: Sequence[Event] = ()
+    """What you saw since your last turn here, if the bot sets `EVENTS = True`."""
+
+    @staticmethod
+    def at(state: State, rng: Random) -> Turn[Any]:
+        """The turn of the seat to act, for trying a bot on a position without a referee."""
+        game = state.game
+        legal = [game.actions[action] for action in state.legal()]
+        return Turn(game, state.view(state.seat), legal, state.seat, "table", rng)

@@ -1,0 +1,1 @@
+"""Protobuf messages and gRPC stubs, generated from `proto/` by `make stubs`."""
