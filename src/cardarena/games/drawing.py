@@ -1,0 +1,28 @@
+"""Short ways to write the parts of a scene."""
+
+from collections.abc import Iterable
+
+from cardarena.v1.scene_pb2 import Fact, Layout, Move, Spot, Zone
+
+
+def zone(
+    zone_id: str,
+    label: str,
+    layout: Layout.ValueType,
+    cards: Iterable[str],
+    *,
+    seat: int | None = None,
+    row: int = 0,
+) -> Zone:
+    return Zone(id=zone_id, label=label, layout=layout, cards=cards, seat=seat, row=row)
+
+
+def move(action: str, label: str, *cards: tuple[str, int], target: str = "") -> Move:
+    """Each of `cards` is a zone id and an index in it. With none, the move is a button."""
+    spots = [Spot(zone=zone_id, index=index) for zone_id, index in cards]
+    return Move(action=action, label=label, cards=spots, target=target)
+
+
+def facts(values: dict[str, object]) -> list[Fact]:
+    """A fact whose value is None is left out."""
+    return [Fact(label=key, value=str(value)) for key, value in values.items() if value is not None]

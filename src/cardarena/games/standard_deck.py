@@ -1,0 +1,22 @@
+"""The 52 cards and two Jokers, numbered 13 × suit + rank, with the Jokers last."""
+
+from typing import Final
+
+from cardarena.games.game import Card
+
+SUITS: Final = ("C", "D", "H", "S")
+SUIT_NAMES: Final = ("clubs", "diamonds", "hearts", "spades")
+RANKS: Final = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+RANK_NAMES: Final = ("Ace", *RANKS[1:10], "Jack", "Queen", "King")
+
+CARDS: Final = (
+    *(
+        Card(rank + suit, f"{rank_name} of {suit_name}", rank + pip, "red" if red else "black")
+        for suit, suit_name, pip, red in zip(
+            SUITS, SUIT_NAMES, "♣♦♥♠", (False, True, True, False), strict=True
+        )
+        for rank, rank_name in zip(RANKS, RANK_NAMES, strict=True)
+    ),
+    Card("X1", "Joker", "Jkr", "gold"),
+    Card("X2", "Joker", "Jkr", "gold"),
+)

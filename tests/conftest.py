@@ -1,0 +1,20 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """The folder of outside test data, which is not part of this repository."""
+    folder = os.environ.get("CARDARENA_CASES")
+    if folder:
+        return Path(folder)
+    message = "set CARDARENA_CASES to the folder that holds gostop.json and shenzhen.json"
+    if os.environ.get("CI"):
+        pytest.fail(message)
+    pytest.skip(message)
