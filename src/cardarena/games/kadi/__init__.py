@@ -1,0 +1,8 @@
+"""Kadi, the Kenyan shedding game. The rules are in docs/games/kadi.md."""
+
+from cardarena.games.kadi.game import Kadi
+from cardarena.v1.games.kadi_pb2 import KadiView
+
+GAME = Kadi
+
+__all__ = ["GAME", "Kadi", "KadiView"]

@@ -1,0 +1,132 @@
+"""Kadi's static facts, and the wiring of its parts."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from cardarena.games.chance import Chance
+from cardarena.games.game import Game
+from cardarena.games.kadi.audit import broken_invariants, disguised
+from cardarena.games.kadi.cards import MATCHING, QUESTIONS, Variant
+from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, MAX_TURNS, NAME_SUIT, KadiState
+from cardarena.games.kadi.scene import scene_of, what_fits
+from cardarena.games.kadi.views import CODES, fill_from, view_of
+from cardarena.games.options import Option
+from cardarena.games.standard_deck import CARDS, SUITS
+from cardarena.games.state import NOBODY
+from cardarena.v1.games.kadi_pb2 import KadiView
+from cardarena.v1.scene_pb2 import Scene
+
+# Eight questions, four answers, the end of the move and an announcement.
+_LONGEST_TURN = 14
+
+
+class Kadi(Game[KadiState, KadiView]):
+    name = "kadi"
+    title = "Kadi"
+    summary = "Kenya's shedding game: follow suit or rank, answer questions, go out on plain cards."
+    seat_range = range(2, 6)
+    ladder_seats = 3
+    low_score_wins = True
+    view_type = KadiView
+    cards = CARDS
+    actions = (*CODES, "draw", "end", *(f"suit:{suit}" for suit in SUITS), "announce", "silent")
+    declared_options = (
+        Option("hand_size", "Cards dealt to each seat.", range(3, 5), 4),
+        Option("five_feeder", "The card that feeds five.", ("jack", "joker"), "jack"),
+        Option("feed_stacking", "Every feeder laid adds to the feed."),
+        Option("ace_blocks_feed", "An Ace cancels a feed."),
+        Option(
+            "open_question",
+            "Whether a move may stop on a question, for one card drawn.",
+            ("illegal", "draw"),
+            "illegal",
+        ),
+        Option("queen_can_finish", "A winning move may hold Queens."),
+        Option("cardless_blocks_win", "Nobody can win while another seat is cardless."),
+        Option("even_kings_replay", "Two or four Kings give another turn."),
+        Option("announce", "A win must be announced the turn before."),
+    )
+    phrases: ClassVar[Mapping[str, str]] = {
+        "deal": "{seat} is dealt {cards}.",
+        "start": "The discards start with the {cards}.",
+        "lay": "{seat} lays {cards}.",
+        "draw": "{seat} draws {cards}.",
+        "no_draw": "{seat} finds no card to draw.",
+        "reshuffle": "The discards are shuffled into a pile of {amount}.",
+        "suit": "{seat} names {detail}.",
+        "feed": "{seat} feeds {target} {amount} cards.",
+        "block": "{seat} blocks a feed of {amount}.",
+        "skip": "{seat} makes the turn skip {amount} ahead.",
+        "reverse": "{seat} reverses the direction of play.",
+        "again": "{seat} earns another turn.",
+        "announce": "{seat} announces “Niko Kadi”.",
+        "silent": "{seat} stays silent.",
+        "cardless": "{seat} is out of cards, but has not won.",
+        "win": "{seat} goes out and wins.",
+        "stop": "The table stops without a winner after {amount} turns.",
+    }
+
+    def configure(self) -> None:
+        self.variant = Variant(self.options)
+
+    @property
+    def max_actions(self) -> int:
+        return MAX_TURNS * _LONGEST_TURN
+
+    def deal(self, secret: bytes) -> KadiState:
+        state = KadiState(self, secret, self.variant)
+        state.deal()
+        return state
+
+    def view(self, state: KadiState, seat: int) -> KadiView:
+        return view_of(state, seat)
+
+    def imagine(self, view: KadiView, secret: bytes) -> KadiState:
+        state = KadiState(self, secret, self.variant)
+        fill_from(view, state)
+        return state
+
+    def scene(self, state: KadiState, seat: int | None) -> Scene:
+        return scene_of(state, seat)
+
+    def audit(self, state: KadiState) -> list[str]:
+        return broken_invariants(state)
+
+    def disguise(self, state: KadiState, seat: int, chance: Chance) -> KadiState:
+        return disguised(state, seat, chance)
+
+    def refusal(self, state: KadiState, action: int) -> str:
+        if state.over or not 0 <= action < len(self.actions):
+            return super().refusal(state, action)
+        if state.next_seat != NOBODY:
+            if action == ANNOUNCE:
+                return "you may announce only a hand that could win in one move"
+            return "your move is made: announce or stay silent"
+        if action >= ANNOUNCE:
+            if self.variant.announce:
+                return "announcing comes after your move"
+            return "this table is played without announcing"
+        if action < DRAW:
+            return self._card_refusal(state, action)
+        if not state.laying:
+            return "lay a card first, or draw"
+        if QUESTIONS >> state.laying[-1] & 1:
+            return "a question needs an answer in the same move"
+        if action == DRAW:
+            return "you cannot draw once you have laid a card"
+        if action == END and NAME_SUIT in state.legal():
+            return "a move of Aces ends by naming a suit"
+        return "only an Ace that blocks no feed names a suit"
+
+    def _card_refusal(self, state: KadiState, card: int) -> str:
+        name = CARDS[card].name
+        if not state.hands[state.seat] >> card & 1:
+            return f"you do not hold the {name}"
+        if not state.laying:
+            fitting = state.openers()
+        else:
+            last = state.laying[-1]
+            fitting = MATCHING[last] if QUESTIONS >> last & 1 else 0
+        if (fitting & QUESTIONS) >> card & 1:
+            return f"the {name} is a question, and your hand has no way to answer it"
+        return f"the {name} does not fit: it takes {what_fits(state)}"

@@ -1,0 +1,106 @@
+# Compiled with mypyc.
+"""From a table to what one seat knows of it, and back."""
+
+from typing import Final
+
+from cardarena.games.chance import Chance
+from cardarena.games.kadi.cards import (
+    NO_SUIT,
+    OF_RANK,
+    PLAIN,
+    QUESTIONS,
+    RANK,
+    WHOLE_DECK,
+    Variant,
+    cards_in,
+    mask_of,
+)
+from cardarena.games.kadi.rules import KadiState
+from cardarena.games.standard_deck import CARDS, SUITS
+from cardarena.games.state import NOBODY
+from cardarena.v1.games.kadi_pb2 import KadiView
+
+CODES: Final = [card.code for card in CARDS]
+CARD_OF: Final = {code: card for card, code in enumerate(CODES)}
+# NO_SUIT indexes the last.
+SUIT_CODES: Final = [*SUITS, ""]
+SUIT_OF: Final = {SUIT_CODES[suit]: suit for suit in range(NO_SUIT, 4)}
+
+_TRIES_FOR_A_WINNING_HAND: Final = 40
+
+
+def view_of(state: KadiState, seat: int) -> KadiView:
+    laying = state.laying if seat == state.seat else []
+    phase = "laying" if laying else "start"
+    if state.over:
+        phase = "over"
+    elif state.next_seat != NOBODY:
+        phase = "announce"
+    view = KadiView(
+        seat=seat,
+        to_act=state.seat,
+        phase=phase,
+        hand=[CODES[card] for card in cards_in(state.hands[seat])],
+        top=CODES[state.discards[-1]],
+        discards=[CODES[card] for card in state.discards],
+        named_suit=SUIT_CODES[state.named_suit],
+        feed=state.feed,
+        direction=state.direction,
+        pile_size=len(state.pile),
+        hand_sizes=state.hand_sizes(),
+        announced=state.announced,
+        drew_on=[SUIT_CODES[suit] for suit in state.drew_on],
+        turns=state.turns,
+        idle_turns=state.idle_turns,
+    )
+    if laying:
+        view.laying.extend([CODES[card] for card in laying])
+    if state.next_seat != NOBODY:
+        view.next_seat = state.next_seat
+    if state.winner != NOBODY:
+        view.winner = state.winner
+    return view
+
+
+def fill_from(view: KadiView, state: KadiState) -> None:
+    """Make an undealt table look like `view`."""
+    state.seat = view.to_act
+    state.over = view.phase == "over"
+    state.laying = [CARD_OF[code] for code in view.laying]
+    state.discards = [CARD_OF[code] for code in view.discards]
+    state.named_suit = SUIT_OF[view.named_suit]
+    state.feed = view.feed
+    state.direction = view.direction
+    state.announced = list(view.announced)
+    state.drew_on = [SUIT_OF[code] for code in view.drew_on]
+    state.turns = view.turns
+    state.idle_turns = view.idle_turns
+    state.next_seat = view.next_seat if view.HasField("next_seat") else NOBODY
+    state.winner = view.winner if view.HasField("winner") else NOBODY
+    state.hands[view.seat] = mask_of([CARD_OF[code] for code in view.hand])
+
+    chance = Chance(state.secret, "sample")
+    unseen = WHOLE_DECK ^ state.hands[view.seat] ^ mask_of(state.laying + state.discards)
+    others = [seat for seat in range(len(state.hands)) if seat != view.seat]
+    for seat in others:
+        if state.announced[seat]:
+            state.hands[seat] = _winning_hand(state.variant, unseen, view.hand_sizes[seat], chance)
+            unseen ^= state.hands[seat]
+    state.pile = cards_in(unseen)
+    chance.shuffle(state.pile)
+    for seat in others:
+        if not state.hands[seat]:
+            state.hands[seat] = mask_of([state.pile.pop() for _ in range(view.hand_sizes[seat])])
+
+
+def _winning_hand(variant: Variant, unseen: int, size: int, chance: Chance) -> int:
+    """A hand of `size` unseen cards that bears out an announcement, or 0 if none turns up."""
+    answers = cards_in(unseen & PLAIN)
+    for _ in range(_TRIES_FOR_A_WINNING_HAND if answers else 0):
+        rank = RANK[answers[chance.below(len(answers))]]
+        pool = cards_in(unseen & variant.finishers & (OF_RANK[rank] | QUESTIONS))
+        chance.shuffle(pool)
+        hand = mask_of(pool[:size])
+        if len(pool) >= size and variant.could_win(hand):
+            return hand
+    return 0
