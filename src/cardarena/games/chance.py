@@ -1,3 +1,4 @@
+# Compiled with mypyc.
 """All of a table's luck, drawn from its secret.
 
 Stored replays depend on every byte of this scheme, so it never changes. It uses

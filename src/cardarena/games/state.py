@@ -1,3 +1,4 @@
+# Compiled with mypyc.
 """One table in play: the contract that every game's rules keep."""
 
 from __future__ import annotations
