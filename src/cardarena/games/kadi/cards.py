@@ -71,7 +71,7 @@ def chains_through(question: int, hand: int) -> bool:
     others = hand & QUESTIONS & ~(1 << question)
     if not others:
         return hand & PLAIN & OF_SUIT[SUIT[question]] != 0
-    for link in cards_in(others & MATCHING[question]):  # noqa: SIM110
+    for link in cards_in(others & MATCHING[question]):
         if chains_through(link, hand & ~(1 << question)):
             return True
     return False

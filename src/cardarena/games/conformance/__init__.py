@@ -1,0 +1,31 @@
+"""The checks that every game must pass. They are seeded, so a failure repeats.
+
+from cardarena.games.conformance import check_game
+check_game(MyGame)
+"""
+
+from cardarena.games.conformance.configurations import configurations, random_configuration
+from cardarena.games.conformance.declarations import check_declarations
+from cardarena.games.conformance.fairness import check_deal
+from cardarena.games.conformance.rule import AnyGame, Nonconformance
+from cardarena.games.conformance.tables import check_table, play_out
+
+__all__ = [
+    "Nonconformance",
+    "check_deal",
+    "check_declarations",
+    "check_game",
+    "check_table",
+    "configurations",
+    "play_out",
+    "random_configuration",
+]
+
+
+def check_game(game_type: type[AnyGame], *, tables: int = 2, seed: int = 0) -> None:
+    """Play `tables` tables for each seat count and option value, or raise Nonconformance."""
+    check_declarations(game_type())
+    for number, game in enumerate(configurations(game_type)):
+        for table in range(tables):
+            check_table(game, seed + number * tables + table)
+    check_deal(game_type(), seed=seed)
