@@ -1,0 +1,1 @@
+"""What climbing games share: tricks, going out, places, points and the swap. Not a game itself."""

@@ -1,0 +1,72 @@
+"""The seats, hands and swap of a climbing game, for drawing."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from cardarena.games.climbing.rules import NO_CARD, SEATS, ClimbingState, spread
+from cardarena.games.drawing import facts, move, zone
+from cardarena.games.game import HIDDEN
+from cardarena.v1.scene_pb2 import LAYOUT_FAN, Move, Scene, SeatPanel
+
+TABLE = "table"
+_PLACES = ("1st", "2nd", "3rd", "4th")
+
+
+def hand_zone(seat: int) -> str:
+    return f"hand-{seat}"
+
+
+def codes(state: ClimbingState, cards: Sequence[int]) -> list[str]:
+    return [state.game.cards[card].code for card in cards]
+
+
+def seats_scene(state: ClimbingState, viewer: int | None) -> Scene:
+    """Panels, hands and the round. Cards that the viewer can place lie face up."""
+    scene = Scene(facts=facts({"Round": f"{state.round + 1} of {state.rounds}"}))
+    for seat in range(SEATS):
+        panel: dict[str, object] = {
+            "Points": state.points[seat],
+            "Place": _place(state.finished, seat),
+            "Last round": _place(state.previous_order, seat),
+        }
+        scene.seats.append(
+            SeatPanel(active=not state.over and seat == state.seat, facts=facts(panel))
+        )
+        shown = state.hands[seat] if viewer is None or viewer == seat else state.known(viewer, seat)
+        faces = codes(state, spread(shown))
+        backs = [HIDDEN] * (state.hand_sizes[seat] - len(faces))
+        scene.zones.append(zone(hand_zone(seat), "Hand", LAYOUT_FAN, backs + faces, seat=seat))
+    return scene
+
+
+def hand_move(
+    state: ClimbingState, action: int, label: str, cards: Sequence[int], target: str = TABLE
+) -> Move:
+    """A move that takes `cards` from the hand of the seat to act."""
+    hand = spread(state.hands[state.seat])
+    spots = [
+        (hand_zone(state.seat), hand.index(card) + copy)
+        for card, copies in Counter(cards).items()
+        for copy in range(copies)
+    ]
+    return move(state.game.actions[action], label, *spots, target=target)
+
+
+def ask_for_gift(scene: Scene, state: ClimbingState, first_id: int) -> None:
+    names = [card.name for card in state.game.cards]
+    partner = state.partner(state.seat)
+    received = " and ".join(names[card] for card in state.gave[partner])
+    if state.set_aside != NO_CARD:
+        scene.prompt = f"You are giving back: {names[state.set_aside]}. Choose the second card."
+    elif state.seat == state.previous_order[0]:
+        scene.prompt = f"For coming 1st you get: {received}. Choose the first of two to give back."
+    else:
+        scene.prompt = f"For coming 2nd you get: {received}. Choose any card to give back."
+    for action in state.legal():
+        card = action - first_id
+        label = f"Give one {names[card]}"
+        scene.moves.append(hand_move(state, action, label, [card], hand_zone(partner)))
+
+
+def _place(order: list[int], seat: int) -> str | None:
+    return _PLACES[order.index(seat)] if seat in order else None

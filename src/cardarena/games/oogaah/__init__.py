@@ -1,0 +1,8 @@
+"""Oogaah, a climbing game with abilities. The rules are in docs/games/oogaah.md."""
+
+from cardarena.games.oogaah.game import Oogaah
+from cardarena.v1.games.oogaah_pb2 import OogaahView
+
+GAME = Oogaah
+
+__all__ = ["GAME", "Oogaah", "OogaahView"]

@@ -1,0 +1,117 @@
+"""Oogaah's static facts and wiring."""
+
+from typing import ClassVar
+
+from cardarena.games.chance import Chance
+from cardarena.games.climbing.audit import audit_climb, disguise_climb
+from cardarena.games.climbing.game import PHRASES, ROUNDS, SEAT_RANGE
+from cardarena.games.climbing.rules import PASS, PLAY, SEATS, SWAP, SWAP_ACTIONS, spread
+from cardarena.games.game import Game
+from cardarena.games.oogaah import squads
+from cardarena.games.oogaah.cards import CARDS
+from cardarena.games.oogaah.rules import TURN_CAP, OogaahState
+from cardarena.games.oogaah.scene import scene_of
+from cardarena.games.oogaah.views import fill_from, view_of
+from cardarena.v1.games.oogaah_pb2 import OogaahView
+from cardarena.v1.scene_pb2 import Scene
+
+# A squad, and up to two answers for its ability.
+_ACTIONS_A_TURN = 3
+_WANTED = {
+    SWAP: "you must pick a card in your hand to give back",
+    squads.ASK_OVERSEER: "the Overseer takes a count of Hordes that you hold, or a pass",
+    squads.ASK_TECHNICIAN: "the Technician takes a target that has cards, or a pass",
+    squads.ASK_TRADE: "pick a card in your hand to trade, or pass",
+    squads.ASK_SHAMAN: "the Shaman may reverse or pass",
+    squads.ASK_MAGE: "the Mage may pick a card in your hand, or pass",
+    squads.ASK_PALADIN: "the Paladin may pick a kind in the graveyard, but not Paladins, or pass",
+    squads.ASK_TAKE: "give a count, up to the copies in the graveyard",
+}
+
+
+class Oogaah(Game[OogaahState, OogaahView]):
+    name = "oogaah"
+    title = "Oogaah"
+    summary = "A climbing game of Orcs, Goblins and Humans in which every card has an ability."
+    seat_range = SEAT_RANGE
+    ladder_seats = SEATS
+    declared_options = (ROUNDS,)
+    actions = tuple(squads.ACTIONS)
+    cards = CARDS
+    phrases: ClassVar = {
+        **PHRASES,
+        "play": "{seat} plays {cards}, worth {amount}.",
+        "trick": "{seat} wins the skirmish.",
+        "decline": "{seat} declines the ability.",
+        "add": "{seat} adds {cards}, leaving value {amount} and size 1.",
+        "trap": "{seat} sets a trap for Humans.",
+        "trapped": "{seat} loses {cards} to the trap of {target}.",
+        "spy": "{seat} sees {cards} in the hand of {target}.",
+        "dig": "{seat} sees {cards} in the graveyard.",
+        "trade": "{seat} trades {cards} for it.",
+        "reverse": "{seat} reverses the skirmish: squads must go lower.",
+        "revive": "{seat} sends {cards} from the graveyard to {target}.",
+        "lock": "{seat} locks the skirmish to all but one Peasant.",
+        "tire": "Berserkers are now worth {amount}.",
+        "copy": "{seat} copies the best Orc, leaving value {amount} and size 1.",
+        "pick": "{seat} picks {cards} in the graveyard.",
+        "take": "{seat} takes {cards} from the graveyard.",
+        "cap": "The round stops after {amount} turns.",
+    }
+    view_type = OogaahView
+
+    def configure(self) -> None:
+        self.rounds = int(self.options["rounds"])
+
+    @property
+    def max_actions(self) -> int:
+        return self.rounds * (TURN_CAP * _ACTIONS_A_TURN + SWAP_ACTIONS)
+
+    def deal(self, secret: bytes) -> OogaahState:
+        state = OogaahState(self, secret, self.rounds)
+        state.start()
+        return state
+
+    def view(self, state: OogaahState, seat: int) -> OogaahView:
+        return view_of(state, seat)
+
+    def imagine(self, view: OogaahView, secret: bytes) -> OogaahState:
+        state = OogaahState(self, secret, self.rounds)
+        fill_from(state, view)
+        return state
+
+    def scene(self, state: OogaahState, seat: int | None) -> Scene:
+        return scene_of(state, seat)
+
+    def audit(self, state: OogaahState) -> list[str]:
+        if min(state.graveyard) < 0:
+            return ["the graveyard gave up a card that it lacked"]
+        return audit_climb(state, state.table + spread(state.graveyard))
+
+    def disguise(self, state: OogaahState, seat: int, chance: Chance) -> OogaahState:
+        twin = state.copy()
+        disguise_climb(twin, seat, chance)
+        return twin
+
+    def refusal(self, state: OogaahState, action: int) -> str:
+        if state.over or not 0 <= action < len(self.actions):
+            return super().refusal(state, action)
+        rule = _broken_rule(state, action) if state.phase == PLAY else _WANTED[state.phase]
+        return f"{self.actions[action]} is not legal: {rule}"
+
+
+def _broken_rule(state: OogaahState, action: int) -> str:
+    if action == PASS:
+        return "the leader must play"
+    if action > squads.LONE_BEING:
+        return "no ability is waiting for an answer"
+    squad = squads.SQUADS[action]
+    if any(squad.cards.count(card) > state.hands[state.seat][card] for card in squad.cards):
+        return "you do not hold those cards"
+    if state.lock:
+        return "only a single Peasant can follow a Knight"
+    if squad.size != state.size and not (squad.card == squads.HORDE and squad.size > 1):
+        return f"the squad must be of size {state.size}"
+    value = state.value_of(squad.card, squad.size)
+    direction = "less" if state.reversed else "more"
+    return f"it is worth {value}, and must be worth {direction} than {state.value}"

@@ -1,0 +1,8 @@
+"""Rich Man, also known as President or Daifugo. The rules are in docs/games/richman.md."""
+
+from cardarena.games.richman.game import RichMan
+from cardarena.v1.games.richman_pb2 import RichManView
+
+GAME = RichMan
+
+__all__ = ["GAME", "RichMan", "RichManView"]

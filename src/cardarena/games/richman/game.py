@@ -1,0 +1,106 @@
+"""Rich Man's static facts and wiring."""
+
+from typing import ClassVar
+
+from cardarena.games.chance import Chance
+from cardarena.games.climbing.audit import audit_climb, disguise_climb
+from cardarena.games.climbing.game import PHRASES, ROUNDS, SEAT_RANGE
+from cardarena.games.climbing.rules import PASS, SEATS, SWAP, SWAP_ACTIONS
+from cardarena.games.game import Card, Game
+from cardarena.games.options import Option
+from cardarena.games.richman.plays import ACTIONS, CODES, DECK, FIRST_GIFT, JOKER, PLAYS
+from cardarena.games.richman.rules import RichManState, Variant
+from cardarena.games.richman.scene import SHAPES, describe, played_cards, scene_of
+from cardarena.games.richman.views import fill_from, view_of
+from cardarena.v1.games.richman_pb2 import RichManView
+from cardarena.v1.scene_pb2 import Scene
+
+_NAMES = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}
+
+
+class RichMan(Game[RichManState, RichManView]):
+    name = "richman"
+    title = "Rich Man"
+    summary = "Shed your cards first by topping each play; losers owe winners their best cards."
+    seat_range = SEAT_RANGE
+    ladder_seats = SEATS
+    declared_options = (
+        ROUNDS,
+        Option("pass_final", "A seat that passes sits out the rest of the trick."),
+        Option("revolution", "Each quad turns the order of ranks over, for the rest of the round."),
+        Option("eight_stop", "A single or set of 8s wins the trick at once."),
+    )
+    actions = tuple(ACTIONS)
+    cards = (
+        *(Card(code, _NAMES.get(code, code), code) for code in CODES[:JOKER]),
+        Card(CODES[JOKER], "Joker", "Jkr", "gold", "Stands for any card. Alone, it beats a 2."),
+    )
+    phrases: ClassVar = {
+        **PHRASES,
+        "play": "{seat} plays {cards}.",
+        "trick": "{seat} wins the trick.",
+        "revolution": "{seat} turns the order over: {detail} ranks now win.",
+    }
+    view_type = RichManView
+
+    def configure(self) -> None:
+        self.variant = Variant(
+            rounds=int(self.options["rounds"]),
+            pass_final=bool(self.options["pass_final"]),
+            revolution=bool(self.options["revolution"]),
+            eight_stop=bool(self.options["eight_stop"]),
+        )
+
+    @property
+    def max_actions(self) -> int:
+        # Each play sheds a card, and at most three passes follow it.
+        return self.variant.rounds * (SEATS * sum(DECK) + SWAP_ACTIONS)
+
+    def deal(self, secret: bytes) -> RichManState:
+        state = RichManState(self, secret, self.variant)
+        state.start()
+        return state
+
+    def view(self, state: RichManState, seat: int) -> RichManView:
+        return view_of(state, seat)
+
+    def imagine(self, view: RichManView, secret: bytes) -> RichManState:
+        state = RichManState(self, secret, self.variant)
+        fill_from(state, view)
+        return state
+
+    def scene(self, state: RichManState, seat: int | None) -> Scene:
+        return scene_of(state, seat)
+
+    def audit(self, state: RichManState) -> list[str]:
+        return audit_climb(state, played_cards(state))
+
+    def disguise(self, state: RichManState, seat: int, chance: Chance) -> RichManState:
+        twin = state.copy()
+        disguise_climb(twin, seat, chance)
+        return twin
+
+    def refusal(self, state: RichManState, action: int) -> str:
+        if state.over or not 0 <= action < len(ACTIONS):
+            return super().refusal(state, action)
+        return f"{ACTIONS[action]} is not legal: {_broken_rule(state, action)}"
+
+
+def _broken_rule(state: RichManState, action: int) -> str:
+    if action >= FIRST_GIFT:
+        if state.phase == SWAP:
+            return "you have no such card to give"
+        return "cards are given only in the swap before a round"
+    if state.phase == SWAP:
+        return "you must give a card back first"
+    if action == PASS:
+        return "the leader must play"
+    play, to_beat = PLAYS[action], PLAYS[state.to_beat]
+    if any(play.cards.count(card) > state.hands[state.seat][card] for card in play.cards):
+        return "you do not hold those cards"
+    if play.shape != to_beat.shape:
+        return f"only a {SHAPES[to_beat.shape]} can follow {describe(to_beat)}"
+    if to_beat.rank == JOKER:
+        return "nothing beats the Joker"
+    direction = "in a revolution it must be lower" if state.revolution else "it must be higher"
+    return f"{direction} than {describe(to_beat)}"
