@@ -1,0 +1,165 @@
+"""Go-Stop's static facts and wiring."""
+
+from collections.abc import Iterable
+from types import MappingProxyType
+
+from cardarena.errors import BadInput
+from cardarena.games.chance import Chance
+from cardarena.games.game import Game
+from cardarena.games.gostop import audit
+from cardarena.games.gostop.deck import BIT, CARD_IDS, CODES
+from cardarena.games.gostop.faces import CARDS
+from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, TAKE, TAKING, Hand
+from cardarena.games.gostop.rules import GostopState
+from cardarena.games.gostop.scene import scene_of
+from cardarena.games.gostop.scoring import card_score
+from cardarena.games.gostop.views import deal_unseen, known_hand, view_of
+from cardarena.games.options import Option
+from cardarena.v1.games.gostop_pb2 import GostopView
+from cardarena.v1.scene_pb2 import Scene
+
+_RULES = Option(
+    "rules",
+    "godori is the plain game for three; standard adds stealing, bombs and doublings.",
+    ("godori", "standard"),
+    "godori",
+)
+
+
+def score(cards: Iterable[str], rules: str = "godori") -> int:
+    """The card score of these captured cards, before any Go bonus or doubling."""
+    standard = _RULES.read(rules) == "standard"
+    if isinstance(cards, str):
+        raise BadInput(f"give a list of card codes, such as ['01B', '03B'], not the text {cards!r}")
+    pile = 0
+    for given in cards:
+        card = CARD_IDS.get(str(given).strip().upper())
+        if card is None:
+            raise BadInput(f"unknown card {given!r}: a code is a month and a letter, such as 08B")
+        if pile & BIT[card]:
+            raise BadInput(f"card {CODES[card]} is repeated")
+        pile |= BIT[card]
+    return card_score(pile, standard)
+
+
+class Gostop(Game[GostopState, GostopView]):
+    name = "gostop"
+    title = "Go-Stop"
+    summary = "Capture Korean flower cards by month, then stop and collect or go on for more."
+    seat_range = range(2, 4)
+    ladder_seats = 3
+    declared_options = (
+        _RULES,
+        Option(
+            "chips",
+            "Each seat's starting chips: 30 in godori, 100 in standard, 200 with two seats.",
+            range(1, 1_000_001),
+            None,
+        ),
+        Option("hands", "The most hands in a match, draws included.", range(1, 201), 12),
+    )
+    actions = (
+        *CODES,
+        *(f"take:{code}" for code in CODES),
+        *(f"shake:{code}" for code in CODES),
+        *(f"bomb:{month:02}" for month in range(1, 13)),
+        *("pass", "go", "stop"),
+    )
+    cards = CARDS
+    phrases = MappingProxyType(
+        {
+            "hand": "{seat} deals hand {amount}.",
+            "deal": "{seat} is dealt {cards}.",
+            "table": "The table starts with {cards}.",
+            "chongtong": "{seat} holds a whole month and wins at once: {cards}.",
+            "play": "{seat} plays {cards}.",
+            "shake": "{seat} shakes, showing {cards}.",
+            "bomb": "{seat} bombs with {cards}.",
+            "pass": "{seat} passes.",
+            "flip": "{seat} flips {cards}.",
+            "capture": "{seat} captures {cards}.",
+            "ppeok": "Ppeok! {seat} leaves {cards} stuck on the table.",
+            "third_ppeok": "{seat} wins the hand with a third ppeok.",
+            "jjok": "Jjok! {seat} flips a match for the card just played.",
+            "ttadak": "Ttadak! {seat} takes a whole month in one turn.",
+            "stack": "{seat} takes a whole stack.",
+            "sseul": "Sseul! {seat} clears the table.",
+            "steal": "{seat} takes {cards} from {target}.",
+            "go": "{seat} says Go with {amount} points.",
+            "stop": "{seat} stops and wins the hand with {amount} points.",
+            "draw": "The stock is used up, and the hand is a draw.",
+            "pay": "{seat} pays {target} {amount}.",
+            "end": "The match ends after hand {amount}.",
+        }
+    )
+    view_type = GostopView
+
+    def configure(self) -> None:
+        self.standard = self.options["rules"] == "standard"
+        if self.seats == 2 and not self.standard:
+            raise BadInput(
+                "gostop with rules=godori seats exactly 3, not 2: two can play with rules=standard"
+            )
+        usual_chips = 200 if self.seats == 2 else 100 if self.standard else 30
+        self.chips = int(self.options.setdefault("chips", usual_chips))
+        self.hands = int(self.options["hands"])
+
+    @property
+    def max_actions(self) -> int:
+        # A hand has at most 21 turns, each of a play, two choices and a Go.
+        return self.hands * 21 * 4
+
+    def deal(self, secret: bytes) -> GostopState:
+        dealer = Chance(secret, "dealer").below(self.seats)
+        undealt = Hand(self.seats, self.standard, dealer, [])
+        state = GostopState(self, secret, undealt, [self.chips] * self.seats, self.hands)
+        state.start_hand(dealer)
+        return state
+
+    def view(self, state: GostopState, seat: int) -> GostopView:
+        return view_of(state, seat)
+
+    def imagine(self, view: GostopView, secret: bytes) -> GostopState:
+        hand = known_hand(view, self.standard)
+        deal_unseen(hand, [player.hand_size for player in view.players], Chance(secret, "unseen"))
+        chips = [player.chips for player in view.players]
+        state = GostopState(self, secret, hand, chips, self.hands)
+        state.round = view.round
+        state.draws = view.draws
+        state.over = view.phase == "over"
+        return state
+
+    def scene(self, state: GostopState, seat: int | None) -> Scene:
+        return scene_of(state, seat)
+
+    def audit(self, state: GostopState) -> list[str]:
+        return audit.audit(state, self.chips)
+
+    def disguise(self, state: GostopState, seat: int, chance: Chance) -> GostopState:
+        return audit.disguise(state, seat, chance)
+
+    def refusal(self, state: GostopState, action: int) -> str:
+        if state.over or not 0 <= action < len(self.actions):
+            return super().refusal(state, action)
+        return f"{self.actions[action]} is not legal now: {self._broken_rule(state.hand, action)}"
+
+    def _broken_rule(self, hand: Hand, action: int) -> str:
+        if hand.phase == TAKING:
+            return f"take one of the two table cards that match {CODES[hand.pending[0]]}"
+        if hand.phase == DECIDING:
+            return "say go or stop"
+        if action < TAKE:
+            return "that card is not in your hand"
+        if action < SHAKE:
+            return "you choose what to take only when two table cards match, after the flip"
+        if action >= GO:
+            return "go or stop is said only after a turn that brings you enough points"
+        if not self.standard:
+            return "shakes, bombs and passes belong to rules=standard"
+        if action < BOMB:
+            return (
+                "a shake needs that card and two more of its month in hand, and none on the table"
+            )
+        if action < PASS:
+            return "a bomb needs three of the month in hand and the fourth on the table"
+        return "you have no passes, which only a bomb earns"
