@@ -1,0 +1,125 @@
+"""Shenzhen Solitaire's static facts and wiring."""
+
+from types import MappingProxyType
+
+from cardarena.games.chance import Chance
+from cardarena.games.game import Card, Game
+from cardarena.games.shenzhen.audit import audit
+from cardarena.games.shenzhen.board import PLACE_NAMES, Board
+from cardarena.games.shenzhen.deals import Deal
+from cardarena.games.shenzhen.deck import (
+    CARD_IDS,
+    CELLS,
+    CODES,
+    DECK,
+    DECK_SIZE,
+    DRAGON,
+    EMPTY,
+    FLOWER,
+    LOCKED,
+)
+from cardarena.games.shenzhen.refusals import broken_rule
+from cardarena.games.shenzhen.rules import ACTIONS, MAX_MOVES, ShenzhenState
+from cardarena.games.shenzhen.scene import SUITS, scene_of
+from cardarena.games.shenzhen.views import board_of, view_of
+from cardarena.games.state import NOBODY, Happening
+from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
+from cardarena.v1.scene_pb2 import Scene
+
+
+def _face(card: int, code: str) -> Card:
+    if card == FLOWER:
+        return Card(code, "flower", code, "gold", "Leaves by itself as soon as it is exposed.")
+    if card >= DRAGON:
+        ability = "Stacks on nothing. Expose all four to collect them into a free cell."
+        return Card(code, f"{SUITS[card - DRAGON]} dragon", code, SUITS[card - DRAGON], ability)
+    return Card(code, f"{SUITS[card // 9]} {code[1]}", code, SUITS[card // 9])
+
+
+def _lay_out(deal: Deal) -> Board:
+    """Cards that a partial deal lacks count as collected."""
+    columns = [[CARD_IDS[code] for code in column] for column in deal.columns]
+    cells = [CARD_IDS[code] for code in deal.cells]
+    present = set(cells).union(*columns)
+    cells += [LOCKED + suit for suit in range(3) if DRAGON + suit not in present]
+    foundations = [
+        next((rank for rank in range(9) if 9 * suit + rank in present), 9) for suit in range(3)
+    ]
+    return Board(columns, cells + [EMPTY] * (CELLS - len(cells)), foundations)
+
+
+class Shenzhen(Game[ShenzhenState, ShenzhenView]):
+    name = "shenzhen"
+    title = "Shenzhen Solitaire"
+    summary = "Clear eight open columns of numbers and dragons, with three free cells."
+    seat_range = range(1, 2)
+    ladder_seats = 1
+    actions = tuple(ACTIONS)
+    cards = tuple(_face(card, code) for card, code in enumerate(CODES))
+    phrases = MappingProxyType(
+        {
+            "deal": "A column is dealt: {cards}.",
+            "move": "{seat} moves {cards} to another column.",
+            "park": "{seat} puts {cards} in a free cell.",
+            "unpark": "{seat} takes {cards} out of its cell.",
+            "build": "{seat} plays {cards} to its foundation.",
+            "collect": "The {cards} goes up.",
+            "dragons": "{seat} collects four dragons and locks a cell.",
+            "win": "{seat} wins on move {amount}.",
+            "stuck": "{seat} has no move left.",
+            "out_of_moves": "{seat} has used all {amount} moves.",
+            "resign": "{seat} resigns.",
+        }
+    )
+    view_type = ShenzhenView
+
+    def configure(self) -> None:
+        """There are no options."""
+
+    @property
+    def max_actions(self) -> int:
+        return MAX_MOVES
+
+    def deal(self, secret: bytes) -> ShenzhenState:
+        deck = DECK.copy()
+        Chance(secret, "deck").shuffle(deck)
+        codes = tuple(CODES[card] for card in deck)
+        state = self.start(Deal(tuple(codes[at : at + 5] for at in range(0, DECK_SIZE, 5))))
+        state.secret = secret
+        return state
+
+    def start(self, deal: Deal) -> ShenzhenState:
+        """A table with these cards, such as `read_deal` or `parse_deal` gives."""
+        state = ShenzhenState(self, b"", _lay_out(deal), str(deal))
+        for at, column in enumerate(state.board.columns):
+            if column:
+                state.log.append(Happening("deal", NOBODY, column.copy(), detail=PLACE_NAMES[at]))
+        state.board.auto_collect(state.log)
+        state.end_if_finished()
+        return state
+
+    def view(self, state: ShenzhenState, seat: int) -> ShenzhenView:
+        return view_of(state)
+
+    def imagine(self, view: ShenzhenView, secret: bytes) -> ShenzhenState:
+        state = ShenzhenState(self, secret, board_of(view), view.deal)
+        state.moves = view.moves
+        state.history = view.history
+        state.over = view.history.endswith("resign")
+        state.end_if_finished()
+        state.log.clear()
+        return state
+
+    def scene(self, state: ShenzhenState, seat: int | None) -> Scene:
+        return scene_of(state, seat)
+
+    def audit(self, state: ShenzhenState) -> list[str]:
+        return audit(state)
+
+    def disguise(self, state: ShenzhenState, seat: int, chance: Chance) -> ShenzhenState:
+        return state.copy()
+
+    def refusal(self, state: ShenzhenState, action: int) -> str:
+        if state.over or not 0 <= action < len(self.actions):
+            return super().refusal(state, action)
+        return f"{self.actions[action]} is not legal now: {broken_rule(state.board, action)}"

@@ -1,0 +1,76 @@
+# Compiled with mypyc.
+"""One deal in play: a board, a count of moves and an end."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final
+
+from cardarena.games.shenzhen.board import RESIGN, Board
+from cardarena.games.shenzhen.deck import CELLS, COLUMNS, DECK_SIZE
+from cardarena.games.state import Happening, State
+
+if TYPE_CHECKING:
+    from cardarena.games.game import Game
+
+MAX_MOVES: Final = 300
+ACTIONS: Final[list[str]] = [
+    *[
+        f"move:{source}-{target}:{size}"
+        for source in range(COLUMNS)
+        for target in range(COLUMNS)
+        for size in range(1, 9)
+    ],
+    *[f"park:{column}" for column in range(COLUMNS)],
+    *[f"unpark:{cell}-{column}" for cell in range(CELLS) for column in range(COLUMNS)],
+    *[f"build:{column}" for column in range(COLUMNS)],
+    *[f"build:cell{cell}" for cell in range(CELLS)],
+    *["dragons:RD", "dragons:GD", "dragons:BD", "resign"],
+]
+
+
+class ShenzhenState(State):
+    def __init__(self, game: Game[Any, Any], secret: bytes, board: Board, deal: str) -> None:
+        super().__init__(game, secret)
+        self.board = board
+        self.moves = 0
+        # Both are kept as the text that a view shows, so that a view need not build it.
+        self.deal = deal
+        self.history = ""
+        self._board_moves: list[int] | None = None
+
+    @property
+    def won(self) -> bool:
+        return self.board.collected() == DECK_SIZE
+
+    def scores(self) -> list[int]:
+        return [1000 * self.board.collected() + MAX_MOVES - self.moves]
+
+    def copy(self) -> ShenzhenState:
+        twin = ShenzhenState(self.game, self.secret, self.board.copy(), self.deal)
+        self.share_progress_with(twin)
+        twin.moves = self.moves
+        twin.history = self.history
+        return twin
+
+    def find_legal(self) -> list[int]:
+        return [*(self._board_moves or self.board.moves()), RESIGN]
+
+    def play(self, action: int) -> None:
+        self.history = f"{self.history} {ACTIONS[action]}" if self.history else ACTIONS[action]
+        if action == RESIGN:
+            self._end("resign")
+        else:
+            self.moves += 1
+            self.board.make(action, self.log)
+            self.end_if_finished()
+
+    def end_if_finished(self) -> None:
+        self._board_moves = self.board.moves()
+        if not self._board_moves:
+            self._end("win" if self.won else "stuck")
+        elif self.moves >= MAX_MOVES:
+            self._end("out_of_moves")
+
+    def _end(self, kind: str) -> None:
+        self.over = True
+        self.log.append(Happening(kind, 0, amount=self.moves))

@@ -1,0 +1,76 @@
+"""A board as a person sees it. Here columns count from 1."""
+
+from typing import Literal
+
+from cardarena.games.drawing import facts, move, zone
+from cardarena.games.shenzhen.board import BUILD, DRAGONS, PARK, PLACE_NAMES, RESIGN, UNPARK, Board
+from cardarena.games.shenzhen.deck import CODES, COLUMNS, DECK_SIZE, DRAGON, EMPTY, FLOWER, LOCKED
+from cardarena.games.shenzhen.rules import ACTIONS, MAX_MOVES, ShenzhenState
+from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_ROW, Move, Scene, SeatPanel
+
+SUITS: tuple[Literal["red", "green", "black"], ...] = ("red", "green", "black")
+_PROMPT = "Stack numbers downwards in changing colours, and free the low ones to go up."
+
+
+def scene_of(state: ShenzhenState, viewer: int | None) -> Scene:
+    board = state.board
+    cells = ["" if card == EMPTY else CODES[card] for card in board.cells if card < LOCKED]
+    dragons = [CODES[DRAGON + card - LOCKED] for card in board.cells if card >= LOCKED]
+    built = [CODES[9 * suit + top - 1] if top else "" for suit, top in enumerate(board.foundations)]
+    progress: dict[str, object] = {
+        "Collected": f"{board.collected()} of {DECK_SIZE}",
+        "Moves": f"{state.moves} of {MAX_MOVES}",
+    }
+    scene = Scene(
+        seats=[SeatPanel(active=not state.over, facts=facts({"Score": state.scores()[0]}))],
+        zones=[
+            zone("cells", "Free cells", LAYOUT_ROW, cells),
+            zone("dragons", "Dragons", LAYOUT_ROW, dragons),
+            zone("flower", "Flower", LAYOUT_ROW, ["" if FLOWER in board.cards() else "FL"]),
+            zone("foundations", "Foundations", LAYOUT_ROW, built),
+            *(
+                zone(PLACE_NAMES[at], str(at + 1), LAYOUT_COLUMN, [CODES[c] for c in cards], row=1)
+                for at, cards in enumerate(board.columns)
+            ),
+        ],
+        facts=facts(progress),
+    )
+    if viewer is not None and not state.over:
+        scene.prompt = _PROMPT
+        scene.moves.extend(move_of(board, action) for action in state.legal())
+    return scene
+
+
+def move_of(board: Board, action: int) -> Move:
+    """How a person makes a legal action, and what to call it."""
+    name = ACTIONS[action]
+    if action == RESIGN:
+        return move(name, "Resign")
+    if action >= DRAGONS:
+        return move(name, f"Collect the four {SUITS[action - DRAGONS]} dragons")
+    size = 1
+    if action < PARK:
+        source, size = action >> 6, (action & 7) + 1
+        target, where = _column_target(board, action >> 3 & 7)
+    elif action < UNPARK:
+        source, target, where = action - PARK, "cells", "a free cell"
+    elif action < BUILD:
+        source = COLUMNS + (action - UNPARK) // 8
+        target, where = _column_target(board, action & 7)
+    else:
+        source, target, where = action - BUILD, "foundations", "its foundation"
+    if source < COLUMNS:
+        column = board.columns[source]
+        cards, origin = column[-size:], f"column {source + 1}"
+        spots = [(PLACE_NAMES[source], at) for at in range(len(column) - size, len(column))]
+    else:
+        cards, origin = [board.cells[source - COLUMNS]], "its cell"
+        spots = [("cells", sum(card < LOCKED for card in board.cells[: source - COLUMNS]))]
+    label = f"Move {' '.join(CODES[card] for card in cards)} from {origin} to {where}"
+    return move(name, label, *spots, target=target)
+
+
+def _column_target(board: Board, column: int) -> tuple[str, str]:
+    cards = board.columns[column]
+    base = f"{CODES[cards[-1]]} in" if cards else "empty"
+    return PLACE_NAMES[column], f"{base} column {column + 1}"
