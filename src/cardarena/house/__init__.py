@@ -1,8 +1,13 @@
-"""The built-in bots. Each game has a module or package here that lists its own as BOTS."""
+"""The built-in bots.
+
+Each game has a module or package here that lists its own as BOTS, and any
+behaviours that users may mix as BEHAVIOURS.
+"""
 
 from importlib import import_module
 
-from cardarena.errors import unknown
+from cardarena.errors import BadInput, unknown
+from cardarena.house.behaviours import Behaviour, mix, read_mix
 from cardarena.house.bot import HouseBot
 
 PREFIX = "house:"
@@ -16,8 +21,20 @@ def house_bots(game: str) -> dict[str, HouseBot]:
     return bots
 
 
+def house_behaviours(game: str) -> dict[str, Behaviour]:
+    """The behaviours that a game's mixes may name. Many games have none."""
+    return getattr(import_module(f"{__name__}.{game}"), "BEHAVIOURS", {})
+
+
 def house_bot(game: str, name: str) -> HouseBot:
+    """A bot by name, without the prefix, or a mix of behaviours such as "tempo=2+combo=1"."""
     bots = house_bots(game)
-    if name.lower() not in bots:
-        raise unknown(f"{game} bot", PREFIX + name, (PREFIX + known for known in bots))
-    return bots[name.lower()]
+    if name.lower() in bots:
+        return bots[name.lower()]
+    names = [PREFIX + known for known in bots]
+    if "=" not in name and "+" not in name:
+        raise unknown(f"{game} bot", PREFIX + name, names)
+    behaviours = house_behaviours(game)
+    if not behaviours:
+        raise BadInput(f"{game} has no behaviours to mix: choose from {', '.join(names)}")
+    return mix(behaviours, read_mix(name, behaviours))

@@ -1,0 +1,34 @@
+"""Rich Man's house bots."""
+
+from cardarena.games.climbing.rules import NO_CARD
+from cardarena.games.richman import RichManView
+from cardarena.games.richman.plays import ACTION_IDS, ACTIONS
+from cardarena.games.richman.views import SPELLING
+from cardarena.house.behaviours import each_alone
+from cardarena.house.bot import RANDOM, HouseBot
+from cardarena.house.richman.behaviours import BEHAVIOURS
+from cardarena.house.richman.playout import choose
+from cardarena.turn import Turn
+
+__all__ = ["BEHAVIOURS", "BOTS"]
+
+
+def _steady(turn: Turn[RichManView]) -> str:
+    if len(turn.legal) == 1:
+        return turn.legal[0]
+    view = turn.view
+    action = choose(
+        [ACTION_IDS[name] for name in turn.legal],
+        SPELLING.read_counts(view.hand),
+        SPELLING.read_counts(view.unseen),
+        view.revolution,
+        SPELLING.numbers.get(view.set_aside, NO_CARD),
+    )
+    return ACTIONS[action]
+
+
+BOTS = {
+    "random": RANDOM,
+    **each_alone(BEHAVIOURS),
+    "steady": HouseBot(_steady, "Counts cards, sheds its burdens and saves its winners."),
+}
