@@ -1,5 +1,11 @@
 """Card games, house bots and the tools to write a bot of your own."""
 
+# ruff: noqa: E402
+from cardarena.compiled import use_checkout_build
+
+# Before any module that may have a compiled twin.
+use_checkout_build()
+
 from cardarena.errors import BadInput, CardarenaError, IllegalAction
 from cardarena.games import game_names, load
 from cardarena.games.game import Game

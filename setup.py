@@ -1,0 +1,51 @@
+"""Compiles the marked modules with mypyc. The rest of the packaging is in pyproject.toml."""
+
+import os
+import runpy
+import shlex
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+from setuptools import Extension, setup
+
+SOURCE = Path("src")
+compiled = runpy.run_path(str(SOURCE / "cardarena" / "compiled.py"))
+
+
+def have_compiler() -> bool:
+    """Whether there is a C compiler that finds Python's headers."""
+    compiler = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")
+    check = [*compiler, f"-I{sysconfig.get_path('include')}", "-fsyntax-only", "-xc", "-"]
+    try:
+        return not subprocess.run(check, input=b"#include <Python.h>\n").returncode
+    except OSError:
+        return False
+
+
+def extensions() -> list[Extension]:
+    # An editable install runs neither command, so it never compiles.
+    if not {"bdist_wheel", "build_ext"} & set(sys.argv) or not compiled["compiling_allowed"]():
+        return []
+    if not have_compiler():
+        print("No C compiler with Python's headers: the rules stay plain Python.", file=sys.stderr)
+        return []
+
+    from mypyc.build import mypycify
+
+    return mypycify(
+        [
+            # Only the compiled modules need to type-check, whatever else is installed.
+            "--config-file=",
+            "--follow-imports=silent",
+            *(str(SOURCE / name) for name in compiled["marked_sources"](SOURCE)),
+        ],
+        opt_level=os.environ.get("MYPYC_OPT_LEVEL", "2"),
+        debug_level="0",
+        group_name="cardarena.rules",
+        target_dir="build/mypyc",
+    )
+
+
+setup(ext_modules=extensions())
