@@ -20,3 +20,5 @@ CARDS: Final = (
     Card("X1", "Joker", "Jkr", "gold"),
     Card("X2", "Joker", "Jkr", "gold"),
 )
+CODES: Final = [card.code for card in CARDS]
+CARD_OF: Final = {code: card for card, code in enumerate(CODES)}

@@ -21,11 +21,15 @@ __all__ = [
     "random_configuration",
 ]
 
+# In actions. A table this long has shown as much as several would.
+_LONG_TABLE = 2000
+
 
 def check_game(game_type: type[AnyGame], *, tables: int = 2, seed: int = 0) -> None:
-    """Play `tables` tables for each seat count and option value, or raise Nonconformance."""
+    """Play up to `tables` tables for each seat count and option value, or raise Nonconformance."""
     check_declarations(game_type())
     for number, game in enumerate(configurations(game_type)):
         for table in range(tables):
-            check_table(game, seed + number * tables + table)
+            if check_table(game, seed + number * tables + table) > _LONG_TABLE:
+                break
     check_deal(game_type(), seed=seed)

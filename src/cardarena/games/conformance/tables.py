@@ -47,8 +47,8 @@ def play_out(state: State, rng: Random, visit: Callable[[list[int]], None] | Non
         state.apply(actions[-1])
 
 
-def check_table(game: AnyGame, seed: int) -> None:
-    """Every check on one random table. Raises Nonconformance, saying where."""
+def check_table(game: AnyGame, seed: int) -> int:
+    """Every check on one random table. Returns its length, or raises Nonconformance."""
     inspector = _Inspector(game.new(seed), Random(f"inspect {seed}"))
     try:
         play_out(inspector.state, Random(seed), inspector.visit)
@@ -56,6 +56,7 @@ def check_table(game: AnyGame, seed: int) -> None:
     except Nonconformance as failure:
         failure.detail += f" ({game}, seed {seed}, after {len(inspector.actions)} actions)"
         raise
+    return len(inspector.actions)
 
 
 class _Inspector:

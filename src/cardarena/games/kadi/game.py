@@ -9,9 +9,9 @@ from cardarena.games.kadi.audit import broken_invariants, disguised
 from cardarena.games.kadi.cards import MATCHING, QUESTIONS, Variant
 from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, MAX_TURNS, NAME_SUIT, KadiState
 from cardarena.games.kadi.scene import scene_of, what_fits
-from cardarena.games.kadi.views import CODES, fill_from, view_of
+from cardarena.games.kadi.views import fill_from, view_of
 from cardarena.games.options import Option
-from cardarena.games.standard_deck import CARDS, SUITS
+from cardarena.games.standard_deck import CARDS, CODES, SUITS
 from cardarena.games.state import NOBODY
 from cardarena.v1.games.kadi_pb2 import KadiView
 from cardarena.v1.scene_pb2 import Scene

@@ -16,12 +16,10 @@ from cardarena.games.kadi.cards import (
     mask_of,
 )
 from cardarena.games.kadi.rules import KadiState
-from cardarena.games.standard_deck import CARDS, SUITS
+from cardarena.games.standard_deck import CARD_OF, CODES, SUITS
 from cardarena.games.state import NOBODY
 from cardarena.v1.games.kadi_pb2 import KadiView
 
-CODES: Final = [card.code for card in CARDS]
-CARD_OF: Final = {code: card for card, code in enumerate(CODES)}
 # NO_SUIT indexes the last.
 SUIT_CODES: Final = [*SUITS, ""]
 SUIT_OF: Final = {SUIT_CODES[suit]: suit for suit in range(NO_SUIT, 4)}

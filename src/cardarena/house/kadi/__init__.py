@@ -4,7 +4,7 @@ from typing import cast
 
 from cardarena.games.kadi import Kadi, KadiView
 from cardarena.games.kadi.cards import mask_of
-from cardarena.games.kadi.views import CARD_OF
+from cardarena.games.standard_deck import CARD_OF
 from cardarena.house.bot import RANDOM, HouseBot
 from cardarena.house.kadi.playout import choose
 from cardarena.turn import Turn

@@ -1,0 +1,8 @@
+"""Kaboom, a game of memory and low cards. The rules are in docs/games/kaboom.md."""
+
+from cardarena.games.kaboom.game import Kaboom
+from cardarena.v1.games.kaboom_pb2 import KaboomView
+
+GAME = Kaboom
+
+__all__ = ["GAME", "Kaboom", "KaboomView"]

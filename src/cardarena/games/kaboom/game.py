@@ -1,0 +1,127 @@
+"""Kaboom's static facts, and the wiring of its parts."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from cardarena.games.chance import Chance
+from cardarena.games.game import Game
+from cardarena.games.kaboom import terms
+from cardarena.games.kaboom.audit import broken_invariants, disguised
+from cardarena.games.kaboom.cards import Cards
+from cardarena.games.kaboom.rules import KaboomState
+from cardarena.games.kaboom.scene import prompt, scene_of
+from cardarena.games.kaboom.terms import NO_CARD, SLOTS, Variant
+from cardarena.games.kaboom.views import HAND_NAMES, fill_from, view_of
+from cardarena.games.options import Option
+from cardarena.games.standard_deck import CARDS
+from cardarena.v1.games.kaboom_pb2 import KaboomView
+from cardarena.v1.scene_pb2 import Scene
+
+
+class Kaboom(Game[KaboomState, KaboomView]):
+    name = "kaboom"
+    title = "Kaboom"
+    summary = "Remember your face-down cards, trade them for lower ones, and call when you lead."
+    seat_range = range(2, 7)
+    ladder_seats = 4
+    low_score_wins = True
+    view_type = KaboomView
+    cards = CARDS
+    actions = (
+        *(f"{hand}:{slot}" for hand in HAND_NAMES for slot in range(SLOTS)),
+        *("draw", "take", "kaboom", "discard", "pass", "exchange"),
+    )
+    declared_options = (
+        Option(
+            "court_values",
+            "What a Jack, a Queen and a black King count.",
+            ("11/12/13", "10"),
+            "11/12/13",
+        ),
+        Option("caller_locked", "The caller cannot tap, and nobody may touch the caller's cards."),
+        Option("tap_chain", "Each right tap opens a new tap window."),
+        Option(
+            "tap_priority",
+            "The order in which taps are judged: by lot, or from the seat after the discarder.",
+            ("seeded", "rotating"),
+            "seeded",
+        ),
+        Option("king_pair", "The two cards that a King looks at.", ("any", "own_and_other"), "any"),
+        Option("rounds", "Rounds in a table. By default, one for each seat.", range(1, 1001), None),
+    )
+    phrases: ClassVar[Mapping[str, str]] = {
+        "round": "Round {amount}: the {cards} is turned up, and {seat} begins.",
+        "deal": "{seat} is dealt four cards and looks at {cards}.",
+        "draw": "{seat} draws {cards}.",
+        "take": "{seat} takes the {cards}.",
+        "replace": "{seat} puts it in slot {detail} and discards the {cards}.",
+        "discard": "{seat} discards the {cards}.",
+        "look": "{seat} looks at slot {detail} of {target} and sees {cards}.",
+        "exchange": "Slot {amount} of {seat} is exchanged with slot {detail} of {target}.",
+        "decline": "{seat} leaves the cards alone.",
+        "no_tap": "Nobody taps.",
+        "tap": "{seat} taps slot {detail} of {target} and is right: {cards}.",
+        "miss": "{seat} taps slot {detail} of {target} and is wrong: {cards}.",
+        "penalty": "{seat} gets a penalty card in slot {detail}.",
+        "give": "{seat} gives the card in slot {amount} to slot {detail} of {target}.",
+        "reshuffle": "The discards are shuffled into a pile of {amount}.",
+        "kaboom": "{seat} calls Kaboom!",
+        "stop": "The round stops after {amount} turns with no call.",
+        "reveal": "{seat} shows {cards}, worth {amount}.",
+        "cardless": "{seat} has no cards left.",
+        "score": "{seat} scores {amount}, for a total of {detail}.",
+    }
+
+    def configure(self) -> None:
+        self.options.setdefault("rounds", self.seats)
+        self.variant = Variant(self.options)
+
+    @property
+    def max_actions(self) -> int:
+        # A draw, a discard and a King's three steps; then, as a rank has four cards, at
+        # most three gifts and four windows. A call on the last turn adds one lap.
+        longest_turn = 5 + 3 + 4 * self.seats
+        return self.variant.rounds * (terms.TURNS_PER_SEAT + 1) * self.seats * longest_turn
+
+    def deal(self, secret: bytes) -> KaboomState:
+        state = KaboomState(self, secret, self.variant, Cards(self.seats))
+        state.deal()
+        return state
+
+    def view(self, state: KaboomState, seat: int) -> KaboomView:
+        return view_of(state, seat)
+
+    def imagine(self, view: KaboomView, secret: bytes) -> KaboomState:
+        state = KaboomState(self, secret, self.variant, Cards(self.seats))
+        fill_from(view, state)
+        return state
+
+    def scene(self, state: KaboomState, seat: int | None) -> Scene:
+        return scene_of(state, seat)
+
+    def audit(self, state: KaboomState) -> list[str]:
+        return broken_invariants(state)
+
+    def disguise(self, state: KaboomState, seat: int, chance: Chance) -> KaboomState:
+        return disguised(state, seat, chance)
+
+    def refusal(self, state: KaboomState, action: int) -> str:
+        if state.over or not 0 <= action < len(self.actions):
+            return super().refusal(state, action)
+        if action == terms.KABOOM:
+            if state.phase == terms.START:
+                return "Kaboom cannot be called once a seat has called or has no cards"
+            return "Kaboom takes a whole turn, so it is called only at the start of one"
+        if action == terms.DISCARD and state.phase == terms.TAKEN:
+            return "a card taken from the discards must replace one of yours"
+        if action < terms.DRAW:
+            if action // SLOTS >= self.seats:
+                return f"this table has only {self.seats} seats"
+            place = state.place_of(action)
+            if state.cards.slots[place] == NO_CARD:
+                return "that slot is empty"
+            if state.locked(place // SLOTS):
+                return "the caller's cards are locked"
+            if place in state.picked and state.phase == terms.LOOK_TWO:
+                return "you have already picked that card"
+        return f"{self.actions[action]} is not legal now. {prompt(state)}"

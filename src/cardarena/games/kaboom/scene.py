@@ -1,0 +1,118 @@
+"""Kaboom, drawn as a game of memory: a seat sees a face only just after its look."""
+
+from cardarena.games.drawing import facts, move, zone
+from cardarena.games.game import HIDDEN
+from cardarena.games.kaboom import terms
+from cardarena.games.kaboom.rules import KaboomState
+from cardarena.games.kaboom.terms import NO_CARD, RANK, SLOTS
+from cardarena.games.kaboom.views import picks_known_to
+from cardarena.games.standard_deck import CARDS, CODES
+from cardarena.v1.scene_pb2 import LAYOUT_ROW, LAYOUT_SLOTS, LAYOUT_STACK, Move, Scene, SeatPanel
+
+# By phase: the prompt, the label of a move that names a card, and that of passing.
+_WORDING = {
+    terms.START: ("Draw a card, or take the {top}.", "", ""),
+    terms.DRAWN: ("Replace one of your cards with the {held}, or discard it.", "Replace {}", ""),
+    terms.TAKEN: ("Replace one of your cards with the {held}.", "Replace {}", ""),
+    terms.LOOK_OWN: ("You may look at one of your own cards.", "Look at {}", "Do not look"),
+    terms.LOOK_OTHER: ("You may look at an opponent's card.", "Look at {}", "Do not look"),
+    terms.SWAP: (
+        "You may exchange a card with an opponent, unseen. Pick yours first.",
+        "Pick {}",
+        "Do not exchange",
+    ),
+    terms.LOOK_TWO: (
+        "You may look at two cards, and then exchange them if you like. Pick the first.",
+        "Pick {}",
+        "Do not look",
+    ),
+    terms.DECIDE: ("Exchange the two cards, or leave them where they are.", "", "Leave them"),
+    terms.TAP: (
+        "Tap any card of the same rank as the {top}, or pass. A wrong tap costs you a card.",
+        "Tap {}",
+        "Do not tap",
+    ),
+    terms.GIVE: ("Your tap was right. Give one of your cards to fill the gap.", "Give {}", ""),
+}
+_SECOND_PICK = {
+    terms.SWAP: "Pick the opponent's card to exchange it for.",
+    terms.LOOK_TWO: "Pick the second card to look at.",
+}
+_POWERS = {
+    terms.LOOK_OWN: " to look at a card of yours",
+    terms.LOOK_OTHER: " to look at an opponent's card",
+    terms.SWAP: " to exchange a card with an opponent",
+    terms.LOOK_TWO: " to look at two cards",
+}
+
+
+def scene_of(state: KaboomState, viewer: int | None) -> Scene:
+    cards = state.cards
+
+    def face(card: int) -> str:
+        if card == NO_CARD:
+            return ""
+        if viewer is None:
+            return CODES[card]
+        in_sight = state.over or card == cards.held or cards.glimpsed[viewer] >> card & 1
+        return CODES[card] if in_sight and cards.known_by[card] >> viewer & 1 else HIDDEN
+
+    scene = Scene(
+        zones=[
+            zone("pile", "Pile", LAYOUT_STACK, map(face, cards.pile)),
+            zone("held", "In hand", LAYOUT_ROW, [face(cards.held)]),
+            zone("discards", "Discards", LAYOUT_STACK, [CODES[card] for card in cards.discards]),
+        ],
+        facts=facts({"Round": f"{state.round + 1} of {state.variant.rounds}"}),
+    )
+    # Every seat that is asked stays active until the window closes, answered or not.
+    active = state.tappers() if state.phase == terms.TAP else [state.seat]
+    picked = picks_known_to(state, viewer)
+    for seat in range(state.seats):
+        slots = [face(card) for card in cards.slots[seat * SLOTS : (seat + 1) * SLOTS]]
+        while len(slots) > terms.DEALT and not slots[-1]:
+            slots.pop()
+        scene.zones.append(zone(f"hand-{seat}", "Cards", LAYOUT_SLOTS, slots, seat=seat))
+        chosen = ", ".join(f"slot {place % SLOTS}" for place in picked if place // SLOTS == seat)
+        about: dict[str, object] = {
+            "Points": state.totals[seat],
+            "Called": "Kaboom" if seat == state.caller else None,
+            "Picked": chosen or None,
+        }
+        scene.seats.append(SeatPanel(active=not state.over and seat in active, facts=facts(about)))
+    if viewer == state.seat and not state.over:
+        scene.prompt = prompt(state)
+        scene.moves.extend(_move(state, action) for action in state.legal())
+    return scene
+
+
+def prompt(state: KaboomState) -> str:
+    if state.picked and state.phase in _SECOND_PICK:
+        return _SECOND_PICK[state.phase]
+    cards = state.cards
+    top = CARDS[cards.discards[-1]].name if cards.discards else ""
+    held = "" if cards.held == NO_CARD else CARDS[cards.held].name
+    sentence = _WORDING[state.phase][0].format(top=top, held=held)
+    if terms.KABOOM in state.legal():
+        return f"{sentence} Or call Kaboom, if your cards are the lowest and add up to 5 or less."
+    return f"{sentence} This is your last turn." if state.phase == terms.START else sentence
+
+
+def _move(state: KaboomState, action: int) -> Move:
+    name, cards = state.game.actions[action], state.cards
+    if action < terms.DRAW:
+        owner, slot = divmod(state.place_of(action), SLOTS)
+        words = f"your slot {slot}" if owner == state.seat else f"slot {slot} of seat {owner}"
+        return move(name, _WORDING[state.phase][1].format(words), (f"hand-{owner}", slot))
+    if action == terms.DRAW:
+        if not cards.pile:
+            return move(name, "Shuffle the discards and draw a card")
+        return move(name, "Draw a card", ("pile", len(cards.pile) - 1), target="held")
+    if action == terms.TAKE:
+        label = f"Take the {CARDS[cards.discards[-1]].name}"
+        return move(name, label, ("discards", len(cards.discards) - 1), target="held")
+    if action == terms.DISCARD:
+        power = _POWERS.get(terms.POWER[RANK[cards.held]], "")
+        return move(name, f"Discard it{power}", ("held", 0), target="discards")
+    buttons = {terms.KABOOM: "Call Kaboom", terms.EXCHANGE: "Exchange them"}
+    return move(name, buttons.get(action, _WORDING[state.phase][2]))
