@@ -1,4 +1,4 @@
-"""Each rule of the conformance suite fails when its fault is planted."""
+"""The conformance suite fails, and names the rule, when a fault is planted."""
 
 import itertools
 
@@ -6,6 +6,7 @@ import pytest
 
 from cardarena.games.conformance import Nonconformance, check_game
 from cardarena.games.conformance.playthrough import check_playthroughs, record
+from cardarena.games.kaboom import Kaboom
 from cardarena.games.kadi import Kadi
 
 HIDDEN_CARDS = "hidden cards stay hidden"
@@ -63,6 +64,37 @@ class SceneShowsAPause(Kadi):
         scene = super().scene(state, seat)
         scene.seats[state.seat].active = not state.laying
         return scene
+
+
+class SceneShowsWhoHasAnswered(Kaboom):
+    def scene(self, state, seat):
+        scene = super().scene(state, seat)
+        for other, panel in enumerate(scene.seats):
+            panel.active = other == state.seat or other in state.unasked
+        return scene
+
+
+class PromptCountsTapsThatTheDisguiseKeeps(Kaboom):
+    def scene(self, state, seat):
+        scene = super().scene(state, seat)
+        scene.prompt += "!" * len(state.claims) if scene.prompt else ""
+        return scene
+
+    def disguise(self, state, seat, chance):
+        twin = super().disguise(state, seat, chance)
+        twin.claims = state.claims.copy()
+        return twin
+
+
+class CopyLooksDifferent(Kadi):
+    def deal(self, secret):
+        self.original = super().deal(secret)
+        return self.original
+
+    def view(self, state, seat):
+        view = super().view(state, seat)
+        view.turns += state is self.original
+        return view
 
 
 class DisguiseDoesNothing(Kadi):
@@ -143,6 +175,9 @@ class ActionNameRepeats(Kadi):
         (RefusalShowsThePile, f"{HIDDEN_CARDS}: .* its refusal"),
         (ViewCountsAHalfLaidMove, f"{SECRET_ACTION}: .*'s view"),
         (SceneShowsAPause, f"{SECRET_ACTION}: .*'s scene"),
+        (SceneShowsWhoHasAnswered, f"{SECRET_ACTION}: .*'s scene"),
+        (PromptCountsTapsThatTheDisguiseKeeps, f"{SECRET_ACTION}: .* the next seat's scene"),
+        (CopyLooksDifferent, "a copy is independent and has the same future"),
         (DisguiseDoesNothing, "a disguise moves hidden cards"),
         (CapIsTooLow, "a table ends within its cap"),
         (CardGoesMissing, "the audit is clean: a card is lost"),
