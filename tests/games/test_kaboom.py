@@ -11,6 +11,7 @@ from cardarena.games.standard_deck import CARD_OF
 from cardarena.house import house_bot
 from cardarena.house.kaboom.playout import playout
 from cardarena.turn import Turn
+from tests.games.scripts import legal, play
 
 ANN, BO, CY = 0, 1, 2
 HANDS = ("9C 2C 3C 4C", "7H 9D 5D 6D", "7D 2H 3H 4H")
@@ -31,16 +32,6 @@ def table(draws="", hands=HANDS, seed=0, **options):
     cards.pile += coming
     state.log.clear()
     return state
-
-
-def play(state, actions):
-    for name in actions.split():
-        state.apply(state.game.action_ids[name])
-    return state
-
-
-def legal(state):
-    return [state.game.actions[action] for action in state.legal()]
 
 
 def sees(state, viewer, owner):

@@ -9,6 +9,7 @@ from cardarena.games.standard_deck import CARD_OF
 from cardarena.house import house_bot
 from cardarena.house.kadi.playout import playout
 from cardarena.turn import Turn
+from tests.games.scripts import legal, play
 
 
 def cards(text):
@@ -25,16 +26,6 @@ def table(discards, *hands, seats=3, feed=0, pile=None, **options):
     state.discards, state.feed, state.pile = cards(discards), feed, spare[:pile]
     state.log.clear()
     return state
-
-
-def play(state, actions):
-    for name in actions.split():
-        state.apply(state.game.action_ids[name])
-    return state
-
-
-def legal(state):
-    return {state.game.actions[action] for action in state.legal()}
 
 
 def test_the_deal_gives_each_seat_its_cards_and_starts_on_a_plain_one():
@@ -68,7 +59,7 @@ def test_a_wrong_seat_count_or_option_lists_what_is_allowed():
     ],
 )
 def test_first_cards(top, feed, hand, options, offered):
-    assert legal(table(top, hand, feed=feed, **options)) == {*offered.split(), "draw"}
+    assert set(legal(table(top, hand, feed=feed, **options))) == {*offered.split(), "draw"}
 
 
 @pytest.mark.parametrize(
@@ -129,8 +120,8 @@ def test_drawing_pays_the_feed_and_ends_the_turn():
 
 def test_the_named_suit_binds_until_the_ace_is_covered():
     state = play(table("5H", "AC AS 7C", "4D 4S AH X1", "6D 6S"), "AC AS suit:D")
-    assert legal(state) == {"4D", "AH", "X1", "draw"}
-    assert legal(play(state, "draw")) == {"6D", "draw"}
+    assert set(legal(state)) == {"4D", "AH", "X1", "draw"}
+    assert set(legal(play(state, "draw"))) == {"6D", "draw"}
     assert state.view(0).drew_on == ["", "D", ""]
     assert play(state, "6D end").view(0).named_suit == ""
 
@@ -143,8 +134,8 @@ def test_a_named_suit_does_not_reach_the_next_table():
 @pytest.mark.parametrize(("top", "feed", "offered"), [("2H", 2, "4H"), ("X1", 5, "4H 4C 4S")])
 def test_an_ace_that_blocks_names_no_suit(top, feed, offered):
     state = play(table(top, "AC 7C", "4H 4C 4S", feed=feed, ace_blocks_feed=True), "AC")
-    assert legal(state) == {"end"}
-    assert legal(play(state, "end")) == {*offered.split(), "draw"}
+    assert set(legal(state)) == {"end"}
+    assert set(legal(play(state, "end"))) == {*offered.split(), "draw"}
     assert state.view(1).feed == 0
 
 
@@ -174,7 +165,7 @@ def test_going_out(hand, options, wins):
 def test_a_cardless_seat_has_its_effect_and_then_must_draw():
     state = play(table("5H", "2H"), "2H end")
     assert state.view(1).feed == 2
-    assert legal(play(state, "draw draw")) == {"draw"}
+    assert set(legal(play(state, "draw draw"))) == {"draw"}
 
 
 def test_a_cardless_loser_counts_as_holding_one_and_blocks_only_by_option():
@@ -227,7 +218,7 @@ def test_a_move_shows_nowhere_until_it_is_complete():
 )
 def test_only_a_hand_that_could_win_may_announce(left, may_announce):
     state = play(table("5H", f"9H {left}", announce=True), "9H end")
-    assert legal(state) == ({"announce", "silent"} if may_announce else {"silent"})
+    assert set(legal(state)) == ({"announce", "silent"} if may_announce else {"silent"})
 
 
 def test_forced_silence_looks_like_chosen_silence():
