@@ -1,10 +1,10 @@
 """The static facts that climbing games have in common."""
 
-from cardarena.games.climbing.rules import SEATS
+from cardarena.games.climbing.rules import MAX_ROUNDS, SEATS
 from cardarena.games.options import Option
 
 SEAT_RANGE = range(SEATS, SEATS + 1)
-ROUNDS = Option("rounds", "How many rounds make a table.", range(1, 21), 4)
+ROUNDS = Option("rounds", "How many rounds make a table.", range(1, MAX_ROUNDS + 1), 4)
 PHRASES = {
     "round": "Round {amount} begins, with {seat} to lead.",
     "deal": "{seat} is dealt {cards}.",

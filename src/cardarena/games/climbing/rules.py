@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from cardarena.games.game import Game
 
 SEATS: Final = 4
+MAX_ROUNDS: Final = 20
 PASS: Final = 0
 NO_CARD: Final = -1
 SWAP_ACTIONS: Final = 3

@@ -3,13 +3,17 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Final
 
 from cardarena.games.chance import Chance
-from cardarena.games.climbing.rules import NO_CARD, SEATS, ClimbingState, spread
+from cardarena.games.climbing.rules import MAX_ROUNDS, NO_CARD, SEATS, ClimbingState, spread
 from cardarena.games.state import NOBODY
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 from cardarena.v1.games.richman_pb2 import RichManView
+
+SMALL_NUMBERS: Final = 64
+"""More than any hand's size or any card's value."""
 
 
 class Spelling:
@@ -19,12 +23,6 @@ class Spelling:
         self.codes = codes
         self.phases = phases
         self.numbers = {code: card for card, code in enumerate(codes)}
-
-    def write(self, cards: list[int]) -> list[str]:
-        return [self.codes[card] for card in cards]
-
-    def write_counts(self, counts: list[int]) -> list[str]:
-        return self.write(spread(counts))
 
     def read(self, codes: Any) -> list[int]:
         # Slicing a repeated field is several times quicker than iterating over it.
@@ -37,32 +35,77 @@ class Spelling:
         return counts
 
 
-def common_fields(state: ClimbingState, seat: int, spelling: Spelling) -> dict[str, Any]:
-    fields: dict[str, Any] = {
-        "seat": seat,
-        "to_act": state.seat,
-        "phase": "over" if state.over else spelling.phases[state.phase],
-        "hand": spelling.write_counts(state.hands[seat]),
-        "hand_sizes": state.hand_sizes,
-        "unseen": spelling.write_counts(state.unseen(seat)),
-        "round": state.round,
-        "leader": state.leader,
-        "points": state.points,
-    }
-    for holder in range(SEATS):
-        if holder != seat and (cards := spread(state.known(seat, holder))):
-            fields.setdefault("known", []).append({"seat": holder, "cards": spelling.write(cards)})
-    if state.last_player != NOBODY:
-        fields["last_player"] = state.last_player
-    if state.finished:
-        fields["finished"] = state.finished
-    if state.previous_order:
-        fields["previous_order"] = state.previous_order
-        fields["gave"] = spelling.write(state.gave[seat])
-        fields["received"] = spelling.write(state.gave[state.partner(seat)])
-    if state.set_aside != NO_CARD and seat == state.seat:
-        fields["set_aside"] = spelling.codes[state.set_aside]
-    return fields
+class Field:
+    """One field of a view, serialised beforehand with each value that it can take.
+
+    Protobuf merges messages that are joined end to end, and parses the result several
+    times faster than it sets the same fields one by one.
+    """
+
+    def __init__(self, view_type: Any, name: str, values: Iterable[Any]) -> None:
+        repeated = view_type.DESCRIPTOR.fields_by_name[name].is_repeated
+        self.pieces: list[bytes] = [
+            view_type(**{name: [value] if repeated else value}).SerializeToString()
+            for value in values
+        ]
+
+    def put(self, parts: list[bytes], index: int) -> None:
+        parts.append(self.pieces[index])
+
+    def put_each(self, parts: list[bytes], indexes: list[int]) -> None:
+        for index in indexes:
+            parts.append(self.pieces[index])
+
+    def put_counts(self, parts: list[bytes], counts: list[int]) -> None:
+        self.put_each(parts, spread(counts))
+
+
+class CommonFields:
+    def __init__(self, view_type: Any, spelling: Spelling) -> None:
+        self.codes = spelling.codes
+        self.seat = Field(view_type, "seat", range(SEATS))
+        self.to_act = Field(view_type, "to_act", range(SEATS))
+        self.phase = Field(view_type, "phase", [*spelling.phases, "over"])
+        self.hand = Field(view_type, "hand", self.codes)
+        self.hand_sizes = Field(view_type, "hand_sizes", range(SMALL_NUMBERS))
+        self.unseen = Field(view_type, "unseen", self.codes)
+        self.last_player = Field(view_type, "last_player", range(SEATS))
+        self.round = Field(view_type, "round", range(MAX_ROUNDS))
+        self.leader = Field(view_type, "leader", range(SEATS))
+        self.points = Field(view_type, "points", range(SEATS * MAX_ROUNDS))
+        self.finished = Field(view_type, "finished", range(SEATS))
+        self.previous_order = Field(view_type, "previous_order", range(SEATS))
+        self.gave = Field(view_type, "gave", self.codes)
+        self.received = Field(view_type, "received", self.codes)
+        self.set_aside = Field(view_type, "set_aside", self.codes)
+
+    def parts(self, state: ClimbingState, seat: int) -> list[bytes]:
+        """Every common field but `known`, for which there is `add_known`."""
+        parts: list[bytes] = []
+        self.seat.put(parts, seat)
+        self.to_act.put(parts, state.seat)
+        self.phase.put(parts, -1 if state.over else state.phase)
+        self.hand.put_counts(parts, state.hands[seat])
+        self.hand_sizes.put_each(parts, state.hand_sizes)
+        self.unseen.put_counts(parts, state.unseen(seat))
+        self.round.put(parts, state.round)
+        self.leader.put(parts, state.leader)
+        self.points.put_each(parts, state.points)
+        self.finished.put_each(parts, state.finished)
+        if state.last_player != NOBODY:
+            self.last_player.put(parts, state.last_player)
+        if state.previous_order:
+            self.previous_order.put_each(parts, state.previous_order)
+            self.gave.put_each(parts, state.gave[seat])
+            self.received.put_each(parts, state.gave[state.partner(seat)])
+        if state.set_aside != NO_CARD and seat == state.seat:
+            self.set_aside.put(parts, state.set_aside)
+        return parts
+
+    def add_known(self, view: RichManView | OogaahView, state: ClimbingState, seat: int) -> None:
+        for holder in range(SEATS):
+            if holder != seat and (cards := spread(state.known(seat, holder))):
+                view.known.add(seat=holder, cards=[self.codes[card] for card in cards])
 
 
 def imagine_common(
