@@ -14,7 +14,7 @@ def solve(
         bool, typer.Option("--partial", help="Allow missing cards, which count as collected.")
     ] = False,
     budget: Annotated[
-        int, typer.Option(help="The most positions to examine, at about 250 bytes each.")
+        int, typer.Option(help="The most positions to examine, at about 200 bytes each.")
     ] = 2_000_000,
 ) -> None:
     """Solve a Shenzhen Solitaire deal, or prove that it cannot be won."""

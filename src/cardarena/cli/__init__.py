@@ -1,0 +1,61 @@
+"""The `cardarena` command. Commands import what they need when run, so `--help` is quick."""
+
+import os
+import sys
+from importlib.metadata import entry_points, version
+from typing import Annotated
+
+import typer
+
+from cardarena.cli import account, connect, games, match, solve
+from cardarena.errors import BadInput, CardarenaError
+from cardarena.text import one_line
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"cardarena {version('cardarena')}")
+        raise typer.Exit
+
+
+def _about(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Pit card-game bots against each other, on your machine or on an arena's ladders."""
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        callback=_about,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for command in (
+        games.games,
+        match.match,
+        solve.solve,
+        account.signup,
+        connect.connect,
+    ):
+        app.command()(command)
+    # The services add the operator's commands; this package never imports them.
+    for plugin in entry_points(group="cardarena.commands"):
+        plugin.load()(app)
+    return app
+
+
+def main() -> None:
+    # We fork only to exec, and say for ourselves what went wrong.
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    try:
+        build_app()(prog_name="cardarena")
+    except CardarenaError as error:
+        print(f"error: {one_line(str(error), 2000)}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, BadInput) else 1)

@@ -1,0 +1,42 @@
+"""Commands about an owner's account."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from cardarena.cli.options import DEFAULT_SERVER, AsJson, Authority, ServerAddress
+from cardarena.cli.output import print_json
+from cardarena.errors import CardarenaError
+from cardarena.text import one_line
+
+
+def signup(
+    owner: Annotated[str, typer.Argument(metavar="OWNER", help="Your name on the ladders.")],
+    server: ServerAddress = DEFAULT_SERVER,
+    authority: Authority = None,
+    as_json: AsJson = False,
+) -> None:
+    """Join an arena, and save your token for later commands."""
+    from cardarena.sdk.client import CALL_SECONDS, Server
+    from cardarena.v1.arena_pb2 import SignUpRequest
+
+    target = Server.parse(server, authority)
+    with target.arena() as arena:
+        made = arena.SignUp(SignUpRequest(owner=one_line(owner)), timeout=CALL_SECONDS)
+    hand_over_token(target.address, made.owner, made.token, as_json=as_json)
+
+
+def hand_over_token(server: str, owner: str, token: str, *, as_json: bool) -> None:
+    """Shows it before saving it, as the arena cannot give it again."""
+    from cardarena.sdk.credentials import TOKEN_VARIABLE, save_token
+
+    if as_json:
+        print_json({"owner": owner, "token": token})
+    else:
+        print(f"You are {one_line(owner)}, and your token is {one_line(token)}")
+    try:
+        note = f"Saved in {save_token(server, owner, token)}. Elsewhere, set {TOKEN_VARIABLE}."
+    except CardarenaError as error:
+        note = f"warning: {error}. Keep the token, and set {TOKEN_VARIABLE} to use it."
+    print(note, file=sys.stderr if as_json else sys.stdout)

@@ -1,0 +1,82 @@
+"""`cardarena connect`."""
+
+import signal
+from contextlib import ExitStack, closing
+from typing import Annotated
+
+import typer
+
+from cardarena.cli.options import BOT_HELP, DEFAULT_SERVER, Authority, LadderName, ServerAddress
+from cardarena.errors import BadInput, CardarenaError
+from cardarena.text import one_line
+
+
+def connect(
+    ladder_name: LadderName,
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
+    name: Annotated[str, typer.Option(help="The bot's name on the ladder.")],
+    tables: Annotated[
+        int | None, typer.Option(min=1, max=10**9, help="Leave after this many tables.")
+    ] = None,
+    version: Annotated[
+        str | None, typer.Option(help="Names this version. Default: a hash of the bot's files.")
+    ] = None,
+    matches: Annotated[
+        int, typer.Option(min=1, max=8, help="Matches to play at once, each in its own process.")
+    ] = 1,
+    challenges: Annotated[
+        bool, typer.Option("--challenges", help="Also take unrated matches and games with people.")
+    ] = False,
+    server: ServerAddress = DEFAULT_SERVER,
+    authority: Authority = None,
+) -> None:
+    """Play a bot on an arena's ladder from this machine, until Ctrl-C."""
+    from cardarena.cli.progress import ConnectionProgress
+    from cardarena.match.spec import game_of
+    from cardarena.sdk.client import Server
+    from cardarena.sdk.connection import Connection
+    from cardarena.sdk.contents import version_of
+    from cardarena.sdk.credentials import token_for
+    from cardarena.sdk.players import check_loads, player_for
+    from cardarena.sdk.source import find_bot
+    from cardarena.v1.arena_pb2 import Hello
+
+    source = find_bot(bot)
+    target = Server.parse(server, authority)
+    ladder = target.ladder(ladder_name)
+    try:
+        game = game_of(ladder.game)
+    except BadInput as error:
+        raise CardarenaError(f"rules mismatch with the {ladder.name} ladder: {error}") from None
+    with ExitStack() as stack:
+        players = [
+            stack.enter_context(closing(player_for(source, game.name))) for _ in range(matches)
+        ]
+        ready, *_ = [check_loads(player) for player in players]
+        hello = Hello(
+            ladder=ladder.name,
+            bot=one_line(name),
+            version=one_line(version) if version else version_of(source),
+            rules_version=game.rules_version,
+            wants_events=ready.wants_events,
+            max_tables=ready.max_tables,
+            table_limit=tables,
+            accepts_challenges=challenges,
+        )
+        progress = stack.enter_context(closing(ConnectionProgress(hello.bot)))
+        connection = Connection(target, token_for(target.address), hello, players, progress)
+
+        def leave(*_: object) -> None:
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, signal.default_int_handler)
+            connection.leave()
+            progress.leaving()
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, leave)
+        try:
+            connection.run()
+        except KeyboardInterrupt:
+            raise CardarenaError(
+                "stopped at once: open tables are forfeited unless the bot is back soon"
+            ) from None

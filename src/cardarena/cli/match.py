@@ -1,0 +1,127 @@
+"""`cardarena match`."""
+
+import secrets
+import sys
+import time
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cardarena.cli.options import BOT_HELP, AsJson, GameName, GameOptions, Jobs, Seed, chosen_game
+from cardarena.cli.output import brief_time, print_json, print_table, table_progress
+from cardarena.errors import BadInput, CardarenaError
+from cardarena.games.chance import secret_from
+from cardarena.text import counted, one_line
+
+if TYPE_CHECKING:
+    from cardarena.match.replay import Replay
+    from cardarena.sdk.report import BotReport
+
+MAX_TABLES = 10_000_000
+
+
+def match(
+    game_name: GameName,
+    bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=BOT_HELP)],
+    tables: Annotated[int, typer.Option(min=1, max=MAX_TABLES, help="How many to play.")] = 300,
+    seed: Seed = None,
+    options: GameOptions = None,
+    replays: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save each table's replay here.")
+    ] = None,
+    jobs: Jobs = None,
+    bank: Annotated[
+        float | None, typer.Option(min=0, max=86400, help="The clock's bank, in seconds.")
+    ] = None,
+    increment: Annotated[
+        float | None, typer.Option(min=0, max=3600, help="Seconds added for each turn.")
+    ] = None,
+    debug: Annotated[
+        bool, typer.Option("--debug", help="One job and no clock. On if a bot has a breakpoint.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play bots against each other on this machine, one seat each."""
+    from cardarena.match.replay import Replay
+    from cardarena.match.spec import BANK_SECONDS, INCREMENT_SECONDS, clock_of
+    from cardarena.sdk.local import LocalMatch, has_breakpoint
+    from cardarena.sdk.report import Tally
+    from cardarena.sdk.source import find_bot
+
+    game = chosen_game(game_name, len(bots), options)
+    sources = [find_bot(bot) for bot in bots]
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    debug = debug or any(map(has_breakpoint, sources))
+    clock = clock_of(
+        BANK_SECONDS if bank is None else bank,
+        INCREMENT_SECONDS if increment is None else increment,
+    )
+    if replays is not None:
+        _make_folder(replays)
+    local = LocalMatch(game, sources, tables, secret_from(seed), None if debug else clock)
+    tally = Tally(bots)
+    began = time.monotonic()
+    with (
+        table_progress(tables, show=not debug) as advance,
+        closing(local.play(jobs=jobs, debug=debug, on_tables=advance)) as outcomes,
+    ):
+        for outcome in outcomes:
+            tally.add(outcome)
+            if replays is not None:
+                for table in outcome.tables:
+                    name = f"{game.name}-{seed}-{table.plan.table:0{len(str(tables))}}.json"
+                    _save(Replay.of(game, table, bots), replays / name)
+    seconds = time.monotonic() - began
+    reports = tally.reports()
+    if as_json:
+        totals = {"tables": tally.tables, "turns": tally.turns, "seconds": seconds, "seed": seed}
+        print_json({"game": game.name, **totals, "bots": [asdict(report) for report in reports]})
+    else:
+        played = f"{counted(tally.tables, 'table')}, {counted(tally.turns, 'turn')}"
+        print(f"{game}: {played} in {seconds:.1f} s (--seed {seed})\n")
+        _print_reports(reports)
+    _print_faults(reports)
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"cannot keep replays in {folder}: {error.strerror}") from None
+
+
+def _save(replay: "Replay", path: Path) -> None:
+    try:
+        replay.save(path)
+    except OSError as error:
+        raise CardarenaError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _print_reports(reports: "list[BotReport]") -> None:
+    rows = [
+        (
+            report.bot,
+            f"{report.mean_place:.2f}{_margin(report.place_margin, '.2f')}",
+            f"{report.win_rate:.1%}{_margin(report.win_margin, '.1%')}",
+            f"{report.mean_score:,.1f}",
+            brief_time(report.seconds_per_turn),
+            str(report.faults),
+        )
+        for report in reports
+    ]
+    print_table(("bot", "mean place", "wins", "score", "per turn", "faults"), rows, "<>>>>>")
+    print("\n± is the 95% interval.")
+
+
+def _margin(margin: float | None, style: str) -> str:
+    return "" if margin is None else f" ± {margin:{style}}"
+
+
+def _print_faults(reports: "list[BotReport]") -> None:
+    for report in reports:
+        for reason, count in report.fault_reasons.items():
+            line = f"{report.bot} forfeited {counted(count, 'table')}: {reason}"
+            print(one_line(line, 500), file=sys.stderr)

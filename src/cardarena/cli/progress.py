@@ -1,0 +1,93 @@
+"""What `cardarena connect` shows: one changing line on a terminal, a line a change elsewhere."""
+
+import os
+import sys
+import time
+from collections import Counter
+
+from cardarena.match.spec import fault_name
+from cardarena.text import counted, one_line
+from cardarena.v1.arena_pb2 import Standing, Welcome
+from cardarena.v1.play_pb2 import Fault
+
+_CLEAR_LINE = "\r\x1b[K"
+_REASONS_SHOWN_A_KIND = 3
+
+
+class ConnectionProgress:
+    def __init__(self, bot: str) -> None:
+        self._bot = bot
+        self._live = sys.stdout.isatty()
+        self._status = self._shown = ""
+        self._shown_at = 0.0
+        self._standing: Standing | None = None
+        self._forfeits = 0
+        self._reasons: set[str] = set()
+        self._reasons_by_kind: Counter[int] = Counter()
+
+    def welcomed(self, welcome: Welcome, *, again: bool) -> None:
+        if again:
+            self._say("Connected again.")
+            return
+        which = "new" if welcome.new_version else "resuming its rating"
+        self._say(
+            f"Connected {welcome.owner}/{self._bot} to {welcome.ladder.name}, "
+            f"as version {welcome.version} ({which})."
+        )
+        self._say(f"Watch it at {welcome.ladder_url} and press Ctrl-C to leave.")
+
+    def progressed(self, tables: int, standing: Standing | None) -> None:
+        parts = [f"{counted(tables, 'table')} played"]
+        if standing is None:
+            parts.append("no rating yet")
+        else:
+            margin = (standing.high - standing.low) / 2
+            note = ", provisional" if standing.provisional else ""
+            parts.append(f"rating {standing.rating:.0f} ± {margin:.0f}{note}")
+        if self._forfeits:
+            parts.append(f"{self._forfeits:,} forfeited")
+        self._status = " · ".join(parts)
+        due = time.monotonic() - self._shown_at > (0.1 if self._live else 2.0)
+        if due or standing is not self._standing:
+            self._show()
+        self._standing = standing
+
+    def forfeited(self, fault: Fault) -> None:
+        self._forfeits += 1
+        if (
+            fault.reason in self._reasons
+            or self._reasons_by_kind[fault.kind] >= _REASONS_SHOWN_A_KIND
+        ):
+            return
+        self._reasons.add(fault.reason)
+        self._reasons_by_kind[fault.kind] += 1
+        self._say(f"Forfeited a table ({fault_name(fault.kind)}): {fault.reason}")
+
+    def voided(self, reason: str) -> None:
+        self._say(f"A match is void, through no fault of the bot: {reason}")
+
+    def dropped(self) -> None:
+        self._say("The connection dropped. Reconnecting…")
+
+    def leaving(self) -> None:
+        # Called from a signal handler, where a buffered write could be re-entered.
+        words = "Finishing open tables, then leaving. Ctrl-C again stops at once.\n"
+        os.write(sys.stdout.fileno(), ((_CLEAR_LINE if self._live else "") + words).encode())
+
+    def close(self) -> None:
+        self._show()
+        if self._live and self._status:
+            print()
+
+    def _say(self, line: str) -> None:
+        clear = _CLEAR_LINE if self._live else ""
+        print(clear + one_line(line, 500), flush=True)
+        if self._live:
+            self._show()
+
+    def _show(self) -> None:
+        if self._live:
+            print(_CLEAR_LINE + self._status, end="", flush=True)
+        elif self._status != self._shown:
+            print(self._status, flush=True)
+        self._shown, self._shown_at = self._status, time.monotonic()

@@ -1,0 +1,53 @@
+"""Reads users' text files as editors and spreadsheets really save them."""
+
+import codecs
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from cardarena.errors import BadInput
+
+MAX_TOML_BYTES = 64 * 1024
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8 or UTF-16, with or without a BOM, else Windows-1252. Lines end in "\\n"."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, limit_bytes: int) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit_bytes + 1)
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {(error.strerror or 'unreadable').lower()}") from None
+    if len(data) > limit_bytes:
+        raise BadInput(f"{path} is over the limit of {limit_bytes // 1024:,} KB")
+    return decode_text(data)
+
+
+def read_toml(path: Path, shown_as: str | None = None) -> dict[str, Any]:
+    """Keys come back in lower case, with underscores for dashes, unless they name a table."""
+    text = read_text(path, MAX_TOML_BYTES)
+    try:
+        return _tidy_keys(tomllib.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{shown_as or path} is not valid TOML: {error}") from None
+
+
+def _tidy_keys(table: dict[str, Any]) -> dict[str, Any]:
+    tidy: dict[str, Any] = {}
+    for key, value in table.items():
+        nested = isinstance(value, dict)
+        name = key.lower() if nested else key.lower().replace("-", "_")
+        if name in tidy:
+            raise ValueError(f"{key!r} is set twice")
+        tidy[name] = _tidy_keys(value) if nested else value
+    return tidy

@@ -1,0 +1,1 @@
+"""The referee, clocks, seating and replays, shared by the laptop and the ladder."""

@@ -1,0 +1,42 @@
+"""Turns batches into the Turn objects that Python bots take."""
+
+import math
+from random import Random
+from typing import Any
+
+from cardarena.match.spec import game_of, seconds
+from cardarena.turn import Turn
+from cardarena.v1.play_pb2 import Batch, MatchStart
+
+
+def table_name(match: str, table: int) -> str:
+    """How a bot knows a table: unlike its number, this is unique across matches."""
+    return f"{match}/{table}"
+
+
+class TurnReader:
+    """Serves one bot in one match."""
+
+    def __init__(self, start: MatchStart) -> None:
+        self.game = game_of(start.game)
+        self._match = start.match
+        self._seed = start.seed
+        self._tables: dict[int, tuple[str, Random]] = {}
+
+    def read(self, batch: Batch) -> list[Turn[Any]]:
+        """One for each of the batch's turns, in order."""
+        for ended in batch.ended:
+            self._tables.pop(ended.table, None)
+        time_left = seconds(batch.time_left) if batch.HasField("time_left") else math.inf
+        game, parse_view, tables = self.game, self.game.view_type.FromString, self._tables
+        turns = []
+        for turn in batch.turns:
+            table = turn.table
+            if table not in tables:
+                tables[table] = table_name(self._match, table), Random(self._seed << 32 | table)
+            name, rng = tables[table]
+            view = parse_view(turn.view)
+            turns.append(
+                Turn(game, view, turn.legal[:], turn.seat, name, rng, time_left, turn.events[:])
+            )
+        return turns

@@ -1,0 +1,138 @@
+"""Carries turns between a referee, here or across a network, and its players."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from cardarena.errors import CardarenaError
+from cardarena.games.game import Game
+from cardarena.match.plan import Leg, bot_seed
+from cardarena.match.player import Player
+from cardarena.match.referee import Referee
+from cardarena.match.spec import seconds, spec_of
+from cardarena.v1.engine_pb2 import Ask, Entrant, Reply, Setup, Step, TableResult
+from cardarena.v1.play_pb2 import Clock, MatchEnd, MatchStart
+from cardarena.v1.relay_pb2 import Ready
+
+
+class Stepper(Protocol):
+    def step(self, replies: Sequence[Reply] = ()) -> Step: ...
+
+
+Officiate = Callable[[Setup], AbstractContextManager[Stepper]]
+
+
+def in_process(setup: Setup) -> AbstractContextManager[Stepper]:
+    return nullcontext(Referee(setup))
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """What stays the same through a match's legs."""
+
+    name: str
+    game: Game[Any, Any]
+    clock: Clock | None
+    secret: bytes
+
+    def start_for(self, entrant: int, tables: int) -> MatchStart:
+        return MatchStart(
+            match=self.name,
+            game=spec_of(self.game),
+            view_type=self.game.view_type.DESCRIPTOR.full_name,
+            clock=self.clock,
+            tables=tables,
+            seed=bot_seed(self.secret, entrant),
+        )
+
+
+@dataclass
+class Outcome:
+    """Finished tables, with each entrant's turns and thinking time."""
+
+    turns: list[int]
+    spent_seconds: list[float]
+    tables: list[TableResult] = field(default_factory=list)
+
+    @classmethod
+    def empty(cls, entrants: int) -> "Outcome":
+        return cls([0] * entrants, [0.0] * entrants)
+
+    def add(self, other: "Outcome") -> None:
+        self.tables += other.tables
+        for entrant, turns in enumerate(other.turns):
+            self.turns[entrant] += turns
+            self.spent_seconds[entrant] += other.spent_seconds[entrant]
+
+
+def play_leg(
+    fixture: Fixture,
+    leg: Leg,
+    players: Sequence[Player],
+    officiate: Officiate = in_process,
+    after_step: Callable[[Step], None] = lambda step: None,
+) -> Outcome:
+    """Play the leg's tables to their end. `after_step` may raise to abandon them."""
+    ends = [MatchEnd(match=fixture.name) for _ in players]
+    with ThreadPoolExecutor(len(players)) as pool, _seated(ends) as seated:
+        readies = []
+        for entrant, player in enumerate(players):
+            seated.append(player)
+            readies.append(player.start(fixture.start_for(entrant, len(leg))))
+
+        def put(ask: Ask) -> Reply:
+            ready = readies[ask.entrant]
+            if ready.HasField("fault"):
+                return Reply(fault=ready.fault)
+            return players[ask.entrant].play(ask.batch)
+
+        tables: list[TableResult] = []
+        with officiate(_setup(fixture, leg, players, readies)) as referee:
+            step = referee.step()
+            while True:
+                tables += step.results
+                after_step(step)
+                if not step.asks:
+                    break
+                at_once = len(step.asks) > 1 and not players[step.asks[0].entrant].house
+                replies = pool.map(put, step.asks) if at_once else map(put, step.asks)
+                step = referee.step(list(replies))
+        for end, summary in zip(ends, step.summaries, strict=True):
+            end.ended.extend(summary.ended)
+    return Outcome(
+        turns=[summary.turns for summary in step.summaries],
+        spent_seconds=[seconds(summary.spent) for summary in step.summaries],
+        tables=tables,
+    )
+
+
+def _setup(fixture: Fixture, leg: Leg, players: Sequence[Player], readies: list[Ready]) -> Setup:
+    entrants = [
+        Entrant(house=player.house, wants_events=ready.wants_events)
+        for player, ready in zip(players, readies, strict=True)
+    ]
+    return Setup(
+        match=fixture.name,
+        game=spec_of(fixture.game),
+        clock=fixture.clock,
+        entrants=entrants,
+        tables=leg,
+    )
+
+
+@contextmanager
+def _seated(ends: list[MatchEnd]) -> Iterator[list[Player]]:
+    """Tell each player added to the list how the match ended, even if we failed."""
+    seated: list[Player] = []
+    try:
+        yield seated
+    except BaseException as error:
+        for end in ends:
+            # Only our own errors are written for outsiders to read.
+            end.void_reason = str(error) if isinstance(error, CardarenaError) else "internal error"
+        raise
+    finally:
+        for player, end in zip(seated, ends, strict=False):
+            player.finish(end)

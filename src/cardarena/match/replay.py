@@ -1,0 +1,167 @@
+"""A finished table, small enough to keep for good, and its JSON file."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from cardarena.errors import BadInput, IllegalAction
+from cardarena.files import read_text
+from cardarena.games import game_type
+from cardarena.games.game import Game
+from cardarena.games.state import State
+from cardarena.match.spec import fault_name, spec_of
+from cardarena.match.table import final_places
+from cardarena.text import one_line
+from cardarena.v1.engine_pb2 import TableResult
+
+FORMAT = "cardarena-replay"
+FORMAT_VERSION = 1
+MAX_FILE_BYTES = 4 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Forfeited:
+    position: int
+    kind: str
+    reason: str
+    at_action: int
+
+
+@dataclass(frozen=True)
+class Replay:
+    """`players`, `places` and `scores` go by seat; in a game of one seat, by board."""
+
+    game: Game[Any, Any]
+    secret: bytes
+    boards: list[list[int]]
+    """Action ids: one list, or in a game of one seat, one for each player."""
+    players: list[str]
+    places: list[int]
+    scores: list[int]
+    forfeits: list[Forfeited]
+
+    @classmethod
+    def of(cls, game: Game[Any, Any], result: TableResult, names: Sequence[str]) -> "Replay":
+        """`names` goes by entrant."""
+        return cls(
+            game=game,
+            secret=result.plan.secret,
+            boards=[list(board.actions) for board in result.boards],
+            players=[names[entrant] for entrant in result.plan.seating],
+            places=list(result.places),
+            scores=list(result.scores),
+            forfeits=forfeits_of(result),
+        )
+
+    def positions(self, board: int = 0) -> Iterator[State]:
+        """The deal, then the table after each action. It is one State, changed as it goes."""
+        state = self.game.new(self.secret)
+        yield state
+        for number, action in enumerate(self.boards[board], 1):
+            try:
+                state.apply(action)
+            except IllegalAction as error:
+                raise BadInput(f"action {number} does not fit the deal: {error}") from None
+            yield state
+
+    def verify(self) -> None:
+        """Raise BadInput unless the actions lead to the recorded result."""
+        scores: list[int] = []
+        for board in range(len(self.boards)):
+            *_, last = self.positions(board)
+            if not last.over:
+                raise BadInput("the actions stop before the table's end")
+            scores += last.scores()
+        places = final_places(self.game, scores, [each.position for each in self.forfeits])
+        if (scores, places, len(scores)) != (self.scores, self.places, len(self.players)):
+            raise BadInput("the actions do not lead to the recorded result")
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "version": FORMAT_VERSION,
+            "game": self.game.name,
+            "rules_version": self.game.rules_version,
+            "seats": self.game.seats,
+            "options": dict(sorted(spec_of(self.game).options.items())),
+            "secret": self.secret.hex(),
+            "players": self.players,
+            "places": self.places,
+            "scores": self.scores,
+            "forfeits": [asdict(forfeit) for forfeit in self.forfeits],
+            "boards": self.boards,
+        }
+
+    @classmethod
+    def from_json(cls, data: object) -> "Replay":
+        """Checks every field, and that the actions lead to the result."""
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise BadInput("this is not a cardarena replay")
+        if _field(data, "version", int) > FORMAT_VERSION:
+            raise BadInput("a newer cardarena wrote this replay: upgrade to open it")
+        game = game_type(_field(data, "game", str))(
+            _field(data, "seats", int),
+            _field(data, "options", dict),
+            _field(data, "rules_version", int),
+        )
+        try:
+            secret = bytes.fromhex(_field(data, "secret", str))
+        except ValueError:
+            raise BadInput("'secret' must be hexadecimal") from None
+        boards = [_list({"boards": each}, "boards", int) for each in _list(data, "boards", list)]
+        if not boards or (len(boards) > 1 and not game.solo):
+            raise BadInput("'boards' must hold one list of actions")
+        players = [one_line(name, 80) for name in _list(data, "players", str)]
+        forfeits = [_forfeited(each, len(players)) for each in _list(data, "forfeits", dict)]
+        places, scores = _list(data, "places", int), _list(data, "scores", int)
+        replay = cls(game, secret, boards, players, places, scores, forfeits)
+        replay.verify()
+        return replay
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps(self.to_json(), separators=(",", ":")) + "\n")
+
+    @classmethod
+    def load(cls, path: Path) -> "Replay":
+        text = read_text(path, MAX_FILE_BYTES)
+        try:
+            return cls.from_json(json.loads(text))
+        except BadInput as error:
+            raise BadInput(f"{path}: {error}") from None
+        except (ValueError, RecursionError) as error:
+            raise BadInput(f"{path} is not a replay, as it is not JSON: {error}") from None
+
+
+def forfeits_of(result: TableResult) -> list[Forfeited]:
+    return [
+        Forfeited(each.position, fault_name(each.fault.kind), each.fault.reason, each.at_action)
+        for each in result.forfeits
+    ]
+
+
+def _forfeited(data: dict[str, object], players: int) -> Forfeited:
+    position = _field(data, "position", int)
+    if not 0 <= position < players:
+        raise BadInput(f"a forfeit names position {position}, which nobody holds")
+    kind, reason = (one_line(_field(data, key, str)) for key in ("kind", "reason"))
+    return Forfeited(position, kind, reason, _field(data, "at_action", int))
+
+
+def _field(data: dict[str, object], key: str, kind: type) -> Any:
+    value = data.get(key)
+    if not _is(value, kind):
+        raise BadInput(f"{key!r} is missing or of the wrong type")
+    return value
+
+
+def _list(data: dict[str, object], key: str, kind: type) -> list[Any]:
+    values: list[Any] = _field(data, key, list)
+    if not all(_is(value, kind) for value in values):
+        raise BadInput(f"{key!r} holds a value of the wrong type")
+    return values
+
+
+def _is(value: object, kind: type) -> bool:
+    return type(value) is kind and not (isinstance(value, int) and abs(value) >= 2**31)

@@ -1,0 +1,180 @@
+"""Keeps a bot playing on an arena, through dropped streams, until it leaves."""
+
+import random
+import secrets
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from typing import Protocol
+
+import grpc
+
+from cardarena.match.player import Player
+from cardarena.match.spec import PROTOCOL_VERSION
+from cardarena.sdk.client import Server
+from cardarena.sdk.lane import Lane
+from cardarena.streams import Duplex
+from cardarena.v1.arena_pb2 import Hello, Leave, PlayRequest, PlayResponse, Standing, Welcome
+from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
+from cardarena.v1.play_pb2 import Fault, MatchEnd, MatchStart, TableEnd
+
+_FIRST_PAUSE_SECONDS = 0.2
+_LONGEST_PAUSE_SECONDS = 5.0
+_WORTH_RETRYING = (
+    grpc.StatusCode.UNAVAILABLE,
+    grpc.StatusCode.CANCELLED,
+    grpc.StatusCode.INTERNAL,
+    grpc.StatusCode.UNKNOWN,
+    grpc.StatusCode.DEADLINE_EXCEEDED,
+)
+
+
+class Watcher(Protocol):
+    """Told what happens, on the thread that called `run`."""
+
+    def welcomed(self, welcome: Welcome, *, again: bool) -> None: ...
+
+    def progressed(self, tables: int, standing: Standing | None) -> None: ...
+
+    def forfeited(self, fault: Fault) -> None: ...
+
+    def voided(self, reason: str) -> None: ...
+
+    def dropped(self) -> None: ...
+
+
+class Connection:
+    """Plays as many matches at once as it is given players."""
+
+    def __init__(
+        self, server: Server, token: str, hello: Hello, players: Sequence[Player], watcher: Watcher
+    ) -> None:
+        self._server, self._token, self._watcher = server, token, watcher
+        self._hello = Hello(
+            protocol_version=PROTOCOL_VERSION,
+            instance=secrets.token_hex(16),
+            max_matches=len(players),
+        )
+        self._hello.MergeFrom(hello)
+        self._idle = [Lane(player) for player in players]
+        self._playing: dict[str, Lane] = {}
+        self._stream: Duplex[PlayRequest, PlayResponse] | None = None
+        self._leaving = threading.Event()
+        self._welcomed = False
+        self._finished_tables = 0
+        self._standing: Standing | None = None
+        self._pause_seconds = _FIRST_PAUSE_SECONDS
+
+    def leave(self) -> None:
+        """Finish the open tables and take no more. Safe in a signal handler."""
+        self._leaving.set()
+        if stream := self._stream:
+            stream.send(PlayRequest(leave=Leave()))
+
+    def run(self) -> None:
+        """Returns once the bot has left. Raises CardarenaError if the arena refuses it."""
+        try:
+            while not self._play_one_stream():
+                if self._leaving.is_set() and not self._playing:
+                    return
+                time.sleep(self._pause_seconds * random.uniform(0.5, 1))
+                self._pause_seconds = min(self._pause_seconds * 2, _LONGEST_PAUSE_SECONDS)
+        finally:
+            for lane in (*self._idle, *self._playing.values()):
+                lane.close()
+
+    def _play_one_stream(self) -> bool:
+        """Whether it ended because the bot has left."""
+        with self._server.open_channel() as channel:
+            stream = Duplex[PlayRequest, PlayResponse](ArenaServiceStub(channel).Play, self._token)
+            with closing(stream):
+                stream.send(PlayRequest(hello=self._next_hello()))
+                self._stream = stream
+                if self._leaving.is_set():
+                    self.leave()
+                was_live = False
+                try:
+                    for response in stream:
+                        was_live = True
+                        self._handle(response, stream)
+                except grpc.RpcError as error:
+                    if not self._welcomed or error.code() not in _WORTH_RETRYING:
+                        raise self._server.explain(error) from None
+                    if was_live:
+                        self._watcher.dropped()
+                    return False
+                finally:
+                    self._stream = None
+        return True
+
+    def _next_hello(self) -> Hello:
+        hello = Hello()
+        hello.CopyFrom(self._hello)
+        if self._leaving.is_set():
+            hello.table_limit = 0
+        elif hello.HasField("table_limit"):
+            taken = self._finished_tables + sum(lane.tables for lane in self._playing.values())
+            hello.table_limit = max(0, hello.table_limit - taken)
+        return hello
+
+    def _handle(self, response: PlayResponse, stream: Duplex[PlayRequest, PlayResponse]) -> None:
+        match response.WhichOneof("message"):
+            case "batch":
+                lane = self._playing[response.batch.match]
+                lane.answer(response.batch, stream.send)
+                self._note_ended(lane, response.batch.ended)
+            case "match_start":
+                self._start(response.match_start)
+            case "match_end":
+                self._end(response.match_end)
+            case "standing":
+                self._standing = response.standing
+                self._report()
+            case "welcome":
+                self._welcome(response.welcome, stream)
+
+    def _welcome(self, welcome: Welcome, stream: Duplex[PlayRequest, PlayResponse]) -> None:
+        self._watcher.welcomed(welcome, again=self._welcomed)
+        self._welcomed = True
+        self._pause_seconds = _FIRST_PAUSE_SECONDS
+        lost = self._playing.keys() - set(welcome.open_matches)
+        for match in lost:
+            self._end(MatchEnd(match=match, void_reason="it ended while the stream was down"))
+        if lost and self._hello.HasField("table_limit") and not self._leaving.is_set():
+            # The limit just sent counted those tables as open, so say hello again.
+            stream.close()
+
+    def _start(self, start: MatchStart) -> None:
+        if start.match in self._playing:
+            return
+        if not self._idle:
+            # The arena has dropped a match without being able to say so.
+            self._end(MatchEnd(match=next(iter(self._playing)), void_reason="it was abandoned"))
+        lane = self._playing[start.match] = self._idle.pop()
+        lane.start(start)
+
+    def _end(self, end: MatchEnd) -> None:
+        lane = self._playing.pop(end.match, None)
+        if lane is None:
+            return
+        self._idle.append(lane)
+        lane.finish(end)
+        if end.void_reason:
+            self._watcher.voided(end.void_reason)
+        else:
+            self._finished_tables += lane.tables
+            self._note_ended(lane, end.ended)
+        self._report()
+
+    def _note_ended(self, lane: Lane, ended: Sequence[TableEnd]) -> None:
+        for table in ended:
+            if table.HasField("fault") and table.table not in lane.ended:
+                self._watcher.forfeited(table.fault)
+            lane.ended.add(table.table)
+        if ended:
+            self._report()
+
+    def _report(self) -> None:
+        under_way = sum(len(lane.ended) for lane in self._playing.values())
+        self._watcher.progressed(self._finished_tables + under_way, self._standing)

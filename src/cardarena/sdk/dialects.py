@@ -1,0 +1,148 @@
+"""The two ways of talking to a bot's process. Nothing that it writes is trusted."""
+
+import json
+from typing import Any, Protocol
+
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import DecodeError, Message
+
+from cardarena.match.answering import table_name
+from cardarena.match.spec import fault, game_of, seconds
+from cardarena.sdk.frames import HEADER_BYTES, frame, frame_length
+from cardarena.sdk.process import BotFault, BotProcess
+from cardarena.text import one_line
+from cardarena.v1.play_pb2 import Answer, Batch, FaultKind, MatchStart
+from cardarena.v1.relay_pb2 import Open, Ready, RelayRequest, RelayResponse
+
+
+class Dialect(Protocol):
+    loads_in_first_batch: bool
+    """Whether the start-up allowance falls on the first batch, for want of a greeting."""
+
+    def greet(self, limit_seconds: float) -> Ready: ...
+
+    def start(self, start: MatchStart) -> None: ...
+
+    def ask(self, batch: Batch, limit_seconds: float) -> list[Answer]: ...
+
+
+class Frames:
+    """With `cardarena.sdk.child`."""
+
+    loads_in_first_batch = False
+
+    def __init__(self, process: BotProcess) -> None:
+        self._process = process
+
+    def greet(self, limit_seconds: float) -> Ready:
+        ready = self._receive(limit_seconds).ready
+        if ready.HasField("fault"):
+            ready.fault.CopyFrom(fault(FaultKind.FAULT_KIND_CRASH, ready.fault.reason))
+        return ready
+
+    def start(self, start: MatchStart) -> None:
+        self._process.send(frame(RelayRequest(open=Open(start=start))))
+
+    def ask(self, batch: Batch, limit_seconds: float) -> list[Answer]:
+        self._process.send(frame(RelayRequest(batch=batch)))
+        return list(self._receive(limit_seconds).reply.answers)
+
+    def _receive(self, limit_seconds: float) -> RelayResponse:
+        unread = self._process.unread
+        self._process.wait_for(
+            lambda: len(unread) >= HEADER_BYTES + frame_length(unread), limit_seconds
+        )
+        end = HEADER_BYTES + frame_length(unread)
+        body = bytes(unread[HEADER_BYTES:end])
+        del unread[:end]
+        try:
+            return RelayResponse.FromString(body)
+        except DecodeError:
+            reason = "it wrote to the pipe that carries its answers"
+            raise BotFault(FaultKind.FAULT_KIND_CRASH, reason) from None
+
+
+def as_json(message: Message) -> dict[str, Any]:
+    """With the .proto's own field names, and zeros and empty lists written out."""
+    return MessageToDict(
+        message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
+    )
+
+
+class JsonLines:
+    """A line in for each turn, and a line out. Any other line it prints goes to its log."""
+
+    loads_in_first_batch = True
+
+    def __init__(self, process: BotProcess, ready: Ready) -> None:
+        self._process = process
+        self._ready = ready
+
+    def greet(self, limit_seconds: float) -> Ready:
+        return self._ready
+
+    def start(self, start: MatchStart) -> None:
+        game = game_of(start.game)
+        self._game = {"name": game.name, "seats": game.seats, "options": game.options}
+        self._parse_view = game.view_type.FromString
+        self._last_turns: dict[str, tuple[int, int]] = {}
+        self._unanswered: set[str] = set()
+
+    def ask(self, batch: Batch, limit_seconds: float) -> list[Answer]:
+        # What came since the last batch repeats an old answer, and must not pass for a new one.
+        self._answers: list[Answer] = []
+        self._most_answers = 2 * len(self._last_turns) + 2 * len(batch.turns)
+        self._process.read()
+        self._take_lines()
+        time_left = seconds(batch.time_left) if batch.HasField("time_left") else None
+        for turn in batch.turns:
+            table = table_name(batch.match, turn.table)
+            self._last_turns[table] = turn.table, turn.number
+            self._unanswered.add(table)
+            line = {
+                "table": table,
+                "seat": turn.seat,
+                "view": as_json(self._parse_view(turn.view)),
+                "legal": turn.legal[:],
+                "events": [as_json(event) for event in turn.events],
+                "time_left": time_left,
+                "game": self._game,
+            }
+            self._process.send(json.dumps(line, separators=(",", ":")).encode() + b"\n")
+        self._process.wait_for(self._take_lines, limit_seconds)
+        return self._answers
+
+    def _take_lines(self) -> bool:
+        """Use up the whole lines that have come, and say whether every turn is answered."""
+        unread = self._process.unread
+        end = unread.rfind(b"\n") + 1
+        lines = bytes(unread[:end]).splitlines(keepends=True)
+        del unread[:end]
+        for line in lines:
+            if not self._take_answer(line):
+                self._process.log(line)
+        return not self._unanswered
+
+    def _take_answer(self, line: bytes) -> bool:
+        try:
+            said = json.loads(line)
+        except (ValueError, RecursionError):
+            return False
+        if not isinstance(said, dict) or not ("action" in said or "error" in said):
+            return False
+        name = said.get("table")
+        if not isinstance(name, str) or name not in self._last_turns:
+            return False
+        table, number = self._last_turns[name]
+        answer = Answer(table=table, number=number)
+        action = said.get("action")
+        if "action" not in said:
+            answer.error = one_line(str(said["error"]))
+        elif isinstance(action, str):
+            answer.action = one_line(action, 60)
+        else:
+            answer.action = one_line(f"{json.dumps(action)}, which is not text", 60)
+        if name in self._unanswered or len(self._answers) < self._most_answers:
+            self._answers.append(answer)
+        self._unanswered.discard(name)
+        return True

@@ -1,0 +1,72 @@
+"""One of a connected bot's matches, played off the thread that reads the stream."""
+
+import threading
+import traceback
+from collections.abc import Callable
+from functools import partial
+from queue import SimpleQueue
+
+from cardarena.match.player import Player
+from cardarena.v1.arena_pb2 import Answers, PlayRequest
+from cardarena.v1.play_pb2 import Answer, Batch, FaultKind, MatchEnd, MatchStart
+
+Send = Callable[[PlayRequest], None]
+
+
+class Lane:
+    def __init__(self, player: Player) -> None:
+        self.tables = 0
+        self.ended: set[int] = set()
+        self._player = player
+        self._closed = False
+        self._last_answers: dict[tuple[int, int], Answer] = {}
+        self._work: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def start(self, start: MatchStart) -> None:
+        self.tables, self.ended = start.tables, set()
+        self._work.put(partial(self._start, start))
+
+    def answer(self, batch: Batch, send: Send) -> None:
+        """The answers go to the stream that asked, and are lost with it if it has dropped."""
+        self._work.put(partial(self._answer, batch, send))
+
+    def finish(self, end: MatchEnd) -> None:
+        self._work.put(partial(self._player.finish, end))
+
+    def close(self) -> None:
+        self._work.put(None)
+        self._closed = True
+        self._player.close()
+
+    def _run(self) -> None:
+        for task in iter(self._work.get, None):
+            try:
+                task()
+            except Exception:
+                # Closing pulls the pipes from under a bot that is still thinking.
+                if not self._closed:
+                    traceback.print_exc()
+
+    def _start(self, start: MatchStart) -> None:
+        self._last_answers = {}
+        self._player.start(start)
+
+    def _answer(self, batch: Batch, send: Send) -> None:
+        # After a reconnection the same turns come again, and the bot is not asked twice.
+        known = (self._last_answers.get((turn.table, turn.number)) for turn in batch.turns)
+        answers = [answer for answer in known if answer is not None]
+        if len(answers) < len(batch.turns):
+            answers = self._ask(batch)
+            self._last_answers = {(answer.table, answer.number): answer for answer in answers}
+        if answers:
+            send(PlayRequest(answers=Answers(match=batch.match, answers=answers)))
+
+    def _ask(self, batch: Batch) -> list[Answer]:
+        reply = self._player.play(batch)
+        if not reply.HasField("fault"):
+            return list(reply.answers)
+        if reply.fault.kind == FaultKind.FAULT_KIND_TIMEOUT:
+            return []  # The arena keeps the clock, and will say so.
+        reason = reply.fault.reason
+        return [Answer(table=turn.table, number=turn.number, error=reason) for turn in batch.turns]
