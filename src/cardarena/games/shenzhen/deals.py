@@ -1,6 +1,5 @@
 """Deal files: our own notation and those of other solvers, as people really save them."""
 
-import codecs
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardarena.errors import BadInput
+from cardarena.files import decode_text
 from cardarena.games.shenzhen.deck import CELLS, CODES, COLUMNS, DECK
 
 MAX_BYTES = 64 * 1024
@@ -91,17 +91,11 @@ def parse_deal(content: str | bytes, *, partial: bool = False) -> Deal:
 
 
 def _decode(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return content.decode("utf-32", "replace")
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
+    # UTF-16 without a mark shows in the zero byte beside each ASCII character.
     if content.count(0) > len(content) // 4:
         little = content[1::2].count(0) > content[::2].count(0)
         return content.decode("utf-16-le" if little else "utf-16-be", "replace")
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
+    return decode_text(content)
 
 
 def _rows(text: str) -> list[_Row]:

@@ -7,8 +7,15 @@ from typing import Final
 from cardarena.games.shenzhen.deck import COLUMNS, DRAGON, FLOWER, LOCKED, stacks
 from cardarena.house.shenzhen.positions import JOINT, neighbours
 
-# Estimates of work left are in tenths of a move.
-W: Final[list[int]] = [2, 8, 6, 8, 4, 2, 6, 0]
+# What each thing adds to the estimate of work left. A move is worth about ten.
+_CARD: Final = 1
+_COLUMN_IN_USE: Final = 2
+_CELL_IN_USE: Final = 8
+_DRAGON: Final = 6
+_DRAGON_ON_A_CARD: Final = 8
+_BLOCKS_LOWER_CARD: Final = 7
+_OUT_OF_RUN: Final = 2
+
 _INDEX_BITS: Final = 36
 
 
@@ -36,7 +43,7 @@ class Search:
         self._column_work: dict[bytes, int] = {}
 
     def run(self, budget: int) -> None:
-        """Search until a win, the end of the positions, or the first beyond `budget`."""
+        """Stop at a win, at the end of the positions, or where more would pass `budget`."""
         while self.queue and self.fewest_cards > 0:
             index = self.queue[0] & ((1 << _INDEX_BITS) - 1)
             if self.depths[index] >= self.max_moves:
@@ -83,33 +90,32 @@ class Search:
         work = 0
         for at in range(len(cells)):
             if cells[at] != LOCKED:
-                work += W[6]
+                work += _CELL_IN_USE
         for at in range(1, len(columns)):
             column = columns[at]
             known = self._column_work.get(column, -1)
             if known < 0:
-                known = self._column_work[column] = column_work(column)
+                known = self._column_work[column] = _work_in(column)
             work += known
         return work
 
 
-def column_work(column: bytes) -> int:
+def _work_in(column: bytes) -> int:
     """Mostly, a move for each card or run that lies on a card which must leave before it."""
-    work = W[4] if column else 0
+    work = _CARD * len(column) + (_COLUMN_IN_USE if column else 0)
     lowest = 9
     for at in range(len(column)):
         card = column[at]
-        work += W[0]
         if card == FLOWER:
             continue
+        # The lower the card that is buried, the sooner it is missed.
+        urgency = 9 - lowest
         if card >= DRAGON:
-            work += W[2] + (W[5] * (9 - lowest) // 4 if lowest < 9 else 0) + (W[3] if at else 0)
-        elif card % 9 <= lowest:
-            lowest = card % 9
-            if at and not stacks(card, column[at - 1]):
-                work += W[7]
-        elif not stacks(card, column[at - 1]):
-            work += W[1] + W[5] * (9 - lowest) // 4
+            work += _DRAGON + urgency + (_DRAGON_ON_A_CARD if at else 0)
+            continue
+        if at and not stacks(card, column[at - 1]):
+            work += _BLOCKS_LOWER_CARD + urgency if card % 9 > lowest else _OUT_OF_RUN
+        lowest = min(lowest, card % 9)
     return work
 
 

@@ -12,9 +12,9 @@ from cardarena.house.shenzhen.positions import position_of
 from cardarena.house.shenzhen.search import Search
 
 DEFAULT_BUDGET = 2_000_000
-"""In positions, each of which takes about 250 bytes."""
+"""In positions, each of which takes about 200 bytes."""
 _HINT_BUDGET = 100_000
-_SHORTENING_BUDGET = 3_000
+_HINT_SHORTENING = 20_000
 _REPLAN_EVERY = 8
 _GAME = Shenzhen()
 
@@ -29,8 +29,11 @@ class Solution:
     """How many were examined."""
 
 
-def solve(state: ShenzhenState, budget: int = DEFAULT_BUDGET) -> Solution:
-    """Look for a win within the moves that `state` has left, among at most `budget` positions."""
+def solve(state: ShenzhenState, budget: int = DEFAULT_BUDGET, shortening: int = 3_000) -> Solution:
+    """Look for a win within the moves that `state` has left, among at most `budget` positions.
+
+    Once there is a win, up to `shortening` of them go on looking for a shorter one.
+    """
     if budget < 1:
         raise BadInput(f"the budget must be at least 1 position, not {budget}")
     if state.over or stranded(state):
@@ -43,7 +46,7 @@ def solve(state: ShenzhenState, budget: int = DEFAULT_BUDGET) -> Solution:
         verdict, other, more = _search(Search(start, moves_left, 1, 0), budget - spent)
         route, spent = other if verdict else route, spent + more
     elif verdict and spent < budget:
-        allowance = min(_SHORTENING_BUDGET, budget - spent)
+        allowance = min(shortening, budget - spent)
         shorter, other, more = _search(Search(start, len(route) - 1, 10, 1), allowance)
         route, spent = other if shorter else route, spent + more
     return Solution(verdict, _actions(state.board, route), spent)
@@ -85,7 +88,7 @@ def _plan(deal: str, history: str) -> tuple[str, ...]:
     state = _GAME.start(parse_deal(deal, partial=True))
     for name in history.split():
         state.apply(_GAME.action_ids[name])
-    return (*solve(state, _HINT_BUDGET).moves, "resign")
+    return (*solve(state, _HINT_BUDGET, _HINT_SHORTENING).moves, "resign")
 
 
 def _search(search: Search, budget: int) -> tuple[bool | None, list[bytes], int]:
