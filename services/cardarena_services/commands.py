@@ -1,2 +1,96 @@
+"""The operator's commands, which join `cardarena` through an entry point.
+
+They import what they need when run, so that `cardarena --help` loads no server code.
+"""
+
+from enum import StrEnum
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
 import typer
-def register(app: typer.Typer) -> None: ...
+
+
+class ServiceName(StrEnum):
+    ENGINE = "engine"
+    MATCHMAKING = "matchmaking"
+    RATING = "rating"
+    GATEWAY = "gateway"
+    WORKER = "worker"
+    WEB = "web"
+
+
+class QueueName(StrEnum):
+    HOUSE = "house"
+    NETWORK = "network"
+
+
+def up(
+    data: Annotated[Path, typer.Option(metavar="DIR", help="Where history is kept.")] = Path(
+        "cardarena-data"
+    ),
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The dashboard's port.")] = 8000,
+    grpc_port: Annotated[int, typer.Option(min=0, max=65535, help="The bots' port.")] = 50051,
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    ladders: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Ladder settings. Default: ladders.toml in DIR, if any."),
+    ] = None,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="Processes for house matches.")] = 1,
+) -> None:
+    """Run a whole arena on this machine, until Ctrl-C."""
+    from cardarena_services.up.run import run_arena
+
+    run_arena(data, host, port, grpc_port, ladders, workers)
+
+
+def serve(
+    service: ServiceName,
+    queue: Annotated[QueueName, typer.Option(help="A worker's queue.")] = QueueName.HOUSE,
+) -> None:
+    """Run one service, set up by CARDARENA_* variables."""
+    from cardarena_services.up.lifeline import hold_lifeline
+
+    hold_lifeline()
+    from cardarena_services.runtime.logs import configure_logs
+    from cardarena_services.runtime.settings import load_settings
+
+    settings = load_settings()
+    configure_logs(service.value, settings)
+    arguments = [queue.value] if service == ServiceName.WORKER else []
+    import_module(f"cardarena_services.{service}.service").serve(settings, *arguments)
+
+
+def migrate(
+    sole: Annotated[
+        bool, typer.Option("--sole", help="No service is running, so free what they held.")
+    ] = False,
+) -> None:
+    """Bring the database's schema, ladders and house bots up to date."""
+    from cardarena_services.runtime.ladder_file import planned_ladders
+    from cardarena_services.runtime.settings import load_settings
+    from cardarena_services.store import schema
+    from cardarena_services.store.database import Database
+    from cardarena_services.store.preparation import forget_running_services, prepare_ladders
+
+    settings = load_settings()
+    plans = planned_ladders(settings.ladders_file)
+    database = Database(settings.required("database_url"))
+    schema.migrate(database)
+    with database.writing() as session:
+        prepare_ladders(session, plans)
+        if sole:
+            forget_running_services(session)
+    print(f"The database is up to date. Ladders: {', '.join(plan.name for plan in plans)}")
+
+
+def health(service: ServiceName) -> None:
+    """Exit with 0 if the service in this container is serving."""
+    from cardarena_services.runtime.probe import probe
+
+    probe(service.value)
+
+
+def register(app: typer.Typer) -> None:
+    for command in (up, serve, migrate, health):
+        app.command()(command)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from cardarena.match.driver import Outcome
 from cardarena.match.spec import fault_name
+from cardarena.stats import Z_95
 
-Z_95 = 1.959964
 
 
 @dataclass(frozen=True)

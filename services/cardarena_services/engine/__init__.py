@@ -1,0 +1,1 @@
+"""The Engine: the referee behind a gRPC stream."""

@@ -1,0 +1,1 @@
+"""The Gateway: the public gRPC API, and the relay to connected bots."""

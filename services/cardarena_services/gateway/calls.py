@@ -1,0 +1,79 @@
+"""What every public call shares: the database off the event loop, tokens, and refusals."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+import grpc
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlmodel import Session
+
+from cardarena.errors import BadInput, CardarenaError
+from cardarena_services.runtime.chores import brief
+from cardarena_services.runtime.serving import bearer_token
+from cardarena_services.store import refusals
+from cardarena_services.store.database import Database
+from cardarena_services.store.models.bots import Owner
+from cardarena_services.store.owners import authenticate
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Context = grpc.aio.ServicerContext[Any, Any]
+
+
+class Unavailable(CardarenaError):
+    """The caller should try again shortly."""
+
+
+_STATUSES = (
+    (refusals.NotFound, grpc.StatusCode.NOT_FOUND),
+    (refusals.Taken, grpc.StatusCode.ALREADY_EXISTS),
+    (refusals.Unauthenticated, grpc.StatusCode.UNAUTHENTICATED),
+    (refusals.Forbidden, grpc.StatusCode.PERMISSION_DENIED),
+    (refusals.OverLimit, grpc.StatusCode.RESOURCE_EXHAUSTED),
+    (BadInput, grpc.StatusCode.INVALID_ARGUMENT),
+    (Unavailable, grpc.StatusCode.UNAVAILABLE),
+    (CardarenaError, grpc.StatusCode.FAILED_PRECONDITION),
+)
+
+
+@asynccontextmanager
+async def refusing(context: Context) -> AsyncIterator[None]:
+    """Ends the call with the status that fits an error raised in the block."""
+    try:
+        yield
+    except CardarenaError as error:
+        status = next(status for kind, status in _STATUSES if isinstance(error, kind))
+        await context.abort(status, str(error))
+    except (DBAPIError, PoolTimeout) as error:
+        logger.warning("the database failed a call: %s", brief(error))
+        await context.abort(grpc.StatusCode.UNAVAILABLE, "the arena's database is not answering")
+
+
+class Store:
+    """Runs each piece of work in a transaction of its own, on a thread."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def read(self, work: Callable[[Session], T]) -> T:
+        def run() -> T:
+            with self._database.reading() as session:
+                return work(session)
+
+        return await asyncio.to_thread(run)
+
+    async def write(self, work: Callable[[Session], T]) -> T:
+        def run() -> T:
+            with self._database.writing() as session:
+                return work(session)
+
+        return await asyncio.to_thread(run)
+
+    async def caller(self, context: Context) -> Owner:
+        token = bearer_token(context.invocation_metadata())
+        return await self.read(lambda session: authenticate(session, token))

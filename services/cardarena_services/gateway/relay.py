@@ -1,0 +1,57 @@
+"""The relay contract for connected bots."""
+
+import asyncio
+import logging
+
+import grpc
+
+from cardarena.v1.play_pb2 import MatchEnd
+from cardarena.v1.relay_pb2 import Absent, Closed, Ready, RelayResponse
+from cardarena.v1.relay_pb2_grpc import RelayServiceServicer
+from cardarena_services.gateway.calls import Context
+from cardarena_services.gateway.roster import Roster
+from cardarena_services.runtime.logs import about_match
+from cardarena_services.runtime.serving import NO_SECRET, holds_secret
+
+logger = logging.getLogger(__name__)
+
+_PATIENCE_SECONDS = 0.2
+
+
+class ConnectedRelay(RelayServiceServicer):
+    def __init__(self, secret: str, roster: Roster) -> None:
+        self._secret, self._roster = secret, roster
+
+    async def Relay(self, request_iterator: object, context: Context) -> None:  # type: ignore[override]
+        if not holds_secret(context.invocation_metadata(), self._secret):
+            await context.abort(grpc.StatusCode.UNAUTHENTICATED, NO_SECRET)
+        first = await context.read()
+        if not first or not first.HasField("open"):
+            await context.abort(grpc.StatusCode.INVALID_ARGUMENT, "the first message must be Open")
+        opening = first.open
+        if opening.version_id not in self._roster.links:
+            # Its presence row is committed a moment before its link is listed.
+            await asyncio.sleep(_PATIENCE_SECONDS)
+        link = self._roster.links.get(opening.version_id)
+        reason = "it is not connected" if link is None else link.why_not(opening)
+        if link is None or reason:
+            await context.write(RelayResponse(absent=Absent(reason=reason)))
+            return
+        seat = link.take_seat(opening)
+        end = MatchEnd(match=opening.start.match, void_reason="the arena lost its worker")
+        with about_match(opening.start.match):
+            logger.info("relaying to version %d", opening.version_id)
+            try:
+                await context.write(RelayResponse(ready=Ready(wants_events=link.wants_events)))
+                while request := await context.read():
+                    if request.HasField("match_end"):
+                        end = request.match_end
+                        break
+                    response = await seat.ask(request.batch)
+                    await context.write(response)
+                    if response.HasField("absent"):
+                        return
+            finally:
+                link.leave_seat(seat, end)
+        if request:
+            await context.write(RelayResponse(closed=Closed()))

@@ -1,0 +1,77 @@
+"""Runs the Gateway's two servers: the public API, and the internal relay."""
+
+import asyncio
+import logging
+import signal
+import socket
+from typing import Any
+
+import grpc
+from google.protobuf.descriptor import FileDescriptor
+from grpc_health.v1 import health, health_pb2_grpc
+from grpc_health.v1.health_pb2 import HealthCheckResponse
+
+from cardarena.v1 import arena_pb2, relay_pb2
+from cardarena.v1.arena_pb2_grpc import add_ArenaServiceServicer_to_server
+from cardarena.v1.relay_pb2_grpc import add_RelayServiceServicer_to_server
+from cardarena_services.gateway.arena import ArenaService
+from cardarena_services.gateway.calls import Store
+from cardarena_services.gateway.play import PlayStreams
+from cardarena_services.gateway.relay import ConnectedRelay
+from cardarena_services.gateway.roster import Roster
+from cardarena_services.runtime.serving import bind, enable_reflection, server_options
+from cardarena_services.runtime.settings import Settings, split_address
+from cardarena_services.store.schema import open_database
+
+logger = logging.getLogger(__name__)
+
+MAX_PUBLIC_MESSAGE_BYTES = 1024 * 1024
+
+
+def _relay_address(settings: Settings) -> str:
+    """Where workers reach this replica, and no other."""
+    host, port = split_address(settings.relay_listen)
+    if not settings.relay_host and host not in ("0.0.0.0", "::"):
+        return settings.relay_listen
+    return f"{settings.relay_host or socket.gethostbyname(socket.gethostname())}:{port}"
+
+
+async def _offer(server: grpc.aio.Server, contract: FileDescriptor, address: str) -> None:
+    checks: Any = health.aio.HealthServicer()
+    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+    for service in contract.services_by_name.values():
+        await checks.set(service.full_name, HealthCheckResponse.SERVING)
+    enable_reflection(server, contract)
+    bind(server, address)
+    await server.start()
+
+
+async def _run(settings: Settings, secret: str, store: Store) -> None:
+    relay_address = _relay_address(settings)
+    roster = Roster(store, relay_address)
+    streams = PlayStreams(settings, store, roster, relay_address)
+    relay = grpc.aio.server(options=server_options())
+    add_RelayServiceServicer_to_server(ConnectedRelay(secret, roster), relay)
+    await _offer(relay, relay_pb2.DESCRIPTOR, settings.relay_listen)
+    await roster.forget_earlier_run()
+    public = grpc.aio.server(options=server_options(MAX_PUBLIC_MESSAGE_BYTES))
+    add_ArenaServiceServicer_to_server(ArenaService(settings, store, streams), public)
+    await _offer(public, arena_pb2.DESCRIPTOR, settings.listen)
+    logger.info("listening on %s", settings.listen)
+
+    stopping = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    keeping_in_step = asyncio.create_task(roster.keep_in_step())
+    await stopping.wait()
+    # Relays end before the bots' streams do, so a match that is cut short is our fault.
+    streams.draining = True
+    await relay.stop(settings.drain_seconds)
+    keeping_in_step.cancel()
+    await public.stop(0.2)
+    await asyncio.gather(*map(roster.remove, list(roster.links.values())))
+
+
+def serve(settings: Settings) -> None:
+    secret = settings.strong_secret()
+    asyncio.run(_run(settings, secret, Store(open_database(settings))))

@@ -1,0 +1,1 @@
+"""The Matchmaking service: decides who plays next, and requeues what was lost."""

@@ -1,0 +1,38 @@
+"""What Matchmaking knows of a version that could play."""
+
+from dataclasses import dataclass
+
+from cardarena_services.store.models.bots import BotKind
+
+UNKNOWN_DEVIATION = 400.0
+
+
+@dataclass(eq=False)
+class Contender:
+    version_id: int
+    owner_id: int
+    kind: BotKind
+    table_seconds: float | None = None
+    """What a table of its play costs, or None before it has played."""
+    searches: bool = False
+    anchor: bool = False
+    rating: float = 1500.0
+    deviation: float = UNKNOWN_DEVIATION
+    rated_tables: int = 0
+    idle_seconds: float = 0.0
+    """Since its last match ended."""
+    open_matches: int = 0
+    max_matches: int = 1
+    """A house bot can fill other bots' tables whatever this says."""
+    max_tables: int = 0
+    tables_left: int | None = None
+    just_connected: bool = False
+    accepts_challenges: bool = True
+
+    @property
+    def house(self) -> bool:
+        return self.kind == BotKind.HOUSE
+
+    @property
+    def free(self) -> bool:
+        return self.open_matches < self.max_matches and self.tables_left != 0

@@ -1,0 +1,55 @@
+"""Runs the scheduler, and lets other services wake it."""
+
+import grpc
+
+from cardarena.v1 import matchmaking_pb2
+from cardarena.v1.matchmaking_pb2 import (
+    QueueChallengeRequest,
+    QueueChallengeResponse,
+    WakeRequest,
+    WakeResponse,
+)
+from cardarena.v1.matchmaking_pb2_grpc import (
+    MatchmakingServiceServicer,
+    add_MatchmakingServiceServicer_to_server,
+)
+from cardarena_services.matchmaking.scheduler import Scheduler
+from cardarena_services.runtime.chores import Chore
+from cardarena_services.runtime.serving import serve_until_stopped
+from cardarena_services.runtime.settings import Settings
+from cardarena_services.store.refusals import NotNow
+from cardarena_services.store.schema import open_database
+
+_LOOK_SECONDS = 2.0
+
+
+class MatchmakingService(MatchmakingServiceServicer):
+    def __init__(self, scheduler: Scheduler, scheduling: Chore) -> None:
+        self._scheduler, self._scheduling = scheduler, scheduling
+
+    def Wake(self, request: WakeRequest, context: grpc.ServicerContext) -> WakeResponse:
+        self._scheduling.wake()
+        return WakeResponse()
+
+    def QueueChallenge(
+        self, request: QueueChallengeRequest, context: grpc.ServicerContext
+    ) -> QueueChallengeResponse:
+        try:
+            match_id = self._scheduler.queue_challenge(request.version_ids, request.tables)
+        except NotNow as error:
+            context.abort(grpc.StatusCode.FAILED_PRECONDITION, str(error))
+        self._scheduling.wake()
+        return QueueChallengeResponse(match_id=match_id)
+
+
+def serve(settings: Settings) -> None:
+    secret = settings.strong_secret()
+    scheduler = Scheduler(settings, open_database(settings))
+    with Chore("scheduling", _LOOK_SECONDS, scheduler.schedule) as scheduling:
+        service = MatchmakingService(scheduler, scheduling)
+        serve_until_stopped(
+            settings,
+            secret,
+            matchmaking_pb2.DESCRIPTOR,
+            lambda server: add_MatchmakingServiceServicer_to_server(service, server),
+        )

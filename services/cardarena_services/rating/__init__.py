@@ -1,0 +1,1 @@
+"""The Rating service: fits ratings to all stored results at once."""

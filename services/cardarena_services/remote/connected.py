@@ -1,0 +1,97 @@
+"""A connected bot, followed from Gateway to Gateway as its stream drops and returns."""
+
+import time
+
+from cardarena.match.spec import duration, fault, seconds
+from cardarena.v1.engine_pb2 import Reply
+from cardarena.v1.play_pb2 import Batch, FaultKind, MatchEnd, MatchStart
+from cardarena.v1.relay_pb2 import Absent, Open, Ready, RelayRequest, RelayResponse
+from cardarena_services.remote import BotAbsent, OurFault
+from cardarena_services.remote.relay import Relay
+from cardarena_services.runtime.peers import is_serving
+from cardarena_services.runtime.settings import Settings
+from cardarena_services.store.database import Database
+from cardarena_services.store.presence import presence_of
+
+_LOOK_SECONDS = 0.2
+
+
+class ConnectedPlayer:
+    house = False
+
+    def __init__(self, settings: Settings, database: Database, version_id: int) -> None:
+        self._settings, self._database, self._version_id = settings, database, version_id
+        self._relay: Relay | None = None
+        self._grace_seconds = settings.grace_seconds
+        """One allowance for the whole match, so that reconnecting buys no thinking time."""
+
+    def start(self, start: MatchStart) -> Ready:
+        self._start = start
+        response = self._open(resumed=False)
+        if not response.HasField("ready"):
+            raise BotAbsent(f"a connected bot could not start: {response.absent.reason}")
+        return response.ready
+
+    def play(self, batch: Batch) -> Reply:
+        so_far = Reply()
+        while self._relay is not None:
+            response = self._relay.ask(RelayRequest(batch=batch))
+            if response.HasField("reply"):
+                return _joined(so_far, response.reply)
+            so_far = _joined(so_far, response.absent.partial)
+            batch = _remainder(batch, response.absent.partial)
+            self._await_return(self._relay.address)
+        reason = f"it was away for over {self._settings.grace_seconds:g} s"
+        return _joined(so_far, Reply(fault=fault(FaultKind.FAULT_KIND_GONE, reason)))
+
+    def finish(self, end: MatchEnd) -> None:
+        relay, self._relay = self._relay, None
+        if relay is not None:
+            relay.finish(end)
+
+    def close(self) -> None:
+        relay, self._relay = self._relay, None
+        if relay is not None:
+            relay.close()
+
+    def _open(self, *, resumed: bool) -> RelayResponse:
+        with self._database.reading() as session:
+            presence = presence_of(session, self._version_id)
+        if presence is None:
+            return RelayResponse(absent=Absent(reason="it is not connected"))
+        self._relay = Relay("Gateway", presence.gateway, self._settings.secret)
+        opening = Open(version_id=self._version_id, start=self._start, resumed=resumed)
+        response = self._relay.ask(RelayRequest(open=opening))
+        if not response.HasField("ready"):
+            self.close()
+        return response
+
+    def _await_return(self, gateway: str) -> None:
+        self.close()
+        give_up_at = time.monotonic() + self._grace_seconds
+        while not self._open(resumed=True).HasField("ready") and time.monotonic() < give_up_at:
+            if not is_serving(gateway):
+                raise OurFault("the Gateway was lost")
+            time.sleep(_LOOK_SECONDS)
+        self._grace_seconds = give_up_at - time.monotonic()
+
+
+def _joined(first: Reply, second: Reply) -> Reply:
+    if not first.HasField("spent"):
+        return second
+    return Reply(
+        answers=[*first.answers, *second.answers],
+        spent=duration(seconds(first.spent) + seconds(second.spent)),
+        excused=duration(seconds(first.excused) + seconds(second.excused)),
+        fault=second.fault if second.HasField("fault") else None,
+    )
+
+
+def _remainder(batch: Batch, partial: Reply) -> Batch:
+    answered = {(answer.table, answer.number) for answer in partial.answers}
+    turns = [turn for turn in batch.turns if (turn.table, turn.number) not in answered]
+    rest = Batch(match=batch.match, turns=turns, ended=batch.ended)
+    if batch.HasField("time_left"):
+        charged = seconds(partial.spent) - seconds(partial.excused)
+        rest.time_left.CopyFrom(duration(max(0.0, seconds(batch.time_left) - charged)))
+    return rest

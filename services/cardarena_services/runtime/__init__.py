@@ -1,0 +1,1 @@
+"""What every service needs to run: settings, logs, serving, and reaching the others."""

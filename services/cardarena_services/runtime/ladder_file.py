@@ -1,0 +1,96 @@
+"""The operator's TOML file of ladders. Each game has a standard ladder without it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from cardarena.errors import BadInput, unknown
+from cardarena.files import read_toml
+from cardarena.games import game_names, game_type
+from cardarena.games.game import Game
+from cardarena.games.options import read_options
+from cardarena.match import spec
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+
+class ClockSettings(_Strict):
+    bank: float = Field(default=spec.BANK_SECONDS, gt=0, le=86400)
+    increment: float = Field(default=spec.INCREMENT_SECONDS, ge=0, le=3600)
+    startup: float = Field(default=spec.STARTUP_SECONDS, gt=0, le=3600)
+
+
+class LadderSettings(_Strict):
+    game: str | None = None
+    seats: int | None = None
+    options: dict[str, Any] = {}
+    clock: ClockSettings = ClockSettings()
+    hosted_only: bool = False
+    withhold_house_code: bool = False
+    enabled: bool = True
+
+
+@dataclass(frozen=True)
+class LadderPlan:
+    name: str
+    game: Game[Any, Any]
+    settings: LadderSettings
+
+
+def planned_ladders(path: Path | None) -> list[LadderPlan]:
+    """The enabled ladders, the standard ones first. A mistake is reported by its key."""
+    document = read_toml(path) if path else {}
+    try:
+        standard: dict[str, Any] = {name: {} for name in game_names()}
+        tables = standard | _ladder_tables(document)
+        plans = [_plan(name, table) for name, table in tables.items()]
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+    return [plan for plan in plans if plan.settings.enabled]
+
+
+def _ladder_tables(document: dict[str, Any]) -> dict[str, Any]:
+    for key in document.keys() - {"ladders"}:
+        raise unknown("key", key, ["ladders"])
+    tables = document.get("ladders", {})
+    if not isinstance(tables, dict):
+        raise BadInput("ladders: write each one as a table, [ladders.NAME]")
+    return tables
+
+
+def _plan(name: str, table: object) -> LadderPlan:
+    key = f"ladders.{name}"
+    if not isinstance(table, dict):
+        raise BadInput(f"{key}: write each ladder as a table, [ladders.NAME]")
+    try:
+        settings = LadderSettings.model_validate(table)
+    except ValidationError as error:
+        raise _mistake(key, error) from None
+    at = f"{key}.game"
+    try:
+        if settings.game is None and name not in game_names():
+            raise BadInput(f"say which game this is: {', '.join(game_names())}")
+        kind = game_type(settings.game or name)
+        if name in game_names() and kind.name != name:
+            raise BadInput(f"a ladder named {name} must play {name}")
+        at = f"{key}.options"
+        read_options(kind.name, kind.declared_options, settings.options)
+        at = f"{key}.seats"
+        return LadderPlan(name, kind(settings.seats, settings.options), settings)
+    except BadInput as error:
+        raise BadInput(f"{at}: {error}") from None
+
+
+def _mistake(key: str, error: ValidationError) -> BadInput:
+    first = error.errors()[0]
+    where = ".".join([key, *map(str, first["loc"])])
+    if first["type"] == "extra_forbidden":
+        model = ClockSettings if len(first["loc"]) > 1 else LadderSettings
+        return BadInput(f"{where}: {unknown('key', first['loc'][-1], model.model_fields)}")
+    if first["type"] in ("model_type", "dict_type"):
+        return BadInput(f"{where}: must be a table, such as {{ key = value }}")
+    return BadInput(f"{where}: {first['msg'].replace('Input should', 'must')}")

@@ -1,0 +1,105 @@
+"""Runs a gRPC server with health checks, reflection and the shared secret."""
+
+import hmac
+import logging
+import signal
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import grpc
+from google.protobuf.descriptor import FileDescriptor
+from grpc_health.v1 import health, health_pb2_grpc
+from grpc_health.v1.health_pb2 import HealthCheckResponse
+from grpc_reflection.v1alpha import reflection
+
+from cardarena.errors import CardarenaError
+from cardarena.streams import KEEPALIVE_OPTIONS, MAX_MESSAGE_BYTES
+from cardarena_services.runtime.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+_THREADS = 512
+_OPEN_TO_ALL = ("/grpc.health.", "/grpc.reflection.")
+NO_SECRET = "this service is internal, and needs the arena's secret"
+
+
+def server_options(max_message_bytes: int = MAX_MESSAGE_BYTES) -> list[tuple[str, int]]:
+    return [
+        *KEEPALIVE_OPTIONS,
+        # Otherwise a second server silently shares the port.
+        ("grpc.so_reuseport", 0),
+        ("grpc.max_receive_message_length", max_message_bytes),
+        ("grpc.http2.min_ping_interval_without_data_ms", 1000),
+        ("grpc.keepalive_permit_without_calls", 1),
+    ]
+
+
+def bearer_token(metadata: Iterable[Any] | None) -> str:
+    for key, value in metadata or ():
+        if key == "authorization":
+            scheme, _, token = str(value).partition(" ")
+            return token.strip() if scheme.lower() == "bearer" else ""
+    return ""
+
+
+def holds_secret(metadata: Iterable[Any] | None, secret: str) -> bool:
+    return hmac.compare_digest(bearer_token(metadata).encode(), secret.encode())
+
+
+def bind(server: grpc.Server | grpc.aio.Server, address: str) -> None:
+    try:
+        server.add_insecure_port(address)
+    except RuntimeError:
+        raise CardarenaError(f"cannot listen on {address}: is the port in use?") from None
+
+
+def enable_reflection(server: grpc.Server | grpc.aio.Server, contract: FileDescriptor) -> None:
+    names = [service.full_name for service in contract.services_by_name.values()]
+    reflection.enable_server_reflection(
+        [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server
+    )
+
+
+class _RequireSecret(grpc.ServerInterceptor):
+    def __init__(self, secret: str) -> None:
+        self._secret = secret
+        self._refusal: Any = grpc.stream_stream_rpc_method_handler(
+            lambda _, context: context.abort(grpc.StatusCode.UNAUTHENTICATED, NO_SECRET)
+        )
+
+    def intercept_service(self, continuation: Any, handler_call_details: Any) -> Any:
+        call = handler_call_details
+        if call.method.startswith(_OPEN_TO_ALL) or holds_secret(
+            call.invocation_metadata, self._secret
+        ):
+            return continuation(call)
+        return self._refusal
+
+
+def serve_until_stopped(
+    settings: Settings, secret: str, contract: FileDescriptor, add: Callable[[grpc.Server], None]
+) -> None:
+    """Serve an internal contract. On SIGTERM, open calls get `drain_seconds` to end."""
+    server = grpc.server(
+        ThreadPoolExecutor(_THREADS),
+        interceptors=[_RequireSecret(secret)],
+        # Clients look for new replicas only when a connection ends. Open calls are not cut.
+        options=[*server_options(), ("grpc.max_connection_age_ms", 60_000)],
+    )
+    add(server)
+    checks = health.HealthServicer()
+    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+    for service in contract.services_by_name.values():
+        checks.set(service.full_name, HealthCheckResponse.SERVING)
+    enable_reflection(server, contract)
+    bind(server, settings.listen)
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    server.start()
+    logger.info("listening on %s", settings.listen)
+    stopping.wait()
+    checks.enter_graceful_shutdown()
+    server.stop(settings.drain_seconds).wait()

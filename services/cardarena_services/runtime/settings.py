@@ -1,0 +1,80 @@
+"""Every service's settings, each read from the environment variable CARDARENA_<NAME>."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from cardarena.errors import BadInput
+
+PREFIX = "CARDARENA_"
+_SHORTEST_SECRET = 24
+_PLACEHOLDERS = ("change", "example", "placeholder", "replace", "secret")
+
+Address = Annotated[str, Field(pattern=r"^\S+:\d{1,5}$")]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+
+    database_url: str = Field(default="", repr=False)
+    broker_url: str = Field(default="", repr=False)
+    secret: str = Field(default="", repr=False)
+    runner_secret: str = Field(default="", repr=False)
+
+    listen: Address = "127.0.0.1:7000"
+    relay_listen: Address = "127.0.0.1:7001"
+    relay_host: str = ""
+    engine_address: Address = "engine:7002"
+    matchmaking_address: Address = "matchmaking:7003"
+    rating_address: Address = "rating:7004"
+    runner_address: Address = "runner:7005"
+    gateway_address: Address = "gateway:50051"
+    public_url: str = "http://127.0.0.1:8000"
+    public_server: str = "127.0.0.1:50051"
+
+    ladders_file: Path | None = None
+    log_format: Literal["json", "text"] = "json"
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    drain_seconds: float = Field(default=25.0, ge=0)
+
+    match_seconds: PositiveFloat = 5.0
+    lease_seconds: PositiveFloat = 15.0
+    grace_seconds: PositiveFloat = 30.0
+    latency_seconds: float = Field(default=0.25, ge=0)
+    network_slots: PositiveInt = 32
+    hosted_matches: PositiveInt = 4
+
+    max_bots: PositiveInt = 5
+    max_matches_a_bot: PositiveInt = 8
+
+    def required(self, name: Literal["database_url", "broker_url"]) -> str:
+        value: str = getattr(self, name)
+        if not value:
+            raise BadInput(f"set {PREFIX}{name.upper()}")
+        return value
+
+    def strong_secret(self, name: Literal["secret", "runner_secret"] = "secret") -> str:
+        value: str = getattr(self, name)
+        guessable = len(set(value)) < 8 or any(word in value.lower() for word in _PLACEHOLDERS)
+        if len(value) < _SHORTEST_SECRET or guessable or not value.isascii():
+            raise BadInput(
+                f"{PREFIX}{name.upper()} is missing or a placeholder: "
+                f"set it to {_SHORTEST_SECRET} or more random characters"
+            )
+        return value
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        expected = "must be HOST:PORT" if "pattern" in first["type"] else first["msg"].lower()
+        raise BadInput(f"{PREFIX}{str(first['loc'][0]).upper()}: {expected}") from None
+
+
+def split_address(address: str) -> tuple[str, int]:
+    host, _, port = address.rpartition(":")
+    return host.strip("[]"), int(port)

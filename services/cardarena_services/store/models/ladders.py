@@ -1,0 +1,109 @@
+"""Ladders, and the rankings fitted on them."""
+
+from datetime import datetime
+
+from sqlalchemy import Index
+from sqlmodel import Field, SQLModel
+
+from cardarena.match.spec import clock_of
+from cardarena.stats import Z_95
+from cardarena.v1.play_pb2 import Clock, GameSpec
+from cardarena_services.store.models.columns import counter, document, refers_to, serial, timestamp
+
+
+class Rules(SQLModel):
+    game: str
+    seats: int
+    options: dict[str, str] = document()
+    rules_version: int
+
+    def spec(self) -> GameSpec:
+        return GameSpec(
+            name=self.game, seats=self.seats, options=self.options, rules_version=self.rules_version
+        )
+
+
+class Ladder(Rules, table=True):
+    id: int = serial()
+    name: str = Field(unique=True)
+    position: int
+    """Where it comes in lists."""
+    bank_seconds: float
+    increment_seconds: float
+    startup_seconds: float
+    hosted_only: bool
+    withhold_house_code: bool
+    enabled: bool = True
+    """False once the settings no longer have it. Its history stays."""
+    paused: bool = False
+
+    def clock(self) -> Clock:
+        return clock_of(self.bank_seconds, self.increment_seconds, self.startup_seconds)
+
+
+class Ranking(SQLModel, table=True):
+    """Results that are fitted together: a ladder's running ranking, or a season's final."""
+
+    id: int = serial()
+    ladder_id: int = refers_to("ladder", index=True)
+    final: bool = False
+    revision: int = counter()
+    """Rises with every change to its pair totals."""
+    fitted_revision: int = counter()
+    fitted_at: datetime | None = None
+
+
+class PairTotal(SQLModel, table=True):
+    """All that a fit needs of two versions' games, so that it never reads a table.
+
+    `first_id` is the lower id. Where the two are equal, `games` counts that version's tables.
+    """
+
+    __tablename__ = "pair_total"
+
+    ranking_id: int = refers_to("ranking", primary_key=True)
+    first_id: int = refers_to("bot_version", primary_key=True)
+    second_id: int = refers_to("bot_version", primary_key=True)
+    games: int = counter()
+    first_wins: float
+    """A tie counts a half."""
+    spread: float
+    """How far the two versions' results scatter against each other: see `store.evidence`."""
+
+
+class Rating(SQLModel, table=True):
+    """A version's line in the latest fit."""
+
+    ranking_id: int = refers_to("ranking", primary_key=True)
+    version_id: int = refers_to("bot_version", primary_key=True, index=True)
+    rating: float
+    deviation: float
+    tables: int = counter()
+    provisional: bool
+    best_rank: int | None = None
+    worst_rank: int | None = None
+    """The ranks that are plausible among the versions listed. None for one that is not."""
+    beats_next: float | None = None
+    """The chance that it is truly stronger than the next version listed."""
+
+    @property
+    def low(self) -> float:
+        return self.rating - Z_95 * self.deviation
+
+    @property
+    def high(self) -> float:
+        return self.rating + Z_95 * self.deviation
+
+
+class RatingPoint(SQLModel, table=True):
+    """A version's running rating at some moment, kept for its chart."""
+
+    __tablename__ = "rating_point"
+    __table_args__ = (Index(None, "version_id", "id"),)
+
+    id: int = serial()
+    version_id: int = refers_to("bot_version")
+    at: datetime = timestamp()
+    rating: float
+    deviation: float
+    tables: int = counter()

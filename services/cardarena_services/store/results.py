@@ -1,0 +1,90 @@
+"""Stores a finished match, once."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import insert
+from sqlmodel import Session, col, select
+
+from cardarena.match.driver import Outcome
+from cardarena.text import printable
+from cardarena_services.store import leases
+from cardarena_services.store.database import now
+from cardarena_services.store.evidence import add_evidence, match_evidence, placings_of
+from cardarena_services.store.models.bots import BotVersion, VersionStatus
+from cardarena_services.store.models.matches import BotLog, Entrant, Match, PlayedTable, Purpose
+from cardarena_services.store.replays import table_row
+from cardarena_services.store.versions import activate
+
+
+def entrants_of(session: Session, match_id: int) -> Sequence[Entrant]:
+    in_order = select(Entrant).where(Entrant.match_id == match_id).order_by(col(Entrant.number))
+    return session.exec(in_order).all()
+
+
+def record_result(session: Session, match: Match, outcome: Outcome, logs: Sequence[str]) -> bool:
+    """False, with nothing stored, unless this attempt still holds its lease."""
+    results = sorted(outcome.tables, key=lambda result: result.plan.table)
+    tables = [table_row(match.id, result) for result in results]
+    if not leases.finish(session, match):
+        return False
+    session.connection().execute(insert(PlayedTable), [table.model_dump() for table in tables])
+    entrants = entrants_of(session, match.id)
+    version_ids = [entrant.version_id for entrant in entrants]
+    if match.ranking_id is not None:
+        add_evidence(session, match.ranking_id, match_evidence(version_ids, placings_of(tables)))
+    versions = _locked_versions(session, version_ids)
+    for entrant, log in zip(entrants, logs, strict=True):
+        entrant.turns = outcome.turns[entrant.number]
+        entrant.spent_seconds = outcome.spent_seconds[entrant.number]
+        _sum_up(entrant, tables)
+        version = versions[entrant.version_id]
+        _add_to_totals(version, entrant, len(tables))
+        if log:
+            session.add(BotLog(version_id=version.id, match_id=match.id, text=printable(log)))
+        if match.purpose == Purpose.TRIAL and version.status == VersionStatus.TRIAL:
+            _judge_trial(session, version, entrant)
+    return True
+
+
+def _locked_versions(session: Session, ids: Sequence[int]) -> dict[int, BotVersion]:
+    in_order = select(BotVersion).where(col(BotVersion.id).in_(ids)).order_by(col(BotVersion.id))
+    locked = session.exec(in_order.with_for_update(key_share=True))
+    return {version.id: version for version in locked}
+
+
+def _sum_up(entrant: Entrant, tables: Sequence[PlayedTable]) -> None:
+    number = entrant.number
+    places, forfeits, margins = [], [], []
+    for table in tables:
+        position = table.seating.index(number)
+        places.append(table.places[position])
+        own = [each for each in table.forfeits or () if each["position"] == position]
+        forfeits += [(table.number, each) for each in own]
+        if places[-1] > 1 and not own:
+            best = table.scores[table.places.index(1)]
+            margins.append((abs(best - table.scores[position]), table.number))
+    entrant.place_total, entrant.wins, entrant.forfeits = (
+        sum(places),
+        places.count(1),
+        len(forfeits),
+    )
+    if margins:
+        entrant.worst_margin, entrant.worst_table = max(margins)
+    if forfeits:
+        entrant.fault_table, first = forfeits[0]
+        entrant.fault_kind, entrant.fault_reason = first["kind"], first["reason"]
+
+
+def _add_to_totals(version: BotVersion, entrant: Entrant, tables: int) -> None:
+    version.tables += tables
+    version.forfeits += entrant.forfeits
+    version.turns += entrant.turns
+    version.spent_seconds += entrant.spent_seconds
+    version.last_played_at = now()
+
+
+def _judge_trial(session: Session, version: BotVersion, entrant: Entrant) -> None:
+    if entrant.forfeits:
+        version.status, version.status_reason = VersionStatus.REJECTED, entrant.fault_reason
+    else:
+        activate(session, version)

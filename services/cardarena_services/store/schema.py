@@ -1,0 +1,66 @@
+"""Keeps the database's schema and the code in step, through Alembic."""
+
+import time
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect, text
+from sqlalchemy.exc import DBAPIError
+
+from cardarena.errors import CardarenaError
+from cardarena_services.runtime.chores import brief
+from cardarena_services.runtime.settings import Settings
+from cardarena_services.store.database import Database, take_lock
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+_PATIENCE_SECONDS = 10
+
+
+def _known_revisions() -> list[str]:
+    """Each migration's file is named for its revision, and they sort in order."""
+    return sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+
+
+def _stored_revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision is not None and revision not in _known_revisions():
+        raise CardarenaError(
+            f"the database has schema {revision}, from a newer cardarena than this: upgrade first"
+        )
+    return revision
+
+
+def _reachable_revision(database: Database) -> str | None:
+    give_up_at = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            with database.engine.connect() as connection:
+                return _stored_revision(connection)
+        except DBAPIError as error:
+            if database.engine.name == "sqlite" or time.monotonic() > give_up_at:
+                raise CardarenaError(f"cannot open the database: {brief(error)}") from None
+            time.sleep(0.5)
+
+
+def migrate(database: Database) -> None:
+    """Safe to run twice, and from two places at once."""
+    if _reachable_revision(database) == _known_revisions()[-1]:
+        return
+    # Imported late: it is slow to load, and no running service needs it.
+    from alembic import command
+    from alembic.config import Config
+
+    with database.writing() as session:
+        take_lock(session, "migration")
+        config = Config(attributes={"connection": session.connection()})
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, "head")
+
+
+def open_database(settings: Settings) -> Database:
+    """Refuses one whose schema is not this code's."""
+    database = Database(settings.required("database_url"))
+    if _reachable_revision(database) != _known_revisions()[-1]:
+        raise CardarenaError("the database's schema is out of date: run `cardarena migrate`")
+    return database

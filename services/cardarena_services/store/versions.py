@@ -1,0 +1,91 @@
+"""Bots, and the life of their versions."""
+
+from sqlalchemy import update
+from sqlmodel import Session, col, func, or_, select
+
+from cardarena_services.store.database import take_lock
+from cardarena_services.store.models.bots import (
+    LISTED,
+    Bot,
+    BotKind,
+    BotVersion,
+    Owner,
+    Presence,
+    VersionStatus,
+)
+from cardarena_services.store.models.ladders import Ladder
+from cardarena_services.store.names import name_key
+from cardarena_services.store.presence import is_live
+from cardarena_services.store.refusals import NotNow, OverLimit
+
+
+def bot_named(session: Session, ladder: Ladder, owner: Owner, name: str) -> Bot:
+    """Made if it is new. The owner's other requests then wait for this transaction."""
+    take_lock(session, f"bots of {owner.id}")
+    bot = session.exec(
+        select(Bot).where(
+            Bot.ladder_id == ladder.id, Bot.owner_id == owner.id, Bot.name_key == name_key(name)
+        )
+    ).first()
+    if bot is None:
+        bot = Bot(ladder_id=ladder.id, owner_id=owner.id, name=name, name_key=name_key(name))
+        session.add(bot)
+        session.flush()
+    return bot
+
+
+def version_with(
+    session: Session, bot: Bot, kind: BotKind, fingerprint: str
+) -> tuple[BotVersion, bool]:
+    """The version with this fingerprint, and whether it is new. A new one starts on trial."""
+    versions = session.exec(select(BotVersion).where(BotVersion.bot_id == bot.id)).all()
+    if any(version.status == VersionStatus.DISQUALIFIED for version in versions):
+        raise NotNow(f"{bot.name} has been disqualified")
+    for version in versions:
+        if (version.kind, version.fingerprint) == (kind, fingerprint):
+            return version, False
+    version = BotVersion(
+        bot_id=bot.id,
+        number=1 + max((version.number for version in versions), default=0),
+        kind=kind,
+        fingerprint=fingerprint,
+        status=VersionStatus.TRIAL,
+    )
+    session.add(version)
+    session.flush()
+    return version, True
+
+
+def activate(session: Session, version: BotVersion) -> None:
+    """Make it the one version of its bot that plays."""
+    session.exec(
+        update(BotVersion)
+        .where(
+            col(BotVersion.bot_id) == version.bot_id,
+            col(BotVersion.id) != version.id,
+            col(BotVersion.status).in_(LISTED),
+        )
+        .values(status=VersionStatus.SUPERSEDED, status_reason=f"by version {version.number}")
+    )
+    version.status, version.status_reason = VersionStatus.ACTIVE, ""
+    session.add(version)
+
+
+def check_room_for(session: Session, bot: Bot, max_bots: int) -> None:
+    """An owner's bots on one ladder count while they are hosted and in play, or online."""
+    online = select(Presence.version_id).where(is_live())
+    others = session.exec(
+        select(func.count(col(Bot.id).distinct()))
+        .join(BotVersion)
+        .where(
+            Bot.ladder_id == bot.ladder_id,
+            Bot.owner_id == bot.owner_id,
+            Bot.id != bot.id,
+            col(BotVersion.status).in_((VersionStatus.ACTIVE, VersionStatus.TRIAL)),
+            or_(BotVersion.kind == BotKind.HOSTED, col(BotVersion.id).in_(online)),
+        )
+    ).one()
+    if others >= max_bots:
+        raise OverLimit(
+            f"an owner may have {max_bots} active bots on a ladder: retire or disconnect one first"
+        )

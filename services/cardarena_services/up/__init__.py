@@ -1,0 +1,1 @@
+"""`cardarena up`: every service on one machine, with nothing else to install."""

@@ -1,0 +1,44 @@
+"""The data folder, which holds everything that `cardarena up` keeps."""
+
+import fcntl
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cardarena.errors import BadInput, CardarenaError
+
+_FULL_BYTES = 16 * 1024 * 1024
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        self.database = self.path / "arena.db"
+        self.broker = self.path / "broker"
+        self.ladders_file = self.path / "ladders.toml"
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """The system frees the lock however this process ends."""
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            lock = (self.path / "lock").open("a")
+        except OSError as error:
+            raise BadInput(f"cannot use {self.path} for data: {error.strerror}") from None
+        with lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise CardarenaError(f"another `cardarena up` is using {self.path}") from None
+            self.check_space()
+            # Tasks from an earlier run are sent again from the database if they still matter.
+            shutil.rmtree(self.broker, ignore_errors=True)
+            yield
+
+    def check_space(self) -> None:
+        if shutil.disk_usage(self.path).free < _FULL_BYTES:
+            raise CardarenaError(
+                f"the disk that holds {self.path} is full: free some space and start again; "
+                "all that was stored is safe"
+            )

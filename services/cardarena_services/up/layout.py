@@ -1,0 +1,99 @@
+"""Which processes make up a local arena, and how they find each other."""
+
+import errno
+import os
+import secrets
+import socket
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardarena.errors import BadInput, CardarenaError
+from cardarena_services.runtime.settings import PREFIX
+from cardarena_services.up.folder import DataFolder
+from cardarena_services.up.supervisor import Service
+
+_INTERNAL = ("engine", "matchmaking", "rating", "runner", "relay")
+_EVERY_INTERFACE = ("0.0.0.0", "::")
+
+
+@dataclass(frozen=True)
+class Layout:
+    services: list[Service]
+    environment: dict[str, str]
+    """What all the services share."""
+    local_url: str
+    public_url: str
+    public_server: str
+
+
+def lay_out(
+    folder: DataFolder, host: str, port: int, grpc_port: int, ladders: Path | None, workers: int
+) -> Layout:
+    with ExitStack() as held:
+        port = _reserve(held, host, port, "--port")
+        grpc_port = _reserve(held, host, grpc_port, "--grpc-port")
+        inside = {name: f"127.0.0.1:{_reserve(held, '127.0.0.1', 0, '')}" for name in _INTERNAL}
+    listen = f"[{host}]" if ":" in host else host
+    local = "127.0.0.1" if host in _EVERY_INTERFACE else listen
+    public = socket.gethostname() if host in _EVERY_INTERFACE else listen
+    if ladders is None and folder.ladders_file.exists():
+        ladders = folder.ladders_file
+    defaults = {
+        "log_format": "text",
+        "log_level": "WARNING",
+        "public_url": f"http://{public}:{port}",
+        "public_server": f"{public}:{grpc_port}",
+    }
+    fixed = {
+        "database_url": f"sqlite:///{folder.database.as_posix().replace('?', '%3F')}",
+        "broker_url": f"filesystem://{folder.broker}",
+        "secret": secrets.token_hex(24),
+        "runner_secret": secrets.token_hex(24),
+        "relay_listen": inside.pop("relay"),
+        "gateway_address": f"{local}:{grpc_port}",
+        "drain_seconds": "0",
+        **{f"{name}_address": address for name, address in inside.items()},
+        **({"ladders_file": str(ladders.resolve())} if ladders else {}),
+    }
+    shared = {
+        "OPENBLAS_NUM_THREADS": "1",
+        **_variables(defaults),
+        **os.environ,
+        **_variables(fixed),
+    }
+    listening = inside | {"gateway": f"{listen}:{grpc_port}", "web": f"{listen}:{port}"}
+    del listening["runner"]
+    services = [
+        Service(name, ["serve", name], shared | _variables({"listen": address}))
+        for name, address in listening.items()
+    ]
+    services += [
+        Service(f"{queue} worker", ["serve", "worker", "--queue", queue], shared)
+        for queue in ["network", *["house"] * workers]
+    ]
+    return Layout(
+        services,
+        shared,
+        local_url=f"http://{local}:{port}",
+        public_url=shared[f"{PREFIX}PUBLIC_URL"],
+        public_server=shared[f"{PREFIX}PUBLIC_SERVER"],
+    )
+
+
+def _variables(settings: dict[str, str]) -> dict[str, str]:
+    return {PREFIX + name.upper(): value for name, value in settings.items()}
+
+
+def _reserve(held: ExitStack, host: str, port: int, flag: str) -> int:
+    """Holds the port until `held` closes. Port 0 takes any that is free."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = held.enter_context(socket.create_server((host, port), family=family))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CardarenaError(f"port {port} is in use: choose another with {flag}") from None
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
+        raise BadInput(f"cannot listen on {host}:{port}: {cause.lower()}") from None
+    chosen: int = listener.getsockname()[1]
+    return chosen

@@ -1,0 +1,91 @@
+"""Runs a local arena until Ctrl-C."""
+
+import http.client
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing
+from pathlib import Path
+
+from cardarena.cli.options import DEFAULT_SERVER
+from cardarena.compiled import is_compiled
+from cardarena.errors import CardarenaError
+from cardarena.games import game_names
+from cardarena_services.up.folder import DataFolder
+from cardarena_services.up.layout import Layout, lay_out
+from cardarena_services.up.supervisor import Supervisor
+
+_START_SECONDS = 120
+
+
+def run_arena(
+    data: Path, host: str, port: int, grpc_port: int, ladders: Path | None, workers: int
+) -> None:
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: stopping.set())
+    folder = DataFolder(data)
+    with folder.claimed(), closing(Supervisor()) as supervisor:
+        layout = lay_out(folder, host, port, grpc_port, ladders, workers)
+        _migrate(layout, stopping)
+        for service in layout.services:
+            supervisor.start(service)
+        give_up_at = time.monotonic() + _START_SECONDS
+        while not _is_healthy(layout.local_url):
+            if stopping.wait(0.2):
+                return
+            supervisor.check_all_alive()
+            if time.monotonic() > give_up_at:
+                raise CardarenaError(f"the arena was not ready after {_START_SECONDS} s")
+        print(_greeting(layout, folder), flush=True)
+        while not stopping.wait(1.0):
+            folder.check_space()
+            supervisor.restart_the_dead()
+
+
+def _migrate(layout: Layout, stopping: threading.Event) -> None:
+    """In a process of its own, so that this one stays small. It reports its own errors."""
+    command = [sys.executable, "-P", "-m", "cardarena", "migrate", "--sole"]
+    status = subprocess.run(command, env=layout.environment, stdout=subprocess.DEVNULL).returncode
+    if status or stopping.is_set():
+        sys.exit(0 if stopping.is_set() else max(status, 1))
+
+
+def _is_healthy(url: str) -> bool:
+    with closing(http.client.HTTPConnection(url.removeprefix("http://"), timeout=10)) as web:
+        try:
+            web.request("GET", "/healthz")
+            return web.getresponse().status == http.client.OK
+        except (OSError, http.client.HTTPException):
+            return False
+
+
+def _own_command() -> str:
+    """How to run this installation from here, whether or not its environment is active."""
+    script = Path(sys.executable).with_name("cardarena")
+    if not script.exists():
+        return shlex.join([sys.executable, "-m", "cardarena"])
+    if shutil.which("cardarena") == str(script):
+        return "cardarena"
+    nearby = script.parent.is_relative_to(Path.cwd()) and script.parent != Path.cwd()
+    return shlex.quote(str(script.relative_to(Path.cwd()) if nearby else script))
+
+
+def _greeting(layout: Layout, folder: DataFolder) -> str:
+    command = _own_command()
+    server = "" if layout.public_server == DEFAULT_SERVER else f" --server {layout.public_server}"
+    return f"""\
+ready: the dashboard is at {layout.public_url}, and bots connect to {layout.public_server}
+
+House bots are playing. To enter one of your own, in another terminal:
+
+  printf 'def act(turn):\\n    return turn.legal[0]\\n' > first_bot.py
+  {command} signup YOUR_NAME{server}
+  {command} connect {game_names()[0]} first_bot.py --name first{server}
+
+The rules are {"compiled" if is_compiled() else "plain Python"}. History is kept in {folder.path}
+Ctrl-C stops the arena."""

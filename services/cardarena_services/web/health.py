@@ -1,0 +1,29 @@
+"""Whether the arena can do its work."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from cardarena_services.runtime.peers import is_serving
+from cardarena_services.runtime.settings import Settings
+from cardarena_services.store.database import Database
+from cardarena_services.store.models.matches import Queue
+from cardarena_services.store.presence import worker_slots
+
+
+def check_parts(settings: Settings, database: Database) -> dict[str, bool]:
+    """The Runner is left out: without it, house and connected bots still play."""
+    addresses = {
+        "engine": settings.engine_address,
+        "matchmaking": settings.matchmaking_address,
+        "rating": settings.rating_address,
+        "gateway": settings.gateway_address,
+    }
+    with ThreadPoolExecutor(len(addresses)) as pool:
+        parts = dict(zip(addresses, pool.map(is_serving, addresses.values()), strict=True))
+    try:
+        with database.reading() as session:
+            slots = worker_slots(session)
+    except SQLAlchemyError:
+        return parts | {"database": False}
+    return parts | {"database": True} | {f"{queue} worker": slots[queue] > 0 for queue in Queue}

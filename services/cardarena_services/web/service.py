@@ -1,0 +1,32 @@
+"""Runs the web server."""
+
+import math
+import socket
+
+import uvicorn
+
+from cardarena.errors import CardarenaError
+from cardarena_services.runtime.settings import Settings, split_address
+from cardarena_services.store.schema import open_database
+from cardarena_services.web.app import create_app
+
+
+def serve(settings: Settings) -> None:
+    settings.strong_secret()
+    app = create_app(settings, open_database(settings))
+    host, port = split_address(settings.listen)
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except OSError:
+        raise CardarenaError(f"cannot listen on {settings.listen}: is the port in use?") from None
+    # Accepted sockets inherit this. Without it a response in two writes waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=math.ceil(settings.drain_seconds),
+    )
+    uvicorn.Server(config).run([listener])

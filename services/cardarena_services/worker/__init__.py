@@ -1,0 +1,1 @@
+"""The Celery worker: claims a match, has it played, and stores the result once."""

@@ -1,0 +1,121 @@
+"""One delivery of the task that plays a match."""
+
+import logging
+import time
+from contextlib import ExitStack, closing
+from functools import partial
+
+from sqlalchemy.exc import SQLAlchemyError
+from sqlmodel import col, select
+
+from cardarena.errors import CardarenaError
+from cardarena.match.driver import Fixture, Outcome, play_leg
+from cardarena.match.plan import fresh_secret, plan_match
+from cardarena.match.player import Player
+from cardarena.match.spec import game_of
+from cardarena_services.remote import BotAbsent, OurFault
+from cardarena_services.remote.players import log_of, player_of
+from cardarena_services.remote.referee import RemoteReferee
+from cardarena_services.runtime.chores import Chore, brief
+from cardarena_services.runtime.logs import about_match
+from cardarena_services.runtime.peers import wake_matchmaking
+from cardarena_services.runtime.settings import Settings
+from cardarena_services.store import leases
+from cardarena_services.store.database import Database
+from cardarena_services.store.models.bots import Bot, BotVersion
+from cardarena_services.store.models.ladders import Ladder
+from cardarena_services.store.models.matches import Entrant, Match, Queue
+from cardarena_services.store.results import record_result
+
+logger = logging.getLogger(__name__)
+
+
+def play_match(settings: Settings, database: Database, worker: str, match_id: int) -> None:
+    """Safe to run any number of times. If even giving up fails, the lease lapses."""
+    try:
+        with database.writing() as session:
+            match = leases.claim(session, match_id, worker, settings.lease_seconds)
+        if match is not None:
+            with about_match(match.attempt_name):
+                _Attempt(settings, database, match).run()
+            wake_matchmaking(settings)
+    except SQLAlchemyError as error:
+        logger.warning("match %d must wait for the database: %s", match_id, brief(error))
+
+
+class _Attempt:
+    def __init__(self, settings: Settings, database: Database, match: Match) -> None:
+        self._settings, self._database, self._match = settings, database, match
+        self._leased = True
+
+    def run(self) -> None:
+        began = time.monotonic()
+        try:
+            with Chore("renewing the lease", self._settings.lease_seconds / 5, self._renew):
+                outcome, logs = self._play()
+                with self._database.writing() as session:
+                    if not record_result(session, self._match, outcome, logs):
+                        raise OurFault("its lease lapsed")
+        except Exception as error:
+            self._give_up(error)
+        else:
+            tables, turns, seconds = (
+                len(outcome.tables),
+                sum(outcome.turns),
+                time.monotonic() - began,
+            )
+            logger.info("stored %d tables, %d turns, in %.2f s", tables, turns, seconds)
+
+    def _play(self) -> tuple[Outcome, list[str]]:
+        match = self._match
+        ladder, players = self._players()
+        # Fresh deals for each attempt, as a bot may have seen the last one's.
+        fixture = Fixture(match.attempt_name, game_of(match.spec()), ladder.clock(), fresh_secret())
+        legs = plan_match(
+            fixture.game, len(players), match.tables, fixture.secret, rotate=match.rotated
+        )
+        outcome = Outcome.empty(len(players))
+        referee = partial(RemoteReferee, self._settings)
+        with ExitStack() as stack:
+            for player in players:
+                stack.enter_context(closing(player))
+            for leg in legs:
+                outcome.add(play_leg(fixture, leg, players, referee, self._check_lease))
+        return outcome, [log_of(player) for player in players]
+
+    def _players(self) -> tuple[Ladder, list[Player]]:
+        with self._database.reading() as session:
+            ladder = session.get_one(Ladder, self._match.ladder_id)
+            entrants = session.exec(
+                select(Bot, BotVersion)
+                .join(BotVersion, col(BotVersion.bot_id) == Bot.id)
+                .join(Entrant, col(Entrant.version_id) == BotVersion.id)
+                .where(Entrant.match_id == self._match.id)
+                .order_by(col(Entrant.number))
+            ).all()
+        shared = self._match.queue != Queue.HOUSE
+        return ladder, [
+            player_of(self._settings, self._database, ladder, *entrant, shared_interpreter=shared)
+            for entrant in entrants
+        ]
+
+    def _renew(self) -> None:
+        with self._database.writing() as session:
+            self._leased = leases.renew(session, self._match, self._settings.lease_seconds)
+
+    def _check_lease(self, _: object) -> None:
+        if not self._leased:
+            raise OurFault("its lease lapsed")
+
+    def _give_up(self, error: Exception) -> None:
+        if isinstance(error, CardarenaError):
+            reason = str(error)
+            logger.info("void: %s", reason)
+        elif isinstance(error, SQLAlchemyError):
+            reason = "the database was lost"
+            logger.warning("void: %s", brief(error))
+        else:
+            reason = "internal error"
+            logger.error("void: %s", brief(error), exc_info=error)
+        with self._database.writing() as session:
+            leases.abandon(session, self._match, reason, retry=not isinstance(error, BotAbsent))

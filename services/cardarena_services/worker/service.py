@@ -1,0 +1,82 @@
+"""Runs a Celery worker on one queue."""
+
+import os
+import signal
+import socket
+import threading
+from contextlib import suppress
+
+from celery import signals
+from sqlalchemy import delete
+from sqlalchemy.exc import SQLAlchemyError
+from sqlmodel import col
+
+from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
+from cardarena_services.runtime.chores import Chore
+from cardarena_services.runtime.peers import wake_matchmaking
+from cardarena_services.runtime.settings import Settings
+from cardarena_services.store.database import Database
+from cardarena_services.store.models.matches import Queue, WorkerBeat
+from cardarena_services.store.presence import RENEW_SECONDS, record_beat
+from cardarena_services.store.schema import open_database
+from cardarena_services.worker.playing import play_match
+
+
+class _Beat:
+    """Tells Matchmaking how many matches to keep under way."""
+
+    def __init__(self, settings: Settings, database: Database, queue: Queue) -> None:
+        self._settings, self._database, self._queue = settings, database, queue
+        self.name = f"{queue}@{socket.gethostname()}:{os.getpid()}"
+        # House matches only compute, so they scale by processes, not by threads.
+        self.slots = 1 if queue == Queue.HOUSE else settings.network_slots
+        self.stopping = threading.Event()
+        self._announced = False
+
+    def __call__(self) -> None:
+        with self._database.writing() as session:
+            if self.stopping.is_set():
+                session.exec(delete(WorkerBeat).where(col(WorkerBeat.name) == self.name))
+            else:
+                record_beat(session, self.name, self._queue, self.slots)
+        if not self._announced:
+            self._announced = True
+            wake_matchmaking(self._settings)
+
+
+def serve(settings: Settings, queue_name: str) -> None:
+    queue = Queue(queue_name)
+    settings.strong_secret()
+    app = celery_app(settings)
+    database = open_database(settings)
+    beat = _Beat(settings, database, queue)
+
+    def play(match_id: int) -> None:
+        play_match(settings, database, beat.name, match_id)
+
+    def drain(**_: object) -> None:
+        """Celery finishes the open matches. Any that outlast the drain go to another worker."""
+        beat.stopping.set()
+        beating.wake()
+        signal.setitimer(signal.ITIMER_REAL, max(settings.drain_seconds, 0.1))
+
+    app.task(name=PLAY_MATCH)(play)
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    signals.worker_shutting_down.connect(drain, weak=False)
+    if queue == Queue.HOUSE:
+        os.nice(5)  # An author is waiting on the other queue.
+    with Chore("announcing this worker", RENEW_SECONDS, beat) as beating:
+        app.Worker(
+            hostname=beat.name,
+            queues=[queue.value],
+            pool_cls="solo" if queue == Queue.HOUSE else "threads",
+            concurrency=beat.slots,
+            # With threads, a tight prefetch limit idles the pool while acknowledgements wait.
+            prefetch_multiplier=1 if queue == Queue.HOUSE else 4,
+            quiet=True,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        ).start()
+    with suppress(SQLAlchemyError):
+        beat()
