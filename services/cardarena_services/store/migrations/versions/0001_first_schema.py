@@ -47,6 +47,13 @@ def upgrade() -> None:
         sa.UniqueConstraint("token_hash", name=op.f("uq_owner_token_hash")),
     )
     op.create_table(
+        "upload",
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("archive", sa.LargeBinary(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_upload")),
+    )
+    op.create_table(
         "worker_beat",
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("queue", sa.String(length=16), nullable=False),
