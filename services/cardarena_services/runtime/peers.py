@@ -8,9 +8,12 @@ import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
+from cardarena.errors import CardarenaError
 from cardarena.streams import CHANNEL_OPTIONS, NO_PROXY_OPTION, bearer
 from cardarena.v1.matchmaking_pb2 import WakeRequest
 from cardarena.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
+from cardarena.v1.relay_pb2 import GetHostingRequest, GetHostingResponse
+from cardarena.v1.relay_pb2_grpc import RelayServiceStub
 from cardarena_services.runtime.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -35,6 +38,25 @@ def is_serving(address: str, timeout_seconds: float = 3.0) -> bool:
     except grpc.RpcError:
         return False
     return bool(answer.status == HealthCheckResponse.SERVING)
+
+
+def hosting(address: str, runner_secret: str, timeout_seconds: float = 2.0) -> GetHostingResponse:
+    """Whether a Runner can play submitted bots now, and if not, why."""
+    runner = RelayServiceStub(channel_to(address))
+    try:
+        return runner.GetHosting(
+            GetHostingRequest(), timeout=timeout_seconds, metadata=bearer(runner_secret)
+        )
+    except grpc.RpcError as error:
+        return GetHostingResponse(refusal=f"its Runner is {error.code().name.lower()}")
+
+
+def check_hosting(settings: Settings) -> None:
+    if refusal := hosting(settings.runner_address, settings.runner_secret).refusal:
+        raise CardarenaError(
+            f"this arena cannot host bots: {refusal}. `cardarena connect` plays one from your "
+            "own machine"
+        )
 
 
 def wake_matchmaking(settings: Settings) -> None:

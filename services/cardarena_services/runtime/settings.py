@@ -9,6 +9,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from cardarena.errors import BadInput
 
 PREFIX = "CARDARENA_"
+MB = 1024 * 1024
 _SHORTEST_SECRET = 24
 _PLACEHOLDERS = ("change", "example", "placeholder", "replace", "secret")
 
@@ -48,6 +49,21 @@ class Settings(BaseSettings):
 
     max_bots: PositiveInt = 5
     max_matches_a_bot: PositiveInt = 8
+
+    upload_mb: PositiveInt = 50
+    unpacked_mb: PositiveInt = 200
+    upload_files: PositiveInt = 5000
+    bot_log_kb: PositiveInt = 64
+    bot_memory_mb: PositiveInt = 512
+    bot_scratch_mb: PositiveInt = 64
+    bot_output_mb: PositiveInt = 32
+    bot_threads: PositiveInt = 64
+    code_cache_mb: PositiveInt = 1024
+    # Lists with colons between, as PATH is.
+    bot_programs: str = "node"
+    bot_read_paths: str = ""
+    bot_hidden_paths: str = ""
+    trust_bots: bool = False
 
     def required(self, name: Literal["database_url", "broker_url"]) -> str:
         value: str = getattr(self, name)

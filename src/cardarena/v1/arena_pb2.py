@@ -23,39 +23,76 @@ _sym_db = _symbol_database.Default()
 
 
 from cardarena.v1 import play_pb2 as cardarena_dot_v1_dot_play__pb2
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63\x61rdarena/v1/arena.proto\x12\x0c\x63\x61rdarena.v1\x1a\x17\x63\x61rdarena/v1/play.proto\"\x1e\n\rSignUpRequest\x12\r\n\x05owner\x18\x01 \x01(\t\".\n\x0eSignUpResponse\x12\r\n\x05owner\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"\x14\n\x12ListLaddersRequest\"<\n\x13ListLaddersResponse\x12%\n\x07ladders\x18\x01 \x03(\x0b\x32\x14.cardarena.v1.Ladder\"u\n\x06Ladder\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x04game\x18\x02 \x01(\x0b\x32\x16.cardarena.v1.GameSpec\x12\"\n\x05\x63lock\x18\x03 \x01(\x0b\x32\x13.cardarena.v1.Clock\x12\x13\n\x0bhosted_only\x18\x04 \x01(\x08\"\x8e\x01\n\x0bPlayRequest\x12$\n\x05hello\x18\x01 \x01(\x0b\x32\x13.cardarena.v1.HelloH\x00\x12(\n\x07\x61nswers\x18\x02 \x01(\x0b\x32\x15.cardarena.v1.AnswersH\x00\x12$\n\x05leave\x18\x03 \x01(\x0b\x32\x13.cardarena.v1.LeaveH\x00\x42\t\n\x07message\"\xf3\x01\n\x0cPlayResponse\x12(\n\x07welcome\x18\x01 \x01(\x0b\x32\x15.cardarena.v1.WelcomeH\x00\x12/\n\x0bmatch_start\x18\x02 \x01(\x0b\x32\x18.cardarena.v1.MatchStartH\x00\x12$\n\x05\x62\x61tch\x18\x03 \x01(\x0b\x32\x13.cardarena.v1.BatchH\x00\x12+\n\tmatch_end\x18\x04 \x01(\x0b\x32\x16.cardarena.v1.MatchEndH\x00\x12*\n\x08standing\x18\x05 \x01(\x0b\x32\x16.cardarena.v1.StandingH\x00\x42\t\n\x07message\"\xfd\x01\n\x05Hello\x12\x0e\n\x06ladder\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\t\x12\x18\n\x10protocol_version\x18\x04 \x01(\r\x12\x15\n\rrules_version\x18\x05 \x01(\r\x12\x10\n\x08instance\x18\x06 \x01(\t\x12\x14\n\x0cwants_events\x18\x07 \x01(\x08\x12\x12\n\nmax_tables\x18\x08 \x01(\r\x12\x13\n\x0bmax_matches\x18\t \x01(\r\x12\x18\n\x0btable_limit\x18\n \x01(\rH\x00\x88\x01\x01\x12\x1a\n\x12\x61\x63\x63\x65pts_challenges\x18\x0b \x01(\x08\x42\x0e\n\x0c_table_limit\"\x8e\x01\n\x07Welcome\x12$\n\x06ladder\x18\x01 \x01(\x0b\x32\x14.cardarena.v1.Ladder\x12\r\n\x05owner\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\r\x12\x13\n\x0bnew_version\x18\x04 \x01(\x08\x12\x12\n\nladder_url\x18\x05 \x01(\t\x12\x14\n\x0copen_matches\x18\x06 \x03(\t\"?\n\x07\x41nswers\x12\r\n\x05match\x18\x01 \x01(\t\x12%\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x14.cardarena.v1.Answer\"\x07\n\x05Leave\"Z\n\x08Standing\x12\x0e\n\x06tables\x18\x01 \x01(\r\x12\x0e\n\x06rating\x18\x02 \x01(\x01\x12\x0b\n\x03low\x18\x03 \x01(\x01\x12\x0c\n\x04high\x18\x04 \x01(\x01\x12\x13\n\x0bprovisional\x18\x05 \x01(\x08\x32\xea\x01\n\x0c\x41renaService\x12\x43\n\x06SignUp\x12\x1b.cardarena.v1.SignUpRequest\x1a\x1c.cardarena.v1.SignUpResponse\x12R\n\x0bListLadders\x12 .cardarena.v1.ListLaddersRequest\x1a!.cardarena.v1.ListLaddersResponse\x12\x41\n\x04Play\x12\x19.cardarena.v1.PlayRequest\x1a\x1a.cardarena.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63\x61rdarena/v1/arena.proto\x12\x0c\x63\x61rdarena.v1\x1a\x17\x63\x61rdarena/v1/play.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x1e\n\rSignUpRequest\x12\r\n\x05owner\x18\x01 \x01(\t\".\n\x0eSignUpResponse\x12\r\n\x05owner\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"\x14\n\x12ListLaddersRequest\"<\n\x13ListLaddersResponse\x12%\n\x07ladders\x18\x01 \x03(\x0b\x32\x14.cardarena.v1.Ladder\"u\n\x06Ladder\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x04game\x18\x02 \x01(\x0b\x32\x16.cardarena.v1.GameSpec\x12\"\n\x05\x63lock\x18\x03 \x01(\x0b\x32\x13.cardarena.v1.Clock\x12\x13\n\x0bhosted_only\x18\x04 \x01(\x08\"\x8e\x01\n\x0bPlayRequest\x12$\n\x05hello\x18\x01 \x01(\x0b\x32\x13.cardarena.v1.HelloH\x00\x12(\n\x07\x61nswers\x18\x02 \x01(\x0b\x32\x15.cardarena.v1.AnswersH\x00\x12$\n\x05leave\x18\x03 \x01(\x0b\x32\x13.cardarena.v1.LeaveH\x00\x42\t\n\x07message\"\xf3\x01\n\x0cPlayResponse\x12(\n\x07welcome\x18\x01 \x01(\x0b\x32\x15.cardarena.v1.WelcomeH\x00\x12/\n\x0bmatch_start\x18\x02 \x01(\x0b\x32\x18.cardarena.v1.MatchStartH\x00\x12$\n\x05\x62\x61tch\x18\x03 \x01(\x0b\x32\x13.cardarena.v1.BatchH\x00\x12+\n\tmatch_end\x18\x04 \x01(\x0b\x32\x16.cardarena.v1.MatchEndH\x00\x12*\n\x08standing\x18\x05 \x01(\x0b\x32\x16.cardarena.v1.StandingH\x00\x42\t\n\x07message\"\xfd\x01\n\x05Hello\x12\x0e\n\x06ladder\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\t\x12\x18\n\x10protocol_version\x18\x04 \x01(\r\x12\x15\n\rrules_version\x18\x05 \x01(\r\x12\x10\n\x08instance\x18\x06 \x01(\t\x12\x14\n\x0cwants_events\x18\x07 \x01(\x08\x12\x12\n\nmax_tables\x18\x08 \x01(\r\x12\x13\n\x0bmax_matches\x18\t \x01(\r\x12\x18\n\x0btable_limit\x18\n \x01(\rH\x00\x88\x01\x01\x12\x1a\n\x12\x61\x63\x63\x65pts_challenges\x18\x0b \x01(\x08\x42\x0e\n\x0c_table_limit\"\x8e\x01\n\x07Welcome\x12$\n\x06ladder\x18\x01 \x01(\x0b\x32\x14.cardarena.v1.Ladder\x12\r\n\x05owner\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\r\x12\x13\n\x0bnew_version\x18\x04 \x01(\x08\x12\x12\n\nladder_url\x18\x05 \x01(\t\x12\x14\n\x0copen_matches\x18\x06 \x03(\t\"?\n\x07\x41nswers\x12\r\n\x05match\x18\x01 \x01(\t\x12%\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x14.cardarena.v1.Answer\"\x07\n\x05Leave\"Z\n\x08Standing\x12\x0e\n\x06tables\x18\x01 \x01(\r\x12\x0e\n\x06rating\x18\x02 \x01(\x01\x12\x0b\n\x03low\x18\x03 \x01(\x01\x12\x0c\n\x04high\x18\x04 \x01(\x01\x12\x13\n\x0bprovisional\x18\x05 \x01(\x08\";\n\rSubmitRequest\x12\x0e\n\x06ladder\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\r\n\x05\x63hunk\x18\x03 \x01(\x0c\"g\n\x0eSubmitResponse\x12\x0e\n\x06ladder\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\r\x12\x13\n\x0bnew_version\x18\x04 \x01(\x08\x12\x12\n\nladder_url\x18\x05 \x01(\t\"\x11\n\x0fListBotsRequest\"[\n\x10ListBotsResponse\x12\r\n\x05owner\x18\x01 \x01(\t\x12\x1f\n\x04\x62ots\x18\x02 \x03(\x0b\x32\x11.cardarena.v1.Bot\x12\x17\n\x0fhosting_refusal\x18\x03 \x01(\t\"x\n\x03\x42ot\x12\x0e\n\x06ladder\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12*\n\x08versions\x18\x03 \x03(\x0b\x32\x18.cardarena.v1.BotVersion\x12\'\n\x06\x66\x61ults\x18\x04 \x03(\x0b\x32\x17.cardarena.v1.MatchNote\"\xad\x01\n\nBotVersion\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x15\n\rstatus_reason\x18\x04 \x01(\t\x12\x0e\n\x06online\x18\x05 \x01(\x08\x12(\n\x08standing\x18\x06 \x01(\x0b\x32\x16.cardarena.v1.Standing\x12\x0e\n\x06tables\x18\x07 \x01(\x04\x12\x10\n\x08\x66orfeits\x18\x08 \x01(\x04\"\xc7\x01\n\tMatchNote\x12\r\n\x05match\x18\x01 \x01(\x04\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0f\n\x07purpose\x18\x03 \x01(\t\x12/\n\x0b\x66inished_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06tables\x18\x05 \x01(\r\x12\x10\n\x08\x66orfeits\x18\x06 \x01(\r\x12\x14\n\x0c\x66\x61ult_reason\x18\x07 \x01(\t\x12\x13\n\x0b\x66\x61ult_table\x18\x08 \x01(\r\x12\x0b\n\x03log\x18\t \x01(\t\"O\n\x0eGetLogsRequest\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x0e\n\x06ladder\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\r\x12\x0f\n\x07matches\x18\x04 \x01(\r\"9\n\x0fGetLogsResponse\x12&\n\x05notes\x18\x01 \x03(\x0b\x32\x17.cardarena.v1.MatchNote\",\n\rRetireRequest\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x0e\n\x06ladder\x18\x02 \x01(\t\"-\n\x0eRetireResponse\x12\x0e\n\x06ladder\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\"\x14\n\x12RotateTokenRequest\"3\n\x13RotateTokenResponse\x12\r\n\x05owner\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"Q\n\x10\x43hallengeRequest\x12\x0e\n\x06ladder\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x10\n\x08opponent\x18\x03 \x01(\t\x12\x0e\n\x06tables\x18\x04 \x01(\r\"\"\n\x11\x43hallengeResponse\x12\r\n\x05match\x18\x01 \x01(\x04\" \n\x0fGetMatchRequest\x12\r\n\x05match\x18\x01 \x01(\x04\"}\n\x10GetMatchResponse\x12\x0e\n\x06status\x18\x01 \x01(\t\x12\x13\n\x0bvoid_reason\x18\x02 \x01(\t\x12\x0e\n\x06tables\x18\x03 \x01(\r\x12\'\n\x08placings\x18\x04 \x03(\x0b\x32\x15.cardarena.v1.Placing\x12\x0b\n\x03url\x18\x05 \x01(\t\"n\n\x07Placing\x12\r\n\x05owner\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\r\x12\x12\n\nmean_place\x18\x04 \x01(\x01\x12\x10\n\x08win_rate\x18\x05 \x01(\x01\x12\x10\n\x08\x66orfeits\x18\x06 \x01(\r2\xf6\x05\n\x0c\x41renaService\x12\x43\n\x06SignUp\x12\x1b.cardarena.v1.SignUpRequest\x1a\x1c.cardarena.v1.SignUpResponse\x12R\n\x0bListLadders\x12 .cardarena.v1.ListLaddersRequest\x1a!.cardarena.v1.ListLaddersResponse\x12\x41\n\x04Play\x12\x19.cardarena.v1.PlayRequest\x1a\x1a.cardarena.v1.PlayResponse(\x01\x30\x01\x12\x45\n\x06Submit\x12\x1b.cardarena.v1.SubmitRequest\x1a\x1c.cardarena.v1.SubmitResponse(\x01\x12I\n\x08ListBots\x12\x1d.cardarena.v1.ListBotsRequest\x1a\x1e.cardarena.v1.ListBotsResponse\x12\x46\n\x07GetLogs\x12\x1c.cardarena.v1.GetLogsRequest\x1a\x1d.cardarena.v1.GetLogsResponse\x12\x43\n\x06Retire\x12\x1b.cardarena.v1.RetireRequest\x1a\x1c.cardarena.v1.RetireResponse\x12R\n\x0bRotateToken\x12 .cardarena.v1.RotateTokenRequest\x1a!.cardarena.v1.RotateTokenResponse\x12L\n\tChallenge\x12\x1e.cardarena.v1.ChallengeRequest\x1a\x1f.cardarena.v1.ChallengeResponse\x12I\n\x08GetMatch\x12\x1d.cardarena.v1.GetMatchRequest\x1a\x1e.cardarena.v1.GetMatchResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cardarena.v1.arena_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SIGNUPREQUEST']._serialized_start=67
-  _globals['_SIGNUPREQUEST']._serialized_end=97
-  _globals['_SIGNUPRESPONSE']._serialized_start=99
-  _globals['_SIGNUPRESPONSE']._serialized_end=145
-  _globals['_LISTLADDERSREQUEST']._serialized_start=147
-  _globals['_LISTLADDERSREQUEST']._serialized_end=167
-  _globals['_LISTLADDERSRESPONSE']._serialized_start=169
-  _globals['_LISTLADDERSRESPONSE']._serialized_end=229
-  _globals['_LADDER']._serialized_start=231
-  _globals['_LADDER']._serialized_end=348
-  _globals['_PLAYREQUEST']._serialized_start=351
-  _globals['_PLAYREQUEST']._serialized_end=493
-  _globals['_PLAYRESPONSE']._serialized_start=496
-  _globals['_PLAYRESPONSE']._serialized_end=739
-  _globals['_HELLO']._serialized_start=742
-  _globals['_HELLO']._serialized_end=995
-  _globals['_WELCOME']._serialized_start=998
-  _globals['_WELCOME']._serialized_end=1140
-  _globals['_ANSWERS']._serialized_start=1142
-  _globals['_ANSWERS']._serialized_end=1205
-  _globals['_LEAVE']._serialized_start=1207
-  _globals['_LEAVE']._serialized_end=1214
-  _globals['_STANDING']._serialized_start=1216
-  _globals['_STANDING']._serialized_end=1306
-  _globals['_ARENASERVICE']._serialized_start=1309
-  _globals['_ARENASERVICE']._serialized_end=1543
+  _globals['_SIGNUPREQUEST']._serialized_start=100
+  _globals['_SIGNUPREQUEST']._serialized_end=130
+  _globals['_SIGNUPRESPONSE']._serialized_start=132
+  _globals['_SIGNUPRESPONSE']._serialized_end=178
+  _globals['_LISTLADDERSREQUEST']._serialized_start=180
+  _globals['_LISTLADDERSREQUEST']._serialized_end=200
+  _globals['_LISTLADDERSRESPONSE']._serialized_start=202
+  _globals['_LISTLADDERSRESPONSE']._serialized_end=262
+  _globals['_LADDER']._serialized_start=264
+  _globals['_LADDER']._serialized_end=381
+  _globals['_PLAYREQUEST']._serialized_start=384
+  _globals['_PLAYREQUEST']._serialized_end=526
+  _globals['_PLAYRESPONSE']._serialized_start=529
+  _globals['_PLAYRESPONSE']._serialized_end=772
+  _globals['_HELLO']._serialized_start=775
+  _globals['_HELLO']._serialized_end=1028
+  _globals['_WELCOME']._serialized_start=1031
+  _globals['_WELCOME']._serialized_end=1173
+  _globals['_ANSWERS']._serialized_start=1175
+  _globals['_ANSWERS']._serialized_end=1238
+  _globals['_LEAVE']._serialized_start=1240
+  _globals['_LEAVE']._serialized_end=1247
+  _globals['_STANDING']._serialized_start=1249
+  _globals['_STANDING']._serialized_end=1339
+  _globals['_SUBMITREQUEST']._serialized_start=1341
+  _globals['_SUBMITREQUEST']._serialized_end=1400
+  _globals['_SUBMITRESPONSE']._serialized_start=1402
+  _globals['_SUBMITRESPONSE']._serialized_end=1505
+  _globals['_LISTBOTSREQUEST']._serialized_start=1507
+  _globals['_LISTBOTSREQUEST']._serialized_end=1524
+  _globals['_LISTBOTSRESPONSE']._serialized_start=1526
+  _globals['_LISTBOTSRESPONSE']._serialized_end=1617
+  _globals['_BOT']._serialized_start=1619
+  _globals['_BOT']._serialized_end=1739
+  _globals['_BOTVERSION']._serialized_start=1742
+  _globals['_BOTVERSION']._serialized_end=1915
+  _globals['_MATCHNOTE']._serialized_start=1918
+  _globals['_MATCHNOTE']._serialized_end=2117
+  _globals['_GETLOGSREQUEST']._serialized_start=2119
+  _globals['_GETLOGSREQUEST']._serialized_end=2198
+  _globals['_GETLOGSRESPONSE']._serialized_start=2200
+  _globals['_GETLOGSRESPONSE']._serialized_end=2257
+  _globals['_RETIREREQUEST']._serialized_start=2259
+  _globals['_RETIREREQUEST']._serialized_end=2303
+  _globals['_RETIRERESPONSE']._serialized_start=2305
+  _globals['_RETIRERESPONSE']._serialized_end=2350
+  _globals['_ROTATETOKENREQUEST']._serialized_start=2352
+  _globals['_ROTATETOKENREQUEST']._serialized_end=2372
+  _globals['_ROTATETOKENRESPONSE']._serialized_start=2374
+  _globals['_ROTATETOKENRESPONSE']._serialized_end=2425
+  _globals['_CHALLENGEREQUEST']._serialized_start=2427
+  _globals['_CHALLENGEREQUEST']._serialized_end=2508
+  _globals['_CHALLENGERESPONSE']._serialized_start=2510
+  _globals['_CHALLENGERESPONSE']._serialized_end=2544
+  _globals['_GETMATCHREQUEST']._serialized_start=2546
+  _globals['_GETMATCHREQUEST']._serialized_end=2578
+  _globals['_GETMATCHRESPONSE']._serialized_start=2580
+  _globals['_GETMATCHRESPONSE']._serialized_end=2705
+  _globals['_PLACING']._serialized_start=2707
+  _globals['_PLACING']._serialized_end=2817
+  _globals['_ARENASERVICE']._serialized_start=2820
+  _globals['_ARENASERVICE']._serialized_end=3578
 # @@protoc_insertion_point(module_scope)

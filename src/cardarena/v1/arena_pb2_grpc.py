@@ -56,6 +56,41 @@ class ArenaServiceStub:
                 request_serializer=cardarena_dot_v1_dot_arena__pb2.PlayRequest.SerializeToString,
                 response_deserializer=cardarena_dot_v1_dot_arena__pb2.PlayResponse.FromString,
                 _registered_method=True)
+        self.Submit = channel.stream_unary(
+                '/cardarena.v1.ArenaService/Submit',
+                request_serializer=cardarena_dot_v1_dot_arena__pb2.SubmitRequest.SerializeToString,
+                response_deserializer=cardarena_dot_v1_dot_arena__pb2.SubmitResponse.FromString,
+                _registered_method=True)
+        self.ListBots = channel.unary_unary(
+                '/cardarena.v1.ArenaService/ListBots',
+                request_serializer=cardarena_dot_v1_dot_arena__pb2.ListBotsRequest.SerializeToString,
+                response_deserializer=cardarena_dot_v1_dot_arena__pb2.ListBotsResponse.FromString,
+                _registered_method=True)
+        self.GetLogs = channel.unary_unary(
+                '/cardarena.v1.ArenaService/GetLogs',
+                request_serializer=cardarena_dot_v1_dot_arena__pb2.GetLogsRequest.SerializeToString,
+                response_deserializer=cardarena_dot_v1_dot_arena__pb2.GetLogsResponse.FromString,
+                _registered_method=True)
+        self.Retire = channel.unary_unary(
+                '/cardarena.v1.ArenaService/Retire',
+                request_serializer=cardarena_dot_v1_dot_arena__pb2.RetireRequest.SerializeToString,
+                response_deserializer=cardarena_dot_v1_dot_arena__pb2.RetireResponse.FromString,
+                _registered_method=True)
+        self.RotateToken = channel.unary_unary(
+                '/cardarena.v1.ArenaService/RotateToken',
+                request_serializer=cardarena_dot_v1_dot_arena__pb2.RotateTokenRequest.SerializeToString,
+                response_deserializer=cardarena_dot_v1_dot_arena__pb2.RotateTokenResponse.FromString,
+                _registered_method=True)
+        self.Challenge = channel.unary_unary(
+                '/cardarena.v1.ArenaService/Challenge',
+                request_serializer=cardarena_dot_v1_dot_arena__pb2.ChallengeRequest.SerializeToString,
+                response_deserializer=cardarena_dot_v1_dot_arena__pb2.ChallengeResponse.FromString,
+                _registered_method=True)
+        self.GetMatch = channel.unary_unary(
+                '/cardarena.v1.ArenaService/GetMatch',
+                request_serializer=cardarena_dot_v1_dot_arena__pb2.GetMatchRequest.SerializeToString,
+                response_deserializer=cardarena_dot_v1_dot_arena__pb2.GetMatchResponse.FromString,
+                _registered_method=True)
 
 
 class ArenaServiceServicer:
@@ -104,6 +139,69 @@ class ArenaServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Submit(self, request_iterator, context):
+        """Uploads a zip for the arena to run, as a version that never changes.
+
+        The version plays an unrated trial first. Poll ListBots until its status is
+        no longer "trial": it is then "active", and has replaced the bot's earlier
+        version, or "rejected", and GetLogs has the traceback. Files that were
+        submitted before resume their version, so the call is safe to repeat.
+
+        INVALID_ARGUMENT: a bad name, or a zip that is unsafe, too large or not a
+        bot; nothing is stored. NOT_FOUND: no such ladder. RESOURCE_EXHAUSTED: you
+        have too many active bots. FAILED_PRECONDITION: this arena cannot host bots.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListBots(self, request, context):
+        """Your own bots, with every version's status and rating.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetLogs(self, request, context):
+        """The latest matches in which a bot of yours forfeited or wrote something.
+        Another owner's bot is NOT_FOUND.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Retire(self, request, context):
+        """Takes a bot of yours off its ladder. Its history stays, and submitting or
+        connecting it again brings it back. FAILED_PRECONDITION: it is not in play.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RotateToken(self, request, context):
+        """Replaces your token. The old one stops working at once, and streams that
+        were opened with it end.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Challenge(self, request, context):
+        """Queues an unrated match between a bot of yours and another on its ladder,
+        with house:steady in any spare seats. Poll GetMatch for the result.
+        FAILED_PRECONDITION: one of them is not in play, is offline, or is connected
+        without `accepts_challenges`. RESOURCE_EXHAUSTED: your last has not ended.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetMatch(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ArenaServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -121,6 +219,41 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     servicer.Play,
                     request_deserializer=cardarena_dot_v1_dot_arena__pb2.PlayRequest.FromString,
                     response_serializer=cardarena_dot_v1_dot_arena__pb2.PlayResponse.SerializeToString,
+            ),
+            'Submit': grpc.stream_unary_rpc_method_handler(
+                    servicer.Submit,
+                    request_deserializer=cardarena_dot_v1_dot_arena__pb2.SubmitRequest.FromString,
+                    response_serializer=cardarena_dot_v1_dot_arena__pb2.SubmitResponse.SerializeToString,
+            ),
+            'ListBots': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListBots,
+                    request_deserializer=cardarena_dot_v1_dot_arena__pb2.ListBotsRequest.FromString,
+                    response_serializer=cardarena_dot_v1_dot_arena__pb2.ListBotsResponse.SerializeToString,
+            ),
+            'GetLogs': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetLogs,
+                    request_deserializer=cardarena_dot_v1_dot_arena__pb2.GetLogsRequest.FromString,
+                    response_serializer=cardarena_dot_v1_dot_arena__pb2.GetLogsResponse.SerializeToString,
+            ),
+            'Retire': grpc.unary_unary_rpc_method_handler(
+                    servicer.Retire,
+                    request_deserializer=cardarena_dot_v1_dot_arena__pb2.RetireRequest.FromString,
+                    response_serializer=cardarena_dot_v1_dot_arena__pb2.RetireResponse.SerializeToString,
+            ),
+            'RotateToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.RotateToken,
+                    request_deserializer=cardarena_dot_v1_dot_arena__pb2.RotateTokenRequest.FromString,
+                    response_serializer=cardarena_dot_v1_dot_arena__pb2.RotateTokenResponse.SerializeToString,
+            ),
+            'Challenge': grpc.unary_unary_rpc_method_handler(
+                    servicer.Challenge,
+                    request_deserializer=cardarena_dot_v1_dot_arena__pb2.ChallengeRequest.FromString,
+                    response_serializer=cardarena_dot_v1_dot_arena__pb2.ChallengeResponse.SerializeToString,
+            ),
+            'GetMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetMatch,
+                    request_deserializer=cardarena_dot_v1_dot_arena__pb2.GetMatchRequest.FromString,
+                    response_serializer=cardarena_dot_v1_dot_arena__pb2.GetMatchResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -211,6 +344,195 @@ class ArenaService:
             '/cardarena.v1.ArenaService/Play',
             cardarena_dot_v1_dot_arena__pb2.PlayRequest.SerializeToString,
             cardarena_dot_v1_dot_arena__pb2.PlayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Submit(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/cardarena.v1.ArenaService/Submit',
+            cardarena_dot_v1_dot_arena__pb2.SubmitRequest.SerializeToString,
+            cardarena_dot_v1_dot_arena__pb2.SubmitResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListBots(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cardarena.v1.ArenaService/ListBots',
+            cardarena_dot_v1_dot_arena__pb2.ListBotsRequest.SerializeToString,
+            cardarena_dot_v1_dot_arena__pb2.ListBotsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetLogs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cardarena.v1.ArenaService/GetLogs',
+            cardarena_dot_v1_dot_arena__pb2.GetLogsRequest.SerializeToString,
+            cardarena_dot_v1_dot_arena__pb2.GetLogsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Retire(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cardarena.v1.ArenaService/Retire',
+            cardarena_dot_v1_dot_arena__pb2.RetireRequest.SerializeToString,
+            cardarena_dot_v1_dot_arena__pb2.RetireResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RotateToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cardarena.v1.ArenaService/RotateToken',
+            cardarena_dot_v1_dot_arena__pb2.RotateTokenRequest.SerializeToString,
+            cardarena_dot_v1_dot_arena__pb2.RotateTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Challenge(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cardarena.v1.ArenaService/Challenge',
+            cardarena_dot_v1_dot_arena__pb2.ChallengeRequest.SerializeToString,
+            cardarena_dot_v1_dot_arena__pb2.ChallengeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cardarena.v1.ArenaService/GetMatch',
+            cardarena_dot_v1_dot_arena__pb2.GetMatchRequest.SerializeToString,
+            cardarena_dot_v1_dot_arena__pb2.GetMatchResponse.FromString,
             options,
             channel_credentials,
             insecure,

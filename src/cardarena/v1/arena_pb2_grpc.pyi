@@ -63,6 +63,39 @@ class ArenaServiceStub:
     bot may not play on this ladder. ALREADY_EXISTS: another process is playing
     as this bot. RESOURCE_EXHAUSTED: a limit was passed, which the details name.
     """
+    Submit: _grpc.StreamUnaryMultiCallable[_arena_pb2.SubmitRequest, _arena_pb2.SubmitResponse]
+    """Uploads a zip for the arena to run, as a version that never changes.
+
+    The version plays an unrated trial first. Poll ListBots until its status is
+    no longer "trial": it is then "active", and has replaced the bot's earlier
+    version, or "rejected", and GetLogs has the traceback. Files that were
+    submitted before resume their version, so the call is safe to repeat.
+
+    INVALID_ARGUMENT: a bad name, or a zip that is unsafe, too large or not a
+    bot; nothing is stored. NOT_FOUND: no such ladder. RESOURCE_EXHAUSTED: you
+    have too many active bots. FAILED_PRECONDITION: this arena cannot host bots.
+    """
+    ListBots: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListBotsRequest, _arena_pb2.ListBotsResponse]
+    """Your own bots, with every version's status and rating."""
+    GetLogs: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetLogsRequest, _arena_pb2.GetLogsResponse]
+    """The latest matches in which a bot of yours forfeited or wrote something.
+    Another owner's bot is NOT_FOUND.
+    """
+    Retire: _grpc.UnaryUnaryMultiCallable[_arena_pb2.RetireRequest, _arena_pb2.RetireResponse]
+    """Takes a bot of yours off its ladder. Its history stays, and submitting or
+    connecting it again brings it back. FAILED_PRECONDITION: it is not in play.
+    """
+    RotateToken: _grpc.UnaryUnaryMultiCallable[_arena_pb2.RotateTokenRequest, _arena_pb2.RotateTokenResponse]
+    """Replaces your token. The old one stops working at once, and streams that
+    were opened with it end.
+    """
+    Challenge: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ChallengeRequest, _arena_pb2.ChallengeResponse]
+    """Queues an unrated match between a bot of yours and another on its ladder,
+    with house:steady in any spare seats. Poll GetMatch for the result.
+    FAILED_PRECONDITION: one of them is not in play, is offline, or is connected
+    without `accepts_challenges`. RESOURCE_EXHAUSTED: your last has not ended.
+    """
+    GetMatch: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetMatchRequest, _arena_pb2.GetMatchResponse]
 
 @_typing.type_check_only
 class ArenaServiceAsyncStub(ArenaServiceStub):
@@ -99,6 +132,39 @@ class ArenaServiceAsyncStub(ArenaServiceStub):
     bot may not play on this ladder. ALREADY_EXISTS: another process is playing
     as this bot. RESOURCE_EXHAUSTED: a limit was passed, which the details name.
     """
+    Submit: _aio.StreamUnaryMultiCallable[_arena_pb2.SubmitRequest, _arena_pb2.SubmitResponse]  # type: ignore[assignment]
+    """Uploads a zip for the arena to run, as a version that never changes.
+
+    The version plays an unrated trial first. Poll ListBots until its status is
+    no longer "trial": it is then "active", and has replaced the bot's earlier
+    version, or "rejected", and GetLogs has the traceback. Files that were
+    submitted before resume their version, so the call is safe to repeat.
+
+    INVALID_ARGUMENT: a bad name, or a zip that is unsafe, too large or not a
+    bot; nothing is stored. NOT_FOUND: no such ladder. RESOURCE_EXHAUSTED: you
+    have too many active bots. FAILED_PRECONDITION: this arena cannot host bots.
+    """
+    ListBots: _aio.UnaryUnaryMultiCallable[_arena_pb2.ListBotsRequest, _arena_pb2.ListBotsResponse]  # type: ignore[assignment]
+    """Your own bots, with every version's status and rating."""
+    GetLogs: _aio.UnaryUnaryMultiCallable[_arena_pb2.GetLogsRequest, _arena_pb2.GetLogsResponse]  # type: ignore[assignment]
+    """The latest matches in which a bot of yours forfeited or wrote something.
+    Another owner's bot is NOT_FOUND.
+    """
+    Retire: _aio.UnaryUnaryMultiCallable[_arena_pb2.RetireRequest, _arena_pb2.RetireResponse]  # type: ignore[assignment]
+    """Takes a bot of yours off its ladder. Its history stays, and submitting or
+    connecting it again brings it back. FAILED_PRECONDITION: it is not in play.
+    """
+    RotateToken: _aio.UnaryUnaryMultiCallable[_arena_pb2.RotateTokenRequest, _arena_pb2.RotateTokenResponse]  # type: ignore[assignment]
+    """Replaces your token. The old one stops working at once, and streams that
+    were opened with it end.
+    """
+    Challenge: _aio.UnaryUnaryMultiCallable[_arena_pb2.ChallengeRequest, _arena_pb2.ChallengeResponse]  # type: ignore[assignment]
+    """Queues an unrated match between a bot of yours and another on its ladder,
+    with house:steady in any spare seats. Poll GetMatch for the result.
+    FAILED_PRECONDITION: one of them is not in play, is offline, or is connected
+    without `accepts_challenges`. RESOURCE_EXHAUSTED: your last has not ended.
+    """
+    GetMatch: _aio.UnaryUnaryMultiCallable[_arena_pb2.GetMatchRequest, _arena_pb2.GetMatchResponse]  # type: ignore[assignment]
 
 class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
     """The public API: all that a bot or its author needs.
@@ -150,5 +216,80 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         bot may not play on this ladder. ALREADY_EXISTS: another process is playing
         as this bot. RESOURCE_EXHAUSTED: a limit was passed, which the details name.
         """
+
+    @_abc_1.abstractmethod
+    def Submit(
+        self,
+        request_iterator: _MaybeAsyncIterator[_arena_pb2.SubmitRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_arena_pb2.SubmitResponse, _abc.Awaitable[_arena_pb2.SubmitResponse]]:
+        """Uploads a zip for the arena to run, as a version that never changes.
+
+        The version plays an unrated trial first. Poll ListBots until its status is
+        no longer "trial": it is then "active", and has replaced the bot's earlier
+        version, or "rejected", and GetLogs has the traceback. Files that were
+        submitted before resume their version, so the call is safe to repeat.
+
+        INVALID_ARGUMENT: a bad name, or a zip that is unsafe, too large or not a
+        bot; nothing is stored. NOT_FOUND: no such ladder. RESOURCE_EXHAUSTED: you
+        have too many active bots. FAILED_PRECONDITION: this arena cannot host bots.
+        """
+
+    @_abc_1.abstractmethod
+    def ListBots(
+        self,
+        request: _arena_pb2.ListBotsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_arena_pb2.ListBotsResponse, _abc.Awaitable[_arena_pb2.ListBotsResponse]]:
+        """Your own bots, with every version's status and rating."""
+
+    @_abc_1.abstractmethod
+    def GetLogs(
+        self,
+        request: _arena_pb2.GetLogsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_arena_pb2.GetLogsResponse, _abc.Awaitable[_arena_pb2.GetLogsResponse]]:
+        """The latest matches in which a bot of yours forfeited or wrote something.
+        Another owner's bot is NOT_FOUND.
+        """
+
+    @_abc_1.abstractmethod
+    def Retire(
+        self,
+        request: _arena_pb2.RetireRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_arena_pb2.RetireResponse, _abc.Awaitable[_arena_pb2.RetireResponse]]:
+        """Takes a bot of yours off its ladder. Its history stays, and submitting or
+        connecting it again brings it back. FAILED_PRECONDITION: it is not in play.
+        """
+
+    @_abc_1.abstractmethod
+    def RotateToken(
+        self,
+        request: _arena_pb2.RotateTokenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_arena_pb2.RotateTokenResponse, _abc.Awaitable[_arena_pb2.RotateTokenResponse]]:
+        """Replaces your token. The old one stops working at once, and streams that
+        were opened with it end.
+        """
+
+    @_abc_1.abstractmethod
+    def Challenge(
+        self,
+        request: _arena_pb2.ChallengeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_arena_pb2.ChallengeResponse, _abc.Awaitable[_arena_pb2.ChallengeResponse]]:
+        """Queues an unrated match between a bot of yours and another on its ladder,
+        with house:steady in any spare seats. Poll GetMatch for the result.
+        FAILED_PRECONDITION: one of them is not in play, is offline, or is connected
+        without `accepts_challenges`. RESOURCE_EXHAUSTED: your last has not ended.
+        """
+
+    @_abc_1.abstractmethod
+    def GetMatch(
+        self,
+        request: _arena_pb2.GetMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_arena_pb2.GetMatchResponse, _abc.Awaitable[_arena_pb2.GetMatchResponse]]: ...
 
 def add_ArenaServiceServicer_to_server(servicer: ArenaServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -25,24 +25,28 @@ class RelayRequest(_message.Message):
     OPEN_FIELD_NUMBER: _builtins.int
     BATCH_FIELD_NUMBER: _builtins.int
     MATCH_END_FIELD_NUMBER: _builtins.int
+    CODE_CHUNK_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def open(self) -> Global___Open: ...
     @_builtins.property
     def batch(self) -> _play_pb2.Batch: ...
     @_builtins.property
     def match_end(self) -> _play_pb2.MatchEnd: ...
+    @_builtins.property
+    def code_chunk(self) -> Global___CodeChunk: ...
     def __init__(
         self,
         *,
         open: Global___Open | None = ...,
         batch: _play_pb2.Batch | None = ...,
         match_end: _play_pb2.MatchEnd | None = ...,
+        code_chunk: Global___CodeChunk | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "match_end", b"match_end", "message", b"message", "open", b"open"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "code_chunk", b"code_chunk", "match_end", b"match_end", "message", b"message", "open", b"open"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "match_end", b"match_end", "message", b"message", "open", b"open"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "code_chunk", b"code_chunk", "match_end", b"match_end", "message", b"message", "open", b"open"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["open", "batch", "match_end"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["open", "batch", "match_end", "code_chunk"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -56,6 +60,7 @@ class RelayResponse(_message.Message):
     REPLY_FIELD_NUMBER: _builtins.int
     CLOSED_FIELD_NUMBER: _builtins.int
     ABSENT_FIELD_NUMBER: _builtins.int
+    CODE_WANTED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def ready(self) -> Global___Ready: ...
     @_builtins.property
@@ -66,6 +71,10 @@ class RelayResponse(_message.Message):
     def absent(self) -> Global___Absent:
         """In place of Ready or Reply. The stream then ends."""
 
+    @_builtins.property
+    def code_wanted(self) -> Global___CodeWanted:
+        """Ahead of Ready, from a Runner that lacks the bot's code."""
+
     def __init__(
         self,
         *,
@@ -73,12 +82,13 @@ class RelayResponse(_message.Message):
         reply: _engine_pb2.Reply | None = ...,
         closed: Global___Closed | None = ...,
         absent: Global___Absent | None = ...,
+        code_wanted: Global___CodeWanted | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "closed", b"closed", "message", b"message", "ready", b"ready", "reply", b"reply"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "closed", b"closed", "code_wanted", b"code_wanted", "message", b"message", "ready", b"ready", "reply", b"reply"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "closed", b"closed", "message", b"message", "ready", b"ready", "reply", b"reply"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "closed", b"closed", "code_wanted", b"code_wanted", "message", b"message", "ready", b"ready", "reply", b"reply"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["ready", "reply", "closed", "absent"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["ready", "reply", "closed", "absent", "code_wanted"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -91,9 +101,15 @@ class Open(_message.Message):
     VERSION_ID_FIELD_NUMBER: _builtins.int
     START_FIELD_NUMBER: _builtins.int
     RESUMED_FIELD_NUMBER: _builtins.int
+    CODE_DIGEST_FIELD_NUMBER: _builtins.int
+    WITHHOLD_HOUSE_CODE_FIELD_NUMBER: _builtins.int
     version_id: _builtins.int
     resumed: _builtins.bool
     """Whether this match has begun, and the bot has since reconnected."""
+    code_digest: _builtins.str
+    """Names a hosted bot's code. Each Open gives it a fresh process and scratch folder."""
+    withhold_house_code: _builtins.bool
+    """Whether to keep a hosted bot from reading the house bots' code."""
     @_builtins.property
     def start(self) -> _play_pb2.MatchStart: ...
     def __init__(
@@ -102,14 +118,94 @@ class Open(_message.Message):
         version_id: _builtins.int = ...,
         start: _play_pb2.MatchStart | None = ...,
         resumed: _builtins.bool = ...,
+        code_digest: _builtins.str = ...,
+        withhold_house_code: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["resumed", b"resumed", "start", b"start", "version_id", b"version_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_digest", b"code_digest", "resumed", b"resumed", "start", b"start", "version_id", b"version_id", "withhold_house_code", b"withhold_house_code"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Open: _TypeAlias = Open  # noqa: Y015
+
+@_typing.final
+class CodeWanted(_message.Message):
+    """Send the code's zip as CodeChunks, then read Ready."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CodeWanted: _TypeAlias = CodeWanted  # noqa: Y015
+
+@_typing.final
+class CodeChunk(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DATA_FIELD_NUMBER: _builtins.int
+    LAST_FIELD_NUMBER: _builtins.int
+    data: _builtins.bytes
+    last: _builtins.bool
+    def __init__(
+        self,
+        *,
+        data: _builtins.bytes = ...,
+        last: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "last", b"last"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CodeChunk: _TypeAlias = CodeChunk  # noqa: Y015
+
+@_typing.final
+class GetHostingRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetHostingRequest: _TypeAlias = GetHostingRequest  # noqa: Y015
+
+@_typing.final
+class GetHostingResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REFUSAL_FIELD_NUMBER: _builtins.int
+    UNCONFINED_FIELD_NUMBER: _builtins.int
+    refusal: _builtins.str
+    """Why not, in words fit for a bot's author. Empty if they can."""
+    unconfined: _builtins.str
+    """Why there is no sandbox, where the operator has chosen to host without one."""
+    def __init__(
+        self,
+        *,
+        refusal: _builtins.str = ...,
+        unconfined: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["refusal", b"refusal", "unconfined", b"unconfined"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetHostingResponse: _TypeAlias = GetHostingResponse  # noqa: Y015
 
 @_typing.final
 class Ready(_message.Message):

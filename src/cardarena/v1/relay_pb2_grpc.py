@@ -43,6 +43,11 @@ class RelayServiceStub:
                 request_serializer=cardarena_dot_v1_dot_relay__pb2.RelayRequest.SerializeToString,
                 response_deserializer=cardarena_dot_v1_dot_relay__pb2.RelayResponse.FromString,
                 _registered_method=True)
+        self.GetHosting = channel.unary_unary(
+                '/cardarena.v1.RelayService/GetHosting',
+                request_serializer=cardarena_dot_v1_dot_relay__pb2.GetHostingRequest.SerializeToString,
+                response_deserializer=cardarena_dot_v1_dot_relay__pb2.GetHostingResponse.FromString,
+                _registered_method=True)
 
 
 class RelayServiceServicer:
@@ -65,6 +70,13 @@ class RelayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetHosting(self, request, context):
+        """Whether submitted bots can play here. It changes only with a restart.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RelayServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -72,6 +84,11 @@ def add_RelayServiceServicer_to_server(servicer, server):
                     servicer.Relay,
                     request_deserializer=cardarena_dot_v1_dot_relay__pb2.RelayRequest.FromString,
                     response_serializer=cardarena_dot_v1_dot_relay__pb2.RelayResponse.SerializeToString,
+            ),
+            'GetHosting': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetHosting,
+                    request_deserializer=cardarena_dot_v1_dot_relay__pb2.GetHostingRequest.FromString,
+                    response_serializer=cardarena_dot_v1_dot_relay__pb2.GetHostingResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -105,6 +122,33 @@ class RelayService:
             '/cardarena.v1.RelayService/Relay',
             cardarena_dot_v1_dot_relay__pb2.RelayRequest.SerializeToString,
             cardarena_dot_v1_dot_relay__pb2.RelayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetHosting(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cardarena.v1.RelayService/GetHosting',
+            cardarena_dot_v1_dot_relay__pb2.GetHostingRequest.SerializeToString,
+            cardarena_dot_v1_dot_relay__pb2.GetHostingResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -46,6 +46,8 @@ class RelayServiceStub:
     own fault: void the match. If the caller goes away, the bot is told that
     the match is void.
     """
+    GetHosting: _grpc.UnaryUnaryMultiCallable[_relay_pb2.GetHostingRequest, _relay_pb2.GetHostingResponse]
+    """Whether submitted bots can play here. It changes only with a restart."""
 
 @_typing.type_check_only
 class RelayServiceAsyncStub(RelayServiceStub):
@@ -65,6 +67,8 @@ class RelayServiceAsyncStub(RelayServiceStub):
     own fault: void the match. If the caller goes away, the bot is told that
     the match is void.
     """
+    GetHosting: _aio.UnaryUnaryMultiCallable[_relay_pb2.GetHostingRequest, _relay_pb2.GetHostingResponse]  # type: ignore[assignment]
+    """Whether submitted bots can play here. It changes only with a restart."""
 
 class RelayServiceServicer(metaclass=_abc_1.ABCMeta):
     """Carries one bot's part in one match. The Gateway offers it for connected
@@ -87,5 +91,13 @@ class RelayServiceServicer(metaclass=_abc_1.ABCMeta):
         own fault: void the match. If the caller goes away, the bot is told that
         the match is void.
         """
+
+    @_abc_1.abstractmethod
+    def GetHosting(
+        self,
+        request: _relay_pb2.GetHostingRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_relay_pb2.GetHostingResponse, _abc.Awaitable[_relay_pb2.GetHostingResponse]]:
+        """Whether submitted bots can play here. It changes only with a restart."""
 
 def add_RelayServiceServicer_to_server(servicer: RelayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
