@@ -3,6 +3,7 @@
 They import what they need when run, so that `cardarena --help` loads no server code.
 """
 
+import sys
 from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
@@ -55,6 +56,8 @@ def serve(
     from cardarena_services.runtime.logs import configure_logs
     from cardarena_services.runtime.settings import load_settings
 
+    # Matches share an interpreter, and one that waits 5 ms for it at every step crawls.
+    sys.setswitchinterval(0.0005)
     settings = load_settings()
     configure_logs(service.value, settings)
     arguments = [queue.value] if service == ServiceName.WORKER else []
@@ -86,7 +89,7 @@ def migrate(
 
 def health(service: ServiceName) -> None:
     """Exit with 0 if the service in this container is serving."""
-    from cardarena_services.runtime.probe import probe
+    from cardarena_services.probe import probe
 
     probe(service.value)
 

@@ -85,6 +85,8 @@ def can_rotate(lineup: Sequence[Contender]) -> bool:
 def match_size(lineup: Sequence[Contender], seats: int, match_seconds: float) -> int:
     """About `match_seconds` of play, in whole rotations, within what each bot can take."""
     table_seconds = sum(map(cost, lineup))
+    if lineup[0].table_seconds is None:
+        match_seconds /= 5  # A first rating soon is worth more than a good one.
     tables = min(int(match_seconds / table_seconds), MAX_TABLES)
     if not can_rotate(lineup):
         # Latency costs the same however few the tables, so a small match would waste it.

@@ -18,7 +18,7 @@ def celery_app(settings: Settings) -> Any:
     if url.startswith(FILESYSTEM):
         folder = Path(url.removeprefix(FILESYSTEM))
         folder.mkdir(parents=True, exist_ok=True)
-        url = FILESYSTEM
+        url = f"{FILESYSTEM}localhost"
         transport = {
             "data_folder_in": str(folder),
             "data_folder_out": str(folder),

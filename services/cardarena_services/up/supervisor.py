@@ -32,7 +32,7 @@ class _Child:
             [sys.executable, "-P", "-m", "cardarena", *service.arguments],
             env={**service.environment, lifeline.VARIABLE: "1"},
             stdin=subprocess.PIPE,
-            stdout=sys.stderr,
+            stdout=subprocess.DEVNULL,
             start_new_session=True,
         )
 

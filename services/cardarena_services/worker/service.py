@@ -4,9 +4,11 @@ import os
 import signal
 import socket
 import threading
+import warnings
 from contextlib import suppress
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from sqlalchemy import delete
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import col
@@ -61,6 +63,8 @@ def serve(settings: Settings, queue_name: str) -> None:
         signal.setitimer(signal.ITIMER_REAL, max(settings.drain_seconds, 0.1))
 
     app.task(name=PLAY_MATCH)(play)
+    # We accept only JSON, which Celery itself counts as safe to run as root.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     signals.setup_logging.connect(lambda **_: None, weak=False)
     signals.worker_shutting_down.connect(drain, weak=False)
     if queue == Queue.HOUSE:

@@ -1,0 +1,24 @@
+# One image serves every service. The first stage compiles the rules into a wheel.
+FROM python:3.11-bookworm AS build
+WORKDIR /source
+COPY constraints.txt pyproject.toml setup.py MANIFEST.in README.md LICENSE ./
+COPY tools tools
+COPY proto proto
+COPY docs/games docs/games
+COPY src src
+COPY services services
+RUN pip wheel --no-deps --wheel-dir /wheels . \
+ && python -m venv /opt/cardarena \
+ && /opt/cardarena/bin/pip install --no-cache-dir --constraint constraints.txt /wheels/*.whl
+
+FROM python:3.11-slim-bookworm
+# Node is part of the runtime that hosted bots are promised.
+RUN apt-get update \
+ && apt-get install --yes --no-install-recommends nodejs \
+ && rm -rf /var/lib/apt/lists/* \
+ && useradd --system --uid 10001 --no-create-home cardarena
+COPY --from=build /opt/cardarena /opt/cardarena
+COPY --from=build /wheels /opt/wheels
+ENV PATH=/opt/cardarena/bin:$PATH PYTHONUNBUFFERED=1 OPENBLAS_NUM_THREADS=1
+USER 10001
+CMD ["cardarena", "--help"]

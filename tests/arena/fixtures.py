@@ -1,0 +1,77 @@
+"""Running arenas, for tests anywhere in the suite."""
+
+from contextlib import ExitStack
+
+import pytest
+
+from cardarena_services.runtime.ladder_file import planned_ladders
+from cardarena_services.store.database import Database
+from cardarena_services.store.preparation import prepare_ladders
+from cardarena_services.store.schema import migrate
+from tests.arena.servers import Postgres
+from tests.arena.stack import Stack
+
+SHARED_LADDERS = """
+[ladders.blitz]
+game = "kadi"
+seats = 2
+clock = { bank = 1.5, increment = 0.01, startup = 1 }
+
+[ladders.contest]
+game = "kadi"
+hosted_only = true
+withhold_house_code = true
+"""
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Postgres()
+    try:
+        yield server.start()
+    finally:
+        server.close()
+
+
+@pytest.fixture(scope="session")
+def arena(postgres, tmp_path_factory):
+    """Shared by the whole run, so leave its services up and no bot of yours playing.
+
+    It has no house worker, and so rests between tests.
+    """
+    folder = tmp_path_factory.mktemp("arena")
+    options = {"ladders": SHARED_LADDERS, "settings": {"grace_seconds": 8}}
+    with Stack(postgres, folder, without=["house-worker"], **options) as stack:
+        yield stack
+
+
+@pytest.fixture
+def user(arena):
+    """Signed up to the shared arena."""
+    user = arena.user()
+    yield user
+    user.close()
+
+
+@pytest.fixture
+def new_arena(postgres, tmp_path_factory):
+    """Starts an arena that a test may break. It takes Stack's options."""
+    with ExitStack() as stacks:
+        yield lambda **options: stacks.enter_context(
+            Stack(postgres, tmp_path_factory.mktemp("arena"), **options)
+        )
+
+
+@pytest.fixture(params=["postgres", "sqlite"])
+def database(request, tmp_path):
+    """Migrated, with the standard ladders and no service running, on each kind in turn."""
+    if request.param == "postgres":
+        url = request.getfixturevalue("postgres").new_database()
+    else:
+        url = f"sqlite:///{tmp_path / 'arena.db'}"
+    database = Database(url)
+    migrate(database)
+    with database.writing() as session:
+        prepare_ladders(session, planned_ladders(None))
+    yield database
+    database.engine.dispose()

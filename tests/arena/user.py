@@ -1,0 +1,104 @@
+"""Someone with a terminal, using an arena through the `cardarena` command."""
+
+import json
+import os
+import secrets
+import subprocess
+from pathlib import Path
+from textwrap import dedent
+
+from tests.support import CARDARENA, wait_until
+
+TWO_LINE_BOT = "def act(turn):\n    return turn.legal[0]\n"
+
+
+class Running:
+    """A command in the background, with both its outputs in one file."""
+
+    def __init__(self, command, folder, environment):
+        self._log = Path(folder) / f"output-{secrets.token_hex(4)}.log"
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def wait_for(self, text, seconds=90):
+        def said():
+            ended = self.process.poll() is not None
+            assert text in self.output or not ended, f"it ended without {text!r}:\n{self.output}"
+            return text in self.output
+
+        wait_until(said, f"{text!r} in {self._log}", seconds)
+
+    def finish(self):
+        return self.process.wait(120)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class User:
+    def __init__(self, server, folder):
+        self.folder = folder
+        folder.mkdir(exist_ok=True)
+        outside = {key: value for key, value in os.environ.items() if key != "CARDARENA_TOKEN"}
+        self.environment = outside | {
+            "CARDARENA_SERVER": server,
+            "XDG_CONFIG_HOME": str(folder / ".config"),
+        }
+        self._started = []
+
+    def sign_up(self, name=None):
+        made = json.loads(self.ok("signup", name or f"owner-{secrets.token_hex(3)}", "--json"))
+        self.name, self.token = made["owner"], made["token"]
+        return self
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(dedent(text))
+        return name
+
+    def run(self, *arguments, **variables):
+        return subprocess.run(
+            [CARDARENA, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.environment | variables,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=180,
+        )
+
+    def ok(self, *arguments):
+        """The output of a command that must succeed."""
+        done = self.run(*arguments)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def refused(self, *arguments, status, **variables):
+        """The one line with which a command must fail."""
+        done = self.run(*arguments, **variables)
+        assert done.returncode == status, done.stdout + done.stderr
+        assert len(done.stderr.splitlines()) == 1, done.stderr
+        return done.stderr
+
+    def start(self, *arguments, **variables):
+        command = [CARDARENA, *map(str, arguments)]
+        self._started.append(Running(command, self.folder, self.environment | variables))
+        return self._started[-1]
+
+    def close(self):
+        for running in self._started:
+            running.kill()
