@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cardarena.cli import account, connect, games, match, solve
+from cardarena.cli import account, connect, duel, games, match, new, replay, solve
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.text import one_line
 
@@ -38,7 +38,10 @@ def build_app() -> typer.Typer:
     )
     for command in (
         games.games,
+        new.new,
         match.match,
+        duel.duel,
+        replay.replay,
         solve.solve,
         account.signup,
         connect.connect,

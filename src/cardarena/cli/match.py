@@ -1,5 +1,6 @@
 """`cardarena match`."""
 
+import math
 import secrets
 import sys
 import time
@@ -19,8 +20,14 @@ from cardarena.text import counted, one_line
 if TYPE_CHECKING:
     from cardarena.match.replay import Replay
     from cardarena.sdk.report import BotReport
+    from cardarena.v1.play_pb2 import Clock
 
 MAX_TABLES = 10_000_000
+
+Bank = Annotated[float | None, typer.Option(min=0, max=86400, help="The clock's bank, in seconds.")]
+Increment = Annotated[
+    float | None, typer.Option(min=0, max=3600, help="Seconds added for each turn.")
+]
 
 
 def match(
@@ -33,12 +40,8 @@ def match(
         Path | None, typer.Option(metavar="DIR", help="Save each table's replay here.")
     ] = None,
     jobs: Jobs = None,
-    bank: Annotated[
-        float | None, typer.Option(min=0, max=86400, help="The clock's bank, in seconds.")
-    ] = None,
-    increment: Annotated[
-        float | None, typer.Option(min=0, max=3600, help="Seconds added for each turn.")
-    ] = None,
+    bank: Bank = None,
+    increment: Increment = None,
     debug: Annotated[
         bool, typer.Option("--debug", help="One job and no clock. On if a bot has a breakpoint.")
     ] = False,
@@ -46,19 +49,16 @@ def match(
 ) -> None:
     """Play bots against each other on this machine, one seat each."""
     from cardarena.match.replay import Replay
-    from cardarena.match.spec import BANK_SECONDS, INCREMENT_SECONDS, clock_of
     from cardarena.sdk.local import LocalMatch, has_breakpoint
     from cardarena.sdk.report import Tally
     from cardarena.sdk.source import find_bot
 
     game = chosen_game(game_name, len(bots), options)
     sources = [find_bot(bot) for bot in bots]
-    seed = secrets.randbelow(10**9) if seed is None else seed
-    debug = debug or any(map(has_breakpoint, sources))
-    clock = clock_of(
-        BANK_SECONDS if bank is None else bank,
-        INCREMENT_SECONDS if increment is None else increment,
-    )
+    seed, clock = chosen_seed(seed), chosen_clock(bank, increment)
+    if not debug and any(map(has_breakpoint, sources)):
+        print("A bot has a breakpoint, so there is one job and no clock.", file=sys.stderr)
+        debug = True
     if replays is not None:
         _make_folder(replays)
     local = LocalMatch(game, sources, tables, secret_from(seed), None if debug else clock)
@@ -83,7 +83,28 @@ def match(
         played = f"{counted(tally.tables, 'table')}, {counted(tally.turns, 'turn')}"
         print(f"{game}: {played} in {seconds:.1f} s (--seed {seed})\n")
         _print_reports(reports)
-    _print_faults(reports)
+    for report in reports:
+        print_faults(report.bot, report.fault_reasons)
+
+
+def chosen_seed(seed: int | None) -> int:
+    return secrets.randbelow(10**9) if seed is None else seed
+
+
+def chosen_clock(bank_seconds: float | None, increment_seconds: float | None) -> "Clock":
+    from cardarena.match.spec import BANK_SECONDS, INCREMENT_SECONDS, clock_of
+
+    bank = BANK_SECONDS if bank_seconds is None else bank_seconds
+    increment = INCREMENT_SECONDS if increment_seconds is None else increment_seconds
+    if math.isnan(bank + increment):
+        raise BadInput("--bank and --increment must be numbers of seconds")
+    return clock_of(bank, increment)
+
+
+def print_faults(bot: str, reasons: dict[str, int]) -> None:
+    for reason, count in reasons.items():
+        line = f"{bot} forfeited {counted(count, 'table')}: {reason}"
+        print(one_line(line, 500), file=sys.stderr)
 
 
 def _make_folder(folder: Path) -> None:
@@ -118,10 +139,3 @@ def _print_reports(reports: "list[BotReport]") -> None:
 
 def _margin(margin: float | None, style: str) -> str:
     return "" if margin is None else f" ± {margin:{style}}"
-
-
-def _print_faults(reports: "list[BotReport]") -> None:
-    for report in reports:
-        for reason, count in report.fault_reasons.items():
-            line = f"{report.bot} forfeited {counted(count, 'table')}: {reason}"
-            print(one_line(line, 500), file=sys.stderr)

@@ -1,6 +1,7 @@
 """The two ways of talking to a bot's process. Nothing that it writes is trusted."""
 
 import json
+import reprlib
 from typing import Any, Protocol
 
 from google.protobuf.json_format import MessageToDict
@@ -136,12 +137,13 @@ class JsonLines:
         table, number = self._last_turns[name]
         answer = Answer(table=table, number=number)
         action = said.get("action")
-        if "action" not in said:
-            answer.error = one_line(str(said["error"]))
+        if action is None and "error" in said:
+            error = said["error"]
+            answer.error = one_line(error if isinstance(error, str) else reprlib.repr(error))
         elif isinstance(action, str):
             answer.action = one_line(action, 60)
         else:
-            answer.action = one_line(f"{json.dumps(action)}, which is not text", 60)
+            answer.action = one_line(f"{reprlib.repr(action)}, which is not text", 60)
         if name in self._unanswered or len(self._answers) < self._most_answers:
             self._answers.append(answer)
         self._unanswered.discard(name)

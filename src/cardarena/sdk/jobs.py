@@ -3,11 +3,11 @@
 import multiprocessing
 import os
 import signal
-import sys
+import threading
 import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any
@@ -16,11 +16,12 @@ from cardarena.errors import CardarenaError
 from cardarena.match.driver import Fixture, Outcome, play_leg
 from cardarena.match.player import Player
 from cardarena.match.spec import game_of
-from cardarena.sdk.players import Launch, check_loads, player_for
+from cardarena.sdk.players import Launch, ProcessPlayer, check_loads, player_for
 from cardarena.sdk.source import BotSource
 from cardarena.v1.engine_pb2 import Setup
 
 _LEGS_AHEAD = 4
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def core_count() -> int:
@@ -63,6 +64,13 @@ class _Job:
             after_step=lambda step: on_tables(len(step.results)) if step.results else None,
         )
 
+    def interrupt(self, number: int, _: object) -> None:
+        """A signal handler. The bots go first, or leaving would wait for their clocks."""
+        for player in self._players.values():
+            if isinstance(player, ProcessPlayer):
+                player.interrupt()
+        _leave(number, None)
+
     def close(self) -> None:
         for player in self._players.values():
             player.close()
@@ -74,9 +82,26 @@ class _Job:
         return self._players[bot, shift]
 
 
+def _leave(number: int, _: object) -> None:
+    raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+
+
+@contextmanager
+def _handling(handler: Callable[[int, Any], None] | signal.Handlers) -> Iterator[None]:
+    """Handle the signals that end a command, bar any that it was started ignoring."""
+    ours = _ENDING_SIGNALS if threading.current_thread() is threading.main_thread() else ()
+    heeded = [number for number in ours if signal.getsignal(number) != signal.SIG_IGN]
+    before = {number: signal.signal(number, handler) for number in heeded}
+    try:
+        yield
+    finally:
+        for number, previous in before.items():
+            signal.signal(number, previous)
+
+
 def _serve(pipe: Connection, job: _Job) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    signal.signal(signal.SIGTERM, job.interrupt)
     with closing(job), suppress(EOFError, ConnectionError):
         while True:
             assignment = pipe.recv()
@@ -102,7 +127,7 @@ def play_assignments(
     that learns as it goes meets the same tables on every run.
     """
     if jobs == 1:
-        with closing(_Job(bots, launch, 1)) as job:
+        with closing(_Job(bots, launch, 1)) as job, _handling(job.interrupt):
             for assignment in assignments:
                 yield job.play(assignment, on_tables)
         return
@@ -112,14 +137,19 @@ def play_assignments(
         for _ in range(jobs):
             ours, theirs = context.Pipe()
             process = context.Process(target=_serve, args=(theirs, _Job(bots, launch, jobs)))
-            process.start()
+            # A job inherits this, so Ctrl-C cannot catch it half started.
+            with _handling(signal.SIG_IGN):
+                process.start()
             theirs.close()
             pipes.append(ours)
             processes.append(process)
-        yield from _deal_out(pipes, iter(assignments), on_tables)
+        with _handling(_leave):
+            yield from _deal_out(pipes, iter(assignments), on_tables)
     finally:
-        for process in processes:
+        # A job that is still starting misses the signal, and finds its pipe closed instead.
+        for pipe, process in zip(pipes, processes, strict=True):
             process.terminate()
+            pipe.close()
         for process in processes:
             process.join()
 

@@ -1,9 +1,11 @@
 """A match on this machine, under the same referee as the ladder's."""
 
 import math
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from cardarena.errors import BadInput
@@ -14,6 +16,7 @@ from cardarena.match.spec import spec_of
 from cardarena.sdk.contents import bot_files
 from cardarena.sdk.jobs import Assignment, core_count, play_assignments
 from cardarena.sdk.players import check_loads, launch_for_debugging, launch_here, player_for
+from cardarena.sdk.python_bot import REPORTED_VARIABLE
 from cardarena.sdk.source import BotSource, PythonSource
 from cardarena.v1.engine_pb2 import Setup
 from cardarena.v1.play_pb2 import Clock
@@ -45,11 +48,11 @@ class LocalMatch:
         deals = math.ceil(self.tables / self.game.seats)
         deals_a_leg = self._deals_a_leg(deals, debug=debug)
         legs = math.ceil(deals / deals_a_leg) * min(self.game.seats, self.tables)
-        return play_assignments(
+        return play_here(
             self.bots,
             self._assignments(deals_a_leg),
             jobs=1 if debug else min(jobs or core_count(), legs),
-            launch=launch_for_debugging if debug else launch_here,
+            debug=debug,
             on_tables=on_tables,
         )
 
@@ -72,6 +75,23 @@ class LocalMatch:
                 setup = Setup(match="local", game=spec_of(self.game), clock=self.clock, tables=leg)
                 lineup = tuple(range(len(self.bots)))
                 yield Assignment(setup, lineup, derived_secret(secret, f"leg {repeat}"), repeat)
+
+
+def play_here(
+    bots: Sequence[BotSource],
+    assignments: Iterable[Assignment],
+    *,
+    jobs: int,
+    on_tables: Callable[[int], None],
+    debug: bool = False,
+) -> Generator[Outcome, None, None]:
+    """`play_assignments`, with each traceback printed once however many processes meet it."""
+    with TemporaryDirectory(prefix="cardarena-") as folder:
+        start = launch_for_debugging if debug else launch_here
+        launch = partial(start, **{REPORTED_VARIABLE: folder})
+        yield from play_assignments(
+            bots, assignments, jobs=jobs, launch=launch, on_tables=on_tables
+        )
 
 
 def most_tables_at_once(bots: Sequence[BotSource], game: str) -> int:

@@ -2,8 +2,10 @@
 
 import math
 import os
+import signal
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from cardarena.errors import BadInput
@@ -25,15 +27,17 @@ Launch = Callable[[Sequence[str], Path | None], BotProcess]
 CHECK_SECONDS = 120.0
 
 
-def launch_here(command: Sequence[str], folder: Path | None) -> BotProcess:
-    return BotProcess(command, folder, _environment())
+def launch_here(command: Sequence[str], folder: Path | None, **variables: str) -> BotProcess:
+    return BotProcess(command, folder, _environment() | variables)
 
 
-def launch_for_debugging(command: Sequence[str], folder: Path | None) -> BotProcess:
+def launch_for_debugging(
+    command: Sequence[str], folder: Path | None, **variables: str
+) -> BotProcess:
     """A Python bot keeps our terminal, so that `breakpoint()` can use it."""
     terminal = os.dup(0)
     try:
-        environment = {**_environment(), child.TERMINAL_FD_VARIABLE: str(terminal)}
+        environment = {**_environment(), **variables, child.TERMINAL_FD_VARIABLE: str(terminal)}
         return BotProcess(command, folder, environment, terminal_fd=terminal)
     finally:
         os.close(terminal)
@@ -108,6 +112,13 @@ class ProcessPlayer:
 
     def finish(self, end: MatchEnd) -> None:
         pass
+
+    def interrupt(self) -> None:
+        """Kill the bot, so that a thread waiting on it returns. `close` must still follow."""
+        if (running := self._running) is not None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(running[0].popen.pid, signal.SIGKILL)
+            running[0].popen.kill()
 
     def close(self) -> None:
         running, self._running = self._running, None

@@ -1,9 +1,11 @@
 """Loads an author's Python file and asks it for actions, in whichever form it is written."""
 
 import inspect
+import os
 import random
 import sys
 import traceback
+import zlib
 from collections.abc import Awaitable, Callable
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
@@ -20,6 +22,9 @@ from cardarena.v1.play_pb2 import Batch, MatchStart
 
 if TYPE_CHECKING:
     import asyncio
+
+REPORTED_VARIABLE = "CARDARENA_REPORTED_FOLDER"
+"""Names a folder in which a match's processes mark the tracebacks that they have printed."""
 
 _OUR_CODE = str(Path(__file__).parent)
 
@@ -154,8 +159,19 @@ class PythonBot:
         key = (type(error), *((frame.filename, frame.lineno) for frame in told.stack))
         if key not in self._reported:
             self._reported.add(key)
-            print("".join(told.format()), end="", file=sys.stderr, flush=True)
+            if _first_to_report(repr(key)):
+                print("".join(told.format()), end="", file=sys.stderr, flush=True)
         return describe(error)
+
+
+def _first_to_report(key: str) -> bool:
+    folder = os.environ.get(REPORTED_VARIABLE)
+    try:
+        if folder:
+            Path(folder, str(zlib.crc32(key.encode()))).touch(exist_ok=False)
+    except OSError as error:
+        return not isinstance(error, FileExistsError)
+    return True
 
 
 def _attempt(call: Callable[[Any], object], argument: object) -> object:

@@ -8,7 +8,11 @@ from dataclasses import dataclass
 from cardarena.match.driver import Outcome
 from cardarena.match.spec import fault_name
 from cardarena.stats import Z_95
+from cardarena.v1.engine_pb2 import Forfeit
 
+
+def forfeit_reason(forfeit: Forfeit) -> str:
+    return f"{fault_name(forfeit.fault.kind)}: {forfeit.fault.reason}"
 
 
 @dataclass(frozen=True)
@@ -86,8 +90,7 @@ class Tally:
                 self._wins[entrant].add(plan.deal, 1 / places.count(1) if place == 1 else 0.0)
                 self._scores[entrant] += score
             for forfeit in table.forfeits:
-                why = f"{fault_name(forfeit.fault.kind)}: {forfeit.fault.reason}"
-                self._faults[plan.seating[forfeit.position]][why] += 1
+                self._faults[plan.seating[forfeit.position]][forfeit_reason(forfeit)] += 1
 
     def reports(self) -> list[BotReport]:
         """In the order the bots were given."""

@@ -1,0 +1,38 @@
+"""`cardarena replay`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardarena.errors import BadInput
+
+
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="From `match --replays`.")],
+    seat: Annotated[
+        int | None, typer.Option(help="See only what this seat saw. Default: all cards up.")
+    ] = None,
+    at: Annotated[
+        int | None, typer.Option(min=0, help="Show the table after this many actions.")
+    ] = None,
+) -> None:
+    """Step through a finished table. Off a terminal, print its log and result."""
+    from cardarena.match.replay import Replay
+    from cardarena.terminal.replay import Viewpoint, browse
+
+    table = Replay.load(file)
+    viewpoint = Viewpoint(table, seat)
+    if at is not None and at > viewpoint.last_step:
+        raise BadInput(f"--at {at} is past the end: this table has {viewpoint.last_step} actions")
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        browse(viewpoint, at or 0)
+    elif at is not None:
+        print(*viewpoint.page(at), sep="\n")
+    else:
+        several_boards = table.game.solo and seat is None
+        seats = range(len(table.boards)) if several_boards else ()
+        for shown in [Viewpoint(table, each) for each in seats] or [viewpoint]:
+            print(f"{table.game}, {shown.title}", *shown.log(), "", sep="\n")
+        print(*viewpoint.result(), sep="\n")
