@@ -1,7 +1,7 @@
 """The built-in bots.
 
-Each game has a module or package here that lists its own as BOTS, and any
-behaviours that users may mix as BEHAVIOURS.
+Each game has a module or package here that lists its own as BOTS, any behaviours
+that users may mix as BEHAVIOURS, and its search by playouts as SEARCH.
 """
 
 from importlib import import_module
@@ -9,6 +9,7 @@ from importlib import import_module
 from cardarena.errors import BadInput, unknown
 from cardarena.house.behaviours import Behaviour, mix, read_mix
 from cardarena.house.bot import HouseBot
+from cardarena.house.search import Search
 
 PREFIX = "house:"
 ANCHOR = "steady"
@@ -24,6 +25,14 @@ def house_bots(game: str) -> dict[str, HouseBot]:
 def house_behaviours(game: str) -> dict[str, Behaviour]:
     """The behaviours that a game's mixes may name. Many games have none."""
     return getattr(import_module(f"{__name__}.{game}"), "BEHAVIOURS", {})
+
+
+def house_search(game: str) -> Search:
+    """The search behind a game's `house:search`, whose `policy` and other parts may be reused."""
+    search: Search | None = getattr(import_module(f"{__name__}.{game}"), "SEARCH", None)
+    if search is None:
+        raise BadInput(f"{game} has no search by playouts")
+    return search
 
 
 def house_bot(game: str, name: str) -> HouseBot:

@@ -8,6 +8,7 @@ from cardarena.games.gostop.views import known_hand
 from cardarena.house.bot import RANDOM, HouseBot
 from cardarena.house.gostop.greedy import greediest
 from cardarena.house.gostop.heuristic import best_action
+from cardarena.house.gostop.search import SEARCH
 from cardarena.turn import Turn
 
 _LAPSE_RATE = 0.4
@@ -40,4 +41,5 @@ BOTS = {
     "beginner": HouseBot(_beginner, "Grabs what shines, overlooks matches and says Go on a whim."),
     "greedy": HouseBot(_greedy, "Takes the most valuable capture in sight, and always stops."),
     "steady": HouseBot(_steady, "Builds and blocks sets, saves safe captures, goes when safe."),
+    "search": SEARCH.as_house_bot(version=1),
 }

@@ -9,6 +9,7 @@ from cardarena.games.kaboom.views import PHASES
 from cardarena.games.standard_deck import CARD_OF
 from cardarena.house.bot import RANDOM, HouseBot
 from cardarena.house.kaboom.playout import UNKNOWN, Outlook
+from cardarena.house.kaboom.search import SEARCH
 from cardarena.turn import Turn
 
 _FACE_OF = {**CARD_OF, HIDDEN: UNKNOWN, "": NO_CARD}
@@ -59,4 +60,5 @@ BOTS = {
     "steady": HouseBot(
         _steady, "Forgets nothing, taps only what it knows, and calls on 5 or less."
     ),
+    "search": SEARCH.as_house_bot(version=1),
 }

@@ -152,6 +152,22 @@ class Outlook:
 
 def playout(state: KaboomState, rng: Random) -> int:
     """An action for the seat to act, from only what it could know."""
+    if state.phase == terms.TAP and not _knows_a_match(state):
+        # Most of a round's actions end here.
+        return PASS
+    return outlook_of(state).choose(state.legal())
+
+
+def _knows_a_match(state: KaboomState) -> bool:
+    cards = state.cards
+    rank = RANK[cards.discards[-1]]
+    for card in cards.slots:
+        if card != NO_CARD and RANK[card] == rank and cards.known_by[card] >> state.seat & 1:
+            return True
+    return False
+
+
+def outlook_of(state: KaboomState) -> Outlook:
     cards, seat = state.cards, state.seat
     own = seat * SLOTS
     faces = [
@@ -160,5 +176,4 @@ def playout(state: KaboomState, rng: Random) -> int:
     ]
     top = cards.discards[-1] if cards.discards else NO_CARD
     picked = [(place - own) % len(faces) for place in state.picked]
-    outlook = Outlook(state.variant.values, state.phase, faces, top, cards.held, picked)
-    return outlook.choose(state.legal())
+    return Outlook(state.variant.values, state.phase, faces, top, cards.held, picked)

@@ -7,6 +7,7 @@ from cardarena.games.kadi.cards import mask_of
 from cardarena.games.standard_deck import CARD_OF
 from cardarena.house.bot import RANDOM, HouseBot
 from cardarena.house.kadi.playout import choose
+from cardarena.house.kadi.search import SEARCH
 from cardarena.turn import Turn
 
 _SLIP_RATE = 0.2
@@ -38,4 +39,5 @@ BOTS = {
         _beginner, "Lays whatever fits with no thought for the finish, and overlooks cards."
     ),
     "steady": HouseBot(_steady, "Sheds special cards first, feeds short hands, keeps a way out."),
+    "search": SEARCH.as_house_bot(version=1),
 }

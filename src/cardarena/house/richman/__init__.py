@@ -7,10 +7,11 @@ from cardarena.games.richman.views import SPELLING
 from cardarena.house.behaviours import each_alone
 from cardarena.house.bot import RANDOM, HouseBot
 from cardarena.house.richman.behaviours import BEHAVIOURS
-from cardarena.house.richman.playout import choose
+from cardarena.house.richman.playout import choose, playout
+from cardarena.house.search import Search
 from cardarena.turn import Turn
 
-__all__ = ["BEHAVIOURS", "BOTS"]
+__all__ = ["BEHAVIOURS", "BOTS", "SEARCH"]
 
 
 def _steady(turn: Turn[RichManView]) -> str:
@@ -27,8 +28,11 @@ def _steady(turn: Turn[RichManView]) -> str:
     return ACTIONS[action]
 
 
+SEARCH = Search(playout, 150)
+
 BOTS = {
     "random": RANDOM,
     **each_alone(BEHAVIOURS),
     "steady": HouseBot(_steady, "Counts cards, sheds its burdens and saves its winners."),
+    "search": SEARCH.as_house_bot(version=1),
 }

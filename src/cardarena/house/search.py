@@ -1,0 +1,193 @@
+# Compiled with mypyc.
+"""Search for any game with hidden cards: deal what cannot be seen, and play the round out.
+
+The policy's own choice is the favourite, and every other candidate is a challenger. All are
+played out on the same samples, so that the luck of a sample cancels in their difference.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from random import Random
+from typing import Any, Final
+
+from cardarena.errors import BadInput, IllegalAction
+from cardarena.games.chance import SECRET_BYTES
+from cardarena.games.state import State
+from cardarena.house.bot import Explanation, HouseBot, Vote
+from cardarena.turn import Turn
+
+Policy = Callable[[Any, Random], int]
+"""A legal action id for the seat to act in a sampled state."""
+Candidates = Callable[[Any], list[int]]
+"""The legal action ids that are worth playouts in a sampled state."""
+Value = Callable[[Any, int], float]
+"""How good a state is for a seat, once the round has ended. More is better."""
+
+_SAMPLES_BETWEEN_CULLS: Final = 16
+# A challenger this many standard errors behind the favourite is given no more playouts.
+_HOPELESS: Final = 1.5
+
+
+class Standing:
+    """A `Value`: roughly the share of its rivals that a seat will finish ahead of.
+
+    A lead of `spread` points counts as three chances in four. Once the table is over it is
+    `final_spread`, where 0 counts the places alone and more gives a steadier signal.
+    """
+
+    def __init__(self, spread: float, final_spread: float = 0.0) -> None:
+        self.spread = spread
+        self.final_spread = final_spread
+
+    def __call__(self, state: State, seat: int) -> float:
+        scores = state.scores()
+        spread = self.final_spread if state.over else self.spread
+        total = 0.0
+        for score in scores:
+            lead = float(scores[seat] - score)
+            if lead != 0.0:
+                total += lead / math.sqrt(lead * lead + 3.0 * spread * spread)
+        if state.game.low_score_wins:
+            total = -total
+        return 0.5 + 0.5 * total / max(1, len(scores) - 1)
+
+
+def lead(state: State, seat: int) -> float:
+    """A `Value` for any game: the seat's points ahead of the table's mean."""
+    scores = state.scores()
+    ahead = scores[seat] - sum(scores) / len(scores)
+    return -ahead if state.game.low_score_wins else ahead
+
+
+def every_action(state: State) -> list[int]:
+    return state.legal()
+
+
+class _Challenger:
+    """An action, and what it has gained over the favourite on the samples so far."""
+
+    def __init__(self, action: int) -> None:
+        self.action = action
+        self.samples = 0
+        self.total = 0.0
+        self.squares = 0.0
+
+    def add(self, gain: float) -> None:
+        self.samples += 1
+        self.total += gain
+        self.squares += gain * gain
+
+    def gain(self, errors: float) -> float:
+        """The mean gain, moved by this many standard errors."""
+        mean = self.total / self.samples
+        variance = max(0.0, self.squares / self.samples - mean * mean)
+        return mean + errors * math.sqrt(variance / max(1, self.samples - 1))
+
+
+class Search:
+    """Its choice follows from the turn and `turn.rng` alone, on any machine.
+
+    `playouts` is the most that one decision may use. A challenger is played only if it
+    beats the favourite by more than `caution` standard errors.
+    """
+
+    def __init__(
+        self,
+        policy: Policy,
+        playouts: int = 400,
+        *,
+        candidates: Candidates = every_action,
+        value: Value = lead,
+        caution: float = 1.0,
+    ) -> None:
+        if playouts < 0:
+            raise BadInput(f"a search takes 0 or more playouts, not {playouts}")
+        self.policy = policy
+        self.playouts = playouts
+        self.candidates = candidates
+        self.value = value
+        self.caution = caution
+
+    def act(self, turn: Turn[Any]) -> str:
+        return turn.legal[0] if len(turn.legal) == 1 else self.explain(turn).action
+
+    def explain(self, turn: Turn[Any]) -> Explanation:
+        """Weights are gains over the policy's choice, less the margin that `caution` asks."""
+        if len(turn.legal) == 1:
+            return Explanation(turn.legal[0], ())
+        state = _sample(turn)
+        favourite = self._ask_policy(state, turn.rng)
+        others = [action for action in self.candidates(state) if action != favourite]
+        finalists = self._race(turn, favourite, [_Challenger(action) for action in others])
+        names = turn.game.actions
+        best = Vote("policy", names[favourite], 0.0)
+        votes = [best]
+        for finalist in finalists:
+            weight = finalist.gain(-self.caution)
+            vote = Vote(f"{finalist.samples} samples", names[finalist.action], weight)
+            votes.append(vote)
+            if weight > best.weight:
+                best = vote
+        return Explanation(best.action, tuple(votes))
+
+    def as_house_bot(self, version: int) -> HouseBot:
+        summary = "Deals the cards it cannot see many times over, and plays each move out."
+        return HouseBot(self.act, summary, version, searches=True, explain=self.explain)
+
+    def _race(self, turn: Turn[Any], favourite: int, field: list[_Challenger]) -> list[_Challenger]:
+        """Share the playouts among heats, after each of which the worse half is dropped."""
+        left = self.playouts
+        while field:
+            heats_left = (len(field) - 1).bit_length() + 1
+            allowance = min(left, max(left // heats_left, 2 * (len(field) + 1)))
+            keep = (len(field) + 1) // 2
+            while field and allowance > len(field):
+                allowance -= len(field) + 1
+                left -= len(field) + 1
+                self._compare(turn, favourite, field)
+                if field[0].samples % _SAMPLES_BETWEEN_CULLS == 0:
+                    field = [rival for rival in field if rival.gain(_HOPELESS) > 0.0]
+            if not field or field[0].samples < 2:
+                # One sample cannot tell skill from luck.
+                return []
+            field.sort(key=_mean_loss)
+            if heats_left == 1:
+                break
+            field = field[:keep]
+        return field
+
+    def _compare(self, turn: Turn[Any], favourite: int, field: list[_Challenger]) -> None:
+        sample = _sample(turn)
+        rng: Random = turn.rng
+        par = self._play_out(sample.copy(), favourite, rng)
+        for rival in field:
+            rival.add(self._play_out(sample.copy(), rival.action, rng) - par)
+
+    def _play_out(self, state: State, action: int, rng: Random) -> float:
+        seat, this_round = state.seat, state.round
+        policy = self.policy
+        state.apply(action)
+        while not state.over and state.round == this_round:
+            state.apply(policy(state, rng))
+        return self.value(state, seat)
+
+    def _ask_policy(self, state: State, rng: Random) -> int:
+        """The first call catches the likely mistake: a name in place of an id."""
+        ask: Callable[[Any, Random], object] = self.policy
+        action = ask(state, rng)
+        if not isinstance(action, int) or action not in state.legal():
+            raise IllegalAction(
+                f"a playout policy must return one of state.legal(), not {action!r}"
+            )
+        return action
+
+
+def _sample(turn: Turn[Any]) -> State:
+    state: State = turn.game.sample(turn.view, turn.rng.randbytes(SECRET_BYTES))
+    return state
+
+
+def _mean_loss(challenger: _Challenger) -> float:
+    return -challenger.gain(0.0)
