@@ -113,6 +113,13 @@ class Stack:
                 start_new_session=True,
             )
 
+    def start_gateway_replica(self, name):
+        """Gives its public address, once it is serving."""
+        public, relay = (f"127.0.0.1:{free_port()}" for _ in range(2))
+        self.start(name, CARDARENA_LISTEN=public, CARDARENA_RELAY_LISTEN=relay)
+        wait_until(lambda: is_serving(public), f"{name} to serve")
+        return public
+
     def wait_for(self, service):
         def serving():
             assert self.processes[service].poll() is None, self.log(service)

@@ -102,3 +102,20 @@ class User:
     def close(self):
         for running in self._started:
             running.kill()
+
+
+# Says "waiting" at its fifth real turn, and goes on once a file named "go" exists.
+PAUSING_BOT = """
+    import pathlib, time
+
+    asked = 0
+
+    def act(turn):
+        global asked
+        asked += 1
+        if asked == 5:
+            print("waiting", flush=True)
+            while not pathlib.Path("go").exists():
+                time.sleep(0.02)
+        return turn.legal[0]
+"""

@@ -1,0 +1,72 @@
+import os
+import signal
+import socket
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from cardarena import game_names
+from tests.arena.user import User
+from tests.support import wait_until
+from tests.up.local_arena import LocalArena, all_gone
+
+
+@pytest.fixture
+def user(tmp_path):
+    return User("", tmp_path)
+
+
+def test_a_newcomers_first_run_and_the_next(user):
+    with LocalArena(user) as arena:
+        assert arena.url.startswith("http://127.0.0.1:")
+        assert "another `cardarena up` is using" in user.refused("up", status=1)
+        printed = [line.strip() for line in arena.output.splitlines() if line.startswith("  ")]
+        script = " && ".join(printed) + " --tables 6"
+        subprocess.run(script, shell=True, cwd=user.folder, env=user.environment, check=True)
+        for game in game_names():
+            wait_until(lambda game=game: len(arena.rows(game)) > 1, f"ratings in {game}", 180)
+        before, services = arena.rows("kadi"), arena.services()
+        arena.process.send_signal(signal.SIGINT)
+        assert arena.finish() == 0
+        assert all_gone(services)
+        assert "Traceback" not in arena.output
+
+    with LocalArena(user) as arena:
+        after = arena.rows("kadi")
+    assert after["first"]["tables"] == 6
+    assert after["house:steady"]["tables"] >= before["house:steady"]["tables"]
+
+
+def test_a_dead_service_is_restarted_and_sigkill_leaves_no_orphan(user):
+    with LocalArena(user) as arena:
+        (engine,) = [pid for pid, command in arena.services().items() if "serve engine" in command]
+        os.kill(engine, signal.SIGKILL)
+        arena.wait_for("engine stopped, and is being started again")
+        wait_until(lambda: arena.get("/healthz").status_code == 200, "the arena to recover")
+        services = arena.services()
+        arena.kill()
+        wait_until(lambda: all_gone(services), "the services to end")
+
+    with closing(sqlite3.connect(user.folder / "cardarena-data" / "arena.db")) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+@pytest.mark.parametrize("flag", ["--port", "--grpc-port"])
+def test_a_port_in_use_is_named(user, flag):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        said = user.refused("up", "--port", 0, "--grpc-port", 0, flag, port, status=1)
+    assert f"port {port} is in use: choose another with {flag}" in said
+
+
+def test_a_mistake_in_the_ladders_stops_the_start(user):
+    user.write("cardarena-data/ladders.toml", "[ladders.kadi]\nseats = 9\n")
+    assert "ladders.kadi.seats" in user.refused("up", "--port", 0, "--grpc-port", 0, status=2)
+
+
+def test_a_damaged_database_is_named_and_left_alone(user):
+    user.write("cardarena-data/arena.db", "not a database, but somebody's notes\n" * 9)
+    assert "cannot open the database" in user.refused("up", "--port", 0, "--grpc-port", 0, status=1)
+    assert "notes" in (user.folder / "cardarena-data/arena.db").read_text()
