@@ -13,9 +13,13 @@ x-peers: &peers
   CARDARENA_ENGINE_ADDRESS: engine:7002
   CARDARENA_MATCHMAKING_ADDRESS: matchmaking:7003
   CARDARENA_RATING_ADDRESS: rating:7004
+  CARDARENA_RUNNER_ADDRESS: runner:7005
   CARDARENA_GATEWAY_ADDRESS: gateway:50051
   CARDARENA_PUBLIC_URL: ${CARDARENA_PUBLIC_URL:-http://127.0.0.1:8000}
   CARDARENA_PUBLIC_SERVER: ${CARDARENA_PUBLIC_SERVER:-127.0.0.1:50051}
+
+x-runner-secret: &runner-secret
+  CARDARENA_RUNNER_SECRET: ${CARDARENA_RUNNER_SECRET:?set it in .env}
 
 x-service: &service
   image: cardarena
@@ -84,8 +88,9 @@ services:
   matchmaking:
     <<: *service
     command: [cardarena, serve, matchmaking]
+    networks: [default, hosting]
     environment:
-      <<: [*secret, *database, *broker, *peers]
+      <<: [*secret, *runner-secret, *database, *broker, *peers]
       CARDARENA_LISTEN: 0.0.0.0:7003
     healthcheck: { <<: *health, test: [CMD, cardarena, health, matchmaking] }
 
@@ -107,15 +112,32 @@ services:
   network-worker:
     <<: *service
     command: [cardarena, serve, worker, --queue, network]
+    networks: [default, hosting]
     environment:
-      <<: [*secret, *database, *broker, *peers]
+      <<: [*secret, *runner-secret, *database, *broker, *peers]
     healthcheck: { <<: *health, test: [CMD, cardarena, health, worker] }
+
+  runner:
+    <<: *service
+    command: [cardarena, serve, runner]
+    # Untrusted code runs here, so it can reach neither Postgres, Redis nor the internet.
+    networks: [hosting]
+    environment:
+      <<: *runner-secret
+      CARDARENA_LISTEN: 0.0.0.0:7005
+    # Unpacked bots and their scratch folders. A bot may be an executable.
+    tmpfs: ["/tmp:exec,size=3g"]
+    mem_limit: 8g
+    pids_limit: 2048
+    depends_on: {}
+    healthcheck: { <<: *health, test: [CMD, cardarena, health, runner] }
 
   gateway:
     <<: *service
     command: [cardarena, serve, gateway]
+    networks: [default, hosting]
     environment:
-      <<: [*secret, *database, *peers]
+      <<: [*secret, *runner-secret, *database, *peers]
       CARDARENA_LISTEN: 0.0.0.0:50051
       CARDARENA_RELAY_LISTEN: 0.0.0.0:7001
     ports: ["127.0.0.1:50051:50051"]
@@ -124,11 +146,15 @@ services:
   web:
     <<: *service
     command: [cardarena, serve, web]
+    networks: [default, hosting]
     environment:
-      <<: [*secret, *database, *peers]
+      <<: [*secret, *runner-secret, *database, *peers]
       CARDARENA_LISTEN: 0.0.0.0:8000
     ports: ["127.0.0.1:8000:8000"]
     healthcheck: { <<: *health, test: [CMD, cardarena, health, web] }
+
+networks:
+  hosting: { internal: true }
 
 volumes:
   database:

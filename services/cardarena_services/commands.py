@@ -17,6 +17,7 @@ class ServiceName(StrEnum):
     MATCHMAKING = "matchmaking"
     RATING = "rating"
     GATEWAY = "gateway"
+    RUNNER = "runner"
     WORKER = "worker"
     WEB = "web"
 
@@ -38,11 +39,15 @@ def up(
         typer.Option(metavar="FILE", help="Ladder settings. Default: ladders.toml in DIR, if any."),
     ] = None,
     workers: Annotated[int, typer.Option(min=1, max=64, help="Processes for house matches.")] = 1,
+    trust_bots: Annotated[
+        bool,
+        typer.Option("--trust-bots", help="Where there is no sandbox, run submissions without."),
+    ] = False,
 ) -> None:
     """Run a whole arena on this machine, until Ctrl-C."""
     from cardarena_services.up.run import run_arena
 
-    run_arena(data, host, port, grpc_port, ladders, workers)
+    run_arena(data, host, port, grpc_port, ladders, workers, trust_bots=trust_bots)
 
 
 def serve(

@@ -8,6 +8,7 @@ from cardarena.v1.arena_pb2 import (
 )
 from cardarena.v1.arena_pb2_grpc import ArenaServiceServicer
 from cardarena_services.gateway.admission import describe_ladder
+from cardarena_services.gateway.authors import AuthorCalls
 from cardarena_services.gateway.calls import Context, Store, refusing
 from cardarena_services.gateway.play import PlayStreams
 from cardarena_services.runtime.settings import Settings
@@ -15,9 +16,10 @@ from cardarena_services.store.ladders import enabled_ladders
 from cardarena_services.store.owners import sign_up
 
 
-class ArenaService(ArenaServiceServicer):
+class ArenaService(AuthorCalls, ArenaServiceServicer):
     def __init__(self, settings: Settings, store: Store, streams: PlayStreams) -> None:
-        self._settings, self._store, self._streams = settings, store, streams
+        super().__init__(settings, store)
+        self._streams = streams
 
     async def SignUp(self, request: SignUpRequest, context: Context) -> SignUpResponse:
         async with refusing(context):

@@ -6,7 +6,7 @@ import logging
 import grpc
 
 from cardarena.v1.play_pb2 import MatchEnd
-from cardarena.v1.relay_pb2 import Absent, Closed, Ready, RelayResponse
+from cardarena.v1.relay_pb2 import Absent, Closed, GetHostingResponse, Ready, RelayResponse
 from cardarena.v1.relay_pb2_grpc import RelayServiceServicer
 from cardarena_services.gateway.calls import Context
 from cardarena_services.gateway.roster import Roster
@@ -21,6 +21,9 @@ _PATIENCE_SECONDS = 0.2
 class ConnectedRelay(RelayServiceServicer):
     def __init__(self, secret: str, roster: Roster) -> None:
         self._secret, self._roster = secret, roster
+
+    async def GetHosting(self, request: object, context: Context) -> GetHostingResponse:
+        return GetHostingResponse(refusal="this is a Gateway, not a Runner")
 
     async def Relay(self, request_iterator: object, context: Context) -> None:  # type: ignore[override]
         if not holds_secret(context.invocation_metadata(), self._secret):

@@ -57,9 +57,13 @@ def open_matches(session: Session) -> list[OpenMatch]:
 
 
 def read_fields(
-    session: Session, under_way: list[OpenMatch], ratings: Mapping[int, Mapping[int, VersionRating]]
+    session: Session,
+    under_way: list[OpenMatch],
+    ratings: Mapping[int, Mapping[int, VersionRating]],
+    *,
+    hosting: bool = True,
 ) -> list[Field]:
-    """`ratings` goes by ranking, then by version."""
+    """`ratings` goes by ranking, then by version. Without `hosting`, submitted bots wait."""
     running = select(Ranking.ladder_id, Ranking.id).where(not_(col(Ranking.final)))
     ranking_ids = dict(session.exec(running).all())
     fields = {
@@ -83,6 +87,8 @@ def read_fields(
         home = fields.get(bot.ladder_id)
         connected = version.kind == BotKind.CONNECTED
         if home is None or (connected and (presence is None or home.ladder.hosted_only)):
+            continue
+        if version.kind == BotKind.HOSTED and not hosting:
             continue
         contender = _contender(home.ladder, bot, version)
         contender.open_matches = playing[version.id]

@@ -15,7 +15,7 @@ from cardarena_services.matchmaking import lineups
 from cardarena_services.matchmaking.contender import Contender
 from cardarena_services.matchmaking.field import Field, OpenMatch, open_matches, read_fields
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
-from cardarena_services.runtime.peers import channel_to
+from cardarena_services.runtime.peers import channel_to, hosting
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.store import leases
 from cardarena_services.store.database import Database, take_lock
@@ -44,12 +44,13 @@ class Scheduler:
 
     def schedule(self) -> None:
         self._learn_ratings()
+        runner = hosting(self._settings.runner_address, self._settings.runner_secret, 1.0)
         with self._database.writing() as session:
             take_lock(session, _LOCK)
             forget_lapsed_workers(session)
             slots = worker_slots(session)
             under_way = open_matches(session)
-            fields = read_fields(session, under_way, self._ratings)
+            fields = read_fields(session, under_way, self._ratings, hosting=not runner.refusal)
             if slots[Queue.NETWORK]:
                 self._queue_trials(session, fields)
             self._queue_ladder_matches(session, fields, under_way, slots)

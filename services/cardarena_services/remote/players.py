@@ -4,6 +4,7 @@ from cardarena.house import PREFIX, house_bot
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.player import Player
 from cardarena_services.remote.connected import ConnectedPlayer
+from cardarena_services.remote.hosted import HostedPlayer
 from cardarena_services.remote.searching import SearchingPlayer
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.store.database import Database
@@ -22,6 +23,8 @@ def player_of(
 ) -> Player:
     if version.kind == BotKind.HOUSE:
         return house_player(ladder.game, bot.name, shared_interpreter=shared_interpreter)
+    if version.kind == BotKind.HOSTED:
+        return HostedPlayer(settings, database, ladder, version)
     return ConnectedPlayer(settings, database, version.id)
 
 
@@ -34,4 +37,4 @@ def house_player(game: str, name: str, *, shared_interpreter: bool) -> Player:
 
 def log_of(player: Player) -> str:
     """What a hosted bot wrote in its match. Other bots leave nothing with us."""
-    return str(getattr(player, "log", ""))
+    return player.log if isinstance(player, HostedPlayer) else ""

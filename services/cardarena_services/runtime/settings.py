@@ -1,5 +1,6 @@
 """Every service's settings, each read from the environment variable CARDARENA_<NAME>."""
 
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -89,6 +90,13 @@ def load_settings() -> Settings:
         first = error.errors()[0]
         expected = "must be HOST:PORT" if "pattern" in first["type"] else first["msg"].lower()
         raise BadInput(f"{PREFIX}{str(first['loc'][0]).upper()}: {expected}") from None
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def split_address(address: str) -> tuple[str, int]:

@@ -9,12 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardarena.errors import BadInput, CardarenaError
-from cardarena_services.runtime.settings import PREFIX
+from cardarena_services.runtime.settings import PREFIX, is_loopback
 from cardarena_services.up.folder import DataFolder
 from cardarena_services.up.supervisor import Service
 
 _INTERNAL = ("engine", "matchmaking", "rating", "runner", "relay")
 _EVERY_INTERFACE = ("0.0.0.0", "::")
+_FOR_THE_RUNNER = (
+    *("PATH", "HOME", "TMPDIR", "LANG", "LC_", "LD_LIBRARY_PATH", "PYTHON", "OPENBLAS_"),
+    *(PREFIX + name for name in ("BOT_", "CODE_", "COMPILE", "DRAIN_", "LOG_", "RUNNER_")),
+)
+"""How the names of its variables begin. It lives beside untrusted code, so it gets no others."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,17 @@ class Layout:
 
 
 def lay_out(
-    folder: DataFolder, host: str, port: int, grpc_port: int, ladders: Path | None, workers: int
+    folder: DataFolder,
+    host: str,
+    port: int,
+    grpc_port: int,
+    ladders: Path | None,
+    workers: int,
+    *,
+    trust_bots: bool = False,
 ) -> Layout:
+    if trust_bots and not is_loopback(host):
+        raise BadInput(f"--trust-bots would let others run code on this machine through {host}")
     with ExitStack() as held:
         port = _reserve(held, host, port, "--port")
         grpc_port = _reserve(held, host, grpc_port, "--grpc-port")
@@ -63,11 +77,18 @@ def lay_out(
         **_variables(fixed),
     }
     listening = inside | {"gateway": f"{listen}:{grpc_port}", "web": f"{listen}:{port}"}
-    del listening["runner"]
+    hidden = [shared.get(f"{PREFIX}BOT_HIDDEN_PATHS"), folder.path, ladders and ladders.resolve()]
+    runner = {
+        "listen": listening.pop("runner"),
+        "trust_bots": str(trust_bots),
+        "bot_hidden_paths": os.pathsep.join(str(path) for path in hidden if path),
+    }
+    allowed = {name: value for name, value in shared.items() if name.startswith(_FOR_THE_RUNNER)}
     services = [
         Service(name, ["serve", name], shared | _variables({"listen": address}))
         for name, address in listening.items()
     ]
+    services.append(Service("runner", ["serve", "runner"], allowed | _variables(runner)))
     services += [
         Service(f"{queue} worker", ["serve", "worker", "--queue", queue], shared)
         for queue in ["network", *["house"] * workers]

@@ -15,6 +15,8 @@ from cardarena.cli.options import DEFAULT_SERVER
 from cardarena.compiled import is_compiled
 from cardarena.errors import CardarenaError
 from cardarena.games import game_names
+from cardarena_services.runtime.peers import hosting, is_serving
+from cardarena_services.runtime.settings import PREFIX
 from cardarena_services.up.folder import DataFolder
 from cardarena_services.up.layout import Layout, lay_out
 from cardarena_services.up.supervisor import Supervisor
@@ -23,19 +25,27 @@ _START_SECONDS = 120
 
 
 def run_arena(
-    data: Path, host: str, port: int, grpc_port: int, ladders: Path | None, workers: int
+    data: Path,
+    host: str,
+    port: int,
+    grpc_port: int,
+    ladders: Path | None,
+    workers: int,
+    *,
+    trust_bots: bool,
 ) -> None:
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
     folder = DataFolder(data)
     with folder.claimed(), closing(Supervisor()) as supervisor:
-        layout = lay_out(folder, host, port, grpc_port, ladders, workers)
+        layout = lay_out(folder, host, port, grpc_port, ladders, workers, trust_bots=trust_bots)
         _migrate(layout, stopping)
         for service in layout.services:
             supervisor.start(service)
         give_up_at = time.monotonic() + _START_SECONDS
-        while not _is_healthy(layout.local_url):
+        runner = layout.environment[f"{PREFIX}RUNNER_ADDRESS"]
+        while not (_is_healthy(layout.local_url) and is_serving(runner)):
             if stopping.wait(0.2):
                 return
             supervisor.check_all_alive()
@@ -75,6 +85,19 @@ def _own_command() -> str:
     return shlex.quote(str(script.relative_to(Path.cwd()) if nearby else script))
 
 
+def _about_hosting(layout: Layout) -> str:
+    address, secret = (
+        layout.environment[f"{PREFIX}RUNNER_{name}"] for name in ("ADDRESS", "SECRET")
+    )
+    runner = hosting(address, secret, timeout_seconds=10)
+    if runner.refusal:
+        advice = "To run your own without a sandbox, add --trust-bots."
+        return f"Submissions are refused: {runner.refusal}.\n{advice}"
+    if runner.unconfined:
+        return f"Submitted bots run UNSANDBOXED, with all your rights: {runner.unconfined}."
+    return "Submitted bots run in the sandbox, which passed its self-test."
+
+
 def _greeting(layout: Layout, folder: DataFolder) -> str:
     command = _own_command()
     server = "" if layout.public_server == DEFAULT_SERVER else f" --server {layout.public_server}"
@@ -87,5 +110,6 @@ House bots are playing. To enter one of your own, in another terminal:
   {command} signup YOUR_NAME{server}
   {command} connect {game_names()[0]} first_bot.py --name first{server}
 
+{_about_hosting(layout)}
 The rules are {"compiled" if is_compiled() else "plain Python"}. History is kept in {folder.path}
 Ctrl-C stops the arena."""

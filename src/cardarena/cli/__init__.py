@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cardarena.cli import account, connect, duel, games, match, new, replay, solve
+from cardarena.cli import account, connect, duel, games, match, new, own_bots, replay, solve, submit
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.text import one_line
 
@@ -45,6 +45,12 @@ def build_app() -> typer.Typer:
         solve.solve,
         account.signup,
         connect.connect,
+        submit.submit,
+        own_bots.status,
+        own_bots.logs,
+        submit.challenge,
+        own_bots.retire,
+        account.rotate_token,
     ):
         app.command()(command)
     # The services add the operator's commands; this package never imports them.

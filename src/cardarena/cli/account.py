@@ -27,6 +27,20 @@ def signup(
     hand_over_token(target.address, made.owner, made.token, as_json=as_json)
 
 
+def rotate_token(
+    server: ServerAddress = DEFAULT_SERVER, authority: Authority = None, as_json: AsJson = False
+) -> None:
+    """Replace your token. The old one stops working at once."""
+    from cardarena.sdk.client import CALL_SECONDS, Server
+    from cardarena.v1.arena_pb2 import RotateTokenRequest
+
+    target = Server.parse(server, authority)
+    with target.signed_in() as arena:
+        request = RotateTokenRequest()
+        made = arena.stub.RotateToken(request, timeout=CALL_SECONDS, metadata=arena.metadata)
+    hand_over_token(target.address, made.owner, made.token, as_json=as_json)
+
+
 def hand_over_token(server: str, owner: str, token: str, *, as_json: bool) -> None:
     """Shows it before saving it, as the arena cannot give it again."""
     from cardarena.sdk.credentials import TOKEN_VARIABLE, save_token

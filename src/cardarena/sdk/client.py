@@ -10,12 +10,14 @@ import grpc
 
 from cardarena.errors import BadInput, CardarenaError, unknown
 from cardarena.files import read_text
-from cardarena.streams import CHANNEL_OPTIONS, NO_PROXY_OPTION
+from cardarena.sdk.credentials import token_for
+from cardarena.streams import CHANNEL_OPTIONS, NO_PROXY_OPTION, bearer
 from cardarena.text import one_line
 from cardarena.v1.arena_pb2 import Ladder, ListLaddersRequest
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
 
 CALL_SECONDS = 20.0
+POLL_SECONDS = 0.25
 
 _ADDRESS = re.compile(
     r"(?:(?P<scheme>[a-z]+)://)?(?P<host>[\w.-]+|\[[\da-f:]+\])(?::(?P<port>\d+))?"
@@ -26,6 +28,13 @@ _USERS_MISTAKES = (
     grpc.StatusCode.ALREADY_EXISTS,
 )
 _NO_ANSWER = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+
+
+@dataclass(frozen=True)
+class SignedIn:
+    stub: ArenaServiceStub
+    metadata: tuple[tuple[str, str], ...]
+    """Carries the owner's token. Give it to each call."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +73,12 @@ class Server:
                 yield ArenaServiceStub(channel)
             except grpc.RpcError as error:
                 raise self.explain(error) from None
+
+    @contextmanager
+    def signed_in(self) -> Iterator[SignedIn]:
+        metadata = bearer(token_for(self.address))
+        with self.arena() as stub:
+            yield SignedIn(stub, metadata)
 
     def explain(self, error: grpc.RpcError) -> CardarenaError:
         code, details = error.code(), one_line(error.details() or "")

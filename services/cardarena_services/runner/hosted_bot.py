@@ -1,0 +1,114 @@
+"""One submitted bot's part in one leg of a match, from a fresh process to an empty folder."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from cardarena.errors import BadInput
+from cardarena.match.clock import Bank
+from cardarena.match.spec import clock_of, fault, seconds
+from cardarena.sdk.players import ProcessPlayer
+from cardarena.sdk.process import BotProcess
+from cardarena.sdk.source import folder_bot
+from cardarena.v1.engine_pb2 import Reply
+from cardarena.v1.play_pb2 import Batch, FaultKind, MatchStart
+from cardarena.v1.relay_pb2 import Ready
+from cardarena_services.runner.process import Cell, ConfinedProcess, TrustedProcess
+from cardarena_services.runner.runtime import Runtime
+from cardarena_services.runner.workspace import Workspace, remove_folder
+from cardarena_services.runtime.log_tail import LogTail
+from cardarena_services.runtime.settings import Settings
+
+_WALL_SLACK = 6
+"""A second clock runs on the wall with this many times the allowance: a busy host does not
+time a bot out, and a bot that sleeps cannot hold a match for long."""
+
+
+class HostedBot:
+    """The bot's faults are returned. SandboxFailure is raised."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        workspace: Workspace,
+        runtime: Runtime,
+        code: Path,
+        *,
+        confined: bool = True,
+        withhold_house_code: bool = False,
+    ) -> None:
+        log = LogTail(settings.bot_log_kb * 1024)
+        self._cell = Cell(settings, workspace, code, workspace.new_folder("scratch"), log)
+        self._runtime, self._confined, self._withhold = runtime, confined, withhold_house_code
+        self._player: ProcessPlayer | None = None
+        self._process: ConfinedProcess | None = None
+
+    def start(self, start: MatchStart) -> Ready:
+        bank, increment, startup = (
+            seconds(each) for each in (start.clock.bank, start.clock.increment, start.clock.startup)
+        )
+        self._wall = Bank(clock_of(bank * _WALL_SLACK, increment * _WALL_SLACK))
+        self._startup_seconds = startup
+        try:
+            source = folder_bot(self._cell.code, "the upload")
+        except BadInput as error:
+            return Ready(fault=fault(FaultKind.FAULT_KIND_CRASH, str(error)))
+        self._player = ProcessPlayer(source, self._launch)
+        ready = self._player.start(start)
+        if ready.HasField("fault"):
+            ready.fault.reason = self._explained(ready.fault.reason)
+        if self._process:
+            self._process.rest()
+        return ready
+
+    def play(self, batch: Batch) -> Reply:
+        assert self._player
+        if self._process is None:
+            return self._player.play(batch)
+        # A program that sends no greeting loads during its first batch.
+        loading, self._startup_seconds = self._startup_seconds, 0.0
+        turns, began = len(batch.turns), time.monotonic()
+        self._process.wake(
+            seconds(batch.time_left) + loading, self._wall.allowance(turns) + loading * _WALL_SLACK
+        )
+        reply = self._player.play(batch)
+        self._process.rest()
+        self._wall.charge(turns, time.monotonic() - began - loading * _WALL_SLACK)
+        for answer in reply.answers:
+            if answer.error:
+                answer.error = self._explained(answer.error)
+        return reply
+
+    def close(self) -> str:
+        """Ends the process, removes what it wrote, and gives its log."""
+        if self._player is not None:
+            self._player.close()
+        remove_folder(self._cell.scratch)
+        return self._without_our_paths(self._cell.log.text())
+
+    def _launch(self, words: Sequence[str], _: Path | None) -> BotProcess:
+        cell, runtime = self._cell, self._runtime
+        command = runtime.command(words, cell.code, cell.scratch)
+        environment = runtime.environment(cell.scratch)
+        if not self._confined:
+            return TrustedProcess(cell, command, environment)
+        paths = runtime.paths(cell.code, cell.scratch, withhold=self._withhold)
+        self._process = ConfinedProcess(cell, command, environment, paths)
+        self._process.wake(self._startup_seconds, self._startup_seconds * _WALL_SLACK)
+        return self._process
+
+    def _explained(self, error: str) -> str:
+        """With the rule behind it, where a Python exception comes of meeting the sandbox."""
+        settings = self._cell.settings
+        rules = {
+            "MemoryError": f"a hosted bot may use {settings.bot_memory_mb} MB of memory",
+            "File too large": f"its scratch folder holds {settings.bot_scratch_mb} MB",
+            "[Errno 13]": "a hosted bot reads its own files, and writes only in $TMPDIR",
+            "[Errno 1]": "a hosted bot has no network, and cannot start or signal a process",
+        }
+        met = [rule for sign, rule in rules.items() if sign in error and self._confined]
+        return "; ".join([self._without_our_paths(error), *met[:1]])
+
+    def _without_our_paths(self, text: str) -> str:
+        cell = self._cell
+        return text.replace(f"{cell.code}/", "").replace(str(cell.scratch), "$TMPDIR")

@@ -1,0 +1,179 @@
+"""A hosted bot's process: in the sandbox, or, if the operator trusts it, outside."""
+
+import json
+import math
+import os
+import signal
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardarena.errors import CardarenaError
+from cardarena.sdk.process import BotFault, BotProcess, OutOfTime
+from cardarena.v1.play_pb2 import FaultKind
+from cardarena_services.runner import launcher
+from cardarena_services.runner.seccomp import filter_for
+from cardarena_services.runner.usage import cpu_seconds, scratch_is_over, usage_of
+from cardarena_services.runner.workspace import Workspace
+from cardarena_services.runtime.log_tail import LogTail
+from cardarena_services.runtime.settings import MB, Settings
+
+_LAUNCH_SECONDS = 30.0
+_LOOK_SECONDS = 0.05
+_SHORTEST_STALL_SECONDS = 2.0
+_SMALLEST_WRITE_BYTES = 64
+"""A line costs the Runner about this much however short it is."""
+_OPEN_FILES = 256
+_STACK_BYTES = 8 * MB
+
+
+class SandboxFailure(CardarenaError):
+    """The arena's fault, never the bot's."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Where one process lives."""
+
+    settings: Settings
+    workspace: Workspace
+    code: Path
+    scratch: Path
+    log: LogTail
+
+
+def _over_limit(reason: str) -> BotFault:
+    return BotFault(FaultKind.FAULT_KIND_OVER_LIMIT, reason)
+
+
+class TrustedProcess(BotProcess):
+    """Runs by the wall clock, with nothing capped but its output."""
+
+    def __init__(self, cell: Cell, command: Sequence[str], environment: Mapping[str, str]) -> None:
+        self._cell = cell
+        self._output_bytes = 0
+        super().__init__(command, cell.code, environment, capture_stderr=True)
+        cell.workspace.mind(self.popen.pid)
+
+    def log(self, output: bytes) -> None:
+        self._cell.log.add(output)
+        self._output_bytes += max(len(output), _SMALLEST_WRITE_BYTES)
+        if self._output_bytes > self._cell.settings.bot_output_mb * MB:
+            raise _over_limit(f"it printed over {self._cell.settings.bot_output_mb} MB")
+
+    def kill(self) -> None:
+        super().kill()
+        self._cell.workspace.forget(self.popen.pid)
+
+
+class ConfinedProcess(TrustedProcess):
+    """Is charged its CPU time, and runs only between `wake` and `rest`."""
+
+    def __init__(
+        self,
+        cell: Cell,
+        command: Sequence[str],
+        environment: Mapping[str, str],
+        paths: Mapping[str, list[str]],
+    ) -> None:
+        self._cpu_seconds = self._cpu_at_last_look = 0.0
+        self._memory_bytes = 0
+        self._headless = False
+        self._looked_at = self._busy_at = time.monotonic()
+        self._give_up_at = self._looked_at + _LAUNCH_SECONDS
+        self._longest_stall_seconds = math.inf
+        try:
+            super().__init__(cell, [sys.executable, "-I", "-S", launcher.__file__], {})
+        except BotFault as error:
+            raise SandboxFailure(str(error)) from None
+        limits = {
+            # RLIMIT_AS would count the address space that Node and Java only reserve.
+            "RLIMIT_DATA": cell.settings.bot_memory_mb * MB,
+            "RLIMIT_FSIZE": cell.settings.bot_scratch_mb * MB,
+            "RLIMIT_STACK": _STACK_BYTES,
+            "RLIMIT_NOFILE": _OPEN_FILES,
+            "RLIMIT_CORE": 0,
+        }
+        self._confine(
+            {
+                "command": command,
+                "environment": environment,
+                "paths": paths,
+                "limits": limits,
+                "filter": filter_for(self.popen.pid).hex(),
+            }
+        )
+
+    def wake(self, clock_seconds: float, wall_seconds: float) -> None:
+        """It may take `wall_seconds`, but not sleep through all of `clock_seconds`."""
+        self._busy_at = time.monotonic()
+        self._give_up_at = self._busy_at + wall_seconds
+        self._longest_stall_seconds = max(clock_seconds, _SHORTEST_STALL_SECONDS)
+        self._signal(signal.SIGCONT)
+
+    def rest(self) -> None:
+        """While nobody watches it, it can neither think nor grow."""
+        self._signal(signal.SIGSTOP)
+
+    def now(self) -> float:
+        if self.popen.returncode is None:
+            with suppress(OSError):
+                self._cpu_seconds = cpu_seconds(self.popen.pid)
+        return self._cpu_seconds
+
+    def watch(self) -> None:
+        moment = time.monotonic()
+        if moment - self._looked_at < _LOOK_SECONDS:
+            return
+        self._looked_at = moment
+        if self.now() > self._cpu_at_last_look:
+            self._cpu_at_last_look, self._busy_at = self._cpu_seconds, moment
+        if moment > min(self._give_up_at, self._busy_at + self._longest_stall_seconds):
+            raise OutOfTime
+        self._check_usage()
+
+    def ended(self) -> BotFault:
+        ended, settings = super().ended(), self._cell.settings
+        if self.popen.returncode == -signal.SIGXFSZ:
+            return self._scratch_fault()
+        if self._memory_bytes > settings.bot_memory_mb * MB // 2:
+            held = f"{self._memory_bytes // MB} MB of the {settings.bot_memory_mb} MB allowed"
+            return BotFault(ended.fault.kind, f"{ended}, with {held} in memory")
+        return ended
+
+    def _confine(self, policy: Mapping[str, object]) -> None:
+        self.send(json.dumps(policy).encode() + b"\n")
+        try:
+            self.wait_for(lambda: b"\n" in self.unread, _LAUNCH_SECONDS)
+            line, _, self.unread = self.unread.partition(b"\n")
+            answer = line.decode(errors="replace")
+        except (BotFault, OutOfTime) as error:
+            answer = f"the sandbox's launcher failed: {str(error) or 'it took too long'}"
+        if answer != launcher.CONFINED:
+            self.kill()
+            raise SandboxFailure(answer)
+
+    def _check_usage(self) -> None:
+        settings, usage = self._cell.settings, usage_of(self.popen.pid)
+        # Without its main thread a process hides its usage. One that is ending looks so briefly.
+        was_headless, self._headless = self._headless, usage.main_thread_ended and usage.threads > 1
+        if self._headless and was_headless:
+            raise self.ended()
+        self._memory_bytes = max(self._memory_bytes, usage.memory_bytes)
+        if usage.memory_bytes > settings.bot_memory_mb * MB:
+            raise _over_limit(f"it used over {settings.bot_memory_mb} MB of memory")
+        if usage.threads > settings.bot_threads:
+            raise _over_limit(f"it started over {settings.bot_threads} threads")
+        if scratch_is_over(self.popen.pid, self._cell.scratch, settings.bot_scratch_mb * MB):
+            raise self._scratch_fault()
+
+    def _scratch_fault(self) -> BotFault:
+        limit_mb = self._cell.settings.bot_scratch_mb
+        return _over_limit(f"it put over {limit_mb} MB in its scratch folder")
+
+    def _signal(self, number: signal.Signals) -> None:
+        if self.popen.returncode is None:
+            os.kill(self.popen.pid, number)

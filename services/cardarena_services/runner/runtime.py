@@ -1,0 +1,147 @@
+"""What a hosted bot is given: programs to run, paths to read, and an environment."""
+
+import os
+import shutil
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import cardarena
+from cardarena.compiled import BUILDS, compiling_allowed
+from cardarena.sdk.child import TRACEBACK_VARIABLE
+from cardarena.sdk.process import BotFault
+from cardarena.v1.play_pb2 import FaultKind
+from cardarena_services.runtime.settings import Settings
+
+_LIBRARY = Path(cardarena.__file__).resolve().parent
+_SERVICES = Path(__file__).resolve().parent.parent
+_SYSTEM = (
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
+    *("/usr/share/nodejs", "/usr/share/zoneinfo", "/etc/ssl/openssl.cnf"),
+    *("/dev/random", "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
+)
+# Not resolved here: only the launcher can say what "self" is.
+_OWN_PROCESS = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status")
+_ELF = b"\x7fELF"
+
+
+class Runtime:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.programs = {"python": sys.executable, "python3": sys.executable}
+        for wanted in _listed(settings.bot_programs):
+            if found := shutil.which(wanted):
+                self.programs[Path(wanted).name] = os.path.realpath(found)
+        self._paths = {withhold: self._find_paths(withhold) for withhold in (False, True)}
+
+    def paths(self, code: Path, scratch: Path, *, withhold: bool) -> dict[str, list[str]]:
+        """By the access that the launcher should grant."""
+        shared = self._paths[withhold]
+        return {
+            "list": shared["list"],
+            "read": [*shared["read"], *_OWN_PROCESS, str(code)],
+            "write": [str(scratch), os.devnull],
+        }
+
+    def environment(self, scratch: Path) -> dict[str, str]:
+        variables = {
+            "HOME": str(scratch),
+            "TMPDIR": str(scratch),
+            "LANG": "C.UTF-8",
+            "PYTHONHASHSEED": "0",
+            "PYTHONUNBUFFERED": "1",
+            "PYTHONDONTWRITEBYTECODE": "1",
+            # A pool of threads costs memory, and gains nothing on a clock that counts CPU time.
+            "OPENBLAS_NUM_THREADS": "1",
+            "OMP_NUM_THREADS": "1",
+            TRACEBACK_VARIABLE: "1",
+        }
+        if site.ENABLE_USER_SITE:
+            variables["PYTHONUSERBASE"] = site.getuserbase()
+        if not compiling_allowed():
+            variables["CARDARENA_COMPILE"] = "0"
+        return variables
+
+    def command(self, words: Sequence[str], code: Path, scratch: Path) -> list[str]:
+        """With its program's full path. Raises BotFault if there is no such program here."""
+        name, *arguments = words
+        if name == sys.executable:
+            return list(words)
+        if name in self.programs:
+            return [self.programs[name], *self._flags(name, scratch), *arguments]
+        own = (code / name.replace("\\", "/")).resolve()
+        if not (own.is_relative_to(code) and os.path.isfile(own)):  # noqa: PTH113
+            why = f"this arena runs {', '.join(self.programs)} and executables in the upload"
+        else:
+            with own.open("rb") as file:
+                if file.read(len(_ELF)) == _ELF or sys.platform != "linux":
+                    return [str(own), *arguments]
+            why = "it is not a Linux executable; for a script, name its interpreter first"
+        raise BotFault(FaultKind.FAULT_KIND_CRASH, f"cannot run {name}: {why}")
+
+    def _flags(self, program: str, scratch: Path) -> list[str]:
+        """These would size their heaps by the whole machine's memory."""
+        memory_mb = self._settings.bot_memory_mb
+        if program == "node":
+            return [f"--max-old-space-size={memory_mb * 5 // 8}", "--v8-pool-size=1"]
+        if program == "java":
+            lean = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:ActiveProcessorCount=1"]
+            return [f"-Xmx{memory_mb // 2}m", "-Xms16m", *lean, f"-Djava.io.tmpdir={scratch}"]
+        return []
+
+    def _find_paths(self, withhold: bool) -> dict[str, list[str]]:
+        settings = self._settings
+        wanted = [*_SYSTEM, *_python_paths(), _LIBRARY, *_listed(settings.bot_read_paths)]
+        for program in self.programs.values():
+            wanted += _installation_of(Path(program).resolve())
+        hidden = [_SERVICES, *_listed(settings.bot_hidden_paths)]
+        if (_SERVICES.parent.parent / "pyproject.toml").exists():
+            hidden.append(_SERVICES.parent.parent)
+        # A checkout's compiled build holds house code too. Without it, the rules run plain.
+        hidden += [_LIBRARY / "house", BUILDS] if withhold else []
+        paths: dict[str, list[str]] = {"list": [], "read": []}
+        if str(_LIBRARY.parent) in sys.path:
+            paths["list"].append(str(_LIBRARY.parent))
+        for root in _real([*wanted, BUILDS]):
+            for access, path in _all_but(root, _real(hidden)):
+                paths[access].append(str(path))
+        return paths
+
+
+def _listed(setting: str) -> list[str]:
+    return [each.strip() for each in setting.split(os.pathsep) if each.strip()]
+
+
+def _real(paths: Iterable[str | Path]) -> set[Path]:
+    return {Path(path).resolve() for path in paths}
+
+
+def _python_paths() -> list[str]:
+    folders = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
+    user = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
+    return [*folders, *site.getsitepackages(), *user, f"{sys.prefix}/pyvenv.cfg"]
+
+
+def _installation_of(program: Path) -> list[Path]:
+    """HOME/bin/PROGRAM keeps what it needs in HOME/lib, and a JRE in HOME/conf as well."""
+    if program.parent.name != "bin":
+        return [program]
+    home = program.parent.parent
+    # Debian links a JRE's own settings into /etc.
+    linked = [(home / "lib" / "jvm.cfg").resolve().parent] if program.name == "java" else []
+    return [program, home / "lib", *([home / "conf", *linked] if linked else [])]
+
+
+def _all_but(root: Path, hidden: set[Path]) -> Iterator[tuple[str, Path]]:
+    """Landlock only grants, so a folder that holds a hidden one is granted piece by piece."""
+    if root in hidden:
+        return
+    if not any(path.is_relative_to(root) for path in hidden):
+        yield "read", root
+    elif root.is_dir():
+        yield "list", root
+        for child in root.iterdir():
+            if not child.is_symlink():
+                yield from _all_but(child, hidden)

@@ -1,0 +1,45 @@
+"""Whether the sandbox holds on this machine, found by trying it."""
+
+import json
+import platform
+import shutil
+import sys
+
+from cardarena import game_names, load
+from cardarena.match.spec import clock_of, spec_of
+from cardarena.sdk.source import MAIN_FILE
+from cardarena.text import one_line
+from cardarena.v1.play_pb2 import MatchStart
+from cardarena_services.runner import probe
+from cardarena_services.runner.hosted_bot import HostedBot
+from cardarena_services.runner.process import SandboxFailure
+from cardarena_services.runner.runtime import Runtime
+from cardarena_services.runner.seccomp import ARCHITECTURES
+from cardarena_services.runner.workspace import Workspace, remove_folder
+from cardarena_services.runtime.settings import MB, Settings
+
+
+def why_no_sandbox(settings: Settings, workspace: Workspace, runtime: Runtime) -> str:
+    """Empty if a Python bot loads in the sandbox and is held by it."""
+    if platform.system() != "Linux":
+        system = platform.system().replace("Darwin", "macOS")
+        return f"the sandbox needs Linux, and this is {system}"
+    if platform.machine() not in ARCHITECTURES or sys.maxsize < 2**32:
+        return f"the sandbox needs x86-64 or ARM64, and this is {platform.machine()}"
+    code, decoy = workspace.new_folder("code"), workspace.path / "decoy"
+    decoy.write_text("No bot may read this.")
+    shutil.copy(probe.__file__, code / MAIN_FILE)
+    task = {"decoy": str(decoy), "memory_bytes": settings.bot_memory_mb * MB}
+    (code / "task.json").write_text(json.dumps(task))
+    bot = HostedBot(settings, workspace, runtime, code)
+    try:
+        ready = bot.start(MatchStart(game=spec_of(load(game_names()[0])), clock=clock_of()))
+    except SandboxFailure as error:
+        return str(error)
+    finally:
+        last_words = bot.close().strip().rpartition("\n")[2]
+        remove_folder(code)
+        decoy.unlink()
+    if ready.HasField("fault"):
+        return one_line(f"Python does not run in the sandbox: {last_words or ready.fault.reason}")
+    return "" if last_words == probe.HELD else f"the sandbox does not hold: {last_words}"

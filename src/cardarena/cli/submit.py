@@ -1,0 +1,94 @@
+"""`cardarena submit` and `cardarena challenge`, which each wait for a match on the arena."""
+
+import sys
+import time
+from typing import Annotated
+
+import typer
+
+from cardarena.cli.options import DEFAULT_SERVER, AsJson, Authority, LadderName, ServerAddress
+from cardarena.cli.output import print_json, print_table
+from cardarena.errors import CardarenaError
+from cardarena.text import counted, one_line, printable
+
+
+def submit(
+    ladder: LadderName,
+    path: Annotated[str, typer.Argument(metavar="PATH", help="A Python file, a folder or a zip.")],
+    name: Annotated[str, typer.Option(help="The bot's name on the ladder.")],
+    server: ServerAddress = DEFAULT_SERVER,
+    authority: Authority = None,
+    as_json: AsJson = False,
+) -> None:
+    """Upload a bot for the arena to run, and wait for its trial match."""
+    from cardarena.sdk.client import CALL_SECONDS, Server
+    from cardarena.sdk.submission import await_trial, pack, send
+    from cardarena.v1.arena_pb2 import GetLogsRequest
+
+    archive = pack(path)
+    with Server.parse(server, authority).signed_in() as arena:
+        sent = send(arena, one_line(ladder), one_line(name), archive)
+        title = one_line(f"{sent.bot} version {sent.version}")
+        known = "Uploaded" if sent.new_version else "These files are already"
+        print(f"{known} {title}.", file=sys.stderr if as_json else sys.stdout, flush=True)
+        version = await_trial(arena, sent)
+        log = ""
+        if version.status == "rejected":
+            wanted = GetLogsRequest(bot=sent.bot, ladder=sent.ladder, version=sent.version)
+            logs = arena.stub.GetLogs(wanted, timeout=CALL_SECONDS, metadata=arena.metadata)
+            log = "".join(note.log for note in logs.notes)
+    passed = version.status == "active"
+    if as_json:
+        named = {"ladder": sent.ladder, "bot": sent.bot, "version": sent.version}
+        verdict = {"passed": passed, "status": version.status, "reason": version.status_reason}
+        print_json(named | {"new_version": sent.new_version} | verdict | {"log": log})
+    elif passed:
+        print(f"It passed its trial, and is playing: {one_line(sent.ladder_url)}")
+    elif log:
+        print(printable(log).rstrip("\n"), file=sys.stderr)
+    if version.status == "rejected":
+        raise CardarenaError(f"{title} failed its trial: {version.status_reason}")
+    if not passed:
+        raise CardarenaError(f"{title} is now {version.status}: {version.status_reason}")
+
+
+def challenge(
+    ladder: LadderName,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Your bot on that ladder.")],
+    opponent: Annotated[str, typer.Argument(metavar="OPPONENT", help="OWNER/BOT or house:NAME.")],
+    tables: Annotated[
+        int | None, typer.Option(min=1, max=10**6, help="Play at most this many tables.")
+    ] = None,
+    server: ServerAddress = DEFAULT_SERVER,
+    authority: Authority = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play an unrated match on the arena against a bot of your choice."""
+    from cardarena.sdk.client import CALL_SECONDS, POLL_SECONDS, Server
+    from cardarena.sdk.dialects import as_json as fields_of
+    from cardarena.v1.arena_pb2 import ChallengeRequest, GetMatchRequest
+
+    wanted = ChallengeRequest(
+        ladder=one_line(ladder), bot=one_line(name), opponent=one_line(opponent), tables=tables
+    )
+    with Server.parse(server, authority).signed_in() as arena:
+        number = arena.stub.Challenge(wanted, timeout=CALL_SECONDS, metadata=arena.metadata).match
+        while True:
+            match = arena.stub.GetMatch(
+                GetMatchRequest(match=number), timeout=CALL_SECONDS, metadata=arena.metadata
+            )
+            if match.status not in ("queued", "running"):
+                break
+            time.sleep(POLL_SECONDS)
+    if match.status != "finished":
+        raise CardarenaError(f"match {number} could not be played: {match.void_reason}")
+    if as_json:
+        bots = [fields_of(placing) for placing in match.placings]
+        print_json({"match": number, "tables": match.tables, "bots": bots, "url": match.url})
+        return
+    print(f"Match {number}, unrated, {counted(match.tables, 'table')}: {one_line(match.url)}")
+    rows = [
+        [each.bot, each.owner, f"{each.mean_place:.2f}", f"{each.win_rate:.0%}", str(each.forfeits)]
+        for each in match.placings
+    ]
+    print_table(["bot", "owner", "mean place", "wins", "forfeits"], rows, "<<>>>")
