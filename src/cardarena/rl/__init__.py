@@ -22,7 +22,7 @@ __all__ = ["action_mask", "encode"]
 
 def encode(view: Message) -> NDArray[np.float32]:
     """Numbers from 0 to 1. A game has one length, whatever its seats and options."""
-    features = _encoder(type(view))(view)
+    features = _encoder(type(view).__name__)(view)
     vector = np.zeros(features.size, np.float32)
     vector[list(features.values)] = list(features.values.values())
     return vector
@@ -36,10 +36,10 @@ def action_mask(game: Game[Any, Any], legal: Iterable[str]) -> NDArray[np.int8]:
 
 
 @cache
-def _encoder(view_type: type) -> Callable[[Message], Features]:
+def _encoder(view_type: str) -> Callable[[Message], Features]:
     for name in game_names():
-        if game_type(name).view_type is view_type:
-            encoder: Callable[[Message], Features]
-            encoder = import_module(f"cardarena.games.{name}.encoding").features
+        if game_type(name).view_type.__name__ == view_type:
+            module = import_module(f"cardarena.games.{name}.encoding")
+            encoder: Callable[[Message], Features] = module.features
             return encoder
-    raise BadInput(f"encode takes a game's view, such as turn.view, not a {view_type.__name__}")
+    raise BadInput(f"encode takes a game's view, such as turn.view, not a {view_type}")

@@ -66,7 +66,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         }
         self._deals = np.random.default_rng()
 
-    def observation_space(self, agent: str) -> spaces.Dict:
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:

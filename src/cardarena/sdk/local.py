@@ -16,7 +16,6 @@ from cardarena.match.spec import spec_of
 from cardarena.sdk.contents import bot_files
 from cardarena.sdk.jobs import Assignment, core_count, play_assignments
 from cardarena.sdk.players import check_loads, launch_for_debugging, launch_here, player_for
-from cardarena.sdk.python_bot import REPORTED_VARIABLE
 from cardarena.sdk.source import BotSource, PythonSource
 from cardarena.v1.engine_pb2 import Setup
 from cardarena.v1.play_pb2 import Clock
@@ -88,7 +87,7 @@ def play_here(
     """`play_assignments`, with each traceback printed once however many processes meet it."""
     with TemporaryDirectory(prefix="cardarena-") as folder:
         start = launch_for_debugging if debug else launch_here
-        launch = partial(start, **{REPORTED_VARIABLE: folder})
+        launch = partial(start, reported=folder)
         yield from play_assignments(
             bots, assignments, jobs=jobs, launch=launch, on_tables=on_tables
         )

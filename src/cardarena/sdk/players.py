@@ -16,6 +16,7 @@ from cardarena.match.spec import duration, fault, seconds, timeout_fault
 from cardarena.sdk import child
 from cardarena.sdk.dialects import Dialect, Frames, JsonLines
 from cardarena.sdk.process import BotFault, BotProcess, OutOfTime
+from cardarena.sdk.python_bot import REPORTED_VARIABLE
 from cardarena.sdk.source import BotSource, CommandSource, HouseSource, PythonSource
 from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Batch, FaultKind, MatchEnd, MatchStart
@@ -27,27 +28,27 @@ Launch = Callable[[Sequence[str], Path | None], BotProcess]
 CHECK_SECONDS = 120.0
 
 
-def launch_here(command: Sequence[str], folder: Path | None, **variables: str) -> BotProcess:
-    return BotProcess(command, folder, _environment() | variables)
+def launch_here(command: Sequence[str], folder: Path | None, reported: str = "") -> BotProcess:
+    return BotProcess(command, folder, _environment(reported))
 
 
 def launch_for_debugging(
-    command: Sequence[str], folder: Path | None, **variables: str
+    command: Sequence[str], folder: Path | None, reported: str = ""
 ) -> BotProcess:
     """A Python bot keeps our terminal, so that `breakpoint()` can use it."""
     terminal = os.dup(0)
     try:
-        environment = {**_environment(), **variables, child.TERMINAL_FD_VARIABLE: str(terminal)}
+        environment = {**_environment(reported), child.TERMINAL_FD_VARIABLE: str(terminal)}
         return BotProcess(command, folder, environment, terminal_fd=terminal)
     finally:
         os.close(terminal)
 
 
-def _environment() -> dict[str, str]:
+def _environment(reported: str) -> dict[str, str]:
     # A fixed hash seed makes a bot that loops over a set repeatable, and
     # unbuffered output spares a Python program on JSON lines its flush.
     ours = {name: value for name, value in os.environ.items() if name != "CARDARENA_TOKEN"}
-    return {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", **ours}
+    return {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", **ours, REPORTED_VARIABLE: reported}
 
 
 class ProcessPlayer:

@@ -16,7 +16,8 @@ Verdict = Literal["better", "not better", "undecided"]
 
 ERROR_BOUND = 0.04
 _EVEN = 0.5
-_MOST_STAKED = 0.9
+_MOST_STAKED = 0.5
+"""Of a gambler's wealth. With more, a rare total loss undoes a real edge."""
 
 
 class Estimate(NamedTuple):

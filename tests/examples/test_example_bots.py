@@ -1,0 +1,48 @@
+"""Everything in examples/ plays."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.arena.history import finished_parts
+from tests.support import ROOT
+
+EXAMPLES = ROOT / "examples"
+
+
+@pytest.mark.parametrize("bot", ["javascript", "java", "batch_bot.py", "async_bot.py"])
+def test_an_example_beats_random(laptop, bot):
+    laptop.environment["MODEL_SECONDS"] = "0"
+    assert laptop.beats_random("kadi", EXAMPLES / bot, rivals=1, tables=30)
+
+
+def test_a_freshly_trained_policy_beats_random(laptop):
+    folder = shutil.copytree(EXAMPLES / "rl", laptop.folder / "rl")
+    subprocess.run([sys.executable, folder / "train.py", "--tables", "200"], check=True)
+    assert laptop.beats_random("kadi", folder, rivals=2, tables=45)
+
+
+def test_the_node_bot_plays_over_grpc_from_the_proto_files(arena, user):
+    folder = user.folder / "node-grpc"
+    shutil.copytree(EXAMPLES / "node-grpc", folder, ignore=shutil.ignore_patterns("node_modules"))
+    install = ["npm", "install", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund"]
+    subprocess.run(install, cwd=folder, check=True)
+
+    def run(token):
+        variables = {"CARDARENA_TOKEN": token, "CARDARENA_PROTO": str(ROOT / "proto")}
+        command, environment = (
+            ["node", "bot.js", "kadi", "nodey", "6"],
+            user.environment | variables,
+        )
+        return subprocess.run(
+            command, cwd=folder, env=environment, capture_output=True, text=True, timeout=120
+        )
+
+    done = run(user.token)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.endswith("Played 6 tables.\n")
+    assert {entrant.forfeits for _, entrant in finished_parts(arena, user.name)} == {0}
+    refused = run("wrong")
+    assert (refused.returncode, len(refused.stderr.splitlines())) == (1, 1)
