@@ -93,6 +93,7 @@ def upgrade() -> None:
             "fitted_revision", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
         ),
         sa.Column("fitted_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("refit_after", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["ladder_id"], ["ladder.id"], name=op.f("fk_ranking_ladder_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_ranking")),
     )
@@ -116,6 +117,7 @@ def upgrade() -> None:
         sa.Column("forfeits", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("turns", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("spent_seconds", sa.Float(), nullable=False),
+        sa.Column("faulty_matches", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["bot_id"], ["bot.id"], name=op.f("fk_bot_version_bot_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_bot_version")),
         sa.UniqueConstraint(
@@ -167,6 +169,30 @@ def upgrade() -> None:
         )
         batch_op.create_index(batch_op.f("ix_match_status"), ["status"], unique=False)
 
+    op.create_table(
+        "season",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column(
+            "ladder_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("status", sa.String(length=16), nullable=False),
+        sa.Column("closes_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("admits_connected", sa.Boolean(), nullable=False),
+        sa.Column(
+            "table_budget", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column(
+            "ranking_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True
+        ),
+        sa.Column("order_settled", sa.Boolean(), nullable=False),
+        sa.Column("opened_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("closed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(["ladder_id"], ["ladder.id"], name=op.f("fk_season_ladder_id")),
+        sa.ForeignKeyConstraint(["ranking_id"], ["ranking.id"], name=op.f("fk_season_ranking_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_season")),
+        sa.UniqueConstraint("ladder_id", "name", name=op.f("uq_season_ladder_id_name")),
+    )
     op.create_table(
         "bot_log",
         sa.Column(
@@ -220,6 +246,7 @@ def upgrade() -> None:
         sa.Column("games", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("first_wins", sa.Float(), nullable=False),
         sa.Column("spread", sa.Float(), nullable=False),
+        sa.Column("revision", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.ForeignKeyConstraint(
             ["first_id"], ["bot_version.id"], name=op.f("fk_pair_total_first_id")
         ),
@@ -231,6 +258,13 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("ranking_id", "first_id", "second_id", name=op.f("pk_pair_total")),
     )
+    with op.batch_alter_table("pair_total", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_pair_total_ranking_id_revision"),
+            ["ranking_id", "revision"],
+            unique=False,
+        )
+
     op.create_table(
         "played_table",
         sa.Column("match_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -296,6 +330,14 @@ def upgrade() -> None:
         sa.Column("best_rank", sa.Integer(), nullable=True),
         sa.Column("worst_rank", sa.Integer(), nullable=True),
         sa.Column("beats_next", sa.Float(), nullable=True),
+        sa.Column("gain", sa.Float(), nullable=False),
+        sa.Column(
+            "rival_gains",
+            sa.JSON(none_as_null=True).with_variant(
+                postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), "postgresql"
+            ),
+            nullable=False,
+        ),
         sa.ForeignKeyConstraint(["ranking_id"], ["ranking.id"], name=op.f("fk_rating_ranking_id")),
         sa.ForeignKeyConstraint(
             ["version_id"], ["bot_version.id"], name=op.f("fk_rating_version_id")
@@ -324,3 +366,25 @@ def upgrade() -> None:
         batch_op.create_index(
             batch_op.f("ix_rating_point_version_id_id"), ["version_id", "id"], unique=False
         )
+
+    op.create_table(
+        "season_entry",
+        sa.Column(
+            "season_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column(
+            "version_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("rank", sa.Integer(), nullable=True),
+        sa.Column("rating", sa.Float(), nullable=True),
+        sa.Column("deviation", sa.Float(), nullable=True),
+        sa.Column("tables", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("beats_next", sa.Float(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["season_id"], ["season.id"], name=op.f("fk_season_entry_season_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["version_id"], ["bot_version.id"], name=op.f("fk_season_entry_version_id")
+        ),
+        sa.PrimaryKeyConstraint("season_id", "version_id", name=op.f("pk_season_entry")),
+    )
