@@ -35,7 +35,8 @@ def read_text(path: Path, limit_bytes: int) -> str:
 
 def read_toml(path: Path, shown_as: str | None = None) -> dict[str, Any]:
     """Keys come back in lower case, with underscores for dashes, unless they name a table."""
-    text = read_text(path, MAX_TOML_BYTES)
+    # Text pasted from a web page has no-break spaces.
+    text = read_text(path, MAX_TOML_BYTES).replace("\xa0", " ")
     try:
         return _tidy_keys(tomllib.loads(text))
     except (ValueError, RecursionError) as error:

@@ -53,6 +53,12 @@ def test_a_seat_sees_no_other_hand_and_the_log_ends_with_the_result(laptop):
     assert "no seat 3" in laptop.refused("replay", "t.json", "--seat", 3, status=2)
 
 
+def test_a_terminal_that_lacks_the_suits_is_no_failure(laptop):
+    played("kadi").save(laptop.folder / "t.json")
+    done = laptop.run("replay", "t.json", "--at", 0, PYTHONIOENCODING="ascii")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_a_terminal_steps_jumps_changes_seat_and_quits(laptop):
     played("kadi").save(laptop.folder / "t.json")
     with laptop.terminal("replay", "t.json") as terminal:

@@ -1,5 +1,6 @@
 """The `cardarena` command. Commands import what they need when run, so `--help` is quick."""
 
+import io
 import os
 import sys
 from importlib.metadata import entry_points, version
@@ -63,6 +64,9 @@ def main() -> None:
     # We fork only to exec, and say for ourselves what went wrong.
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Not every terminal's encoding has the suits.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()(prog_name="cardarena")
     except CardarenaError as error:
