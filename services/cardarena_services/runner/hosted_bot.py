@@ -9,7 +9,7 @@ from cardarena.match.clock import Bank
 from cardarena.match.spec import clock_of, fault, seconds
 from cardarena.sdk.players import ProcessPlayer
 from cardarena.sdk.process import BotProcess
-from cardarena.sdk.source import folder_bot
+from cardarena.sdk.source import PythonSource, folder_bot
 from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Batch, FaultKind, MatchStart
 from cardarena.v1.relay_pb2 import Ready
@@ -55,6 +55,8 @@ class HostedBot:
             return Ready(fault=fault(FaultKind.FAULT_KIND_CRASH, str(error)))
         self._player = ProcessPlayer(source, self._launch)
         ready = self._player.start(start)
+        if isinstance(source, PythonSource):
+            self._startup_seconds = 0.0
         if ready.HasField("fault"):
             ready.fault.reason = self._explained(ready.fault.reason)
         if self._process:
@@ -68,12 +70,11 @@ class HostedBot:
         # A program that sends no greeting loads during its first batch.
         loading, self._startup_seconds = self._startup_seconds, 0.0
         turns, began = len(batch.turns), time.monotonic()
-        self._process.wake(
-            seconds(batch.time_left) + loading, self._wall.allowance(turns) + loading * _WALL_SLACK
-        )
+        allowed, excused = self._wall.allowance(turns), loading * _WALL_SLACK
+        self._process.wake(seconds(batch.time_left) + loading, allowed + excused)
         reply = self._player.play(batch)
         self._process.rest()
-        self._wall.charge(turns, time.monotonic() - began - loading * _WALL_SLACK)
+        self._wall.charge(turns, min(time.monotonic() - began - excused, allowed))
         for answer in reply.answers:
             if answer.error:
                 answer.error = self._explained(answer.error)

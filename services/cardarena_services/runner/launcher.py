@@ -12,6 +12,7 @@ import signal
 import stat
 import struct
 import sys
+from contextlib import suppress
 
 CONFINED = "confined"
 
@@ -86,13 +87,13 @@ def _filter_calls(program: bytes) -> None:
 def main() -> None:
     # Nothing else is sent until we answer, so buffering takes none of the bot's input.
     policy = json.loads(sys.stdin.buffer.readline())
+    # If memory runs short, the kernel should end a bot before the Runner.
+    with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:  # noqa: PTH123
+        score.write("1000")
     try:
-        # If memory runs short, the kernel should end a bot before the Runner.
-        with open("/proc/self/oom_score_adj", "w") as score:  # noqa: PTH123
-            score.write("1000")
         os.nice(5)
         _drop_privileges()
-        _call("it could not be tied to the Runner", "prctl", _PR_SET_PDEATHSIG, 9, 0, 0, 0)
+        _call("it could not be tied to the Runner", "prctl", _PR_SET_PDEATHSIG, signal.SIGKILL)
         _restrict_files(policy["paths"])
         _set_limits(policy["limits"])
         _filter_calls(bytes.fromhex(policy["filter"]))

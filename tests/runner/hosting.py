@@ -1,0 +1,114 @@
+"""A Runner in its own process, and matches played on it as a worker plays them."""
+
+import io
+import os
+import secrets
+import subprocess
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import dedent, indent
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import cardarena
+from cardarena.house import house_bot
+from cardarena.match.driver import Fixture, Outcome, play_leg
+from cardarena.match.house_player import HousePlayer
+from cardarena.match.plan import fresh_secret, plan_match
+from cardarena.match.spec import clock_of
+from cardarena_services.remote.hosted import HostedPlayer
+from cardarena_services.runtime.archives import read_upload
+from cardarena_services.runtime.ladder_file import planned_ladders
+from cardarena_services.runtime.peers import hosting, is_serving
+from cardarena_services.runtime.settings import Settings
+from cardarena_services.store.database import Database
+from cardarena_services.store.owners import sign_up
+from cardarena_services.store.preparation import prepare_ladders
+from cardarena_services.store.schema import migrate
+from cardarena_services.store.submissions import accept_upload
+from cardarena_services.up import lifeline
+from tests.runner.old_kernel import WITHOUT_LANDLOCK
+from tests.support import CARDARENA, free_port, wait_until
+
+
+def zip_of(files):
+    """From {name or ZipInfo: text or bytes}."""
+    with ZipFile(packed := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def bot_that(deed):
+    """The files of a bot that runs this code at its first turn, and otherwise plays on."""
+    head = "import ctypes, mmap, os, signal, socket, subprocess, sys, threading, time\n"
+    head += "done, kept, scratch = [], [], os.environ['TMPDIR']\n"
+    first_turn = "def act(turn):\n    if not done:\n" + indent(dedent(deed), " " * 8)
+    return {"bot.py": f"{head}{first_turn}\n    done.append(1)\n    return turn.legal[0]\n"}
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+@dataclass
+class Played:
+    reasons: list[str]
+    """One for each table that the bot forfeited."""
+    log: str
+    seconds_charged: float
+
+
+class Runner:
+    def __init__(self, folder, *, landlock=True, **settings):
+        self.database = Database(f"sqlite:///{folder / 'arena.db'}")
+        migrate(self.database)
+        with self.database.writing() as session:
+            prepare_ladders(session, planned_ladders(None))
+            self._owner, _ = sign_up(session, "ada")
+        self.temporary = folder / "tmp"
+        self.temporary.mkdir()
+        address, secret = f"127.0.0.1:{free_port()}", secrets.token_hex(24)
+        self.settings = Settings(runner_address=address, runner_secret=secret)
+        own = {"listen": address, "runner_secret": secret, "drain_seconds": 0, **settings}
+        self.process = subprocess.Popen(
+            [*([] if landlock else WITHOUT_LANDLOCK), CARDARENA, "serve", "runner"],
+            env=os.environ
+            | {"TMPDIR": str(self.temporary), lifeline.VARIABLE: "1"}
+            | {f"CARDARENA_{name.upper()}": str(value) for name, value in own.items()},
+            stdin=subprocess.PIPE,
+            start_new_session=True,
+        )
+        wait_until(lambda: self.process.poll() is not None or is_serving(address), "the Runner")
+        self.hosting = hosting(address, secret, timeout_seconds=30)
+
+    def close(self):
+        self.process.terminate()
+        self.process.wait()
+        self.process.stdin.close()
+        self.database.engine.dispose()
+
+    def folders(self, purpose):
+        return list(self.temporary.glob(f"*/{purpose}-*"))
+
+    def player(self, files, *, withhold=False):
+        code = read_upload(zip_of(files), self.settings)
+        with self.database.writing() as session:
+            taken = accept_upload(session, self._owner, "kadi", "bot", code, max_bots=1)
+        taken.ladder.withhold_house_code = withhold
+        return HostedPlayer(self.settings, self.database, taken.ladder, taken.version)
+
+    def play(self, files, *, tables=1, bank=10.0, withhold=False):
+        """Two tables are one deal, played once from each seat."""
+        game = cardarena.load("kadi", seats=2)
+        fixture = Fixture("1", game, clock_of(bank, 0.01), fresh_secret())
+        outcome = Outcome.empty(2)
+        with closing(self.player(files, withhold=withhold)) as player:
+            players = [player, HousePlayer(house_bot("kadi", "steady"))]
+            for leg in plan_match(game, 2, tables, fixture.secret, rotate=True):
+                outcome.add(play_leg(fixture, leg, players))
+        reasons = [each.fault.reason for table in outcome.tables for each in table.forfeits]
+        return Played(reasons, player.log, outcome.spent_seconds[0])
