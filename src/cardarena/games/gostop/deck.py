@@ -45,7 +45,12 @@ def codes_in(pile: int) -> list[str]:
 
 
 def count(pile: int) -> int:
-    return pile.bit_count()
+    # Compiled, this is quicker than `bit_count` on the few cards of a month or a kind.
+    cards = 0
+    while pile:
+        pile &= pile - 1
+        cards += 1
+    return cards
 
 
 def whole_months(pile: int) -> int:
