@@ -11,6 +11,9 @@ from typing import Annotated
 
 import typer
 
+from cardarena_services.admin import build_admin
+from cardarena_services.up.folder import DEFAULT_PATH
+
 
 class ServiceName(StrEnum):
     ENGINE = "engine"
@@ -28,9 +31,9 @@ class QueueName(StrEnum):
 
 
 def up(
-    data: Annotated[Path, typer.Option(metavar="DIR", help="Where history is kept.")] = Path(
-        "cardarena-data"
-    ),
+    data: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where history is kept.")
+    ] = DEFAULT_PATH,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The dashboard's port.")] = 8000,
     grpc_port: Annotated[int, typer.Option(min=0, max=65535, help="The bots' port.")] = 50051,
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
@@ -102,3 +105,4 @@ def health(service: ServiceName) -> None:
 def register(app: typer.Typer) -> None:
     for command in (up, serve, migrate, health):
         app.command()(command)
+    app.add_typer(build_admin(), name="admin")

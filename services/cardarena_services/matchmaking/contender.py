@@ -1,10 +1,13 @@
 """What Matchmaking knows of a version that could play."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from cardarena_services.store.models.bots import BotKind
 
 UNKNOWN_DEVIATION = 400.0
+_QUICK_TABLE_SECONDS = 0.005
+_SEARCH_TABLE_SECONDS = 2.0
 
 
 @dataclass(eq=False)
@@ -19,6 +22,10 @@ class Contender:
     rating: float = 1500.0
     deviation: float = UNKNOWN_DEVIATION
     rated_tables: int = 0
+    gain: float = 0.0
+    rival_gains: Mapping[int, float] = field(default_factory=dict)
+    """What its games would teach, as the Rating service reckons it."""
+    finalist: bool = False
     idle_seconds: float = 0.0
     """Since its last match ended."""
     open_matches: int = 0
@@ -36,3 +43,9 @@ class Contender:
     @property
     def free(self) -> bool:
         return self.open_matches < self.max_matches and self.tables_left != 0
+
+    @property
+    def cost(self) -> float:
+        """The seconds that a table of its play takes, guessed until it has played."""
+        guess = _SEARCH_TABLE_SECONDS if self.searches else _QUICK_TABLE_SECONDS
+        return self.table_seconds or guess

@@ -1,8 +1,8 @@
 """Reads who could play now, and what is already under way."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlmodel import Session, and_, col, not_, select
 
@@ -21,7 +21,9 @@ from cardarena_services.store.models.bots import (
 )
 from cardarena_services.store.models.ladders import Ladder, Ranking
 from cardarena_services.store.models.matches import OPEN, Entrant, Match, MatchStatus
+from cardarena_services.store.models.seasons import Season
 from cardarena_services.store.presence import is_live
+from cardarena_services.store.seasons import contesting_versions
 
 _CARRYING_SECONDS_A_TURN = 40e-6
 """The referee's and the worker's own work, which a bot's clock does not show."""
@@ -29,12 +31,18 @@ _CARRYING_SECONDS_A_TURN = 40e-6
 
 @dataclass
 class Field:
-    """One ladder's contenders."""
+    """The contenders for one ranking."""
 
     ladder: Ladder
     ranking_id: int
     active: list[Contender] = field(default_factory=list)
     on_trial: list[Contender] = field(default_factory=list)
+    tables_left: int | None = None
+    """Of a final's budget. None for a ladder's running ranking."""
+
+    @property
+    def final(self) -> bool:
+        return self.tables_left is not None
 
     @property
     def anchor(self) -> Contender:
@@ -44,15 +52,21 @@ class Field:
 @dataclass
 class OpenMatch:
     match: Match
-    version_ids: list[int]
+    version_ids: list[int] = field(default_factory=list)
+    hosted: bool = False
 
 
 def open_matches(session: Session) -> list[OpenMatch]:
     found: dict[int, OpenMatch] = {}
-    for match, version_id in session.exec(
-        select(Match, Entrant.version_id).join(Entrant).where(col(Match.status).in_(OPEN))
+    for match, version_id, kind in session.exec(
+        select(Match, BotVersion.id, BotVersion.kind)
+        .join(Entrant, col(Entrant.match_id) == Match.id)
+        .join(BotVersion)
+        .where(col(Match.status).in_(OPEN))
     ):
-        found.setdefault(match.id, OpenMatch(match, [])).version_ids.append(version_id)
+        each = found.setdefault(match.id, OpenMatch(match))
+        each.version_ids.append(version_id)
+        each.hosted |= kind == BotKind.HOSTED
     return list(found.values())
 
 
@@ -60,45 +74,77 @@ def read_fields(
     session: Session,
     under_way: list[OpenMatch],
     ratings: Mapping[int, Mapping[int, VersionRating]],
+    finals: Mapping[int, int],
     *,
     hosting: bool = True,
 ) -> list[Field]:
-    """`ratings` goes by ranking, then by version. Without `hosting`, submitted bots wait."""
+    """`ratings` goes by ranking, then by version, and `finals` gives seasons' tables left.
+
+    A finalist leaves the running ranking until its final ends. Hosted bots are left out
+    while no Runner is `hosting`.
+    """
     running = select(Ranking.ladder_id, Ranking.id).where(not_(col(Ranking.final)))
     ranking_ids = dict(session.exec(running).all())
-    fields = {
-        ladder.id: Field(ladder, ranking_ids[ladder.id]) for ladder in enabled_ladders(session)
-    }
+    fields = {each.id: Field(each, ranking_ids[each.id]) for each in enabled_ladders(session)}
+    final_fields, finalists = _read_finals(session, fields, finals)
     playing = Counter(version for each in under_way for version in set(each.version_ids))
-    promised: dict[int, int] = defaultdict(int)
+    promised: Counter[int] = Counter()
     for each in under_way:
         if each.match.status == MatchStatus.QUEUED:
-            for version_id in each.version_ids:
-                promised[version_id] += each.match.tables
+            promised.update(dict.fromkeys(each.version_ids, each.match.tables))
+    in_play = col(BotVersion.status).in_((VersionStatus.ACTIVE, VersionStatus.TRIAL))
     for version, bot, presence in session.exec(
         select(BotVersion, Bot, Presence)
         .join(Bot, col(Bot.id) == BotVersion.bot_id)
         .join(Owner, col(Owner.id) == Bot.owner_id)
         .outerjoin(Presence, and_(Presence.version_id == BotVersion.id, is_live()))
-        .where(col(BotVersion.status).in_((VersionStatus.ACTIVE, VersionStatus.TRIAL)))
-        .where(not_(col(Owner.banned)))
+        .where(in_play | col(BotVersion.id).in_(finalists), not_(col(Owner.banned)))
+        .where(col(Bot.ladder_id).in_(fields))
         .order_by(col(BotVersion.id))
     ):
-        home = fields.get(bot.ladder_id)
+        ladder = fields[bot.ladder_id].ladder
         connected = version.kind == BotKind.CONNECTED
-        if home is None or (connected and (presence is None or home.ladder.hosted_only)):
+        if connected and (presence is None or ladder.hosted_only):
             continue
         if version.kind == BotKind.HOSTED and not hosting:
             continue
-        contender = _contender(home.ladder, bot, version)
+        contender = _contender(ladder, bot, version)
         contender.open_matches = playing[version.id]
+        contender.finalist = version.id in finalists
         if connected:
             _add_presence(contender, version, presence, promised[version.id])
-        if rated := ratings.get(home.ranking_id, {}).get(version.id):
-            contender.rating, contender.deviation = rated.rating, rated.deviation
-            contender.rated_tables = rated.tables
-        (home.active if version.status == VersionStatus.ACTIVE else home.on_trial).append(contender)
-    return list(fields.values())
+        if contender.anchor and ladder.id in final_fields:
+            _enter(final_fields[ladder.id], replace(contender), ratings)
+        home = (final_fields if contender.finalist else fields)[ladder.id]
+        if version.status == VersionStatus.TRIAL and not contender.finalist:
+            home.on_trial.append(contender)
+        else:
+            _enter(home, contender, ratings)
+    return [*fields.values(), *final_fields.values()]
+
+
+def _read_finals(
+    session: Session, fields: Mapping[int, Field], finals: Mapping[int, int]
+) -> tuple[dict[int, Field], set[int]]:
+    """An empty field for each final, by ladder, and the ids of all the finalists."""
+    final_fields, finalists = {}, set[int]()
+    for season_id, tables_left in finals.items():
+        season = session.get_one(Season, season_id)
+        if season.ladder_id in fields and season.ranking_id is not None:
+            ladder = fields[season.ladder_id].ladder
+            final_fields[ladder.id] = Field(ladder, season.ranking_id, tables_left=tables_left)
+            finalists.update(contesting_versions(session, season))
+    return final_fields, finalists
+
+
+def _enter(
+    home: Field, contender: Contender, ratings: Mapping[int, Mapping[int, VersionRating]]
+) -> None:
+    if rated := ratings.get(home.ranking_id, {}).get(contender.version_id):
+        contender.rating, contender.deviation = rated.rating, rated.deviation
+        contender.rated_tables = rated.tables
+        contender.gain, contender.rival_gains = rated.gain, rated.rival_gains
+    home.active.append(contender)
 
 
 def _contender(ladder: Ladder, bot: Bot, version: BotVersion) -> Contender:

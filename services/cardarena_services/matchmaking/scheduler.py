@@ -11,23 +11,24 @@ from sqlmodel import Session, select
 from cardarena.streams import bearer
 from cardarena.v1.rating_pb2 import GetRatingsRequest, VersionRating
 from cardarena.v1.rating_pb2_grpc import RatingServiceStub
-from cardarena_services.matchmaking import lineups
 from cardarena_services.matchmaking.contender import Contender
 from cardarena_services.matchmaking.field import Field, OpenMatch, open_matches, read_fields
+from cardarena_services.matchmaking.lineups import SOLO_ENTRANTS
+from cardarena_services.matchmaking.planner import Room, plan
+from cardarena_services.matchmaking.sizing import can_rotate, match_size
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
 from cardarena_services.runtime.peers import channel_to, hosting
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.store import leases
 from cardarena_services.store.database import Database, take_lock
-from cardarena_services.store.models.bots import BotKind
 from cardarena_services.store.models.ladders import Ranking
 from cardarena_services.store.models.matches import Entrant, Match, Purpose, Queue
 from cardarena_services.store.presence import forget_lapsed_workers, worker_slots
 from cardarena_services.store.refusals import NotNow
+from cardarena_services.store.seasons import SCHEDULING_LOCK, advance_seasons
 
 logger = logging.getLogger(__name__)
 
-_LOCK = "matchmaking"
 _TRIAL_DEALS = 2
 _SHARE_FOR_LADDERS = 0.75
 """Of the network slots. The rest stay free, so a trial or challenge never waits."""
@@ -46,14 +47,23 @@ class Scheduler:
         self._learn_ratings()
         runner = hosting(self._settings.runner_address, self._settings.runner_secret, 1.0)
         with self._database.writing() as session:
-            take_lock(session, _LOCK)
+            take_lock(session, SCHEDULING_LOCK)
             forget_lapsed_workers(session)
             slots = worker_slots(session)
             under_way = open_matches(session)
-            fields = read_fields(session, under_way, self._ratings, hosting=not runner.refusal)
+            fields = read_fields(
+                session,
+                under_way,
+                self._ratings,
+                advance_seasons(session),
+                hosting=not runner.refusal,
+            )
             if slots[Queue.NETWORK]:
                 self._queue_trials(session, fields)
-            self._queue_ladder_matches(session, fields, under_way, slots)
+            room = self._room(under_way, slots)
+            for each in plan(fields, room, self._settings.match_seconds, self._rng):
+                purpose = Purpose.FINAL if each.field.final else Purpose.LADDER
+                _queue(session, each.field, each.lineup, each.tables, purpose)
             due = leases.sweep(session)
         # Only after the commit, or a worker could miss the row.
         for match in due:
@@ -62,14 +72,15 @@ class Scheduler:
 
     def queue_challenge(self, version_ids: Sequence[int], most_tables: int) -> int:
         with self._database.writing() as session:
-            take_lock(session, _LOCK)
-            for field in read_fields(session, open_matches(session), self._ratings):
+            take_lock(session, SCHEDULING_LOCK)
+            for field in read_fields(session, open_matches(session), self._ratings, {}):
                 by_id = {contender.version_id: contender for contender in field.active}
                 if version_ids and all(version in by_id for version in version_ids):
                     lineup = [by_id[version] for version in version_ids]
                     _check_challenge(field, lineup)
                     lineup += [field.anchor] * (field.ladder.seats - len(lineup))
-                    tables = min(most_tables or lineups.MAX_TABLES, self._size(field, lineup))
+                    size = match_size(lineup, field.ladder.seats, self._settings.match_seconds)
+                    tables = min(most_tables or size, size)
                     return _queue(session, field, lineup, tables, Purpose.CHALLENGE).id
         raise NotNow("those bots are not all active and online on one ladder")
 
@@ -89,7 +100,7 @@ class Scheduler:
                 logger.info("Rating is %s, so older ratings serve", error.code().name.lower())
                 return
             self._ratings[ranking_id] = {each.version_id: each for each in fitted.ratings}
-            self._revisions[ranking_id] = revision
+            self._revisions[ranking_id] = fitted.revision
 
     def _queue_trials(self, session: Session, fields: list[Field]) -> None:
         for field in fields:
@@ -99,46 +110,19 @@ class Scheduler:
                     lineup = [candidate] + [field.anchor] * max(1, seats - 1)
                     _queue(session, field, lineup, _TRIAL_DEALS * seats, Purpose.TRIAL)
 
-    def _queue_ladder_matches(
-        self,
-        session: Session,
-        fields: list[Field],
-        under_way: list[OpenMatch],
-        slots: Counter[Queue],
-    ) -> None:
+    def _room(self, under_way: list[OpenMatch], slots: Counter[Queue]) -> Room:
         busy = Counter(each.match.queue for each in under_way)
-        room = {
-            Queue.HOUSE: slots[Queue.HOUSE] - busy[Queue.HOUSE],
-            Queue.NETWORK: round(slots[Queue.NETWORK] * _SHARE_FOR_LADDERS) - busy[Queue.NETWORK],
-        }
-        everyone = [(each, field) for field in fields for each in field.active]
-        hosted = {each.version_id for each, _ in everyone if each.kind == BotKind.HOSTED}
-        hosted_room = self._settings.hosted_matches - sum(
-            not hosted.isdisjoint(each.version_ids) for each in under_way
+        return Room(
+            house=slots[Queue.HOUSE] - busy[Queue.HOUSE],
+            network=round(slots[Queue.NETWORK] * _SHARE_FOR_LADDERS) - busy[Queue.NETWORK],
+            hosted=self._settings.hosted_matches - sum(each.hosted for each in under_way),
         )
-        for focus, field in sorted(everyone, key=lambda pair: -lineups.urgency(pair[0])):
-            queue = Queue.HOUSE if focus.house else Queue.NETWORK
-            while room[queue] > 0 and not field.ladder.paused and lineups.urgency(focus) > 0:
-                open_to = [
-                    each
-                    for each in field.active
-                    if hosted_room > 0 or each.version_id not in hosted
-                ]
-                if focus not in open_to:
-                    break
-                lineup = lineups.choose_lineup(focus, open_to, field.ladder.seats, self._rng)
-                _queue(session, field, lineup, self._size(field, lineup), Purpose.LADDER)
-                room[queue] -= 1
-                hosted_room -= any(each.version_id in hosted for each in lineup)
-
-    def _size(self, field: Field, lineup: Sequence[Contender]) -> int:
-        return lineups.match_size(lineup, field.ladder.seats, self._settings.match_seconds)
 
 
 def _check_challenge(field: Field, lineup: Sequence[Contender]) -> None:
     if field.ladder.paused:
         raise NotNow(f"the {field.ladder.name} ladder is paused")
-    if len(lineup) > max(field.ladder.seats, lineups.SOLO_ENTRANTS * (field.ladder.seats == 1)):
+    if len(lineup) > max(field.ladder.seats, SOLO_ENTRANTS * (field.ladder.seats == 1)):
         raise NotNow(f"that is more bots than a match on {field.ladder.name} seats")
     outsiders = [each for each in lineup if not each.house]
     if len(set(outsiders)) < len(outsiders):
@@ -153,7 +137,7 @@ def _queue(
     ladder = field.ladder
     match = Match(
         ladder_id=ladder.id,
-        ranking_id=field.ranking_id if purpose == Purpose.LADDER else None,
+        ranking_id=field.ranking_id if purpose in (Purpose.LADDER, Purpose.FINAL) else None,
         purpose=purpose,
         queue=Queue.HOUSE if all(each.house for each in lineup) else Queue.NETWORK,
         game=ladder.game,
@@ -161,14 +145,10 @@ def _queue(
         options=ladder.options,
         rules_version=ladder.rules_version,
         tables=tables,
-        rotated=lineups.can_rotate(lineup),
+        rotated=can_rotate(lineup),
     )
     session.add(match)
     session.flush()
     for number, contender in enumerate(lineup):
         session.add(Entrant(match_id=match.id, number=number, version_id=contender.version_id))
-    for contender in set(lineup):
-        contender.open_matches += 1
-        if contender.tables_left is not None:
-            contender.tables_left -= tables
     return match

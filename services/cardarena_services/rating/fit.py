@@ -14,19 +14,17 @@ ANCHOR_RATING = 1500.0
 PRIOR_DEVIATION_ELO = 500.0
 """Wide enough to leave real results alone, yet it keeps a bot that never lost finite."""
 PRIOR_PRECISION = (ELO_PER_LOGIT / PRIOR_DEVIATION_ELO) ** 2
-_COIN_TOSS_VARIANCE = 0.25
+_LEAST_SCATTER = 0.5
 _MAX_STEPS = 100
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """Pair totals as columns, with versions numbered from 0."""
+    """Pair totals as square matrices, with versions numbered from 0."""
 
-    versions: int
-    first: Indices
-    second: Indices
     games: Floats
-    first_wins: Floats
+    wins: Floats
+    """Of the row over the column."""
     spread: Floats
 
 
@@ -44,47 +42,44 @@ class Fit:
 
 
 def fit_ratings(pairs: Pairs, anchor: int) -> Fit:
-    prior = PRIOR_PRECISION * np.eye(pairs.versions)
-    strengths = np.zeros(pairs.versions)
+    """Always starts from even strengths, so the fit depends on the totals alone."""
+    prior = PRIOR_PRECISION * np.eye(len(pairs.games))
+    wins = pairs.wins.sum(axis=1)
+    strengths = np.zeros(len(wins))
     for _ in range(_MAX_STEPS):
-        chances = 1 / (1 + np.exp(strengths[pairs.second] - strengths[pairs.first]))
-        surprise = pairs.first_wins - pairs.games * chances
-        gradient = _net(pairs, surprise) - PRIOR_PRECISION * strengths
-        curvature = _laplacian(pairs, pairs.games * chances * (1 - chances)) + prior
+        odds = np.exp(strengths)
+        chances = odds[:, None] / (odds[:, None] + odds[None, :])
+        expected = pairs.games * chances
+        gradient = wins - expected.sum(axis=1) - PRIOR_PRECISION * strengths
+        curvature = _laplacian(expected * chances.T) + prior
         step = np.linalg.solve(curvature, gradient)
         longest = float(np.abs(step).max())
         # Newton's method overshoots on one-sided results unless its steps are held back.
         strengths += step / max(1.0, longest)
-        if longest < 1e-7:
+        if longest < 1e-5:
             break
-    # The sandwich estimate. One coin toss is added to each pair, so that a few
-    # results that happen to agree do not pass for certainty.
-    scatter = _laplacian(pairs, pairs.spread + _COIN_TOSS_VARIANCE) + prior
+    # The sandwich estimate. Each version is given a few coin tosses' worth of scatter,
+    # so that a handful of results that happen to agree do not pass for certainty.
+    met = pairs.games > 0
+    shares = met / np.maximum(met.sum(axis=1), 1)[:, None]
+    scatter = _laplacian(pairs.spread + _LEAST_SCATTER * (shares + shares.T) / 2) + prior
     response = np.linalg.inv(curvature)
     response -= response[anchor].copy()
     return Fit(
         ratings=ANCHOR_RATING + ELO_PER_LOGIT * (strengths - strengths[anchor]),
         covariance=ELO_PER_LOGIT**2 * (response @ scatter @ response.T),
-        linked=_linked_to(anchor, pairs),
+        linked=_linked_to(anchor, met),
     )
 
 
-def _net(pairs: Pairs, values: Floats) -> Floats:
-    size = pairs.versions
-    gained = np.bincount(pairs.first, values, size) - np.bincount(pairs.second, values, size)
-    return gained.astype(np.float64)
+def _laplacian(weights: Floats) -> Floats:
+    laplacian: Floats = np.diag(weights.sum(axis=1)) - weights
+    return laplacian
 
 
-def _laplacian(pairs: Pairs, weights: Floats) -> Floats:
-    matrix = np.zeros((pairs.versions, pairs.versions))
-    matrix[pairs.first, pairs.second] = matrix[pairs.second, pairs.first] = -weights
-    np.fill_diagonal(matrix, -matrix.sum(axis=1))
-    return matrix
-
-
-def _linked_to(anchor: int, pairs: Pairs) -> NDArray[np.bool_]:
-    linked = np.zeros(pairs.versions, dtype=np.bool_)
+def _linked_to(anchor: int, met: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    linked = np.zeros(len(met), dtype=np.bool_)
     linked[anchor] = True
-    while (crossing := linked[pairs.first] != linked[pairs.second]).any():
-        linked[pairs.first[crossing]] = linked[pairs.second[crossing]] = True
+    while (reached := met[linked].any(axis=0) & ~linked).any():
+        linked |= reached
     return linked

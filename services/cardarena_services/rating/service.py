@@ -1,14 +1,12 @@
 """Serves ratings, and keeps the stored ones fresh."""
 
-import threading
-
 import grpc
 from sqlmodel import col, select
 
 from cardarena.v1 import rating_pb2
 from cardarena.v1.rating_pb2 import GetRatingsRequest, GetRatingsResponse
 from cardarena.v1.rating_pb2_grpc import RatingServiceServicer, add_RatingServiceServicer_to_server
-from cardarena_services.rating.refit import refit
+from cardarena_services.rating.refit import Refitter
 from cardarena_services.runtime.chores import Chore
 from cardarena_services.runtime.serving import serve_until_stopped
 from cardarena_services.runtime.settings import Settings
@@ -16,13 +14,13 @@ from cardarena_services.store.database import Database
 from cardarena_services.store.models.ladders import Ranking, Rating
 from cardarena_services.store.schema import open_database
 
-_LOOK_SECONDS = 2.0
+_LOOK_SECONDS = 1.0
 
 
 class RatingService(RatingServiceServicer):
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._fitting = threading.Lock()
+        self._refitter = Refitter(database)
 
     def GetRatings(
         self, request: GetRatingsRequest, context: grpc.ServicerContext
@@ -30,12 +28,11 @@ class RatingService(RatingServiceServicer):
         with self._database.reading() as session:
             if request.ranking_id >= 2**63 or not session.get(Ranking, request.ranking_id):
                 context.abort(grpc.StatusCode.NOT_FOUND, f"no ranking {request.ranking_id}")
-        with self._fitting:
-            refit(self._database, request.ranking_id)
+        self._refitter.refit(request.ranking_id)
         with self._database.reading() as session:
             ranking = session.get_one(Ranking, request.ranking_id)
             ratings = select(Rating).where(Rating.ranking_id == ranking.id)
-            response = GetRatingsResponse()
+            response = GetRatingsResponse(revision=ranking.fitted_revision)
             for row in session.exec(ratings.order_by(col(Rating.rating).desc())):
                 response.ratings.add(
                     version_id=row.version_id,
@@ -43,6 +40,8 @@ class RatingService(RatingServiceServicer):
                     deviation=row.deviation,
                     tables=row.tables,
                     provisional=row.provisional,
+                    gain=row.gain,
+                    rival_gains={int(rival): gain for rival, gain in row.rival_gains.items()},
                 )
         if ranking.fitted_at:
             response.fitted_at.FromDatetime(ranking.fitted_at)
@@ -53,8 +52,7 @@ class RatingService(RatingServiceServicer):
             behind = select(Ranking.id).where(Ranking.fitted_revision != Ranking.revision)
             stale = session.exec(behind).all()
         for ranking_id in stale:
-            with self._fitting:
-                refit(self._database, ranking_id)
+            self._refitter.refit(ranking_id)
 
 
 def serve(settings: Settings) -> None:

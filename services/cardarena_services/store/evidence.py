@@ -13,11 +13,11 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from sqlalchemy import update
-from sqlmodel import Session, col
+from sqlmodel import Session, col, select
 
 from cardarena_services.store.database import insert_into
 from cardarena_services.store.models.ladders import PairTotal, Ranking
-from cardarena_services.store.models.matches import PlayedTable
+from cardarena_services.store.models.matches import Entrant, PlayedTable
 
 _FAULTS_OF_ONE_TABLE = ("illegal_action", "answered_twice")
 
@@ -97,23 +97,35 @@ def _scatters(
         yield {v: (leads[luck][v] - expected * totals[v]) * scale for v in versions}
 
 
+def stored_evidence(session: Session, match_id: int) -> Evidence:
+    """A finished match's evidence, worked out again from its tables."""
+    entrants = select(Entrant.version_id).where(Entrant.match_id == match_id)
+    tables = select(PlayedTable).where(PlayedTable.match_id == match_id)
+    return match_evidence(
+        session.exec(entrants.order_by(col(Entrant.number))).all(),
+        placings_of(session.exec(tables.order_by(col(PlayedTable.number))).all()),
+    )
+
+
 def add_evidence(session: Session, ranking_id: int, evidence: Evidence, sign: int = 1) -> None:
     """With a `sign` of -1, takes a match out again."""
     # Locking the ranking first keeps writers in line, so they cannot deadlock on the pairs.
-    session.exec(
+    revision = session.connection().scalar(
         update(Ranking)
         .where(col(Ranking.id) == ranking_id)
         .values(revision=col(Ranking.revision) + 1)
+        .returning(col(Ranking.revision))
     )
     insert = insert_into(session, PairTotal)
     sums = ("games", "first_wins", "spread")
     session.connection().execute(
         insert.on_conflict_do_update(
             index_elements=["ranking_id", "first_id", "second_id"],
-            set_={name: getattr(PairTotal, name) + insert.excluded[name] for name in sums},
+            set_={name: getattr(PairTotal, name) + insert.excluded[name] for name in sums}
+            | {"revision": revision},
         ),
         [
-            {"ranking_id": ranking_id, "first_id": first, "second_id": second}
+            {"ranking_id": ranking_id, "first_id": first, "second_id": second, "revision": revision}
             | {name: sign * getattr(pair, name) for name in sums}
             for (first, second), pair in evidence.items()
         ],

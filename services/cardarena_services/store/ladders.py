@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import update
 from sqlmodel import Session, col, not_, select
 
 from cardarena.errors import unknown
@@ -24,3 +25,12 @@ def ladder_named(session: Session, name: str) -> Ladder:
 def running_ranking(session: Session, ladder_id: int) -> Ranking:
     running = select(Ranking).where(Ranking.ladder_id == ladder_id, not_(col(Ranking.final)))
     return session.exec(running).one()
+
+
+def mark_for_refit(session: Session, ladder_id: int) -> None:
+    """Call it when a version leaves the list, as the others' ranks then change."""
+    session.exec(
+        update(Ranking)
+        .where(col(Ranking.ladder_id) == ladder_id)
+        .values(revision=col(Ranking.revision) + 1)
+    )

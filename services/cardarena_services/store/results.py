@@ -15,6 +15,8 @@ from cardarena_services.store.models.matches import BotLog, Entrant, Match, Play
 from cardarena_services.store.replays import table_row
 from cardarena_services.store.versions import activate
 
+FAULTY_MATCHES_TO_PAUSE = 3
+
 
 def entrants_of(session: Session, match_id: int) -> Sequence[Entrant]:
     in_order = select(Entrant).where(Entrant.match_id == match_id).order_by(col(Entrant.number))
@@ -30,8 +32,10 @@ def record_result(session: Session, match: Match, outcome: Outcome, logs: Sequen
     session.connection().execute(insert(PlayedTable), [table.model_dump() for table in tables])
     entrants = entrants_of(session, match.id)
     version_ids = [entrant.version_id for entrant in entrants]
-    if match.ranking_id is not None:
-        add_evidence(session, match.ranking_id, match_evidence(version_ids, placings_of(tables)))
+    # Read again, as a disqualification may have unrated the match while it was played.
+    ranking_id = session.exec(select(Match.ranking_id).where(Match.id == match.id)).one()
+    if ranking_id is not None:
+        add_evidence(session, ranking_id, match_evidence(version_ids, placings_of(tables)))
     versions = _locked_versions(session, version_ids)
     for entrant, log in zip(entrants, logs, strict=True):
         entrant.turns = outcome.turns[entrant.number]
@@ -43,6 +47,8 @@ def record_result(session: Session, match: Match, outcome: Outcome, logs: Sequen
             session.add(BotLog(version_id=version.id, match_id=match.id, text=printable(log)))
         if match.purpose == Purpose.TRIAL and version.status == VersionStatus.TRIAL:
             _judge_trial(session, version, entrant)
+        elif match.purpose == Purpose.LADDER:
+            _pause_if_faulty(version, entrant, len(tables))
     return True
 
 
@@ -88,3 +94,13 @@ def _judge_trial(session: Session, version: BotVersion, entrant: Entrant) -> Non
         version.status, version.status_reason = VersionStatus.REJECTED, entrant.fault_reason
     else:
         activate(session, version)
+
+
+def _pause_if_faulty(version: BotVersion, entrant: Entrant, tables: int) -> None:
+    version.faulty_matches = version.faulty_matches + 1 if 2 * entrant.forfeits > tables else 0
+    if version.faulty_matches >= FAULTY_MATCHES_TO_PAUSE and version.status == VersionStatus.ACTIVE:
+        version.status = VersionStatus.PAUSED
+        version.status_reason = (
+            f"it forfeited most of its tables in {FAULTY_MATCHES_TO_PAUSE} matches running "
+            f"({entrant.fault_reason}); connect or submit it again to resume"
+        )

@@ -3,6 +3,7 @@
 from sqlalchemy import update
 from sqlmodel import Session, col, func, or_, select
 
+from cardarena.text import one_line
 from cardarena_services.store.database import take_lock
 from cardarena_services.store.models.bots import (
     LISTED,
@@ -16,7 +17,7 @@ from cardarena_services.store.models.bots import (
 from cardarena_services.store.models.ladders import Ladder
 from cardarena_services.store.names import name_key
 from cardarena_services.store.presence import is_live
-from cardarena_services.store.refusals import NotNow, OverLimit
+from cardarena_services.store.refusals import NotFound, NotNow, OverLimit
 
 
 def bot_named(session: Session, ladder: Ladder, owner: Owner, name: str) -> Bot:
@@ -31,6 +32,18 @@ def bot_named(session: Session, ladder: Ladder, owner: Owner, name: str) -> Bot:
         bot = Bot(ladder_id=ladder.id, owner_id=owner.id, name=name, name_key=name_key(name))
         session.add(bot)
         session.flush()
+    return bot
+
+
+def find_bot(session: Session, ladder: Ladder, owner_name: str, name: str) -> Bot:
+    bot = session.exec(
+        select(Bot)
+        .join(Owner)
+        .where(Bot.ladder_id == ladder.id, Bot.name_key == name_key(name))
+        .where(Owner.name_key == name_key(owner_name))
+    ).first()
+    if bot is None:
+        raise NotFound(f"{ladder.name} has no bot {one_line(f'{owner_name}/{name}', 80)}")
     return bot
 
 
@@ -67,7 +80,9 @@ def activate(session: Session, version: BotVersion) -> None:
         )
         .values(status=VersionStatus.SUPERSEDED, status_reason=f"by version {version.number}")
     )
-    version.status, version.status_reason = VersionStatus.ACTIVE, ""
+    if version.status != VersionStatus.ACTIVE:
+        version.status, version.status_reason = VersionStatus.ACTIVE, ""
+        version.faulty_matches = 0
     session.add(version)
 
 

@@ -5,9 +5,11 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from cardarena.errors import BadInput, CardarenaError
 
+DEFAULT_PATH = Path("cardarena-data")
 _FULL_BYTES = 16 * 1024 * 1024
 
 
@@ -15,6 +17,7 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self.database = self.path / "arena.db"
+        self.database_url = f"sqlite:///{quote(self.database.as_posix())}"
         self.broker = self.path / "broker"
         self.ladders_file = self.path / "ladders.toml"
 

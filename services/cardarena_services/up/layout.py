@@ -60,7 +60,7 @@ def lay_out(
         "public_server": f"{public}:{grpc_port}",
     }
     fixed = {
-        "database_url": f"sqlite:///{folder.database.as_posix().replace('?', '%3F')}",
+        "database_url": folder.database_url,
         "broker_url": f"filesystem://{folder.broker}",
         "secret": secrets.token_hex(24),
         "runner_secret": secrets.token_hex(24),

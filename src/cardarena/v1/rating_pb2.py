@@ -25,19 +25,23 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63\x61rdarena/v1/rating.proto\x12\x0c\x63\x61rdarena.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\'\n\x11GetRatingsRequest\x12\x12\n\nranking_id\x18\x01 \x01(\x04\"q\n\x12GetRatingsResponse\x12,\n\x07ratings\x18\x01 \x03(\x0b\x32\x1b.cardarena.v1.VersionRating\x12-\n\tfitted_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"k\n\rVersionRating\x12\x12\n\nversion_id\x18\x01 \x01(\x04\x12\x0e\n\x06rating\x18\x02 \x01(\x01\x12\x11\n\tdeviation\x18\x03 \x01(\x01\x12\x0e\n\x06tables\x18\x04 \x01(\r\x12\x13\n\x0bprovisional\x18\x05 \x01(\x08\x32`\n\rRatingService\x12O\n\nGetRatings\x12\x1f.cardarena.v1.GetRatingsRequest\x1a .cardarena.v1.GetRatingsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63\x61rdarena/v1/rating.proto\x12\x0c\x63\x61rdarena.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\'\n\x11GetRatingsRequest\x12\x12\n\nranking_id\x18\x01 \x01(\x04\"\x83\x01\n\x12GetRatingsResponse\x12,\n\x07ratings\x18\x01 \x03(\x0b\x32\x1b.cardarena.v1.VersionRating\x12-\n\tfitted_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08revision\x18\x03 \x01(\x04\"\xee\x01\n\rVersionRating\x12\x12\n\nversion_id\x18\x01 \x01(\x04\x12\x0e\n\x06rating\x18\x02 \x01(\x01\x12\x11\n\tdeviation\x18\x03 \x01(\x01\x12\x0e\n\x06tables\x18\x04 \x01(\r\x12\x13\n\x0bprovisional\x18\x05 \x01(\x08\x12\x0c\n\x04gain\x18\x06 \x01(\x01\x12@\n\x0brival_gains\x18\x07 \x03(\x0b\x32+.cardarena.v1.VersionRating.RivalGainsEntry\x1a\x31\n\x0fRivalGainsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x04\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x32`\n\rRatingService\x12O\n\nGetRatings\x12\x1f.cardarena.v1.GetRatingsRequest\x1a .cardarena.v1.GetRatingsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cardarena.v1.rating_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_VERSIONRATING_RIVALGAINSENTRY']._loaded_options = None
+  _globals['_VERSIONRATING_RIVALGAINSENTRY']._serialized_options = b'8\001'
   _globals['_GETRATINGSREQUEST']._serialized_start=76
   _globals['_GETRATINGSREQUEST']._serialized_end=115
-  _globals['_GETRATINGSRESPONSE']._serialized_start=117
-  _globals['_GETRATINGSRESPONSE']._serialized_end=230
-  _globals['_VERSIONRATING']._serialized_start=232
-  _globals['_VERSIONRATING']._serialized_end=339
-  _globals['_RATINGSERVICE']._serialized_start=341
-  _globals['_RATINGSERVICE']._serialized_end=437
+  _globals['_GETRATINGSRESPONSE']._serialized_start=118
+  _globals['_GETRATINGSRESPONSE']._serialized_end=249
+  _globals['_VERSIONRATING']._serialized_start=252
+  _globals['_VERSIONRATING']._serialized_end=490
+  _globals['_VERSIONRATING_RIVALGAINSENTRY']._serialized_start=441
+  _globals['_VERSIONRATING_RIVALGAINSENTRY']._serialized_end=490
+  _globals['_RATINGSERVICE']._serialized_start=492
+  _globals['_RATINGSERVICE']._serialized_end=588
 # @@protoc_insertion_point(module_scope)

@@ -45,6 +45,9 @@ class GetRatingsResponse(_message.Message):
 
     RATINGS_FIELD_NUMBER: _builtins.int
     FITTED_AT_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    revision: _builtins.int
+    """The ranking's revision that was fitted."""
     @_builtins.property
     def ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___VersionRating]:
         """Best first. A version with no rated table is left out."""
@@ -58,10 +61,11 @@ class GetRatingsResponse(_message.Message):
         *,
         ratings: _abc.Iterable[Global___VersionRating] | None = ...,
         fitted_at: _timestamp_pb2.Timestamp | None = ...,
+        revision: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["fitted_at", b"fitted_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fitted_at", b"fitted_at", "ratings", b"ratings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fitted_at", b"fitted_at", "ratings", b"ratings", "revision", b"revision"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -71,11 +75,33 @@ Global___GetRatingsResponse: _TypeAlias = GetRatingsResponse  # noqa: Y015
 class VersionRating(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class RivalGainsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.float
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     VERSION_ID_FIELD_NUMBER: _builtins.int
     RATING_FIELD_NUMBER: _builtins.int
     DEVIATION_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
     PROVISIONAL_FIELD_NUMBER: _builtins.int
+    GAIN_FIELD_NUMBER: _builtins.int
+    RIVAL_GAINS_FIELD_NUMBER: _builtins.int
     version_id: _builtins.int
     rating: _builtins.float
     """On the Elo scale, with house:steady at 1500."""
@@ -84,6 +110,12 @@ class VersionRating(_message.Message):
     tables: _builtins.int
     provisional: _builtins.bool
     """Whether it has few tables, or no chain of games to the anchor."""
+    gain: _builtins.float
+    """How much a game against an equal with a sure rating would teach. Only ratios mean anything."""
+    @_builtins.property
+    def rival_gains(self) -> _containers.ScalarMap[_builtins.int, _builtins.float]:
+        """The same, against each of its most telling opponents, by version id."""
+
     def __init__(
         self,
         *,
@@ -92,10 +124,12 @@ class VersionRating(_message.Message):
         deviation: _builtins.float = ...,
         tables: _builtins.int = ...,
         provisional: _builtins.bool = ...,
+        gain: _builtins.float = ...,
+        rival_gains: _abc.Mapping[_builtins.int, _builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deviation", b"deviation", "provisional", b"provisional", "rating", b"rating", "tables", b"tables", "version_id", b"version_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deviation", b"deviation", "gain", b"gain", "provisional", b"provisional", "rating", b"rating", "rival_gains", b"rival_gains", "tables", b"tables", "version_id", b"version_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

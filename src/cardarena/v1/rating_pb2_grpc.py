@@ -50,7 +50,8 @@ class RatingServiceServicer:
 
     def GetRatings(self, request, context):
         """A ranking's ratings, refitted first if results have come in since the last
-        fit. Safe to repeat. NOT_FOUND: no such ranking.
+        fit, unless that was a moment ago or another process is at it. Safe to
+        repeat. NOT_FOUND: no such ranking.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

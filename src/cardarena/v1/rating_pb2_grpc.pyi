@@ -37,7 +37,8 @@ class RatingServiceStub:
     def __new__(cls, channel: _aio.Channel) -> RatingServiceAsyncStub: ...
     GetRatings: _grpc.UnaryUnaryMultiCallable[_rating_pb2.GetRatingsRequest, _rating_pb2.GetRatingsResponse]
     """A ranking's ratings, refitted first if results have come in since the last
-    fit. Safe to repeat. NOT_FOUND: no such ranking.
+    fit, unless that was a moment ago or another process is at it. Safe to
+    repeat. NOT_FOUND: no such ranking.
     """
 
 @_typing.type_check_only
@@ -49,7 +50,8 @@ class RatingServiceAsyncStub(RatingServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetRatings: _aio.UnaryUnaryMultiCallable[_rating_pb2.GetRatingsRequest, _rating_pb2.GetRatingsResponse]  # type: ignore[assignment]
     """A ranking's ratings, refitted first if results have come in since the last
-    fit. Safe to repeat. NOT_FOUND: no such ranking.
+    fit, unless that was a moment ago or another process is at it. Safe to
+    repeat. NOT_FOUND: no such ranking.
     """
 
 class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -64,7 +66,8 @@ class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_rating_pb2.GetRatingsResponse, _abc.Awaitable[_rating_pb2.GetRatingsResponse]]:
         """A ranking's ratings, refitted first if results have come in since the last
-        fit. Safe to repeat. NOT_FOUND: no such ranking.
+        fit, unless that was a moment ago or another process is at it. Safe to
+        repeat. NOT_FOUND: no such ranking.
         """
 
 def add_RatingServiceServicer_to_server(servicer: RatingServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

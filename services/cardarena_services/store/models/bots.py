@@ -83,6 +83,8 @@ class BotVersion(SQLModel, table=True):
     forfeits: int = counter()
     turns: int = counter()
     spent_seconds: float = 0.0
+    faulty_matches: int = 0
+    """How many ladder matches in a row it has forfeited most of."""
 
 
 class Presence(SQLModel, table=True):

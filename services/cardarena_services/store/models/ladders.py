@@ -48,9 +48,11 @@ class Ranking(SQLModel, table=True):
     ladder_id: int = refers_to("ladder", index=True)
     final: bool = False
     revision: int = counter()
-    """Rises with every change to its pair totals."""
+    """Rises with every change to its pair totals, or to who is listed."""
     fitted_revision: int = counter()
     fitted_at: datetime | None = None
+    refit_after: datetime = timestamp()
+    """Moved ahead by whoever takes on a refit, so that nobody else repeats the work."""
 
 
 class PairTotal(SQLModel, table=True):
@@ -60,6 +62,7 @@ class PairTotal(SQLModel, table=True):
     """
 
     __tablename__ = "pair_total"
+    __table_args__ = (Index(None, "ranking_id", "revision"),)
 
     ranking_id: int = refers_to("ranking", primary_key=True)
     first_id: int = refers_to("bot_version", primary_key=True)
@@ -69,6 +72,8 @@ class PairTotal(SQLModel, table=True):
     """A tie counts a half."""
     spread: float
     """How far the two versions' results scatter against each other: see `store.evidence`."""
+    revision: int = counter()
+    """The ranking's revision when this last changed."""
 
 
 class Rating(SQLModel, table=True):
@@ -85,6 +90,9 @@ class Rating(SQLModel, table=True):
     """The ranks that are plausible among the versions listed. None for one that is not."""
     beats_next: float | None = None
     """The chance that it is truly stronger than the next version listed."""
+    gain: float = 0.0
+    rival_gains: dict[str, float] = document(default_factory=dict)
+    """What more games would teach, for Matchmaking: see `rating.doubt`. Keys are version ids."""
 
     @property
     def low(self) -> float:

@@ -1,0 +1,16 @@
+"""`cardarena admin`: the operator's commands, which work straight on the database.
+
+They import what they need when run, so that `cardarena --help` loads no server code.
+"""
+
+import typer
+
+from cardarena_services.admin import bots, seasons
+from cardarena_services.admin.access import choose_database
+
+
+def build_admin() -> typer.Typer:
+    admin = typer.Typer(callback=choose_database, no_args_is_help=True)
+    admin.add_typer(seasons.app, name="season")
+    admin.command()(bots.disqualify)
+    return admin

@@ -1,0 +1,120 @@
+"""`cardarena admin season`."""
+
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from cardarena.cli.output import print_table
+from cardarena.errors import BadInput, CardarenaError
+from cardarena_services.admin.access import LadderName, transaction
+
+app = typer.Typer(help="Open, close and show seasons.", no_args_is_help=True)
+
+SeasonName = Annotated[str, typer.Argument(metavar="SEASON")]
+
+
+@app.command("open")
+def open_season(
+    context: typer.Context,
+    ladder: LadderName,
+    name: SeasonName,
+    closes: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="When entries freeze, as 2027-03-01T18:00+01:00."),
+    ] = None,
+    budget: Annotated[
+        int, typer.Option(min=1, max=10**9, help="The most tables that its final may play.")
+    ] = 100_000,
+    connected: Annotated[
+        bool, typer.Option("--connected", help="Admit connected bots as well as hosted ones.")
+    ] = False,
+) -> None:
+    """Open a season on a ladder."""
+    from cardarena_services.store import seasons
+    from cardarena_services.store.ladders import ladder_named
+
+    closes_at = None if closes is None else _future_time(closes)
+    with transaction(context) as session:
+        seasons.open_season(
+            session,
+            ladder_named(session, ladder),
+            name,
+            closes_at=closes_at,
+            table_budget=budget,
+            admits_connected=connected,
+        )
+    print(f"Season {name} is open until {closes_at or 'you close it'}.")
+
+
+def _future_time(text: str) -> datetime:
+    try:
+        time = datetime.fromisoformat(text.strip().upper())
+    except ValueError:
+        raise BadInput(f"--closes takes a time like 2027-03-01T18:00+01:00, not {text!r}") from None
+    if time.tzinfo is None:
+        raise BadInput(f"--closes needs a time zone: end {text!r} with Z, or an offset like +01:00")
+    if time <= datetime.now(time.tzinfo):
+        raise BadInput(f"--closes is in the past: {time}")
+    return time
+
+
+@app.command()
+def close(
+    context: typer.Context,
+    ladder: LadderName,
+    now: Annotated[
+        bool, typer.Option("--now", help="End a final that is under way, on the games so far.")
+    ] = False,
+) -> None:
+    """Freeze the entries and start the final. The season closes when that is decided."""
+    from cardarena_services.store import seasons
+    from cardarena_services.store.database import take_lock
+    from cardarena_services.store.ladders import ladder_named
+    from cardarena_services.store.models.seasons import SeasonStatus
+
+    with transaction(context) as session:
+        take_lock(session, seasons.SCHEDULING_LOCK)
+        season = seasons.unfinished_season(session, ladder_named(session, ladder).id)
+        if season is None:
+            raise CardarenaError(f"{ladder} has no open season: open one first")
+        if now != (season.status == SeasonStatus.FINAL):
+            advice = "has not begun: leave out --now" if now else "is under way: --now ends it"
+            raise CardarenaError(f"the final of season {season.name} {advice}")
+        if now:
+            season.table_budget = 0
+            said = f"Season {season.name} closes as soon as its open matches end."
+        else:
+            seasons.begin_final(session, season)
+            entries = len(seasons.contesting_versions(session, season))
+            said = f"The final of season {season.name} has begun. Entries: {entries}."
+    print(said)
+
+
+@app.command()
+def show(context: typer.Context, ladder: LadderName) -> None:
+    """List a ladder's seasons, with their entries and final standings."""
+    from cardarena.stats import Z_95
+    from cardarena_services.store import seasons
+    from cardarena_services.store.ladders import ladder_named
+    from cardarena_services.store.models.seasons import SeasonStatus
+
+    with transaction(context) as session:
+        found = seasons.seasons_of(session, ladder_named(session, ladder).id)
+        standings = [(season, seasons.final_standings(session, season)) for season in found]
+    if not standings:
+        print(f"{ladder} has had no season.")
+    for season, entries in standings:
+        ending = "; the order is settled" if season.order_settled else "; its budget was spent"
+        print(f"{season.name}: {season.status}{ending * (season.status == SeasonStatus.CLOSED)}")
+        rows = [
+            (
+                str(entry.rank or "-"),
+                f"{owner.name}/{bot.name} v{version.number}",
+                f"{entry.rating:.0f} ± {Z_95 * (entry.deviation or 0):.0f}" if entry.rank else "",
+                f"{entry.tables:,}" if entry.rank else "",
+            )
+            for entry, version, bot, owner in entries
+        ]
+        if rows:
+            print_table(("rank", "entry", "rating", "tables"), rows, "><>>")

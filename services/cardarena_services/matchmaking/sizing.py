@@ -1,0 +1,41 @@
+"""How many tables a lineup plays in one match."""
+
+from collections.abc import Sequence
+
+from cardarena_services.matchmaking.contender import Contender
+from cardarena_services.matchmaking.lineups import is_settled
+from cardarena_services.store.models.bots import BotKind
+
+MAX_TABLES = 480
+FEW_TABLES = 12
+_LATENT_TABLES = 48
+_LATENT_SECONDS = 60
+
+
+def can_rotate(lineup: Sequence[Contender]) -> bool:
+    """A connected bot cannot be made to forget, so it never sees a deal twice."""
+    return all(each.kind != BotKind.CONNECTED for each in lineup)
+
+
+def table_seconds(lineup: Sequence[Contender]) -> float:
+    return sum(each.cost for each in lineup)
+
+
+def match_size(lineup: Sequence[Contender], seats: int, match_seconds: float) -> int:
+    """About `match_seconds` of play, in whole rotations, within what each bot can take."""
+    focus = lineup[0]
+    if focus.table_seconds is None:
+        match_seconds /= 5  # A first rating soon is worth more than a good one.
+    tables = min(int(match_seconds / table_seconds(lineup)), MAX_TABLES)
+    if not can_rotate(lineup):
+        # Latency costs the same however few the tables, so a small match would waste it.
+        patient = min(int(_LATENT_SECONDS / table_seconds(lineup)), _LATENT_TABLES)
+        tables = max(tables, FEW_TABLES, patient)
+    untried = any(each.table_seconds is None and not each.house for each in lineup)
+    if untried or is_settled(focus):
+        tables = min(tables, FEW_TABLES)
+    # The scatter that intervals rest on is measured between a match's deals, so it needs two.
+    tables = max(2 * seats, tables - tables % seats)
+    legs = seats if can_rotate(lineup) else 1
+    limits = [each.max_tables * legs or tables for each in lineup]
+    return min(tables, *limits, *(each.tables_left or tables for each in lineup))

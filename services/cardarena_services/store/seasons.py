@@ -1,0 +1,169 @@
+"""A season's life: open, then a final among frozen entries on fresh games, then closed."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlmodel import Session, and_, col, func, not_, select
+
+from cardarena.errors import unknown
+from cardarena_services.store.database import now, take_lock
+from cardarena_services.store.ladders import running_ranking
+from cardarena_services.store.models.bots import Bot, BotKind, BotVersion, Owner, VersionStatus
+from cardarena_services.store.models.ladders import Ladder, Ranking, Rating
+from cardarena_services.store.models.matches import OPEN, Match, MatchStatus
+from cardarena_services.store.models.seasons import Season, SeasonEntry, SeasonStatus
+from cardarena_services.store.names import checked_name, name_key
+from cardarena_services.store.refusals import NotFound, NotNow, Taken
+
+SCHEDULING_LOCK = "matchmaking"
+SURE = 0.995
+"""The chance at which two neighbours' order counts as known. It is high because a final
+looks again after every match."""
+
+
+def seasons_of(session: Session, ladder_id: int) -> Sequence[Season]:
+    """Newest first."""
+    of_ladder = select(Season).where(Season.ladder_id == ladder_id)
+    return session.exec(of_ladder.order_by(col(Season.id).desc())).all()
+
+
+def season_named(session: Session, ladder: Ladder, name: str) -> Season:
+    seasons = {season.name.lower(): season for season in seasons_of(session, ladder.id)}
+    if name_key(name) not in seasons:
+        raise NotFound(str(unknown(f"{ladder.name} season", name[:40], seasons)))
+    return seasons[name_key(name)]
+
+
+def unfinished_season(session: Session, ladder_id: int) -> Season | None:
+    seasons = seasons_of(session, ladder_id)
+    return next((each for each in seasons if each.status != SeasonStatus.CLOSED), None)
+
+
+def open_season(
+    session: Session,
+    ladder: Ladder,
+    name: str,
+    *,
+    table_budget: int,
+    closes_at: datetime | None = None,
+    admits_connected: bool = False,
+) -> Season:
+    take_lock(session, SCHEDULING_LOCK)
+    checked_name("a season's name", name)
+    if current := unfinished_season(session, ladder.id):
+        raise NotNow(f"season {current.name} of {ladder.name} has not closed yet")
+    if any(season.name.lower() == name.lower() for season in seasons_of(session, ladder.id)):
+        raise Taken(f"{ladder.name} has had a season named {name}")
+    season = Season(
+        ladder_id=ladder.id,
+        name=name,
+        closes_at=closes_at,
+        table_budget=table_budget,
+        admits_connected=admits_connected,
+    )
+    session.add(season)
+    return season
+
+
+def begin_final(session: Session, season: Season) -> None:
+    """Freeze each owner's best-rated active bot."""
+    running = running_ranking(session, season.ladder_id)
+    kinds = [BotKind.HOSTED, *([BotKind.CONNECTED] if season.admits_connected else [])]
+    worst_first = session.exec(
+        select(Bot.owner_id, BotVersion.id)
+        .join(BotVersion, col(BotVersion.bot_id) == Bot.id)
+        .join(Owner, col(Owner.id) == Bot.owner_id)
+        .outerjoin(
+            Rating, and_(Rating.version_id == BotVersion.id, Rating.ranking_id == running.id)
+        )
+        .where(Bot.ladder_id == season.ladder_id, not_(col(Owner.banned)))
+        .where(BotVersion.status == VersionStatus.ACTIVE, col(BotVersion.kind).in_(kinds))
+        .order_by(col(Rating.rating).asc().nulls_first(), col(BotVersion.id))
+    )
+    best_of_owner = dict(worst_first.all())
+    ranking = Ranking(ladder_id=season.ladder_id, final=True)
+    session.add(ranking)
+    session.flush()
+    season.status, season.ranking_id, season.closes_at = SeasonStatus.FINAL, ranking.id, now()
+    session.add_all(SeasonEntry(season_id=season.id, version_id=v) for v in best_of_owner.values())
+
+
+def contesting_versions(session: Session, season: Season) -> Sequence[int]:
+    """Its entries, less any that have been disqualified or banned."""
+    return session.exec(
+        select(SeasonEntry.version_id)
+        .join(BotVersion)
+        .join(Bot)
+        .join(Owner)
+        .where(SeasonEntry.season_id == season.id, not_(col(Owner.banned)))
+        .where(BotVersion.status != VersionStatus.DISQUALIFIED)
+    ).all()
+
+
+def advance_seasons(session: Session) -> dict[int, int]:
+    """Begin the finals that are due and close those that are decided.
+
+    Gives the tables that each final which should play on may still use, by season id.
+    """
+    tables_left = {}
+    for season in session.exec(select(Season).where(Season.status != SeasonStatus.CLOSED)).all():
+        if season.status == SeasonStatus.OPEN:
+            if season.closes_at is None or season.closes_at > now():
+                continue
+            begin_final(session, season)
+        of_final = Match.ladder_id == season.ladder_id, Match.ranking_id == season.ranking_id
+        spent = session.exec(
+            select(func.sum(Match.tables)).where(*of_final, Match.status != MatchStatus.VOID)
+        ).one()
+        left = season.table_budget - (spent or 0)
+        entries = contesting_versions(session, season)
+        ratings = _final_ratings(session, season, entries)
+        settled = _is_sure(ratings, len(entries))
+        if left > 0 and not settled:
+            tables_left[season.id] = left
+            continue
+        playing = session.exec(
+            select(Match.id).where(*of_final, col(Match.status).in_(OPEN))
+        ).first()
+        ranking = session.get_one(Ranking, season.ranking_id)
+        if playing is None and ranking.fitted_revision == ranking.revision:
+            ratings = _final_ratings(session, season, entries)
+            _close(session, season, ratings, settled=_is_sure(ratings, len(entries)))
+    return tables_left
+
+
+def _final_ratings(session: Session, season: Season, entries: Sequence[int]) -> Sequence[Rating]:
+    return session.exec(
+        select(Rating)
+        .where(Rating.ranking_id == season.ranking_id, col(Rating.version_id).in_(entries))
+        .order_by(col(Rating.rating).desc(), col(Rating.version_id))
+        .execution_options(populate_existing=True)
+    ).all()
+
+
+def _is_sure(ratings: Sequence[Rating], entries: int) -> bool:
+    if len(ratings) < entries or any(rating.provisional for rating in ratings):
+        return False
+    return all((rating.beats_next or 0) >= SURE for rating in ratings[:-1])
+
+
+def _close(session: Session, season: Season, ratings: Sequence[Rating], *, settled: bool) -> None:
+    season.status, season.closed_at, season.order_settled = SeasonStatus.CLOSED, now(), settled
+    for rank, rating in enumerate(ratings, 1):
+        entry = session.get_one(SeasonEntry, (season.id, rating.version_id))
+        entry.rank, entry.rating, entry.deviation = rank, rating.rating, rating.deviation
+        entry.tables, entry.beats_next = rating.tables, rating.beats_next
+
+
+def final_standings(
+    session: Session, season: Season
+) -> Sequence[tuple[SeasonEntry, BotVersion, Bot, Owner]]:
+    """Best first. Until the season closes, the entries have no standing."""
+    return session.exec(
+        select(SeasonEntry, BotVersion, Bot, Owner)
+        .join(BotVersion, col(BotVersion.id) == SeasonEntry.version_id)
+        .join(Bot, col(Bot.id) == BotVersion.bot_id)
+        .join(Owner, col(Owner.id) == Bot.owner_id)
+        .where(SeasonEntry.season_id == season.id)
+        .order_by(col(SeasonEntry.rank).asc().nulls_last(), col(Owner.name_key))
+    ).all()
