@@ -8,7 +8,19 @@ from typing import Annotated
 
 import typer
 
-from cardarena.cli import account, connect, duel, games, match, new, own_bots, replay, solve, submit
+from cardarena.cli import (
+    account,
+    connect,
+    duel,
+    explain,
+    games,
+    match,
+    new,
+    own_bots,
+    replay,
+    solve,
+    submit,
+)
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.text import one_line
 
@@ -43,6 +55,7 @@ def build_app() -> typer.Typer:
         match.match,
         duel.duel,
         replay.replay,
+        explain.explain,
         solve.solve,
         account.signup,
         connect.connect,
