@@ -22,9 +22,12 @@ Policy = Callable[[Any, Random], int]
 """A legal action id for the seat to act in a sampled state."""
 Candidates = Callable[[Any], list[int]]
 """The legal action ids that are worth playouts in a sampled state."""
+Plausible = Callable[[Any], bool]
+"""Whether a sampled state fits the way that the others have played."""
 Value = Callable[[Any, int], float]
 """How good a state is for a seat, once the round has ended. More is better."""
 
+_TRIES_FOR_A_PLAUSIBLE_SAMPLE: Final = 8
 _SAMPLES_BETWEEN_CULLS: Final = 16
 # A challenger this many standard errors behind the favourite is given no more playouts.
 _HOPELESS: Final = 1.5
@@ -90,7 +93,8 @@ class Search:
     """Its choice follows from the turn and `turn.rng` alone, on any machine.
 
     `playouts` is the most that one decision may use. A challenger is played only if it
-    beats the favourite by more than `caution` standard errors.
+    beats the favourite by more than `caution` standard errors. In playouts the other seats
+    follow `rivals`, which is `policy` unless given.
     """
 
     def __init__(
@@ -98,7 +102,9 @@ class Search:
         policy: Policy,
         playouts: int = 400,
         *,
+        rivals: Policy | None = None,
         candidates: Candidates = every_action,
+        plausible: Plausible | None = None,
         value: Value = lead,
         caution: float = 1.0,
     ) -> None:
@@ -106,7 +112,9 @@ class Search:
             raise BadInput(f"a search takes 0 or more playouts, not {playouts}")
         self.policy = policy
         self.playouts = playouts
+        self.rivals = policy if rivals is None else rivals
         self.candidates = candidates
+        self.plausible = plausible
         self.value = value
         self.caution = caution
 
@@ -114,29 +122,35 @@ class Search:
         return turn.legal[0] if len(turn.legal) == 1 else self.explain(turn).action
 
     def explain(self, turn: Turn[Any]) -> Explanation:
-        """Weights are gains over the policy's choice, less the margin that `caution` asks."""
+        """A weight is a gain over the policy's choice, less the margin that `caution` asks.
+
+        That of a challenger that was dropped on the way is at most 0.
+        """
         if len(turn.legal) == 1:
-            return Explanation(turn.legal[0], ())
+            return Explanation(turn.legal[0], (Vote("policy", turn.legal[0], 0.0),))
         state = _sample(turn)
         favourite = self._ask_policy(state, turn.rng)
-        others = [action for action in self.candidates(state) if action != favourite]
-        finalists = self._race(turn, favourite, [_Challenger(action) for action in others])
+        field = [_Challenger(action) for action in self.candidates(state) if action != favourite]
+        finalist = self._race(turn, favourite, field.copy())
         names = turn.game.actions
         best = Vote("policy", names[favourite], 0.0)
         votes = [best]
-        for finalist in finalists:
-            weight = finalist.gain(-self.caution)
-            vote = Vote(f"{finalist.samples} samples", names[finalist.action], weight)
-            votes.append(vote)
-            if weight > best.weight:
-                best = vote
+        for rival in field:
+            if rival.samples:
+                weight = rival.gain(-self.caution)
+                weight = weight if rival is finalist else min(weight, 0.0)
+                votes.append(Vote(f"{rival.samples} samples", names[rival.action], weight))
+                if weight > 0.0:
+                    best = votes[-1]
         return Explanation(best.action, tuple(votes))
 
     def as_house_bot(self, version: int) -> HouseBot:
         summary = "Deals the cards it cannot see many times over, and plays each move out."
         return HouseBot(self.act, summary, version, searches=True, explain=self.explain)
 
-    def _race(self, turn: Turn[Any], favourite: int, field: list[_Challenger]) -> list[_Challenger]:
+    def _race(
+        self, turn: Turn[Any], favourite: int, field: list[_Challenger]
+    ) -> _Challenger | None:
         """Share the playouts among heats, after each of which the worse half is dropped."""
         left = self.playouts
         while field:
@@ -151,25 +165,35 @@ class Search:
                     field = [rival for rival in field if rival.gain(_HOPELESS) > 0.0]
             if not field or field[0].samples < 2:
                 # One sample cannot tell skill from luck.
-                return []
+                return None
             field.sort(key=_mean_loss)
             if heats_left == 1:
-                break
+                return field[0]
             field = field[:keep]
-        return field
+        return None
 
     def _compare(self, turn: Turn[Any], favourite: int, field: list[_Challenger]) -> None:
-        sample = _sample(turn)
+        sample = self._plausible_sample(turn)
         rng: Random = turn.rng
         par = self._play_out(sample.copy(), favourite, rng)
         for rival in field:
             rival.add(self._play_out(sample.copy(), rival.action, rng) - par)
 
+    def _plausible_sample(self, turn: Turn[Any]) -> State:
+        plausible = self.plausible
+        if plausible is not None:
+            for _ in range(_TRIES_FOR_A_PLAUSIBLE_SAMPLE):
+                sample = _sample(turn)
+                if plausible(sample):
+                    return sample
+        return _sample(turn)
+
     def _play_out(self, state: State, action: int, rng: Random) -> float:
         seat, this_round = state.seat, state.round
-        policy = self.policy
+        own, rivals = self.policy, self.rivals
         state.apply(action)
         while not state.over and state.round == this_round:
+            policy = own if state.seat == seat else rivals
             state.apply(policy(state, rng))
         return self.value(state, seat)
 

@@ -1,7 +1,9 @@
 """How `house:search` is set up for Kadi."""
 
+from cardarena.games.kadi.cards import ACES, JOKERS, NO_SUIT, OF_SUIT, QUESTIONS
 from cardarena.games.kadi.rules import ANNOUNCE, KadiState
 from cardarena.house.kadi.playout import playout
+from cardarena.house.kadi.sharp import sharp
 from cardarena.house.search import Search, Standing
 
 
@@ -10,4 +12,28 @@ def _candidates(state: KadiState) -> list[int]:
     return [] if ANNOUNCE in legal else legal
 
 
-SEARCH = Search(playout, 1200, candidates=_candidates, value=Standing(1.0, 1.0))
+def _plausible(state: KadiState) -> bool:
+    """A seat that could win has said so, and one that drew had nothing to lay."""
+    variant = state.variant
+    for seat, hand in enumerate(state.hands):
+        if seat == state.seat:
+            continue
+        if variant.announce and not state.announced[seat] and variant.could_win(hand):
+            return False
+        suit = state.drew_on[seat]
+        if (
+            suit != NO_SUIT
+            and (hand & (OF_SUIT[suit] & ~QUESTIONS | ACES | JOKERS)).bit_count() > 1
+        ):
+            return False
+    return True
+
+
+SEARCH = Search(
+    sharp,
+    800,
+    rivals=playout,
+    candidates=_candidates,
+    plausible=_plausible,
+    value=Standing(1.0, 1.0),
+)
