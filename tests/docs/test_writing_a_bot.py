@@ -20,6 +20,12 @@ SAYS = {
     "cardarena duel": "mybot is not better than oldbot",
     "cardarena signup": "You are ada",
     "cardarena connect": "30 tables played · rating",
+    "cardarena submit": "It passed its trial",
+    "cardarena status": "active, hosted",
+    "cardarena logs": "second has forfeited nothing",
+    "cardarena challenge": "unrated, 30 tables",
+    "cardarena retire": "second has left kadi",
+    "cardarena rotate-token": "You are ada, and your token is",
 }
 
 

@@ -25,7 +25,7 @@ def note(stored: MatchNote, log: str = "") -> api.MatchNote:
         tables=stored.match.tables,
         forfeits=stored.entrant.forfeits,
         fault_reason=stored.entrant.fault_reason,
-        fault_table=stored.entrant.fault_table,
+        fault_table=stored.entrant.fault_table or 0,
         log=log,
     )
     if stored.match.finished_at:

@@ -93,10 +93,11 @@ class Runtime:
 
     def _find_paths(self, withhold: bool) -> dict[str, list[str]]:
         settings = self._settings
-        wanted = [*_SYSTEM, *_python_paths(), _LIBRARY, *_listed(settings.bot_read_paths)]
+        wanted: list[str | Path] = [*_SYSTEM, *_python_paths(), _LIBRARY, BUILDS]
+        wanted += _listed(settings.bot_read_paths)
         for program in self.programs.values():
             wanted += _installation_of(Path(program).resolve())
-        hidden = [_SERVICES, *_listed(settings.bot_hidden_paths)]
+        hidden: list[str | Path] = [_SERVICES, *_listed(settings.bot_hidden_paths)]
         if (_SERVICES.parent.parent / "pyproject.toml").exists():
             hidden.append(_SERVICES.parent.parent)
         # A checkout's compiled build holds house code too. Without it, the rules run plain.
@@ -104,7 +105,7 @@ class Runtime:
         paths: dict[str, list[str]] = {"list": [], "read": []}
         if str(_LIBRARY.parent) in sys.path:
             paths["list"].append(str(_LIBRARY.parent))
-        for root in _real([*wanted, BUILDS]):
+        for root in _real(wanted):
             for access, path in _all_but(root, _real(hidden)):
                 paths[access].append(str(path))
         return paths

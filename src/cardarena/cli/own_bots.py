@@ -60,7 +60,7 @@ def logs(
     from cardarena.v1.arena_pb2 import GetLogsRequest
 
     wanted = GetLogsRequest(
-        bot=one_line(name), ladder=one_line(ladder), version=version, matches=matches
+        bot=one_line(name), ladder=one_line(ladder), version=version or 0, matches=matches
     )
     with Server.parse(server, authority).signed_in() as arena:
         notes = arena.stub.GetLogs(wanted, timeout=CALL_SECONDS, metadata=arena.metadata).notes

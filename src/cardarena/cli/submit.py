@@ -69,7 +69,7 @@ def challenge(
     from cardarena.v1.arena_pb2 import ChallengeRequest, GetMatchRequest
 
     wanted = ChallengeRequest(
-        ladder=one_line(ladder), bot=one_line(name), opponent=one_line(opponent), tables=tables
+        ladder=one_line(ladder), bot=one_line(name), opponent=one_line(opponent), tables=tables or 0
     )
     with Server.parse(server, authority).signed_in() as arena:
         number = arena.stub.Challenge(wanted, timeout=CALL_SECONDS, metadata=arena.metadata).match
