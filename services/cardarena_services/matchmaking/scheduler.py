@@ -21,6 +21,7 @@ from cardarena_services.runtime.peers import channel_to, hosting
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.store import leases
 from cardarena_services.store.database import Database, take_lock
+from cardarena_services.store.models.bots import BotKind
 from cardarena_services.store.models.ladders import Ranking
 from cardarena_services.store.models.matches import Entrant, Match, Purpose, Queue
 from cardarena_services.store.presence import forget_lapsed_workers, worker_slots
@@ -64,7 +65,7 @@ class Scheduler:
             for each in plan(fields, room, self._settings.match_seconds, self._rng):
                 purpose = Purpose.FINAL if each.field.final else Purpose.LADDER
                 _queue(session, each.field, each.lineup, each.tables, purpose)
-            due = leases.sweep(session)
+            due = leases.sweep(session, _challenges_that_must_wait(fields, under_way))
         # Only after the commit, or a worker could miss the row.
         for match in due:
             if slots[match.queue]:
@@ -117,6 +118,24 @@ class Scheduler:
             network=round(slots[Queue.NETWORK] * _SHARE_FOR_LADDERS) - busy[Queue.NETWORK],
             hosted=self._settings.hosted_matches - sum(each.hosted for each in under_way),
         )
+
+
+def _challenges_that_must_wait(fields: list[Field], under_way: list[OpenMatch]) -> list[int]:
+    """A connected bot first finishes the matches it has, and is given no others meanwhile."""
+    room = {
+        each.version_id: each.max_matches
+        for field in fields
+        for each in field.active
+        if each.kind == BotKind.CONNECTED
+    }
+    waiting = []
+    for each in sorted(under_way, key=lambda each: each.match.id):
+        connected = room.keys() & each.version_ids
+        if each.match.purpose == Purpose.CHALLENGE and any(room[bot] <= 0 for bot in connected):
+            waiting.append(each.match.id)
+        for bot in connected:
+            room[bot] -= 1
+    return waiting
 
 
 def _check_challenge(field: Field, lineup: Sequence[Contender]) -> None:

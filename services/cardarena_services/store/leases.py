@@ -44,13 +44,14 @@ def abandon(session: Session, match: Match, reason: str, *, retry: bool = True) 
     _abandon(session, _running(match), match.attempt if retry else MAX_ATTEMPTS, reason)
 
 
-def sweep(session: Session) -> Sequence[Match]:
+def sweep(session: Session, held_back: Sequence[int] = ()) -> Sequence[Match]:
     """Take back lapsed leases, and give the queued matches whose task is due to be sent."""
     lapsed = col(Match.due_at) <= now()
     for match in session.exec(select(Match).where(Match.status == MatchStatus.RUNNING, lapsed)):
         still_lapsed = and_(_running(match), lapsed)
         _abandon(session, still_lapsed, match.attempt, "its worker was lost", due_at=now())
     queued = and_(col(Match.status) == MatchStatus.QUEUED, col(Match.due_at) <= now())
+    queued &= col(Match.id).not_in(held_back)
     due = session.exec(select(Match).where(queued).order_by(col(Match.id))).all()
     if due:
         _change(session, queued, due_at=now() + RESEND_AFTER)
