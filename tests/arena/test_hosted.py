@@ -1,0 +1,232 @@
+"""Submitting, inspecting, challenging and retiring, through the `cardarena` command."""
+
+import json
+import os
+from contextlib import suppress
+
+import pytest
+
+from cardarena_services.runtime.archives import read_upload
+from cardarena_services.runtime.settings import Settings
+from cardarena_services.store.models.bots import BotVersion
+from cardarena_services.store.models.matches import Purpose
+from cardarena_services.store.models.uploads import Upload
+from cardarena_services.store.own_bots import own_bot, own_bots, retire
+from cardarena_services.store.owners import find_owner, sign_up
+from cardarena_services.store.refusals import NotNow, OverLimit
+from cardarena_services.store.submissions import accept_upload
+from cardarena_services.up.folder import DataFolder
+from cardarena_services.up.layout import lay_out
+from tests.arena.history import check_stored_whole, finished_parts, parts_played
+from tests.arena.stack import COMPOSE, only_ladders
+from tests.arena.user import TWO_LINE_BOT, Running, User
+from tests.runner.hosting import zip_of
+from tests.runner.old_kernel import WITHOUT_LANDLOCK
+from tests.support import CARDARENA, free_port, wait_until
+
+BROKEN_BOT = "def act(turn):\n    print('\\x1b[2Jmy private notes')\n    return {}['oops']\n"
+
+
+@pytest.fixture
+def author(arena, user):
+    """Whose bots leave the shared arena when the test ends."""
+    yield user
+    with arena.database.writing() as session:
+        for own in own_bots(session, find_owner(session, user.name)):
+            with suppress(NotNow):
+                retire(session, own.bot)
+
+
+def submit(user, path, name="first", ladder="kadi"):
+    return json.loads(user.run("submit", ladder, path, "--name", name, "--json").stdout)
+
+
+def store_upload(database, owner, name, max_bots=5):
+    code = read_upload(TWO_LINE_BOT.encode(), Settings(), "bot.py")
+    with database.writing() as session:
+        return accept_upload(session, find_owner(session, owner), "kadi", name, code, max_bots)
+
+
+def statuses(user):
+    (bot,) = json.loads(user.ok("status", "--json"))["bots"]
+    return {version["version"]: version["status"] for version in bot["versions"]}
+
+
+def test_a_submitted_bot_passes_its_trial_is_rated_and_can_be_retired(arena, author):
+    author.write("choice.py", "def choose(legal):\n    return legal[0]\n")
+    bot = """
+        from choice import choose
+        MAX_TABLES = 2
+        print("loaded")
+        def act(turn):
+            return choose(turn.legal)
+    """
+    said = author.ok("submit", "contest", author.write("mine.py", bot), "--name", "first")
+
+    assert "passed its trial" in said
+    wait_until(lambda: (author.name, "first") in arena.rows("contest"), "its rating")
+    (trial, entrant), (rated, _), *_ = finished_parts(arena, author.name)
+    assert (trial.purpose, trial.ranking_id) == (Purpose.TRIAL, None)
+    assert rated.rotated and rated.tables <= 2 * rated.seats
+    check_stored_whole(arena, rated)
+    assert arena.all(BotVersion, BotVersion.id == entrant.version_id)[0].max_tables == 2
+    assert "active, hosted" in author.ok("status")
+
+    author.ok("retire", "FIRST")
+
+    assert "loaded" in author.ok("logs", "first")
+    assert statuses(author) == {1: "retired"}
+    assert (author.name, "first") not in arena.rows("contest")
+    assert "nothing to retire" in author.refused("retire", "first", status=1)
+
+
+def test_a_failed_trial_shows_the_traceback_to_its_owner_alone(arena, author):
+    done = author.run("submit", "kadi", author.write("bot.py", BROKEN_BOT), "--name", "first")
+
+    assert done.returncode == 1
+    assert "File \"bot.py\", line 3, in act\n    return {}['oops']" in done.stderr
+    assert done.stderr.endswith("failed its trial: KeyError: 'oops' (bot.py, line 3)\n")
+    assert "rejected: KeyError: 'oops'" in author.ok("status")
+    logs = author.ok("logs", "first")
+    assert "my private notes" in logs
+    assert "\x1b" not in logs + done.stderr
+    stranger = arena.user()
+    for command in ("logs", "retire"):
+        assert "unknown bot of yours" in stranger.refused(command, "first", status=2)
+
+
+def test_a_rejected_version_leaves_the_last_one_playing_and_old_files_resume_theirs(author):
+    one, two = author.write("one.py", TWO_LINE_BOT), author.write("two.py", TWO_LINE_BOT)
+    assert submit(author, one)["passed"]
+
+    broken = submit(author, author.write("broken.py", "import no_such_package"))
+    assert "Traceback" in broken["log"] and "no_such_package" in broken["reason"]
+    assert statuses(author) == {1: "active", 2: "rejected"}
+
+    assert submit(author, two)["version"] == 3
+    again = submit(author, one)
+    assert (again["version"], again["new_version"], again["passed"]) == (1, False, True)
+    assert statuses(author) == {1: "active", 2: "rejected", 3: "superseded"}
+
+
+def test_a_refused_upload_stores_nothing(arena, author):
+    stored = len(arena.all(Upload))
+    (author.folder / "evil.zip").write_bytes(zip_of({"bot.py": TWO_LINE_BOT, "../evil": ""}))
+    (author.folder / "huge.zip").write_bytes(bytes(51 * 2**20))
+
+    def refusal(ladder, path, name="first"):
+        return author.refused("submit", ladder, path, "--name", name, status=2)
+
+    assert "'../evil'" in refusal("kadi", "evil.zip")
+    assert "over the limit of 50 MB" in refusal("kadi", "huge.zip")
+    assert "unknown game or ladder 'kaid'" in refusal("kaid", "huge.zip")
+    assert "cannot be a bot's name" in refusal("kadi", "evil.zip", "<b>")
+    assert len(arena.all(Upload)) == stored
+    assert "no bots yet" in author.ok("status")
+
+
+def test_a_challenge_is_unrated_and_a_connected_bot_takes_one_only_if_it_opts_in(arena, author):
+    rival = arena.user()
+    rival.write("bot.py", TWO_LINE_BOT)
+    shy = rival.start("connect", "kadi", "bot.py", "--name", "shy")
+    keen = rival.start("connect", "kadi", "bot.py", "--name", "keen", "--challenges")
+    assert submit(author, author.write("bot.py", TWO_LINE_BOT))["passed"]
+    wait_until(lambda: rival.ok("status").count("online") == 2, "both to connect")
+    challenge = ("challenge", "kadi", "first")
+
+    result = json.loads(author.ok(*challenge, f"{rival.name}/keen", "--tables", 6, "--json"))
+
+    assert [bot["bot"] for bot in result["bots"]] == ["first", "keen", "house:steady"]
+    assert all(1 <= bot["mean_place"] <= 3 for bot in result["bots"])
+    (match,) = [m for m, _ in parts_played(arena, author.name) if m.id == result["match"]]
+    assert (match.tables, match.ranking_id) == (6, None)
+    assert "--challenges" in author.refused(*challenge, f"{rival.name}/shy", status=1)
+    assert "has no bot 'nobody'" in author.refused(*challenge, "nobody", status=2)
+    for running in (shy, keen):
+        running.process.terminate()
+        running.finish()
+
+
+def test_a_rotated_token_replaces_the_old_one(user):
+    fresh = json.loads(user.ok("rotate-token", "--json"))["token"]
+
+    assert fresh != user.token
+    assert user.name in user.ok("status")
+    assert "does not know that token" in user.refused(
+        "status", status=1, CARDARENA_TOKEN=user.token
+    )
+
+
+def test_while_the_runner_is_down_uploads_are_refused_and_no_match_is_queued(arena, author):
+    bot = author.write("bot.py", TWO_LINE_BOT)
+    arena.kill("runner")
+    try:
+        said = author.refused("submit", "kadi", bot, "--name", "first", status=1)
+        assert "cannot host bots: its Runner is unavailable" in said
+        # As if it had come just before the Runner went.
+        store_upload(arena.database, author.name, "first")
+        # Matchmaking has looked by the time that it has given this one a match.
+        arena.user().ok("connect", "kadi", author.folder / bot, "--name", "other", "--tables", 1)
+
+        assert parts_played(arena, author.name) == []
+        assert "not playing just now" in author.ok("status")
+    finally:
+        arena.start("runner")
+        arena.wait_for("runner")
+    wait_until(lambda: finished_parts(arena, author.name), "its trial")
+    assert statuses(author) == {1: "active"}
+
+
+def test_an_owner_has_room_for_so_many_bots_and_retiring_frees_a_place(database):
+    with database.writing() as session:
+        owner, _ = sign_up(session, "ada")
+    for name in ("first", "second", "second"):
+        store_upload(database, "ada", name, max_bots=2)
+
+    with pytest.raises(OverLimit, match="2 active bots"):
+        store_upload(database, "ada", "third", max_bots=2)
+    with database.writing() as session:
+        assert [own.bot.name for own in own_bots(session, owner)] == ["first", "second"]
+        retire(session, own_bot(session, owner, "first")[1])
+    assert store_upload(database, "ada", "third", max_bots=2).is_new
+
+
+def test_the_runner_is_given_no_way_to_the_database_or_broker(tmp_path, monkeypatch):
+    services = COMPOSE["services"]
+    (network,) = services["runner"]["networks"]
+    assert COMPOSE["networks"][network]["internal"]
+    assert all(network not in services[name].get("networks", ()) for name in ("postgres", "redis"))
+    assert set(services["runner"]["environment"]) == {"CARDARENA_RUNNER_SECRET", "CARDARENA_LISTEN"}
+
+    monkeypatch.setenv("CLOUD_KEY", "private")
+    layout = lay_out(DataFolder(tmp_path), "127.0.0.1", 0, 0, None, 1)
+    (runner,) = [service.environment for service in layout.services if service.name == "runner"]
+    private = {"CLOUD_KEY", "CARDARENA_SECRET", "CARDARENA_DATABASE_URL", "CARDARENA_BROKER_URL"}
+    assert private <= layout.environment.keys() - runner.keys()
+    assert str(tmp_path) in runner["CARDARENA_BOT_HIDDEN_PATHS"]
+
+
+@pytest.mark.parametrize("trusting", [False, True])
+def test_up_without_a_sandbox_says_so_and_hosts_only_if_told_to_trust(tmp_path, trusting):
+    (tmp_path / "ladders.toml").write_text(only_ladders("kadi"))
+    port = free_port()
+    up = [CARDARENA, "up", "--data", tmp_path, "--port", "0", "--grpc-port", str(port)]
+    running = Running([*WITHOUT_LANDLOCK, *up, *["--trust-bots"] * trusting], tmp_path, os.environ)
+    try:
+        running.wait_for("Ctrl-C stops")
+        user = User(f"127.0.0.1:{port}", tmp_path / "user").sign_up()
+        done = user.run("submit", "kadi", user.write("bot.py", TWO_LINE_BOT), "--name", "first")
+    finally:
+        running.process.terminate()
+        running.finish()
+
+    assert "does not offer Landlock" in running.output
+    assert ("UNSANDBOXED" if trusting else "Submissions are refused") in running.output
+    assert done.returncode == (0 if trusting else 1)
+    assert ("does not offer Landlock" in done.stderr) != trusting
+
+
+def test_up_trusts_bots_only_on_loopback(tmp_path):
+    user = User("127.0.0.1:1", tmp_path)
+
+    assert "--trust-bots" in user.refused("up", "--trust-bots", "--host", "0.0.0.0", status=2)
