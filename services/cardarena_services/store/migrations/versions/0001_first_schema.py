@@ -231,7 +231,19 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("entrant", schema=None) as batch_op:
         batch_op.create_index(
+            "ix_entrant_faults",
+            ["version_id", "match_id"],
+            unique=False,
+            postgresql_where=sa.text("forfeits > 0"),
+            sqlite_where=sa.text("forfeits > 0"),
+        )
+        batch_op.create_index(
             batch_op.f("ix_entrant_version_id_match_id"), ["version_id", "match_id"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_entrant_version_id_worst_margin_match_id"),
+            ["version_id", "worst_margin", "match_id"],
+            unique=False,
         )
 
     op.create_table(
@@ -264,6 +276,7 @@ def upgrade() -> None:
             ["ranking_id", "revision"],
             unique=False,
         )
+        batch_op.create_index(batch_op.f("ix_pair_total_second_id"), ["second_id"], unique=False)
 
     op.create_table(
         "played_table",
