@@ -62,7 +62,7 @@ class PairTotal(SQLModel, table=True):
     """
 
     __tablename__ = "pair_total"
-    __table_args__ = (Index(None, "ranking_id", "revision"),)
+    __table_args__ = (Index(None, "ranking_id", "revision"), Index(None, "second_id"))
 
     ranking_id: int = refers_to("ranking", primary_key=True)
     first_id: int = refers_to("bot_version", primary_key=True)

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Index
+from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
 from cardarena_services.store.models.columns import (
@@ -75,7 +75,17 @@ class Match(Rules, table=True):
 class Entrant(SQLModel, table=True):
     """One version's part in one match. Its figures are filled in with the result."""
 
-    __table_args__ = (Index(None, "version_id", "match_id"),)
+    __table_args__ = (
+        Index(None, "version_id", "match_id"),
+        Index(None, "version_id", "worst_margin", "match_id"),
+        Index(
+            "ix_entrant_faults",
+            "version_id",
+            "match_id",
+            postgresql_where=text("forfeits > 0"),
+            sqlite_where=text("forfeits > 0"),
+        ),
+    )
 
     match_id: int = refers_to("match", primary_key=True)
     number: int = Field(primary_key=True)
