@@ -1,14 +1,16 @@
-"""Compiles the marked modules with mypyc. The rest of the packaging is in pyproject.toml."""
+"""Compiles the marked modules and bundles what Web serves. The rest is in pyproject.toml."""
 
 import os
 import runpy
 import shlex
+import shutil
 import subprocess
 import sys
 import sysconfig
 from pathlib import Path
 
 from setuptools import Extension, setup
+from setuptools.command.build_py import build_py
 
 SOURCE = Path("src")
 compiled = runpy.run_path(str(SOURCE / "cardarena" / "compiled.py"))
@@ -48,4 +50,16 @@ def extensions() -> list[Extension]:
     )
 
 
-setup(ext_modules=extensions())
+class BuildWithBundle(build_py):
+    """The dashboard serves the contracts and the rules, which live outside any package."""
+
+    def run(self) -> None:
+        super().run()
+        if not self.editable_mode:
+            bundle = Path(self.build_lib, "cardarena_services", "web", "bundled")
+            shutil.rmtree(bundle, ignore_errors=True)
+            for folder in ("proto", "docs/games"):
+                shutil.copytree(folder, bundle / folder)
+
+
+setup(ext_modules=extensions(), cmdclass={"build_py": BuildWithBundle})

@@ -7,7 +7,10 @@ COPY proto proto
 COPY docs/games docs/games
 COPY src src
 COPY services services
-RUN pip wheel --no-deps --wheel-dir /wheels . \
+# The dashboard offers authors the plain wheel, which installs on any system.
+RUN CARDARENA_COMPILE=0 pip wheel --no-deps --wheel-dir /plain . \
+ && rm -rf build \
+ && pip wheel --no-deps --wheel-dir /wheels . \
  && python -m venv /opt/cardarena \
  && /opt/cardarena/bin/pip install --no-cache-dir --constraint constraints.txt /wheels/*.whl
 
@@ -18,7 +21,8 @@ RUN apt-get update \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --system --uid 10001 --no-create-home cardarena
 COPY --from=build /opt/cardarena /opt/cardarena
-COPY --from=build /wheels /opt/wheels
+COPY --from=build /wheels /plain /opt/wheels/
+ENV CARDARENA_WHEEL_FOLDER=/opt/wheels
 ENV PATH=/opt/cardarena/bin:$PATH PYTHONUNBUFFERED=1 OPENBLAS_NUM_THREADS=1
 USER 10001
 CMD ["cardarena", "--help"]

@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     gateway_address: Address = "gateway:50051"
     public_url: str = "http://127.0.0.1:8000"
     public_server: str = "127.0.0.1:50051"
+    wheel_folder: Path | None = None
 
     ladders_file: Path | None = None
     log_format: Literal["json", "text"] = "json"
