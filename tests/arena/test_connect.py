@@ -137,3 +137,9 @@ def test_bad_input_gets_one_clear_line(arena, user):
     stranger = arena.user(signed_up=False)
     stranger.write("bot.py", TWO_LINE_BOT)
     assert "run `cardarena signup NAME`" in stranger.refused(*connect(), status=2)
+
+
+def test_a_bot_that_keeps_faulting_is_paused_and_its_owner_told(arena, user):
+    user.write("bot.py", "MAX_TABLES = 2\ndef act(turn):\n    return 'fold'\n")
+    said = user.refused(*connect(ladder="blitz"), status=1)
+    assert "now paused: it forfeited most of its tables in 3 matches running" in said

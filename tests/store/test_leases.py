@@ -3,49 +3,20 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlmodel import select
 
-from cardarena.house import house_bot
-from cardarena.match.driver import Fixture, play_leg
-from cardarena.match.house_player import HousePlayer
-from cardarena.match.plan import plan_match
-from cardarena.match.spec import game_of
 from cardarena_services.store import leases
-from cardarena_services.store.ladders import ladder_named, running_ranking
-from cardarena_services.store.models.bots import Bot, BotVersion
-from cardarena_services.store.models.matches import Entrant, Match, MatchStatus, PlayedTable
-from cardarena_services.store.results import record_result
+from cardarena_services.store.models.matches import Match, MatchStatus, PlayedTable
+from tests.store.played import claim, house_version, play_and_store, queue_match
+
+BOTS = ("random", "beginner", "steady")
 
 
 @pytest.fixture
 def match_id(database):
-    with database.writing() as session:
-        ladder = ladder_named(session, "kadi")
-        match = Match(
-            **ladder.model_dump(include={"game", "seats", "options", "rules_version"}),
-            ladder_id=ladder.id,
-            ranking_id=running_ranking(session, ladder.id).id,
-            purpose="ladder",
-            queue="house",
-            tables=3,
-            rotated=False,
-        )
-        session.add(match)
-        versions = session.exec(select(BotVersion.id).join(Bot).where(Bot.ladder_id == ladder.id))
-        for number, version in enumerate(versions.all()[:3]):
-            session.add(Entrant(match_id=match.id, number=number, version_id=version))
-        return match.id
-
-
-def claim(database, match_id, lease_seconds=600):
-    with database.writing() as session:
-        return leases.claim(session, match_id, "worker", lease_seconds)
+    return queue_match(database, [house_version(database, name) for name in BOTS])
 
 
 def store(database, match):
-    fixture = Fixture("m", game_of(match.spec()), None, bytes(16))
-    (leg,) = plan_match(fixture.game, 3, 3, fixture.secret, rotate=False)
-    outcome = play_leg(fixture, leg, [HousePlayer(house_bot("kadi", "steady")) for _ in range(3)])
-    with database.writing() as session:
-        return record_result(session, match, outcome, [""] * 3)
+    return play_and_store(database, match, BOTS)
 
 
 def sweep(database):

@@ -24,7 +24,7 @@ def choose_database(
         Path | None,
         typer.Option(
             metavar="DIR",
-            help=f"The folder of `cardarena up`. Default: CARDARENA_DATABASE_URL, or {DEFAULT_PATH}.",
+            help=f"The folder of `up`. Default: CARDARENA_DATABASE_URL, or {DEFAULT_PATH}.",
         ),
     ] = None,
 ) -> None:

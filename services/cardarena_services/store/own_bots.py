@@ -7,7 +7,7 @@ from sqlalchemy import update
 from sqlmodel import Session, and_, col, func, not_, or_, select
 
 from cardarena.errors import BadInput, unknown
-from cardarena_services.store.ladders import ladder_named
+from cardarena_services.store.ladders import ladder_named, mark_for_refit
 from cardarena_services.store.models.bots import (
     LISTED,
     Bot,
@@ -112,6 +112,7 @@ def retire(session: Session, bot: Bot) -> None:
     )
     if not retired.rowcount:
         raise NotNow(f"{bot.name} is not in play, so there is nothing to retire")
+    mark_for_refit(session, bot.ladder_id)
 
 
 def _bots_of(session: Session, owner: Owner) -> list[tuple[Ladder, Bot]]:

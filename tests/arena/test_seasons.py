@@ -1,0 +1,91 @@
+"""Seasons and disqualification, through the operator's commands on a running arena."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from cardarena_services.store.models.matches import Match, Purpose
+from cardarena_services.store.models.seasons import Season, SeasonEntry, SeasonStatus
+from tests.arena.stack import Stack, only_ladders
+from tests.arena.user import TWO_LINE_BOT
+from tests.support import wait_until
+
+STEADY = """
+    from cardarena.house import house_bot
+
+    act = house_bot("kadi", "steady").act
+"""
+
+
+@pytest.fixture(scope="module")
+def arena(postgres, tmp_path_factory):
+    ladders = only_ladders() + '[ladders.cup]\ngame = "kadi"\nseats = 2\n'
+    options = {"ladders": ladders, "settings": {"match_seconds": 0.5, "hosted_matches": 2}}
+    with Stack(
+        postgres, tmp_path_factory.mktemp("arena"), without=["house-worker"], **options
+    ) as stack:
+        ada, bob = stack.user("ada"), stack.user("bob")
+        for user, name, code in (
+            (ada, "strong", STEADY),
+            (ada, "weak", TWO_LINE_BOT),
+            (bob, "only", TWO_LINE_BOT),
+        ):
+            user.ok("submit", "cup", user.write(f"{name}.py", code), "--name", name)
+        visitor = stack.user("cy")
+        visitor.ok(
+            "connect", "cup", visitor.write("bot.py", STEADY), "--name", "away", "--tables", 4
+        )
+
+        def strong_leads():
+            rows = stack.rows("cup")
+            weak = rows.get(("ada", "weak"))
+            return weak and rows.get(("ada", "strong"), weak)["rating"] > weak["rating"] + 100
+
+        wait_until(strong_leads, "ada's two bots to be told apart")
+        yield stack
+
+
+def admin(arena, *arguments, status=0):
+    done = arena.operator("admin", *arguments)
+    assert done.returncode == status, done.stderr
+    return done.stdout + done.stderr
+
+
+def closed(arena, name):
+    wanted = Season.name == name, Season.status == SeasonStatus.CLOSED
+    (season,) = wait_until(lambda: arena.all(Season, *wanted), f"season {name} to close", 150)
+    return season
+
+
+def test_a_final_ranks_each_owners_best_hosted_bot_on_fresh_games_until_sure(arena):
+    admin(arena, "season", "open", "cup", "spring")
+    assert "has not closed yet" in admin(arena, "season", "open", "cup", "summer", status=1)
+    assert "Entries: 2" in admin(arena, "season", "close", "cup")
+
+    season = closed(arena, "spring")
+
+    assert season.order_settled
+    shown = admin(arena, "season", "show", "cup").splitlines()
+    assert [line.split()[:2] for line in shown[-2:]] == [["1", "ada/strong"], ["2", "bob/only"]]
+    finals = arena.all(Match, Match.ranking_id == season.ranking_id)
+    assert {match.purpose for match in finals} == {Purpose.FINAL}
+    for entry in arena.all(SeasonEntry, SeasonEntry.season_id == season.id):
+        assert 100 <= entry.tables <= sum(match.tables for match in finals)
+
+
+def test_a_season_closes_at_its_time_and_its_standings_outlast_a_disqualification(arena):
+    soon = (datetime.now(UTC) + timedelta(seconds=8)).isoformat()
+    assert "needs a time zone" in admin(
+        arena, "season", "open", "cup", "short", "--closes", "2999-01-01 10:00", status=2
+    )
+    admin(arena, "season", "open", "cup", "short", "--closes", soon, "--budget", 20)
+
+    season = closed(arena, "short")
+
+    assert not season.order_settled
+    assert sum(m.tables for m in arena.all(Match, Match.ranking_id == season.ranking_id)) == 20
+    standings = admin(arena, "season", "show", "cup")
+    assert "has no bot bob/other" in admin(arena, "disqualify", "cup", "bob/other", status=2)
+    admin(arena, "disqualify", "cup", "bob/only", "--reason", "a second account")
+    assert ("bob", "only") not in arena.rows("cup")
+    assert admin(arena, "season", "show", "cup") == standings

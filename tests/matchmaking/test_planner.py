@@ -1,0 +1,107 @@
+"""Who is given a match, and against whom."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import count
+from random import Random
+
+import pytest
+
+from cardarena_services.matchmaking.contender import Contender
+from cardarena_services.matchmaking.field import Field
+from cardarena_services.matchmaking.planner import Room, plan
+from cardarena_services.store.models.bots import BotKind
+from cardarena_services.store.models.ladders import Ladder
+
+HOUSE, HOSTED, CONNECTED = BotKind.HOUSE, BotKind.HOSTED, BotKind.CONNECTED
+SETTLED = {"deviation": 3.0, "gain": 0.01}
+NEW = {"rated_tables": 0, "table_seconds": None, "deviation": 400.0, "gain": 0.0}
+_ids = count(1)
+
+
+def bot(kind=CONNECTED, owner=None, **fields):
+    number = next(_ids)
+    usual = {"table_seconds": 0.005, "deviation": 20.0, "rated_tables": 300, "gain": 1.0}
+    owner = 0 if kind == HOUSE else owner or number
+    return Contender(number, owner, kind, **(usual | fields))
+
+
+def pairings(bots, seats=3, seed=0, network=50, house=0, hosted=50, paused=False):
+    """The bots are copied, as planning uses them up."""
+    anchor = bot(HOUSE, anchor=True, **SETTLED)
+    field = Field(Ladder(seats=seats, paused=paused), 1, [anchor, *map(replace, bots)])
+    return list(plan([field], Room(house, network, hosted), 5.0, Random(seed)))
+
+
+def ids(lineup):
+    return [each.version_id for each in lineup]
+
+
+@pytest.mark.parametrize("seats", [1, 2, 4])
+def test_one_owner_never_holds_two_seats_and_a_bot_plays_one_match_at_a_time(seats):
+    bots = [bot(owner=1000 + at % 3) for at in range(12)]
+    for seed in range(10):
+        lineups = [each.lineup for each in pairings(bots, seats, seed)]
+        for lineup in lineups:
+            owners = [each.owner_id for each in lineup if not each.house]
+            assert len(owners) == len(set(owners))
+            assert len(lineup) == seats or seats == 1
+        seated = [each.version_id for lineup in lineups for each in lineup if not each.house]
+        assert sorted(seated) == ids(bots)
+
+
+def test_a_new_version_goes_first_in_a_small_match_against_the_house():
+    newcomer = bot(**NEW)
+    (first,) = pairings([bot(gain=1e6), newcomer, bot()], network=1)
+    assert first.lineup[0].version_id == newcomer.version_id
+    assert all(each.house for each in first.lineup[1:])
+    assert first.tables == 12
+
+
+def test_close_rivals_in_doubt_meet_most():
+    rival, others = bot(rating=1810, gain=0.5), [bot(rating=1500, gain=0.5) for _ in range(5)]
+    leader = bot(rating=1800, gain=2, rival_gains={rival.version_id: 6.0})
+    met = Counter(
+        pairings([leader, rival, *others], seats=2, seed=seed, network=1)[0].lineup[1].version_id
+        for seed in range(50)
+    )
+    assert met[rival.version_id] >= 40
+
+
+def test_a_slow_bot_delays_no_quick_one_yet_slow_leaders_meet():
+    slow = [bot(table_seconds=30.0, rating=1800) for _ in range(2)]
+    quick = [bot() for _ in range(3)]
+    lineups = [
+        set(ids(each.lineup)) for seed in range(10) for each in pairings(slow + quick, 2, seed)
+    ]
+    assert not any(lineup & set(ids(slow)) and lineup & set(ids(quick)) for lineup in lineups)
+    assert set(ids(slow)) in lineups
+
+
+def test_waiting_earns_a_costly_bot_its_turn():
+    starved = bot(table_seconds=5.0, idle_seconds=3600)
+    (first,) = pairings([bot(), starved], network=1)
+    assert first.lineup[0].version_id == starved.version_id
+
+
+def test_when_all_is_settled_there_is_only_a_trickle():
+    bots = [bot(**SETTLED, idle_seconds=120) for _ in range(5)]
+    assert pairings(bots, house=1) == []
+    bots[0].idle_seconds = 3600
+    (trickle,) = pairings(bots, house=1)
+    assert trickle.tables == 12
+
+
+@pytest.mark.parametrize("asking", [{"just_connected": True}, {"tables_left": 7}])
+def test_a_settled_bot_that_comes_to_play_is_given_a_match(asking):
+    (match,) = pairings([bot(**SETTLED, **asking)])
+    assert match.tables == asking.get("tables_left", match.tables)
+
+
+def test_matches_last_about_five_seconds_and_keep_within_the_room():
+    bots = [bot(HOSTED, table_seconds=0.04) for _ in range(9)]
+    planned = pairings(bots, hosted=2)
+    assert len(planned) == 2
+    for each in planned:
+        assert 4.5 < each.tables * sum(one.cost for one in each.lineup) <= 5
+    assert pairings(bots, paused=True) == []
