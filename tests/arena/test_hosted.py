@@ -133,6 +133,8 @@ def test_a_challenge_is_unrated_and_a_connected_bot_takes_one_only_if_it_opts_in
     assert submit(author, author.write("bot.py", TWO_LINE_BOT))["passed"]
     wait_until(lambda: rival.ok("status").count("online") == 2, "both to connect")
     challenge = ("challenge", "kadi", "first")
+    assert "--challenges" in author.refused(*challenge, f"{rival.name}/shy", status=1)
+    shy.process.terminate()
 
     result = json.loads(author.ok(*challenge, f"{rival.name}/keen", "--tables", 6, "--json"))
 
@@ -140,11 +142,9 @@ def test_a_challenge_is_unrated_and_a_connected_bot_takes_one_only_if_it_opts_in
     assert all(1 <= bot["mean_place"] <= 3 for bot in result["bots"])
     (match,) = [m for m, _ in parts_played(arena, author.name) if m.id == result["match"]]
     assert (match.tables, match.ranking_id) == (6, None)
-    assert "--challenges" in author.refused(*challenge, f"{rival.name}/shy", status=1)
     assert "has no bot 'nobody'" in author.refused(*challenge, "nobody", status=2)
-    for running in (shy, keen):
-        running.process.terminate()
-        running.finish()
+    keen.process.terminate()
+    assert (shy.finish(), keen.finish()) == (0, 0)
 
 
 def test_a_rotated_token_replaces_the_old_one(user):

@@ -91,6 +91,14 @@ def test_node_plays(runner):
     check_plays(runner, {"bot.js": NODE_BOT, "bot.toml": 'command = "node bot.js"'})
 
 
+def test_node_is_held_to_the_memory_limit(runner):
+    hoard = "const kept = []; for (let n = 0; n < 10; n++) kept.push(Buffer.alloc(2 ** 26));"
+
+    played = runner.play({"bot.js": hoard + NODE_BOT, "bot.toml": 'command = "node bot.js"'})
+
+    assert played.reasons and "allocation failed" in played.log
+
+
 def test_a_static_executable_plays_though_its_zip_lost_the_executable_bit(runner, tmp_path):
     build = [program("gcc", "gcc"), "-static", "-xc", "-", "-o", tmp_path / "bot"]
     subprocess.run(build, input=C_BOT, text=True, check=True)

@@ -147,6 +147,17 @@ MISDEEDS = {
         + LINGER,
         FULL,
     ),
+    "hide files by mapping them": (
+        """
+        import tempfile
+        for _ in range(9):
+            with tempfile.TemporaryFile(buffering=0) as file:
+                file.write(bytes(2**20))
+                ctypes.CDLL(None).mmap(None, 4096, 1, mmap.MAP_SHARED, file.fileno(), 0)
+        time.sleep(0.4)
+        """,
+        FULL,
+    ),
     "nest locked folders": (
         "os.chdir(scratch)\nfor _ in range(1200): os.mkdir('d', 0o300); os.chdir('d')" + LINGER,
         FULL,
@@ -169,6 +180,14 @@ def test_a_bot_that_passes_a_limit_forfeits_with_the_reason(runner, unconfined, 
 def test_a_bot_that_never_answers_runs_out_of_time(runner, deed):
     check_stopped(runner, deed, "the clock ran out", bank=0.3)
     check_succeeds(runner, "pass")
+
+
+def test_a_bot_cannot_hide_its_usage_by_ending_its_main_thread(runner):
+    deed = """
+        threading.Thread(target=time.sleep, args=[99]).start()
+        ctypes.CDLL(None).syscall({"x86_64": 60, "aarch64": 93}[os.uname().machine], 0)
+    """
+    check_stopped(runner, deed, "its main thread ended")
 
 
 def test_a_bot_is_charged_its_cpu_time_and_not_its_waiting(runner):

@@ -137,6 +137,8 @@ class ConfinedProcess(TrustedProcess):
 
     def ended(self) -> BotFault:
         ended, settings = super().ended(), self._cell.settings
+        if self._headless and self.popen.returncode is None:
+            return BotFault(ended.fault.kind, "its main thread ended while others ran on")
         if self.popen.returncode == -signal.SIGXFSZ:
             return self._scratch_fault()
         if self._memory_bytes > settings.bot_memory_mb * MB // 2:
