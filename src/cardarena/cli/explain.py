@@ -66,4 +66,4 @@ def explain(
 def _print_decision(player: str, choices: int, why: "Explanation") -> None:
     print(f"> {player} chooses {why.action} from {counted(choices, 'action')}")
     for vote in why.votes:
-        print(f">   {vote.behaviour:<12} {vote.action:<16} {vote.weight:>8.4g}")
+        print(f">   {vote.behaviour:<12} {vote.action:<16} {round(vote.weight, 3):>z8g}")

@@ -7,6 +7,7 @@ that users may mix as BEHAVIOURS, and its search by playouts as SEARCH.
 from importlib import import_module
 
 from cardarena.errors import BadInput, unknown
+from cardarena.games import game_type
 from cardarena.house.behaviours import Behaviour, mix, read_mix
 from cardarena.house.bot import HouseBot
 from cardarena.house.search import Search
@@ -29,7 +30,8 @@ def house_behaviours(game: str) -> dict[str, Behaviour]:
 
 def house_search(game: str) -> Search:
     """The search behind a game's `house:search`, whose `policy` and other parts may be reused."""
-    search: Search | None = getattr(import_module(f"{__name__}.{game}"), "SEARCH", None)
+    module = import_module(f"{__name__}.{game_type(game).name}")
+    search: Search | None = getattr(module, "SEARCH", None)
     if search is None:
         raise BadInput(f"{game} has no search by playouts")
     return search
