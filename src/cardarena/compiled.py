@@ -26,6 +26,10 @@ def is_compiled() -> bool:
     return not str(import_module("cardarena.games.state").__file__).endswith(".py")
 
 
+def rules_build() -> str:
+    return "compiled" if is_compiled() else "plain Python"
+
+
 def compiling_allowed() -> bool:
     return os.environ.get("CARDARENA_COMPILE") != "0"
 

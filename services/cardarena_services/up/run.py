@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from cardarena.cli.options import DEFAULT_SERVER
-from cardarena.compiled import is_compiled
+from cardarena.compiled import rules_build
 from cardarena.errors import CardarenaError
 from cardarena.games import game_names
 from cardarena_services.runtime.peers import hosting, is_serving
@@ -111,5 +111,5 @@ House bots are playing. To enter one of your own, in another terminal:
   {command} connect {game_names()[0]} first_bot.py --name first{server}
 
 {_about_hosting(layout)}
-The rules are {"compiled" if is_compiled() else "plain Python"}. History is kept in {folder.path}
+The rules are {rules_build()}. History is kept in {folder.path}
 Ctrl-C stops the arena."""

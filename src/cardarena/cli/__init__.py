@@ -21,13 +21,14 @@ from cardarena.cli import (
     solve,
     submit,
 )
+from cardarena.compiled import rules_build
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.text import one_line
 
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"cardarena {version('cardarena')}")
+        print(f"cardarena {version('cardarena')}, with {rules_build()} rules")
         raise typer.Exit
 
 
