@@ -22,7 +22,12 @@ _LOOK_AHEAD = 12
 _ILLEGAL_TRIED = 6
 
 
-def play_out(state: State, rng: Random, visit: Callable[[list[int]], None] | None = None) -> int:
+def play_out(
+    state: State,
+    rng: Random,
+    visit: Callable[[list[int]], None] | None = None,
+    audit_every: int = 1,
+) -> int:
     """Play at random to the end, checking cap, legal actions and audit. Returns the actions taken.
 
     `visit` is called at each position, the last included, with the actions so far.
@@ -32,7 +37,7 @@ def play_out(state: State, rng: Random, visit: Callable[[list[int]], None] | Non
     actions: list[int] = []
     while True:
         legal = state.legal()
-        if faults := game.audit(state):
+        if (state.over or len(actions) % audit_every == 0) and (faults := game.audit(state)):
             raise Nonconformance("the audit is clean", "; ".join(faults))
         if bool(legal) == state.over or any(low >= high for low, high in pairwise(legal)):
             rule = "legal actions are sorted, and empty only when the table is over"
@@ -43,8 +48,16 @@ def play_out(state: State, rng: Random, visit: Callable[[list[int]], None] | Non
             return len(actions)
         if len(actions) >= cap:
             raise Nonconformance("a table ends within its cap", f"it goes past {cap} actions")
-        actions.append(rng.choice(legal))
+        actions.append(_lasting_choice(state, legal, rng) if game.solo else rng.choice(legal))
         state.apply(actions[-1])
+
+
+def _lasting_choice(state: State, legal: list[int], rng: Random) -> int:
+    """A lone player can usually give up, and left to chance would do so within a few moves."""
+    action = rng.choice(legal)
+    trial = state.copy()
+    trial.apply(action)
+    return rng.choice(legal) if trial.over else action
 
 
 def check_table(game: AnyGame, seed: int) -> int:
