@@ -98,7 +98,7 @@ def error_curve(field: SimulatedField, matches: list[Match]) -> list[float]:
     return curve
 
 
-def matchmaking(seeds: range, tables: int = 8000) -> None:
+def matchmaking(seeds: range, tables: int = 16000) -> None:
     print(f"Tables that Matchmaking needs to misorder as few pairs as {tables} random ones")
     for seats in SEATS:
         by_chance, chosen, covered = [], [], []
@@ -108,8 +108,8 @@ def matchmaking(seeds: range, tables: int = 8000) -> None:
             matches = list(field.chosen_matches(tables))
             chosen.append(error_curve(field, matches))
             covered.append(share_covered(field, matches))
-        # The best of its last few points, which errs in favour of random lineups.
-        target, curve = min(np.mean(by_chance, axis=0)[-3:]), np.mean(chosen, axis=0)
+        target, curve = np.mean(by_chance, axis=0)[-1], np.mean(chosen, axis=0)
+        # The point after which it is never again worse.
         needed = (np.flatnonzero(curve > target)[-1] + 2) * 4 * MATCH_TABLES
         print(
             f"  {seats} seats: {needed} tables, {needed / tables:.0%}; at {tables}, misordered "
@@ -144,7 +144,7 @@ def agreement(seeds: range) -> None:
 
 
 def main() -> None:
-    parts = {coverage: 400, order: 10, matchmaking: 60, agreement: 1}
+    parts = {coverage: 400, order: 10, matchmaking: 50, agreement: 1}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--trials", type=int)

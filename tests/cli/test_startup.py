@@ -4,7 +4,7 @@ import sys
 import pytest
 
 HEAVY = {"alembic", "celery", "fastapi", "grpc", "numpy", "sqlalchemy", "textual", "uvicorn"}
-HELP = "import sys; from cardarena.cli import build_app; build_app()(['--help'], standalone_mode=False)"
+HELP = "import sys, cardarena.cli as cli; cli.build_app()(['--help'], standalone_mode=False)"
 
 
 @pytest.mark.parametrize("code", ["import sys, cardarena", HELP], ids=["import", "--help"])

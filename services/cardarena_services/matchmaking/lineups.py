@@ -16,8 +16,8 @@ HOUSE_SECONDS = 600.0
 SOLO_ENTRANTS = 3
 
 _SLOW_TABLE_SECONDS = 0.25
-_PATIENCE_SECONDS = 60.0
-_GREED = 3
+_PATIENCE_SECONDS = 300.0
+_GREED = 8
 """Opponents are drawn by their worth to this power: mostly the best, but not always the same."""
 
 
@@ -35,7 +35,7 @@ def urgency(contender: Contender) -> tuple[int, float]:
     if not contender.rated_tables:
         return 2, 1 / contender.cost
     # Waiting counts too, so that everyone gets games.
-    patience = 1 + (contender.idle_seconds / _PATIENCE_SECONDS) ** 2
+    patience = 1 + (contender.idle_seconds / _PATIENCE_SECONDS) ** 4
     return int(contender.finalist), max(contender.gain, 1e-9) * patience / contender.cost
 
 
@@ -85,7 +85,11 @@ def _gain(first: Contender, second: Contender) -> float:
     if not (first.rated_tables and second.rated_tables):
         return 1e6 if not second.rated_tables else 1e3 * _closeness(first, second)
     known = first.rival_gains.get(second.version_id) or second.rival_gains.get(first.version_id)
-    return known or max(first.gain + second.gain, 1e-9) * _closeness(first, second)
+    # A pair that neither lists is worth no more than the least that either does.
+    least = min(
+        [first.gain, second.gain, *first.rival_gains.values(), *second.rival_gains.values()]
+    )
+    return known or max(least, 1e-9) * _closeness(first, second)
 
 
 def _closeness(first: Contender, second: Contender) -> float:

@@ -9,9 +9,8 @@ from cardarena.stats import ELO_PER_LOGIT, Z_95
 from cardarena_services.rating.fit import Fit, Floats, Indices
 
 _RIVALS_KEPT = 12
-_SCALE_WEIGHT = 0.002
-"""How much a rating's own interval counts beside its order among its neighbours. It rules
-while the interval is wide, and fades by about ±25 Elo."""
+_SCALE_WEIGHT = 0.003
+"""How much a rating's own interval counts beside its order among its neighbours."""
 
 
 @dataclass(frozen=True)
@@ -22,9 +21,9 @@ class Doubt:
     worst_rank: int
     beats_next: float | None
     gain: float
-    """What a game against an equal whose rating is sure would teach."""
+    """What its most telling games would teach."""
     rivals: dict[int, float]
-    """What a game against each of its most telling opponents would, on the same scale."""
+    """What a game against each of its most telling opponents would."""
 
 
 def doubts(fit: Fit, listed: Indices) -> dict[int, Doubt]:
@@ -39,13 +38,11 @@ def doubts(fit: Fit, listed: Indices) -> dict[int, Doubt]:
     variances = np.maximum(_of_differences(covariance), 1e-9)
     scores = gaps / np.sqrt(variances)
 
-    weights = np.exp(-(scores**2) / 4) / variances
+    weights = np.exp(-(scores**2) / 4) / np.sqrt(variances)
     np.fill_diagonal(weights, 0.0)
     concern = np.diag(weights.sum(axis=1) + _SCALE_WEIGHT) - weights
     shrinkage = _of_differences(covariance @ concern @ covariance)
     gains = shrinkage / np.cosh(gaps / ELO_PER_LOGIT / 2) ** 2
-    # The best-known version stands in for an opponent whose rating is sure.
-    own_gains = shrinkage[:, np.argmin(shrinkage.sum(axis=0))]
     telling = np.argsort(-gains, axis=1)[:, :_RIVALS_KEPT]
 
     surely_above, surely_below = (scores < -Z_95).sum(axis=1), (scores > Z_95).sum(axis=1)
@@ -54,7 +51,7 @@ def doubts(fit: Fit, listed: Indices) -> dict[int, Doubt]:
             best_rank=1 + int(surely_above[at]),
             worst_rank=len(order) - int(surely_below[at]),
             beats_next=_normal_cdf(scores[at, at + 1]) if at + 1 < len(order) else None,
-            gain=float(own_gains[at]),
+            gain=float(gains[at, telling[at, :2]].mean()),
             rivals={int(order[to]): float(gains[at, to]) for to in telling[at] if to != at},
         )
         for at, version in enumerate(order)

@@ -111,10 +111,10 @@ class VersionRating(_message.Message):
     provisional: _builtins.bool
     """Whether it has few tables, or no chain of games to the anchor."""
     gain: _builtins.float
-    """How much a game against an equal with a sure rating would teach. Only ratios mean anything."""
+    """How much its most telling games would teach. Only ratios mean anything."""
     @_builtins.property
     def rival_gains(self) -> _containers.ScalarMap[_builtins.int, _builtins.float]:
-        """The same, against each of its most telling opponents, by version id."""
+        """What a game against each of its most telling opponents would, by version id."""
 
     def __init__(
         self,
