@@ -1,0 +1,45 @@
+"""Oogaah's cards: the value and the people in the corner, a portrait, and the ability."""
+
+from textwrap import wrap
+
+from cardarena.games.game import Card
+from cardarena.games.oogaah.portraits import PORTRAITS
+from cardarena.games.oogaah.squads import CODES
+from cardarena.games.svg import INKS, WHITE, at, blank, box, corner_index, disc, text, window
+
+_SKIES = {"red": "#f6ddd0", "blue": "#dbe7f7", "gold": "#3a3358"}
+
+
+def face(card: Card, bold: bool) -> str:
+    people, _, calling = card.name.partition(" ")
+    if card.code == "BEING":
+        people, calling = "Energy", "Being"
+    ink = INKS[card.colour]
+    top, bottom = (40, 134) if bold else (27, 96)
+    portrait = (
+        at(54, 92, PORTRAITS[card.code], scale=1.15) if bold else at(54, 61, PORTRAITS[card.code])
+    )
+    left = 38 if bold else 27
+    parts = [
+        blank(bold),
+        window(5, top, 90, bottom - top, box(0, 0, 100, 140, _SKIES[card.colour]), portrait),
+        corner_index(str(CODES.index(card.code) + 1), ink, bold),
+        text(
+            calling,
+            left,
+            top - 11,
+            12,
+            anchor="start",
+            squeeze=94 - left if len(calling) > 8 else 0,
+        ),
+        text(people.upper(), left, top - 3, 7, ink, anchor="start"),
+        disc(13, top + 9, 7, ink, WHITE),
+        text(people[0], 13, top + 12.6, 10, WHITE),
+    ]
+    if not bold:
+        rows = wrap(card.ability, 24)
+        first = 119 - 4.5 * (len(rows) - 1)
+        parts += (
+            text(row, 50, first + 9 * step, 7.6, heavy=False) for step, row in enumerate(rows)
+        )
+    return "".join(parts)

@@ -1,0 +1,9 @@
+"""Rich Man's cards: the standard deck's ranks, without the suits that the game ignores."""
+
+from cardarena.games.game import Card
+from cardarena.games.standard_art import joker, ranked
+from cardarena.games.svg import INK
+
+
+def face(card: Card, bold: bool) -> str:
+    return joker(bold) if card.code == "X" else ranked(card.code, "", INK, bold)
