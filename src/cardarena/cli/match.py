@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cardarena.cli.options import BOT_HELP, AsJson, GameName, GameOptions, Jobs, Seed, chosen_game
-from cardarena.cli.output import brief_time, print_json, print_table, table_progress
+from cardarena.cli.output import print_json, print_table, table_progress
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.games.chance import secret_from
-from cardarena.text import counted, one_line
+from cardarena.text import brief_time, counted, one_line
 
 if TYPE_CHECKING:
     from cardarena.match.replay import Replay

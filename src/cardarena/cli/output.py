@@ -24,12 +24,6 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: s
         print(f"\x1b[1m{text}\x1b[0m" if number == 0 and sys.stdout.isatty() else text)
 
 
-def brief_time(seconds: float) -> str:
-    if seconds < 0.001:
-        return f"{seconds * 1e6:.0f} µs"
-    return f"{seconds * 1e3:.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
-
-
 @contextmanager
 def table_progress(total: int | None, *, show: bool) -> Iterator[Callable[[int], None]]:
     """Yields a function to call with each number of tables just finished."""
