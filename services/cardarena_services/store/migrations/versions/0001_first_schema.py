@@ -47,6 +47,12 @@ def upgrade() -> None:
         sa.UniqueConstraint("token_hash", name=op.f("uq_owner_token_hash")),
     )
     op.create_table(
+        "policy",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("value", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_policy")),
+    )
+    op.create_table(
         "upload",
         sa.Column("digest", sa.String(), nullable=False),
         sa.Column("archive", sa.LargeBinary(), nullable=False),
@@ -81,6 +87,15 @@ def upgrade() -> None:
     with op.batch_alter_table("bot", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_bot_owner_id"), ["owner_id"], unique=False)
 
+    op.create_table(
+        "invite",
+        sa.Column("code", sa.String(), nullable=False),
+        sa.Column("invitee", sa.String(), nullable=False),
+        sa.Column("owner_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["owner_id"], ["owner.id"], name=op.f("fk_invite_owner_id")),
+        sa.PrimaryKeyConstraint("code", name=op.f("pk_invite")),
+    )
     op.create_table(
         "ranking",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
