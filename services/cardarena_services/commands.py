@@ -62,12 +62,14 @@ def serve(
 
     hold_lifeline()
     from cardarena_services.runtime.logs import configure_logs
+    from cardarena_services.runtime.metrics import serve_metrics
     from cardarena_services.runtime.settings import load_settings
 
     # Matches share an interpreter, and one that waits 5 ms for it at every step crawls.
     sys.setswitchinterval(0.0005)
     settings = load_settings()
     configure_logs(service.value, settings)
+    serve_metrics(settings)
     arguments = [queue.value] if service == ServiceName.WORKER else []
     import_module(f"cardarena_services.{service}.service").serve(settings, *arguments)
 

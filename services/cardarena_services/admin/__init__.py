@@ -5,12 +5,18 @@ They import what they need when run, so that `cardarena --help` loads no server 
 
 import typer
 
-from cardarena_services.admin import bots, seasons
+from cardarena_services.admin import bots, data, ladders, owners, seasons
 from cardarena_services.admin.access import choose_database
 
 
 def build_admin() -> typer.Typer:
     admin = typer.Typer(callback=choose_database, no_args_is_help=True)
     admin.add_typer(seasons.app, name="season")
-    admin.command()(bots.disqualify)
+    for commands in (
+        (owners.signup, owners.invite, owners.reset_token, owners.ban, owners.unban),
+        (bots.disqualify, ladders.pause, ladders.resume),
+        (data.prune, data.backup, data.restore, data.move),
+    ):
+        for command in commands:
+            admin.command()(command)
     return admin

@@ -1,13 +1,14 @@
 """Which database an admin command works on."""
 
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
-from cardarena.errors import BadInput
+from cardarena.errors import BadInput, CardarenaError
 from cardarena_services.up.folder import DEFAULT_PATH, DataFolder
 
 if TYPE_CHECKING:
@@ -32,13 +33,21 @@ def choose_database(
     context.obj = data
 
 
+def folder_of(context: typer.Context) -> DataFolder | None:
+    """None if the database is named by its URL."""
+    from cardarena_services.runtime.settings import load_settings
+
+    if context.obj is None and load_settings().database_url:
+        return None
+    return DataFolder(context.obj or DEFAULT_PATH)
+
+
 def database_of(context: typer.Context) -> "Database":
     from cardarena_services.runtime.settings import load_settings
     from cardarena_services.store.schema import open_database
 
     settings = load_settings()
-    if context.obj is not None or not settings.database_url:
-        folder = DataFolder(context.obj or DEFAULT_PATH)
+    if folder := folder_of(context):
         if not folder.database.exists():
             raise BadInput(
                 f"{folder.path} holds no arena: give --data DIR or set CARDARENA_DATABASE_URL"
@@ -51,3 +60,22 @@ def database_of(context: typer.Context) -> "Database":
 def transaction(context: typer.Context) -> "Iterator[Session]":
     with database_of(context).writing() as session:
         yield session
+
+
+@contextmanager
+def written(file: Path) -> Iterator[IO[bytes]]:
+    """The file appears only once it is whole, readable by its owner alone. - is standard output."""
+    if str(file) == "-":
+        yield sys.stdout.buffer
+        return
+    draft = file.with_name(f"{file.name}.partial")
+    try:
+        draft.touch(mode=0o600)
+        with draft.open("wb") as out:
+            yield out
+        draft.replace(file)
+    except OSError as error:
+        raise CardarenaError(f"cannot write {file}: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

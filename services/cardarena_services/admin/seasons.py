@@ -1,15 +1,16 @@
 """`cardarena admin season`."""
 
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cardarena.cli.output import print_table
 from cardarena.errors import BadInput, CardarenaError
-from cardarena_services.admin.access import LadderName, transaction
+from cardarena_services.admin.access import LadderName, database_of, transaction, written
 
-app = typer.Typer(help="Open, close and show seasons.", no_args_is_help=True)
+app = typer.Typer(help="Open, close, show and export seasons.", no_args_is_help=True)
 
 SeasonName = Annotated[str, typer.Argument(metavar="SEASON")]
 
@@ -118,3 +119,43 @@ def show(context: typer.Context, ladder: LadderName) -> None:
         ]
         if rows:
             print_table(("rank", "entry", "rating", "tables"), rows, "><>>")
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    ladder: LadderName,
+    name: SeasonName,
+    file: Annotated[Path, typer.Argument(help="The zip to write; - for standard output.")],
+) -> None:
+    """Write a closed season's standings.csv, and each hosted entry's code, as one zip."""
+    from zipfile import ZipFile
+
+    from cardarena.stats import Z_95
+    from cardarena_services.runtime.spreadsheets import csv_text
+    from cardarena_services.store import seasons
+    from cardarena_services.store.ladders import ladder_named
+    from cardarena_services.store.models.bots import BotKind
+    from cardarena_services.store.models.seasons import SeasonStatus
+    from cardarena_services.store.models.uploads import Upload
+
+    database = database_of(context)
+    with database.reading() as session:
+        season = seasons.season_named(session, ladder_named(session, ladder), name)
+        entries = seasons.final_standings(session, season)
+    if season.status != SeasonStatus.CLOSED:
+        raise CardarenaError(f"season {season.name} has not closed yet")
+    headings = "rank owner bot version status rating margin tables beats_next code"
+    with written(file) as out, ZipFile(out, "w") as bundle:
+        rows = []
+        for entry, version, bot, owner in entries:
+            code = f"entries/{owner.name}.zip" if version.kind == BotKind.HOSTED else ""
+            if code:
+                with database.reading() as session:
+                    bundle.writestr(code, session.get_one(Upload, version.fingerprint).archive)
+            margin = entry.deviation and Z_95 * entry.deviation
+            who = owner.name, bot.name, version.number, version.status
+            rows.append(
+                (entry.rank, *who, entry.rating, margin, entry.tables, entry.beats_next, code)
+            )
+        bundle.writestr("standings.csv", csv_text(headings.split(), rows))

@@ -13,7 +13,6 @@ from cardarena_services.gateway.calls import Context, Store, refusing
 from cardarena_services.gateway.play import PlayStreams
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.store.ladders import enabled_ladders
-from cardarena_services.store.owners import sign_up
 
 
 class ArenaService(AuthorCalls, ArenaServiceServicer):
@@ -23,7 +22,10 @@ class ArenaService(AuthorCalls, ArenaServiceServicer):
 
     async def SignUp(self, request: SignUpRequest, context: Context) -> SignUpResponse:
         async with refusing(context):
-            owner, token = await self._store.write(lambda session: sign_up(session, request.owner))
+            asked = self._store.address_of(context), request.owner, request.invite
+            owner, token = await self._store.write(
+                lambda session: self._store.door.sign_up(session, *asked)
+            )
             return SignUpResponse(owner=owner.name, token=token)
 
     async def ListLadders(

@@ -22,21 +22,16 @@ from cardarena_services.store.models.bots import BotKind, Owner
 from cardarena_services.store.names import checked_name
 from cardarena_services.store.own_bots import match_notes, own_bot, own_bots, retire
 from cardarena_services.store.owners import issue_token
-from cardarena_services.store.refusals import NotNow, OverLimit
+from cardarena_services.store.refusals import NotNow
 from cardarena_services.store.submissions import accept_upload
 
 _MOST_NOTES, _FAULTS_SHOWN = 20, 3
-_UPLOAD_SECONDS = 900
-_UPLOADS_AN_OWNER, _UPLOADS_UNPACKING = 2, 2
 
 
 class AuthorCalls:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings, self._store = settings, store
         self._site = settings.public_url.rstrip("/")
-        self._uploading: list[int] = []
-        """An owner's id for each upload under way, as each is held in memory."""
-        self._unpacking = asyncio.Semaphore(_UPLOADS_UNPACKING)
         self._challenging = asyncio.Lock()
 
     async def Submit(
@@ -44,16 +39,8 @@ class AuthorCalls:
     ) -> api.SubmitResponse:
         async with refusing(context):
             owner = await self._store.caller(context)
-            if self._uploading.count(owner.id) >= _UPLOADS_AN_OWNER:
-                raise OverLimit(f"an owner may send {_UPLOADS_AN_OWNER} uploads at once")
-            self._uploading.append(owner.id)
-            try:
-                async with asyncio.timeout(_UPLOAD_SECONDS):
-                    return await self._submit(owner, request_iterator)
-            except TimeoutError:
-                raise OverLimit(f"an upload may take {_UPLOAD_SECONDS // 60} minutes") from None
-            finally:
-                self._uploading.remove(owner.id)
+            async with self._store.door.uploading(owner):
+                return await self._submit(owner, request_iterator)
 
     async def ListBots(self, request: object, context: Context) -> api.ListBotsResponse:
         def describe(session: Session) -> list[api.Bot]:
@@ -108,6 +95,7 @@ class AuthorCalls:
         # One at a time, so that each sees the match that the last one queued.
         async with refusing(context), self._challenging:
             owner = await self._store.caller(context)
+            self._store.door.count_challenge(owner)
             names = request.ladder, request.bot, request.opponent
             lineup = await self._store.read(
                 lambda session: challenge_lineup(session, owner, *names)
@@ -143,7 +131,7 @@ class AuthorCalls:
         async for request in requests:
             upload += request.chunk
             check_upload_size(len(upload), settings)
-        async with self._unpacking:
+        async with self._store.door.unpacking:
             code = await asyncio.to_thread(read_upload, bytes(upload), settings)
         taken = await self._store.write(
             lambda session: accept_upload(session, owner, ladder, name, code, settings.max_bots)

@@ -16,8 +16,8 @@ from cardarena_services.runtime.chores import brief
 from cardarena_services.runtime.serving import bearer_token
 from cardarena_services.store import refusals
 from cardarena_services.store.database import Database
+from cardarena_services.store.doorkeeper import Doorkeeper
 from cardarena_services.store.models.bots import Owner
-from cardarena_services.store.owners import authenticate
 
 logger = logging.getLogger(__name__)
 
@@ -57,8 +57,9 @@ async def refusing(context: Context) -> AsyncIterator[None]:
 class Store:
     """Runs each piece of work in a transaction of its own, on a thread."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, door: Doorkeeper) -> None:
         self._database = database
+        self.door = door
 
     async def read(self, work: Callable[[Session], T]) -> T:
         def run() -> T:
@@ -74,6 +75,11 @@ class Store:
 
         return await asyncio.to_thread(run)
 
+    def address_of(self, context: Context) -> str:
+        metadata: Any = context.invocation_metadata() or ()
+        forwarded_for = ",".join(value for key, value in metadata if key == "x-forwarded-for")
+        return self.door.client_address(context.peer().rpartition(":")[0], forwarded_for)
+
     async def caller(self, context: Context) -> Owner:
-        token = bearer_token(context.invocation_metadata())
-        return await self.read(lambda session: authenticate(session, token))
+        address, token = self.address_of(context), bearer_token(context.invocation_metadata())
+        return await self.read(lambda session: self.door.authenticate(session, address, token))

@@ -13,6 +13,7 @@ from cardarena_services.gateway.link import Link
 from cardarena_services.gateway.roster import Roster
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.settings import Settings
+from cardarena_services.store.models.bots import Owner
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,11 @@ class PlayStreams:
 
     async def serve(self, context: Context) -> None:
         """Returns when the bot has left or gone, and raises CardarenaError to end it."""
-        link = await self._greet(context)
+        owner = await self._store.caller(context)
+        with self._store.door.streaming(owner):
+            await self._carry(context, await self._greet(context, owner))
+
+    async def _carry(self, context: Context, link: Link) -> None:
         tasks = [asyncio.create_task(work(context, link)) for work in (_read, _write)]
         try:
             await asyncio.to_thread(wake_matchmaking, self._settings)
@@ -40,8 +45,7 @@ class PlayStreams:
                 task.cancel()
             await asyncio.shield(self._roster.remove(link))
 
-    async def _greet(self, context: Context) -> Link:
-        owner = await self._store.caller(context)
+    async def _greet(self, context: Context, owner: Owner) -> Link:
         try:
             first = await asyncio.wait_for(context.read(), _HELLO_SECONDS)
         except TimeoutError:

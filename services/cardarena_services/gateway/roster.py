@@ -13,6 +13,7 @@ from cardarena.stats import Z_95
 from cardarena.v1.arena_pb2 import Standing
 from cardarena_services.gateway.calls import Store, Unavailable
 from cardarena_services.gateway.link import Link
+from cardarena_services.runtime import metrics
 from cardarena_services.runtime.chores import brief
 from cardarena_services.store.database import now
 from cardarena_services.store.models.bots import Bot, BotVersion, Owner, Presence, VersionStatus
@@ -46,6 +47,7 @@ class Roster:
         self._relay_address = relay_address
         self.links: dict[int, Link] = {}
         """By version id."""
+        metrics.CONNECTED_BOTS.labels(relay_address).set_function(lambda: len(self.links))
         self._renewed_at = 0.0
         self._finished_at: dict[Link, float] = {}
 

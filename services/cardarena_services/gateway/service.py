@@ -21,6 +21,7 @@ from cardarena_services.gateway.relay import ConnectedRelay
 from cardarena_services.gateway.roster import Roster
 from cardarena_services.runtime.serving import bind, enable_reflection, server_options
 from cardarena_services.runtime.settings import Settings, split_address
+from cardarena_services.store.doorkeeper import Doorkeeper
 from cardarena_services.store.schema import open_database
 
 logger = logging.getLogger(__name__)
@@ -74,4 +75,4 @@ async def _run(settings: Settings, secret: str, store: Store) -> None:
 
 def serve(settings: Settings) -> None:
     secret = settings.strong_secret()
-    asyncio.run(_run(settings, secret, Store(open_database(settings))))
+    asyncio.run(_run(settings, secret, Store(open_database(settings), Doorkeeper(settings))))

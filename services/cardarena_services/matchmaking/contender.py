@@ -1,5 +1,6 @@
 """What Matchmaking knows of a version that could play."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -25,6 +26,8 @@ class Contender:
     gain: float = 0.0
     rival_gains: Mapping[int, float] = field(default_factory=dict)
     """What its games would teach, as the Rating service reckons it."""
+    budget_seconds: float = math.inf
+    """The most play that it gets for its own rating's sake."""
     finalist: bool = False
     idle_seconds: float = 0.0
     """Since its last match ended."""

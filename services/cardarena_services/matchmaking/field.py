@@ -1,5 +1,6 @@
 """Reads who could play now, and what is already under way."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -77,6 +78,7 @@ def read_fields(
     finals: Mapping[int, int],
     *,
     hosting: bool = True,
+    house_seconds: float = math.inf,
 ) -> list[Field]:
     """`ratings` goes by ranking, then by version, and `finals` gives seasons' tables left.
 
@@ -110,6 +112,7 @@ def read_fields(
             continue
         contender = _contender(ladder, bot, version)
         contender.open_matches = playing[version.id]
+        contender.budget_seconds = house_seconds if contender.house else math.inf
         contender.finalist = version.id in finalists
         if connected:
             _add_presence(contender, version, presence, promised[version.id])

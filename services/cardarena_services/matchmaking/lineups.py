@@ -11,8 +11,6 @@ from cardarena_services.store.models.bots import BotKind
 SETTLED_DEVIATION = 5.0
 SETTLED_TABLES = 10_000
 """For a bot so far from all others that its interval hardly narrows."""
-HOUSE_SECONDS = 600.0
-"""The most play that a house bot gets for its own rating's sake."""
 SOLO_ENTRANTS = 3
 
 _SLOW_TABLE_SECONDS = 0.25
@@ -25,7 +23,7 @@ def is_settled(contender: Contender) -> bool:
     asked_to_play = contender.just_connected or contender.tables_left is not None
     if asked_to_play or contender.finalist or not contender.rated_tables:
         return False
-    if contender.house and contender.rated_tables * contender.cost >= HOUSE_SECONDS:
+    if contender.rated_tables * contender.cost >= contender.budget_seconds:
         return True
     return contender.deviation <= SETTLED_DEVIATION or contender.rated_tables >= SETTLED_TABLES
 

@@ -13,6 +13,7 @@ from cardarena.v1.rating_pb2 import GetRatingsRequest, VersionRating
 from cardarena.v1.rating_pb2_grpc import RatingServiceStub
 from cardarena_services.matchmaking.contender import Contender
 from cardarena_services.matchmaking.field import Field, OpenMatch, open_matches, read_fields
+from cardarena_services.matchmaking.gauges import Gauges
 from cardarena_services.matchmaking.lineups import SOLO_ENTRANTS
 from cardarena_services.matchmaking.planner import Room, plan
 from cardarena_services.matchmaking.sizing import can_rotate, match_size
@@ -43,6 +44,7 @@ class Scheduler:
         self._ratings: dict[int, dict[int, VersionRating]] = {}
         self._revisions: dict[int, int] = {}
         self._rng = Random()
+        self._gauges = Gauges()
 
     def schedule(self) -> None:
         self._learn_ratings()
@@ -58,7 +60,9 @@ class Scheduler:
                 self._ratings,
                 advance_seasons(session),
                 hosting=not runner.refusal,
+                house_seconds=self._settings.house_seconds,
             )
+            self._gauges.update(session, under_way, slots, not runner.refusal)
             if slots[Queue.NETWORK]:
                 self._queue_trials(session, fields)
             room = self._room(under_way, slots)

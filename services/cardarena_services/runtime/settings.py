@@ -28,6 +28,8 @@ class Settings(BaseSettings):
     listen: Address = "127.0.0.1:7000"
     relay_listen: Address = "127.0.0.1:7001"
     relay_host: str = ""
+    metrics_listen: Address | None = None
+    behind_proxy: bool = False
     engine_address: Address = "engine:7002"
     matchmaking_address: Address = "matchmaking:7003"
     rating_address: Address = "rating:7004"
@@ -43,6 +45,7 @@ class Settings(BaseSettings):
     drain_seconds: float = Field(default=25.0, ge=0)
 
     match_seconds: PositiveFloat = 5.0
+    house_seconds: PositiveFloat = 600.0
     lease_seconds: PositiveFloat = 15.0
     grace_seconds: PositiveFloat = 30.0
     latency_seconds: float = Field(default=0.25, ge=0)
@@ -51,6 +54,11 @@ class Settings(BaseSettings):
 
     max_bots: PositiveInt = 5
     max_matches_a_bot: PositiveInt = 8
+    streams_an_owner: PositiveInt = 64
+    signups_an_hour: PositiveInt = 1000
+    uploads_an_hour: PositiveInt = 120
+    challenges_an_hour: PositiveInt = 120
+    failed_logins_a_minute: PositiveInt = 120
 
     upload_mb: PositiveInt = 50
     unpacked_mb: PositiveInt = 200

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, and_, update
 from sqlmodel import Session, col, select
 
+from cardarena_services.runtime import metrics
 from cardarena_services.store.database import now
 from cardarena_services.store.models.matches import Match, MatchStatus
 
@@ -48,6 +49,7 @@ def sweep(session: Session, held_back: Sequence[int] = ()) -> Sequence[Match]:
     """Take back lapsed leases, and give the queued matches whose task is due to be sent."""
     lapsed = col(Match.due_at) <= now()
     for match in session.exec(select(Match).where(Match.status == MatchStatus.RUNNING, lapsed)):
+        metrics.FAULTS.labels("arena", "lost_worker").inc()
         still_lapsed = and_(_running(match), lapsed)
         _abandon(session, still_lapsed, match.attempt, "its worker was lost", due_at=now())
     queued = and_(col(Match.status) == MatchStatus.QUEUED, col(Match.due_at) <= now())

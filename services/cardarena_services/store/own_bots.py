@@ -104,15 +104,25 @@ def match_notes(
 
 def retire(session: Session, bot: Bot) -> None:
     """Takes it off its ladder. Submitting or connecting it again brings it back."""
+    if not _retire(session, bot, "by its owner"):
+        raise NotNow(f"{bot.name} is not in play, so there is nothing to retire")
+
+
+def retire_all(session: Session, owner: Owner, reason: str) -> None:
+    for _, bot in _bots_of(session, owner):
+        _retire(session, bot, reason)
+
+
+def _retire(session: Session, bot: Bot, reason: str) -> bool:
+    # The ranking is locked before the versions, as when a result is stored.
+    mark_for_refit(session, bot.ladder_id)
     retired = session.connection().execute(
         update(BotVersion)
         .where(col(BotVersion.bot_id) == bot.id)
         .where(col(BotVersion.status).in_((*LISTED, VersionStatus.TRIAL)))
-        .values(status=VersionStatus.RETIRED, status_reason="by its owner")
+        .values(status=VersionStatus.RETIRED, status_reason=reason)
     )
-    if not retired.rowcount:
-        raise NotNow(f"{bot.name} is not in play, so there is nothing to retire")
-    mark_for_refit(session, bot.ladder_id)
+    return retired.rowcount > 0
 
 
 def _bots_of(session: Session, owner: Owner) -> list[tuple[Ladder, Bot]]:

@@ -5,15 +5,17 @@ import secrets
 
 from sqlmodel import Session, select
 
+from cardarena.text import one_line
 from cardarena_services.store.database import take_lock
+from cardarena_services.store.invites import admit_owner
 from cardarena_services.store.models.bots import Owner
 from cardarena_services.store.names import checked_name, name_key
-from cardarena_services.store.refusals import Forbidden, Taken, Unauthenticated
+from cardarena_services.store.refusals import Forbidden, NotFound, Taken, Unauthenticated
 
 HOUSE_OWNER = "house"
 
 
-def _hashed(token: str) -> str:
+def token_hash(token: str) -> str:
     # A token has 192 random bits, so a fast hash is as safe as a slow one.
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
@@ -21,7 +23,7 @@ def _hashed(token: str) -> str:
 def issue_token(owner: Owner) -> str:
     """Replaces any earlier one. Only its hash is kept."""
     token = f"ca_{secrets.token_hex(24)}"
-    owner.token_hash = _hashed(token)
+    owner.token_hash = token_hash(token)
     return token
 
 
@@ -29,7 +31,15 @@ def find_owner(session: Session, name: str) -> Owner | None:
     return session.exec(select(Owner).where(Owner.name_key == name_key(name))).first()
 
 
-def sign_up(session: Session, name: str) -> tuple[Owner, str]:
+def owner_named(session: Session, name: str) -> Owner:
+    """Never the house."""
+    owner = find_owner(session, name)
+    if owner is None or owner.name == HOUSE_OWNER:
+        raise NotFound(f"no owner is called {one_line(name, 40)!r}")
+    return owner
+
+
+def sign_up(session: Session, name: str, invite: str = "") -> tuple[Owner, str]:
     checked_name("an owner's name", name)
     take_lock(session, f"owner {name_key(name)}")
     if find_owner(session, name):
@@ -38,13 +48,14 @@ def sign_up(session: Session, name: str) -> tuple[Owner, str]:
     token = issue_token(owner)
     session.add(owner)
     session.flush()
+    admit_owner(session, owner, invite)
     return owner, token
 
 
 def authenticate(session: Session, token: str) -> Owner:
     if not token:
         raise Unauthenticated("no token was sent: sign up for one")
-    owner = session.exec(select(Owner).where(Owner.token_hash == _hashed(token))).first()
+    owner = session.exec(select(Owner).where(Owner.token_hash == token_hash(token))).first()
     if owner is None:
         raise Unauthenticated("this arena does not know that token: check it, or sign up again")
     if owner.banned:

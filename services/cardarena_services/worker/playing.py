@@ -12,10 +12,11 @@ from cardarena.errors import CardarenaError
 from cardarena.match.driver import Fixture, Outcome, play_leg
 from cardarena.match.plan import fresh_secret, plan_match
 from cardarena.match.player import Player
-from cardarena.match.spec import game_of
+from cardarena.match.spec import fault_name, game_of
 from cardarena_services.remote import BotAbsent, OurFault
 from cardarena_services.remote.players import log_of, player_of
 from cardarena_services.remote.referee import RemoteReferee
+from cardarena_services.runtime import metrics
 from cardarena_services.runtime.chores import Chore, brief
 from cardarena_services.runtime.logs import about_match
 from cardarena_services.runtime.peers import wake_matchmaking
@@ -52,23 +53,27 @@ class _Attempt:
         began = time.monotonic()
         try:
             with Chore("renewing the lease", self._settings.lease_seconds / 5, self._renew):
-                outcome, logs = self._play()
+                ladder, players = self._players()
+                outcome, logs = self._play(ladder, players)
                 with self._database.writing() as session:
                     if not record_result(session, self._match, outcome, logs):
                         raise OurFault("its lease lapsed")
         except Exception as error:
             self._give_up(error)
         else:
-            tables, turns, seconds = (
-                len(outcome.tables),
-                sum(outcome.turns),
-                time.monotonic() - began,
-            )
-            logger.info("stored %d tables, %d turns, in %.2f s", tables, turns, seconds)
+            self._report(ladder, outcome, time.monotonic() - began)
 
-    def _play(self) -> tuple[Outcome, list[str]]:
+    def _report(self, ladder: Ladder, outcome: Outcome, seconds: float) -> None:
+        turns = sum(outcome.turns)
+        logger.info("stored %d tables, %d turns, in %.2f s", len(outcome.tables), turns, seconds)
+        metrics.TURNS.labels(ladder.name).inc(turns)
+        metrics.MATCH_SECONDS.labels(self._match.queue).observe(seconds)
+        for table in outcome.tables:
+            for forfeit in table.forfeits:
+                metrics.FAULTS.labels("bot", fault_name(forfeit.fault.kind)).inc()
+
+    def _play(self, ladder: Ladder, players: list[Player]) -> tuple[Outcome, list[str]]:
         match = self._match
-        ladder, players = self._players()
         # Fresh deals for each attempt, as a bot may have seen the last one's.
         fixture = Fixture(match.attempt_name, game_of(match.spec()), ladder.clock(), fresh_secret())
         legs = plan_match(
@@ -117,5 +122,7 @@ class _Attempt:
         else:
             reason = "internal error"
             logger.error("void: %s", brief(error), exc_info=error)
+        our_fault = not isinstance(error, BotAbsent)
+        metrics.FAULTS.labels("arena", "void").inc(our_fault)
         with self._database.writing() as session:
-            leases.abandon(session, self._match, reason, retry=not isinstance(error, BotAbsent))
+            leases.abandon(session, self._match, reason, retry=our_fault)

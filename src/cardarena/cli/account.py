@@ -13,6 +13,7 @@ from cardarena.text import one_line
 
 def signup(
     owner: Annotated[str, typer.Argument(metavar="OWNER", help="Your name on the ladders.")],
+    invite: Annotated[str, typer.Option(metavar="CODE", help="For an invite-only arena.")] = "",
     server: ServerAddress = DEFAULT_SERVER,
     authority: Authority = None,
     as_json: AsJson = False,
@@ -23,7 +24,8 @@ def signup(
 
     target = Server.parse(server, authority)
     with target.arena() as arena:
-        made = arena.SignUp(SignUpRequest(owner=one_line(owner)), timeout=CALL_SECONDS)
+        request = SignUpRequest(owner=one_line(owner), invite=one_line(invite))
+        made = arena.SignUp(request, timeout=CALL_SECONDS)
     hand_over_token(target.address, made.owner, made.token, as_json=as_json)
 
 

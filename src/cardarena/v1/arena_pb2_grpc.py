@@ -32,7 +32,7 @@ class ArenaServiceStub:
     `authorization: Bearer TOKEN`. Without a valid token it fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
     call's details are one line written for a person. UNAVAILABLE is always worth
-    retrying after a pause.
+    retrying after a pause. RESOURCE_EXHAUSTED names the limit that was passed.
     """
 
     def __init__(self, channel):
@@ -100,12 +100,13 @@ class ArenaServiceServicer:
     `authorization: Bearer TOKEN`. Without a valid token it fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
     call's details are one line written for a person. UNAVAILABLE is always worth
-    retrying after a pause.
+    retrying after a pause. RESOURCE_EXHAUSTED names the limit that was passed.
     """
 
     def SignUp(self, request, context):
         """Creates an owner and returns their token, which is shown only this once.
         ALREADY_EXISTS: the name is taken. INVALID_ARGUMENT: it is not a valid name.
+        PERMISSION_DENIED: it needs an invite, or that one is wrong or used.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -270,7 +271,7 @@ class ArenaService:
     `authorization: Bearer TOKEN`. Without a valid token it fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
     call's details are one line written for a person. UNAVAILABLE is always worth
-    retrying after a pause.
+    retrying after a pause. RESOURCE_EXHAUSTED names the limit that was passed.
     """
 
     @staticmethod

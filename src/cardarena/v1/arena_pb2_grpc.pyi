@@ -33,7 +33,7 @@ class ArenaServiceStub:
     `authorization: Bearer TOKEN`. Without a valid token it fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
     call's details are one line written for a person. UNAVAILABLE is always worth
-    retrying after a pause.
+    retrying after a pause. RESOURCE_EXHAUSTED names the limit that was passed.
     """
 
     @_typing.overload
@@ -43,6 +43,7 @@ class ArenaServiceStub:
     SignUp: _grpc.UnaryUnaryMultiCallable[_arena_pb2.SignUpRequest, _arena_pb2.SignUpResponse]
     """Creates an owner and returns their token, which is shown only this once.
     ALREADY_EXISTS: the name is taken. INVALID_ARGUMENT: it is not a valid name.
+    PERMISSION_DENIED: it needs an invite, or that one is wrong or used.
     """
     ListLadders: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListLaddersRequest, _arena_pb2.ListLaddersResponse]
     Play: _grpc.StreamStreamMultiCallable[_arena_pb2.PlayRequest, _arena_pb2.PlayResponse]
@@ -105,13 +106,14 @@ class ArenaServiceAsyncStub(ArenaServiceStub):
     `authorization: Bearer TOKEN`. Without a valid token it fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
     call's details are one line written for a person. UNAVAILABLE is always worth
-    retrying after a pause.
+    retrying after a pause. RESOURCE_EXHAUSTED names the limit that was passed.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     SignUp: _aio.UnaryUnaryMultiCallable[_arena_pb2.SignUpRequest, _arena_pb2.SignUpResponse]  # type: ignore[assignment]
     """Creates an owner and returns their token, which is shown only this once.
     ALREADY_EXISTS: the name is taken. INVALID_ARGUMENT: it is not a valid name.
+    PERMISSION_DENIED: it needs an invite, or that one is wrong or used.
     """
     ListLadders: _aio.UnaryUnaryMultiCallable[_arena_pb2.ListLaddersRequest, _arena_pb2.ListLaddersResponse]  # type: ignore[assignment]
     Play: _aio.StreamStreamMultiCallable[_arena_pb2.PlayRequest, _arena_pb2.PlayResponse]  # type: ignore[assignment]
@@ -173,7 +175,7 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
     `authorization: Bearer TOKEN`. Without a valid token it fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
     call's details are one line written for a person. UNAVAILABLE is always worth
-    retrying after a pause.
+    retrying after a pause. RESOURCE_EXHAUSTED names the limit that was passed.
     """
 
     @_abc_1.abstractmethod
@@ -184,6 +186,7 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_arena_pb2.SignUpResponse, _abc.Awaitable[_arena_pb2.SignUpResponse]]:
         """Creates an owner and returns their token, which is shown only this once.
         ALREADY_EXISTS: the name is taken. INVALID_ARGUMENT: it is not a valid name.
+        PERMISSION_DENIED: it needs an invite, or that one is wrong or used.
         """
 
     @_abc_1.abstractmethod

@@ -1,0 +1,105 @@
+"""Commands about the stored data as a whole."""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated
+
+import typer
+
+from cardarena.errors import BadInput, CardarenaError
+from cardarena.text import counted
+from cardarena_services.admin.access import database_of, folder_of, written
+
+if TYPE_CHECKING:
+    from cardarena_services.store.database import Database
+
+Replace = Annotated[bool, typer.Option("--replace", help="Erase the arena that is there.")]
+
+
+def prune(
+    context: typer.Context,
+    days: Annotated[int, typer.Option(min=0, max=36500, help="Keep this many days' worth.")],
+) -> None:
+    """Drop old replays and bot logs. Results, ratings and seasons' finals stay."""
+    from cardarena_services.store import pruning
+    from cardarena_services.store.database import now
+
+    tables = pruning.prune(database_of(context), now() - timedelta(days=days))
+    print(f"Pruned the replays of {counted(tables, 'table')}.")
+
+
+def backup(
+    context: typer.Context, file: Annotated[Path, typer.Argument(help="- for standard output.")]
+) -> None:
+    """Write the whole arena to a file, while it runs."""
+    from cardarena_services.store.backups import back_up
+
+    database = database_of(context)
+    with written(file) as out:
+        rows = back_up(database, out)
+    print(f"Backed up {counted(rows, 'row')}.", file=sys.stderr)
+
+
+def restore(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="- for standard input.")],
+    replace: Replace = False,
+) -> None:
+    """Load a backup into a stopped arena, on either kind of database."""
+    from cardarena_services.runtime.settings import load_settings
+    from cardarena_services.store.database import Database
+
+    with ExitStack() as stack:
+        source = stack.enter_context(_read(file))
+        folder = folder_of(context)
+        if folder is not None:
+            stack.enter_context(folder.claimed())
+        target = Database(folder.database_url if folder else load_settings().database_url)
+        _load(target, source, replace=replace)
+
+
+def move(
+    context: typer.Context,
+    url: Annotated[str, typer.Argument(help="postgresql://USER:PASSWORD@HOST/NAME")],
+    replace: Replace = False,
+) -> None:
+    """Copy this arena, whole, into another database. The original is left as it is."""
+    from cardarena_services.store.backups import back_up
+    from cardarena_services.store.database import Database
+
+    with ExitStack() as stack:
+        source = database_of(context)
+        if folder := folder_of(context):
+            stack.enter_context(folder.claimed())
+        copy = stack.enter_context(tempfile.TemporaryFile())
+        back_up(source, copy)
+        copy.seek(0)
+        _load(Database(url), copy, replace=replace)
+
+
+def _load(target: "Database", source: IO[bytes], *, replace: bool) -> None:
+    from cardarena_services.store import backups, schema
+    from cardarena_services.store.presence import live_workers
+
+    if schema.is_current(target) and target.engine.name != "sqlite":
+        with target.reading() as session:
+            if live_workers(session):
+                raise CardarenaError("workers are using that database: stop the services first")
+    print(f"Loaded {counted(backups.restore(target, source, replace=replace), 'row')}.")
+
+
+@contextmanager
+def _read(file: Path) -> Iterator[IO[bytes]]:
+    if str(file) == "-":
+        yield sys.stdin.buffer
+        return
+    try:
+        opened = file.open("rb")
+    except OSError as error:
+        raise BadInput(f"cannot read {file}: {error.strerror}") from None
+    with opened:
+        yield opened
