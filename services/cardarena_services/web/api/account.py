@@ -1,0 +1,139 @@
+"""What an owner does with their own bots."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Query, Request
+from starlette.requests import ClientDisconnect
+
+from cardarena.errors import BadInput
+from cardarena_services.runtime.archives import read_upload
+from cardarena_services.runtime.peers import check_hosting, wake_matchmaking
+from cardarena_services.store import own_bots, owners
+from cardarena_services.store.ladders import ladder_named
+from cardarena_services.store.models.bots import Owner
+from cardarena_services.store.names import checked_name
+from cardarena_services.store.refusals import OverLimit
+from cardarena_services.store.submissions import accept_upload
+from cardarena_services.web.shapes import Account, Note, Page, Shape
+from cardarena_services.web.site import Arena, Caller, Number, Site
+from cardarena_services.web.views.bots import account_of, notes_of
+
+router = APIRouter(tags=["Your bots"])
+
+_UPLOAD_MINUTES, _UPLOADS_AN_OWNER, _UPLOADS_UNPACKING = 15, 2, 2
+
+
+class SignedUp(Shape):
+    owner: str
+    token: str
+    """Shown only this once."""
+
+
+class Uploaded(Shape):
+    ladder: str
+    bot: str
+    version: int
+    new_version: bool
+
+
+class Uploads:
+    """Bounds the uploads under way, as each is held in memory."""
+
+    def __init__(self) -> None:
+        self.unpacking = asyncio.Semaphore(_UPLOADS_UNPACKING)
+        self._owners: list[int] = []
+
+    @asynccontextmanager
+    async def admitting(self, owner: Owner) -> AsyncIterator[None]:
+        if self._owners.count(owner.id) >= _UPLOADS_AN_OWNER:
+            raise OverLimit(f"an owner may send {_UPLOADS_AN_OWNER} uploads at once")
+        self._owners.append(owner.id)
+        try:
+            async with asyncio.timeout(60 * _UPLOAD_MINUTES):
+                yield
+        except TimeoutError:
+            raise OverLimit(f"an upload may take {_UPLOAD_MINUTES} minutes") from None
+        except ClientDisconnect:
+            raise BadInput("the upload was cut short") from None
+        finally:
+            self._owners.remove(owner.id)
+
+
+@router.post("/owners", status_code=201)
+def sign_up(site: Site, owner: Annotated[str, Body(embed=True)]) -> SignedUp:
+    """Take a name, and get its token."""
+    with site.database.writing() as session:
+        made, token = owners.sign_up(session, owner)
+    return SignedUp(owner=made.name, token=token)
+
+
+@router.get("/me")
+def account(site: Site, caller: Caller) -> Account:
+    """Your bots, with each version's verdict."""
+    with site.database.reading() as session:
+        return account_of(session, caller)
+
+
+@router.put(
+    "/me/bots/{ladder}/{bot}",
+    openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": {}}}},
+)
+async def upload(
+    request: Request,
+    site: Site,
+    caller: Caller,
+    ladder: str,
+    bot: str,
+    filename: Annotated[str, Query(description="If it ends in .py, the body is that file.")] = "",
+) -> Uploaded:
+    """Submit a zip, or one Python file, as the body. It then plays its trial."""
+    uploads: Uploads = request.app.state.uploads
+    async with uploads.admitting(caller):
+        await asyncio.to_thread(_check_before_reading, site, ladder, bot)
+        body = await request.body()
+        async with uploads.unpacking:
+            return await asyncio.to_thread(_accept, site, caller, ladder, bot, body, filename)
+
+
+@router.delete("/me/bots/{ladder}/{bot}", status_code=204)
+def retire(site: Site, caller: Caller, ladder: str, bot: str) -> None:
+    """Take a bot off its ladder. Submitting or connecting it again brings it back."""
+    with site.database.writing() as session:
+        own_bots.retire(session, own_bots.own_bot(session, caller, bot, ladder)[1])
+
+
+@router.get("/me/bots/{ladder}/{bot}/logs")
+def logs(
+    site: Site,
+    caller: Caller,
+    ladder: str,
+    bot: str,
+    version: Number = None,
+    limit: Annotated[int, Query(ge=1, le=20)] = 10,
+) -> Page[Note]:
+    """What a bot wrote, and why it forfeited, in its latest matches."""
+    with site.database.reading() as session:
+        return Page(rows=notes_of(session, caller, ladder, bot, version, limit))
+
+
+def _check_before_reading(site: Arena, ladder: str, bot: str) -> None:
+    checked_name("a bot's name", bot)
+    with site.database.reading() as session:
+        ladder_named(session, ladder)
+    check_hosting(site.settings)
+
+
+def _accept(site: Arena, owner: Owner, ladder: str, bot: str, body: bytes, name: str) -> Uploaded:
+    code = read_upload(body, site.settings, name)
+    with site.database.writing() as session:
+        taken = accept_upload(session, owner, ladder, bot, code, site.settings.max_bots)
+    wake_matchmaking(site.settings)
+    return Uploaded(
+        ladder=taken.ladder.name,
+        bot=taken.bot.name,
+        version=taken.version.number,
+        new_version=taken.is_new,
+    )

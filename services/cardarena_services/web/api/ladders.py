@@ -1,0 +1,157 @@
+"""Ladders and their bots."""
+
+import csv
+import io
+from datetime import UTC, datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
+
+from cardarena_services.store.ladders import ladder_named
+from cardarena_services.store.owners import HOUSE_OWNER
+from cardarena_services.store.versions import find_bot
+from cardarena_services.web import shapes
+from cardarena_services.web.shapes import Page
+from cardarena_services.web.site import Cursor, Limit, Number, Site
+from cardarena_services.web.views import ladders, matches
+from cardarena_services.web.views.bots import Profile
+
+router = APIRouter(prefix="/ladders", tags=["Ladders"])
+
+Older = Annotated[bool, Query(description="Add the versions that are no longer listed.")]
+_BOT = "/{ladder}/bots/{owner}/{bot}"
+
+
+@router.get("")
+def every_ladder(site: Site) -> Page[shapes.Standings]:
+    """Every ladder, with its leaders."""
+    with site.database.reading() as session:
+        return Page(rows=ladders.leaders(session))
+
+
+@router.get("/{ladder}")
+def standings(
+    site: Site, ladder: str, older: Older = False, cursor: Cursor = None, limit: Limit = 100
+) -> shapes.Standings:
+    """The standings, best first."""
+    with site.database.reading() as session:
+        found = ladder_named(session, ladder)
+        return ladders.standings_of(session, found, cursor, limit, older=older)
+
+
+@router.get("/{ladder}/standings.csv", response_class=Response)
+def standings_as_csv(site: Site, ladder: str, older: Older = False) -> Response:
+    """All the standings, as CSV."""
+    with site.database.reading() as session:
+        found = ladder_named(session, ladder)
+        rows = ladders.standings_of(session, found, None, None, older=older).rows
+    columns = dict.fromkeys(["rank", *shapes.Standing.model_fields])
+    writer = csv.DictWriter(text := io.StringIO(), list(columns))
+    writer.writeheader()
+    for row in rows:
+        writer.writerow({key: _inert(value) for key, value in row.model_dump(mode="json").items()})
+    saved_as = {"Content-Disposition": f'attachment; filename="{found.name}.csv"'}
+    return Response(text.getvalue(), headers=saved_as, media_type="text/csv")
+
+
+@router.get("/{ladder}/history.jsonl", response_class=StreamingResponse)
+def match_history(
+    site: Site,
+    ladder: str,
+    since: Annotated[datetime | None, Query(description="Finished then or later.")] = None,
+    bot: Annotated[str | None, Query(description="OWNER/BOT or house:NAME.")] = None,
+) -> StreamingResponse:
+    """Every finished table as a replay, one to a line, for `cardarena export`."""
+    owner, _, name = (bot or "").rpartition("/")
+    with site.database.reading() as session:
+        found = ladder_named(session, ladder)
+        player = find_bot(session, found, owner or HOUSE_OWNER, name) if bot else None
+    if since is not None and since.tzinfo is None:
+        since = since.replace(tzinfo=UTC)
+    return StreamingResponse(
+        matches.history_lines(site.database, found, since, player),
+        headers={"Content-Disposition": f'attachment; filename="{found.name}.jsonl"'},
+        media_type="application/jsonl",
+    )
+
+
+@router.get("/{ladder}/head-to-head")
+def head_to_head(
+    site: Site, ladder: str, limit: Annotated[int, Query(ge=1, le=100)] = 10
+) -> shapes.HeadToHead:
+    """How the leaders have done against each other."""
+    with site.database.reading() as session:
+        return ladders.head_to_head(session, ladder_named(session, ladder), limit)
+
+
+@router.get("/{ladder}/seasons")
+def seasons(site: Site, ladder: str) -> Page[shapes.SeasonFacts]:
+    """The ladder's seasons, newest first."""
+    with site.database.reading() as session:
+        return Page(rows=list(ladders.seasons_of(session, ladder_named(session, ladder))))
+
+
+@router.get("/{ladder}/seasons/{season}")
+def season_result(site: Site, ladder: str, season: str) -> shapes.SeasonResult:
+    """A season's final standings."""
+    with site.database.reading() as session:
+        return ladders.season_result(session, ladder_named(session, ladder), season)
+
+
+@router.get(_BOT)
+def career(site: Site, ladder: str, owner: str, bot: str, version: Number = None) -> shapes.Career:
+    """A bot's versions, rating history and worst losses."""
+    with site.database.reading() as session:
+        return Profile(session, ladder, owner, bot, version).career()
+
+
+@router.get(f"{_BOT}/opponents")
+def opponents(
+    site: Site,
+    ladder: str,
+    owner: str,
+    bot: str,
+    version: Number = None,
+    cursor: Cursor = None,
+    limit: Limit = 50,
+) -> Page[shapes.Opponent]:
+    """Its record against each opponent, the most met first."""
+    with site.database.reading() as session:
+        return Profile(session, ladder, owner, bot, version).opponents(cursor, limit)
+
+
+@router.get(f"{_BOT}/matches")
+def matches_played(
+    site: Site,
+    ladder: str,
+    owner: str,
+    bot: str,
+    version: Number = None,
+    cursor: Cursor = None,
+    limit: Limit = 50,
+) -> Page[shapes.MatchFacts]:
+    """Its matches, newest first."""
+    with site.database.reading() as session:
+        return Profile(session, ladder, owner, bot, version).matches(cursor, limit)
+
+
+@router.get(f"{_BOT}/faults")
+def faults(
+    site: Site,
+    ladder: str,
+    owner: str,
+    bot: str,
+    version: Number = None,
+    cursor: Cursor = None,
+    limit: Limit = 50,
+) -> Page[shapes.Fault]:
+    """The matches in which it forfeited, and why, newest first."""
+    with site.database.reading() as session:
+        return Profile(session, ladder, owner, bot, version).faults(cursor, limit)
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet must never take text for a formula."""
+    is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{value}" if is_formula else value

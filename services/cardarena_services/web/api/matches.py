@@ -1,0 +1,66 @@
+"""Matches and replays."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from fastapi.responses import JSONResponse
+
+from cardarena_services.store.challenges import match_with_lineup
+from cardarena_services.store.ladders import ladder_named
+from cardarena_services.store.models.matches import MatchStatus
+from cardarena_services.web.frames import Reel
+from cardarena_services.web.shapes import Frame, MatchFacts, Page, TableFacts
+from cardarena_services.web.site import Cursor, Id, Limit, Site
+from cardarena_services.web.views import matches
+
+router = APIRouter(prefix="/matches", tags=["Matches"])
+
+Seat = Annotated[int | None, Query(ge=0, description="Whose view. Without it, all cards are up.")]
+
+
+@router.get("")
+def latest_matches(
+    site: Site,
+    ladder: str | None = None,
+    status: MatchStatus = MatchStatus.FINISHED,
+    cursor: Cursor = None,
+    limit: Limit = 50,
+) -> Page[MatchFacts]:
+    """Matches, newest first."""
+    with site.database.reading() as session:
+        found = ladder_named(session, ladder) if ladder else None
+        return matches.latest(session, status, found, cursor, limit)
+
+
+@router.get("/{match}")
+def match_facts(site: Site, match: Id) -> MatchFacts:
+    """A match, and how each entrant did."""
+    with site.database.reading() as session:
+        return matches.match_facts(session, match)
+
+
+@router.get("/{match}/tables")
+def tables(site: Site, match: Id, cursor: Cursor = None, limit: Limit = 50) -> Page[TableFacts]:
+    """Each table's result. There are none until the whole match has ended."""
+    with site.database.reading() as session:
+        found, _ = match_with_lineup(session, match)
+        return matches.tables_of(session, found.id, cursor, limit)
+
+
+@router.get("/{match}/tables/{table}/replay")
+def replay_file(site: Site, match: Id, table: Id) -> JSONResponse:
+    """The file that `cardarena replay` opens."""
+    with site.database.reading() as session:
+        replay = matches.replay(session, match, table)
+    saved_as = f'attachment; filename="{replay.game.name}-{match}-{table}.json"'
+    return JSONResponse(replay.to_json(), headers={"Content-Disposition": saved_as})
+
+
+@router.get("/{match}/tables/{table}/frames")
+def frames(
+    site: Site, match: Id, table: Id, seat: Seat = None, cursor: Cursor = None, limit: Limit = 200
+) -> Page[Frame]:
+    """Each position as a scene, with its events in words."""
+    with site.database.reading() as session:
+        replay = matches.replay(session, match, table)
+    return Reel(replay, seat).frames(cursor, limit)

@@ -1,0 +1,74 @@
+"""Where things fall on the pages' SVG charts, in percent of the width and height."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from cardarena_services.web.shapes import Point, SeasonStanding, Version
+
+_FURTHEST_END = 120
+"""How far an interval may stretch a scale, so that one new bot does not squash the rest."""
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: float
+    high: float
+
+    def at(self, value: float) -> float:
+        return round(min(max((value - self.low) / (self.high - self.low), 0), 1) * 100, 2)
+
+    def ticks(self, most: int = 5) -> list[int]:
+        """Round numbers, clear of both ends."""
+        rough = (self.high - self.low) / most
+        power = 10 ** math.floor(math.log10(rough))
+        step = next(power * each for each in (1, 2, 5, 10) if power * each >= rough)
+        every = range(math.ceil(self.low / step) * step, math.ceil(self.high), step)
+        return [tick for tick in every if 4 < self.at(tick) < 96]
+
+
+@dataclass(frozen=True)
+class Series:
+    version: int
+    line: str
+    band: str
+    end: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Chart:
+    scale: Scale
+    series: list[Series]
+
+
+def rating_scale(rows: Sequence[Version | SeasonStanding | Point]) -> Scale:
+    ends = [
+        min(max(end, row.rating - _FURTHEST_END), row.rating + _FURTHEST_END)
+        for row in rows
+        for end in (row.low, row.high)
+        if row.rating is not None and end is not None
+    ]
+    low, high = min(ends, default=1500), max(ends, default=1500)
+    margin = max((high - low) * 0.05, 10)
+    return Scale(low - margin, high + margin)
+
+
+def rating_chart(points: Sequence[Point]) -> Chart:
+    """`points` is oldest first, and not empty."""
+    scale, end = rating_scale(points), points[-1].at.timestamp()
+    time = Scale(min(points[0].at.timestamp(), end - 1), end)
+
+    def spot(point: Point, value: float) -> tuple[float, float]:
+        return time.at(point.at.timestamp()), round(100 - scale.at(value), 2)
+
+    def joined(spots: Sequence[tuple[float, float]]) -> str:
+        return " ".join(f"{x},{y}" for x, y in spots)
+
+    series = []
+    for version, group in groupby(sorted(points, key=lambda p: p.version), lambda p: p.version):
+        own = list(group)
+        line = [spot(point, point.rating) for point in own]
+        band = [spot(p, p.high) for p in own] + [spot(p, p.low) for p in reversed(own)]
+        series.append(Series(version, joined(line), joined(band), line[-1]))
+    return Chart(scale, series)

@@ -1,0 +1,76 @@
+"""Templates, and how they write figures and links."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from cardarena.games import game_type
+from cardarena.games.art import STYLES
+from cardarena.text import brief_time, counted
+from cardarena_services.store.database import now
+from cardarena_services.web import charts
+from cardarena_services.web.shapes import Named
+
+
+def ago(moment: datetime) -> str:
+    seconds = (now() - moment).total_seconds()
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)):
+        if seconds >= max(length, 5):
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "just now"
+
+
+def percent(share: float) -> str:
+    """A share that is nearly none or nearly all is never rounded to look like it."""
+    if 0 < share < 0.001:
+        return "<0.1%"
+    if 0.99 < share < 1:
+        return ">99%"
+    return f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
+
+
+def ordinal(place: int) -> str:
+    return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place if place < 20 else place % 10, 'th') }"
+
+
+def bot_url(ladder: str, named: Named) -> str:
+    return f"/ladders/{ladder}/bots/{quote(named.owner, '')}/{quote(named.bot, ':')}"
+
+
+def card_url(game: str, code: str) -> str:
+    return f"/cards/{game}/{STYLES[0]}/{quote(code, '')}.svg"
+
+
+def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    def here(**changes: object) -> str:
+        """This page with some parameters changed. None drops one."""
+        query = {k: v for k, v in {**request.query_params, **changes}.items() if v is not None}
+        return f"{quote(request.scope['path'], '/:')}?{urlencode(query)}".rstrip("?")
+
+    page = _templates.get_template(f"{template}.html")
+    return HTMLResponse(page.render(path=request.scope["path"], here=here, **values), status)
+
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters.update(
+    ago=ago,
+    percent=percent,
+    ordinal=ordinal,
+    counted=counted,
+    brief_time=brief_time,
+    whole=lambda number: f"{number:.0f}",
+    grouped=lambda number: f"{number:,}",
+    sentence=lambda text: text[:1].upper() + text[1:],
+)
+_templates.globals.update(bot_url=bot_url, card_url=card_url, game_type=game_type, charts=charts)

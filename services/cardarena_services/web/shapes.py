@@ -1,0 +1,242 @@
+"""What the API gives. Pages are drawn from the same objects, so they can show nothing more."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Any, Generic, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from cardarena_services.store.models.bots import BotKind, VersionStatus
+from cardarena_services.store.models.matches import MatchStatus, Purpose
+from cardarena_services.store.models.seasons import SeasonStatus
+
+RowT = TypeVar("RowT")
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Page(Shape, Generic[RowT]):
+    rows: list[RowT]
+    next_cursor: int | None = None
+    """Pass it as `cursor` for the next page. Null on the last."""
+
+    @classmethod
+    def of(cls, rows: Sequence[RowT], limit: int, cursor_after: Callable[[RowT], int]) -> Self:
+        """`rows` was read with room for one more than `limit`, to learn whether more follow."""
+        following = cursor_after(rows[limit - 1]) if len(rows) > limit else None
+        return cls(rows=list(rows[:limit]), next_cursor=following)
+
+
+class Named(Shape):
+    owner: str
+    bot: str
+    version: int
+
+
+class Version(Named):
+    kind: BotKind
+    status: VersionStatus
+    online: bool
+    """Whether a connected bot is connected now."""
+    created_at: datetime
+    rating: float | None = None
+    low: float | None = None
+    high: float | None = None
+    """`low` to `high` is the rating's 95% interval."""
+    tables: int = 0
+    """Rated tables."""
+    provisional: bool = True
+    best_rank: int | None = None
+    worst_rank: int | None = None
+    """`best_rank` to `worst_rank` are the ranks that are plausible."""
+    beats_next: float | None = None
+    """The chance that it is truly stronger than the next version listed."""
+    fault_rate: float
+    """The share of its tables that it forfeited."""
+    seconds_per_turn: float | None
+
+
+class Standing(Version):
+    rank: int | None
+    """Null for a version that is no longer listed."""
+
+
+class LadderFacts(Shape):
+    name: str
+    game: str
+    title: str
+    summary: str
+    seats: int
+    options: dict[str, str]
+    bank_seconds: float
+    increment_seconds: float
+    hosted_only: bool
+    paused: bool
+
+
+class Standings(Page[Standing]):
+    ladder: LadderFacts
+    rated_at: datetime | None
+    """When these ratings were fitted."""
+    stale: bool
+    """Whether newer results are waiting on a fit that is over a minute old."""
+
+
+class Score(Shape):
+    games: int
+    share: float
+    """How often it finished ahead, a tie counting a half."""
+
+
+class HeadToHead(Shape):
+    bots: list[Named]
+    scores: list[list[Score | None]]
+    """`scores[i][j]` is how `bots[i]` has done against `bots[j]`. Null if they have not met."""
+
+
+class Opponent(Named, Score):
+    pass
+
+
+class SeasonFacts(Shape):
+    name: str
+    status: SeasonStatus
+    opened_at: datetime
+    closes_at: datetime | None
+    closed_at: datetime | None
+    order_settled: bool
+
+
+class SeasonStanding(Named):
+    rank: int | None
+    rating: float | None
+    low: float | None
+    high: float | None
+    tables: int
+    beats_next: float | None
+
+
+class SeasonResult(SeasonFacts):
+    rows: list[SeasonStanding]
+
+
+class Point(Shape):
+    version: int
+    at: datetime
+    rating: float
+    low: float
+    high: float
+    tables: int
+
+
+class Loss(Shape):
+    match: int
+    table: int
+    margin: int
+    """How far its score fell behind the winner's."""
+    finished_at: datetime | None
+
+
+class Fault(Shape):
+    match: int
+    table: int | None
+    """Where it first forfeited, which `kind` and `reason` tell of."""
+    kind: str
+    reason: str
+    forfeits: int
+    finished_at: datetime | None
+
+
+class Career(Shape):
+    ladder: LadderFacts
+    shown: Version
+    """The version asked for, or else the one in play, or else the newest."""
+    versions: list[Version]
+    history: list[Point]
+    worst_losses: list[Loss]
+    """Of the version shown."""
+
+
+class Placing(Named):
+    mean_place: float | None
+    win_rate: float | None
+    seconds_per_turn: float | None
+    forfeits: int
+    fault_reason: str
+    fault_table: int | None
+    worst_table: int | None
+
+
+class MatchFacts(Shape):
+    id: int
+    ladder: str
+    game: str
+    purpose: Purpose
+    status: MatchStatus
+    rated: bool
+    tables: int
+    rotated: bool
+    """Whether each deal is played once for each rotation of the seats."""
+    started_at: datetime | None
+    finished_at: datetime | None
+    entrants: list[Placing]
+
+
+class TableFacts(Shape):
+    """The lists go by seat; in a game of one seat, by player."""
+
+    table: int
+    deal: int
+    entrants: list[int]
+    """Indexes into the match's entrants."""
+    places: list[int]
+    scores: list[int]
+    forfeited: list[bool]
+    has_replay: bool
+
+
+class Frame(Shape):
+    """A position, and what has happened since the frame before."""
+
+    step: int
+    """How many actions have been played."""
+    scene: dict[str, Any]
+    """A cardarena.v1.Scene."""
+    events: list[dict[str, Any]]
+    """Each a cardarena.v1.Event, with the `text` that tells it."""
+
+
+class OwnVersion(Version):
+    status_reason: str
+    """Such as why it failed its trial."""
+
+
+class OwnBot(Shape):
+    ladder: str
+    bot: str
+    versions: list[OwnVersion]
+
+
+class Account(Shape):
+    owner: str
+    bots: list[OwnBot]
+
+
+class Note(Shape):
+    """A match in which a bot wrote something or forfeited a table."""
+
+    match: int
+    version: int
+    purpose: Purpose
+    finished_at: datetime | None
+    forfeits: int
+    fault_reason: str
+    fault_table: int | None
+    log: str
+
+
+class Refusal(Shape):
+    detail: str
+    """One line that names the cause."""

@@ -1,0 +1,33 @@
+// Small helpers for the other modules.
+
+/** Strings among the children become text, never markup. */
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+export function setIcon(button, name) {
+  button.querySelector("use").setAttribute("href", `/static/icons.svg#${name}`);
+}
+
+export async function copy(text, button) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // Browsers offer the clipboard only over HTTPS and on loopback.
+    prompt("Copy this:", text);
+    return;
+  }
+  setIcon(button, "done");
+  setTimeout(() => setIcon(button, "copy"), 1500);
+}
+
+/** The answer's JSON. A refusal throws an Error with the arena's reason. */
+export async function api(url, options) {
+  const response = await fetch(url, options);
+  const body = await response.json().catch(() => ({}));
+  if (!response.ok) throw new Error(body.detail ?? `the arena answered ${response.status}`);
+  return body;
+}

@@ -1,0 +1,1 @@
+"""Stored rows, put into the shapes that pages and the API share."""

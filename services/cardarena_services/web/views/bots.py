@@ -1,0 +1,158 @@
+"""One bot as anyone sees it, and an owner's bots as only they do."""
+
+from sqlmodel import Session
+
+from cardarena.errors import unknown
+from cardarena_services.store import careers
+from cardarena_services.store.ladders import ladder_named, running_ranking
+from cardarena_services.store.models.bots import LISTED, Owner
+from cardarena_services.store.own_bots import match_notes, own_bot, own_bots
+from cardarena_services.store.refusals import NotFound
+from cardarena_services.store.standings import online_versions
+from cardarena_services.store.versions import find_bot
+from cardarena_services.web import shapes
+from cardarena_services.web.views.ladders import (
+    facts_of,
+    interval_fields,
+    name_fields,
+    version_fields,
+)
+from cardarena_services.web.views.matches import match_page
+
+_VERSIONS_CHARTED, _LOSSES = 12, 8
+
+
+class Profile:
+    """A bot, and the one of its versions whose results are read."""
+
+    def __init__(
+        self, session: Session, ladder: str, owner: str, bot: str, number: int | None
+    ) -> None:
+        self._session = session
+        self._ladder = ladder_named(session, ladder)
+        self._bot = find_bot(session, self._ladder, owner, bot)
+        self._ranking = running_ranking(session, self._ladder.id)
+        self._rated = careers.versions_of(session, self._bot, self._ranking)
+        versions = {version.number: version for version, _ in self._rated}
+        if number is None:
+            listed = (each for each, version in versions.items() if version.status in LISTED)
+            number = next(listed, max(versions, default=1))
+        if number not in versions:
+            raise NotFound(str(unknown("version", number, versions)))
+        self._version = versions[number]
+
+    def career(self) -> shapes.Career:
+        session = self._session
+        owner, online = session.get_one(Owner, self._bot.owner_id), online_versions(session)
+        versions = {
+            version.id: shapes.Version(**version_fields(owner, self._bot, version, rating, online))
+            for version, rating in self._rated
+        }
+        return shapes.Career(
+            ladder=facts_of(self._ladder),
+            shown=versions[self._version.id],
+            versions=list(versions.values()),
+            history=self._history(),
+            worst_losses=[
+                shapes.Loss(
+                    match=match.id,
+                    table=entrant.worst_table or 0,
+                    margin=entrant.worst_margin,
+                    finished_at=match.finished_at,
+                )
+                for entrant, match in careers.worst_losses(session, self._version.id, _LOSSES)
+            ],
+        )
+
+    def opponents(self, cursor: int | None, limit: int) -> shapes.Page[shapes.Opponent]:
+        skip = cursor or 0
+        rows = [
+            shapes.Opponent(
+                **name_fields(record.owner, record.bot, record.version),
+                games=record.games,
+                share=record.wins / record.games,
+            )
+            for record in careers.records_of(
+                self._session, self._ranking, self._version.id, skip, limit + 1
+            )
+        ]
+        return shapes.Page[shapes.Opponent].of(rows, limit, lambda _: skip + limit)
+
+    def matches(self, cursor: int | None, limit: int) -> shapes.Page[shapes.MatchFacts]:
+        played = careers.matches_of(self._session, self._version.id, cursor, limit + 1)
+        return match_page(self._session, played, limit)
+
+    def faults(self, cursor: int | None, limit: int) -> shapes.Page[shapes.Fault]:
+        faults = careers.faults_of(self._session, self._version.id, cursor, limit + 1)
+        rows = [
+            shapes.Fault(
+                match=match.id,
+                table=entrant.fault_table,
+                kind=entrant.fault_kind,
+                reason=entrant.fault_reason,
+                forfeits=entrant.forfeits,
+                finished_at=match.finished_at,
+            )
+            for entrant, match in faults
+        ]
+        return shapes.Page[shapes.Fault].of(rows, limit, lambda fault: fault.match)
+
+    def _history(self) -> list[shapes.Point]:
+        """The stored points of the newest versions and this one, and where each stands now."""
+        charted = {
+            version.id: (version, rating)
+            for age, (version, rating) in enumerate(self._rated)
+            if age < _VERSIONS_CHARTED or version is self._version
+        }
+        points = [
+            (charted[point.version_id][0], point.at, point.rating, point.deviation, point.tables)
+            for point in careers.rating_points(self._session, charted)
+        ]
+        charted_tables = {version.id: tables for version, *_, tables in points}
+        for version, now in charted.values():
+            if now and version.last_played_at and now.tables > charted_tables.get(version.id, 0):
+                points += [(version, version.last_played_at, now.rating, now.deviation, now.tables)]
+        return [
+            shapes.Point(
+                version=version.number, at=at, tables=tables, **interval_fields(rating, deviation)
+            )
+            for version, at, rating, deviation, tables in sorted(points, key=lambda each: each[1])
+        ]
+
+
+def account_of(session: Session, owner: Owner) -> shapes.Account:
+    online = online_versions(session)
+    bots = [
+        shapes.OwnBot(
+            ladder=own.ladder.name,
+            bot=own.bot.name,
+            versions=[
+                shapes.OwnVersion(
+                    **version_fields(owner, own.bot, each.version, each.rating, online),
+                    status_reason=each.version.status_reason,
+                )
+                for each in own.versions
+            ],
+        )
+        for own in own_bots(session, owner)
+    ]
+    return shapes.Account(owner=owner.name, bots=bots)
+
+
+def notes_of(
+    session: Session, owner: Owner, ladder: str, name: str, version: int | None, most: int
+) -> list[shapes.Note]:
+    _, bot = own_bot(session, owner, name, ladder)
+    return [
+        shapes.Note(
+            match=note.match.id,
+            version=note.version_number,
+            purpose=note.match.purpose,
+            finished_at=note.match.finished_at,
+            forfeits=note.entrant.forfeits,
+            fault_reason=note.entrant.fault_reason,
+            fault_table=note.entrant.fault_table,
+            log=note.log,
+        )
+        for note in match_notes(session, bot, most, version or 0)
+    ]

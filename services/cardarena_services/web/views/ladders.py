@@ -1,0 +1,115 @@
+"""Ladders, their standings and their seasons."""
+
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+from typing import Any
+
+from sqlmodel import Session
+
+from cardarena.games import game_type
+from cardarena.stats import Z_95
+from cardarena_services.store import seasons
+from cardarena_services.store.database import now
+from cardarena_services.store.ladders import enabled_ladders, running_ranking
+from cardarena_services.store.models.bots import Bot, BotVersion, Owner
+from cardarena_services.store.models.ladders import Ladder, Rating
+from cardarena_services.store.standings import online_versions, pairs_among, standings
+from cardarena_services.web import shapes
+
+_STALE_AFTER = timedelta(minutes=1)
+_LEADERS = 5
+_OF_RATING = (
+    *("rating", "low", "high", "tables", "provisional"),
+    *("best_rank", "worst_rank", "beats_next"),
+)
+
+
+def name_fields(owner: Owner, bot: Bot, version: BotVersion) -> dict[str, Any]:
+    return {"owner": owner.name, "bot": bot.name, "version": version.number}
+
+
+def version_fields(
+    owner: Owner, bot: Bot, version: BotVersion, rating: Rating | None, online: Collection[int]
+) -> dict[str, Any]:
+    return {
+        **name_fields(owner, bot, version),
+        **{name: getattr(rating, name) for name in _OF_RATING if rating},
+        "kind": version.kind,
+        "status": version.status,
+        "online": version.id in online,
+        "created_at": version.created_at,
+        "fault_rate": version.forfeits / (version.tables or 1),
+        "seconds_per_turn": version.spent_seconds / version.turns if version.turns else None,
+    }
+
+
+def interval_fields(rating: float | None, deviation: float | None) -> dict[str, Any]:
+    if rating is None or deviation is None:
+        return dict.fromkeys(("rating", "low", "high"))
+    return {"rating": rating, "low": rating - Z_95 * deviation, "high": rating + Z_95 * deviation}
+
+
+def facts_of(ladder: Ladder) -> shapes.LadderFacts:
+    game = game_type(ladder.game)
+    title = game.title if ladder.name == game.name else f"{game.title}: {ladder.name}"
+    return shapes.LadderFacts(**ladder.model_dump(), title=title, summary=game.summary)
+
+
+def standings_of(
+    session: Session, ladder: Ladder, cursor: int | None, limit: int | None, *, older: bool = False
+) -> shapes.Standings:
+    ranking, online = running_ranking(session, ladder.id), online_versions(session)
+    skip = cursor or 0
+    rows = standings(session, ranking, older=older, skip=skip, most=limit and limit + 1)
+    aged = ranking.fitted_at is not None and now() - ranking.fitted_at > _STALE_AFTER
+    return shapes.Standings(
+        rows=[
+            shapes.Standing(
+                **version_fields(row.owner, row.bot, row.version, row.rating, online), rank=row.rank
+            )
+            for row in rows[:limit]
+        ],
+        next_cursor=skip + limit if limit and len(rows) > limit else None,
+        ladder=facts_of(ladder),
+        rated_at=ranking.fitted_at,
+        stale=aged and ranking.fitted_revision != ranking.revision,
+    )
+
+
+def leaders(session: Session) -> list[shapes.Standings]:
+    return [standings_of(session, ladder, None, _LEADERS) for ladder in enabled_ladders(session)]
+
+
+def head_to_head(session: Session, ladder: Ladder, most: int) -> shapes.HeadToHead:
+    ranking = running_ranking(session, ladder.id)
+    rows = standings(session, ranking, most=most)
+    ids = [row.version.id for row in rows]
+    scores = {}
+    for pair in pairs_among(session, ranking, ids):
+        share = pair.first_wins / pair.games
+        scores[pair.first_id, pair.second_id] = shapes.Score(games=pair.games, share=share)
+        scores[pair.second_id, pair.first_id] = shapes.Score(games=pair.games, share=1 - share)
+    return shapes.HeadToHead(
+        bots=[shapes.Named(**name_fields(row.owner, row.bot, row.version)) for row in rows],
+        scores=[[scores.get((one, other)) for other in ids] for one in ids],
+    )
+
+
+def seasons_of(session: Session, ladder: Ladder) -> Sequence[shapes.SeasonFacts]:
+    stored = seasons.seasons_of(session, ladder.id)
+    return [shapes.SeasonFacts(**season.model_dump()) for season in stored]
+
+
+def season_result(session: Session, ladder: Ladder, name: str) -> shapes.SeasonResult:
+    season = seasons.season_named(session, ladder, name)
+    rows = [
+        shapes.SeasonStanding(
+            **name_fields(owner, bot, version),
+            **interval_fields(entry.rating, entry.deviation),
+            rank=entry.rank,
+            tables=entry.tables,
+            beats_next=entry.beats_next,
+        )
+        for entry, version, bot, owner in seasons.final_standings(session, season)
+    ]
+    return shapes.SeasonResult(**season.model_dump(), rows=rows)

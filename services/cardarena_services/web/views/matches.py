@@ -1,0 +1,130 @@
+"""Matches, their tables and their replays."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from sqlmodel import Session
+
+from cardarena.match.replay import Replay
+from cardarena.match.spec import game_of
+from cardarena_services.store import history
+from cardarena_services.store.challenges import Seated, match_with_lineup
+from cardarena_services.store.database import Database
+from cardarena_services.store.models.bots import Bot, BotKind
+from cardarena_services.store.models.ladders import Ladder
+from cardarena_services.store.models.matches import Match, MatchStatus, PlayedTable
+from cardarena_services.store.replays import replay_of
+from cardarena_services.web import shapes
+from cardarena_services.web.views.ladders import name_fields
+
+_MATCHES_AT_ONCE = 100
+
+
+def match_page(
+    session: Session, matches: Sequence[Match], limit: int
+) -> shapes.Page[shapes.MatchFacts]:
+    lineups = history.lineups_of(session, [match.id for match in matches])
+    ladders = {each: session.get_one(Ladder, each) for each in {m.ladder_id for m in matches}}
+    rows = [_facts(ladders[match.ladder_id], match, lineups[match.id]) for match in matches]
+    return shapes.Page[shapes.MatchFacts].of(rows, limit, lambda match: match.id)
+
+
+def latest(
+    session: Session, status: MatchStatus, ladder: Ladder | None, cursor: int | None, limit: int
+) -> shapes.Page[shapes.MatchFacts]:
+    ladder_id = ladder.id if ladder else None
+    matches = history.latest_matches(session, status, ladder_id, cursor, limit + 1)
+    return match_page(session, matches, limit)
+
+
+def match_facts(session: Session, match_id: int) -> shapes.MatchFacts:
+    match, lineup = match_with_lineup(session, match_id)
+    return _facts(session.get_one(Ladder, match.ladder_id), match, lineup)
+
+
+def tables_of(
+    session: Session, match_id: int, cursor: int | None, limit: int
+) -> shapes.Page[shapes.TableFacts]:
+    rows = [_table(each) for each in history.tables_of(session, match_id, cursor or 0, limit + 1)]
+    return shapes.Page[shapes.TableFacts].of(rows, limit, lambda table: table.table + 1)
+
+
+def replay(session: Session, match_id: int, number: int) -> Replay:
+    match, lineup = match_with_lineup(session, match_id)
+    table = history.played_table(session, match, number)
+    return replay_of(game_of(match.spec()), table, _names(lineup))
+
+
+def history_lines(
+    database: Database, ladder: Ladder, since: datetime | None, bot: Bot | None
+) -> Iterator[str]:
+    """A match at a time, holding no transaction while the reader reads."""
+    last_id = 0
+    while True:
+        with database.reading() as session:
+            matches = history.finished_after(
+                session, ladder.id, last_id, _MATCHES_AT_ONCE, since=since, bot=bot
+            )
+            lineups = history.lineups_of(session, [match.id for match in matches])
+        if not matches:
+            return
+        for match in matches:
+            with database.reading() as session:
+                tables = history.tables_of(session, match.id)
+            yield "".join(_lines(match, _names(lineups[match.id]), tables))
+        last_id = matches[-1].id
+
+
+def _lines(match: Match, names: Sequence[str], tables: Sequence[PlayedTable]) -> Iterator[str]:
+    game, finished_at = game_of(match.spec()), match.finished_at and match.finished_at.isoformat()
+    for table in tables:
+        if table.actions is not None:
+            where = {"match": match.id, "table": table.number, "finished_at": finished_at}
+            line = where | replay_of(game, table, names).to_json()
+            yield json.dumps(line, separators=(",", ":")) + "\n"
+
+
+def _names(lineup: Sequence[Seated]) -> list[str]:
+    return [
+        each.bot.name
+        if each.version.kind == BotKind.HOUSE
+        else f"{each.owner.name}/{each.bot.name}"
+        for each in lineup
+    ]
+
+
+def _facts(ladder: Ladder, match: Match, lineup: Sequence[Seated]) -> shapes.MatchFacts:
+    return shapes.MatchFacts(
+        **match.model_dump(),
+        ladder=ladder.name,
+        rated=match.ranking_id is not None,
+        entrants=[_placing(match, each) for each in lineup],
+    )
+
+
+def _placing(match: Match, seated: Seated) -> shapes.Placing:
+    entrant, finished = seated.entrant, match.status == MatchStatus.FINISHED
+    return shapes.Placing(
+        **name_fields(seated.owner, seated.bot, seated.version),
+        mean_place=entrant.place_total / match.tables if finished else None,
+        win_rate=entrant.wins / match.tables if finished else None,
+        seconds_per_turn=entrant.spent_seconds / entrant.turns if entrant.turns else None,
+        forfeits=entrant.forfeits,
+        fault_reason=entrant.fault_reason,
+        fault_table=entrant.fault_table,
+        worst_table=entrant.worst_table,
+    )
+
+
+def _table(table: PlayedTable) -> shapes.TableFacts:
+    forfeited = {forfeit["position"] for forfeit in table.forfeits or ()}
+    return shapes.TableFacts(
+        table=table.number,
+        deal=table.deal,
+        entrants=list(table.seating),
+        places=list(table.places),
+        scores=table.scores,
+        forfeited=[position in forfeited for position in range(len(table.seating))],
+        has_replay=table.actions is not None,
+    )
