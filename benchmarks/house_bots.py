@@ -57,7 +57,7 @@ class Trial:
 
     def elo(self) -> str:
         """From the share of rivals that it finished ahead of, a tie counting half."""
-        by_deal = defaultdict(list)
+        by_deal: dict[int, list[float]] = defaultdict(list)
         for table in self.tables:
             places = table.places[:]
             own = places.pop(_position(table))
