@@ -7,7 +7,7 @@ import pytest
 from cardarena.games import game_names, game_type
 from cardarena.games.conformance import check_game, configurations
 from cardarena.games.conformance.playthrough import check_playthroughs
-from cardarena.house import house_bots
+from cardarena.house import house_bots, house_search
 from cardarena.turn import Turn
 
 PLAYTHROUGHS = Path(__file__).parent / "playthroughs"
@@ -25,7 +25,10 @@ def test_rules_match_their_recorded_playthroughs(name):
     check_playthroughs(game_type(name), json.loads(path.read_text(encoding="utf-8")))
 
 
-def test_house_bots_make_only_legal_moves(name):
+def test_house_bots_make_only_legal_moves(name, monkeypatch):
+    if not game_type(name)().solo:
+        # A few playouts reach the same code as the whole budget.
+        monkeypatch.setattr(house_search(name), "playouts", 12)
     bots = house_bots(name)
     assert {"random", "beginner", "steady"} <= set(bots)
     rng = Random(0)
