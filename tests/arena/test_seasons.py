@@ -1,6 +1,8 @@
 """Seasons and disqualification, through the operator's commands on a running arena."""
 
+import csv
 from datetime import UTC, datetime, timedelta
+from zipfile import ZipFile
 
 import pytest
 
@@ -71,6 +73,12 @@ def test_a_final_ranks_each_owners_best_hosted_bot_on_fresh_games_until_sure(are
     assert {match.purpose for match in finals} == {Purpose.FINAL}
     for entry in arena.all(SeasonEntry, SeasonEntry.season_id == season.id):
         assert 100 <= entry.tables <= sum(match.tables for match in finals)
+
+    admin(arena, "season", "export", "cup", "spring", "spring.zip")
+    with ZipFile(arena.folder / "spring.zip") as bundle:
+        winner, _ = csv.DictReader(bundle.read("standings.csv").decode().splitlines())
+        assert (winner["rank"], winner["owner"], winner["bot"]) == ("1", "ada", "strong")
+        assert "strong.py" in ZipFile(bundle.open(winner["code"])).namelist()
 
 
 def test_a_season_closes_at_its_time_and_its_standings_outlast_a_disqualification(arena):

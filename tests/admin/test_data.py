@@ -1,0 +1,94 @@
+"""Backing up, restoring, moving and pruning, through the operator's commands."""
+
+import gzip
+
+import pytest
+from sqlalchemy import select
+
+from cardarena_services.rating.refit import Refitter
+from cardarena_services.runtime.ladder_file import planned_ladders
+from cardarena_services.store.database import Database
+from cardarena_services.store.models import all_tables
+from cardarena_services.store.models.uploads import Upload
+from cardarena_services.store.preparation import prepare_ladders
+from cardarena_services.store.schema import migrate
+from tests.arena.user import User
+from tests.store.played import add_bot, add_match, house_version
+
+
+def contents(database):
+    with database.engine.connect() as connection:
+        return {
+            table.name: connection.execute(select(table).order_by(*table.primary_key)).all()
+            for table in all_tables().sorted_tables
+        }
+
+
+def play_some(database, owner):
+    house = {house_version(database, name): name for name in ("steady", "beginner")}
+    add_match(database, {add_bot(database, owner): "random", **house}, tables=6)
+
+
+@pytest.fixture
+def operator(tmp_path):
+    return User("", tmp_path)
+
+
+@pytest.fixture
+def local(tmp_path):
+    """As `cardarena up` leaves its data folder."""
+    (tmp_path / "cardarena-data").mkdir()
+    database = Database(f"sqlite:///{tmp_path / 'cardarena-data/arena.db'}")
+    migrate(database)
+    with database.writing() as session:
+        prepare_ladders(session, planned_ladders(None))
+        session.add(Upload(digest="d", archive=bytes(range(256))))
+    play_some(database, "ada")
+    Refitter(database).refit(1)
+    return database
+
+
+def test_an_arena_goes_to_postgres_and_back_whole(operator, local, postgres):
+    before, url = contents(local), postgres.new_database()
+    assert len(before["played_table"]) == 6
+    assert len(before["rating"]) == 3
+
+    operator.ok("admin", "move", url)
+    moved = Database(url)
+    assert contents(moved) == before
+    play_some(moved, "bob")
+    assert "already has owners" in operator.refused("admin", "move", url, status=1)
+
+    assert operator.run("admin", "backup", "all.gz", CARDARENA_DATABASE_URL=url).returncode == 0
+    operator.ok("admin", "--data", "elsewhere", "restore", "all.gz")
+    restored = Database(f"sqlite:///{operator.folder / 'elsewhere/arena.db'}")
+    assert contents(restored) == contents(moved) != before
+    moved.engine.dispose()
+
+
+def test_a_bad_backup_changes_nothing(operator, local):
+    operator.ok("admin", "backup", "all.gz")
+    whole = (operator.folder / "all.gz").read_bytes()
+    play_some(local, "bob")
+    before = contents(local)
+    newer = gzip.compress(gzip.decompress(whole).replace(b'"schema": "0', b'"schema": "9', 1))
+
+    for data, status, words in (
+        (whole[:-200], 2, "not a whole cardarena backup"),
+        (newer, 1, "from a newer cardarena"),
+    ):
+        (operator.folder / "bad.gz").write_bytes(data)
+        assert words in operator.refused("admin", "restore", "bad.gz", "--replace", status=status)
+        assert contents(local) == before
+
+
+def test_pruning_drops_replays_and_keeps_results(operator, local):
+    before = contents(local)
+    assert "0 tables" in operator.ok("admin", "prune", "--days", 1)
+    assert "6 tables" in operator.ok("admin", "prune", "--days", 0)
+
+    after = contents(local)
+    pruned, whole = after.pop("played_table"), before.pop("played_table")
+    assert after == before
+    assert [(row.places, row.scores) for row in pruned] == [(r.places, r.scores) for r in whole]
+    assert {(row.secret, row.actions) for row in pruned} == {(None, None)}
