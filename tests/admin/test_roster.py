@@ -16,6 +16,7 @@ CLEAN = "name,email\nStudent Á,a@example.org\nStudent B,b@example.org\n"
     "saved",
     [
         CLEAN.encode(),
+        f"```csv\n{CLEAN}```\n".encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.replace(",", ";").encode("cp1252"),

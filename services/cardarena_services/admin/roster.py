@@ -32,7 +32,11 @@ def read_roster(text: str) -> list[str]:
         for row in reader:
             line = first_line + reader.line_num
             cells = [one_line(cell, 120) for cell in row]
-            if not any(cells) or cells[0].startswith("#") or list(map(_plain, cells)) == headings:
+            if (
+                not any(cells)
+                or cells[0].startswith(("#", "```"))
+                or list(map(_plain, cells)) == headings
+            ):
                 continue
             person = _person(headings, cells, line)
             if person.casefold() in people:
