@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.arena.fixtures", "tests.laptop"]
+pytest_plugins = ["tests.arena.fixtures", "tests.laptop", "tests.web.browser"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

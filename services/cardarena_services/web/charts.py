@@ -34,6 +34,7 @@ class Series:
     line: str
     band: str
     end: tuple[float, float]
+    end_interval: tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -70,5 +71,6 @@ def rating_chart(points: Sequence[Point]) -> Chart:
         own = list(group)
         line = [spot(point, point.rating) for point in own]
         band = [spot(p, p.high) for p in own] + [spot(p, p.low) for p in reversed(own)]
-        series.append(Series(version, joined(line), joined(band), line[-1]))
+        interval = band[len(own) - 1][1], band[len(own)][1]
+        series.append(Series(version, joined(line), joined(band), line[-1], interval))
     return Chart(scale, series)

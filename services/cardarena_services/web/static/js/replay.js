@@ -134,7 +134,9 @@ function listen() {
 try {
   const game = await api(`/api/v1/games/${setup.game}`);
   frames = await loadFrames();
-  table = new Table(byId("table"), { game, names: setup.names, viewer: setup.viewer });
+  // The last style is the one drawn for small screens.
+  const style = game.card_styles.at(byId("table").clientWidth < 620 ? -1 : 0);
+  table = new Table(byId("table"), { game, names: setup.names, viewer: setup.viewer, style });
   speed.value = sessionStorage.getItem("speed") ?? 1;
   scrub.max = frames.length - 1;
   at = frameAt(setup.step);

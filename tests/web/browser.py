@@ -1,0 +1,61 @@
+"""Real Chromium, for tests anywhere in the suite."""
+
+import os
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+DESKTOP = {"width": 1280, "height": 860}
+PHONE = {"width": 360, "height": 780}
+
+expect.set_options(timeout=45_000)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """For one module only: while Playwright runs, its event loop shuts out `asyncio.run`."""
+    program = os.environ.get("CARDARENA_CHROMIUM") or shutil.which("chromium")
+    assert program, "the tests need Chromium: install it, or name one in CARDARENA_CHROMIUM"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=program, args=["--disable-background-networking"]
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def browse(chromium):
+    """Opens a page on a site, given a context's options.
+
+    The test fails on a console error, or a request to any other host. Errors that hold
+    the text `expected` are let pass.
+    """
+    contexts, problems = [], []
+
+    def open_page(url, *, expected=None, **options):
+        def on_console(message):
+            if message.type == "error" and not (expected and expected in message.text):
+                problems.append(f"{page.url}: {message.text}")
+
+        def on_request(request):
+            if urlsplit(request.url).netloc != urlsplit(url).netloc:
+                problems.append(f"{page.url} asked for {request.url}")
+
+        contexts.append(chromium.new_context(**{"base_url": url, "viewport": DESKTOP} | options))
+        page = contexts[-1].new_page()
+        page.on("console", on_console)
+        page.on("pageerror", lambda error: problems.append(f"{page.url}: {error}"))
+        page.on("request", on_request)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not problems
+
+
+def fits_its_window(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -1,0 +1,32 @@
+import pytest
+
+from cardarena_services.runtime.ladder_file import planned_ladders
+from cardarena_services.store.database import Database
+from cardarena_services.store.preparation import prepare_ladders
+from cardarena_services.store.schema import migrate
+from tests.web.site import History, serving
+
+
+def _history(folder, games=None):
+    database = Database(f"sqlite:///{folder / 'arena.db'}")
+    migrate(database)
+    with database.writing() as session:
+        prepare_ladders(session, planned_ladders(None))
+    return History(database, games)
+
+
+@pytest.fixture(scope="session")
+def history(tmp_path_factory):
+    """Shared, so leave it as it is."""
+    return _history(tmp_path_factory.mktemp("history"))
+
+
+@pytest.fixture
+def own_history(tmp_path):
+    return _history(tmp_path, ["kadi"])
+
+
+@pytest.fixture(scope="session")
+def web(history):
+    with serving(history.database, public_server="arena.test:50051", upload_mb=1) as client:
+        yield client

@@ -1,0 +1,126 @@
+"""The dashboard alone, on a database of matches that were really played."""
+
+import secrets
+import socket
+import threading
+from contextlib import contextmanager
+
+import httpx
+import uvicorn
+from sqlmodel import select
+
+from cardarena.house import house_bot
+from cardarena.match.driver import Fixture, play_leg
+from cardarena.match.house_player import HousePlayer
+from cardarena.match.plan import plan_match
+from cardarena.match.spec import game_of
+from cardarena.match.table import final_places
+from cardarena.v1.play_pb2 import FAULT_KIND_ILLEGAL_ACTION
+from cardarena_services.rating.refit import Refitter
+from cardarena_services.runtime.settings import Settings
+from cardarena_services.store import leases
+from cardarena_services.store.ladders import enabled_ladders, ladder_named, running_ranking
+from cardarena_services.store.models.bots import BotKind, BotVersion
+from cardarena_services.store.models.ladders import Rules
+from cardarena_services.store.models.matches import Entrant, Match, Purpose, Queue
+from cardarena_services.store.owners import find_owner, sign_up
+from cardarena_services.store.results import record_result
+from cardarena_services.store.seasons import advance_seasons, begin_final, open_season
+from cardarena_services.store.versions import activate, bot_named, find_bot, version_with
+from cardarena_services.web.app import create_app
+from tests.support import free_port, wait_until
+
+MARKUP = '<img src=x onerror="alert(1)">'
+LOG = f"ada's own notes {MARKUP}"
+
+
+@contextmanager
+def serving(database, **settings):
+    """Gives a client of it. No other service is running."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        peers = ("engine", "matchmaking", "rating", "runner", "gateway")
+        absent = {f"{peer}_address": f"127.0.0.1:{free_port()}" for peer in peers}
+        app = create_app(Settings(**{"public_url": url} | absent | settings), database)
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            wait_until(lambda: server.started, "the dashboard to start")
+            with httpx.Client(base_url=url, trust_env=False, timeout=30) as client:
+                client.url = url
+                yield client
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+class History:
+    """ada has a bot `first` on each ladder. At kadi it has two versions, and one forfeit."""
+
+    def __init__(self, database, games=None):
+        self.database = database
+        with database.writing() as session:
+            self.tokens = {name: sign_up(session, name)[1] for name in ("ada", "bob")}
+            games = games or [ladder.name for ladder in enabled_ladders(session)]
+        self.play("kadi", self.enter("kadi"))
+        self.matches = {g: self.play(g, self.enter(g), faulty=g == "kadi") for g in games}
+        with database.writing() as session:
+            ladder = ladder_named(session, "kadi")
+            begin_final(session, open_season(session, ladder, "spring", table_budget=0))
+            advance_seasons(session)
+
+    def enter(self, ladder, name="first"):
+        with self.database.writing() as session:
+            ada = find_owner(session, "ada")
+            bot = bot_named(session, ladder_named(session, ladder), ada, name)
+            version, _ = version_with(session, bot, BotKind.HOSTED, secrets.token_hex())
+            activate(session, version)
+            return version.id
+
+    def start(self, ladder_name, version_id):
+        with self.database.writing() as session:
+            ladder = ladder_named(session, ladder_name)
+            steady = find_bot(session, ladder, "house", "house:steady")
+            rival = session.exec(select(BotVersion.id).where(BotVersion.bot_id == steady.id)).one()
+            lineup = [version_id, *[rival] * max(1, ladder.seats - 1)]
+            match = Match(
+                **ladder.model_dump(include=set(Rules.model_fields)),
+                ladder_id=ladder.id,
+                ranking_id=running_ranking(session, ladder.id).id,
+                purpose=Purpose.LADDER,
+                queue=Queue.HOUSE,
+                tables=len(lineup),
+                rotated=False,
+            )
+            session.add(match)
+            session.flush()
+            for number, version in enumerate(lineup):
+                session.add(Entrant(match_id=match.id, number=number, version_id=version))
+        with self.database.writing() as session:
+            return leases.claim(session, match.id, "test", 600)
+
+    def play(self, ladder, version_id, *, faulty=False, rate=True):
+        match = self.start(ladder, version_id)
+        game, secret = game_of(match.spec()), bytes([match.id]) * 16
+        styles = ["beginner" if game.solo else "random", *["steady"] * (match.tables - 1)]
+        players = [HousePlayer(house_bot(game.name, style)) for style in styles]
+        [leg] = plan_match(game, len(players), match.tables, secret, rotate=False)
+        outcome = play_leg(Fixture(str(match.id), game, None, secret), leg, players)
+        if faulty:
+            _forfeit_first_table(game, outcome)
+        with self.database.writing() as session:
+            assert record_result(session, match, outcome, [LOG, *[""] * (len(players) - 1)])
+        if rate:
+            refitter = Refitter(self.database)
+            wait_until(lambda: refitter.refit(match.ranking_id), "a fit")
+        return match.id
+
+
+def _forfeit_first_table(game, outcome):
+    table = next(each for each in outcome.tables if each.plan.table == 0)
+    position = list(table.plan.seating).index(0)
+    fault = {"kind": FAULT_KIND_ILLEGAL_ACTION, "reason": f"{MARKUP} was not offered"}
+    table.forfeits.add(position=position, fault=fault, at_action=0)
+    table.places[:] = final_places(game, list(table.scores), [position])

@@ -1,0 +1,159 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from cardarena import game_names
+from cardarena.match.replay import Replay
+from tests.arena.user import TWO_LINE_BOT
+from tests.web.browser import DESKTOP, PHONE, fits_its_window
+from tests.web.site import LOG, MARKUP, serving
+
+PAGES = {
+    "/": "--server arena.test:50051",
+    "/ladders/kadi?older=true": "Head to head",
+    "/ladders/kadi/matches": "Match 2",
+    "/ladders/kadi/seasons/spring": "ada/first",
+    "/ladders/kadi/bots/ada/first": f"{MARKUP} was not offered",
+    "/matches/2": f"{MARKUP} was not offered",
+    "/matches/2/tables/0": f"{MARKUP} was not offered",
+    "/data": "/api/v1/matches/{match}",
+    "/me": "Have a token?",
+    **{f"/rules/{game}": "Card faces" for game in game_names()},
+}
+CARDS_DRAWN = """() => Object.fromEntries([...document.querySelectorAll('.zone')].map(
+    zone => [zone.dataset.zone, [...zone.querySelectorAll('.spot')].map(spot => spot.dataset.code)]
+))"""
+CARDS_OFF_THE_TABLE = """() => {
+    const felt = document.querySelector('.felt').getBoundingClientRect();
+    return [...document.querySelectorAll('.card')].map(card => card.getBoundingClientRect())
+        .filter(box => box.left < felt.left || box.right > felt.right).length;
+}"""
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"color_scheme": "light", "java_script_enabled": False},
+        {"color_scheme": "dark", "viewport": PHONE},
+    ],
+    ids=["desktop without scripts", "phone"],
+)
+def test_every_page_shows_its_data_and_fits(browse, web, options):
+    page = browse(web.url, **options)
+    for path, text in PAGES.items():
+        assert page.goto(path).ok
+        assert text in page.inner_text("main"), path
+        assert fits_its_window(page), path
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_a_replay_draws_the_games_own_scenes(browse, web, history, game):
+    table = f"/matches/{history.matches[game]}/tables/1"
+    replay = Replay.from_json(web.get(f"/api/v1{table}/replay").json())
+    zones = [{z.id: list(z.cards) for z in s.scene(None).zones} for s in replay.positions()]
+    middle = len(zones) // 2
+    page = browse(web.url, reduced_motion="reduce")
+    page.goto(f"{table}?step={middle}")
+    page.wait_for_selector(".felt")
+    for key, step in [("ArrowRight", middle + 1), ("End", -1), ("Home", 0)]:
+        for size in (PHONE, DESKTOP):
+            page.set_viewport_size(size)
+            assert page.evaluate(CARDS_OFF_THE_TABLE) == 0
+        page.keyboard.press(key)
+        assert page.evaluate(CARDS_DRAWN) == zones[step]
+        assert page.evaluate("document.getAnimations().length") == 0
+    page.wait_for_function("() => [...document.images].every(image => image.naturalWidth)")
+
+
+def test_a_replay_is_scrubbed_seen_from_a_seat_and_downloaded(browse, web):
+    page = browse(web.url)
+    page.goto("/matches/1/tables/0")
+    page.wait_for_selector(".felt")
+    flights = "() => (forward.click(), document.getAnimations().length)"
+    assert any(page.evaluate(flights) for _ in range(3))
+    page.locator("#scrub").fill("5")
+    expect(page).to_have_url(re.compile("step=5"))
+    page.locator(".seats a").nth(2).click()
+    expect(page).to_have_url(re.compile("seat=1"))
+    expect(page.locator(".near")).to_have_attribute("data-seat", "1")
+    page.locator("#log li").first.click()
+    hands = page.evaluate(CARDS_DRAWN)
+    assert hands["hand-0"] == ["?"] * 4 and "?" not in hands["hand-1"]
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert "ada/first" in Replay.load(download.value.path()).players
+
+
+def test_watching_plays_one_finished_table_after_another(browse, web, history):
+    page = browse(web.url)
+    page.goto("/ladders/kadi")
+    page.get_by_role("link", name="Watch").click()
+    page.wait_for_selector(".felt")
+    page.select_option("#speed", "8")
+    page.click("#last")
+    page.click("#back")
+    page.click("#play")
+    expect(page).to_have_url(re.compile(f"/matches/{history.matches['kadi']}/tables/1"))
+    expect(page.locator("#play")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_ladder_updates_in_place_and_the_theme_is_kept(browse, own_history):
+    with serving(own_history.database) as web:
+        page = browse(web.url, color_scheme="light")
+        page.goto("/")
+        page.click("#theme")
+        page.goto("/ladders/kadi")
+        expect(page.locator("html")).to_have_css("color-scheme", "dark")
+        page.get_by_role("link", name="CSV").focus()
+        own_history.play("kadi", own_history.enter("kadi", "newcomer"))
+        expect(page.locator("#standings")).to_contain_text("ada/newcomer")
+        expect(page.get_by_role("link", name="CSV")).to_be_focused()
+        page.close()
+
+
+def test_signing_in_shows_logs_as_text_and_never_the_token(browse, web, history):
+    page = browse(web.url, viewport=PHONE, expected="401")
+    page.goto("/me")
+    for token, text in [("ca_wrong", "does not know"), (history.tokens["ada"], "Signed in as ada")]:
+        page.get_by_label("Token").fill(token)
+        page.keyboard.press("Enter")
+        expect(page.locator("main")).to_contain_text(text)
+    assert history.tokens["ada"] not in page.content() + page.evaluate("document.cookie")
+    assert fits_its_window(page)
+    page.get_by_role("link", name="Logs").first.click()
+    expect(page.locator("pre").first).to_have_text(LOG)
+    page.goto("/me")
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.locator("main")).to_contain_text("Have a token?")
+
+
+def test_an_author_signs_up_drops_a_bot_sees_its_verdict_and_retires_it(browse, arena):
+    def submit(name, code):
+        dropped = page.evaluate_handle(
+            """([name, code]) => {
+                const transfer = new DataTransfer();
+                transfer.items.add(new File([code], name));
+                return transfer;
+            }""",
+            [name, code],
+        )
+        page.dispatch_event(".drop", "drop", {"dataTransfer": dropped})
+        page.get_by_role("button", name="Submit").click()
+
+    page = browse(arena.url, expected="422")
+    page.goto("/me")
+    page.get_by_label("Your name").fill("browser-author")
+    page.get_by_role("button", name="Sign up").click()
+    expect(page.locator("pre").first).to_contain_text("ca_")
+    page.get_by_role("link", name="I have saved it").click()
+    page.wait_for_load_state()
+    submit("dropped.zip", "not a zip")
+    expect(page.locator("output")).to_contain_text("not a readable zip")
+    submit("dropped.py", "def act(turn):\n    return 'nonsense'\n")
+    expect(page.locator("#bots")).to_contain_text(re.compile("Failed its trial.*nonsense"))
+    submit("dropped.py", TWO_LINE_BOT)
+    expect(page.locator("#bots")).to_contain_text("Passed its trial")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Retire").click()
+    expect(page.locator("#bots")).to_contain_text("retired")
