@@ -20,10 +20,10 @@ def free_port():
             return port
 
 
-def wait_until(condition, what, seconds=90):
+def wait_until(condition, what, seconds=90, pause=0.05):
     """The condition's first true value. The limit only stops a broken test from hanging."""
     give_up_at = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < give_up_at, f"waited {seconds} s for {what}"
-        time.sleep(0.05)
+        time.sleep(pause)
     return value
