@@ -50,6 +50,8 @@ class Game(ABC, Generic[StateT, ViewT]):
     newest_rules: ClassVar[int] = 1
     """Rises with any change to a recorded playthrough. Older versions stay playable."""
     low_score_wins: ClassVar[bool] = False
+    tests_memory: ClassVar[bool] = False
+    """Whether a person sees a private look only briefly, and cannot read it back in the log."""
     actions: ClassVar[tuple[str, ...]]
     """Each action's name, by id. Names are unique and hold no spaces."""
     cards: ClassVar[tuple[Card, ...]]

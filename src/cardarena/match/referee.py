@@ -11,7 +11,7 @@ from cardarena.games.state import State
 from cardarena.match.clock import Bank
 from cardarena.match.spec import duration, fault, game_of, seconds, timeout_fault
 from cardarena.match.table import Chair, Table
-from cardarena.v1.engine_pb2 import Entrant, Reply, Setup, Step, TableResult
+from cardarena.v1.engine_pb2 import Entrant, Forfeit, Reply, Setup, Step, TableResult
 from cardarena.v1.play_pb2 import Answer, Batch, Fault, FaultKind, TableEnd
 
 _LEGAL_ACTIONS_QUOTED = 8
@@ -54,6 +54,10 @@ class Referee:
         """A table's state and the actions so far, to show to a person. Change neither."""
         board = self._tables[table].boards[0]
         return board.state, board.actions
+
+    def forfeits(self, table: int) -> list[Forfeit]:
+        """Who has forfeited a table so far, and why."""
+        return [chair.forfeit for chair in self._tables[table].chairs if chair.forfeit is not None]
 
     def step(self, replies: Sequence[Reply] = ()) -> Step:
         """Take a reply to each ask of the last step. The match is over when none is asked."""

@@ -44,6 +44,19 @@ def launch_for_debugging(
         os.close(terminal)
 
 
+class OverheardProcess(BotProcess):
+    """All that the bot prints goes to `listen`, and none of it to our terminal."""
+
+    def __init__(
+        self, command: Sequence[str], folder: Path | None, listen: Callable[[bytes], None]
+    ) -> None:
+        super().__init__(command, folder, _environment(""), capture_stderr=True)
+        self._listen = listen
+
+    def log(self, output: bytes) -> None:
+        self._listen(output)
+
+
 def _environment(reported: str) -> dict[str, str]:
     # A fixed hash seed makes a bot that loops over a set repeatable, and
     # unbuffered output spares a Python program on JSON lines its flush.

@@ -25,6 +25,7 @@ class Kaboom(Game[KaboomState, KaboomView]):
     seat_range = range(2, 7)
     ladder_seats = 4
     low_score_wins = True
+    tests_memory = True
     view_type = KaboomView
     cards = CARDS
     actions = (
