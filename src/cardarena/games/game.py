@@ -144,6 +144,10 @@ class Game(ABC, Generic[StateT, ViewT]):
             return f"{self.name} has no action {action}"
         return f"{self.actions[action]} is not legal now"
 
+    def action_playing(self, codes: Sequence[str]) -> int | None:
+        """The action, legal or not, that plays these cards from a hand, for `refusal` to judge."""
+        return self.action_ids.get("-".join(codes))
+
     @abstractmethod
     def configure(self) -> None:
         """Finish `options`, refuse any that clash, and prepare whatever tables share."""

@@ -1,5 +1,6 @@
 """Oogaah's static facts and wiring."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from cardarena.games.chance import Chance
@@ -92,6 +93,10 @@ class Oogaah(Game[OogaahState, OogaahView]):
         twin = state.copy()
         disguise_climb(twin, seat, chance)
         return twin
+
+    def action_playing(self, codes: Sequence[str]) -> int | None:
+        cards = sorted(map(squads.CODES.index, codes))
+        return next((at for at, squad in enumerate(squads.SQUADS) if squad.cards == cards), None)
 
     def refusal(self, state: OogaahState, action: int) -> str:
         if state.over or not 0 <= action < len(self.actions):
