@@ -107,6 +107,9 @@ class Game(ABC, Generic[StateT, ViewT]):
         """A table that looks like `view`, which is the seat to act's; the rest is dealt afresh."""
         return self.imagine(view, secret_from(seed))
 
+    def view(self, state: StateT, seat: int) -> ViewT:
+        return self.view_type.FromString(self.packed_view(state, seat))
+
     def places(self, scores: Sequence[int]) -> list[int]:
         if self.low_score_wins:
             return [1 + sum(other < score for other in scores) for score in scores]
@@ -161,8 +164,8 @@ class Game(ABC, Generic[StateT, ViewT]):
     def deal(self, secret: bytes) -> StateT: ...
 
     @abstractmethod
-    def view(self, state: StateT, seat: int) -> ViewT:
-        """All that `seat` may know, and enough to play well from without a memory."""
+    def packed_view(self, state: StateT, seat: int) -> bytes:
+        """All that `seat` may know, serialised: enough to play well from without a memory."""
 
     @abstractmethod
     def imagine(self, view: ViewT, secret: bytes) -> StateT:

@@ -85,7 +85,7 @@ class Referee:
         contestant.untold = []
         if contestant.bank is not None:
             batch.time_left.CopyFrom(duration(contestant.bank.allowance(len(contestant.asked))))
-        names, view_of, add_turn = self.game.actions, self.game.view, batch.turns.add
+        names, view_of, add_turn = self.game.actions, self.game.packed_view, batch.turns.add
         for table, chair in contestant.asked.items():
             state = chair.state
             chair.turns += 1
@@ -93,7 +93,7 @@ class Referee:
                 table=table,
                 number=chair.turns,
                 seat=chair.seat,
-                view=view_of(state, chair.seat).SerializeToString(),
+                view=view_of(state, chair.seat),
                 legal=[names[action] for action in state.legal()],
             )
             if contestant.wants_events:

@@ -3,17 +3,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, Final
+from collections.abc import Sequence
+from typing import Any
 
 from cardarena.games.chance import Chance
-from cardarena.games.climbing.rules import MAX_ROUNDS, NO_CARD, SEATS, ClimbingState, spread
+from cardarena.games.climbing.rules import NO_CARD, SEATS, ClimbingState, spread
+from cardarena.games.packing import Form, Sheet
 from cardarena.games.state import NOBODY
+from cardarena.v1.games.climbing_pb2 import ClimbingKnown
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 from cardarena.v1.games.richman_pb2 import RichManView
-
-SMALL_NUMBERS: Final = 64
-"""More than any hand's size or any card's value."""
 
 
 class Spelling:
@@ -35,77 +34,41 @@ class Spelling:
         return counts
 
 
-class Field:
-    """One field of a view, serialised beforehand with each value that it can take.
-
-    Protobuf merges messages that are joined end to end, and parses the result several
-    times faster than it sets the same fields one by one.
-    """
-
-    def __init__(self, view_type: Any, name: str, values: Iterable[Any]) -> None:
-        repeated = view_type.DESCRIPTOR.fields_by_name[name].is_repeated
-        self.pieces: list[bytes] = [
-            view_type(**{name: [value] if repeated else value}).SerializeToString()
-            for value in values
-        ]
-
-    def put(self, parts: list[bytes], index: int) -> None:
-        parts.append(self.pieces[index])
-
-    def put_each(self, parts: list[bytes], indexes: list[int]) -> None:
-        for index in indexes:
-            parts.append(self.pieces[index])
-
-    def put_counts(self, parts: list[bytes], counts: list[int]) -> None:
-        self.put_each(parts, spread(counts))
-
-
 class CommonFields:
-    def __init__(self, view_type: Any, spelling: Spelling) -> None:
-        self.codes = spelling.codes
-        self.seat = Field(view_type, "seat", range(SEATS))
-        self.to_act = Field(view_type, "to_act", range(SEATS))
-        self.phase = Field(view_type, "phase", [*spelling.phases, "over"])
-        self.hand = Field(view_type, "hand", self.codes)
-        self.hand_sizes = Field(view_type, "hand_sizes", range(SMALL_NUMBERS))
-        self.unseen = Field(view_type, "unseen", self.codes)
-        self.last_player = Field(view_type, "last_player", range(SEATS))
-        self.round = Field(view_type, "round", range(MAX_ROUNDS))
-        self.leader = Field(view_type, "leader", range(SEATS))
-        self.points = Field(view_type, "points", range(SEATS * MAX_ROUNDS))
-        self.finished = Field(view_type, "finished", range(SEATS))
-        self.previous_order = Field(view_type, "previous_order", range(SEATS))
-        self.gave = Field(view_type, "gave", self.codes)
-        self.received = Field(view_type, "received", self.codes)
-        self.set_aside = Field(view_type, "set_aside", self.codes)
+    """`vocabularies` is for the game's own text fields."""
 
-    def parts(self, state: ClimbingState, seat: int) -> list[bytes]:
-        """Every common field but `known`, for which there is `add_known`."""
-        parts: list[bytes] = []
-        self.seat.put(parts, seat)
-        self.to_act.put(parts, state.seat)
-        self.phase.put(parts, -1 if state.over else state.phase)
-        self.hand.put_counts(parts, state.hands[seat])
-        self.hand_sizes.put_each(parts, state.hand_sizes)
-        self.unseen.put_counts(parts, state.unseen(seat))
-        self.round.put(parts, state.round)
-        self.leader.put(parts, state.leader)
-        self.points.put_each(parts, state.points)
-        self.finished.put_each(parts, state.finished)
+    def __init__(self, view_type: Any, spelling: Spelling, **vocabularies: Sequence[str]) -> None:
+        cards = dict.fromkeys(("hand", "unseen", "gave", "received", "set_aside"), spelling.codes)
+        self._view = Form(view_type, phase=[*spelling.phases, "over"], **cards, **vocabularies)
+        self._known = Form(ClimbingKnown, cards=spelling.codes)
+
+    def written(self, state: ClimbingState, seat: int) -> Sheet:
+        view = self._view.blank()
+        view.number("seat", seat)
+        view.number("to_act", state.seat)
+        view.word("phase", -1 if state.over else state.phase)
+        view.words("hand", spread(state.hands[seat]))
+        view.numbers("hand_sizes", state.hand_sizes)
+        view.words("unseen", spread(state.unseen(seat)))
+        view.number("round", state.round)
+        view.number("leader", state.leader)
+        view.numbers("points", state.points)
+        view.numbers("finished", state.finished)
         if state.last_player != NOBODY:
-            self.last_player.put(parts, state.last_player)
+            view.number("last_player", state.last_player)
         if state.previous_order:
-            self.previous_order.put_each(parts, state.previous_order)
-            self.gave.put_each(parts, state.gave[seat])
-            self.received.put_each(parts, state.gave[state.partner(seat)])
+            view.numbers("previous_order", state.previous_order)
+            view.words("gave", state.gave[seat])
+            view.words("received", state.gave[state.partner(seat)])
         if state.set_aside != NO_CARD and seat == state.seat:
-            self.set_aside.put(parts, state.set_aside)
-        return parts
-
-    def add_known(self, view: RichManView | OogaahView, state: ClimbingState, seat: int) -> None:
+            view.word("set_aside", state.set_aside)
         for holder in range(SEATS):
             if holder != seat and (cards := spread(state.known(seat, holder))):
-                view.known.add(seat=holder, cards=[self.codes[card] for card in cards])
+                known = self._known.blank()
+                known.number("seat", holder)
+                known.words("cards", cards)
+                view.part("known", known)
+        return view
 
 
 def imagine_common(

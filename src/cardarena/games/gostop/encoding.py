@@ -3,12 +3,13 @@
 from cardarena.games.features import Features, numbered
 from cardarena.games.gostop.deck import CODES
 from cardarena.games.gostop.game import Gostop
+from cardarena.games.gostop.views import PHASES
 from cardarena.v1.games.gostop_pb2 import GostopView
 
 _CARDS = numbered(CODES)
 _MONTHS = numbered(f"{month:02}" for month in range(1, 13))
 _KINDS = numbered("BARJKD")
-_PHASES = numbered(("play", "take", "decide", "over"))
+_PHASES = numbered(PHASES)
 
 
 def features(view: GostopView) -> Features:

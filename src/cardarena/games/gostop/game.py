@@ -116,7 +116,7 @@ class Gostop(Game[GostopState, GostopView]):
         state.start_hand(dealer)
         return state
 
-    def view(self, state: GostopState, seat: int) -> GostopView:
+    def packed_view(self, state: GostopState, seat: int) -> bytes:
         return view_of(state, seat)
 
     def imagine(self, view: GostopView, secret: bytes) -> GostopState:

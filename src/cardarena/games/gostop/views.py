@@ -1,6 +1,8 @@
 # Compiled with mypyc.
 """From a table to what a seat knows of it, and back."""
 
+from typing import Final
+
 from cardarena.games.chance import Chance
 from cardarena.games.gostop.deck import (
     BIT,
@@ -8,56 +10,59 @@ from cardarena.games.gostop.deck import (
     CODES,
     DECK,
     cards_in,
-    codes_in,
     count,
     pile_of,
     whole_months,
 )
 from cardarena.games.gostop.hand import Hand
 from cardarena.games.gostop.rules import GostopState
+from cardarena.games.packing import Form
 from cardarena.games.state import NOBODY
 from cardarena.v1.games.gostop_pb2 import GostopView
 
-PHASES = ["play", "take", "decide", "over"]
+PHASES: Final = ["play", "take", "decide", "over"]
+_VIEW: Final = Form(GostopView, phase=PHASES, hand=CODES, table=CODES, pending=CODES)
+_PLAYER: Final = Form(GostopView.Player, captured=CODES, shown=CODES)
+_PPEOK: Final = Form(GostopView.Ppeok)
 
 
-def view_of(state: GostopState, seat: int) -> GostopView:
+def view_of(state: GostopState, seat: int) -> bytes:
     hand = state.hand
-    view = GostopView(
-        seat=seat,
-        to_act=hand.seat,
-        phase=PHASES[hand.phase],
-        hand=codes_in(hand.held[seat]),
-        table=codes_in(hand.table),
-        stock_size=len(hand.stock),
-        dealer=hand.dealer,
-        round=state.round,
-        draws=state.draws,
-    )
+    view = _VIEW.blank()
+    view.number("seat", seat)
+    view.number("to_act", hand.seat)
+    view.word("phase", hand.phase)
+    view.words("hand", cards_in(hand.held[seat]))
+    view.words("table", cards_in(hand.table))
+    view.number("stock_size", len(hand.stock))
+    view.number("dealer", hand.dealer)
+    view.number("round", state.round)
+    view.number("draws", state.draws)
+    view.numbers("go_calls", hand.go_calls)
     if hand.pending:
-        view.pending.extend([CODES[card] for card in hand.pending])
-        view.steals = hand.steals
-    if hand.go_calls:
-        view.go_calls.extend(hand.go_calls)
-    players = view.players
+        view.words("pending", hand.pending)
+        view.number("steals", hand.steals)
     for other in range(hand.seats):
-        player = players.add(
-            chips=state.chips[other],
-            hand_size=count(hand.held[other]),
-            captured=codes_in(hand.captured[other]),
-            score=hand.score(other),
-            go_score=hand.go_scores[other],
-        )
+        player = _PLAYER.blank()
+        player.number("chips", state.chips[other])
+        player.number("hand_size", count(hand.held[other]))
+        player.words("captured", cards_in(hand.captured[other]))
+        player.number("score", hand.score(other))
+        player.number("go_score", hand.go_scores[other])
         if hand.standard:
-            player.shown.extend(codes_in(hand.held[other] & hand.shown))
-            player.passes = hand.passes[other]
-            player.shakes = hand.shakes[other]
-            player.bombs = hand.bombs[other]
-            player.ppeoks = hand.ppeoks[other]
+            player.words("shown", cards_in(hand.held[other] & hand.shown))
+            player.number("passes", hand.passes[other])
+            player.number("shakes", hand.shakes[other])
+            player.number("bombs", hand.bombs[other])
+            player.number("ppeoks", hand.ppeoks[other])
+        view.part("players", player)
     for month, maker in enumerate(hand.ppeok_makers):
         if maker != NOBODY:
-            view.ppeoks.add(month=month + 1, maker=maker)
-    return view
+            ppeok = _PPEOK.blank()
+            ppeok.number("month", month + 1)
+            ppeok.number("maker", maker)
+            view.part("ppeoks", ppeok)
+    return view.packed()
 
 
 def known_hand(view: GostopView, standard: bool) -> Hand:

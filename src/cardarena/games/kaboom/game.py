@@ -89,7 +89,7 @@ class Kaboom(Game[KaboomState, KaboomView]):
         state.deal()
         return state
 
-    def view(self, state: KaboomState, seat: int) -> KaboomView:
+    def packed_view(self, state: KaboomState, seat: int) -> bytes:
         return view_of(state, seat)
 
     def imagine(self, view: KaboomView, secret: bytes) -> KaboomState:

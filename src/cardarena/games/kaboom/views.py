@@ -7,6 +7,7 @@ from cardarena.games.chance import Chance
 from cardarena.games.game import HIDDEN
 from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.terms import DECIDE, DECK_SIZE, GIVE, NO_CARD, OVER, SLOTS, TAKEN, TAP
+from cardarena.games.packing import Form
 from cardarena.games.standard_deck import CARD_OF, CODES
 from cardarena.games.state import NOBODY
 from cardarena.v1.games.kaboom_pb2 import KaboomView
@@ -33,39 +34,53 @@ def picks_known_to(state: KaboomState, seat: int | None) -> list[int]:
     return state.picked if public or seat is None or seat == state.seat else []
 
 
-def view_of(state: KaboomState, seat: int) -> KaboomView:
+_FACES: Final = [*CODES, HIDDEN, ""]
+_FACE_DOWN: Final = DECK_SIZE
+_NO_FACE: Final = DECK_SIZE + 1
+_VIEW: Final = Form(KaboomView, phase=PHASES, top=CODES, discards=CODES, held=_FACES)
+_HAND: Final = Form(KaboomView.Hand, cards=_FACES, name=HAND_NAMES)
+_PLACE: Final = Form(KaboomView.Place)
+
+
+def view_of(state: KaboomState, seat: int) -> bytes:
     cards = state.cards
-    view = KaboomView(
-        seat=seat,
-        turn_seat=state.turn_seat,
-        phase=PHASES[state.phase],
-        top=CODES[cards.discards[-1]] if cards.discards else "",
-        discards=[CODES[card] for card in cards.discards],
-        pile_size=len(cards.pile),
-        round=state.round,
-        rounds=state.variant.rounds,
-        turns=state.turns,
-        scores=state.totals,
-    )
-    add_hand = view.hands.add
+    view = _VIEW.blank()
+    view.number("seat", seat)
+    view.number("turn_seat", state.turn_seat)
+    view.word("phase", state.phase)
+    if cards.discards:
+        view.word("top", cards.discards[-1])
+    view.words("discards", cards.discards)
+    view.number("pile_size", len(cards.pile))
+    view.number("round", state.round)
+    view.number("rounds", state.variant.rounds)
+    view.number("turns", state.turns)
+    view.numbers("scores", state.totals)
     for owner in range(state.seats):
-        faces = [""] * SLOTS
+        faces = [_NO_FACE] * SLOTS
         known_by = [0] * SLOTS
         for slot in range(SLOTS):
             card = cards.slots[owner * SLOTS + slot]
             if card != NO_CARD:
                 known_by[slot] = cards.known_by[card]
-                faces[slot] = CODES[card] if known_by[slot] >> seat & 1 else HIDDEN
-        add_hand(cards=faces, known_by=known_by, name=HAND_NAMES[(owner - seat) % state.seats])
+                faces[slot] = card if known_by[slot] >> seat & 1 else _FACE_DOWN
+        hand = _HAND.blank()
+        hand.words("cards", faces)
+        hand.numbers("known_by", known_by)
+        hand.word("name", (owner - seat) % state.seats)
+        view.part("hands", hand)
     if cards.held != NO_CARD:
-        view.held = CODES[cards.held] if cards.known_by[cards.held] >> seat & 1 else HIDDEN
+        view.word("held", cards.held if cards.known_by[cards.held] >> seat & 1 else _FACE_DOWN)
     for place in picks_known_to(state, seat):
-        view.picked.add(seat=place // SLOTS, slot=place % SLOTS)
+        picked = _PLACE.blank()
+        picked.number("seat", place // SLOTS)
+        picked.number("slot", place % SLOTS)
+        view.part("picked", picked)
     if state.phase == GIVE:
-        view.giver = state.seat
+        view.number("giver", state.seat)
     if state.caller != NOBODY:
-        view.caller = state.caller
-    return view
+        view.number("caller", state.caller)
+    return view.packed()
 
 
 def fill_from(view: KaboomView, state: KaboomState) -> None:

@@ -3,13 +3,14 @@
 from cardarena.games.features import Features, numbered
 from cardarena.games.kadi.game import Kadi
 from cardarena.games.kadi.rules import MAX_TURNS
+from cardarena.games.kadi.views import PHASES
 from cardarena.games.standard_deck import CODES, SUITS
 from cardarena.v1.games.kadi_pb2 import KadiView
 
 _CARDS = numbered(CODES)
 _SUITS = numbered(SUITS)
 _RANKS = numbered(dict.fromkeys(code[:-1] for code in CODES))
-_PHASES = numbered(("start", "laying", "announce", "over"))
+_PHASES = numbered(PHASES)
 
 
 def features(view: KadiView) -> Features:

@@ -78,7 +78,7 @@ class Kadi(Game[KadiState, KadiView]):
         state.deal()
         return state
 
-    def view(self, state: KadiState, seat: int) -> KadiView:
+    def packed_view(self, state: KadiState, seat: int) -> bytes:
         return view_of(state, seat)
 
     def imagine(self, view: KadiView, secret: bytes) -> KadiState:

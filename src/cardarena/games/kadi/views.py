@@ -16,6 +16,7 @@ from cardarena.games.kadi.cards import (
     mask_of,
 )
 from cardarena.games.kadi.rules import KadiState
+from cardarena.games.packing import Form
 from cardarena.games.standard_deck import CARD_OF, CODES, SUITS
 from cardarena.games.state import NOBODY
 from cardarena.v1.games.kadi_pb2 import KadiView
@@ -27,37 +28,53 @@ SUIT_OF: Final = {SUIT_CODES[suit]: suit for suit in range(NO_SUIT, 4)}
 _TRIES_FOR_A_WINNING_HAND: Final = 40
 
 
-def view_of(state: KadiState, seat: int) -> KadiView:
+_START: Final = 0
+_LAYING: Final = 1
+_ANNOUNCE: Final = 2
+_OVER: Final = 3
+PHASES: Final = ["start", "laying", "announce", "over"]
+_VIEW: Final = Form(
+    KadiView,
+    phase=PHASES,
+    hand=CODES,
+    laying=CODES,
+    top=CODES,
+    discards=CODES,
+    named_suit=SUIT_CODES,
+    drew_on=SUIT_CODES,
+)
+
+
+def view_of(state: KadiState, seat: int) -> bytes:
     laying = state.laying if seat == state.seat else []
-    phase = "laying" if laying else "start"
+    phase = _LAYING if laying else _START
     if state.over:
-        phase = "over"
+        phase = _OVER
     elif state.next_seat != NOBODY:
-        phase = "announce"
-    view = KadiView(
-        seat=seat,
-        to_act=state.seat,
-        phase=phase,
-        hand=[CODES[card] for card in cards_in(state.hands[seat])],
-        top=CODES[state.discards[-1]],
-        discards=[CODES[card] for card in state.discards],
-        named_suit=SUIT_CODES[state.named_suit],
-        feed=state.feed,
-        direction=state.direction,
-        pile_size=len(state.pile),
-        hand_sizes=state.hand_sizes(),
-        announced=state.announced,
-        drew_on=[SUIT_CODES[suit] for suit in state.drew_on],
-        turns=state.turns,
-        idle_turns=state.idle_turns,
-    )
-    if laying:
-        view.laying.extend([CODES[card] for card in laying])
+        phase = _ANNOUNCE
+    view = _VIEW.blank()
+    view.number("seat", seat)
+    view.number("to_act", state.seat)
+    view.word("phase", phase)
+    view.words("hand", cards_in(state.hands[seat]))
+    view.words("laying", laying)
+    view.word("top", state.discards[-1])
+    view.words("discards", state.discards)
+    view.word("named_suit", state.named_suit)
+    view.number("feed", state.feed)
+    view.number("direction", state.direction)
+    view.number("pile_size", len(state.pile))
+    view.numbers("hand_sizes", state.hand_sizes())
+    for announced in state.announced:
+        view.flag("announced", announced)
+    view.words("drew_on", state.drew_on)
+    view.number("turns", state.turns)
+    view.number("idle_turns", state.idle_turns)
     if state.next_seat != NOBODY:
-        view.next_seat = state.next_seat
+        view.number("next_seat", state.next_seat)
     if state.winner != NOBODY:
-        view.winner = state.winner
-    return view
+        view.number("winner", state.winner)
+    return view.packed()
 
 
 def fill_from(view: KadiView, state: KadiState) -> None:

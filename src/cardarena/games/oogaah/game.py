@@ -73,7 +73,7 @@ class Oogaah(Game[OogaahState, OogaahView]):
         state.start()
         return state
 
-    def view(self, state: OogaahState, seat: int) -> OogaahView:
+    def packed_view(self, state: OogaahState, seat: int) -> bytes:
         return view_of(state, seat)
 
     def imagine(self, view: OogaahView, secret: bytes) -> OogaahState:

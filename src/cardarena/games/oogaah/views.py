@@ -3,11 +3,9 @@
 
 from typing import Final
 
-from cardarena.games.climbing.rules import NO_CARD
+from cardarena.games.climbing.rules import NO_CARD, spread
 from cardarena.games.climbing.views import (
-    SMALL_NUMBERS,
     CommonFields,
-    Field,
     Spelling,
     imagine_common,
 )
@@ -17,37 +15,28 @@ from cardarena.games.state import NOBODY
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 
 SPELLING: Final = Spelling(CODES, PHASES)
-_COMMON: Final = CommonFields(OogaahView, SPELLING)
-_TABLE: Final = Field(OogaahView, "table", CODES)
-_GRAVEYARD: Final = Field(OogaahView, "graveyard", CODES)
-_VALUE: Final = Field(OogaahView, "value", range(SMALL_NUMBERS))
-_SIZE: Final = Field(OogaahView, "size", range(SMALL_NUMBERS))
-_PEASANT_VALUE: Final = Field(OogaahView, "peasant_value", range(SMALL_NUMBERS))
-_BERSERKER_VALUE: Final = Field(OogaahView, "berserker_value", range(SMALL_NUMBERS))
-_ORC_VALUE: Final = Field(OogaahView, "orc_value", range(SMALL_NUMBERS))
+_COMMON: Final = CommonFields(OogaahView, SPELLING, table=CODES, graveyard=CODES, offered=CODES)
 
 
-def view_of(state: OogaahState, seat: int) -> OogaahView:
-    parts = _COMMON.parts(state, seat)
-    _TABLE.put_each(parts, state.table)
-    _GRAVEYARD.put_counts(parts, state.graveyard)
-    _VALUE.put(parts, state.value)
-    _SIZE.put(parts, state.size)
-    _PEASANT_VALUE.put(parts, state.peasant_value())
-    _BERSERKER_VALUE.put(parts, state.berserker_value)
-    _ORC_VALUE.put(parts, state.orc_value)
-    view = OogaahView.FromString(b"".join(parts))
-    _COMMON.add_known(view, state, seat)
-    view.turns = state.turns
-    view.trap = state.trap
-    view.lock = state.lock
-    view.reversed = state.reversed
-    view.being_is_knight = state.being_is_knight
+def view_of(state: OogaahState, seat: int) -> bytes:
+    view = _COMMON.written(state, seat)
+    view.words("table", state.table)
+    view.words("graveyard", spread(state.graveyard))
+    view.number("value", state.value)
+    view.number("size", state.size)
+    view.number("peasant_value", state.peasant_value())
+    view.number("berserker_value", state.berserker_value)
+    view.number("orc_value", state.orc_value)
+    view.number("turns", state.turns)
+    view.flag("trap", state.trap)
+    view.flag("lock", state.lock)
+    view.flag("reversed", state.reversed)
+    view.flag("being_is_knight", state.being_is_knight)
     if state.offered != NO_CARD:
-        view.offered = CODES[state.offered]
+        view.word("offered", state.offered)
     if state.offered_by != NOBODY:
-        view.offered_by = state.offered_by
-    return view
+        view.number("offered_by", state.offered_by)
+    return view.packed()
 
 
 def fill_from(state: OogaahState, view: OogaahView) -> None:

@@ -61,7 +61,7 @@ class RichMan(Game[RichManState, RichManView]):
         state.start()
         return state
 
-    def view(self, state: RichManState, seat: int) -> RichManView:
+    def packed_view(self, state: RichManState, seat: int) -> bytes:
         return view_of(state, seat)
 
     def imagine(self, view: RichManView, secret: bytes) -> RichManState:

@@ -4,29 +4,23 @@
 from typing import Final
 
 from cardarena.games.climbing.rules import PASS, SEATS
-from cardarena.games.climbing.views import CommonFields, Field, Spelling, imagine_common
+from cardarena.games.climbing.views import CommonFields, Spelling, imagine_common
 from cardarena.games.richman.plays import ACTION_IDS, ACTIONS, CODES
 from cardarena.games.richman.rules import RichManState
 from cardarena.v1.games.richman_pb2 import RichManView
 
 SPELLING: Final = Spelling(CODES, ["play", "swap"])
-_COMMON: Final = CommonFields(RichManView, SPELLING)
-_TO_BEAT: Final = Field(RichManView, "to_beat", ["", *ACTIONS[1:]])
-_PASSED: Final = Field(RichManView, "passed", range(SEATS))
-_HISTORY: Final = Field(RichManView, "history", ACTIONS)
-_HISTORY_SEATS: Final = Field(RichManView, "history_seats", range(SEATS))
+_COMMON: Final = CommonFields(RichManView, SPELLING, to_beat=["", *ACTIONS[1:]], history=ACTIONS)
 
 
-def view_of(state: RichManState, seat: int) -> RichManView:
-    parts = _COMMON.parts(state, seat)
-    _TO_BEAT.put(parts, state.to_beat)
-    _PASSED.put_each(parts, [other for other in range(SEATS) if state.barred >> other & 1])
-    _HISTORY.put_each(parts, state.history)
-    _HISTORY_SEATS.put_each(parts, state.history_seats)
-    view = RichManView.FromString(b"".join(parts))
-    _COMMON.add_known(view, state, seat)
-    view.revolution = state.revolution
-    return view
+def view_of(state: RichManState, seat: int) -> bytes:
+    view = _COMMON.written(state, seat)
+    view.word("to_beat", state.to_beat)
+    view.numbers("passed", [other for other in range(SEATS) if state.barred >> other & 1])
+    view.words("history", state.history)
+    view.numbers("history_seats", state.history_seats)
+    view.flag("revolution", state.revolution)
+    return view.packed()
 
 
 def fill_from(state: RichManState, view: RichManView) -> None:

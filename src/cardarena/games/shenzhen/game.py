@@ -98,7 +98,7 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
         state.end_if_finished()
         return state
 
-    def view(self, state: ShenzhenState, seat: int) -> ShenzhenView:
+    def packed_view(self, state: ShenzhenState, seat: int) -> bytes:
         return view_of(state)
 
     def imagine(self, view: ShenzhenView, secret: bytes) -> ShenzhenState:

@@ -3,6 +3,7 @@
 
 from typing import Final
 
+from cardarena.games.packing import Form
 from cardarena.games.shenzhen.board import Board
 from cardarena.games.shenzhen.deck import CARD_IDS, CELLS, CODES, DRAGON, EMPTY, FLOWER, LOCKED
 from cardarena.games.shenzhen.rules import ShenzhenState
@@ -11,23 +12,25 @@ from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
 # Each by what is in a cell.
 _LOOSE: Final[list[str]] = [*CODES, "", "", "", ""]
 _LOCKS: Final[list[str]] = [""] * LOCKED + CODES[DRAGON:FLOWER]
+_VIEW: Final = Form(ShenzhenView, cells=_LOOSE, locks=_LOCKS)
+_COLUMN: Final = Form(ShenzhenView.Column, cards=CODES)
 
 
-def view_of(state: ShenzhenState) -> ShenzhenView:
+def view_of(state: ShenzhenState) -> bytes:
     board = state.board
-    view = ShenzhenView(
-        cells=[_LOOSE[card] for card in board.cells],
-        locks=[_LOCKS[card] for card in board.cells],
-        foundations=board.foundations,
-        collected=board.collected(),
-        moves=state.moves,
-        deal=state.deal,
-        history=state.history,
-    )
-    add = view.columns.add
-    for column in board.columns:
-        add(cards=[CODES[card] for card in column])
-    return view
+    view = _VIEW.blank()
+    for cards in board.columns:
+        column = _COLUMN.blank()
+        column.words("cards", cards)
+        view.part("columns", column)
+    view.words("cells", board.cells)
+    view.words("locks", board.cells)
+    view.numbers("foundations", board.foundations)
+    view.number("collected", board.collected())
+    view.number("moves", state.moves)
+    view.text("deal", state.deal)
+    view.text("history", state.history)
+    return view.packed()
 
 
 def board_of(view: ShenzhenView) -> Board:
