@@ -1,7 +1,7 @@
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: up test lint stubs compile constraints
+.PHONY: up test lint stubs compile bench constraints
 
 up: .venv/.run ## Run a whole arena on this machine. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/cardarena up $(ARGS)
@@ -23,6 +23,12 @@ stubs: .venv/.dev ## Generate src/cardarena/v1 from proto/.
 compile: .venv/.dev ## Compile the rules with mypyc. Run it again after editing them.
 	$(BIN)/python tools/compile.py
 
+bench: compile .venv-peers/.ready ## Measure beside the peers. It wants the machine to itself.
+	$(BIN)/python -m benchmarks.rules
+	$(BIN)/python -m benchmarks.full_stack
+	CARDARENA_COMPILE=0 $(BIN)/python -m benchmarks.full_stack --no-peers
+	$(BIN)/python -m benchmarks.laptop
+
 constraints: ## Pin the newest versions that pyproject.toml allows.
 	tools/pin.sh
 
@@ -38,3 +44,9 @@ $(BIN)/python:
 	@echo "Installing the development tools into .venv."
 	@$(PIP) --editable ".[dev]"
 	@touch $@ .venv/.run
+
+.venv-peers/.ready: benchmarks/peer-requirements.txt | $(BIN)/python
+	$(BIN)/python -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet --requirement $<
+	.venv-peers/bin/pip install --quiet --no-deps kaggle-environments==1.33.2
+	@touch $@

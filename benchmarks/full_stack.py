@@ -1,0 +1,185 @@
+"""Turns a second on Kadi, ranked and stored on Postgres, with every service in its own process.
+
+python -m benchmarks.full_stack [--rounds N] [--no-peers]
+
+With CARDARENA_COMPILE=0 it measures plain Python.
+"""
+
+import argparse
+import tempfile
+from contextlib import ExitStack, closing
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import text, update
+from sqlmodel import col, func, select
+
+from benchmarks import comparing
+from benchmarks.bare_stream import bare_rate
+from cardarena.compiled import rules_build
+from cardarena.house import house_bot
+from cardarena.match.driver import Fixture, play_leg
+from cardarena.match.house_player import HousePlayer
+from cardarena.match.plan import plan_match
+from cardarena.match.spec import game_of
+from cardarena_services.runtime.peers import wake_matchmaking
+from cardarena_services.runtime.settings import Settings
+from cardarena_services.store.database import now
+from cardarena_services.store.ladders import ladder_named
+from cardarena_services.store.models.bots import Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.store.models.ladders import Ladder, PairTotal
+from cardarena_services.store.models.matches import OPEN, Entrant, Match, PlayedTable, Purpose
+from cardarena_services.store.replays import replay_of
+from tests.arena.servers import Postgres
+from tests.arena.stack import Stack, only_ladders
+from tests.support import wait_until
+
+KINDS = ("house", "hosted", "connected")
+RANDOM_BOT = "import random\n\n\ndef act(turn):\n    return random.choice(turn.legal)\n"
+PLAY_SECONDS = 8
+TABLES_SAMPLED = 24
+STORED_TABLES = 1_000_000
+
+
+def set_up(stack: ExitStack, postgres: Postgres, kinds: tuple[str, ...]) -> Stack:
+    """A paused ladder for each kind. Only the house's has `random`; the others, three authors."""
+    ladders = only_ladders() + "".join(f'[ladders.{kind}]\ngame = "kadi"\n' for kind in kinds)
+    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    arena = stack.enter_context(Stack(postgres, folder, ladders=ladders, without=["house-worker"]))
+    with arena.database.writing() as session:
+        session.exec(update(Ladder).values(paused=True))
+        for version, bot, ladder in session.exec(
+            select(BotVersion, Bot, Ladder).select_from(BotVersion).join(Bot).join(Ladder)
+        ):
+            if bot.name != "house:steady" and (bot.name, ladder.name) != ("house:random", "house"):
+                version.status = VersionStatus.RETIRED
+    arena.start("house-worker")
+    arena.wait_for("house-worker")
+    for _ in range(3 * (len(kinds) > 1)):
+        author = arena.user()
+        author.ok("submit", "hosted", author.write("bot.py", RANDOM_BOT), "--name", "random")
+        author.start("connect", "connected", "bot.py", "--name", "random").wait_for("Connected")
+    for kind in kinds:
+        play_for(arena, kind, PLAY_SECONDS / 2)  # A bot's first matches are kept small.
+    return arena
+
+
+def play_for(arena: Stack, name: str, seconds: float) -> list[Match]:
+    """Let one ladder play, then wait for its last match."""
+
+    def pause(paused: bool) -> Ladder:
+        with arena.database.writing() as session:
+            ladder = ladder_named(session, name)
+            ladder.paused = paused
+            # Wider intervals keep it from settling, which would end the play.
+            session.exec(update(PairTotal).values(spread=col(PairTotal.spread) * 4))
+            return ladder
+
+    began, ladder = now(), pause(False)
+    address = arena.environment("web")["CARDARENA_MATCHMAKING_ADDRESS"]
+    wake_matchmaking(Settings(matchmaking_address=address, secret=arena.secret))
+    wait_until(lambda: (now() - began).total_seconds() > seconds, "the time to pass")
+    pause(True)
+    wait_until(lambda: not arena.all(Match, col(Match.status).in_(OPEN)), "the last match", 300)
+    return arena.all(Match, Match.ladder_id == ladder.id, Match.created_at > began)
+
+
+def turns_asked(arena: Stack, match: Match, kind: str) -> float:
+    """Only turns that reached a bot of this kind: the SDK answers forced ones itself."""
+    with arena.database.reading() as session:
+        parts = select(Entrant).join(BotVersion).where(BotVersion.kind == BotKind(kind))
+        entrants = session.exec(parts.where(Entrant.match_id == match.id)).all()
+        some = select(PlayedTable).where(PlayedTable.match_id == match.id).limit(TABLES_SAMPLED)
+        tables = session.exec(some).all() if kind != "house" else []
+    numbers = {entrant.number for entrant in entrants}
+    choices = [
+        len(state.legal()) > 1
+        for table in tables
+        for state in replay_of(game_of(match.spec()), table, "abc").positions()
+        if not state.over and table.seating[state.seat] in numbers
+    ]
+    assert match.purpose == Purpose.LADDER and not any(each.forfeits for each in entrants)
+    return sum(each.turns for each in entrants) * (sum(choices) / len(choices) if tables else 1)
+
+
+def stack_rate(arena: Stack, kind: str) -> float:
+    """From queueing the first match to storing the last."""
+    matches = play_for(arena, kind, PLAY_SECONDS)
+    span = max(each.finished_at for each in matches) - min(each.created_at for each in matches)
+    return sum(turns_asked(arena, match, kind) for match in matches) / span.total_seconds()
+
+
+def house_batch_size(arena: Stack) -> int:
+    """The mean turns in one message to the Engine, for a house match of the size now played."""
+    match = max(arena.all(Match, Match.queue == "house"), key=lambda each: each.id)
+    fixture = Fixture("m", game_of(match.spec()), None, bytes(16))
+    players = [HousePlayer(house_bot("kadi", name)) for name in ("random", "steady", "steady")]
+    leg, *_ = plan_match(fixture.game, 3, match.tables, fixture.secret, rotate=True)
+    steps = []
+    outcome = play_leg(fixture, leg, players, after_step=lambda _: steps.append(1))
+    return round(sum(outcome.turns) / len(steps))
+
+
+def add_history(arena: Stack) -> None:
+    """Copies of its largest match, until there are a million tables."""
+    with arena.database.writing() as session:
+        match = session.exec(select(Match).order_by(col(Match.tables).desc())).first()
+        first = session.exec(select(func.max(Match.id))).one() + 1
+        last = first + STORED_TABLES // match.tables
+        for model, key in ((Match, "id"), (Entrant, "match_id"), (PlayedTable, "match_id")):
+            table = model.__table__
+            others = ", ".join(f'"{name}"' for name in table.columns.keys() if name != key)  # noqa: SIM118
+            session.exec(
+                text(
+                    f'INSERT INTO "{table.name}" ({key}, {others}) SELECT copy, {others} '
+                    f'FROM generate_series({first}, {last}) AS copy, "{table.name}" '
+                    f"WHERE {key} = {match.id} ORDER BY copy"
+                )
+            )
+        session.exec(text(f"SELECT setval('match_id_seq', {last})"))
+    with arena.database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as direct:
+        for statement in ("VACUUM ANALYZE", "CHECKPOINT"):
+            direct.exec_driver_sql(statement)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--no-peers", action="store_true", help="Only our own baselines.")
+    arguments = parser.parse_args()
+    with closing(Postgres().start()) as postgres, ExitStack() as stack:
+        arena, old = set_up(stack, postgres, KINDS), set_up(stack, postgres, KINDS[:1])
+        add_history(old)
+        batch = house_batch_size(arena)
+        measures = {
+            "one turn a message": partial(bare_rate, 1, 2),
+            f"{batch} turns a message": partial(bare_rate, batch, 2),
+            "a million tables stored": partial(stack_rate, old, "house"),
+            **{kind: partial(stack_rate, arena, kind) for kind in KINDS},
+        }
+        rows = [
+            ("house", "one turn a message", "5×"),
+            ("house", f"{batch} turns a message", "0.25×"),
+            ("a million tables stored", "house", "0.9×"),
+        ]
+        if not arguments.no_peers:
+            measures |= {
+                peer: partial(comparing.peer_rate, peer, 2)
+                for peer in ("connectx", "connectx_http")
+            }
+            rows += [
+                ("house", "connectx", "100×"),
+                ("hosted", "connectx", "25×"),
+                ("connected", "connectx_http", "50×"),
+            ]
+        samples = comparing.interleaved(measures, arguments.rounds)
+    comparing.print_row(f"Ours, {rules_build()}", "Rate", "Beside", "Its rate", "Ratio", "Target")
+    for ours, theirs, target in rows:
+        rates = [comparing.rate(samples[name]) for name in (ours, theirs)]
+        ratio = comparing.ratio(samples[ours], samples[theirs])
+        comparing.print_row(ours, rates[0], theirs, rates[1], ratio, target)
+    print({kind: comparing.rate(samples[kind]) for kind in KINDS})
+
+
+if __name__ == "__main__":
+    main()

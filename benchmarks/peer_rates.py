@@ -1,0 +1,101 @@
+"""One peer's turns a second with random bots. It runs in the peers' own environment.
+
+python benchmarks/peer_rates.py NAME SECONDS
+"""
+
+import random
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+
+Episode = Callable[[], int]
+"""Plays one game, and gives the number of times that a bot was asked."""
+
+
+def open_spiel(name: str) -> Episode:
+    import pyspiel
+
+    game, choice = pyspiel.load_game(name), random.choice
+
+    def episode() -> int:
+        state, turns = game.new_initial_state(), 0
+        while not state.is_terminal():
+            # Cards are dealt uniformly, so this spares it building a list of chances.
+            turns += not state.is_chance_node()
+            state.apply_action(choice(state.legal_actions()))
+        return turns
+
+    return episode
+
+
+def uno() -> Episode:
+    import rlcard
+
+    env = rlcard.make("uno")
+
+    def episode() -> int:
+        (state, _), turns = env.reset(), 0
+        while not env.is_over():
+            state, _ = env.step(random.choice(list(state["legal_actions"])))
+            turns += 1
+        return turns
+
+    return episode
+
+
+def connectx(agents: list[str]) -> Episode:
+    from kaggle_environments import make
+
+    env = make("connectx")
+
+    def episode() -> int:
+        steps = env.run(agents)
+        assert all(agent.status == "DONE" for agent in steps[-1]), steps[-1]
+        return len(steps) - 1
+
+    return episode
+
+
+def http_agent(stack: ExitStack) -> str:
+    """Its own agent server, on loopback."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    serve = ["http-server", "--host", "127.0.0.1", "--port", str(port), "--agents", "random"]
+    server = subprocess.Popen(
+        [sys.executable, "-m", "kaggle_environments.main", *serve],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    stack.callback(server.kill)
+    for _ in range(600):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return f"http://127.0.0.1:{port}"
+        time.sleep(0.1)
+    raise TimeoutError("the agent's server did not start")
+
+
+def main(name: str, seconds: float) -> None:
+    with ExitStack() as stack:
+        episode, clock = {
+            "crazy_eights": lambda: (open_spiel(name), time.process_time),
+            "dou_dizhu": lambda: (open_spiel(name), time.process_time),
+            "uno": lambda: (uno(), time.process_time),
+            "connectx": lambda: (connectx(["random"] * 2), time.perf_counter),
+            "connectx_http": lambda: (
+                connectx([http_agent(stack) for _ in "ab"]),
+                time.perf_counter,
+            ),
+        }[name]()
+        episode()
+        began, turns = clock(), 0
+        while clock() - began < seconds:
+            turns += episode()
+        print(turns / (clock() - began))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], float(sys.argv[2]))
