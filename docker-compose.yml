@@ -1,13 +1,20 @@
+# Run deploy/make-env.sh once, then `docker compose up -d`. See docs/operations.md.
 name: cardarena
 
 x-secret: &secret
-  CARDARENA_SECRET: ${CARDARENA_SECRET:?set it in .env}
+  CARDARENA_SECRET: ${CARDARENA_SECRET:?run deploy/make-env.sh}
+
+x-runner-secret: &runner-secret
+  CARDARENA_RUNNER_SECRET: ${CARDARENA_RUNNER_SECRET:?run deploy/make-env.sh}
 
 x-database: &database
-  CARDARENA_DATABASE_URL: postgresql://cardarena:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/cardarena
+  CARDARENA_DATABASE_URL: postgresql://cardarena:${POSTGRES_PASSWORD:?run deploy/make-env.sh}@postgres:5432/cardarena
 
 x-broker: &broker
-  CARDARENA_BROKER_URL: redis://redis:6379/0
+  CARDARENA_BROKER_URL: redis://:${REDIS_PASSWORD:?run deploy/make-env.sh}@redis:6379/0
+
+x-metrics: &metrics
+  CARDARENA_METRICS_LISTEN: 0.0.0.0:9100
 
 x-peers: &peers
   CARDARENA_ENGINE_ADDRESS: engine:7002
@@ -18,18 +25,27 @@ x-peers: &peers
   CARDARENA_PUBLIC_URL: ${CARDARENA_PUBLIC_URL:-http://127.0.0.1:8000}
   CARDARENA_PUBLIC_SERVER: ${CARDARENA_PUBLIC_SERVER:-127.0.0.1:50051}
 
-x-runner-secret: &runner-secret
-  CARDARENA_RUNNER_SECRET: ${CARDARENA_RUNNER_SECRET:?set it in .env}
-
-x-service: &service
-  image: cardarena
-  pull_policy: never
+x-confined: &confined
   init: true
   restart: unless-stopped
   read_only: true
-  tmpfs: [/tmp]
+  tmpfs: ["/tmp:size=256m"]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  mem_limit: 1g
+  pids_limit: 1024
+  logging:
+    driver: json-file
+    options: { max-size: 20m, max-file: "5" }
+
+x-service: &service
+  <<: *confined
+  image: cardarena
+  pull_policy: never
+  user: "10001"
+  # Every service reads it, the Runner too, so it must hold no secret.
+  env_file: [deploy/settings.env]
+  # Longer than CARDARENA_DRAIN_SECONDS.
   stop_grace_period: 30s
   depends_on:
     migrate: { condition: service_completed_successfully }
@@ -38,16 +54,38 @@ x-service: &service
 x-health: &health
   interval: 30s
   timeout: 10s
-  start_period: 30s
+  start_period: 60s
 
 services:
+  proxy:
+    <<: *confined
+    build: deploy/proxy
+    user: "10001"
+    environment:
+      PROXY_TLS: ${PROXY_TLS:-none}
+      PROXY_HOST: ${PROXY_HOST:-localhost}
+    # Each port serves both the dashboard and bots.
+    ports:
+      - ${PUBLISH_HTTP:-127.0.0.1:8000:8080}
+      - ${PUBLISH_GRPC:-127.0.0.1:50051:8080}
+    volumes: ["./deploy/proxy:/etc/caddy:ro", "certificates:/state"]
+    depends_on: [gateway, web]
+    healthcheck: { <<: *health, test: [CMD, wget, -q, --spider, "http://127.0.0.1:8081"] }
+
   postgres:
+    <<: *confined
     image: postgres:17
-    restart: unless-stopped
+    user: postgres
+    # A replica of any service opens up to 10 connections.
+    command: [postgres, -c, max_connections=300]
     environment:
       POSTGRES_USER: cardarena
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run deploy/make-env.sh}
     volumes: ["database:/var/lib/postgresql/data"]
+    tmpfs: ["/tmp:size=64m", "/var/run/postgresql:mode=1777"]
+    shm_size: 256m
+    mem_limit: 4g
+    stop_grace_period: 60s
     healthcheck:
       # The server that sets the database up listens only on a socket, so ask over TCP.
       test: [CMD, pg_isready, -h, 127.0.0.1, -U, cardarena]
@@ -55,10 +93,14 @@ services:
       retries: 20
 
   redis:
+    <<: *confined
     image: redis:7
-    restart: unless-stopped
+    user: redis
     # It only wakes workers, so it need keep nothing.
-    command: [redis-server, --save, "", --appendonly, "no"]
+    command: [redis-server, --save, "", --appendonly, "no", --requirepass, "${REDIS_PASSWORD:?run deploy/make-env.sh}"]
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?run deploy/make-env.sh}
+    mem_limit: 256m
     healthcheck:
       test: [CMD, redis-cli, ping]
       interval: 3s
@@ -81,7 +123,7 @@ services:
     <<: *service
     command: [cardarena, serve, engine]
     environment:
-      <<: *secret
+      <<: [*secret, *metrics]
       CARDARENA_LISTEN: 0.0.0.0:7002
     healthcheck: { <<: *health, test: [CMD, cardarena, health, engine] }
 
@@ -90,7 +132,7 @@ services:
     command: [cardarena, serve, matchmaking]
     networks: [default, hosting]
     environment:
-      <<: [*secret, *runner-secret, *database, *broker, *peers]
+      <<: [*secret, *runner-secret, *database, *broker, *peers, *metrics]
       CARDARENA_LISTEN: 0.0.0.0:7003
     healthcheck: { <<: *health, test: [CMD, cardarena, health, matchmaking] }
 
@@ -98,15 +140,16 @@ services:
     <<: *service
     command: [cardarena, serve, rating]
     environment:
-      <<: [*secret, *database]
+      <<: [*secret, *database, *metrics]
       CARDARENA_LISTEN: 0.0.0.0:7004
+    mem_limit: 2g
     healthcheck: { <<: *health, test: [CMD, cardarena, health, rating] }
 
   house-worker:
     <<: *service
     command: [cardarena, serve, worker, --queue, house]
     environment:
-      <<: [*secret, *database, *broker, *peers]
+      <<: [*secret, *database, *broker, *peers, *metrics]
     healthcheck: { <<: *health, test: [CMD, cardarena, health, worker] }
 
   network-worker:
@@ -114,7 +157,8 @@ services:
     command: [cardarena, serve, worker, --queue, network]
     networks: [default, hosting]
     environment:
-      <<: [*secret, *runner-secret, *database, *broker, *peers]
+      <<: [*secret, *runner-secret, *database, *broker, *peers, *metrics]
+    mem_limit: 2g
     healthcheck: { <<: *health, test: [CMD, cardarena, health, worker] }
 
   runner:
@@ -129,7 +173,9 @@ services:
     tmpfs: ["/tmp:exec,size=3g"]
     mem_limit: 8g
     pids_limit: 2048
-    depends_on: {}
+    # Only so that the image has been built.
+    depends_on:
+      migrate: { condition: service_completed_successfully }
     healthcheck: { <<: *health, test: [CMD, cardarena, health, runner] }
 
   gateway:
@@ -137,10 +183,11 @@ services:
     command: [cardarena, serve, gateway]
     networks: [default, hosting]
     environment:
-      <<: [*secret, *runner-secret, *database, *peers]
+      <<: [*secret, *runner-secret, *database, *peers, *metrics]
       CARDARENA_LISTEN: 0.0.0.0:50051
       CARDARENA_RELAY_LISTEN: 0.0.0.0:7001
-    ports: ["127.0.0.1:50051:50051"]
+      CARDARENA_BEHIND_PROXY: "true"
+    mem_limit: 2g
     healthcheck: { <<: *health, test: [CMD, cardarena, health, gateway] }
 
   web:
@@ -148,13 +195,38 @@ services:
     command: [cardarena, serve, web]
     networks: [default, hosting]
     environment:
-      <<: [*secret, *runner-secret, *database, *peers]
+      <<: [*secret, *runner-secret, *database, *peers, *metrics]
       CARDARENA_LISTEN: 0.0.0.0:8000
-    ports: ["127.0.0.1:8000:8000"]
+      CARDARENA_BEHIND_PROXY: "true"
+    mem_limit: 2g
     healthcheck: { <<: *health, test: [CMD, cardarena, health, web] }
+
+  prometheus:
+    <<: *confined
+    profiles: [monitoring]
+    image: prom/prometheus:v3.5.0
+    user: nobody
+    volumes: ["./deploy/monitoring/prometheus:/etc/prometheus:ro", "metrics:/prometheus"]
+    healthcheck: { <<: *health, test: [CMD, wget, -q, --spider, "http://127.0.0.1:9090/-/ready"] }
+
+  grafana:
+    <<: *confined
+    profiles: [monitoring]
+    image: grafana/grafana:12.1.0
+    user: "472"
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?run deploy/make-env.sh}
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+    volumes: ["./deploy/monitoring/grafana:/etc/grafana/provisioning:ro", "charts:/var/lib/grafana"]
+    # For the operator alone: from elsewhere, reach it through an SSH tunnel.
+    ports: ["127.0.0.1:3000:3000"]
+    healthcheck: { <<: *health, test: [CMD, wget, -q, --spider, "http://127.0.0.1:3000/api/health"] }
 
 networks:
   hosting: { internal: true }
 
 volumes:
+  certificates:
+  charts:
   database:
+  metrics:

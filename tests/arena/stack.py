@@ -13,6 +13,7 @@ from contextlib import suppress
 
 import httpx
 import yaml
+from prometheus_client.parser import text_string_to_metric_families
 from sqlmodel import select
 
 from cardarena import game_names
@@ -31,6 +32,7 @@ OURS = {
     if service.get("command", [""])[0] == "cardarena"
 }
 SERVICES = [name for name, service in OURS.items() if service["command"][1] == "serve"]
+METRICS = "CARDARENA_METRICS_LISTEN"
 
 
 def only_ladders(*games):
@@ -50,6 +52,7 @@ class Stack:
         self._wanted = [name for name in SERVICES if name not in without]
         self._settings = {f"CARDARENA_{k.upper()}": str(v) for k, v in (settings or {}).items()}
         self._ports = defaultdict(free_port)
+        self._metrics_ports = defaultdict(free_port)
         self._secrets = defaultdict(lambda: secrets.token_hex(24))
         self._users = []
         self._ladders = None
@@ -102,6 +105,8 @@ class Stack:
     def start(self, name, **variables):
         """A name such as "gateway#2" starts a replica."""
         service = name.partition("#")[0]
+        if METRICS in OURS[service]["environment"]:
+            variables = {METRICS: f"127.0.0.1:{self._metrics_ports[name]}"} | variables
         with (self.folder / f"{name}.log").open("a") as log:
             self.processes[name] = subprocess.Popen(
                 [CARDARENA, *OURS[service]["command"][1:]],
@@ -142,6 +147,11 @@ class Stack:
 
     def log(self, name):
         return (self.folder / f"{name}.log").read_text()
+
+    def metrics(self, name):
+        """Its samples, as Prometheus would scrape them."""
+        page = self.http.get(f"http://127.0.0.1:{self._metrics_ports[name]}/metrics").text
+        return [each for family in text_string_to_metric_families(page) for each in family.samples]
 
     def user(self, name=None, *, signed_up=True):
         user = User(self.server, self.folder / f"user-{len(self._users)}")

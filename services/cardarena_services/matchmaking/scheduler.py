@@ -17,6 +17,7 @@ from cardarena_services.matchmaking.gauges import Gauges
 from cardarena_services.matchmaking.lineups import SOLO_ENTRANTS
 from cardarena_services.matchmaking.planner import Room, plan
 from cardarena_services.matchmaking.sizing import can_rotate, match_size
+from cardarena_services.runtime import metrics
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
 from cardarena_services.runtime.peers import channel_to, hosting
 from cardarena_services.runtime.settings import Settings
@@ -74,6 +75,7 @@ class Scheduler:
         for match in due:
             if slots[match.queue]:
                 self._celery.send_task(PLAY_MATCH, args=[match.id], queue=match.queue.value)
+        metrics.SCHEDULING_ROUNDS.inc()
 
     def queue_challenge(self, version_ids: Sequence[int], most_tables: int) -> int:
         with self._database.writing() as session:

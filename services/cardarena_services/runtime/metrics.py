@@ -25,7 +25,10 @@ WORKER_SLOTS = Gauge("cardarena_worker_slots", "Matches that live workers can pl
 REFIT_AGE = Gauge(
     "cardarena_refit_age_seconds", "How long stored results have waited for a refit.", ["ladder"]
 )
-HOSTING = Gauge("cardarena_hosting", "1 if a Runner can play submitted bots.", ["service"])
+HOSTING = Gauge("cardarena_hosting", "1 if a Runner can play submitted bots.", ["part"])
+SCHEDULING_ROUNDS = Counter(
+    "cardarena_scheduling_rounds", "While this stands still, the gauges above are stale."
+)
 # Set by Gateways.
 CONNECTED_BOTS = Gauge("cardarena_connected_bots", "Bots with an open stream.", ["gateway"])
 
@@ -33,6 +36,9 @@ CONNECTED_BOTS = Gauge("cardarena_connected_bots", "Bots with an open stream.", 
 def serve_metrics(settings: Settings) -> None:
     if settings.metrics_listen is None:
         return
+    # Prometheus sees no increase in a series that is born above zero.
+    for kind in ("void", "lost_worker"):
+        FAULTS.labels("arena", kind)
     host, port = split_address(settings.metrics_listen)
     try:
         start_http_server(port, host)

@@ -1,0 +1,8 @@
+# Stock Caddy, made able to run with no root and no capabilities.
+FROM caddy:2.11-alpine
+# A copy has no file capability, which would stop the program from starting once all are dropped.
+RUN cp /usr/bin/caddy /tmp/caddy \
+ && mv /tmp/caddy /usr/bin/caddy \
+ && install -d -o 10001 -m 700 /state
+ENV XDG_DATA_HOME=/state XDG_CONFIG_HOME=/state
+USER 10001
