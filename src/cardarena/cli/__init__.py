@@ -18,7 +18,9 @@ from cardarena.cli import (
     match,
     new,
     own_bots,
+    play,
     replay,
+    shenzhen,
     solve,
     submit,
 )
@@ -59,6 +61,8 @@ def build_app() -> typer.Typer:
         replay.replay,
         explain.explain,
         export.export,
+        play.play,
+        shenzhen.shenzhen,
         solve.solve,
         account.signup,
         connect.connect,

@@ -1,11 +1,17 @@
 """How commands print. Users' text is never read as markup."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from cardarena.text import one_line
+
+
+def on_a_terminal() -> bool:
+    """Whether a person is at a terminal that can show a full screen."""
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def print_json(value: object) -> None:

@@ -1,0 +1,76 @@
+"""`cardarena play`."""
+
+import math
+import sys
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from cardarena.cli.match import chosen_seed
+from cardarena.cli.options import BOT_HELP, GameName, GameOptions, Seed, chosen_game
+from cardarena.cli.output import on_a_terminal
+from cardarena.errors import BadInput
+from cardarena.games import game_type
+
+_OUTPUT_KEPT_CHARACTERS = 50_000
+
+
+class _Printed:
+    """The last of what the bots have printed."""
+
+    text = ""
+
+    def add(self, more: str) -> None:
+        self.text = (self.text + more)[-_OUTPUT_KEPT_CHARACTERS:]
+
+
+def play(
+    game_name: GameName,
+    bots: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[BOT]...", help=f"{BOT_HELP} house:steady takes any other seat."),
+    ] = None,
+    options: GameOptions = None,
+    seed: Seed = None,
+    seats: Annotated[
+        int | None, typer.Option(help="Default: as on the game's ladder, or enough for the bots.")
+    ] = None,
+    pace: Annotated[
+        float, typer.Option(min=0, max=10, help="Seconds to pause before each bot's move.")
+    ] = 0.8,
+) -> None:
+    """Play a game yourself, against any bots. Off a terminal, by numbered choices."""
+    from cardarena.house import ANCHOR, PREFIX
+    from cardarena.sdk.source import find_bot
+    from cardarena.terminal.sitting import Sitting, seats_for
+
+    if math.isnan(pace):
+        raise BadInput("--pace must be a number of seconds")
+    named, kind = bots or [], game_type(game_name)
+    game = chosen_game(game_name, seats_for(kind, len(named), seats), options)
+    sources = [find_bot(bot) for bot in named + [PREFIX + ANCHOR] * (game.seats - 1 - len(named))]
+    if not on_a_terminal():
+        from cardarena.terminal.prompt import play_by_prompt
+
+        with closing(Sitting(game, sources, chosen_seed(seed), _to_stderr)) as sitting:
+            play_by_prompt(sitting)
+        return
+
+    from cardarena.terminal.canvas import CardApp
+    from cardarena.terminal.table import Table
+
+    printed = _Printed()
+    try:
+        with closing(Sitting(game, sources, chosen_seed(seed), printed.add)) as sitting:
+            table = Table(sitting, lambda: printed.text, pace)
+            CardApp(table).play()
+    finally:
+        # The screen is gone, so this leaves a bot's traceback where its author can copy it.
+        _to_stderr(printed.text)
+    if table.result:
+        print(*table.result, sep="\n")
+
+
+def _to_stderr(text: str) -> None:
+    print(text, end="", file=sys.stderr, flush=True)

@@ -1,0 +1,1 @@
+"""Shenzhen Solitaire with drag and drop."""

@@ -1,0 +1,332 @@
+"""The full-screen table for any game: what it shows, and what keys and clicks do."""
+
+from collections.abc import Callable, Hashable
+from textwrap import wrap
+
+from textual import events
+
+from cardarena.games.game import HIDDEN
+from cardarena.terminal.board import ROOMINESS, Board, facts_of
+from cardarena.terminal.canvas import Canvas, Page, TooSmall
+from cardarena.terminal.host import LOOK_SECONDS, Failed, Finished, Hinted, Host, Shown, Stage
+from cardarena.terminal.picking import Picking, Spot, lies_before, spots_of
+from cardarena.terminal.picture import (
+    ACCENT,
+    BAR,
+    BUTTON,
+    FAINT,
+    LIT,
+    TEXT,
+    WARNING,
+    Picture,
+    flow,
+    key_bar,
+    paragraph,
+    rows,
+    stack,
+    words,
+)
+from cardarena.terminal.sentences import card_guide, reasons_given
+from cardarena.terminal.sitting import Moment, Sitting
+from cardarena.v1.scene_pb2 import Move, Scene
+
+_SIDE_LOG_FROM = 116
+_FOOT_ROWS = 4
+_LOG_ROWS = 3
+_HELP = """\
+Cards that you can play are bright, with a dot or an underline.
+
+Click, Space   play a card, or pick it if a move can take several
+Arrows, Tab    go from card to card, and to the buttons
+Enter          confirm the picked cards; during a pause, skip it
+1 to 9         press that button
+Esc            put the picked cards back
+h              hint
+c              what the cards do
+l              the whole log
+w              why behaviour bots chose their moves; it can give their cards away
+o              what the bots have printed, with any traceback
+q, Ctrl-C      quit"""
+
+
+class Table(Canvas):
+    def __init__(
+        self,
+        sitting: Sitting,
+        printed: Callable[[], str],
+        pace_seconds: float,
+        look_seconds: float = LOOK_SECONDS,
+    ) -> None:
+        """`printed` gives what the bots have printed so far."""
+        super().__init__()
+        self._sitting = sitting
+        self._printed = printed
+        self._pauses = pace_seconds, look_seconds
+        self._cards = {card.code: card for card in sitting.game.cards}
+        self.stage: Stage = "watching"
+        self.moment: Moment | None = None
+        self.picking = Picking(Scene())
+        self.result: list[str] = []
+        self.story: list[str] = []
+        self._cursor: Hashable = None
+        self._pointed: Hashable = None
+        self._warned_of: Move | None = None
+        self._remark = ("", TEXT)
+        self._roominess: dict[tuple[int, int], int] = {}
+
+    def on_mount(self) -> None:
+        self._deal()
+
+    def on_unmount(self) -> None:
+        self._host.stop()
+
+    def on_shown(self, shown: Shown) -> None:
+        moment = self.moment = shown.moment
+        self.stage = shown.stage
+        self.story += shown.news
+        self.picking = Picking(
+            moment.look if moment.look and shown.stage == "looking" else moment.scene
+        )
+        self._cursor = self._pointed = self._warned_of = None
+        self._remark = ("", TEXT)
+        self.redraw()
+        if shown.stage == "choosing":
+            self._cursor = self._first_stop(moment)
+            self.redraw()
+        elif shown.stage == "round":
+            page = Page("The round is over", "\n".join(shown.news))
+            self.app.push_screen(page, lambda _: self._host.answer())
+
+    def on_hinted(self, hinted: Hinted) -> None:
+        if hinted.moment is self.moment and self.stage == "choosing":
+            move = next(move for move in self.picking.scene.moves if move.action == hinted.action)
+            self.picking.picked = spots_of(move)
+            self._cursor = self.picking.offered().index(move)
+            self._remark = (f"Hint: {move.label}. Press Enter to do it.", ACCENT)
+            self.redraw()
+
+    def on_finished(self, finished: Finished) -> None:
+        self.result = finished.result
+        self.redraw()
+
+    def on_failed(self, failed: Failed) -> None:
+        raise failed.error
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if (target := self.target_of(event)) != self._pointed:
+            self._pointed = target
+            self.redraw()
+
+    def on_click(self, event: events.Click) -> None:
+        target = self.target_of(event)
+        if target == "q":
+            self.app.exit()
+        elif isinstance(target, str):
+            self.press(target)
+        elif self.stage == "choosing":
+            self._use(target)
+        else:
+            self.press("enter")
+        self.redraw()
+
+    def press(self, key: str) -> None:
+        self._pointed = None
+        if page := self._page(key):
+            self.app.push_screen(page)
+        elif self.result:
+            if key == "r":
+                self._deal()
+        elif self.stage == "choosing":
+            self._choose_by_key(key)
+        elif key in ("enter", "space"):
+            self._host.answer()
+
+    def draw(self, width: int, height: int) -> Picture:
+        side_width = min(width - 82, 50) if width >= _SIDE_LOG_FROM else 0
+        main_width = width - side_width - 1
+        title = words(f" {self._sitting.game.title} ", f"bold {ACCENT} on {BAR}")
+        head = flow([title, *facts_of(self.picking.scene.facts)], main_width, gap=2)
+        foot = self._foot(main_width - 1)
+        foot_rows = max(foot.height, _FOOT_ROWS)
+        room = height - head.height - foot_rows - 1
+        board = self._board(main_width, room, 0 if side_width else _LOG_ROWS)
+        if board.height > room + foot_rows - foot.height:
+            raise TooSmall(head.height + board.height + foot.height + 1)
+        spare = room - board.height
+        margin = int(spare > (0 if side_width else _LOG_ROWS))
+        picture = head.put(board, 0, head.height + margin)
+        below = picture.height + int(spare - margin > (0 if side_width else _LOG_ROWS + 1))
+        picture.put(foot, 1, below)
+        if side_width:
+            picture.put(self._log(side_width, height - 1), width - side_width, 0)
+        elif (log_rows := height - 1 - below - foot_rows) > 0:
+            picture.put(self._log(width, log_rows), 0, below + foot_rows)
+        keys = {"r": "Rematch"} if self.result else {"h": "Hint"}
+        keys |= {"c": "Cards", "l": "Log"} | ({"w": "Why"} if self._sitting.reasons else {})
+        keys |= ({"o": "Bot output"} if self._printed() else {}) | {"?": "Help", "q": "Quit"}
+        return picture.put(key_bar(keys, width), 0, height - 1)
+
+    def _deal(self) -> None:
+        self.result, self.story, self._roominess = [], [], {}
+        self.moment, self.picking = None, Picking(Scene())
+        self._host = Host(self._sitting, self.post_message, *self._pauses)
+
+    def _page(self, key: str) -> Page | None:
+        match key:
+            case "?":
+                return Page("Help", _HELP)
+            case "c":
+                return Page("Cards", card_guide(self._sitting.game))
+            case "l":
+                return Page("Log", "\n".join(self.story), from_end=True)
+            case "w":
+                return Page("Why", reasons_given(self._sitting.reasons))
+            case "o":
+                return Page("Bot output", self._printed() or "Nothing yet.", from_end=True)
+        return None
+
+    def _choose_by_key(self, key: str) -> None:
+        picking = self.picking
+        if key == "h":
+            self._remark = ("Thinking…", FAINT)
+            self._host.ask_for_hint()
+        elif key == "escape":
+            picking.picked, self._remark = [], ("", TEXT)
+            self._cursor = self._cursor if isinstance(self._cursor, Spot) else None
+        elif key in ("left", "up", "shift+tab", "right", "down", "tab"):
+            stops, step = self._stops(), 1 if key in ("right", "down", "tab") else -1
+            at = stops.index(self._cursor) + step if self._cursor in stops else 0
+            self._cursor, self._remark = stops[at % len(stops)], ("", TEXT)
+        elif key.isdecimal():
+            self._use(int(key) - 1)
+        elif key == "enter" and picking.picked and not isinstance(self._cursor, int):
+            self._confirm()
+        elif key in ("enter", "space"):
+            self._use(self._cursor)
+
+    def _stops(self) -> list[Hashable]:
+        """Where the cursor can go: the cards that can be picked, then the buttons."""
+        alone = Picking(self.picking.scene)
+        drawn = dict.fromkeys(piece.target for piece in self.picture.pieces)
+        cards = [spot for spot in drawn if isinstance(spot, Spot) and alone.can_pick(spot)]
+        own = {zone.id for zone in alone.scene.zones if lies_before(zone, self._sitting.seat)}
+        cards.sort(key=lambda spot: spot.zone not in own)
+        return [*cards, *range(len(self.picking.offered()))]
+
+    def _first_stop(self, moment: Moment) -> Hashable:
+        """A card; but where cards lie face down, so that a stray Enter is a gamble, a button."""
+        game = self._sitting.game
+        buttons = [move.action for move in self.picking.offered()]
+        safest = game.actions[moment.state.default_action()]
+        if game.tests_memory and safest in buttons:
+            return buttons.index(safest)
+        return next(iter(self._stops()), None)
+
+    def _confirm(self) -> None:
+        offered = self.picking.offered()
+        if len(offered) == 1:
+            self._make(offered[0])
+        elif offered:
+            self._cursor = 0
+        else:
+            self._refuse(self.picking.picked)
+
+    def _use(self, target: Hashable) -> None:
+        """Press a button, given by its index, or act on a card."""
+        picking, self._remark = self.picking, ("", TEXT)
+        if isinstance(target, int) and 0 <= target < len(picking.offered()):
+            self._make(picking.offered()[target])
+        elif isinstance(target, Spot):
+            if move := picking.dropped_on(target.zone, self._sitting.seat) or picking.outright(
+                target
+            ):
+                self._make(move)
+            elif picking.toggle(target):
+                self._cursor = target
+            else:
+                self._refuse([target])
+
+    def _make(self, move: Move) -> None:
+        if self._gives_up(move) and self._warned_of != move:
+            self._warned_of = move
+            self._remark = ("That ends the game. Choose it again to confirm.", WARNING)
+            return
+        self.stage, self._cursor = "watching", None
+        self._host.answer(move.action)
+
+    def _gives_up(self, move: Move) -> bool:
+        """Whether it is a button that ends a game of patience."""
+        game = self._sitting.game
+        if move.cards or not game.solo or self.moment is None:
+            return False
+        after = self.moment.state.copy()
+        after.apply(game.action_ids[move.action])
+        return after.over
+
+    def _refuse(self, spots: list[Spot]) -> None:
+        assert self.moment is not None
+        self._remark = (f"✗ {self.picking.refusal(spots, self.moment.state)}", WARNING)
+
+    def _board(self, width: int, room: int, log_rows: int) -> Picture:
+        if self.moment is None:
+            return Picture()
+        if self.result:
+            verdict, *table = self.result
+            return Picture().put(stack([words(f" {verdict} ", LIT), rows(table)]), 2, 0)
+        sitting = self._sitting
+        choosing = self.stage == "choosing"
+        board = Board(
+            sitting.game, self.picking, sitting.names, sitting.seat, self._cursor, choosing
+        )
+        # At one size of terminal cards only ever shrink, so that the table does not jump about.
+        size = self.size.width, self.size.height
+        for roominess in ROOMINESS[ROOMINESS.index(self._roominess.get(size, ROOMINESS[0])) :]:
+            self._roominess[size] = roominess
+            picture = board.draw(width, roominess)
+            if picture.height <= room - log_rows:
+                break
+        return picture
+
+    def _foot(self, width: int) -> Picture:
+        if self.result:
+            return flow([words(" r Rematch ", LIT, "r"), words(" q Quit ", BUTTON, "q")], width)
+        if self.stage == "looking":
+            return paragraph("Remember what you see: it will be hidden in a moment.", width, ACCENT)
+        parts = [paragraph(self.picking.scene.prompt, width, f"bold {TEXT}")]
+        if self.stage == "choosing":
+            buttons = [
+                words(
+                    f"{'▶' if at == self._cursor else ' '}{at + 1} {move.label} ",
+                    LIT if at == self._cursor else BUTTON,
+                    at,
+                )
+                for at, move in enumerate(self.picking.offered())
+            ]
+            if self.picking.picked:
+                advice = "Enter confirms" if buttons else "Pick more cards"
+                buttons.append(words(f"{advice} · Esc puts back", FAINT, "escape"))
+            parts.append(flow(buttons, width))
+        remark, style = self._remark
+        return stack(
+            [*parts, paragraph(remark or self._about_card(), width, style if remark else FAINT)]
+        )
+
+    def _about_card(self) -> str:
+        spot = self._pointed if isinstance(self._pointed, Spot) else self._cursor
+        if not isinstance(spot, Spot):
+            return ""
+        move = self.picking.outright(spot) if self.stage == "choosing" else None
+        code = self.picking.code(spot)
+        if code in ("", HIDDEN):
+            return f"{move.label}." if move else ""
+        card = self._cards[code]
+        return f"{move.label if move else card.name[0].upper() + card.name[1:]}. {card.ability}"
+
+    def _log(self, width: int, height: int) -> Picture:
+        lines = [
+            line
+            for told in self.story[-height:]
+            for line in wrap(told, width - 2, subsequent_indent="  ")
+        ]
+        lines = lines[-height:] + [""] * (height - len(lines))
+        return rows((f" {line}".ljust(width) for line in lines), f"#c9d8cd on {BAR}")
