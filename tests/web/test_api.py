@@ -89,6 +89,8 @@ def test_history_streams_replays_and_can_be_narrowed(web, history):
     assert lines(since=everything[-1]["finished_at"]) == everything[3:]
     assert lines(bot="ada/first") == everything
     assert lines(bot="house:random") == []
+    too_early = {"since": "0001-01-01T00:00:00+14:00"}
+    assert web.get("/api/v1/ladders/kadi/history.jsonl", params=too_early).status_code == 422
 
 
 def test_a_seats_frames_are_that_seats_scenes(web, history):

@@ -52,3 +52,4 @@ def test_files_as_people_save_them_read_alike(author, lines):
 def test_a_download_cut_short_is_reported_by_line(author, lines):
     cut = author.write("cut.jsonl", f"{lines[0]}\n{lines[1][:50]}")
     assert "cut.jsonl, line 2" in author.refused("export", cut, status=2)
+    assert "no table" in author.refused("export", "-", status=2)

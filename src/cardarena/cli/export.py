@@ -41,7 +41,9 @@ def export(
                 print(json.dumps({"table": tables} | row, separators=(",", ":")))
                 written += 1
             tables += 1
-    if bot and tables and not written:
+    if not tables:
+        raise BadInput("the input holds no table: is the history empty, or did its download fail?")
+    if bot and not written:
         raise BadInput(f"{bot!r} made no decision at these tables: give a name from their players")
 
 

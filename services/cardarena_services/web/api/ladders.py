@@ -8,6 +8,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 
+from cardarena.errors import BadInput
 from cardarena_services.store.ladders import ladder_named
 from cardarena_services.store.owners import HOUSE_OWNER
 from cardarena_services.store.versions import find_bot
@@ -67,10 +68,8 @@ def match_history(
     with site.database.reading() as session:
         found = ladder_named(session, ladder)
         player = find_bot(session, found, owner or HOUSE_OWNER, name) if bot else None
-    if since is not None and since.tzinfo is None:
-        since = since.replace(tzinfo=UTC)
     return StreamingResponse(
-        matches.history_lines(site.database, found, since, player),
+        matches.history_lines(site.database, found, since and _in_utc(since), player),
         headers={"Content-Disposition": f'attachment; filename="{found.name}.jsonl"'},
         media_type="application/jsonl",
     )
@@ -149,6 +148,13 @@ def faults(
     """The matches in which it forfeited, and why, newest first."""
     with site.database.reading() as session:
         return Profile(session, ladder, owner, bot, version).faults(cursor, limit)
+
+
+def _in_utc(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except OverflowError:
+        raise BadInput("since: must lie between the years 1 and 9999") from None
 
 
 def _inert(value: object) -> object:
