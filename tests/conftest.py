@@ -4,7 +4,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.arena.fixtures", "tests.laptop", "tests.web.browser"]
+pytest_plugins = [
+    "tests.arena.fixtures",
+    "tests.laptop",
+    "tests.operations.machine",
+    "tests.web.browser",
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -1,0 +1,12 @@
+"""Ladders whose tables are short, so that a test sees many matches."""
+
+from tests.arena.stack import only_ladders
+
+LADDER = "gostop"
+SHORT_TABLES = f"""{only_ladders(LADDER)}
+[ladders.{LADDER}]
+seats = 2
+options = {{ rules = "standard", hands = 1 }}
+"""
+WITH_A_QUIET_LADDER = f'{SHORT_TABLES}[ladders.quiet]\ngame = "{LADDER}"\n'
+"""Pause it, and a bot there is sent nothing."""
