@@ -99,7 +99,7 @@ def turns_asked(arena: Stack, match: Match, kind: str) -> float:
         if not state.over and table.seating[state.seat] in numbers
     ]
     assert match.purpose == Purpose.LADDER and not any(each.forfeits for each in entrants)
-    return sum(each.turns for each in entrants) * (sum(choices) / len(choices) if tables else 1)
+    return sum(each.turns for each in entrants) * (sum(choices) / len(choices) if choices else 1)
 
 
 def stack_rate(arena: Stack, kind: str) -> float:

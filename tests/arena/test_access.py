@@ -97,6 +97,8 @@ def test_invites_from_a_roster_each_admit_one_owner(arena, tmp_path):
     try:
         student = arena.user(signed_up=False)
         assert "invite-only" in student.refused("signup", "pupil", status=1)
+        assert 'name="invite"' in arena.http.get("/me").text
+        assert arena.http.post("/api/v1/owners", json={"owner": "pupil"}).status_code == 403
         student.ok("signup", "pupil", "--invite", first["code"].upper())
         assert "has been used" in student.refused(
             "signup", "twin", "--invite", first["code"], status=1
@@ -153,3 +155,27 @@ def test_streams_and_message_size_are_limited(arena, user):
             Code.RESOURCE_EXHAUSTED,
             "an owner may have 2 streams open at once",
         )
+
+
+def test_every_route_that_acts_for_an_owner_needs_a_live_token(arena, user, bad_tokens):
+    statuses = {Code.UNAUTHENTICATED: 401, Code.PERMISSION_DENIED: 403}
+    guarded = [
+        (method, path.format(ladder="kadi", bot="private"))
+        for path, methods in arena.http.get("/openapi.json").json()["paths"].items()
+        for method in methods
+        if path.startswith("/api/v1/me")
+    ]
+    guarded += [("post", "/me/bots/kadi/private/retire"), ("get", "/me/bots/kadi/private/logs")]
+    assert len(guarded) >= 6
+
+    def status(method, path, token):
+        headers = {"Origin": arena.url} | ({"Authorization": f"Bearer {token}"} if token else {})
+        return arena.http.request(method, path, headers=headers).status_code
+
+    with RawBot(arena.server, arena.user().token, bot="private", table_limit=0) as bot:
+        bot.play_on()
+    for method, path in guarded:
+        for token, code in bad_tokens.items():
+            assert status(method, path, token) == statuses[code], (method, path)
+        if "private" in path and method != "put":
+            assert status(method, path, user.token) == 404, (method, path)

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
 from cardarena.errors import BadInput
+from cardarena_services.store.invites import is_invite_only
 from cardarena_services.store.ladders import enabled_ladders
-from cardarena_services.store.owners import authenticate
 from cardarena_services.store.refusals import Forbidden, Unauthenticated
 from cardarena_services.web.api import account
 from cardarena_services.web.errors import status_of
@@ -25,21 +25,22 @@ _SIGNED_IN_SECONDS = 30 * 86400
 @router.get("")
 def my_bots(request: Request, site: Site) -> Response:
     token = request.cookies.get(TOKEN_COOKIE, "")
+    try:
+        owner = site.owner_of(request, token)
+    except (Unauthenticated, Forbidden) as error:
+        return _sign_in_page(request, site, 200, str(error) if token else "")
     with site.database.reading() as session:
-        try:
-            mine = account_of(session, authenticate(session, token))
-        except (Unauthenticated, Forbidden) as error:
-            return render(request, "sign_in", problem=str(error) if token else "", name="")
+        mine = account_of(session, owner)
         ladders = [facts_of(each) for each in enabled_ladders(session)]
     return render(request, "me", account=mine, ladders=ladders, most_mb=site.settings.upload_mb)
 
 
 @router.post("/sign-up")
-def sign_up(request: Request, site: Site, name: Field = "") -> Response:
+def sign_up(request: Request, site: Site, name: Field = "", invite: Field = "") -> Response:
     try:
-        made = account.sign_up(site, name.strip())
-    except BadInput as error:
-        return render(request, "sign_in", status_of(error), problem=str(error), name=name)
+        made = account.sign_up(request, site, name.strip(), invite)
+    except (BadInput, Forbidden) as error:
+        return _sign_in_page(request, site, status_of(error), str(error), name)
     welcome = render(request, "welcome", made=made, server=site.settings.public_server)
     return _signed_in(site, welcome, made.token)
 
@@ -47,10 +48,9 @@ def sign_up(request: Request, site: Site, name: Field = "") -> Response:
 @router.post("/sign-in")
 def sign_in(request: Request, site: Site, token: Field = "") -> Response:
     try:
-        with site.database.reading() as session:
-            authenticate(session, token.strip())
+        site.owner_of(request, token.strip())
     except (Unauthenticated, Forbidden) as error:
-        return render(request, "sign_in", status_of(error), problem=str(error), name="")
+        return _sign_in_page(request, site, status_of(error), str(error))
     return _signed_in(site, RedirectResponse("/me", 303), token.strip())
 
 
@@ -73,6 +73,14 @@ def logs(
 ) -> Response:
     notes = account.logs(site, caller, ladder, bot, version).rows
     return render(request, "logs", bot=bot, notes=notes)
+
+
+def _sign_in_page(
+    request: Request, site: Arena, status: int, problem: str, name: str = ""
+) -> Response:
+    with site.database.reading() as session:
+        invite_only = is_invite_only(session)
+    return render(request, "sign_in", status, problem=problem, name=name, invite_only=invite_only)
 
 
 def _signed_in(site: Arena, response: Response, token: str) -> Response:

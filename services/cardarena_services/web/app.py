@@ -10,6 +10,7 @@ from fastapi.staticfiles import StaticFiles
 
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.store.database import Database
+from cardarena_services.store.doorkeeper import Doorkeeper
 from cardarena_services.web import account_pages, downloads, pages
 from cardarena_services.web.api import account, games, ladders, matches
 from cardarena_services.web.errors import handle_errors
@@ -21,7 +22,7 @@ from cardarena_services.web.site import Arena
 
 def create_app(settings: Settings, database: Database) -> FastAPI:
     app = FastAPI(title="cardarena", version=version("cardarena"), docs_url=None, redoc_url=None)
-    app.state.arena, app.state.uploads = Arena(settings, database), account.Uploads()
+    app.state.arena = Arena(settings, database, Doorkeeper(settings))
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Guard, settings=settings)
     handle_errors(app)

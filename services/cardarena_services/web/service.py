@@ -27,6 +27,7 @@ def serve(settings: Settings) -> None:
         log_config=None,
         access_log=False,
         server_header=False,
+        proxy_headers=False,
         timeout_graceful_shutdown=math.ceil(settings.drain_seconds),
     )
     uvicorn.Server(config).run([listener])

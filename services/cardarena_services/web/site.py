@@ -8,8 +8,8 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.store.database import Database
+from cardarena_services.store.doorkeeper import Doorkeeper
 from cardarena_services.store.models.bots import Owner
-from cardarena_services.store.owners import authenticate
 
 TOKEN_COOKIE = "cardarena_token"
 MOST_ROWS = 500
@@ -21,10 +21,21 @@ class Arena:
 
     settings: Settings
     database: Database
+    door: Doorkeeper
 
     @property
     def url(self) -> str:
         return self.settings.public_url.rstrip("/")
+
+    def address_of(self, request: Request) -> str:
+        forwarded_for = ",".join(request.headers.getlist("x-forwarded-for"))
+        return self.door.client_address(
+            request.client.host if request.client else "", forwarded_for
+        )
+
+    def owner_of(self, request: Request, token: str) -> Owner:
+        with self.database.reading() as session:
+            return self.door.authenticate(session, self.address_of(request), token)
 
 
 async def _arena(request: Request) -> Arena:
@@ -41,8 +52,7 @@ def _caller(
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
 ) -> Owner:
     token = bearer.credentials if bearer else request.cookies.get(TOKEN_COOKIE, "")
-    with site.database.reading() as session:
-        return authenticate(session, token)
+    return site.owner_of(request, token)
 
 
 Caller = Annotated[Owner, Depends(_caller)]

@@ -1,8 +1,6 @@
 """What an owner does with their own bots."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Query, Request
@@ -11,19 +9,16 @@ from starlette.requests import ClientDisconnect
 from cardarena.errors import BadInput
 from cardarena_services.runtime.archives import read_upload
 from cardarena_services.runtime.peers import check_hosting, wake_matchmaking
-from cardarena_services.store import own_bots, owners
+from cardarena_services.store import own_bots
 from cardarena_services.store.ladders import ladder_named
 from cardarena_services.store.models.bots import Owner
 from cardarena_services.store.names import checked_name
-from cardarena_services.store.refusals import OverLimit
 from cardarena_services.store.submissions import accept_upload
 from cardarena_services.web.shapes import Account, Note, Page, Shape
 from cardarena_services.web.site import Arena, Caller, Number, Site
 from cardarena_services.web.views.bots import account_of, notes_of
 
 router = APIRouter(tags=["Your bots"])
-
-_UPLOAD_MINUTES, _UPLOADS_AN_OWNER, _UPLOADS_UNPACKING = 15, 2, 2
 
 
 class SignedUp(Shape):
@@ -39,34 +34,13 @@ class Uploaded(Shape):
     new_version: bool
 
 
-class Uploads:
-    """Bounds the uploads under way, as each is held in memory."""
-
-    def __init__(self) -> None:
-        self.unpacking = asyncio.Semaphore(_UPLOADS_UNPACKING)
-        self._owners: list[int] = []
-
-    @asynccontextmanager
-    async def admitting(self, owner: Owner) -> AsyncIterator[None]:
-        if self._owners.count(owner.id) >= _UPLOADS_AN_OWNER:
-            raise OverLimit(f"an owner may send {_UPLOADS_AN_OWNER} uploads at once")
-        self._owners.append(owner.id)
-        try:
-            async with asyncio.timeout(60 * _UPLOAD_MINUTES):
-                yield
-        except TimeoutError:
-            raise OverLimit(f"an upload may take {_UPLOAD_MINUTES} minutes") from None
-        except ClientDisconnect:
-            raise BadInput("the upload was cut short") from None
-        finally:
-            self._owners.remove(owner.id)
-
-
 @router.post("/owners", status_code=201)
-def sign_up(site: Site, owner: Annotated[str, Body(embed=True)]) -> SignedUp:
-    """Take a name, and get its token."""
+def sign_up(
+    request: Request, site: Site, owner: Annotated[str, Body()], invite: Annotated[str, Body()] = ""
+) -> SignedUp:
+    """Take a name, and get its token. An invite-only arena also needs a code."""
     with site.database.writing() as session:
-        made, token = owners.sign_up(session, owner)
+        made, token = site.door.sign_up(session, site.address_of(request), owner, invite)
     return SignedUp(owner=made.name, token=token)
 
 
@@ -90,11 +64,13 @@ async def upload(
     filename: Annotated[str, Query(description="If it ends in .py, the body is that file.")] = "",
 ) -> Uploaded:
     """Submit a zip, or one Python file, as the body. It then plays its trial."""
-    uploads: Uploads = request.app.state.uploads
-    async with uploads.admitting(caller):
+    async with site.door.uploading(caller):
         await asyncio.to_thread(_check_before_reading, site, ladder, bot)
-        body = await request.body()
-        async with uploads.unpacking:
+        try:
+            body = await request.body()
+        except ClientDisconnect:
+            raise BadInput("the upload was cut short") from None
+        async with site.door.unpacking:
             return await asyncio.to_thread(_accept, site, caller, ladder, bot, body, filename)
 
 

@@ -1,7 +1,5 @@
 """Ladders and their bots."""
 
-import csv
-import io
 from datetime import UTC, datetime
 from typing import Annotated
 
@@ -9,6 +7,7 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 
 from cardarena.errors import BadInput
+from cardarena_services.runtime.spreadsheets import csv_text
 from cardarena_services.store.ladders import ladder_named
 from cardarena_services.store.owners import HOUSE_OWNER
 from cardarena_services.store.versions import find_bot
@@ -47,13 +46,10 @@ def standings_as_csv(site: Site, ladder: str, older: Older = False) -> Response:
     with site.database.reading() as session:
         found = ladder_named(session, ladder)
         rows = ladders.standings_of(session, found, None, None, older=older).rows
-    columns = dict.fromkeys(["rank", *shapes.Standing.model_fields])
-    writer = csv.DictWriter(text := io.StringIO(), list(columns))
-    writer.writeheader()
-    for row in rows:
-        writer.writerow({key: _inert(value) for key, value in row.model_dump(mode="json").items()})
+    columns = list(dict.fromkeys(["rank", *shapes.Standing.model_fields]))
+    text = csv_text(columns, (map(row.model_dump(mode="json").get, columns) for row in rows))
     saved_as = {"Content-Disposition": f'attachment; filename="{found.name}.csv"'}
-    return Response(text.getvalue(), headers=saved_as, media_type="text/csv")
+    return Response(text, headers=saved_as, media_type="text/csv")
 
 
 @router.get("/{ladder}/history.jsonl", response_class=StreamingResponse)
@@ -155,9 +151,3 @@ def _in_utc(moment: datetime) -> datetime:
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except OverflowError:
         raise BadInput("since: must lie between the years 1 and 9999") from None
-
-
-def _inert(value: object) -> object:
-    """A spreadsheet must never take text for a formula."""
-    is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{value}" if is_formula else value
