@@ -1,5 +1,7 @@
 """The 52 cards and two Jokers, numbered 13 × suit + rank, with the Jokers last."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Final
 
 from cardarena.games.game import Card
@@ -22,3 +24,9 @@ CARDS: Final = (
 )
 CODES: Final = [card.code for card in CARDS]
 CARD_OF: Final = {code: card for card, code in enumerate(CODES)}
+
+
+def with_abilities(by_ranks: Mapping[str, str]) -> tuple[Card, ...]:
+    """The deck, given the ability of each group of ranks, such as "8 Q". The Jokers' rank is X."""
+    by_rank = {rank: ability for ranks, ability in by_ranks.items() for rank in ranks.split()}
+    return tuple(replace(card, ability=by_rank[card.code[:-1]]) for card in CARDS)

@@ -13,7 +13,7 @@ from cardarena.games.kaboom.scene import prompt, scene_of
 from cardarena.games.kaboom.terms import NO_CARD, SLOTS, Variant
 from cardarena.games.kaboom.views import HAND_NAMES, fill_from, view_of
 from cardarena.games.options import Option
-from cardarena.games.standard_deck import CARDS
+from cardarena.games.standard_deck import with_abilities
 from cardarena.v1.games.kaboom_pb2 import KaboomView
 from cardarena.v1.scene_pb2 import Scene
 
@@ -27,7 +27,17 @@ class Kaboom(Game[KaboomState, KaboomView]):
     low_score_wins = True
     tests_memory = True
     view_type = KaboomView
-    cards = CARDS
+    cards = with_abilities(
+        {
+            "A 2 3 4 5 6": "Counts its number, and an Ace 1.",
+            "7 8": "Counts its number. Draw and discard it to look at a card of yours.",
+            "9 10": "Counts its number. Draw and discard it to look at an opponent's card.",
+            "J": "Counts 11 by default. Draw and discard it to exchange a card, unseen.",
+            "Q": "Counts 12 by default. Draw and discard it to exchange a card and see it.",
+            "K": "Red counts -1, black 13 by default. Draw and discard it to look at two cards.",
+            "X": "Counts 0.",
+        }
+    )
     actions = (
         *(f"{hand}:{slot}" for hand in HAND_NAMES for slot in range(SLOTS)),
         *("draw", "take", "kaboom", "discard", "pass", "exchange"),

@@ -11,7 +11,7 @@ from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, MAX_TURNS, NAME_SUIT
 from cardarena.games.kadi.scene import scene_of, what_fits
 from cardarena.games.kadi.views import fill_from, view_of
 from cardarena.games.options import Option
-from cardarena.games.standard_deck import CARDS, CODES, SUITS
+from cardarena.games.standard_deck import CARDS, CODES, SUITS, with_abilities
 from cardarena.games.state import NOBODY
 from cardarena.v1.games.kadi_pb2 import KadiView
 from cardarena.v1.scene_pb2 import Scene
@@ -28,7 +28,18 @@ class Kadi(Game[KadiState, KadiView]):
     ladder_seats = 3
     low_score_wins = True
     view_type = KadiView
-    cards = CARDS
+    cards = with_abilities(
+        {
+            "4 5 6 7 9 10": "Plain: it answers a question, and you can win on it.",
+            "8 Q": "A question: answer it in the same move with a plain card of its suit.",
+            "2": "The next seat draws 2, or passes the feed on.",
+            "3": "The next seat draws 3, or passes the feed on.",
+            "J": "The next seat draws 5. With five_feeder=joker, it skips a seat instead.",
+            "K": "Reverses the direction of play.",
+            "A": "Goes on anything, and names the suit to follow.",
+            "X": "Goes on anything, and anything goes on it. With five_feeder=joker, it feeds 5.",
+        }
+    )
     actions = (*CODES, "draw", "end", *(f"suit:{suit}" for suit in SUITS), "announce", "silent")
     declared_options = (
         Option("hand_size", "Cards dealt to each seat.", range(3, 5), 4),
