@@ -117,7 +117,7 @@ def joker(bold: bool) -> str:
 
 def _pip(suit: str, ink: str) -> str:
     if not suit:
-        return disc(0, 0, 8.5, ink) + at(0, 0, shape(_SUITS["D"], WHITE), scale=0.5)
+        return disc(0, 0, 8.5, ink) + disc(0, 0, 5.5, "none", GOLD)
     return shape(_SUITS[suit], ink) + (shape(_STEM, ink) if suit in "SC" else "")
 
 

@@ -39,7 +39,7 @@ def face(card: Card, bold: bool) -> str:
         )
         title = text("FLOWER", 63, 22, 13, "#8f2455", squeeze=56)
         return blank(bold) + at(17, 18, _BLOSSOM) + title + stem + at(52, 68, _BLOSSOM, scale=2.4)
-    suit, rank = card.code
+    suit, rank = card.code[0], card.code[1]
     pip, ink = _PIPS[suit], INKS[card.colour]
     if rank == "D":
         band = box(4, 4, 92, 32 if bold else 24, ink, 4)
