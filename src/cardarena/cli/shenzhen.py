@@ -24,9 +24,6 @@ def shenzhen(
     """Play Shenzhen Solitaire with the mouse or the keyboard."""
     from cardarena.games.shenzhen import Shenzhen, read_deal
     from cardarena.house.shenzhen import solve
-    from cardarena.terminal.canvas import CardApp
-    from cardarena.terminal.shenzhen.patience import deals
-    from cardarena.terminal.shenzhen.screen import Solitaire
 
     first = []
     if dealfile is not None:
@@ -36,4 +33,9 @@ def shenzhen(
         first.append((name, state))
     if not on_a_terminal():
         raise BadInput("this needs a terminal: `cardarena play shenzhen` works without one")
+
+    from cardarena.terminal.canvas import CardApp
+    from cardarena.terminal.shenzhen.patience import deals
+    from cardarena.terminal.shenzhen.screen import Solitaire
+
     CardApp(Solitaire(chain(first, deals(chosen_seed(seed), winnable=winnable)))).play()

@@ -75,6 +75,7 @@ class Board:
     def _seat(self, seat: int, width: int, tall: bool, all_tall: bool) -> Picture:
         panel = self._scene.seats[seat]
         name = self.names[seat] + (" (you)" if seat == self.seat else "")
+        name = name.ljust(max(map(len, self.names)))
         title = words(f"▶ {name} ", LIT) if panel.active else words(f"  {name} ", f"bold {TEXT}")
         zones = [zone for zone in self._scene.zones if lies_before(zone, seat)]
         facts = facts_of(panel.facts)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from textwrap import fill
 from typing import Any
 
-from cardarena.games.game import Game
+from cardarena.games.game import Card, Game
 from cardarena.games.state import State
 
+_WIDTH = 75
 _PREAMBLE = re.compile(r"^\S+ is not legal( now)?[:.] ")
 
 
@@ -17,12 +19,21 @@ def why_not(state: State, action: int) -> str:
 
 
 def card_guide(game: Game[Any, Any]) -> str:
-    lines = [f"{card.glyph:>4}  {card.name}: {card.ability}" for card in game.cards if card.ability]
-    return "\n".join([game.summary, "", *lines]).strip()
+    """The game in a sentence, then each ability under the cards that have it."""
+    sharing: dict[str, list[Card]] = {}
+    for card in game.cards:
+        if card.ability:
+            sharing.setdefault(card.ability, []).append(card)
+    entries = [fill(game.summary, _WIDTH), ""]
+    for ability, cards in sharing.items():
+        glyphs = " ".join(dict.fromkeys(card.glyph for card in cards))
+        entries.append(fill(f"{glyphs}  {cards[0].name}" if len(cards) == 1 else glyphs, _WIDTH))
+        entries.append(fill(ability, _WIDTH, initial_indent="    ", subsequent_indent="    "))
+    return "\n".join(entries)
 
 
 def reasons_given(reasons: Iterable[str]) -> str:
     if told := list(reasons):
-        heading = "Each behaviour weighs one move, and the highest total is played. Newest first."
+        heading = "Newest first. Each behaviour weighs a move, and the highest total wins."
         return "\n\n".join([heading, *reversed(told)])
     return "No bot has given a reason. Only house bots made of behaviours do."

@@ -48,6 +48,8 @@ class Moment:
     news: list[str]
     """What has happened since the last moment."""
     round_ended: bool
+    forfeited: frozenset[int]
+    """The positions at which a house bot has taken over."""
     state: State
     """A copy, for hints and refusals. It holds every secret, so it is never drawn."""
 
@@ -197,7 +199,9 @@ class _PersonPlayer:
         news = [*self._new_forfeits(), *(self._tell(game, each) for each in happenings)]
         round_ended = state.round != self._round and not state.over
         self._lines_told, self._round = len(state.log), state.round
-        self._moment = Moment(scene, look, news, round_ended, state.copy())
+        self._moment = Moment(
+            scene, look, news, round_ended, frozenset(self._forfeits_told), state.copy()
+        )
         self._person.see(self._moment)
 
     def start(self, start: MatchStart) -> Ready:

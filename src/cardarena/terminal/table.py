@@ -274,10 +274,12 @@ class Table(Canvas):
             verdict, *table = self.result
             return Picture().put(stack([words(f" {verdict} ", LIT), rows(table)]), 2, 0)
         sitting = self._sitting
+        names = [
+            f"{name} (forfeited)" if at in self.moment.forfeited else name
+            for at, name in enumerate(sitting.names)
+        ]
         choosing = self.stage == "choosing"
-        board = Board(
-            sitting.game, self.picking, sitting.names, sitting.seat, self._cursor, choosing
-        )
+        board = Board(sitting.game, self.picking, names, sitting.seat, self._cursor, choosing)
         # At one size of terminal cards only ever shrink, so that the table does not jump about.
         size = self.size.width, self.size.height
         for roominess in ROOMINESS[ROOMINESS.index(self._roominess.get(size, ROOMINESS[0])) :]:
@@ -291,7 +293,9 @@ class Table(Canvas):
         if self.result:
             return flow([words(" r Rematch ", LIT, "r"), words(" q Quit ", BUTTON, "q")], width)
         if self.stage == "looking":
-            return paragraph("Remember what you see: it will be hidden in a moment.", width, ACCENT)
+            return paragraph(
+                "Remember what you see: it is hidden in a moment, or on Enter.", width, ACCENT
+            )
         parts = [paragraph(self.picking.scene.prompt, width, f"bold {TEXT}")]
         if self.stage == "choosing":
             buttons = [

@@ -1,0 +1,106 @@
+import os
+import pty
+import select
+import signal
+import subprocess
+import sys
+import termios
+import time
+
+import pytest
+
+from tests.support import CARDARENA
+
+CRASHING = """
+from cardarena.cli import main
+from cardarena.terminal.table import Table
+Table.press = lambda self, key: 1 / 0
+main()
+"""
+
+
+def piped(*arguments, typed=""):
+    command = [CARDARENA, *arguments]
+    return subprocess.run(command, input=typed, capture_output=True, text=True, timeout=120)
+
+
+def test_without_a_terminal_a_table_is_played_by_numbers():
+    done = piped("play", "kadi", "--seats", "2", "--seed", "1", typed="1\n" * 2000)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "   1. " in done.stdout and "kadi seats=2, --seed 1" in done.stdout
+    assert "\x1b" not in done.stdout
+
+
+def test_the_plain_prompt_explains_bad_answers_and_asks_again():
+    done = piped("play", "kadi", "--seed", "1", typed="\ufeff99\r\n\nAnnounce\nHINT\nquit\n")
+    assert done.returncode == 0
+    assert "'99' is not one of the choices" in done.stdout
+    assert "This table is played without announcing." in done.stdout and "Hint: " in done.stdout
+    assert done.stdout.count("   1. ") == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (["play", "kadi"], 1, "the input ended"),
+        (["play", "kadi", "house:random", "house:random", "--seats", "2"], 2, "2 seats"),
+        (["play", "kadi", "missing.py"], 2, "no such bot"),
+        (["shenzhen", "missing.txt"], 2, "missing.txt"),
+        (["shenzhen"], 2, "needs a terminal"),
+    ],
+)
+def test_what_cannot_be_played_is_refused_in_a_line(arguments, status, cause):
+    done = piped(*arguments)
+    assert done.returncode == status
+    assert cause in done.stderr and done.stderr.count("\n") == 1
+
+
+def on_a_pty(command, ending, ready=b"Quit"):
+    """What the command wrote and its status, once it has left the terminal's modes as they were."""
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    modes, output = termios.tcgetattr(theirs), b""
+    environment = {**os.environ, "TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"}
+    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
+    try:
+        give_up_at = time.monotonic() + 90
+        while (waiting := select.select([ours], [], [], 0.05)[0]) or process.poll() is None:
+            assert time.monotonic() < give_up_at, output[-2000:]
+            output += os.read(ours, 65536) if waiting else b""
+            if ending and ready in output:
+                assert termios.tcgetattr(theirs) != modes
+                os.write(ours, ending) if isinstance(ending, bytes) else process.send_signal(ending)
+                ending = None
+        assert termios.tcgetattr(theirs) == modes
+    finally:
+        process.kill()
+        os.close(ours)
+        os.close(theirs)
+    # The other screen, mouse reports and the hidden cursor.
+    for undone, done in [(b"1049l", b"1049h"), (b"1003l", b"1003h"), (b"25h", b"25l")]:
+        assert output.rindex(b"\x1b[?" + undone) > output.rindex(b"\x1b[?" + done)
+    return output.rpartition(b"\x1b[?1049l")[2].decode(), process.returncode
+
+
+@pytest.mark.parametrize(
+    ("arguments", "ending"),
+    [(["shenzhen"], b"q"), (["shenzhen"], b"\x03"), (["play", "kadi"], signal.SIGTERM)],
+)
+def test_the_terminal_is_restored_on_leaving(arguments, ending):
+    after, status = on_a_pty([CARDARENA, *arguments], ending)
+    assert status == 0 and "Traceback" not in after
+
+
+def test_ctrl_c_leaves_while_a_bot_hangs_and_keeps_what_it_printed(tmp_path):
+    bot = tmp_path / "hangs.py"
+    bot.write_text("import time\nprint('loaded')\ndef act(turn):\n    time.sleep(600)\n")
+    command = [CARDARENA, "play", "richman", str(bot), "--seed", "3", "--pace", "0"]
+    after, status = on_a_pty(command, b"\x03", ready="▶ hangs-1".encode())
+    assert status == 0 and "loaded" in after
+
+
+def test_a_crash_restores_the_terminal_and_then_prints_its_traceback():
+    after, status = on_a_pty([sys.executable, "-c", CRASHING, "play", "kadi"], b"x")
+    assert status == 1
+    assert "Traceback (most recent call last)" in after
+    assert after.rstrip().endswith("ZeroDivisionError: division by zero")
