@@ -64,7 +64,7 @@ def challenge(
     as_json: AsJson = False,
 ) -> None:
     """Play an unrated match on the arena against a bot of your choice."""
-    from cardarena.sdk.client import CALL_SECONDS, POLL_SECONDS, Server
+    from cardarena.sdk.client import CALL_SECONDS, Server, poll_pause
     from cardarena.sdk.dialects import as_json as fields_of
     from cardarena.v1.arena_pb2 import ChallengeRequest, GetMatchRequest
 
@@ -73,13 +73,14 @@ def challenge(
     )
     with Server.parse(server, authority).signed_in() as arena:
         number = arena.stub.Challenge(wanted, timeout=CALL_SECONDS, metadata=arena.metadata).match
+        began = time.monotonic()
         while True:
             match = arena.stub.GetMatch(
                 GetMatchRequest(match=number), timeout=CALL_SECONDS, metadata=arena.metadata
             )
             if match.status not in ("queued", "running"):
                 break
-            time.sleep(POLL_SECONDS)
+            time.sleep(poll_pause(began))
     if match.status != "finished":
         raise CardarenaError(f"match {number} could not be played: {match.void_reason}")
     if as_json:

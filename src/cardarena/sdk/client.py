@@ -1,6 +1,7 @@
 """Reaches an arena's public API, and puts its failures into words."""
 
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from cardarena.v1.arena_pb2 import Ladder, ListLaddersRequest
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
 
 CALL_SECONDS = 20.0
-POLL_SECONDS = 0.25
+_QUICKEST_POLL_SECONDS, _SLOWEST_POLL_SECONDS = 0.25, 5.0
 
 _ADDRESS = re.compile(
     r"(?:(?P<scheme>[a-z]+)://)?(?P<host>[\w.-]+|\[[\da-f:]+\])(?::(?P<port>\d+))?"
@@ -28,6 +29,12 @@ _USERS_MISTAKES = (
     grpc.StatusCode.ALREADY_EXISTS,
 )
 _NO_ANSWER = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+
+
+def poll_pause(began: float) -> float:
+    """Seconds until asking again. It grows, or a class that waits would swamp a busy arena."""
+    waited = time.monotonic() - began
+    return min(max(waited / 10, _QUICKEST_POLL_SECONDS), _SLOWEST_POLL_SECONDS)
 
 
 @dataclass(frozen=True)

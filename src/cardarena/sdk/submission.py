@@ -8,7 +8,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
 from cardarena.errors import BadInput, CardarenaError
-from cardarena.sdk.client import CALL_SECONDS, POLL_SECONDS, SignedIn
+from cardarena.sdk.client import CALL_SECONDS, SignedIn, poll_pause
 from cardarena.sdk.contents import bot_files
 from cardarena.sdk.source import MAIN_FILE, MANIFEST, HouseSource, PythonSource, find_bot
 from cardarena.v1.arena_pb2 import BotVersion, ListBotsRequest, SubmitRequest, SubmitResponse
@@ -71,7 +71,7 @@ def send(arena: SignedIn, ladder: str, name: str, archive: bytes) -> SubmitRespo
 
 def await_trial(arena: SignedIn, sent: SubmitResponse) -> BotVersion:
     """The version, once it is no longer on trial."""
-    hosted_at = time.monotonic()
+    began = hosted_at = time.monotonic()
     while True:
         listed = arena.stub.ListBots(
             ListBotsRequest(), timeout=CALL_SECONDS, metadata=arena.metadata
@@ -87,4 +87,4 @@ def await_trial(arena: SignedIn, sent: SubmitResponse) -> BotVersion:
                 f"the arena has your bot, but cannot try it yet: {listed.hosting_refusal}. "
                 "`cardarena status` will show the verdict"
             )
-        time.sleep(POLL_SECONDS)
+        time.sleep(poll_pause(began))
