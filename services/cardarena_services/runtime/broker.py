@@ -14,7 +14,12 @@ FILESYSTEM = "filesystem://"
 
 def celery_app(settings: Settings) -> Any:
     url = settings.required("broker_url")
-    transport: dict[str, object] = {"socket_timeout": 10, "socket_connect_timeout": 2}
+    transport: dict[str, object] = {
+        "socket_timeout": 10,
+        "socket_connect_timeout": 2,
+        # An acknowledgement that fails to reach Redis would hold its worker's slot for good.
+        "ack_emulation": False,
+    }
     if url.startswith(FILESYSTEM):
         folder = Path(url.removeprefix(FILESYSTEM))
         folder.mkdir(parents=True, exist_ok=True)
