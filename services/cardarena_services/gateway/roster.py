@@ -68,6 +68,12 @@ class Roster:
         with suppress(Exception):
             await self._store.write(lambda session: session.exec(gone))
 
+    def send_idle_bots_away(self) -> None:
+        """They reconnect to another replica, instead of being given matches that cannot start."""
+        for link in self.links.values():
+            if not link.seats and link.outbox.empty():
+                link.cut(Unavailable("this gateway is stopping"))
+
     async def forget_earlier_run(self) -> None:
         ours = delete(Presence).where(col(Presence.gateway) == self._relay_address)
         await self._store.write(lambda session: session.exec(ours))

@@ -65,11 +65,15 @@ async def _run(settings: Settings, secret: str, store: Store) -> None:
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     keeping_in_step = asyncio.create_task(roster.keep_in_step())
     await stopping.wait()
-    # Relays end before the bots' streams do, so a match that is cut short is our fault.
     streams.draining = True
-    await relay.stop(settings.drain_seconds)
+    # Relays end before the bots' streams do, so a match that is cut short is our fault.
+    calls_ended = asyncio.create_task(public.stop(settings.drain_seconds + 1))
+    relays_ended = asyncio.create_task(relay.stop(settings.drain_seconds))
+    while not calls_ended.done():
+        roster.send_idle_bots_away()
+        await asyncio.wait([calls_ended], timeout=0.1)
+    await relays_ended
     keeping_in_step.cancel()
-    await public.stop(0.2)
     await asyncio.gather(*map(roster.remove, list(roster.links.values())))
 
 
