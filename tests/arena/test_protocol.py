@@ -66,6 +66,8 @@ def test_a_bot_that_vanishes_forfeits_after_the_grace_period(arena, user):
     assert (entrant.forfeits, entrant.fault_kind) == (6, "gone")
     assert "away for over 8 s" in entrant.fault_reason
     check_stored_whole(arena, match)
+    with RawBot(arena.server, user.token, table_limit=0) as back:
+        assert next(back.responses).welcome.missed_forfeit.reason == entrant.fault_reason
 
 
 def test_one_process_at_a_time_plays_as_a_bot(arena, user):

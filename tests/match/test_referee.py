@@ -186,3 +186,16 @@ def test_seating_is_balanced_and_neighbours_vary(rotate):
     assert {plan.seating[(plan.seating[:].index(0) + 1) % 4] for plan in plans} == {1, 2, 3}
     assert set(Counter(plan.secret for plan in plans).values()) == {4 if rotate else 1}
     assert all(len({plan.secret for plan in leg}) == len(leg) for leg in legs)
+
+
+def test_time_per_turn_leaves_out_latency_but_not_thinking():
+    thinking = iter([0.0, 0.05, 0.0, 0.5])
+    steps = run(
+        setup_for(tables=1),
+        lambda ask: honest(
+            ask,
+            spent=duration(0.1 + (next(thinking, 0.0) if ask.entrant == 0 else 0.0)),
+            excused=duration(0.25),
+        ),
+    )
+    assert seconds(steps[-1].summaries[0].spent) == pytest.approx(0.55)

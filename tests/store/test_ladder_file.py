@@ -1,9 +1,15 @@
+from dataclasses import replace
+
 import pytest
 
 from cardarena import BadInput, game_names
+from cardarena.house import house_bots
 from cardarena_services.runtime.ladder_file import planned_ladders
 from cardarena_services.store.ladders import enabled_ladders, ladder_named
+from cardarena_services.store.models.bots import BotVersion
+from cardarena_services.store.models.matches import Match
 from cardarena_services.store.preparation import prepare_ladders
+from tests.store.played import house_version, queue_match
 from tests.support import ROOT
 
 MATGO = """[ladders.matgo]
@@ -72,3 +78,18 @@ def test_a_mistake_is_reported_by_its_key(tmp_path, text, words):
     with pytest.raises(BadInput) as error:
         plans(tmp_path, text)
     assert words in str(error.value)
+
+
+def test_a_changed_house_bot_is_a_new_version_and_the_old_ones_matches_are_void(
+    database, monkeypatch
+):
+    old, steady = house_version(database, "beginner"), house_version(database, "steady")
+    stale, sound = (queue_match(database, [first, steady, steady]) for first in (old, steady))
+    bots = house_bots("kadi")
+    monkeypatch.setitem(bots, "beginner", replace(bots["beginner"], version=99))
+
+    prepare(database, planned_ladders(None))
+
+    with database.reading() as session:
+        assert session.get(BotVersion, old).status == "superseded"
+        assert [session.get(Match, each).status for each in (stale, sound)] == ["void", "queued"]

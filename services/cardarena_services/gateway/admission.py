@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from cardarena.errors import BadInput
-from cardarena.match.spec import PROTOCOL_VERSION
+from cardarena.match.spec import PROTOCOL_VERSION, fault, fault_name
 from cardarena.v1 import arena_pb2
 from cardarena.v1.arena_pb2 import Hello, Welcome
+from cardarena.v1.play_pb2 import Fault, FaultKind
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.store.database import now
 from cardarena_services.store.ladders import ladder_named, running_ranking
@@ -79,8 +80,17 @@ def admit(
         new_version=is_new,
         ladder_url=f"{settings.public_url.rstrip('/')}/ladders/{ladder.name}",
         open_matches=[match.attempt_name for match in running],
+        missed_forfeit=_missed_forfeit(session, version.id),
     )
     return Admitted(owner, presence, running_ranking(session, ladder.id).id, welcome)
+
+
+def _missed_forfeit(session: Session, version_id: int) -> Fault | None:
+    """The one kind of fault that a bot cannot be told of when it happens."""
+    played = select(Entrant).where(Entrant.version_id == version_id, Entrant.place_total > 0)
+    last = session.exec(played.order_by(col(Entrant.match_id).desc()).limit(1)).first()
+    gone = FaultKind.FAULT_KIND_GONE
+    return fault(gone, last.fault_reason) if last and last.fault_kind == fault_name(gone) else None
 
 
 def _check_hello(hello: Hello, settings: Settings) -> None:

@@ -30,7 +30,7 @@ def match_size(lineup: Sequence[Contender], seats: int, match_seconds: float) ->
     if not can_rotate(lineup):
         # Latency costs the same however few the tables, so a small match would waste it.
         patient = min(int(_LATENT_SECONDS / table_seconds(lineup)), _LATENT_TABLES)
-        tables = max(tables, FEW_TABLES, patient)
+        tables = max(min(2 * tables, MAX_TABLES), FEW_TABLES, patient)
     untried = any(each.table_seconds is None and not each.house for each in lineup)
     if untried or is_settled(focus):
         tables = min(tables, FEW_TABLES)

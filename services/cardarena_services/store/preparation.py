@@ -21,7 +21,7 @@ from cardarena_services.store.models.bots import (
     VersionStatus,
 )
 from cardarena_services.store.models.ladders import Ladder, Ranking
-from cardarena_services.store.models.matches import OPEN, Match, WorkerBeat
+from cardarena_services.store.models.matches import OPEN, Entrant, Match, MatchStatus, WorkerBeat
 from cardarena_services.store.names import checked_name
 from cardarena_services.store.owners import HOUSE_OWNER, find_owner
 from cardarena_services.store.versions import activate, bot_named, version_with
@@ -37,6 +37,14 @@ def prepare_ladders(session: Session, plans: Sequence[LadderPlan]) -> None:
     for position, plan in enumerate(plans):
         ladder = _store_ladder(session, plan, position, stored.get(plan.name))
         _seat_house_bots(session, ladder, house)
+    # The code of a house version that has been replaced is gone, so its matches cannot be played.
+    replaced = select(Entrant.match_id).join(BotVersion).where(BotVersion.kind == BotKind.HOUSE)
+    session.exec(
+        update(Match)
+        .where(col(Match.status).in_(OPEN))
+        .where(col(Match.id).in_(replaced.where(col(BotVersion.status).not_in(LISTED))))
+        .values(status=MatchStatus.VOID, void_reason="a house bot was upgraded", finished_at=now())
+    )
 
 
 def forget_running_services(session: Session) -> None:

@@ -63,6 +63,9 @@ class ConnectionProgress:
         self._reasons_by_kind[fault.kind] += 1
         self._say(f"Forfeited a table ({fault_name(fault.kind)}): {fault.reason}")
 
+    def missed(self, fault: Fault) -> None:
+        self._say(f"Its last match's open tables were forfeited: {fault.reason}")
+
     def voided(self, reason: str) -> None:
         self._say(f"A match is void, through no fault of the bot: {reason}")
 

@@ -3,6 +3,7 @@
 A bot's fault is a result. Only the caller's own mistakes raise.
 """
 
+import math
 from collections.abc import Sequence
 
 from cardarena.errors import BadInput, IllegalAction
@@ -29,6 +30,13 @@ class _Contestant:
         self.untold: list[TableEnd] = []
         self.turns = 0
         self.spent_seconds = 0.0
+        self._quickest_seconds = math.inf
+
+    def add_time(self, reply: Reply) -> None:
+        """Its quickest batch shows how much of the excused time is really not its own."""
+        spent = seconds(reply.spent)
+        self._quickest_seconds = min(self._quickest_seconds, spent)
+        self.spent_seconds += spent - min(self._quickest_seconds, seconds(reply.excused))
 
 
 class Referee:
@@ -102,7 +110,7 @@ class Referee:
 
     def _hear(self, contestant: _Contestant, reply: Reply) -> None:
         asked, contestant.asked = contestant.asked, {}
-        contestant.spent_seconds += seconds(reply.spent)
+        contestant.add_time(reply)
         if fatal := self._fatal_fault(contestant, reply, len(asked)):
             self._forfeit_all(contestant, fatal, asked)
             return

@@ -39,6 +39,8 @@ class Watcher(Protocol):
 
     def forfeited(self, fault: Fault) -> None: ...
 
+    def missed(self, fault: Fault) -> None: ...
+
     def voided(self, reason: str) -> None: ...
 
     def dropped(self) -> None: ...
@@ -135,12 +137,16 @@ class Connection:
                 self._welcome(response.welcome, stream)
 
     def _welcome(self, welcome: Welcome, stream: Duplex[PlayRequest, PlayResponse]) -> None:
+        lost = self._playing.keys() - set(welcome.open_matches)
         self._watcher.welcomed(welcome, again=self._welcomed)
+        if welcome.HasField("missed_forfeit"):
+            self._watcher.missed(welcome.missed_forfeit)
+        elif lost:
+            self._watcher.voided("the arena lost it while the stream was down")
         self._welcomed = True
         self._pause_seconds = _FIRST_PAUSE_SECONDS
-        lost = self._playing.keys() - set(welcome.open_matches)
         for match in lost:
-            self._end(MatchEnd(match=match, void_reason="it ended while the stream was down"))
+            self._drop(MatchEnd(match=match, void_reason="it ended while the stream was down"))
         if lost and self._hello.HasField("table_limit") and not self._leaving.is_set():
             # The limit just sent counted those tables as open, so say hello again.
             stream.close()
@@ -150,16 +156,20 @@ class Connection:
             return
         if not self._idle:
             # The arena has dropped a match without being able to say so.
-            self._end(MatchEnd(match=next(iter(self._playing)), void_reason="it was abandoned"))
+            self._drop(MatchEnd(match=next(iter(self._playing)), void_reason="it was abandoned"))
         lane = self._playing[start.match] = self._idle.pop()
         lane.start(start)
 
-    def _end(self, end: MatchEnd) -> None:
-        lane = self._playing.pop(end.match, None)
-        if lane is None:
-            return
+    def _drop(self, end: MatchEnd) -> Lane:
+        lane = self._playing.pop(end.match)
         self._idle.append(lane)
         lane.finish(end)
+        return lane
+
+    def _end(self, end: MatchEnd) -> None:
+        if end.match not in self._playing:
+            return
+        lane = self._drop(end)
         if end.void_reason:
             self._watcher.voided(end.void_reason)
         else:

@@ -284,6 +284,7 @@ class Welcome(_message.Message):
     NEW_VERSION_FIELD_NUMBER: _builtins.int
     LADDER_URL_FIELD_NUMBER: _builtins.int
     OPEN_MATCHES_FIELD_NUMBER: _builtins.int
+    MISSED_FORFEIT_FIELD_NUMBER: _builtins.int
     owner: _builtins.str
     version: _builtins.int
     """Counts this bot's versions, from 1."""
@@ -297,6 +298,10 @@ class Welcome(_message.Message):
     def open_matches(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Matches from an earlier stream that will go on. Forget any others."""
 
+    @_builtins.property
+    def missed_forfeit(self) -> _play_pb2.Fault:
+        """Present if this version forfeited its last match by staying away too long."""
+
     def __init__(
         self,
         *,
@@ -306,10 +311,11 @@ class Welcome(_message.Message):
         new_version: _builtins.bool = ...,
         ladder_url: _builtins.str = ...,
         open_matches: _abc.Iterable[_builtins.str] | None = ...,
+        missed_forfeit: _play_pb2.Fault | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "missed_forfeit", b"missed_forfeit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "ladder_url", b"ladder_url", "new_version", b"new_version", "open_matches", b"open_matches", "owner", b"owner", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "ladder_url", b"ladder_url", "missed_forfeit", b"missed_forfeit", "new_version", b"new_version", "open_matches", b"open_matches", "owner", b"owner", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -386,7 +386,7 @@ class EntrantSummary(_message.Message):
     SPENT_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
     turns: _builtins.int
-    """How many turns it was asked, and how long it took over them."""
+    """How many turns it was asked, and how long it took over them, less latency."""
     @_builtins.property
     def spent(self) -> _duration_pb2.Duration: ...
     @_builtins.property
