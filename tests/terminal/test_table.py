@@ -22,12 +22,12 @@ SHORT = {
 
 
 @asynccontextmanager
-async def seated(game, bot="house:steady", seed=1, look_seconds=0):
+async def seated(game, bot="house:steady", seed=1, look_seconds=0, size=(80, 24)):
     printed = []
     bots = [find_bot(bot)] * (game.seats - 1)
     with closing(Sitting(game, bots, seed, printed.append)) as sitting:
         table = Table(sitting, lambda: "".join(printed), 0, look_seconds)
-        async with terminal_with(table) as terminal:
+        async with terminal_with(table, size) as terminal:
             yield table, terminal
 
 
@@ -181,3 +181,29 @@ async def test_a_small_terminal_is_told_the_size_needed_and_play_resumes_when_it
         await terminal.press("enter")
         await terminal.pilot.resize_terminal(80, 24)
         assert terminal.text == before
+
+
+@in_a_loop
+async def test_a_turn_that_comes_before_there_is_room_starts_on_a_card():
+    async with seated(load("kadi"), size=(40, 10)) as (table, terminal):
+        await my_turn(table, terminal)
+        await terminal.pilot.resize_terminal(80, 24)
+        told = len(table.story)
+        await terminal.press("enter")
+        await terminal.until(lambda: len(table.story) > told or "Finish" in terminal.text)
+        assert "Player draws" not in "".join(table.story[told : told + 1])
+
+
+@in_a_loop
+async def test_a_look_in_the_middle_of_a_round_is_shown_too():
+    game = load("kaboom", 2)
+    async with seated(game, look_seconds=600) as (table, terminal):
+        while not any("Player looks at" in line for line in table.story):
+            if table.stage == "choosing":
+                await make_a_sound_move(table, terminal)
+            elif table.stage != "watching":
+                await terminal.pilot.press("enter")
+            await terminal.until(lambda: table.stage != "watching")
+        faces = [code for zone in table.picking.scene.zones[3:] for code in zone.cards]
+        assert table.stage == "looking" and set(faces) - {"?", ""}
+        assert table.story[-1].endswith("sees a card.")

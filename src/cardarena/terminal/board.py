@@ -104,8 +104,10 @@ class Board:
             is_tall = all_tall or (tall and line is lines[-1 if owned else 0])
             shown = [zone for zone in line if zone.cards or not owned or len(zones) == 1]
             parts = (self._zone(zone, width - 2, is_tall, labelled) for zone in shown)
-            drawn.append(flow(parts, width - 2, gap=2))
-        return Picture().put(stack(drawn, int(all_tall)), 2 if labelled else 1, 0)
+            drawn.append(flow(parts, width - 2, gap=2, line_gap=int(is_tall)))
+        return Picture().put(
+            stack(drawn, int(all_tall or (tall and not owned))), 2 if labelled else 1, 0
+        )
 
     def _zone(self, zone: Zone, width: int, tall: bool, labelled: bool) -> Picture:
         is_target = bool(self.picking.picked) and any(

@@ -90,10 +90,7 @@ class Table(Canvas):
         self._cursor = self._pointed = self._warned_of = None
         self._remark = ("", TEXT)
         self.redraw()
-        if shown.stage == "choosing":
-            self._cursor = self._first_stop(moment)
-            self.redraw()
-        elif shown.stage == "round":
+        if shown.stage == "round":
             page = Page("The round is over", "\n".join(shown.news))
             self.app.push_screen(page, lambda _: self._host.answer())
 
@@ -140,6 +137,13 @@ class Table(Canvas):
             self._choose_by_key(key)
         elif key in ("enter", "space"):
             self._host.answer()
+
+    def redraw(self) -> None:
+        super().redraw()
+        # The cursor goes by what is drawn, and a turn can come before there is room to draw.
+        if self.fits and self.moment and self.stage == "choosing" and self._cursor is None:
+            self._cursor = self._first_stop(self.moment)
+            super().redraw()
 
     def draw(self, width: int, height: int) -> Picture:
         side_width = min(width - 82, 50) if width >= _SIDE_LOG_FROM else 0
@@ -296,6 +300,8 @@ class Table(Canvas):
             return paragraph(
                 "Remember what you see: it is hidden in a moment, or on Enter.", width, ACCENT
             )
+        if self.moment and self.moment.state.over:
+            return paragraph("Waiting for the bots to finish…", width, FAINT)
         parts = [paragraph(self.picking.scene.prompt, width, f"bold {TEXT}")]
         if self.stage == "choosing":
             buttons = [
