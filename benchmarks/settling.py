@@ -90,8 +90,9 @@ class Trial:
 
         cpu, size = self.cpu_seconds(), stored_bytes()
         time.sleep(IDLE_SECONDS)
+        share = (self.cpu_seconds() - cpu) / IDLE_SECONDS
         return (
-            f"{(self.cpu_seconds() - cpu) / IDLE_SECONDS:.1%} of a core, {self.megabytes():.0f} MB, "
+            f"{share:.1%} of a core, {self.megabytes():.0f} MB, "
             f"and the database grew {stored_bytes() - size:,} bytes in {IDLE_SECONDS} s"
         )
 
@@ -114,9 +115,8 @@ class Trial:
         row, seconds = self.wait(done, "a rating", 300), time.monotonic() - began
         bot.process.terminate()
         bot.finish()
-        return (
-            f"{game} ±{row['high'] - row['rating']:.0f} in {seconds:.0f} s, {row['tables']} tables"
-        )
+        margin = row["high"] - row["rating"]
+        return f"{game} ±{margin:.0f} in {seconds:.0f} s, {row['tables']} tables"
 
     def copies(self) -> str:
         """A chi-squared test that all the ratings are equal, using the fit's own covariance."""

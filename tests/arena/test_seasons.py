@@ -22,7 +22,7 @@ STEADY = """
 @pytest.fixture(scope="module")
 def arena(postgres, tmp_path_factory):
     ladders = only_ladders() + '[ladders.cup]\ngame = "kadi"\nseats = 2\n'
-    options = {"ladders": ladders, "settings": {"match_seconds": 0.5, "hosted_matches": 2}}
+    options = {"ladders": ladders, "settings": {"match_seconds": 2, "hosted_matches": 1}}
     with Stack(
         postgres, tmp_path_factory.mktemp("arena"), without=["house-worker"], **options
     ) as stack:
