@@ -60,6 +60,11 @@ class Settings(BaseSettings):
     challenges_an_hour: PositiveInt = 120
     failed_logins_a_minute: PositiveInt = 120
 
+    open_tables: PositiveInt = 500
+    tables_an_address: PositiveInt = 50
+    table_idle_minutes: PositiveFloat = 60.0
+    table_thinkers: PositiveInt = 4
+
     upload_mb: PositiveInt = 50
     unpacked_mb: PositiveInt = 200
     upload_files: PositiveInt = 5000

@@ -2,6 +2,7 @@
 
 from importlib.metadata import version
 from pathlib import Path
+from threading import Semaphore
 
 from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
@@ -16,6 +17,8 @@ from cardarena_services.web.api import account, games, ladders, matches
 from cardarena_services.web.errors import handle_errors
 from cardarena_services.web.guard import Guard
 from cardarena_services.web.health import check_parts
+from cardarena_services.web.play import api as play_api
+from cardarena_services.web.play import pages as play_pages
 from cardarena_services.web.shapes import Refusal
 from cardarena_services.web.site import Arena
 
@@ -23,12 +26,13 @@ from cardarena_services.web.site import Arena
 def create_app(settings: Settings, database: Database) -> FastAPI:
     app = FastAPI(title="cardarena", version=version("cardarena"), docs_url=None, redoc_url=None)
     app.state.arena = Arena(settings, database, Doorkeeper(settings))
+    app.state.thinkers = Semaphore(settings.table_thinkers)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Guard, settings=settings)
     handle_errors(app)
-    for api in (games, ladders, matches, account):
+    for api in (games, ladders, matches, account, play_api):
         app.include_router(api.router, prefix="/api/v1", responses={"4XX": {"model": Refusal}})
-    for part in (pages, account_pages, downloads):
+    for part in (pages, account_pages, downloads, play_pages):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
 

@@ -25,6 +25,9 @@ ViewT = TypeVar("ViewT", bound="Message")
 HIDDEN = "?"
 """The code of a card whose face is not shown."""
 
+Journey = tuple[tuple[str, int], tuple[str, int]]
+"""From and to, each a zone and an index; -1 is the top. The same place twice points at a card."""
+
 
 @dataclass(frozen=True)
 class Card:
@@ -150,6 +153,14 @@ class Game(ABC, Generic[StateT, ViewT]):
     def action_playing(self, codes: Sequence[str]) -> int | None:
         """The action, legal or not, that plays these cards from a hand, for `refusal` to judge."""
         return self.action_ids.get("-".join(codes))
+
+    def is_timed(self, state: StateT) -> bool:
+        """Whether a person has only moments for this prompt, before `default_action` is taken."""
+        return False
+
+    def journeys(self, event: Event) -> list[Journey]:
+        """How the event moved cards, where two scenes cannot show it: face-down cards are alike."""
+        return []
 
     @abstractmethod
     def configure(self) -> None:

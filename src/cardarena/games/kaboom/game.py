@@ -4,16 +4,17 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from cardarena.games.chance import Chance
-from cardarena.games.game import Game
+from cardarena.games.game import Game, Journey
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.audit import broken_invariants, disguised
 from cardarena.games.kaboom.cards import Cards
 from cardarena.games.kaboom.rules import KaboomState
-from cardarena.games.kaboom.scene import prompt, scene_of
+from cardarena.games.kaboom.scene import journeys_of, prompt, scene_of
 from cardarena.games.kaboom.terms import NO_CARD, SLOTS, Variant
 from cardarena.games.kaboom.views import HAND_NAMES, fill_from, view_of
 from cardarena.games.options import Option
 from cardarena.games.standard_deck import with_abilities
+from cardarena.v1.event_pb2 import Event
 from cardarena.v1.games.kaboom_pb2 import KaboomView
 from cardarena.v1.scene_pb2 import Scene
 
@@ -109,6 +110,12 @@ class Kaboom(Game[KaboomState, KaboomView]):
 
     def scene(self, state: KaboomState, seat: int | None) -> Scene:
         return scene_of(state, seat)
+
+    def is_timed(self, state: KaboomState) -> bool:
+        return state.phase == terms.TAP
+
+    def journeys(self, event: Event) -> list[Journey]:
+        return journeys_of(event)
 
     def audit(self, state: KaboomState) -> list[str]:
         return broken_invariants(state)

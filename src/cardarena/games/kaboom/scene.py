@@ -1,12 +1,13 @@
 """Kaboom, drawn as a game of memory: a seat sees a face only just after its look."""
 
 from cardarena.games.drawing import facts, move, zone
-from cardarena.games.game import HIDDEN
+from cardarena.games.game import HIDDEN, Journey
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.terms import NO_CARD, RANK, SLOTS
 from cardarena.games.kaboom.views import picks_known_to
 from cardarena.games.standard_deck import CARDS, CODES
+from cardarena.v1.event_pb2 import Event
 from cardarena.v1.scene_pb2 import LAYOUT_ROW, LAYOUT_SLOTS, LAYOUT_STACK, Move, Scene, SeatPanel
 
 # By phase: the prompt, the label of a move that names a card, and that of passing.
@@ -84,6 +85,22 @@ def scene_of(state: KaboomState, viewer: int | None) -> Scene:
         scene.prompt = prompt(state)
         scene.moves.extend(_move(state, action) for action in state.legal())
     return scene
+
+
+def journeys_of(event: Event) -> list[Journey]:
+    if event.kind not in ("replace", "look", "miss", "tap", "penalty", "give", "exchange"):
+        return []
+    owner = event.target if event.HasField("target") else event.seat
+    slot, source = (f"hand-{owner}", int(event.detail)), (f"hand-{event.seat}", event.amount)
+    discarded = (slot, ("discards", -1))
+    journeys: dict[str, list[Journey]] = {
+        "replace": [(("held", 0), slot), discarded],
+        "tap": [discarded],
+        "penalty": [(("pile", -1), slot)],
+        "give": [(source, slot)],
+        "exchange": [(source, slot), (slot, source)],
+    }
+    return journeys.get(event.kind, [(slot, slot)])
 
 
 def prompt(state: KaboomState) -> str:

@@ -1,9 +1,9 @@
 // Draws any game's Scene (proto/cardarena/v1/scene.proto) with real cards. It needs
 // css/table.css, and knows no game's rules.
 
+import { HIDDEN, fly, trace } from "./flights.js";
 import { element } from "./ui.js";
 
-const HIDDEN = "?";
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Table {
@@ -15,14 +15,14 @@ export class Table {
   #cards = [];
 
   /**
-   * `game` is what /api/v1/games/NAME gives, and `names` goes by seat. The seat `viewer` is
-   * drawn nearest, and play passes to its left. Changes to these fields show at the next draw.
+   * `game` is what /api/v1/games/NAME gives, and `names` and `avatars` go by seat. The seat
+   * `viewer` is drawn nearest, and play passes to its left. Changes show at the next draw.
    */
-  constructor(root, { game, names, viewer = null, style = game.card_styles[0] }) {
+  constructor(root, { game, names, avatars = [], viewer = null, style = game.card_styles[0] }) {
     this.#root = root;
     this.#game = game;
     this.#faces = new Map(game.cards.map((card) => [card.code, card]));
-    Object.assign(this, { names, viewer, style });
+    Object.assign(this, { names, avatars, viewer, style });
     root.classList.add("table");
   }
 
@@ -42,24 +42,33 @@ export class Table {
 
   /** Fetches every face, so that none is blank when it first turns up. */
   preload() {
-    for (const code of [HIDDEN, ...this.#faces.keys()]) new Image().src = this.#url(code);
+    for (const code of [HIDDEN, ...this.#faces.keys()]) new Image().src = this.url(code);
   }
 
-  /** Cards travel from where they last lay. Resolves when they have landed. */
-  async draw(scene, { durationMs = 0 } = {}) {
+  /** The address of a card's picture. */
+  url(code) {
+    return `/cards/${this.#game.name}/${this.style}/${encodeURIComponent(code)}.svg`;
+  }
+
+  /**
+   * Cards travel from where they last lay. Resolves when they have landed. `chain` lists events
+   * ({ cards, journeys }) whose cards move one after another, `beatMs` apart.
+   */
+  async draw(scene, { durationMs = 0, chain = [], beatMs = durationMs, dealt = false } = {}) {
     const moving = durationMs > 0 && !stillness.matches;
-    const before = this.#cards;
+    const before = dealt ? [] : this.#cards;
     if (moving) this.#measure(before);
     this.#cards = [];
     this.#zones = new Map();
     const felt = this.#felt(scene);
-    const origins = trace(before, this.#cards);
+    const origins = trace(before, this.#cards, chain);
     for (const card of this.#cards) this.#face(card, origins.get(card));
     this.#root.replaceChildren(felt);
     if (!moving) return;
     this.#measure(this.#cards);
-    const flights = this.#cards.map((card) => fly(card, origins.get(card), durationMs));
-    await Promise.allSettled(flights.map((flight) => flight?.finished));
+    const middle = this.#box(felt.querySelector(".middle"));
+    const flights = fly({ felt, middle, before, now: this.#cards, origins, chain, durationMs, beatMs });
+    await Promise.allSettled(flights.map((flight) => flight.finished));
   }
 
   #felt(scene) {
@@ -77,6 +86,7 @@ export class Table {
   #seat(scene, number) {
     const panel = scene.seats[number];
     const plate = element("div", "plate", element("b", "", this.names[number]), facts(panel.facts));
+    if (this.avatars[number]) plate.prepend(Object.assign(element("img", "avatar"), { src: this.avatars[number], alt: "" }));
     const rows = this.#rows(scene, number);
     // Row 0 lies towards the middle, and the name at the table's edge.
     const parts = number === (this.viewer ?? 0) ? [...rows, plate] : [plate, ...rows.reverse()];
@@ -116,7 +126,7 @@ export class Table {
 
   /** A card keeps its image from scene to scene, so that it never flickers. */
   #face(card, origin) {
-    const url = this.#url(card.code);
+    const url = this.url(card.code);
     card.image = origin?.image;
     if (card.image?.getAttribute("src") !== url) {
       const face = this.#faces.get(card.code);
@@ -125,62 +135,22 @@ export class Table {
       if (face) card.image.title = face.ability ? `${face.name}: ${face.ability}` : face.name;
     }
     for (const flight of card.image.getAnimations()) flight.cancel();
+    card.image.style.cssText = "";
     card.spot.append(card.image);
   }
 
   #measure(cards) {
-    const table = this.#root.getBoundingClientRect();
-    for (const card of cards) {
-      const { x, y, width } = card.image.getBoundingClientRect();
-      card.box = { x: x - table.x, y: y - table.y, width };
-    }
+    for (const card of cards) card.box = this.#box(card.image);
   }
 
-  #url(code) {
-    return `/cards/${this.#game.name}/${this.style}/${encodeURIComponent(code)}.svg`;
+  #box(part) {
+    const table = this.#root.getBoundingClientRect();
+    const { x, y, width, height } = part.getBoundingClientRect();
+    return { x: x - table.x, y: y - table.y, width, height };
   }
 }
 
 function facts(list) {
   const each = list.map(({ label, value }) => element("div", "", `${label} `, element("span", "", value)));
   return element("div", "facts", ...each);
-}
-
-// Scenes do not say which card is which, so the likeliest readings are tried first.
-const READINGS = [
-  (a, b) => a.code === b.code && a.zone === b.zone && a.index === b.index,
-  (a, b) => a.code === b.code && a.zone === b.zone,
-  (a, b) => a.code === b.code && a.code !== HIDDEN,
-  (a, b) => turned(a, b) && a.zone === b.zone && a.index === b.index,
-  (a, b) => turned(a, b) && a.zone !== b.zone,
-  (a, b) => a.code === b.code,
-];
-
-function turned(a, b) {
-  return (a.code === HIDDEN) !== (b.code === HIDDEN);
-}
-
-/** For each card now, the card of the scene before that it was. */
-function trace(before, now) {
-  const origins = new Map();
-  const unclaimed = [...before];
-  for (const fits of READINGS) {
-    for (const card of now) {
-      const at = origins.has(card) ? -1 : unclaimed.findIndex((old) => fits(old, card));
-      if (at >= 0) origins.set(card, unclaimed.splice(at, 1)[0]);
-    }
-  }
-  return origins;
-}
-
-function fly(card, origin, duration) {
-  const timing = { duration, easing: "cubic-bezier(0.3, 0, 0.2, 1)" };
-  if (!origin) return card.image.animate({ opacity: [0, 1] }, timing);
-  const [x, y] = [origin.box.x - card.box.x, origin.box.y - card.box.y];
-  if (Math.hypot(x, y) < 1) {
-    return origin.code === card.code ? null : card.image.animate({ scale: ["0 1", "1 1"] }, timing);
-  }
-  const aloft = origin.zone === card.zone ? {} : { zIndex: [2, 2], visibility: ["visible", "visible"] };
-  const transform = [`translate(${x}px, ${y}px) scale(${origin.box.width / card.box.width})`, "none"];
-  return card.image.animate({ transform, transformOrigin: ["0 0", "0 0"], ...aloft }, timing);
 }

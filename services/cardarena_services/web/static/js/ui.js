@@ -24,10 +24,11 @@ export async function copy(text, button) {
   setTimeout(() => setIcon(button, "copy"), 1500);
 }
 
-/** The answer's JSON. A refusal throws an Error with the arena's reason. */
+/** The answer's JSON. A refusal throws an Error with the arena's reason and `status`. */
 export async function api(url, options) {
   const response = await fetch(url, options);
   const body = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(body.detail ?? `the arena answered ${response.status}`);
-  return body;
+  if (response.ok) return body;
+  const { status } = response;
+  throw Object.assign(new Error(body.detail ?? `the arena answered ${status}`), { status });
 }

@@ -1,0 +1,1 @@
+"""People's tables: unrated, driven by requests, and kept only in the database."""

@@ -1,0 +1,67 @@
+"""Choosing a game, setting up a table, playing at it and watching it again."""
+
+from fastapi import APIRouter, Request, Response
+
+from cardarena.games import game_names, game_type
+from cardarena.games.tutorial import tutorial_of
+from cardarena.house import ANCHOR, PREFIX, house_behaviours, house_bots
+from cardarena.match.spec import game_of, spec_of
+from cardarena_services.store.sittings import willing_bots
+from cardarena_services.web.api.games import known_game
+from cardarena_services.web.frames import Reel
+from cardarena_services.web.play.api import Anyones
+from cardarena_services.web.play.shapes import AVATARS, LONGEST_NAME
+from cardarena_services.web.rendering import render
+from cardarena_services.web.site import Number, Site
+
+router = APIRouter(prefix="/play", include_in_schema=False)
+
+
+@router.get("")
+def lobby(request: Request) -> Response:
+    games = [game_type(name) for name in game_names()]
+    return render(request, "play/lobby", games=games, tutorial_of=tutorial_of)
+
+
+@router.get("/{name}")
+def setup_page(request: Request, site: Site, name: str) -> Response:
+    kind = known_game(name)
+    with site.database.reading() as session:
+        willing = willing_bots(session, kind.name)
+    owners_bots = [
+        {
+            "bot": f"{ladder.name}/{owner.name}/{bot.name}",
+            "label": f"{owner.name}/{bot.name} ({version.kind}, {ladder.name})",
+            "seats": ladder.seats,
+            "options": dict(spec_of(game_of(ladder.spec())).options),
+        }
+        for ladder, owner, bot, version in willing
+    ]
+    return render(
+        request,
+        "play/setup",
+        game=kind,
+        has_tutorial=tutorial_of(kind.name) is not None,
+        house_bots={PREFIX + name: bot for name, bot in house_bots(kind.name).items()},
+        usual_bot=PREFIX + ANCHOR,
+        behaviours=house_behaviours(kind.name),
+        owners_bots=owners_bots,
+        avatars=AVATARS,
+        longest_name=LONGEST_NAME,
+    )
+
+
+@router.get("/tables/{table}")
+def table_page(request: Request, story: Anyones) -> Response:
+    shown = {"table": story.sitting.id, "tutorial": story.sitting.tutorial}
+    return render(request, "play/table", 200, game=story.game, **shown)
+
+
+@router.get("/tables/{table}/replay")
+def replay_page(
+    request: Request, story: Anyones, seat: Number = None, step: Number = None
+) -> Response:
+    replay = story.replay()
+    shown = {"table": story.sitting.id, "seat": seat, "step": step or 0, "watch": False}
+    reel = Reel(replay, seat)
+    return render(request, "replay", 200, match=None, replay=replay, reel=reel, **shown)

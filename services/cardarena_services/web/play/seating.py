@@ -1,0 +1,89 @@
+"""Turns an order into a table, ready to store."""
+
+import secrets
+from typing import Any
+
+from sqlmodel import Session
+
+from cardarena.errors import BadInput
+from cardarena.games import game_type
+from cardarena.games.chance import secret_from
+from cardarena.games.game import Game
+from cardarena.games.tutorial import LEARNER, tutorial_of
+from cardarena.house import PREFIX, house_bot
+from cardarena.match.plan import fresh_secret
+from cardarena.match.spec import game_of, spec_of
+from cardarena.text import one_line
+from cardarena_services.store.models.sittings import Sitting
+from cardarena_services.store.owners import token_hash
+from cardarena_services.store.refusals import NotFound
+from cardarena_services.store.sittings import willing_bots
+from cardarena_services.web.frames import distinct_names
+from cardarena_services.web.play.shapes import AVATARS, Opponent, Order, Someone
+
+
+def lay_table(session: Session, order: Order, key: str, address: str) -> Sitting:
+    kind = game_type(order.game)
+    if not order.tutorial:
+        game, seat = kind(1 + len(order.opponents), order.options), order.seat
+        secret = fresh_secret()
+        others = [_opponent(session, game, each) for each in order.opponents]
+    elif tutorial := tutorial_of(kind.name):
+        game, seat = kind(tutorial.seats, tutorial.options), LEARNER
+        secret = secret_from(tutorial.seed)
+        spare = [avatar for avatar in AVATARS if avatar != order.you.avatar][: game.seats - 1]
+        others = [{"name": avatar.title(), "avatar": avatar, "bot": ""} for avatar in spare]
+    else:
+        raise NotFound(f"{kind.name} has no tutorial")
+    if seat >= game.seats:
+        raise BadInput(f"there is no seat {seat}: choose from 0 to {game.seats - 1}")
+    circle = [_named(order.you), *others]
+    players = [circle[(at - seat) % game.seats] for at in range(game.seats)]
+    names = distinct_names([player["name"] for player in players])
+    return Sitting(
+        id=secrets.token_hex(12),
+        key_hash=token_hash(key),
+        address=address,
+        game=game.name,
+        seats=game.seats,
+        options=dict(spec_of(game).options),
+        rules_version=game.rules_version,
+        secret=secret,
+        tutorial=order.tutorial,
+        seat=seat,
+        players=[player | {"name": name} for player, name in zip(players, names, strict=True)],
+    )
+
+
+def order_of(sitting: Sitting) -> Order:
+    """What would set the same table up again."""
+    you, *others = sitting.players[sitting.seat :] + sitting.players[: sitting.seat]
+    return Order(
+        game=sitting.game,
+        options=sitting.options,
+        you=Someone.model_construct(**you),
+        opponents=[Opponent.model_construct(**each) for each in others],
+        seat=sitting.seat,
+        tutorial=sitting.tutorial,
+    )
+
+
+def _named(someone: Someone) -> dict[str, Any]:
+    return {"name": one_line(someone.name) or someone.avatar.title(), "avatar": someone.avatar}
+
+
+def _opponent(session: Session, game: Game[Any, Any], wanted: Opponent) -> dict[str, Any]:
+    player, name = _named(wanted), wanted.bot.lower()
+    if name.startswith(PREFIX):
+        house_bot(game.name, name.removeprefix(PREFIX))
+        return player | {"bot": name}
+    for ladder, owner, bot, version in willing_bots(session, game.name):
+        if name == f"{ladder.name}/{owner.name_key}/{bot.name_key}":
+            own = game_of(ladder.spec())
+            if spec_of(own) != spec_of(game):
+                raise BadInput(f"{bot.name} plays only its ladder's game: {own}")
+            return player | {"bot": name, "version_id": version.id}
+    raise NotFound(
+        f"no bot {wanted.bot[:70]!r} will play {game.name} now: give house:NAME, or "
+        "LADDER/OWNER/BOT of one that is hosted, or connected with --challenges"
+    )

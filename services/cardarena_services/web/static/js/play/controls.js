@@ -1,0 +1,189 @@
+// Lets a person make a move by click, drag or keyboard.
+
+import { element } from "../ui.js";
+import { Picking } from "./picking.js";
+import { sound } from "./sounds.js";
+
+const DRAG_PIXELS = 7;
+const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+
+const spotOf = ({ dataset }) => ({ zone: dataset.zone, index: Number(dataset.index) });
+
+export class Controls {
+  #root;
+  #buttons;
+  #table;
+  #refuse;
+  #picking = null;
+  #resolve;
+  #suggested = null;
+  #drag = null;
+  #keyboard = false;
+
+  /** `refuse(codes, dropped)` is told of cards that make no move. `codes` are given if they are the person's own. */
+  constructor(root, buttons, table, refuse) {
+    [this.#root, this.#buttons, this.#table, this.#refuse] = [root, buttons, table, refuse];
+    root.addEventListener("pointerdown", (event) => this.#press(event));
+    addEventListener("pointermove", (event) => this.#pull(event));
+    addEventListener("pointerup", (event) => this.#release(event));
+    addEventListener("pointercancel", () => this.#endDrag());
+    document.addEventListener("keydown", (event) => this.#key(event));
+  }
+
+  /** Resolves with the action of one of `moves`, or with whatever `settle` is given. */
+  choose(scene, moves) {
+    this.#picking = new Picking(scene, moves, this.#table.viewer);
+    this.#suggested = null;
+    this.show();
+    if (this.#keyboard) (this.#stops()[0] ?? this.#buttons.firstChild)?.focus({ preventScroll: true });
+    return new Promise((resolve) => (this.#resolve = resolve));
+  }
+
+  settle(action) {
+    if (!this.#picking) return;
+    this.#picking = this.#drag = null;
+    this.show();
+    this.#resolve(action);
+  }
+
+  /** Points at a move's cards, target and button. */
+  suggest(action) {
+    this.#suggested = this.#picking?.moves.find((move) => move.action === action);
+    this.show();
+    return this.#suggested;
+  }
+
+  /** Marks what can be done now. Call it again if the table is redrawn. */
+  show() {
+    const picking = this.#picking;
+    const suggested = picking && this.#suggested;
+    const offered = picking?.offered() ?? [];
+    for (const part of this.#root.querySelectorAll(".spot:not(.vacant)")) {
+      const spot = spotOf(part);
+      const [picked, playable] = [Boolean(picking?.has(spot)), Boolean(picking?.joins(spot))];
+      part.classList.toggle("picked", picked);
+      part.classList.toggle("playable", playable);
+      part.classList.toggle("idle", Boolean(picking?.isOwn(spot.zone)) && !playable && picking.moves.some((move) => move.cards[0]?.zone === spot.zone));
+      part.classList.toggle("suggested", Boolean(suggested?.cards.some((each) => each.zone === spot.zone && each.index === spot.index)));
+      Object.assign(part, { role: playable ? "button" : null, ariaPressed: playable ? picked : null });
+      if (playable) part.tabIndex = 0;
+      else part.removeAttribute("tabindex");
+    }
+    for (const zone of this.#root.querySelectorAll(".zone")) {
+      zone.classList.toggle("target", offered.some((move) => move.target === zone.dataset.zone));
+      zone.classList.toggle("suggested", suggested?.target === zone.dataset.zone && !picking.quick);
+    }
+    this.#buttons.replaceChildren(...offered.map((move, at) => this.#button(move, at)));
+    if (picking?.picked.length) {
+      const back = element("button", "plain", "Put back ", element("kbd", "", "Esc"));
+      back.addEventListener("click", () => this.#putBack());
+      this.#buttons.append(back);
+    }
+  }
+
+  #button(move, at) {
+    const sole = this.#picking.picked.length && this.#picking.offered().length === 1;
+    const button = element("button", sole ? "primary" : "", `${move.label} `, element("kbd", "", sole ? "Enter" : at + 1));
+    button.classList.toggle("suggested", move === this.#suggested);
+    button.dataset.action = move.action;
+    button.addEventListener("click", () => this.settle(move.action));
+    return button;
+  }
+
+  #putBack() {
+    this.#picking.picked = [];
+    this.show();
+  }
+
+  #tap(part) {
+    const [picking, spot] = [this.#picking, spotOf(part)];
+    if (picking.has(spot)) picking.unpick(spot);
+    else if (!picking.pick(spot)) return this.#refuseCards([spot], false);
+    if (picking.quick && picking.picked.length && picking.offered().length === 1) return this.settle(picking.offered()[0].action);
+    sound("pick");
+    this.show();
+  }
+
+  #refuseCards(spots, dropped) {
+    const own = spots.every(({ zone }) => this.#picking.isOwn(zone));
+    const inOrder = spots.toSorted((a, b) => a.index - b.index);
+    this.#refuse(own ? inOrder.map((spot) => this.#picking.code(spot)) : [], dropped);
+  }
+
+  #movesOnto(zone) {
+    return this.#picking.picked.length ? this.#picking.offered().filter((move) => move.target === zone) : [];
+  }
+
+  #press(event) {
+    this.#keyboard = false;
+    if (!this.#picking || event.button) return;
+    const part = event.target.closest(".spot:not(.vacant)");
+    this.#drag = { part, zone: event.target.closest(".zone")?.dataset.zone, x: event.pageX, y: event.pageY, images: null };
+  }
+
+  #pull(event) {
+    const drag = this.#drag;
+    if (!drag?.part) return;
+    const [x, y] = [event.pageX - drag.x, event.pageY - drag.y];
+    if (!drag.images) {
+      if (Math.hypot(x, y) < DRAG_PIXELS || !this.#picking.pick(spotOf(drag.part))) return;
+      this.show();
+      drag.images = this.#picking.picked.map(({ zone, index }) => this.#table.spot(zone, index).firstChild);
+    }
+    for (const image of drag.images) Object.assign(image.style, { translate: `${x}px ${y}px`, zIndex: 5, pointerEvents: "none" });
+  }
+
+  #release(event) {
+    const drag = this.#drag;
+    if (!drag) return;
+    if (drag.images) return this.#drop(drag, document.elementFromPoint(event.clientX, event.clientY));
+    this.#drag = null;
+    // A click among the person's own cards is always a pick, never a drop.
+    const onto = drag.zone && !this.#picking.isOwn(drag.zone) ? this.#movesOnto(drag.zone) : [];
+    if (onto.length === 1) this.settle(onto[0].action);
+    else if (drag.part) this.#tap(drag.part);
+  }
+
+  #drop(drag, under) {
+    const zone = under?.closest(".zone")?.dataset.zone;
+    const offered = this.#picking.offered();
+    // Where the cards have only one use, anywhere in the target's part of the table will do.
+    const area = (part) => part?.closest(".seat, .middle");
+    const near = offered.filter((move) => area(under) && area(under) !== area(drag.part) && area(under) === area(this.#table.zone(move.target)));
+    const moves = this.#movesOnto(zone).length ? this.#movesOnto(zone) : near;
+    if (moves.length === 1) return this.settle(moves[0].action);
+    this.#endDrag();
+    if (moves.length || zone === drag.zone) return;
+    this.#refuseCards(this.#picking.picked, offered.length > 0);
+    this.#putBack();
+  }
+
+  #endDrag() {
+    for (const image of this.#drag?.images ?? []) image.style.cssText = "";
+    this.#drag = null;
+  }
+
+  #stops() {
+    return [...this.#root.querySelectorAll(".playable"), ...this.#buttons.children];
+  }
+
+  #key(event) {
+    const picking = this.#picking;
+    if (!picking || event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
+    const card = event.target.closest(".playable");
+    const offered = picking.offered();
+    const confirms = event.key === "Enter" && picking.picked.length && !event.target.closest("button, a");
+    if (event.key in ARROWS && event.target.id !== "log") {
+      const stops = this.#stops();
+      const at = stops.indexOf(event.target);
+      stops.at(at < 0 ? 0 : (at + ARROWS[event.key]) % stops.length)?.focus();
+    } else if (confirms && offered.length === 1) this.settle(offered[0].action);
+    else if (confirms && !offered.length) this.#refuseCards(picking.picked, false);
+    else if (card && [" ", "Enter"].includes(event.key)) this.#tap(card);
+    else if (/^[1-9]$/.test(event.key) && offered[event.key - 1]) this.settle(offered[event.key - 1].action);
+    else if (event.key === "Escape") this.#putBack();
+    else return;
+    this.#keyboard = true;
+    event.preventDefault();
+  }
+}

@@ -1,0 +1,258 @@
+// A person's table: shows each frame in turn, asks for a move, and lets the bots play.
+
+import { Table } from "../table.js";
+import { api, element, setIcon } from "../ui.js";
+import { Controls } from "./controls.js";
+import { atSpeed, countDown, wait } from "./pace.js";
+import { button, showGraduation, showReasons, showResult, showRound } from "./sheets.js";
+import { isMuted, sound, toggleMute } from "./sounds.js";
+import { avatarUrl, noteTable, post, recall, remember, sentence } from "./tables.js";
+
+const FLIGHT_MS = 420;
+const BEAT_MS = 620;
+const REST_MS = 520;
+const RETRY_MS = 1000;
+// These test the person, so the speed setting never shortens them.
+const LOOK_MS = 4000;
+const WINDOW_MS = 4000;
+const MOST_BEATS = 5;
+
+const byId = (id) => document.getElementById(id);
+const [page, caption, prompt, remark, buttons, log] = ["play", "caption", "prompt", "remark", "buttons", "log"].map(byId);
+const unread = [...byId("preview").children];
+const setup = JSON.parse(page.dataset.setup);
+const address = `/api/v1/tables/${setup.table}`;
+
+let game, view, table, controls;
+/** The newest frame shown, and the scene that is on the table. */
+let frame, drawn;
+
+function draw(scene, options) {
+  drawn = scene;
+  return table.draw(scene, options);
+}
+
+function say(text, ...choices) {
+  prompt.replaceChildren(text);
+  buttons.replaceChildren(...choices);
+}
+
+function complain(text) {
+  remark.className = "bad";
+  remark.textContent = sentence(text);
+  sound("refuse");
+}
+
+function record({ step, events }) {
+  for (const { text, seat, explained } of events) {
+    const line = element("li", seat === table.viewer ? "own" : "", element("span", "", text));
+    if (explained) line.append(button("Why?", () => showReasons(`${address}/why?step=${step}`, table.names[seat]), "plain"));
+    log.append(line);
+  }
+  log.scrollTop = log.scrollHeight;
+}
+
+async function present(next) {
+  const { scene, look, closing, scores, step } = (frame = next);
+  const events = next.events.slice(closing);
+  record(next);
+  if (scores) {
+    sound("round");
+    await showRound(view, table, next.events.slice(0, closing), scores);
+  }
+  noteTable(setup.table, { title: game.title, step });
+  const dealt = step === 0 || Boolean(scores);
+  const chain = dealt ? [] : events.filter((event) => event.cards.length || event.journeys.length);
+  const beatMs = atSpeed(dealt ? FLIGHT_MS : BEAT_MS * Math.min(1, MOST_BEATS / chain.length));
+  const told = dealt ? events.filter((event) => event.kind !== "deal") : events;
+  if (dealt || told.length) caption.textContent = told.map((event) => event.text).join(" ");
+  for (let beat = 0; beat < (dealt ? 3 : chain.length) && (beatMs || !beat); beat++) setTimeout(sound, beat * beatMs, "card");
+  const landed = draw(look ?? scene, { durationMs: atSpeed(FLIGHT_MS), chain, beatMs, dealt });
+  for (const [, [zone, index]] of chain.flatMap((event) => event.journeys)) table.spot(zone, index)?.classList.add("touched");
+  await landed;
+  if (look) {
+    await letLook();
+    byId("preview").replaceChildren(...unread);
+    await draw(scene, { durationMs: atSpeed(FLIGHT_MS / 2) });
+  } else if (events.length && !scene.moves.length) {
+    await wait(atSpeed(REST_MS));
+  }
+  await wait(0);
+}
+
+async function letLook() {
+  const done = new AbortController();
+  page.dataset.state = "looking";
+  await new Promise((resolve) => {
+    say("Remember what you see. It will be turned back over.", button("Got it", resolve, "primary"));
+    buttons.firstChild.focus({ preventScroll: true });
+    if (!view.order.tutorial) countDown(byId("fuse"), LOOK_MS, done.signal).then(resolve);
+  });
+  done.abort();
+  page.dataset.state = "busy";
+  say("");
+}
+
+async function choose({ lapse, coaching }) {
+  const { scene } = frame;
+  const [only, ...others] = scene.moves;
+  say(scene.prompt);
+  if (!coaching && !others.length && !only.cards.length) {
+    await wait(atSpeed(frame.events.length ? 2 * BEAT_MS : 0));
+    return only.action;
+  }
+  const chosen = controls.choose(scene, scene.moves.filter((move) => !coaching || move.action === coaching.action));
+  const done = new AbortController();
+  if (coaching) {
+    prompt.replaceChildren(element("span", "tag online", `${coaching.number} of ${coaching.of}`), " ", coaching.text);
+    controls.suggest(coaching.action);
+  }
+  if (lapse) countDown(byId("fuse"), WINDOW_MS / Math.min(1, recall("speed", 1)), done.signal).then((lapsed) => lapsed && controls.settle(lapse));
+  if (frame.events.some(({ seat }) => seat !== null && seat !== table.viewer)) sound("turn");
+  Object.assign(page.dataset, { state: "choosing", step: frame.step });
+  byId("hint").disabled = false;
+  const action = await chosen;
+  done.abort();
+  page.dataset.state = "busy";
+  byId("hint").disabled = true;
+  remark.textContent = "";
+  return action;
+}
+
+/** Keeps trying until it has the table's progress. A move is never sent twice: the table is read again. */
+async function send(route, more = {}) {
+  const { step } = frame;
+  let attempt = () => post(`${address}/${route}`, { step, ...more });
+  for (let troubled = false; ; troubled = true) {
+    try {
+      const progress = await attempt();
+      if (troubled) say("");
+      return progress;
+    } catch (error) {
+      if ([403, 404].includes(error.status)) throw error;
+      if (route !== "advance") attempt = () => api(`${address}?first=${step + 1}`);
+      if (error.status === 422) complain(error.message);
+      if (error.status < 500 && !troubled) continue;
+      const standIn = () => post(`${address}/stand-in`, { step }).catch((refusal) => complain(refusal.message));
+      const absent = error.status === 503 && route === "advance" && view.order.opponents.some(({ bot }) => bot.includes("/"));
+      const why = error.status ? sentence(error.message) : "The arena is not answering.";
+      const text = `${why} Your table is safe. Still trying…`;
+      if (prompt.textContent !== text) say(text, ...(absent ? [button("Let the house play for it", standIn)] : []));
+      await wait(RETRY_MS);
+    }
+  }
+}
+
+async function play(progress) {
+  for (;;) {
+    // The bots think while the frames before their moves are watched.
+    const frames = progress.frames;
+    const step = (frames.at(-1) ?? frame).step;
+    const early = progress.waiting ? post(`${address}/advance`, { step }).catch(() => null) : null;
+    for (const next of frames) {
+      if (next.scene) await present(next);
+      else record(next);
+    }
+    if (progress.result || progress.coaching?.action === null) return finish(progress);
+    if (progress.waiting) {
+      progress = (await early) ?? (await send("advance"));
+    } else {
+      const action = await choose(progress);
+      say("");
+      progress = await send("moves", { action });
+    }
+  }
+}
+
+async function finish({ result, coaching }) {
+  const overlay = () => (coaching ? showGraduation(view, coaching.text) : showResult(view, table, frame.events, result));
+  noteTable(setup.table);
+  await wait(atSpeed(REST_MS));
+  sound(coaching || result.places[table.viewer] === 1 ? "win" : "lose");
+  say(coaching ? "The tutorial is complete." : "The game is over.", button(coaching ? "What next?" : "Show the result", overlay, "primary"));
+  page.dataset.state = "over";
+  overlay();
+}
+
+async function hint() {
+  const { step } = frame;
+  try {
+    const { action } = await api(`${address}/hint?step=${step}`);
+    const move = step === frame.step && controls.suggest(action);
+    if (move) Object.assign(remark, { className: "", textContent: `Hint: ${sentence(move.label)}` });
+  } catch (error) {
+    if (step === frame.step) complain(error.message);
+  }
+}
+
+async function refuse(codes, dropped) {
+  const { step, scene } = frame;
+  if (view.order.tutorial) return complain("for this lesson, use what is marked in blue");
+  if (dropped) return complain("that cannot go there");
+  if (!codes.length || codes.includes("?")) return complain(scene.moves.some((move) => move.cards.length) ? "no move takes that card now" : "choose one of the buttons");
+  const query = new URLSearchParams([["step", step], ...codes.map((code) => ["card", code])]);
+  const { reason } = await api(`${address}/why-not?${query}`).catch(() => ({ reason: "that is not a legal move" }));
+  if (step === frame.step) complain(reason);
+}
+
+function preview({ target }) {
+  const face = game.cards.find(({ code }) => code === target.closest(".spot")?.dataset.code);
+  if (!face) return;
+  const picture = Object.assign(element("img"), { src: table.url(face.code), alt: "" });
+  byId("preview").replaceChildren(picture, element("div", "", element("b", "", sentence(face.name).slice(0, -1)), element("p", "", face.ability)));
+}
+
+function showMute() {
+  setIcon(byId("mute"), isMuted() ? "muted" : "sound");
+  byId("mute").ariaPressed = isMuted();
+}
+
+function listen() {
+  const [speed, style] = [byId("speed"), byId("style")];
+  style.append(...game.card_styles.map((name) => new Option(sentence(name).slice(0, -1), name)));
+  [speed.value, style.value] = [recall("speed", 1), table.style];
+  speed.addEventListener("change", () => remember("speed", Number(speed.value)));
+  style.addEventListener("change", () => {
+    remember("style", (table.style = style.value));
+    table.draw(drawn);
+    if (page.dataset.state === "choosing") controls.show();
+  });
+  byId("hint").addEventListener("click", hint);
+  byId("pause").addEventListener("click", () => byId("paused").showModal());
+  byId("mute").addEventListener("click", () => (toggleMute(), showMute()));
+  byId("leave").addEventListener("click", async () => {
+    if (page.dataset.state !== "over" && !confirm("Leave this table? The game cannot be taken up again.")) return;
+    await fetch(address, { method: "DELETE" });
+    noteTable(setup.table);
+    location.assign("/play");
+  });
+  for (const type of ["pointerover", "focusin"]) byId("table").addEventListener(type, preview);
+  document.addEventListener("keydown", (event) => {
+    const tool = { h: "hint", m: "mute", p: "pause" }[event.key.toLowerCase()];
+    if (tool && !(event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]"))) byId(tool).click();
+  });
+  showMute();
+}
+
+try {
+  [game, view] = await Promise.all([api(`/api/v1/games/${setup.game}`), api(address)]);
+  // The last style is the one drawn for small screens.
+  const style = recall("style", game.card_styles.at(byId("table").clientWidth < 620 ? -1 : 0));
+  const [names, avatars] = [view.players.map(({ name }) => name), view.players.map(({ avatar }) => avatarUrl(avatar))];
+  table = new Table(byId("table"), { game, names, avatars, viewer: view.order.seat, style });
+  controls = new Controls(byId("table"), buttons, table, refuse);
+  listen();
+  // What has been watched is not shown again, so a reload gives no second look.
+  const last = view.frames.at(-1).step;
+  const watched = recall("tables", {})[setup.table]?.step ?? (last || -1);
+  for (const old of view.frames.filter(({ step }) => step <= watched)) record((frame = old));
+  if (frame?.scene) draw(frame.scene);
+  table.preload();
+  say("");
+  await play({ ...view, frames: view.frames.filter(({ step }) => step > watched) });
+} catch (error) {
+  if (!error.status && !(error instanceof TypeError && !view)) throw error;
+  if (error.status === 404) noteTable(setup.table);
+  page.dataset.state = "over";
+  say(error.status ? sentence(error.message) : "The arena is not answering. Reload to try again.", Object.assign(element("a", "button primary", "Choose a game"), { href: "/play" }));
+}
