@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
@@ -57,23 +58,29 @@ async def refusing(context: Context) -> AsyncIterator[None]:
 class Store:
     """Runs each piece of work in a transaction of its own, on a thread."""
 
-    def __init__(self, database: Database, door: Doorkeeper) -> None:
-        self._database = database
+    def __init__(
+        self, database: Database, door: Doorkeeper, threads: Executor | None = None
+    ) -> None:
+        self._database, self._threads = database, threads
         self.door = door
+
+    def apart(self) -> "Store":
+        """With a thread of its own, for work that must not queue behind a crowd's calls."""
+        return Store(self._database, self.door, ThreadPoolExecutor(1))
 
     async def read(self, work: Callable[[Session], T]) -> T:
         def run() -> T:
             with self._database.reading() as session:
                 return work(session)
 
-        return await asyncio.to_thread(run)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
 
     async def write(self, work: Callable[[Session], T]) -> T:
         def run() -> T:
             with self._database.writing() as session:
                 return work(session)
 
-        return await asyncio.to_thread(run)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
 
     def address_of(self, context: Context) -> str:
         metadata: Any = context.invocation_metadata() or ()

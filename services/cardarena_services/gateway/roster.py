@@ -5,6 +5,7 @@ import logging
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import delete, update
 from sqlmodel import Session, and_, col, not_, select
@@ -43,7 +44,7 @@ class _News:
 
 class Roster:
     def __init__(self, store: Store, relay_address: str) -> None:
-        self._store = store
+        self._store, self._prompt_store = store, store.apart()
         self._relay_address = relay_address
         self.links: dict[int, Link] = {}
         """By version id."""
@@ -85,7 +86,7 @@ class Roster:
             try:
                 if links := list(self.links.values()):
                     await self._write_presence(links)
-                    news = await self._store.read(lambda session: _read_news(session, links))
+                    news = await self._prompt_store.read(partial(_read_news, links=links))
                     for link in links:
                         self._pass_on(link, news.get(link.presence.epoch))
                 failing = False
@@ -110,7 +111,7 @@ class Roster:
                 own = col(Presence.epoch) == link.presence.epoch
                 session.exec(update(Presence).where(own).values(tables_left=left))
 
-        await self._store.write(write)
+        await self._prompt_store.write(write)
         self._renewed_at = time.monotonic()
         for link, left in changed.items():
             link.presence.tables_left = left

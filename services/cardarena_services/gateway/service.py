@@ -4,6 +4,7 @@ import asyncio
 import logging
 import signal
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import grpc
@@ -48,6 +49,8 @@ async def _offer(server: grpc.aio.Server, contract: FileDescriptor, address: str
 
 
 async def _run(settings: Settings, secret: str, store: Store) -> None:
+    # Fewer than the database's connections, so that one is always free for renewing presence.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(8))
     relay_address = _relay_address(settings)
     roster = Roster(store, relay_address)
     streams = PlayStreams(settings, store, roster, relay_address)
