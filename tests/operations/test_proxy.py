@@ -1,0 +1,160 @@
+"""The proxy's real configuration, in the real Caddy."""
+
+import os
+import ssl
+import time
+from contextlib import ExitStack
+from random import Random
+
+import grpc
+import httpx
+import pytest
+
+from cardarena_services.runtime.peers import is_serving
+from cardarena_services.runtime.settings import MB, Settings
+from tests.arena.history import finished_parts
+from tests.arena.raw_bot import RawBot
+from tests.arena.stack import Stack
+from tests.arena.user import PAUSING_BOT, TWO_LINE_BOT, User
+from tests.operations.ladders import LADDER, WITH_A_QUIET_LADDER
+from tests.operations.programs import program, run
+from tests.operations.proxy import CADDYFILE, Proxy
+from tests.runner.hosting import zip_of
+from tests.support import free_port, wait_until
+
+# Past every timeout that the Caddyfile sets. Raise it to outlast Caddy's own, of five minutes.
+SILENT_SECONDS = float(os.environ.get("SILENT_SECONDS", "22"))
+
+pytestmark = pytest.mark.timeout(300 + SILENT_SECONDS)
+
+
+@pytest.fixture(scope="module")
+def arena(postgres, tmp_path_factory):
+    options = {"ladders": WITH_A_QUIET_LADDER, "settings": {"failed_logins_a_minute": 3}}
+    folder = tmp_path_factory.mktemp("arena")
+    with Stack(postgres, folder, without=["house-worker"], **options) as stack:
+        yield stack
+
+
+@pytest.fixture(scope="module")
+def plain(arena, tmp_path_factory):
+    with Proxy(arena, tmp_path_factory.mktemp("plain"), "none") as proxy:
+        yield proxy
+
+
+@pytest.fixture(scope="module")
+def private(arena, tmp_path_factory):
+    with Proxy(arena, tmp_path_factory.mktemp("private"), "private-ca") as proxy:
+        yield proxy
+
+
+@pytest.fixture(scope="module", autouse=True)
+def silent_bot(arena, plain):
+    """It waits on a paused ladder while the other tests run. Comes with when it began."""
+    assert arena.operator("admin", "pause", "quiet").returncode == 0
+    server, token = f"127.0.0.1:{plain.http_port}", arena.user().token
+    with RawBot(server, token, ladder="quiet", table_limit=3) as bot:
+        assert next(bot.responses).HasField("welcome")
+        yield bot, time.monotonic()
+
+
+@pytest.fixture
+def author(private, tmp_path):
+    author = User(f"tls://localhost:{private.https_port}", tmp_path)
+    author.environment["CARDARENA_CA"] = str(private.authority)
+    yield author.sign_up()
+    author.close()
+
+
+def browser(proxy, authority):
+    trust = ssl.create_default_context(cafile=authority)
+    url = f"https://localhost:{proxy.https_port}"
+    return httpx.Client(base_url=url, verify=trust, trust_env=False, timeout=60)
+
+
+def test_the_dashboard_is_served_in_the_clear_with_no_host_and_else_only_over_tls(plain, private):
+    assert LADDER in httpx.get(f"http://127.0.0.1:{plain.http_port}", trust_env=False).text
+    with browser(private, private.authority) as web:
+        assert LADDER in web.get("/").raise_for_status().text
+        redirect = web.get(f"http://localhost:{private.http_port}/ladders/{LADDER}")
+    assert redirect.headers["location"] == f"https://localhost/ladders/{LADDER}"
+
+
+def test_a_bot_connects_over_tls_and_a_refusal_keeps_its_words(arena, author):
+    author.ok("connect", LADDER, author.write("a.py", TWO_LINE_BOT), "--name", "a", "--tables", 4)
+    assert arena.rows(LADDER)[author.name, "a"]["tables"] == 4
+    assert "is taken" in author.refused("signup", author.name, status=2)
+    assert "give --ca FILE" in author.refused("signup", "wary", status=1, CARDARENA_CA="")
+
+
+def test_uploads_near_the_limit_pass_through_both_doors(private, author):
+    weights = Random(1).randbytes(Settings().upload_mb * MB - MB // 10)
+    author.write("heavy/bot.py", TWO_LINE_BOT)
+    (author.folder / "heavy" / "weights.bin").write_bytes(weights)
+    assert "passed its trial" in author.ok("submit", LADDER, "heavy", "--name", "heavy")
+
+    archive = zip_of({"bot.py": TWO_LINE_BOT, "weights.bin": weights})
+    with browser(private, private.authority) as web:
+        signed = {"authorization": f"Bearer {author.token}"}
+        taken = web.put(f"/api/v1/me/bots/{LADDER}/heavy", content=archive, headers=signed)
+    assert taken.raise_for_status().json()["version"] == 1
+    author.ok("retire", "heavy")
+
+
+def test_an_operators_own_certificate_is_served(arena, private, tmp_path):
+    (issued,) = private.folder.glob("caddy/certificates/*/localhost")
+    (tmp_path / "certificate.pem").write_text((issued / "localhost.crt").read_text())
+    (tmp_path / "key.pem").write_text((issued / "localhost.key").read_text())
+    with Proxy(arena, tmp_path, "own-certificate") as own, browser(own, private.authority) as web:
+        assert web.get("/api/v1/ladders").is_success
+
+
+def test_the_configuration_for_a_public_certificate_is_read():
+    """Only adapted, since running it would call on a real certificate authority."""
+    variables = {"PROXY_TLS": "public-ca", "PROXY_HOST": "arena.example.org"}
+    adapted = run(program("caddy"), "adapt", "--config", CADDYFILE, env=variables)
+    assert '"host":["arena.example.org"]' in adapted and '"internal"' not in adapted
+
+
+def test_bots_spread_over_gateways_and_outlive_one(arena, private, author):
+    replica = f"127.0.0.2:{arena.server.rpartition(':')[2]}"
+    relay = f"127.0.0.1:{free_port()}"
+    arena.start("gateway#2", CARDARENA_LISTEN=replica, CARDARENA_RELAY_LISTEN=relay)
+    wait_until(lambda: is_serving(replica), "the replica to serve")
+    private.names.replicas["gateway"].append("127.0.0.2")
+    author.write("bot.py", PAUSING_BOT)
+    bots = []
+    while f"{author.name}/" not in arena.log("gateway#2"):
+        assert len(bots) < 4, "no bot reached the new replica"
+        name = f"bot{len(bots)}"
+        bots.append(author.start("connect", LADDER, "bot.py", "--name", name, "--tables", 4))
+        bots[-1].wait_for("waiting")
+
+    arena.kill("gateway#2")  # It stays in DNS, as it would for a moment.
+    author.write("go", "")
+    assert [bot.finish() for bot in bots] == [0] * len(bots), bots[-1].output
+    assert {entrant.forfeits for _, entrant in finished_parts(arena, author.name)} == {0}
+
+
+def test_a_long_silent_stream_stays_open_and_then_plays(arena, silent_bot):
+    bot, since = silent_bot
+    time.sleep(max(0, since + SILENT_SECONDS - time.monotonic()))
+    assert arena.operator("admin", "resume", "quiet").returncode == 0
+    bot.play_on()
+    assert len(bot.ended) == 3
+
+
+def test_a_forged_address_does_not_escape_the_limits(plain):
+    """Last, as it shuts this address out for a minute."""
+    codes = set()
+    with ExitStack() as stack:
+        channel = grpc.insecure_channel(
+            f"127.0.0.1:{plain.http_port}", [("grpc.enable_http_proxy", 0)]
+        )
+        list_bots = stack.enter_context(channel).unary_unary("/cardarena.v1.ArenaService/ListBots")
+        for guess in range(8):
+            forged = [("authorization", "Bearer wrong"), ("x-forwarded-for", f"192.0.2.{guess}")]
+            with pytest.raises(grpc.RpcError) as refusal:
+                list_bots(b"", metadata=forged, timeout=20)
+            codes.add(refusal.value.code())
+    assert codes == {grpc.StatusCode.UNAUTHENTICATED, grpc.StatusCode.RESOURCE_EXHAUSTED}
