@@ -19,13 +19,14 @@ from cardarena.v1.play_pb2 import FAULT_KIND_ILLEGAL_ACTION
 from cardarena_services.rating.refit import Refitter
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.store import leases
+from cardarena_services.store.database import now
 from cardarena_services.store.ladders import enabled_ladders, ladder_named, running_ranking
 from cardarena_services.store.models.bots import BotKind, BotVersion
 from cardarena_services.store.models.ladders import Rules
 from cardarena_services.store.models.matches import Entrant, Match, Purpose, Queue
 from cardarena_services.store.owners import find_owner, sign_up
 from cardarena_services.store.results import record_result
-from cardarena_services.store.seasons import advance_seasons, begin_final, open_season
+from cardarena_services.store.seasons import advance_seasons, open_season
 from cardarena_services.store.versions import activate, bot_named, find_bot, version_with
 from cardarena_services.web.app import create_app
 from tests.support import free_port, wait_until
@@ -68,7 +69,7 @@ class History:
         self.matches = {g: self.play(g, self.enter(g), faulty=g == "kadi") for g in games}
         with database.writing() as session:
             ladder = ladder_named(session, "kadi")
-            begin_final(session, open_season(session, ladder, "spring", table_budget=0))
+            open_season(session, ladder, "spring", table_budget=0, closes_at=now())
             advance_seasons(session)
 
     def enter(self, ladder, name="first"):
