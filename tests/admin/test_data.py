@@ -92,3 +92,15 @@ def test_pruning_drops_replays_and_keeps_results(operator, local):
     assert after == before
     assert [(row.places, row.scores) for row in pruned] == [(r.places, r.scores) for r in whole]
     assert {(row.secret, row.actions) for row in pruned} == {(None, None)}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("backup", "."), "is a folder"),
+        (("move", "sqlite://"), "must name a file"),
+        (("season", "open", "kadi", "far", "--closes", "9999-12-31T23:59-12:00"), "a century away"),
+    ],
+)
+def test_an_odd_argument_gets_one_clear_line(operator, local, arguments, words):
+    assert words in operator.refused("admin", *arguments, status=2)

@@ -93,6 +93,11 @@ def test_a_bot_that_raises_sees_its_traceback_and_forfeits_only_those_tables(are
     assert "Forfeited a table (crash): ZeroDivisionError" in done.stdout
     ((match, entrant),) = finished_parts(arena, user.name)
     assert (entrant.forfeits, entrant.fault_kind) == (3, "crash")
+    assert "ZeroDivisionError" in user.ok("status")
+    for public in (f"/api/v1/matches/{match.id}", "/api/v1/ladders/kadi/history.jsonl"):
+        shown = arena.http.get(public).raise_for_status().text
+        assert "it raised an error" in shown
+        assert "ZeroDivisionError" not in shown
     check_stored_whole(arena, match)
 
 

@@ -1,5 +1,7 @@
 """What arena.proto promises a bot that speaks it directly."""
 
+from contextlib import ExitStack
+
 import grpc
 import pytest
 
@@ -89,3 +91,15 @@ def test_a_bot_gets_no_more_tables_at_once_than_it_asked_for(arena, user):
     with RawBot(arena.server, user.token, max_tables=2, table_limit=5) as bot:
         bot.play_on()
     assert [match.tables for match, _ in finished_parts(arena, user.name)] == [2, 2, 1]
+
+
+def test_reconnecting_again_and_again_buys_no_time(arena, user):
+    hello = {"instance": "same", "table_limit": 3}
+    with ExitStack() as streams:
+        # Each drop costs a second of this arena's eight.
+        for _ in range(8):
+            next(streams.enter_context(RawBot(arena.server, user.token, **hello)).batches())
+            hello["table_limit"] = 0
+        streams.enter_context(RawBot(arena.server, user.token, **hello))
+        ((_, entrant),) = wait_until(lambda: finished_parts(arena, user.name), "the match to end")
+    assert (entrant.forfeits, entrant.fault_kind) == (3, "gone")

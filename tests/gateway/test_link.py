@@ -27,7 +27,7 @@ requests = st.one_of(
 
 
 def new_link():
-    return Link(Admitted(Owner(), Presence(max_matches=1), 1, Welcome()), Hello(), 0.0)
+    return Link(Admitted(Owner(), Presence(max_matches=1), Welcome()), Hello(), 0.0)
 
 
 @given(st.lists(requests, max_size=12))

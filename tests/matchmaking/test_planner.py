@@ -105,3 +105,12 @@ def test_matches_last_about_five_seconds_and_keep_within_the_room():
     for each in planned:
         assert 4.5 < each.tables * sum(one.cost for one in each.lineup) <= 5
     assert pairings(bots, paused=True) == []
+
+
+def test_a_known_bot_waits_a_while_for_its_closest_rival_to_come_free():
+    rival = bot(rating=1800, deviation=9.0, open_matches=1)
+    leader = bot(rating=1810, deviation=9.0, rival_gains={rival.version_id: 6.0})
+    assert pairings([leader, rival], seats=2) == []
+    for impatient in ({"idle_seconds": 11}, {"deviation": 40.0}):
+        (match,) = pairings([replace(leader, **impatient), rival], seats=2)
+        assert match.lineup[1].anchor

@@ -31,6 +31,21 @@ def choose_database(
 ) -> None:
     """Manage an arena's owners, ladders, seasons and data."""
     context.obj = data
+    context.with_resource(_database_errors_in_a_line())
+
+
+@contextmanager
+def _database_errors_in_a_line() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        from sqlalchemy.exc import SQLAlchemyError
+
+        from cardarena_services.runtime.chores import brief
+
+        if isinstance(error, SQLAlchemyError):
+            raise CardarenaError(f"the database refused: {brief(error)}") from None
+        raise
 
 
 def folder_of(context: typer.Context) -> DataFolder | None:
@@ -68,6 +83,8 @@ def written(file: Path) -> Iterator[IO[bytes]]:
     if str(file) == "-":
         yield sys.stdout.buffer
         return
+    if file.is_dir():
+        raise BadInput(f"{file} is a folder: name a file to write")
     draft = file.with_name(f"{file.name}.partial")
     try:
         draft.touch(mode=0o600)

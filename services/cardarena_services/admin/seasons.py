@@ -1,6 +1,6 @@
 """`cardarena admin season`."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -33,13 +33,13 @@ def open_season(
 ) -> None:
     """Open a season on a ladder."""
     from cardarena_services.store import seasons
-    from cardarena_services.store.ladders import ladder_named
+    from cardarena_services.store.ladders import open_ladder
 
     closes_at = None if closes is None else _future_time(closes)
     with transaction(context) as session:
         seasons.open_season(
             session,
-            ladder_named(session, ladder),
+            open_ladder(session, ladder),
             name,
             closes_at=closes_at,
             table_budget=budget,
@@ -57,6 +57,8 @@ def _future_time(text: str) -> datetime:
         raise BadInput(f"--closes needs a time zone: end {text!r} with Z, or an offset like +01:00")
     if time <= datetime.now(time.tzinfo):
         raise BadInput(f"--closes is in the past: {time}")
+    if time.year > datetime.now(UTC).year + 100:
+        raise BadInput(f"--closes is over a century away: {time}")
     return time
 
 
@@ -86,9 +88,8 @@ def close(
             season.table_budget = 0
             said = f"Season {season.name} closes as soon as its open matches end."
         else:
-            seasons.begin_final(session, season)
-            entries = len(seasons.contesting_versions(session, season))
-            said = f"The final of season {season.name} has begun. Entries: {entries}."
+            season.closes_at = min(filter(None, [season.closes_at, datetime.now(UTC)]))
+            said = f"Season {season.name}'s final begins once any trials under way have ended."
     print(said)
 
 

@@ -12,8 +12,8 @@ from cardarena.v1.arena_pb2 import Hello, Welcome
 from cardarena.v1.play_pb2 import Fault, FaultKind
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.store.database import now
-from cardarena_services.store.ladders import ladder_named, running_ranking
-from cardarena_services.store.models.bots import BotKind, Owner, Presence
+from cardarena_services.store.ladders import mark_for_refit, open_ladder
+from cardarena_services.store.models.bots import BotKind, Owner, Presence, VersionStatus
 from cardarena_services.store.models.ladders import Ladder
 from cardarena_services.store.models.matches import Entrant, Match, MatchStatus
 from cardarena_services.store.names import checked_name
@@ -29,7 +29,6 @@ _INT32_MAX = 2**31 - 1
 class Admitted:
     owner: Owner
     presence: Presence
-    ranking_id: int
     welcome: Welcome
 
 
@@ -43,7 +42,7 @@ def admit(
     session: Session, settings: Settings, relay_address: str, owner: Owner, hello: Hello
 ) -> Admitted:
     _check_hello(hello, settings)
-    ladder = ladder_named(session, hello.ladder)
+    ladder = open_ladder(session, hello.ladder)
     _check_ladder(ladder, hello)
     bot = bot_named(session, ladder, owner, hello.bot)
     earlier = session.get(Presence, bot.id)
@@ -54,6 +53,8 @@ def admit(
         raise Taken(f"{bot.name} is already connected: stop it first, or choose another name")
     check_room_for(session, bot, settings.max_bots)
     version, is_new = version_with(session, bot, BotKind.CONNECTED, hello.version)
+    if version.status != VersionStatus.ACTIVE:
+        mark_for_refit(session, ladder.id)
     activate(session, version)
     version.max_tables = min(hello.max_tables, _INT32_MAX)
     version.accepts_challenges = hello.accepts_challenges
@@ -82,7 +83,7 @@ def admit(
         open_matches=[match.attempt_name for match in running],
         missed_forfeit=_missed_forfeit(session, version.id),
     )
-    return Admitted(owner, presence, running_ranking(session, ladder.id).id, welcome)
+    return Admitted(owner, presence, welcome)
 
 
 def _missed_forfeit(session: Session, version_id: int) -> Fault | None:

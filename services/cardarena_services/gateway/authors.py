@@ -17,7 +17,7 @@ from cardarena_services.runtime.archives import check_upload_size, read_upload
 from cardarena_services.runtime.peers import channel_to, check_hosting, hosting, wake_matchmaking
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.store.challenges import challenge_lineup, match_with_lineup
-from cardarena_services.store.ladders import ladder_named
+from cardarena_services.store.ladders import open_ladder
 from cardarena_services.store.models.bots import BotKind, Owner
 from cardarena_services.store.names import checked_name
 from cardarena_services.store.own_bots import match_notes, own_bot, own_bots, retire
@@ -125,7 +125,7 @@ class AuthorCalls:
         if first is None:
             raise BadInput("the first message must name the ladder and the bot")
         ladder, name = first.ladder, checked_name("a bot's name", first.bot)
-        await self._store.read(lambda session: ladder_named(session, ladder))
+        await self._store.read(lambda session: open_ladder(session, ladder))
         await asyncio.to_thread(check_hosting, settings)
         upload = bytearray(first.chunk)
         async for request in requests:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardarena.v1 import arena_pb2 as api
-from cardarena_services.store.challenges import Seated
+from cardarena_services.store.history import Seated
 from cardarena_services.store.models.matches import Match
 from cardarena_services.store.own_bots import MatchNote, OwnBot, OwnVersion
 

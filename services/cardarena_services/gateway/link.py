@@ -17,7 +17,6 @@ class Link:
     def __init__(self, admitted: Admitted, hello: Hello, latency_seconds: float) -> None:
         self.owner = admitted.owner
         self.presence = admitted.presence
-        self.ranking_id = admitted.ranking_id
         self.wants_events = hello.wants_events
         self.outbox: asyncio.Queue[PlayResponse | None] = asyncio.Queue()
         """None follows the last message of a bot that has left."""

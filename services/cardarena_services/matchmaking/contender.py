@@ -36,6 +36,7 @@ class Contender:
     """A house bot can fill other bots' tables whatever this says."""
     max_tables: int = 0
     tables_left: int | None = None
+    resting: bool = False
     just_connected: bool = False
     accepts_challenges: bool = True
 
@@ -45,7 +46,7 @@ class Contender:
 
     @property
     def free(self) -> bool:
-        return self.open_matches < self.max_matches and self.tables_left != 0
+        return self.open_matches < self.max_matches and self.tables_left != 0 and not self.resting
 
     @property
     def cost(self) -> float:

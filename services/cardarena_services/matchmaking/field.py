@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 
 from sqlmodel import Session, and_, col, not_, select
 
@@ -26,6 +27,7 @@ from cardarena_services.store.models.seasons import Season
 from cardarena_services.store.presence import is_live
 from cardarena_services.store.seasons import contesting_versions
 
+_REST_AFTER_VOID = timedelta(seconds=3)
 _CARRYING_SECONDS_A_TURN = 40e-6
 """The referee's and the worker's own work, which a bot's clock does not show."""
 
@@ -90,6 +92,9 @@ def read_fields(
     fields = {each.id: Field(each, ranking_ids[each.id]) for each in enabled_ladders(session)}
     final_fields, finalists = _read_finals(session, fields, finals)
     playing = Counter(version for each in under_way for version in set(each.version_ids))
+    # Whatever voided a match, such as a bot being busy with a person, may not have passed yet.
+    voided = Match.status == MatchStatus.VOID, col(Match.finished_at) > now() - _REST_AFTER_VOID
+    resting = set(session.exec(select(Entrant.version_id).join(Match).where(*voided)))
     promised: Counter[int] = Counter()
     for each in under_way:
         if each.match.status == MatchStatus.QUEUED:
@@ -113,6 +118,7 @@ def read_fields(
         contender = _contender(ladder, bot, version)
         contender.open_matches = playing[version.id]
         contender.budget_seconds = house_seconds if contender.house else math.inf
+        contender.resting = version.id in resting and not contender.house
         contender.finalist = version.id in finalists
         if connected:
             _add_presence(contender, version, presence, promised[version.id])

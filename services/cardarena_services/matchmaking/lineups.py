@@ -73,7 +73,7 @@ def _may_join(focus: Contender, rival: Contender) -> bool:
     if rival.house:
         return True
     # House bots are rated among themselves, so that their matches never wait on a network.
-    if focus.house or not rival.free or focus.table_seconds is None or rival.table_seconds is None:
+    if focus.house or focus.table_seconds is None or rival.table_seconds is None:
         return False
     held_up = focus.cost > max(_SLOW_TABLE_SECONDS, 2 * rival.cost)
     return not held_up or (rival.kind == BotKind.HOSTED and is_settled(rival)) or rival.finalist

@@ -10,6 +10,8 @@ from cardarena_services.matchmaking.lineups import choose_lineup, is_settled, ur
 from cardarena_services.matchmaking.sizing import FEW_TABLES, match_size
 from cardarena_services.store.models.bots import BotKind
 
+_ROUGH_DEVIATION = 12.0
+_MATCHES_WAITED = 2
 _TRICKLE_SECONDS = 60.0
 _TRICKLE_SHARE = 0.005
 """Settled bots together get at most a match a minute, and about this share of a core."""
@@ -59,15 +61,38 @@ def plan(
         reverse=True,
     )
     # Each round gives a bot one match, so one that can play several takes only spare slots.
-    while waiting := [pair for pair in waiting if wants_match(*pair)]:
+    while waiting:
+        paired = []
         for focus, field in waiting:
-            if wants_match(focus, field):
-                yield _pair(focus, field, room, match_seconds, rng)
+            lineup = wants_match(focus, field) and _lineup(focus, field, room, match_seconds, rng)
+            if lineup:
+                paired.append((focus, field))
+                yield _pair(lineup, field, room, match_seconds)
+        waiting = paired
 
 
-def _pair(focus: Contender, field: Field, room: Room, match_seconds: float, rng: Random) -> Pairing:
-    open_to = [each for each in field.active if room.hosted > 0 or each.kind != BotKind.HOSTED]
-    lineup = choose_lineup(focus, open_to, field.ladder.seats, rng)
+def _lineup(
+    focus: Contender, field: Field, room: Room, match_seconds: float, rng: Random
+) -> list[Contender]:
+    """Empty if it should wait a little for a telling rival who is in another match.
+
+    Otherwise each bot would be off again the moment that its match ended, and rivals would
+    meet only by chance. One whose own rating is still rough learns enough from anyone.
+    """
+    rivals = [
+        each
+        for each in field.active
+        if each.tables_left != 0 and (room.hosted > 0 or each.kind != BotKind.HOSTED)
+    ]
+    patient = focus.finalist or focus.deviation <= _ROUGH_DEVIATION
+    if not patient or focus.idle_seconds > _MATCHES_WAITED * match_seconds:
+        rivals = [each for each in rivals if each.house or each.free]
+    lineup = choose_lineup(focus, rivals, field.ladder.seats, rng)
+    return lineup if all(each.house or each.free for each in lineup) else []
+
+
+def _pair(lineup: list[Contender], field: Field, room: Room, match_seconds: float) -> Pairing:
+    focus = lineup[0]
     tables = match_size(lineup, field.ladder.seats, match_seconds)
     if field.tables_left is not None:
         tables = min(tables, field.tables_left)

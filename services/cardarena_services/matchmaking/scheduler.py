@@ -65,7 +65,7 @@ class Scheduler:
             )
             self._gauges.update(session, under_way, slots, not runner.refusal)
             if slots[Queue.NETWORK]:
-                self._queue_trials(session, fields)
+                self._queue_trials(session, fields, under_way)
             room = self._room(under_way, slots)
             for each in plan(fields, room, self._settings.match_seconds, self._rng):
                 purpose = Purpose.FINAL if each.field.final else Purpose.LADDER
@@ -109,13 +109,19 @@ class Scheduler:
             self._ratings[ranking_id] = {each.version_id: each for each in fitted.ratings}
             self._revisions[ranking_id] = fitted.revision
 
-    def _queue_trials(self, session: Session, fields: list[Field]) -> None:
-        for field in fields:
-            for candidate in field.on_trial:
-                if candidate.free:
-                    seats = field.ladder.seats
-                    lineup = [candidate] + [field.anchor] * max(1, seats - 1)
-                    _queue(session, field, lineup, _TRIAL_DEALS * seats, Purpose.TRIAL)
+    def _queue_trials(
+        self, session: Session, fields: list[Field], under_way: list[OpenMatch]
+    ) -> None:
+        """Oldest first, and with a share of the Runner that ladder matches cannot take."""
+        room = self._settings.hosted_matches
+        room -= sum(each.match.purpose == Purpose.TRIAL for each in under_way)
+        waiting = [(each, field) for field in fields for each in field.on_trial if each.free]
+        for candidate, field in sorted(waiting, key=lambda pair: pair[0].version_id)[
+            : max(room, 0)
+        ]:
+            seats = field.ladder.seats
+            lineup = [candidate] + [field.anchor] * max(1, seats - 1)
+            _queue(session, field, lineup, _TRIAL_DEALS * seats, Purpose.TRIAL)
 
     def _room(self, under_way: list[OpenMatch], slots: Counter[Queue]) -> Room:
         busy = Counter(each.match.queue for each in under_way)

@@ -1,10 +1,11 @@
 """A connected bot, followed from Gateway to Gateway as its stream drops and returns."""
 
 import time
+from collections import defaultdict
 
 from cardarena.match.spec import duration, fault, seconds
 from cardarena.v1.engine_pb2 import Reply
-from cardarena.v1.play_pb2 import Batch, FaultKind, MatchEnd, MatchStart
+from cardarena.v1.play_pb2 import Answer, Batch, FaultKind, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Absent, Open, Ready, RelayRequest, RelayResponse
 from cardarena_services.remote import BotAbsent, OurFault
 from cardarena_services.remote.relay import Relay
@@ -14,6 +15,7 @@ from cardarena_services.store.database import Database
 from cardarena_services.store.presence import presence_of
 
 _LOOK_SECONDS = 0.2
+_SECONDS_A_DROP = 1.0
 
 
 class ConnectedPlayer:
@@ -68,6 +70,10 @@ class ConnectedPlayer:
 
     def _await_return(self, gateway: str) -> None:
         self.close()
+        # Each return brings a new allowance for latency, so even the briefest drop must cost.
+        self._grace_seconds -= _SECONDS_A_DROP
+        if self._grace_seconds <= 0:
+            return
         give_up_at = time.monotonic() + self._grace_seconds
         while not self._open(resumed=True).HasField("ready") and time.monotonic() < give_up_at:
             if not is_serving(gateway):
@@ -79,8 +85,12 @@ class ConnectedPlayer:
 def _joined(first: Reply, second: Reply) -> Reply:
     if not first.HasField("spent"):
         return second
+    # Two answers show a repeat. Keeping more would let a bot swell the reply until it failed.
+    by_table: dict[int, list[Answer]] = defaultdict(list)
+    for answer in (*first.answers, *second.answers):
+        by_table[answer.table].append(answer)
     return Reply(
-        answers=[*first.answers, *second.answers],
+        answers=[answer for answers in by_table.values() for answer in answers[:2]],
         spent=duration(seconds(first.spent) + seconds(second.spent)),
         excused=duration(seconds(first.excused) + seconds(second.excused)),
         fault=second.fault if second.HasField("fault") else None,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cardarena.errors import BadInput
 from cardarena.match.clock import Bank
-from cardarena.match.spec import clock_of, fault, seconds
+from cardarena.match.spec import clock_of, duration, fault, seconds
 from cardarena.sdk.players import ProcessPlayer
 from cardarena.sdk.process import BotProcess
 from cardarena.sdk.source import PythonSource, folder_bot
@@ -19,6 +19,7 @@ from cardarena_services.runner.workspace import Workspace, remove_folder
 from cardarena_services.runtime.log_tail import LogTail
 from cardarena_services.runtime.settings import Settings
 
+_NOTABLE_IDLE_SECONDS = 0.1
 _WALL_SLACK = 6
 """A second clock runs on the wall with this many times the allowance: a busy host does not
 time a bot out, and a bot that sleeps cannot hold a match for long."""
@@ -74,7 +75,12 @@ class HostedBot:
         self._process.wake(seconds(batch.time_left) + loading, allowed + excused)
         reply = self._player.play(batch)
         self._process.rest()
-        self._wall.charge(turns, min(time.monotonic() - began - excused, allowed))
+        took = time.monotonic() - began
+        self._wall.charge(turns, min(took - excused, allowed))
+        # Sleep is not charged, but it is reported, so that Matchmaking knows the bot for slow.
+        if (idle := took - seconds(reply.spent)) > _NOTABLE_IDLE_SECONDS:
+            reply.spent.CopyFrom(duration(took))
+            reply.excused.CopyFrom(duration(seconds(reply.excused) + idle))
         for answer in reply.answers:
             if answer.error:
                 answer.error = self._explained(answer.error)

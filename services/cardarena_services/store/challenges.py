@@ -1,10 +1,9 @@
 """Unrated matches that an owner asks for."""
 
-from dataclasses import dataclass
-
 from sqlmodel import Session, col, select
 
 from cardarena.errors import BadInput
+from cardarena_services.store.history import Seated, lineups_of
 from cardarena_services.store.models.bots import (
     Bot,
     BotKind,
@@ -18,14 +17,6 @@ from cardarena_services.store.names import name_key
 from cardarena_services.store.own_bots import own_bot
 from cardarena_services.store.presence import presence_of
 from cardarena_services.store.refusals import NotFound, NotNow, OverLimit
-
-
-@dataclass(frozen=True)
-class Seated:
-    owner: Owner
-    bot: Bot
-    version: BotVersion
-    entrant: Entrant
 
 
 def challenge_lineup(
@@ -51,15 +42,7 @@ def match_with_lineup(session: Session, match_id: int) -> tuple[Match, list[Seat
     match = session.get(Match, match_id) if match_id < 2**63 else None
     if match is None:
         raise NotFound(f"there is no match {match_id}")
-    rows = session.exec(
-        select(Owner, Bot, BotVersion, Entrant)
-        .join(Bot, col(Bot.owner_id) == Owner.id)
-        .join(BotVersion, col(BotVersion.bot_id) == Bot.id)
-        .join(Entrant, col(Entrant.version_id) == BotVersion.id)
-        .where(Entrant.match_id == match_id)
-        .order_by(col(Entrant.number))
-    )
-    return match, [Seated(*row) for row in rows]
+    return match, lineups_of(session, [match_id])[match_id]
 
 
 def _opponent(session: Session, ladder: Ladder, name: str) -> Bot:

@@ -39,6 +39,8 @@ class Database:
                 connect_args={"connect_timeout": 5, "options": _POSTGRES_OPTIONS},
             )
         elif backend == "sqlite":
+            if parsed.database in (None, "", ":memory:"):
+                raise BadInput("a SQLite URL must name a file, as sqlite:///arena.db does")
             self.engine = create_engine(parsed, max_overflow=40, connect_args={"timeout": 30})
             event.listen(self.engine, "connect", _prepare_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)

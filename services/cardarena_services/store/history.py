@@ -2,14 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
 from sqlmodel import Session, col, select
 
-from cardarena_services.store.challenges import Seated
 from cardarena_services.store.models.bots import Bot, BotVersion, Owner
 from cardarena_services.store.models.matches import Entrant, Match, MatchStatus, PlayedTable
 from cardarena_services.store.refusals import NotFound
+
+
+@dataclass(frozen=True)
+class Seated:
+    owner: Owner
+    bot: Bot
+    version: BotVersion
+    entrant: Entrant
 
 
 def lineups_of(session: Session, match_ids: Collection[int]) -> dict[int, list[Seated]]:

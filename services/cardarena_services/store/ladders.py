@@ -16,10 +16,20 @@ def enabled_ladders(session: Session) -> Sequence[Ladder]:
 
 
 def ladder_named(session: Session, name: str) -> Ladder:
-    ladders = {ladder.name: ladder for ladder in enabled_ladders(session)}
-    if name_key(name) not in ladders:
-        raise NotFound(str(unknown("game or ladder", name[:40], ladders)))
-    return ladders[name_key(name)]
+    """Even one that the settings no longer have, as its history stays."""
+    ladder = session.exec(select(Ladder).where(Ladder.name == name_key(name))).first()
+    if ladder is None:
+        names = [each.name for each in enabled_ladders(session)]
+        raise NotFound(str(unknown("game or ladder", name[:40], names)))
+    return ladder
+
+
+def open_ladder(session: Session, name: str) -> Ladder:
+    """One that bots may enter."""
+    ladder = ladder_named(session, name)
+    if not ladder.enabled:
+        raise NotFound(f"the {ladder.name} ladder has been closed")
+    return ladder
 
 
 def running_ranking(session: Session, ladder_id: int) -> Ranking:
@@ -28,7 +38,7 @@ def running_ranking(session: Session, ladder_id: int) -> Ranking:
 
 
 def mark_for_refit(session: Session, ladder_id: int) -> None:
-    """Call it when a version leaves the list, as the others' ranks then change."""
+    """Call it when a version joins or leaves the list, and before locking any version."""
     session.exec(
         update(Ranking)
         .where(col(Ranking.ladder_id) == ladder_id)

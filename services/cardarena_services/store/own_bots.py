@@ -13,14 +13,13 @@ from cardarena_services.store.models.bots import (
     Bot,
     BotVersion,
     Owner,
-    Presence,
     VersionStatus,
 )
 from cardarena_services.store.models.ladders import Ladder, Ranking, Rating
 from cardarena_services.store.models.matches import BotLog, Entrant, Match
 from cardarena_services.store.names import name_key
-from cardarena_services.store.presence import is_live
 from cardarena_services.store.refusals import NotFound, NotNow
+from cardarena_services.store.standings import online_versions
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class MatchNote:
 
 
 def own_bots(session: Session, owner: Owner) -> list[OwnBot]:
-    online = set(session.exec(select(Presence.version_id).where(is_live())))
+    online = online_versions(session)
     running = select(Ranking.id).where(not_(col(Ranking.final)))
     rated = and_(Rating.version_id == BotVersion.id, col(Rating.ranking_id).in_(running))
     versions: dict[int, list[OwnVersion]] = defaultdict(list)

@@ -3,7 +3,7 @@
 import struct
 import zlib
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from cardarena.games.game import Game
@@ -45,6 +45,11 @@ def table_row(match_id: int, result: TableResult) -> PlayedTable:
     )
 
 
+def public_reason(kind: str, reason: str) -> str:
+    """An exception's message can quote a bot's code or keys, so only its owner sees it."""
+    return "it raised an error, or its process ended" if kind == "crash" else reason
+
+
 def replay_of(game: Game[Any, Any], table: PlayedTable, names: Sequence[str]) -> Replay:
     """`names` goes by entrant."""
     if table.secret is None or table.actions is None:
@@ -56,5 +61,8 @@ def replay_of(game: Game[Any, Any], table: PlayedTable, names: Sequence[str]) ->
         players=[names[entrant] for entrant in table.seating],
         places=list(table.places),
         scores=table.scores,
-        forfeits=[Forfeited(**forfeit) for forfeit in table.forfeits or ()],
+        forfeits=[
+            replace(Forfeited(**each), reason=public_reason(each["kind"], each["reason"]))
+            for each in table.forfeits or ()
+        ],
     )

@@ -10,6 +10,7 @@ from cardarena.text import printable
 from cardarena_services.store import leases
 from cardarena_services.store.database import now
 from cardarena_services.store.evidence import add_evidence, match_evidence, placings_of
+from cardarena_services.store.ladders import mark_for_refit
 from cardarena_services.store.models.bots import BotVersion, VersionStatus
 from cardarena_services.store.models.matches import BotLog, Entrant, Match, PlayedTable, Purpose
 from cardarena_services.store.replays import table_row
@@ -36,6 +37,8 @@ def record_result(session: Session, match: Match, outcome: Outcome, logs: Sequen
     ranking_id = session.exec(select(Match.ranking_id).where(Match.id == match.id)).one()
     if ranking_id is not None:
         add_evidence(session, ranking_id, match_evidence(version_ids, placings_of(tables)))
+    elif match.purpose == Purpose.TRIAL:
+        mark_for_refit(session, match.ladder_id)
     versions = _locked_versions(session, version_ids)
     for entrant, log in zip(entrants, logs, strict=True):
         entrant.turns = outcome.turns[entrant.number]

@@ -1,11 +1,12 @@
 """A season's life: open, then a final among frozen entries on fresh games, then closed."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlmodel import Session, and_, col, func, not_, select
 
 from cardarena.errors import unknown
+from cardarena.stats import Z_95
 from cardarena_services.store.database import now, take_lock
 from cardarena_services.store.ladders import running_ranking
 from cardarena_services.store.models.bots import Bot, BotKind, BotVersion, Owner, VersionStatus
@@ -16,6 +17,7 @@ from cardarena_services.store.names import checked_name, name_key
 from cardarena_services.store.refusals import NotFound, NotNow, Taken
 
 SCHEDULING_LOCK = "matchmaking"
+_WAIT_FOR_TRIALS = timedelta(minutes=10)
 SURE = 0.995
 """The chance at which two neighbours' order counts as known. It is high because a final
 looks again after every match."""
@@ -65,8 +67,9 @@ def open_season(
     return season
 
 
-def begin_final(session: Session, season: Season) -> None:
-    """Freeze each owner's best-rated active bot."""
+def _begin_final(session: Session, season: Season) -> None:
+    """Freeze each owner's surest strong bot: a few lucky tables do not displace a proven one."""
+    lower_bound = col(Rating.rating) - Z_95 * col(Rating.deviation)
     running = running_ranking(session, season.ladder_id)
     kinds = [BotKind.HOSTED, *([BotKind.CONNECTED] if season.admits_connected else [])]
     worst_first = session.exec(
@@ -78,13 +81,13 @@ def begin_final(session: Session, season: Season) -> None:
         )
         .where(Bot.ladder_id == season.ladder_id, not_(col(Owner.banned)))
         .where(BotVersion.status == VersionStatus.ACTIVE, col(BotVersion.kind).in_(kinds))
-        .order_by(col(Rating.rating).asc().nulls_first(), col(BotVersion.id))
+        .order_by(lower_bound.asc().nulls_first(), col(BotVersion.id))
     )
     best_of_owner = dict(worst_first.all())
     ranking = Ranking(ladder_id=season.ladder_id, final=True)
     session.add(ranking)
     session.flush()
-    season.status, season.ranking_id, season.closes_at = SeasonStatus.FINAL, ranking.id, now()
+    season.status, season.ranking_id = SeasonStatus.FINAL, ranking.id
     session.add_all(SeasonEntry(season_id=season.id, version_id=v) for v in best_of_owner.values())
 
 
@@ -108,9 +111,9 @@ def advance_seasons(session: Session) -> dict[int, int]:
     tables_left = {}
     for season in session.exec(select(Season).where(Season.status != SeasonStatus.CLOSED)).all():
         if season.status == SeasonStatus.OPEN:
-            if season.closes_at is None or season.closes_at > now():
+            if not _is_due(session, season):
                 continue
-            begin_final(session, season)
+            _begin_final(session, season)
         of_final = Match.ladder_id == season.ladder_id, Match.ranking_id == season.ranking_id
         spent = session.exec(
             select(func.sum(Match.tables)).where(*of_final, Match.status != MatchStatus.VOID)
@@ -130,6 +133,19 @@ def advance_seasons(session: Session) -> dict[int, int]:
             ratings = _final_ratings(session, season, entries)
             _close(session, season, ratings, settled=_is_sure(ratings, len(entries)))
     return tables_left
+
+
+def _is_due(session: Session, season: Season) -> bool:
+    """A bot that was submitted in time may finish its trial first."""
+    if season.closes_at is None or season.closes_at > now():
+        return False
+    on_trial = (
+        select(BotVersion.id)
+        .join(Bot)
+        .where(Bot.ladder_id == season.ladder_id, BotVersion.status == VersionStatus.TRIAL)
+        .where(BotVersion.created_at <= season.closes_at)
+    )
+    return now() > season.closes_at + _WAIT_FOR_TRIALS or session.exec(on_trial).first() is None
 
 
 def _final_ratings(session: Session, season: Season, entries: Sequence[int]) -> Sequence[Rating]:

@@ -11,7 +11,7 @@ from sqlmodel import Session, col
 
 from cardarena_services.runtime.archives import Code
 from cardarena_services.store.database import insert_into, now
-from cardarena_services.store.ladders import ladder_named
+from cardarena_services.store.ladders import open_ladder
 from cardarena_services.store.models.bots import Bot, BotKind, BotVersion, Owner, VersionStatus
 from cardarena_services.store.models.ladders import Ladder
 from cardarena_services.store.models.uploads import Upload
@@ -31,7 +31,7 @@ def accept_upload(
     session: Session, owner: Owner, ladder_name: str, bot_name: str, code: Code, max_bots: int
 ) -> Submitted:
     """The version goes on trial, unless these very files are already in play."""
-    ladder = ladder_named(session, ladder_name)
+    ladder = open_ladder(session, ladder_name)
     bot = bot_named(session, ladder, owner, checked_name("a bot's name", bot_name))
     check_room_for(session, bot, max_bots)
     version, is_new = version_with(session, bot, BotKind.HOSTED, code.digest)

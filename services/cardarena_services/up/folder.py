@@ -18,7 +18,7 @@ class DataFolder:
         self.path = path.resolve()
         self.database = self.path / "arena.db"
         self.database_url = f"sqlite:///{quote(self.database.as_posix())}"
-        self.broker = self.path / "broker"
+        self.broker = self.path / ".cardarena-broker"
         self.ladders_file = self.path / "ladders.toml"
 
     @contextmanager

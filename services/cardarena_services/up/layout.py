@@ -14,7 +14,8 @@ from cardarena_services.up.folder import DataFolder
 from cardarena_services.up.supervisor import Service
 
 _INTERNAL = ("engine", "matchmaking", "rating", "runner", "relay")
-_EVERY_INTERFACE = ("0.0.0.0", "::")
+_EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
+"""With where such a server is found on this machine."""
 _FOR_THE_RUNNER = (
     *("PATH", "HOME", "TMPDIR", "LANG", "LC_", "LD_LIBRARY_PATH", "PYTHON", "OPENBLAS_"),
     *(PREFIX + name for name in ("BOT_", "CODE_", "COMPILE", "DRAIN_", "LOG_", "RUNNER_")),
@@ -49,7 +50,7 @@ def lay_out(
         grpc_port = _reserve(held, host, grpc_port, "--grpc-port")
         inside = {name: f"127.0.0.1:{_reserve(held, '127.0.0.1', 0, '')}" for name in _INTERNAL}
     listen = f"[{host}]" if ":" in host else host
-    local = "127.0.0.1" if host in _EVERY_INTERFACE else listen
+    local = _EVERY_INTERFACE.get(host, listen)
     public = socket.gethostname() if host in _EVERY_INTERFACE else listen
     if ladders is None and folder.ladders_file.exists():
         ladders = folder.ladders_file

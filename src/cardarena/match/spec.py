@@ -63,7 +63,3 @@ def timeout_fault(allowed_seconds: float, turns: int) -> Fault:
 def fault_name(kind: FaultKind.ValueType) -> str:
     """As stored and shown: "illegal_action"."""
     return FaultKind.Name(kind).removeprefix("FAULT_KIND_").lower()
-
-
-def fault_kind(name: str) -> FaultKind.ValueType:
-    return FaultKind.Value(f"FAULT_KIND_{name.upper()}")

@@ -28,6 +28,8 @@ _USERS_MISTAKES = (
     grpc.StatusCode.NOT_FOUND,
     grpc.StatusCode.ALREADY_EXISTS,
 )
+_ARENAS_OWN_WORDS = ("the arena", "this gateway")
+"""How the arena begins when it is there but cannot serve, unlike gRPC when nothing is."""
 _NO_ANSWER = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
 
 
@@ -92,7 +94,7 @@ class Server:
         if code in _NO_ANSWER and re.search("certificate|handshake", details, re.IGNORECASE):
             advice = "if it has a private CA, give --ca FILE"
             return CardarenaError(f"cannot make a trusted connection to {self.address}: {advice}")
-        if code in _NO_ANSWER:
+        if code in _NO_ANSWER and not details.startswith(_ARENAS_OWN_WORDS):
             advice = "is it up, and is that its gRPC port?"
             return CardarenaError(f"cannot reach an arena at {self.address}: {advice}")
         if code == grpc.StatusCode.UNIMPLEMENTED:

@@ -61,6 +61,8 @@ class Connection:
         self._hello.MergeFrom(hello)
         self._idle = [Lane(player) for player in players]
         self._playing: dict[str, Lane] = {}
+        self._unconfirmed: set[str] = set()
+        """Matches from an earlier stream that have not yet gone on in this one."""
         self._stream: Duplex[PlayRequest, PlayResponse] | None = None
         self._leaving = threading.Event()
         self._welcomed = False
@@ -144,6 +146,7 @@ class Connection:
         elif lost:
             self._watcher.voided("the arena lost it while the stream was down")
         self._welcomed = True
+        self._unconfirmed = set(self._playing)
         self._pause_seconds = _FIRST_PAUSE_SECONDS
         for match in lost:
             self._drop(MatchEnd(match=match, void_reason="it ended while the stream was down"))
@@ -152,16 +155,19 @@ class Connection:
             stream.close()
 
     def _start(self, start: MatchStart) -> None:
+        self._unconfirmed.discard(start.match)
         if start.match in self._playing:
             return
         if not self._idle:
-            # The arena has dropped a match without being able to say so.
-            self._drop(MatchEnd(match=next(iter(self._playing)), void_reason="it was abandoned"))
+            # A match can end just as the stream drops, and its MatchEnd is then lost.
+            ended = next(iter(self._unconfirmed or self._playing))
+            self._drop(MatchEnd(match=ended, void_reason="it was abandoned"))
         lane = self._playing[start.match] = self._idle.pop()
         lane.start(start)
 
     def _drop(self, end: MatchEnd) -> Lane:
         lane = self._playing.pop(end.match)
+        self._unconfirmed.discard(end.match)
         self._idle.append(lane)
         lane.finish(end)
         return lane

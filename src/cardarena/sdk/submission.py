@@ -16,6 +16,7 @@ from cardarena.v1.arena_pb2 import BotVersion, ListBotsRequest, SubmitRequest, S
 _CHUNK_BYTES = 256 * 1024
 _HOPELESS_BYTES = 1024**3
 """The arena has its own limits. This one spares packing a folder that was named by mistake."""
+_LONGEST_TRIAL_SECONDS = 15 * 60
 _PATIENCE_SECONDS = 15.0
 
 
@@ -82,9 +83,10 @@ def await_trial(arena: SignedIn, sent: SubmitResponse) -> BotVersion:
             return version
         if not listed.hosting_refusal:
             hosted_at = time.monotonic()
-        elif time.monotonic() - hosted_at > _PATIENCE_SECONDS:
+        if time.monotonic() > min(hosted_at + _PATIENCE_SECONDS, began + _LONGEST_TRIAL_SECONDS):
+            why = listed.hosting_refusal or f"it has waited {_LONGEST_TRIAL_SECONDS // 60} minutes"
             raise CardarenaError(
-                f"the arena has your bot, but cannot try it yet: {listed.hosting_refusal}. "
+                f"the arena has your bot, but has not tried it yet: {why}. "
                 "`cardarena status` will show the verdict"
             )
         time.sleep(poll_pause(began))

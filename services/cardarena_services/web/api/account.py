@@ -10,7 +10,7 @@ from cardarena.errors import BadInput
 from cardarena_services.runtime.archives import read_upload
 from cardarena_services.runtime.peers import check_hosting, wake_matchmaking
 from cardarena_services.store import own_bots
-from cardarena_services.store.ladders import ladder_named
+from cardarena_services.store.ladders import open_ladder
 from cardarena_services.store.models.bots import Owner
 from cardarena_services.store.names import checked_name
 from cardarena_services.store.submissions import accept_upload
@@ -98,7 +98,7 @@ def logs(
 def _check_before_reading(site: Arena, ladder: str, bot: str) -> None:
     checked_name("a bot's name", bot)
     with site.database.reading() as session:
-        ladder_named(session, ladder)
+        open_ladder(session, ladder)
     check_hosting(site.settings)
 
 

@@ -8,6 +8,7 @@ from cardarena_services.store.ladders import ladder_named, running_ranking
 from cardarena_services.store.models.bots import LISTED, Owner
 from cardarena_services.store.own_bots import match_notes, own_bot, own_bots
 from cardarena_services.store.refusals import NotFound
+from cardarena_services.store.replays import public_reason
 from cardarena_services.store.standings import online_versions
 from cardarena_services.store.versions import find_bot
 from cardarena_services.web import shapes
@@ -89,7 +90,7 @@ class Profile:
                 match=match.id,
                 table=entrant.fault_table,
                 kind=entrant.fault_kind,
-                reason=entrant.fault_reason,
+                reason=public_reason(entrant.fault_kind, entrant.fault_reason),
                 forfeits=entrant.forfeits,
                 finished_at=match.finished_at,
             )

@@ -9,12 +9,13 @@ from sqlmodel import Session
 from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of
 from cardarena_services.store import history
-from cardarena_services.store.challenges import Seated, match_with_lineup
+from cardarena_services.store.challenges import match_with_lineup
 from cardarena_services.store.database import Database
+from cardarena_services.store.history import Seated
 from cardarena_services.store.models.bots import Bot, BotKind
 from cardarena_services.store.models.ladders import Ladder
 from cardarena_services.store.models.matches import Match, MatchStatus, PlayedTable
-from cardarena_services.store.replays import replay_of
+from cardarena_services.store.replays import public_reason, replay_of
 from cardarena_services.web import shapes
 from cardarena_services.web.views.ladders import name_fields
 
@@ -111,7 +112,7 @@ def _placing(match: Match, seated: Seated) -> shapes.Placing:
         win_rate=entrant.wins / match.tables if finished else None,
         seconds_per_turn=entrant.spent_seconds / entrant.turns if entrant.turns else None,
         forfeits=entrant.forfeits,
-        fault_reason=entrant.fault_reason,
+        fault_reason=public_reason(entrant.fault_kind, entrant.fault_reason),
         fault_table=entrant.fault_table,
         worst_table=entrant.worst_table,
     )
