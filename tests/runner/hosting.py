@@ -59,7 +59,7 @@ class Played:
     reasons: list[str]
     """One for each table that the bot forfeited."""
     log: str
-    seconds_charged: float
+    seconds_taken: float
 
 
 class Runner:

@@ -193,7 +193,9 @@ def test_a_bot_cannot_hide_its_usage_by_ending_its_main_thread(runner):
 def test_a_bot_is_charged_its_cpu_time_and_not_its_waiting(runner):
     spin = "until = time.process_time() + 0.2\nwhile time.process_time() < until: pass\n"
 
-    assert 0.2 <= check_succeeds(runner, spin + "time.sleep(1)", bank=0.8).seconds_charged < 0.8
+    check_stopped(runner, spin * 6, "the clock ran out", bank=0.8)
+    # Its sleep still shows in its time, by which its matches are sized.
+    assert check_succeeds(runner, spin + "time.sleep(1)", bank=0.8).seconds_taken > 1
 
 
 def test_a_program_that_floods_its_answers_forfeits(runner):
