@@ -3,13 +3,13 @@
 import os
 import ssl
 import time
-from contextlib import ExitStack
 from random import Random
 
 import grpc
 import httpx
 import pytest
 
+from cardarena.sdk.client import Server
 from cardarena_services.runtime.peers import is_serving
 from cardarena_services.runtime.settings import MB, Settings
 from tests.arena.history import finished_parts
@@ -30,7 +30,8 @@ pytestmark = pytest.mark.timeout(300 + SILENT_SECONDS)
 
 @pytest.fixture(scope="module")
 def arena(postgres, tmp_path_factory):
-    options = {"ladders": WITH_A_QUIET_LADDER, "settings": {"failed_logins_a_minute": 3}}
+    settings = {"failed_logins_a_minute": 3, "match_seconds": 0.05}
+    options = {"ladders": WITH_A_QUIET_LADDER, "settings": settings}
     folder = tmp_path_factory.mktemp("arena")
     with Stack(postgres, folder, without=["house-worker"], **options) as stack:
         yield stack
@@ -147,11 +148,9 @@ def test_a_long_silent_stream_stays_open_and_then_plays(arena, silent_bot):
 def test_a_forged_address_does_not_escape_the_limits(plain):
     """Last, as it shuts this address out for a minute."""
     codes = set()
-    with ExitStack() as stack:
-        channel = grpc.insecure_channel(
-            f"127.0.0.1:{plain.http_port}", [("grpc.enable_http_proxy", 0)]
-        )
-        list_bots = stack.enter_context(channel).unary_unary("/cardarena.v1.ArenaService/ListBots")
+    server = Server(f"127.0.0.1:{plain.http_port}")
+    with server.open_channel() as channel:
+        list_bots = channel.unary_unary("/cardarena.v1.ArenaService/ListBots")
         for guess in range(8):
             forged = [("authorization", "Bearer wrong"), ("x-forwarded-for", f"192.0.2.{guess}")]
             with pytest.raises(grpc.RpcError) as refusal:

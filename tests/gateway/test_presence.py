@@ -1,0 +1,34 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from cardarena.v1.arena_pb2 import Hello
+from cardarena_services.gateway.admission import admit
+from cardarena_services.gateway.calls import Store
+from cardarena_services.gateway.link import Link
+from cardarena_services.gateway.roster import Roster
+from cardarena_services.runtime.settings import Settings
+from cardarena_services.store.doorkeeper import Doorkeeper
+from cardarena_services.store.owners import sign_up
+from cardarena_services.store.presence import presence_of
+from tests.support import wait_until
+
+
+def test_presence_is_renewed_while_a_crowds_calls_hold_every_thread(database):
+    settings, hello = Settings(), Hello(ladder="kadi", bot="first")
+    with database.writing() as session:
+        admitted = admit(session, settings, "here:1", sign_up(session, "ada", "")[0], hello)
+
+    def seen_at():
+        with database.reading() as session:
+            return presence_of(session, admitted.presence.version_id).seen_at
+
+    async def crowd():
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
+        roster = Roster(Store(database, Doorkeeper(settings)), "here:1")
+        roster.add(Link(admitted, hello, 0))
+        before = seen_at()
+        renewing = asyncio.create_task(roster.keep_in_step())
+        await asyncio.to_thread(wait_until, lambda: seen_at() > before, "a renewal", 8)
+        renewing.cancel()
+
+    asyncio.run(crowd())
