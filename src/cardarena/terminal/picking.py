@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardarena.games.game import HIDDEN
 from cardarena.games.state import State
-from cardarena.terminal.sentences import why_not
+from cardarena.match.person import why_not
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_FAN, Move, Scene, Zone
 
 

@@ -3,8 +3,9 @@
 import sys
 
 from cardarena.errors import CardarenaError
+from cardarena.match.person import why_not
 from cardarena.terminal.plain import scene_lines
-from cardarena.terminal.sentences import card_guide, reasons_given, why_not
+from cardarena.terminal.sentences import card_guide, reasons_given
 from cardarena.terminal.sitting import Left, Moment, Sitting
 from cardarena.text import one_line
 

@@ -1,21 +1,12 @@
-"""What every way of playing tells a person about cards, refusals and bots' reasons."""
+"""What every way of playing tells a person about cards and bots' reasons."""
 
-import re
 from collections.abc import Iterable
 from textwrap import fill
 from typing import Any
 
 from cardarena.games.game import Card, Game
-from cardarena.games.state import State
 
 _WIDTH = 75
-_PREAMBLE = re.compile(r"^\S+ is not legal( now)?[:.] ")
-
-
-def why_not(state: State, action: int) -> str:
-    """The game's refusal, without the action's name, which a person never sees."""
-    rule = _PREAMBLE.sub("", state.game.refusal(state, action)).rstrip(".")
-    return f"{rule[:1].upper()}{rule[1:]}."
 
 
 def card_guide(game: Game[Any, Any]) -> str:

@@ -11,12 +11,13 @@ from typing import Any, Protocol
 
 from cardarena.errors import BadInput
 from cardarena.games.chance import secret_from
-from cardarena.games.game import HIDDEN, Game
-from cardarena.games.state import EVERYONE, Happening, State
-from cardarena.house import ANCHOR, PREFIX, house_bot, house_bots
+from cardarena.games.game import Game
+from cardarena.games.state import State
+from cardarena.house import ANCHOR, PREFIX, house_bot
 from cardarena.house.bot import Explanation
 from cardarena.match.driver import Fixture, play_leg
 from cardarena.match.house_player import HousePlayer
+from cardarena.match.person import adviser, as_logged, is_look, turned_down
 from cardarena.match.player import Player
 from cardarena.match.referee import Referee
 from cardarena.sdk.players import OverheardProcess, ProcessPlayer, check_loads
@@ -118,8 +119,8 @@ class Sitting:
 
     def hint(self, moment: Moment) -> str:
         """The action that the strongest house bot would take, knowing only the person's view."""
-        bots = house_bots(self.game.name)
-        return bots.get("search", bots[ANCHOR]).act(Turn.at(moment.state, Random(self.seed)))
+        bot = house_bot(self.game.name, adviser(self.game.name))
+        return bot.act(Turn.at(moment.state, Random(self.seed)))
 
     def interrupt(self) -> None:
         """From another thread, end the bots' processes so that `play` stops waiting on them."""
@@ -193,10 +194,11 @@ class _PersonPlayer:
         happenings = state.log[self._lines_told :]
         scene, look = state.scene(seat), None
         if game.tests_memory and not state.over:
-            whole, scene = scene, _turned_down(scene)
-            if whole != scene and any(_is_look(each, seat) for each in happenings):
+            whole, scene = scene, turned_down(scene)
+            if whole != scene and any(is_look(each, seat) for each in happenings):
                 look = whole
-        news = [*self._new_forfeits(), *(self._tell(game, each) for each in happenings)]
+        events = (as_logged(state, each, seat) for each in happenings)
+        news = [*self._new_forfeits(), *(game.narrate(e, self._sitting.names) for e in events)]
         round_ended = state.round != self._round and not state.over
         self._lines_told, self._round = len(state.log), state.round
         self._moment = Moment(
@@ -218,12 +220,6 @@ class _PersonPlayer:
     def close(self) -> None:
         pass
 
-    def _tell(self, game: Game[Any, Any], happening: Happening) -> str:
-        event = game.event(happening, self._sitting.seat)
-        if game.tests_memory and _is_look(happening, self._sitting.seat):
-            event.cards[:] = [HIDDEN] * len(event.cards)
-        return game.narrate(event, self._sitting.names)
-
     def _new_forfeits(self) -> list[str]:
         new = [f for f in self.referee.forfeits(_TABLE) if f.position not in self._forfeits_told]
         self._forfeits_told.update(forfeit.position for forfeit in new)
@@ -242,19 +238,6 @@ def seats_for(kind: type[Game[Any, Any]], bots: int, asked: int | None) -> int:
     if bots >= most > 1:
         raise BadInput(f"{most} seats leave room for you and {most - 1} of the {bots} bots")
     return max(kind.ladder_seats, bots + 1) if asked is None else asked
-
-
-def _is_look(happening: Happening, seat: int) -> bool:
-    return happening.seen_by != EVERYONE and bool(happening.seen_by >> seat & 1)
-
-
-def _turned_down(scene: Scene) -> Scene:
-    hidden = Scene()
-    hidden.CopyFrom(scene)
-    for zone in hidden.zones:
-        if zone.HasField("seat"):
-            zone.cards[:] = [code and HIDDEN for code in zone.cards]
-    return hidden
 
 
 def _short_name(bot: BotSource) -> str:

@@ -19,7 +19,7 @@ from cardarena.games.shenzhen.deck import CELLS, COLUMNS, DRAGON, EMPTY, FLOWER,
 from cardarena.games.shenzhen.scene import move_of
 from cardarena.games.state import Happening
 from cardarena.house.shenzhen import solver
-from cardarena.terminal.sentences import why_not
+from cardarena.match.person import why_not
 
 # Places are the columns, the cells, the flower's, and the foundations by suit.
 CELL_PLACES = range(COLUMNS, COLUMNS + CELLS)
