@@ -32,6 +32,10 @@ class Link:
     def tables_left(self) -> int | None:
         return 0 if self._asked_to_leave else self._tables_left
 
+    @property
+    def busy(self) -> bool:
+        return len(self.seats) >= self.presence.max_matches
+
     def send(self, response: PlayResponse) -> None:
         if self.outbox.qsize() >= _MOST_UNREAD_MESSAGES:
             self.cut(OverLimit("the bot has stopped reading its stream"))
@@ -61,7 +65,7 @@ class Link:
             return ""
         if self.tables_left is not None and opening.start.tables > self.tables_left:
             return "it is leaving"
-        return "it is busy" if len(self.seats) >= self.presence.max_matches else ""
+        return "it is busy" if self.busy else ""
 
     def take_seat(self, opening: Open) -> Seat:
         seat = self.seats[opening.start.match] = Seat(opening, self.send, self._latency_seconds)

@@ -2,13 +2,15 @@
 
 import asyncio
 import logging
+import time
 
 import grpc
 
 from cardarena.v1.play_pb2 import MatchEnd
-from cardarena.v1.relay_pb2 import Absent, Closed, GetHostingResponse, Ready, RelayResponse
+from cardarena.v1.relay_pb2 import Absent, Closed, GetHostingResponse, Open, Ready, RelayResponse
 from cardarena.v1.relay_pb2_grpc import RelayServiceServicer
 from cardarena_services.gateway.calls import Context
+from cardarena_services.gateway.link import Link
 from cardarena_services.gateway.roster import Roster
 from cardarena_services.runtime.logs import about_match
 from cardarena_services.runtime.serving import NO_SECRET, holds_secret
@@ -16,6 +18,8 @@ from cardarena_services.runtime.serving import NO_SECRET, holds_secret
 logger = logging.getLogger(__name__)
 
 _PATIENCE_SECONDS = 0.2
+_QUEUE_SECONDS = 3.0
+_LOOK_SECONDS = 0.02
 
 
 class ConnectedRelay(RelayServiceServicer):
@@ -35,7 +39,7 @@ class ConnectedRelay(RelayServiceServicer):
         if opening.version_id not in self._roster.links:
             # Its presence row is committed a moment before its link is listed.
             await asyncio.sleep(_PATIENCE_SECONDS)
-        link = self._roster.links.get(opening.version_id)
+        link = await self._link_with_room(opening)
         reason = "it is not connected" if link is None else link.why_not(opening)
         if link is None or reason:
             await context.write(RelayResponse(absent=Absent(reason=reason)))
@@ -58,3 +62,12 @@ class ConnectedRelay(RelayServiceServicer):
                 link.leave_seat(seat, end)
         if request:
             await context.write(RelayResponse(closed=Closed()))
+
+    async def _link_with_room(self, opening: Open) -> Link | None:
+        """Waits a little for a busy bot, so that people's turns fit between its matches."""
+        give_up_at = time.monotonic() + _QUEUE_SECONDS
+        while (link := self._roster.links.get(opening.version_id)) and link.busy:
+            if opening.resumed or time.monotonic() > give_up_at:
+                break
+            await asyncio.sleep(_LOOK_SECONDS)
+        return link
