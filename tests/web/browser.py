@@ -20,7 +20,7 @@ def chromium():
     assert program, "the tests need Chromium: install it, or name one in CARDARENA_CHROMIUM"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=program, args=["--disable-background-networking"]
+            executable_path=program, args=["--disable-background-networking", "--disable-gpu"]
         )
         yield browser
         browser.close()

@@ -7,12 +7,21 @@ from cardarena_services.store.schema import migrate
 from tests.web.site import History, serving
 
 
-def _history(folder, games=None):
+def _prepared(folder):
     database = Database(f"sqlite:///{folder / 'arena.db'}")
     migrate(database)
     with database.writing() as session:
         prepare_ladders(session, planned_ladders(None))
-    return History(database, games)
+    return database
+
+
+def _history(folder, games=None):
+    return History(_prepared(folder), games)
+
+
+@pytest.fixture(scope="module")
+def empty_database(tmp_path_factory):
+    return _prepared(tmp_path_factory.mktemp("empty"))
 
 
 @pytest.fixture(scope="session")

@@ -67,7 +67,7 @@ def open_table(
         key,
         max_age=_KEY_SECONDS,
         path=f"/api/v1/tables/{sitting.id}",
-        secure=site.url.startswith("https:"),
+        secure=site.url.lower().startswith("https:"),
         httponly=True,
         samesite="strict",
     )

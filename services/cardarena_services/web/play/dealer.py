@@ -36,8 +36,8 @@ from cardarena_services.web.play.story import Story, is_house
 from cardarena_services.web.site import Arena
 
 _TABLE = 0
-_RUN_SECONDS = 0.5
-"""After this the bots' moves so far are sent, to be watched while the rest are made."""
+_RUN_SECONDS, _RUN_ACTIONS = 0.5, 40
+"""After either, the bots' moves so far are sent, to be watched while the rest are made."""
 _STOOD_DOWN = (VersionStatus.RETIRED, VersionStatus.DISQUALIFIED)
 
 
@@ -87,7 +87,7 @@ class Dealer:
         referee, ask = self._take_up(len(self._sitting.actions))
         state, actions = referee.position(_TABLE)
         script = self._story.tutorial.script if self._story.tutorial else None
-        told, due = len(state.log), time.monotonic() + _RUN_SECONDS
+        begun, told, due = len(actions), len(state.log), time.monotonic() + _RUN_SECONDS
         with ExitStack() as visit:
             while True:
                 try:
@@ -96,7 +96,7 @@ class Dealer:
                     else:
                         reply = self._bots_reply(ask, referee, visit)
                 except (BotAbsent, OurFault) as error:
-                    if len(actions) > len(self._sitting.actions):
+                    if len(actions) > begun:
                         break
                     name = self._story.names[ask.entrant]
                     raise OurFault(f"{name} cannot play now, as {error}") from None
@@ -104,7 +104,8 @@ class Dealer:
                 if not asks or (script is not None and len(actions) == len(script)):
                     break
                 ask, public = asks[0], len(state.log) > told
-                if ask.entrant == self._sitting.seat or (public and time.monotonic() > due):
+                enough = time.monotonic() > due or len(actions) - begun >= _RUN_ACTIONS
+                if ask.entrant == self._sitting.seat or (public and enough):
                     break
                 told = len(state.log)
         return self._put_down(referee)
@@ -114,7 +115,8 @@ class Dealer:
         seat, sitting = self._story.state.seat, self._sitting
         if "version_id" not in sitting.players[seat] or self._has_forfeited(seat):
             raise NotNow("the table is not waiting for an owner's bot")
-        gone = Forfeited(seat, fault_name(FAULT_KIND_GONE), "it was away", len(sitting.actions))
+        reason = "the person stopped waiting for it"
+        gone = Forfeited(seat, fault_name(FAULT_KIND_GONE), reason, len(sitting.actions))
         sitting.forfeits = [*sitting.forfeits, asdict(gone)]
         return self._put_down(self._take_up(len(sitting.actions))[0])
 
@@ -124,6 +126,8 @@ class Dealer:
             return lesson.action
         played = len(self._sitting.actions)
         _, ask = self._take_up(played)
+        if len(legal := ask.batch.turns[0].legal) == 1:
+            return legal[0]
         player = house_player(self._game.name, adviser(self._game.name), shared_interpreter=True)
         with self._thinking():
             player.start(self._start(ask.entrant, played))

@@ -94,6 +94,8 @@ class Progress(Shape):
     """Whether it is the bots' turn: POST to /advance."""
     lapse: str | None
     """If the prompt is open only briefly, the action that letting it pass means."""
+    surrenders: list[str]
+    """The legal actions that give the game up, and so deserve a second thought."""
     coaching: Coaching | None
     result: Result | None
 

@@ -71,6 +71,7 @@ class Story:
             frames=frames,
             waiting=not self.ended and not self.persons_turn,
             lapse=self.game.actions[state.default_action()] if timed else None,
+            surrenders=_surrenders(state),
             coaching=self.coaching(),
             result=self._result() if state.over else None,
         )
@@ -154,3 +155,15 @@ class Story:
 
 def is_house(bot: str) -> bool:
     return bot.startswith(PREFIX)
+
+
+def _surrenders(state: State) -> list[str]:
+    """Buttons that end the game for no gain. Looking ahead is fair only in a game of one seat."""
+
+    def gives_up(action: str) -> bool:
+        after = state.copy()
+        after.apply(state.game.action_ids[action])
+        return after.over and after.scores() == state.scores()
+
+    moves = state.scene(0).moves if state.game.solo else []
+    return [move.action for move in moves if not move.cards and gives_up(move.action)]

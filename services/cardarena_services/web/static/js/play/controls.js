@@ -14,15 +14,19 @@ export class Controls {
   #buttons;
   #table;
   #refuse;
+  #wordy;
   #picking = null;
   #resolve;
   #suggested = null;
   #drag = null;
   #keyboard = false;
 
-  /** `refuse(codes, dropped)` is told of cards that make no move. `codes` are given if they are the person's own. */
-  constructor(root, buttons, table, refuse) {
-    [this.#root, this.#buttons, this.#table, this.#refuse] = [root, buttons, table, refuse];
+  /**
+   * `refuse(codes, dropped)` is told of cards that make no move, by code if they are the person's
+   * own. A finger cannot point without pressing, so its first tap only picks a card in `wordy`.
+   */
+  constructor(root, buttons, table, refuse, wordy) {
+    [this.#root, this.#buttons, this.#table, this.#refuse, this.#wordy] = [root, buttons, table, refuse, wordy];
     root.addEventListener("pointerdown", (event) => this.#press(event));
     addEventListener("pointermove", (event) => this.#pull(event));
     addEventListener("pointerup", (event) => this.#release(event));
@@ -34,6 +38,8 @@ export class Controls {
   choose(scene, moves) {
     this.#picking = new Picking(scene, moves, this.#table.viewer);
     this.#suggested = null;
+    // A drop that never reached the arena has left its cards astray.
+    for (const image of this.#root.querySelectorAll(".spot > .card")) image.style.cssText = "";
     this.show();
     if (this.#keyboard) (this.#stops()[0] ?? this.#buttons.firstChild)?.focus({ preventScroll: true });
     return new Promise((resolve) => (this.#resolve = resolve));
@@ -63,7 +69,7 @@ export class Controls {
       const [picked, playable] = [Boolean(picking?.has(spot)), Boolean(picking?.joins(spot))];
       part.classList.toggle("picked", picked);
       part.classList.toggle("playable", playable);
-      part.classList.toggle("idle", Boolean(picking?.isOwn(spot.zone)) && !playable && picking.moves.some((move) => move.cards[0]?.zone === spot.zone));
+      part.classList.toggle("idle", Boolean(picking?.isOwn(spot.zone)) && !playable && part.matches(".fan:only-child *"));
       part.classList.toggle("suggested", Boolean(suggested?.cards.some((each) => each.zone === spot.zone && each.index === spot.index)));
       Object.assign(part, { role: playable ? "button" : null, ariaPressed: playable ? picked : null });
       if (playable) part.tabIndex = 0;
@@ -95,11 +101,12 @@ export class Controls {
     this.show();
   }
 
-  #tap(part) {
+  #tap(part, byFinger = false) {
     const [picking, spot] = [this.#picking, spotOf(part)];
     if (picking.has(spot)) picking.unpick(spot);
     else if (!picking.pick(spot)) return this.#refuseCards([spot], false);
-    if (picking.quick && picking.picked.length && picking.offered().length === 1) return this.settle(picking.offered()[0].action);
+    const quick = picking.quick && !(byFinger && this.#wordy.has(part.dataset.code));
+    if (quick && picking.picked.length && picking.offered().length === 1) return this.settle(picking.offered()[0].action);
     sound("pick");
     this.show();
   }
@@ -141,7 +148,7 @@ export class Controls {
     // A click among the person's own cards is always a pick, never a drop.
     const onto = drag.zone && !this.#picking.isOwn(drag.zone) ? this.#movesOnto(drag.zone) : [];
     if (onto.length === 1) this.settle(onto[0].action);
-    else if (drag.part) this.#tap(drag.part);
+    else if (drag.part) this.#tap(drag.part, event.pointerType === "touch");
   }
 
   #drop(drag, under) {

@@ -115,7 +115,7 @@ async function choose({ lapse, coaching }) {
   done.abort();
   page.dataset.state = "busy";
   byId("hint").disabled = true;
-  remark.textContent = "";
+  remark.textContent = byId("ability").textContent = "";
   return action;
 }
 
@@ -157,7 +157,9 @@ async function play(progress) {
     if (progress.waiting) {
       progress = (await early) ?? (await send("advance"));
     } else {
-      const action = await choose(progress);
+      let action;
+      do action = await choose(progress);
+      while (progress.surrenders.includes(action) && !confirm("Give this game up?"));
       say("");
       progress = await send("moves", { action });
     }
@@ -176,6 +178,7 @@ async function finish({ result, coaching }) {
 
 async function hint() {
   const { step } = frame;
+  Object.assign(remark, { className: "", textContent: "Thinking…" });
   try {
     const { action } = await api(`${address}/hint?step=${step}`);
     const move = step === frame.step && controls.suggest(action);
@@ -198,6 +201,7 @@ async function refuse(codes, dropped) {
 function preview({ target }) {
   const face = game.cards.find(({ code }) => code === target.closest(".spot")?.dataset.code);
   if (!face) return;
+  byId("ability").textContent = face.ability && `${face.name}: ${face.ability}`;
   const picture = Object.assign(element("img"), { src: table.url(face.code), alt: "" });
   byId("preview").replaceChildren(picture, element("div", "", element("b", "", sentence(face.name).slice(0, -1)), element("p", "", face.ability)));
 }
@@ -240,7 +244,7 @@ try {
   const style = recall("style", game.card_styles.at(byId("table").clientWidth < 620 ? -1 : 0));
   const [names, avatars] = [view.players.map(({ name }) => name), view.players.map(({ avatar }) => avatarUrl(avatar))];
   table = new Table(byId("table"), { game, names, avatars, viewer: view.order.seat, style });
-  controls = new Controls(byId("table"), buttons, table, refuse);
+  controls = new Controls(byId("table"), buttons, table, refuse, new Set(game.cards.filter((card) => card.ability).map((card) => card.code)));
   listen();
   // What has been watched is not shown again, so a reload gives no second look.
   const last = view.frames.at(-1).step;

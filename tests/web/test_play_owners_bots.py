@@ -1,0 +1,65 @@
+"""A person plays owners' bots, in a whole arena."""
+
+import signal
+
+from tests.arena.user import TWO_LINE_BOT
+from tests.support import wait_until
+from tests.web.playing import Person
+
+FAILS_A_PERSON_ON_ITS_SECOND_TURN = """
+    def act(turn):
+        if not turn.table.startswith("person"):
+            return turn.legal[0]
+        return "draw" if len(turn.view.hand) == 4 else "nonsense"
+"""
+
+
+def sit_against(arena, user, name):
+    person, bot = Person(arena.url), f"blitz/{user.name}/{name}"
+    wait_until(lambda: bot in person.client.get("/play/kadi").text, f"{bot} to be offered")
+    assert "only its ladder's game" in person.order("kadi", [bot, bot]).json()["detail"]
+    return person.sit("kadi", [bot])
+
+
+def take_turn(person):
+    """Drawing never ends the table, and always passes the turn."""
+    person.move("draw")
+    return person.wait_for_turn().frames[-1]["events"]
+
+
+def test_a_hosted_bot_plays_and_its_fault_shows_no_card(arena, user):
+    user.write("bot.py", FAILS_A_PERSON_ON_ITS_SECOND_TURN)
+    user.ok("submit", "blitz", "bot.py", "--name", "kept")
+    try:
+        person = sit_against(arena, user, "kept")
+        assert [event["text"] for event in take_turn(person)] == ["Bot 0 draws a card."]
+        assert (
+            take_turn(person)[0]["text"] == "Bot 0 forfeits (illegal action). The house plays on."
+        )
+        assert person.play_out()["places"] == [1, 2]
+    finally:
+        user.ok("retire", "kept")
+
+
+def test_a_connected_bot_plays_between_its_ladder_matches_and_may_leave(arena, user):
+    user.write("bot.py", TWO_LINE_BOT)
+    bot = user.start("connect", "blitz", "bot.py", "--name", "live", "--challenges")
+    person = sit_against(arena, user, "live")
+    for _ in range(2):
+        person.move("draw")
+        wait_until(lambda: person.post("advance").is_success, "the bot to have a moment")
+        person.catch_up()
+        assert person.frames[-1]["events"][0]["seat"] == 1
+
+    played = arena.rows("blitz").get((user.name, "live"), {"tables": 0})["tables"]
+    wait_until(
+        lambda: arena.rows("blitz").get((user.name, "live"), {"tables": 0})["tables"] > played,
+        "its ladder matches to go on while the person thinks",
+    )
+
+    bot.process.send_signal(signal.SIGINT)
+    assert bot.finish() == 0
+    person.move("draw")
+    assert "Bot 0 cannot play now" in person.post("advance").json()["detail"]
+    assert person.post("stand-in").is_success
+    assert person.play_out()["places"] == [1, 2]
