@@ -145,13 +145,13 @@ def test_a_long_silent_stream_stays_open_and_then_plays(arena, silent_bot):
     assert len(bot.ended) == 3
 
 
-def test_a_forged_address_does_not_escape_the_limits(plain):
+def test_every_refusal_keeps_its_status_and_a_forged_address_escapes_no_limit(plain):
     """Last, as it shuts this address out for a minute."""
     codes = set()
     server = Server(f"127.0.0.1:{plain.http_port}")
     with server.open_channel() as channel:
         list_bots = channel.unary_unary("/cardarena.v1.ArenaService/ListBots")
-        for guess in range(8):
+        for guess in range(60):
             forged = [("authorization", "Bearer wrong"), ("x-forwarded-for", f"192.0.2.{guess}")]
             with pytest.raises(grpc.RpcError) as refusal:
                 list_bots(b"", metadata=forged, timeout=20)
