@@ -96,3 +96,10 @@ def test_leaving_a_table_never_helps_against_anyone(scores, others_gone, name):
     left = final_places(game, scores, others_gone | {0})
     for rival in (1, 2, 3):
         assert np.sign(left[rival] - left[0]) <= np.sign(stayed[rival] - stayed[0])
+
+
+def test_one_rough_rating_makes_only_that_bot_urgent():
+    settled = [duel(1, 0, 2000, 2000), duel(2, 0, 2000, 2000), duel(1, 2, 2000, 2000)]
+    before, after = rows_for(*settled), rows_for(*settled, duel(3, 0, 3, 3))
+    assert after[3]["gain"] > 1000 * after[1]["gain"]
+    assert after[1]["gain"] < 2 * before[1]["gain"]

@@ -82,12 +82,13 @@ def _may_join(focus: Contender, rival: Contender) -> bool:
 def _gain(first: Contender, second: Contender) -> float:
     if not (first.rated_tables and second.rated_tables):
         return 1e6 if not second.rated_tables else 1e3 * _closeness(first, second)
-    known = first.rival_gains.get(second.version_id) or second.rival_gains.get(first.version_id)
-    # A pair that neither lists is worth no more than the least that either does.
-    least = min(
-        [first.gain, second.gain, *first.rival_gains.values(), *second.rival_gains.values()]
-    )
-    return known or max(least, 1e-9) * _closeness(first, second)
+    return _share(first, second) + _share(second, first)
+
+
+def _share(own: Contender, rival: Contender) -> float:
+    # A rival that it does not list is worth no more than the least that it does.
+    least = min([own.gain, *own.rival_gains.values()]) * _closeness(own, rival)
+    return max(own.rival_gains.get(rival.version_id, least), 1e-9)
 
 
 def _closeness(first: Contender, second: Contender) -> float:

@@ -21,7 +21,7 @@ class Doubt:
     worst_rank: int
     beats_next: float | None
     gain: float
-    """What its most telling games would teach."""
+    """What its most telling games would teach about it."""
     rivals: dict[int, float]
     """What a game against each of its most telling opponents would."""
 
@@ -30,7 +30,8 @@ def doubts(fit: Fit, listed: Indices) -> dict[int, Doubt]:
     """By version, best first.
 
     A game's gain is how far it would shrink a weighted sum of the variances of rating
-    gaps, where a gap weighs most when its sign is in doubt.
+    gaps, where a gap weighs most when its sign is in doubt. Each of the two is credited only
+    its own share, or every bot would seem urgent while any one rating was rough.
     """
     order = listed[np.argsort(-fit.ratings[listed], kind="stable")]
     ratings, covariance = fit.ratings[order], fit.covariance[np.ix_(order, order)]
@@ -42,7 +43,10 @@ def doubts(fit: Fit, listed: Indices) -> dict[int, Doubt]:
     np.fill_diagonal(weights, 0.0)
     concern = np.diag(weights.sum(axis=1) + _SCALE_WEIGHT) - weights
     shrinkage = _of_differences(covariance @ concern @ covariance)
-    gains = shrinkage / np.cosh(gaps / ELO_PER_LOGIT / 2) ** 2
+    # What a version's least telling game would teach is nearly all about itself.
+    own = np.partition(shrinkage, min(1, len(order) - 1), axis=1)[:, :2].max(axis=1) + 1e-12
+    shares = own[:, None] / (own[:, None] + own[None, :])
+    gains = shrinkage * shares / np.cosh(gaps / ELO_PER_LOGIT / 2) ** 2
     telling = np.argsort(-gains, axis=1)[:, :_RIVALS_KEPT]
 
     surely_above, surely_below = (scores < -Z_95).sum(axis=1), (scores > Z_95).sum(axis=1)

@@ -111,7 +111,7 @@ class VersionRating(_message.Message):
     provisional: _builtins.bool
     """Whether it has few tables, or no chain of games to the anchor."""
     gain: _builtins.float
-    """How much its most telling games would teach. Only ratios mean anything."""
+    """How much its most telling games would teach about it. Only ratios mean anything."""
     @_builtins.property
     def rival_gains(self) -> _containers.ScalarMap[_builtins.int, _builtins.float]:
         """What a game against each of its most telling opponents would, by version id."""
