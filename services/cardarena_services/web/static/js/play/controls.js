@@ -103,10 +103,11 @@ export class Controls {
 
   #tap(part, byFinger = false) {
     const [picking, spot] = [this.#picking, spotOf(part)];
-    if (picking.has(spot)) picking.unpick(spot);
-    else if (!picking.pick(spot)) return this.#refuseCards([spot], false);
-    const quick = picking.quick && !(byFinger && this.#wordy.has(part.dataset.code));
-    if (quick && picking.picked.length && picking.offered().length === 1) return this.settle(picking.offered()[0].action);
+    const again = picking.has(spot);
+    if (!again && !picking.pick(spot)) return this.#refuseCards([spot], false);
+    const reading = byFinger && !again && this.#wordy.has(part.dataset.code) && picking.isOwn(spot.zone);
+    if (picking.quick && !reading && picking.offered().length === 1) return this.settle(picking.offered()[0].action);
+    if (again) picking.unpick(spot);
     sound("pick");
     this.show();
   }

@@ -111,6 +111,8 @@ async function choose({ lapse, coaching }) {
   if (frame.events.some(({ seat }) => seat !== null && seat !== table.viewer)) sound("turn");
   Object.assign(page.dataset, { state: "choosing", step: frame.step });
   byId("hint").disabled = false;
+  // The bar floats over a tall table, and must not hide the hand.
+  scrollBy(0, Math.max(0, byId("table").getBoundingClientRect().bottom - prompt.parentElement.getBoundingClientRect().top));
   const action = await chosen;
   done.abort();
   page.dataset.state = "busy";
