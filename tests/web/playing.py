@@ -67,9 +67,9 @@ class Person:
         self.frames += self.progress["frames"]
 
 
-def at_once(page):
-    """The fastest speed, as the settings would leave it."""
-    page.add_init_script("localStorage.setItem('play.speed', '100')")
+def at_once(page, speed=100):
+    """By default the fastest speed, as the settings would leave it."""
+    page.add_init_script(f"localStorage.setItem('play.speed', '{speed}')")
     return page
 
 

@@ -107,6 +107,25 @@ def test_each_tutorial_waits_for_every_move_on_a_phone(site, browse, game):
     expect(page.get_by_role("heading", name="Tutorial complete")).to_be_visible()
 
 
+@pytest.mark.parametrize(
+    ("game", "option", "carried"),
+    [("gostop", "hands", "deals hand 2"), ("richman", "rounds", "back to")],
+)
+def test_an_animated_match_goes_on_to_its_next_round(
+    site, empty_database, browse, deal, game, option, carried
+):
+    deal(SHORT_DEALS[game])
+    page = at_once(browse(site.url), speed=20)
+    page.goto(f"/play/{game}")
+    page.fill(f"#options [name={option}]", "2")
+    page.get_by_role("button", name="Deal").click()
+    while next_turn(page) and carried not in page.inner_text("#log"):
+        click_move(page, good_move(page, empty_database))
+    expect(page.locator("#sheet-title")).to_have_text("The round is over")
+    expect(page.locator(".middle .facts")).to_contain_text("2 of 2")
+    expect(page.locator("#table .card:not(.spot > *)")).to_have_count(0)
+
+
 def test_a_run_is_dragged_and_snaps_back_from_a_wrong_place(site, browse):
     page = learn(browse(site.url), "shenzhen")
     drag(page, card(page, "G5"), card(page, "B8"))

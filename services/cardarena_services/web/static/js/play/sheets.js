@@ -48,7 +48,7 @@ function recap(events, table) {
 }
 
 export function showRound(view, table, events, scores) {
-  return show("The round is over", [recap(events, table), ...scoreboard(view, scores)], "Next round");
+  return show("The round is over", [...scoreboard(view, scores), recap(events, table)], "Next round");
 }
 
 /** A game of one seat has no places, so its last event says how it went. */
@@ -62,7 +62,7 @@ export function showResult(view, table, events, { places, scores, replay_url }) 
   const problem = Object.assign(element("p", "notice"), { hidden: true, role: "alert" });
   const again = () => openTable({ ...order, seat: (order.seat + 1) % places.length }, problem);
   const choices = [button(places.length > 1 ? "Rematch" : "New deal", again, "primary"), link("Watch the replay", replay_url), link("New table", `/play/${order.game}`)];
-  const body = [...(places.length > 1 ? [recap(events, table)] : []), ...scoreboard(view, scores, places), problem];
+  const body = [...scoreboard(view, scores, places), ...(places.length > 1 ? [recap(events, table)] : []), problem];
   return show(title, body, "See the table", choices);
 }
 
