@@ -53,7 +53,8 @@ def admit(
         raise Taken(f"{bot.name} is already connected: stop it first, or choose another name")
     check_room_for(session, bot, settings.max_bots)
     version, is_new = version_with(session, bot, BotKind.CONNECTED, hello.version)
-    if version.status != VersionStatus.ACTIVE:
+    first_ever = is_new and version.number == 1
+    if version.status != VersionStatus.ACTIVE and not first_ever:
         mark_for_refit(session, ladder.id)
     activate(session, version)
     version.max_tables = min(hello.max_tables, _INT32_MAX)
