@@ -108,14 +108,14 @@ def test_each_tutorial_waits_for_every_move_on_a_phone(site, browse, game):
 
 
 @pytest.mark.parametrize(
-    ("game", "option", "carried"),
-    [("gostop", "hands", "deals hand 2"), ("richman", "rounds", "back to")],
+    ("game", "option", "carried", "speed"),
+    [("gostop", "hands", "deals hand 2", 20), ("richman", "rounds", "back to", 100)],
 )
-def test_an_animated_match_goes_on_to_its_next_round(
-    site, empty_database, browse, deal, game, option, carried
+def test_a_match_goes_on_to_its_next_round(
+    site, empty_database, browse, deal, game, option, carried, speed
 ):
     deal(SHORT_DEALS[game])
-    page = at_once(browse(site.url), speed=20)
+    page = at_once(browse(site.url), speed)
     page.goto(f"/play/{game}")
     page.fill(f"#options [name={option}]", "2")
     page.get_by_role("button", name="Deal").click()
