@@ -40,9 +40,9 @@ export class Table {
     return this.#root.querySelector(`[data-seat="${number}"]`);
   }
 
-  /** Fetches every face, so that none is blank when it first turns up. */
-  preload() {
-    for (const code of [HIDDEN, ...this.#faces.keys()]) new Image().src = this.url(code);
+  /** Fetches every face, so that none is blank when it turns up. One at a time, to delay no move. */
+  async preload() {
+    for (const code of this.#faces.keys()) await fetch(this.url(code), { priority: "low" }).then((answer) => answer.blob(), () => null);
   }
 
   /** The address of a card's picture. */
