@@ -50,6 +50,11 @@ def public_reason(kind: str, reason: str) -> str:
     return "it raised an error, or its process ended" if kind == "crash" else reason
 
 
+def public_forfeits(stored: Sequence[dict[str, Any]]) -> list[Forfeited]:
+    forfeits = (Forfeited(**each) for each in stored)
+    return [replace(each, reason=public_reason(each.kind, each.reason)) for each in forfeits]
+
+
 def replay_of(game: Game[Any, Any], table: PlayedTable, names: Sequence[str]) -> Replay:
     """`names` goes by entrant."""
     if table.secret is None or table.actions is None:
@@ -61,8 +66,5 @@ def replay_of(game: Game[Any, Any], table: PlayedTable, names: Sequence[str]) ->
         players=[names[entrant] for entrant in table.seating],
         places=list(table.places),
         scores=table.scores,
-        forfeits=[
-            replace(Forfeited(**each), reason=public_reason(each["kind"], each["reason"]))
-            for each in table.forfeits or ()
-        ],
+        forfeits=public_forfeits(table.forfeits or ()),
     )

@@ -8,12 +8,13 @@ from cardarena.games.tutorial import Tutorial, tutorial_of
 from cardarena.house import PREFIX, house_bot
 from cardarena.house.bot import HouseBot
 from cardarena.match.person import as_logged, turned_down
-from cardarena.match.replay import Forfeited, Replay
+from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of
 from cardarena.match.table import final_places
 from cardarena.sdk.dialects import as_json
 from cardarena_services.store.models.sittings import Sitting
 from cardarena_services.store.refusals import NotNow
+from cardarena_services.store.replays import public_forfeits
 from cardarena_services.web.play.shapes import Coaching, Progress, Result, SeatFrame, Told
 
 _MOST_SCENES = 60
@@ -90,7 +91,7 @@ class Story:
         if not self.state.over:
             raise NotNow("a table has no replay until it is over")
         sitting, scores = self.sitting, self.state.scores()
-        forfeits = [Forfeited(**each) for each in sitting.forfeits]
+        forfeits = public_forfeits(sitting.forfeits)
         places = final_places(self.game, scores, [each.position for each in forfeits])
         boards = [sitting.actions]
         return Replay(self.game, sitting.secret, boards, self.names, places, scores, forfeits)
