@@ -109,7 +109,6 @@ services:
   migrate:
     <<: *service
     build: { context: ., dockerfile: deploy/Dockerfile }
-    pull_policy: build
     restart: "no"
     command: [cardarena, migrate]
     environment:

@@ -52,7 +52,7 @@ metadata.set("authorization", `Bearer ${token.trim()}`);
 const hello = {
   ladder,
   bot: name,
-  version: createHash("sha256").update(readFileSync(__filename)).digest("hex").slice(0, 16),
+  fingerprint: createHash("sha256").update(readFileSync(__filename)).digest("hex").slice(0, 16),
   protocol_version: 1,
   instance: randomUUID(),
 };

@@ -3,9 +3,12 @@
 from contextlib import ExitStack
 
 import pytest
+from sqlmodel import col, select
 
 from cardarena_services.runtime.ladder_file import planned_ladders
 from cardarena_services.store.database import Database
+from cardarena_services.store.models.bots import Bot, BotVersion, Owner, VersionStatus
+from cardarena_services.store.own_bots import retire_all
 from cardarena_services.store.preparation import prepare_ladders
 from cardarena_services.store.schema import migrate
 from tests.arena.servers import Postgres
@@ -34,15 +37,25 @@ def postgres():
 
 
 @pytest.fixture(scope="session")
-def arena(postgres, tmp_path_factory):
-    """Shared by the whole run, so leave its services up and no bot of yours playing.
-
-    It has no house worker, and so rests between tests.
-    """
+def shared_arena(postgres, tmp_path_factory):
     folder = tmp_path_factory.mktemp("arena")
     options = {"ladders": SHARED_LADDERS, "settings": {"grace_seconds": 8}}
     with Stack(postgres, folder, without=["house-worker"], **options) as stack:
         yield stack
+
+
+@pytest.fixture
+def arena(shared_arena):
+    """Shared by the whole run, so leave its services up.
+
+    It has no house worker, and its bots are retired after each test, so it rests between them.
+    """
+    yield shared_arena
+    with shared_arena.database.writing() as session:
+        in_play = col(BotVersion.status).in_((VersionStatus.ACTIVE, VersionStatus.TRIAL))
+        hosting = select(Bot.owner_id).join(BotVersion).where(in_play, BotVersion.kind == "hosted")
+        for owner in session.exec(select(Owner).where(col(Owner.id).in_(hosting))).all():
+            retire_all(session, owner, "its test ended")
 
 
 @pytest.fixture

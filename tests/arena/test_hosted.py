@@ -1,19 +1,22 @@
 """Submitting, inspecting, challenging and retiring, through the `cardarena` command."""
 
+import asyncio
 import json
 import os
-from contextlib import suppress
 
 import pytest
 
 from cardarena_services.runtime.archives import read_upload
-from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.models.bots import BotVersion
+from cardarena_services.runtime.settings import MB, Settings
+from cardarena_services.store.database import now
+from cardarena_services.store.doorkeeper import Doorkeeper
+from cardarena_services.store.models.bots import BotVersion, Owner
 from cardarena_services.store.models.matches import Purpose
 from cardarena_services.store.models.uploads import Upload
 from cardarena_services.store.own_bots import own_bot, own_bots, retire
 from cardarena_services.store.owners import find_owner, sign_up
 from cardarena_services.store.refusals import NotNow, OverLimit
+from cardarena_services.store.seasons import advance_seasons, open_season
 from cardarena_services.store.submissions import accept_upload
 from cardarena_services.up.folder import DataFolder
 from cardarena_services.up.layout import lay_out
@@ -27,24 +30,15 @@ from tests.support import CARDARENA, free_port, wait_until
 BROKEN_BOT = "def act(turn):\n    print('\\x1b[2Jmy private notes')\n    return {}['oops']\n"
 
 
-@pytest.fixture
-def author(arena, user):
-    """Whose bots leave the shared arena when the test ends."""
-    yield user
-    with arena.database.writing() as session:
-        for own in own_bots(session, find_owner(session, user.name)):
-            with suppress(NotNow):
-                retire(session, own.bot)
-
-
 def submit(user, path, name="first", ladder="kadi"):
     return json.loads(user.run("submit", ladder, path, "--name", name, "--json").stdout)
 
 
-def store_upload(database, owner, name, max_bots=5):
-    code = read_upload(TWO_LINE_BOT.encode(), Settings(), "bot.py")
+def store_upload(database, owner, name, text=TWO_LINE_BOT, **limits):
+    code = read_upload(text.encode(), Settings(), "bot.py")
     with database.writing() as session:
-        return accept_upload(session, find_owner(session, owner), "kadi", name, code, max_bots)
+        settings = Settings(**limits)
+        return accept_upload(session, settings, find_owner(session, owner), "kadi", name, code)
 
 
 def statuses(user):
@@ -52,8 +46,8 @@ def statuses(user):
     return {version["version"]: version["status"] for version in bot["versions"]}
 
 
-def test_a_submitted_bot_passes_its_trial_is_rated_and_can_be_retired(arena, author):
-    author.write("choice.py", "def choose(legal):\n    return legal[0]\n")
+def test_a_submitted_bot_passes_its_trial_is_rated_and_can_be_retired(arena, user):
+    user.write("choice.py", "def choose(legal):\n    return legal[0]\n")
     bot = """
         from choice import choose
         MAX_TABLES = 2
@@ -61,33 +55,33 @@ def test_a_submitted_bot_passes_its_trial_is_rated_and_can_be_retired(arena, aut
         def act(turn):
             return choose(turn.legal)
     """
-    said = author.ok("submit", "contest", author.write("mine.py", bot), "--name", "first")
+    said = user.ok("submit", "contest", user.write("mine.py", bot), "--name", "first")
 
     assert "passed its trial" in said
-    wait_until(lambda: (author.name, "first") in arena.rows("contest"), "its rating")
-    (trial, entrant), (rated, _), *_ = finished_parts(arena, author.name)
+    wait_until(lambda: (user.name, "first") in arena.rows("contest"), "its rating")
+    (trial, entrant), (rated, _), *_ = finished_parts(arena, user.name)
     assert (trial.purpose, trial.ranking_id) == (Purpose.TRIAL, None)
     assert rated.rotated and rated.tables <= 2 * rated.seats
     check_stored_whole(arena, rated)
     assert arena.all(BotVersion, BotVersion.id == entrant.version_id)[0].max_tables == 2
-    assert "active, hosted" in author.ok("status")
+    assert "active, hosted" in user.ok("status")
 
-    author.ok("retire", "FIRST")
+    user.ok("retire", "FIRST")
 
-    assert "loaded" in author.ok("logs", "first")
-    assert statuses(author) == {1: "retired"}
-    assert (author.name, "first") not in arena.rows("contest")
-    assert "nothing to retire" in author.refused("retire", "first", status=1)
+    assert "loaded" in user.ok("logs", "first")
+    assert statuses(user) == {1: "retired"}
+    assert (user.name, "first") not in arena.rows("contest")
+    assert "nothing to retire" in user.refused("retire", "first", status=1)
 
 
-def test_a_failed_trial_shows_the_traceback_to_its_owner_alone(arena, author):
-    done = author.run("submit", "kadi", author.write("bot.py", BROKEN_BOT), "--name", "first")
+def test_a_failed_trial_shows_the_traceback_to_its_owner_alone(arena, user):
+    done = user.run("submit", "kadi", user.write("bot.py", BROKEN_BOT), "--name", "first")
 
     assert done.returncode == 1
     assert "File \"bot.py\", line 3, in act\n    return {}['oops']" in done.stderr
     assert done.stderr.endswith("failed its trial: KeyError: 'oops' (bot.py, line 3)\n")
-    assert "rejected: KeyError: 'oops'" in author.ok("status")
-    logs = author.ok("logs", "first")
+    assert "rejected: KeyError: 'oops'" in user.ok("status")
+    logs = user.ok("logs", "first")
     assert "my private notes" in logs
     assert "\x1b" not in logs + done.stderr
     stranger = arena.user()
@@ -95,54 +89,54 @@ def test_a_failed_trial_shows_the_traceback_to_its_owner_alone(arena, author):
         assert "unknown bot of yours" in stranger.refused(command, "first", status=2)
 
 
-def test_a_rejected_version_leaves_the_last_one_playing_and_old_files_resume_theirs(author):
-    one, two = author.write("one.py", TWO_LINE_BOT), author.write("two.py", TWO_LINE_BOT)
-    assert submit(author, one)["passed"]
+def test_a_rejected_version_leaves_the_last_one_playing_and_old_files_resume_theirs(user):
+    one, two = user.write("one.py", TWO_LINE_BOT), user.write("two.py", TWO_LINE_BOT)
+    assert submit(user, one)["passed"]
 
-    broken = submit(author, author.write("broken.py", "import no_such_package"))
+    broken = submit(user, user.write("broken.py", "import no_such_package"))
     assert "Traceback" in broken["log"] and "no_such_package" in broken["reason"]
-    assert statuses(author) == {1: "active", 2: "rejected"}
+    assert statuses(user) == {1: "active", 2: "rejected"}
 
-    assert submit(author, two)["version"] == 3
-    again = submit(author, one)
+    assert submit(user, two)["version"] == 3
+    again = submit(user, one)
     assert (again["version"], again["new_version"], again["passed"]) == (1, False, True)
-    assert statuses(author) == {1: "active", 2: "rejected", 3: "superseded"}
+    assert statuses(user) == {1: "active", 2: "rejected", 3: "superseded"}
 
 
-def test_a_refused_upload_stores_nothing(arena, author):
+def test_a_refused_upload_stores_nothing(arena, user):
     stored = len(arena.all(Upload))
-    (author.folder / "evil.zip").write_bytes(zip_of({"bot.py": TWO_LINE_BOT, "../evil": ""}))
-    (author.folder / "huge.zip").write_bytes(bytes(51 * 2**20))
+    (user.folder / "evil.zip").write_bytes(zip_of({"bot.py": TWO_LINE_BOT, "../evil": ""}))
+    (user.folder / "huge.zip").write_bytes(bytes(51 * 2**20))
 
     def refusal(ladder, path, name="first"):
-        return author.refused("submit", ladder, path, "--name", name, status=2)
+        return user.refused("submit", ladder, path, "--name", name, status=2)
 
     assert "'../evil'" in refusal("kadi", "evil.zip")
     assert "over the limit of 50 MB" in refusal("kadi", "huge.zip")
     assert "unknown game or ladder 'kaid'" in refusal("kaid", "huge.zip")
     assert "cannot be a bot's name" in refusal("kadi", "evil.zip", "<b>")
     assert len(arena.all(Upload)) == stored
-    assert "no bots yet" in author.ok("status")
+    assert "no bots yet" in user.ok("status")
 
 
-def test_a_challenge_is_unrated_and_a_connected_bot_takes_one_only_if_it_opts_in(arena, author):
+def test_a_challenge_is_unrated_and_a_connected_bot_takes_one_only_if_it_opts_in(arena, user):
     rival = arena.user()
     rival.write("bot.py", TWO_LINE_BOT)
     shy = rival.start("connect", "kadi", "bot.py", "--name", "shy")
     keen = rival.start("connect", "kadi", "bot.py", "--name", "keen", "--challenges")
-    assert submit(author, author.write("bot.py", TWO_LINE_BOT))["passed"]
+    assert submit(user, user.write("bot.py", TWO_LINE_BOT))["passed"]
     wait_until(lambda: rival.ok("status").count("online") == 2, "both to connect")
     challenge = ("challenge", "kadi", "first")
-    assert "--challenges" in author.refused(*challenge, f"{rival.name}/shy", status=1)
+    assert "--challenges" in user.refused(*challenge, f"{rival.name}/shy", status=1)
     shy.process.terminate()
 
-    result = json.loads(author.ok(*challenge, f"{rival.name}/keen", "--tables", 6, "--json"))
+    result = json.loads(user.ok(*challenge, f"{rival.name}/keen", "--tables", 6, "--json"))
 
     assert [bot["bot"] for bot in result["bots"]] == ["first", "keen", "house:steady"]
     assert all(1 <= bot["mean_place"] <= 3 for bot in result["bots"])
-    (match,) = [m for m, _ in parts_played(arena, author.name) if m.id == result["match"]]
+    (match,) = [m for m, _ in parts_played(arena, user.name) if m.id == result["match"]]
     assert (match.tables, match.ranking_id) == (6, None)
-    assert "has no bot 'nobody'" in author.refused(*challenge, "nobody", status=2)
+    assert "has no bot 'nobody'" in user.refused(*challenge, "nobody", status=2)
     keen.process.terminate()
     assert (shy.finish(), keen.finish()) == (0, 0)
 
@@ -157,24 +151,24 @@ def test_a_rotated_token_replaces_the_old_one(user):
     )
 
 
-def test_while_the_runner_is_down_uploads_are_refused_and_no_match_is_queued(arena, author):
-    bot = author.write("bot.py", TWO_LINE_BOT)
+def test_while_the_runner_is_down_uploads_are_refused_and_no_match_is_queued(arena, user):
+    bot = user.write("bot.py", TWO_LINE_BOT)
     arena.kill("runner")
     try:
-        said = author.refused("submit", "kadi", bot, "--name", "first", status=1)
+        said = user.refused("submit", "kadi", bot, "--name", "first", status=1)
         assert "cannot host bots: its Runner is unavailable" in said
         # As if it had come just before the Runner went.
-        store_upload(arena.database, author.name, "first")
+        store_upload(arena.database, user.name, "first")
         # Matchmaking has looked by the time that it has given this one a match.
-        arena.user().ok("connect", "kadi", author.folder / bot, "--name", "other", "--tables", 1)
+        arena.user().ok("connect", "kadi", user.folder / bot, "--name", "other", "--tables", 1)
 
-        assert parts_played(arena, author.name) == []
-        assert "not playing just now" in author.ok("status")
+        assert parts_played(arena, user.name) == []
+        assert "not playing just now" in user.ok("status")
     finally:
         arena.start("runner")
         arena.wait_for("runner")
-    wait_until(lambda: finished_parts(arena, author.name), "its trial")
-    assert statuses(author) == {1: "active"}
+    wait_until(lambda: finished_parts(arena, user.name), "its trial")
+    assert statuses(user) == {1: "active"}
 
 
 def test_an_owner_has_room_for_so_many_bots_and_retiring_frees_a_place(database):
@@ -189,6 +183,46 @@ def test_an_owner_has_room_for_so_many_bots_and_retiring_frees_a_place(database)
         assert [own.bot.name for own in own_bots(session, owner)] == ["first", "second"]
         retire(session, own_bot(session, owner, "first")[1])
     assert store_upload(database, "ada", "third", max_bots=2).is_new
+
+
+def test_an_owner_makes_only_so_many_versions_a_day_but_may_resume_one(database):
+    with database.writing() as session:
+        sign_up(session, "ada")
+    for text in ("a = 1", "a = 2", "a = 1"):
+        store_upload(database, "ada", "first", text, versions_a_day=2)
+
+    with pytest.raises(OverLimit, match="2 new versions a day"):
+        store_upload(database, "ada", "second", "a = 3", versions_a_day=2)
+
+
+def test_nothing_new_enters_while_a_closed_season_waits_for_its_trials(database):
+    with database.writing() as session:
+        sign_up(session, "ada")
+    in_time = store_upload(database, "ada", "first", "a = 1")
+    with database.writing() as session:
+        open_season(session, in_time.ladder, "spring", table_budget=100, closes_at=now())
+
+    with pytest.raises(NotNow, match="season spring has closed"):
+        store_upload(database, "ada", "first", "a = 2")
+    assert not store_upload(database, "ada", "first", "a = 1").is_new
+    with database.writing() as session:
+        session.get(BotVersion, in_time.version.id).status = "active"
+        advance_seasons(session)
+    assert store_upload(database, "ada", "first", "a = 2").version.number == 2
+
+
+def test_uploads_under_way_share_one_allowance_of_memory():
+    async def upload():
+        door = Doorkeeper(Settings(upload_mb=1))
+        async with door.uploading(Owner(id=1)) as hold:
+            hold(15 * MB)
+            with pytest.raises(OverLimit, match="16 MB of uploads at once"):
+                async with door.uploading(Owner(id=2)) as hold_more:
+                    hold_more(2 * MB)
+        async with door.uploading(Owner(id=2)) as hold:
+            hold(16 * MB)
+
+    asyncio.run(upload())
 
 
 def test_the_runner_is_given_no_way_to_the_database_or_broker(tmp_path, monkeypatch):

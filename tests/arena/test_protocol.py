@@ -21,7 +21,7 @@ Code = grpc.StatusCode
         ({"rules_version": 9}, Code.FAILED_PRECONDITION, "rules mismatch"),
         ({"ladder": "po\0ker"}, Code.NOT_FOUND, "unknown game or ladder"),
         ({"bot": ""}, Code.INVALID_ARGUMENT, "cannot be a bot's name"),
-        ({"version": "v\0"}, Code.INVALID_ARGUMENT, "printable"),
+        ({"fingerprint": "v\0"}, Code.INVALID_ARGUMENT, "printable"),
         ({"max_matches": 99}, Code.RESOURCE_EXHAUSTED, "at most 8 matches"),
     ],
 )

@@ -20,6 +20,7 @@ class Names:
 
     def __init__(self):
         self.replicas = {"gateway": ["127.0.0.1"], "web": ["127.0.0.1"]}
+        self.told = set()
         self.socket = socket.socket(type=socket.SOCK_DGRAM)
         self.socket.bind(("127.0.0.1", 0))
         threading.Thread(target=self._serve, daemon=True).start()
@@ -30,6 +31,7 @@ class Names:
                 query, asker = self.socket.recvfrom(512)
                 question = query[12 : query.index(0, 12) + 5]
                 addresses = self.replicas.get(question[1 : 1 + question[0]].decode(), [])
+                self.told.update(addresses)
                 header = query[:2] + struct.pack("!5H", 0x8180, 1, len(addresses), 0, 0)
                 a_record = struct.pack("!3HIH", 0xC00C, 1, 1, 0, 4)
                 answers = b"".join(a_record + socket.inet_aton(each) for each in addresses)

@@ -124,9 +124,12 @@ def test_bots_spread_over_gateways_and_outlive_one(arena, private, author):
     wait_until(lambda: is_serving(replica), "the replica to serve")
     private.names.replicas["gateway"].append("127.0.0.2")
     author.write("bot.py", PAUSING_BOT)
+    wait_until(lambda: author.ok("status") and "127.0.0.2" in private.names.told, "a new look-up")
     bots = []
     while f"{author.name}/" not in arena.log("gateway#2"):
         assert len(bots) < 4, "no bot reached the new replica"
+        for _ in bots:  # Or each stream could fall on the same turn of the round robin.
+            author.ok("status")
         name = f"bot{len(bots)}"
         bots.append(author.start("connect", LADDER, "bot.py", "--name", name, "--tables", 4))
         bots[-1].wait_for("waiting")

@@ -56,7 +56,7 @@ def hold_a_challenge(arena, bot, owner):
     assert next(bot.responses).HasField("welcome")
     challenge = ChallengeRequest(ladder=LADDER, bot="raw", opponent="hosted", tables=2)
     stub = ArenaServiceStub(channel_to(arena.server))
-    match = stub.Challenge(challenge, metadata=bearer(owner.token)).match
+    match = stub.Challenge(challenge, metadata=bearer(owner.token)).match_id
     for batch in bot.batches():
         if batch.match == str(match):
             return match, batch

@@ -14,7 +14,7 @@ import cardarena
 from cardarena.house import house_bot
 from cardarena.match.driver import Fixture, Outcome, play_leg
 from cardarena.match.house_player import HousePlayer
-from cardarena.match.plan import fresh_secret, plan_match
+from cardarena.match.plan import plan_match
 from cardarena.match.spec import clock_of
 from cardarena_services.remote.hosted import HostedPlayer
 from cardarena_services.runtime.archives import read_upload
@@ -39,12 +39,12 @@ def zip_of(files):
     return packed.getvalue()
 
 
-def bot_that(deed):
-    """The files of a bot that runs this code at its first turn, and otherwise plays on."""
+def bot_that(deed, turn=0):
+    """The files of a bot that runs this code at one of its turns, and otherwise plays on."""
     head = "import ctypes, mmap, os, signal, socket, subprocess, sys, threading, time\n"
     head += "done, kept, scratch = [], [], os.environ['TMPDIR']\n"
-    first_turn = "def act(turn):\n    if not done:\n" + indent(dedent(deed), " " * 8)
-    return {"bot.py": f"{head}{first_turn}\n    done.append(1)\n    return turn.legal[0]\n"}
+    that_turn = f"def act(turn):\n    if len(done) == {turn}:\n" + indent(dedent(deed), " " * 8)
+    return {"bot.py": f"{head}{that_turn}\n    done.append(1)\n    return turn.legal[0]\n"}
 
 
 def is_running(pid):
@@ -97,14 +97,14 @@ class Runner:
     def player(self, files, *, withhold=False):
         code = read_upload(zip_of(files), self.settings)
         with self.database.writing() as session:
-            taken = accept_upload(session, self._owner, "kadi", "bot", code, max_bots=1)
+            taken = accept_upload(session, self.settings, self._owner, "kadi", "bot", code)
         taken.ladder.withhold_house_code = withhold
         return HostedPlayer(self.settings, self.database, taken.ladder, taken.version)
 
     def play(self, files, *, tables=1, bank=10.0, withhold=False):
-        """Two tables are one deal, played once from each seat."""
+        """Two tables are one deal, played once from each seat. It leaves the bot choices."""
         game = cardarena.load("kadi", seats=2)
-        fixture = Fixture("1", game, clock_of(bank, 0.01), fresh_secret())
+        fixture = Fixture("1", game, clock_of(bank, 0.01), bytes(16))
         outcome = Outcome.empty(2)
         with closing(self.player(files, withhold=withhold)) as player:
             players = [player, HousePlayer(house_bot("kadi", "steady"))]

@@ -195,7 +195,8 @@ def test_a_bot_is_charged_its_cpu_time_and_not_its_waiting(runner):
 
     check_stopped(runner, spin * 6, "the clock ran out", bank=0.8)
     # Its sleep still shows in its time, by which its matches are sized.
-    assert check_succeeds(runner, spin + "time.sleep(1)", bank=0.8).seconds_taken > 1
+    played = runner.play(bot_that(spin + "time.sleep(1)", turn=1), bank=0.8)
+    assert played.reasons == [] and played.seconds_taken > 1
 
 
 def test_a_program_that_floods_its_answers_forfeits(runner):
@@ -213,3 +214,7 @@ def test_house_code_can_be_withheld_while_the_rules_stay(runner):
     check_stopped(runner, f"open({str(house)!r})", NO_FILES, withhold=True)
     check_succeeds(runner, search, withhold=True)
     check_succeeds(runner, f"import cardarena.house; open({str(house)!r})")
+
+
+def test_a_bot_that_kills_itself_is_not_taken_for_the_runners_want_of_memory(runner):
+    check_stopped(runner, "os.kill(os.getpid(), signal.SIGKILL)", "was ended by 'Killed'")

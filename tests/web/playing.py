@@ -22,13 +22,13 @@ class Person:
         bots = ["house:steady"] * (game_type(game).ladder_seats - 1) if bots is None else bots
         opponents = [{"name": f"Bot {at}", "bot": bot} for at, bot in enumerate(bots)]
         order = {"game": game, "opponents": opponents, "options": SHORT.get(game, {})}
-        return self.client.post("/api/v1/tables", json=order | more)
+        return self.client.post("/api/v1/play/tables", json=order | more)
 
     def sit(self, game, bots=None, **more):
         opened = self.order(game, bots, **more)
         assert opened.status_code == 201, opened.text
         self.id = opened.json()["id"]
-        self.url = f"/api/v1/tables/{self.id}"
+        self.url = f"/api/v1/play/tables/{self.id}"
         self.frames = []
         self._keep(self.client.get(self.url))
         return self

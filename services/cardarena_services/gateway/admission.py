@@ -12,6 +12,7 @@ from cardarena.v1.arena_pb2 import Hello, Welcome
 from cardarena.v1.play_pb2 import Fault, FaultKind
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.store.database import now
+from cardarena_services.store.entering import entering_version
 from cardarena_services.store.ladders import mark_for_refit, open_ladder
 from cardarena_services.store.models.bots import BotKind, Owner, Presence, VersionStatus
 from cardarena_services.store.models.ladders import Ladder
@@ -19,7 +20,7 @@ from cardarena_services.store.models.matches import Entrant, Match, MatchStatus
 from cardarena_services.store.names import checked_name
 from cardarena_services.store.presence import LAPSE
 from cardarena_services.store.refusals import NotNow, OverLimit, Taken
-from cardarena_services.store.versions import activate, bot_named, check_room_for, version_with
+from cardarena_services.store.versions import activate, bot_named
 
 _LONGEST_LABEL = 64
 _INT32_MAX = 2**31 - 1
@@ -51,8 +52,7 @@ def admit(
     )
     if earlier is not None and earlier.seen_at > now() - LAPSE and not same_process:
         raise Taken(f"{bot.name} is already connected: stop it first, or choose another name")
-    check_room_for(session, bot, settings.max_bots)
-    version, is_new = version_with(session, bot, BotKind.CONNECTED, hello.version)
+    version, is_new = entering_version(session, settings, bot, BotKind.CONNECTED, hello.fingerprint)
     first_ever = is_new and version.number == 1
     if version.status != VersionStatus.ACTIVE and not first_ever:
         mark_for_refit(session, ladder.id)
@@ -80,7 +80,7 @@ def admit(
         owner=owner.name,
         version=version.number,
         new_version=is_new,
-        ladder_url=f"{settings.public_url.rstrip('/')}/ladders/{ladder.name}",
+        ladder_url=f"{settings.public_url}/ladders/{ladder.name}",
         open_matches=[match.attempt_name for match in running],
         missed_forfeit=_missed_forfeit(session, version.id),
     )
@@ -102,7 +102,7 @@ def _check_hello(hello: Hello, settings: Settings) -> None:
             f"and this arena version {PROTOCOL_VERSION}"
         )
     checked_name("a bot's name", hello.bot)
-    for field, label in (("version", hello.version), ("instance", hello.instance)):
+    for field, label in (("fingerprint", hello.fingerprint), ("instance", hello.instance)):
         if len(label) > _LONGEST_LABEL or not label.isprintable():
             raise BadInput(f"the {field} must be at most {_LONGEST_LABEL} printable characters")
     if hello.max_matches > settings.max_matches_a_bot:

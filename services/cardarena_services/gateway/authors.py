@@ -13,17 +13,15 @@ from cardarena.v1.matchmaking_pb2 import QueueChallengeRequest
 from cardarena.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from cardarena_services.gateway import descriptions
 from cardarena_services.gateway.calls import Context, Store, Unavailable, refusing
-from cardarena_services.runtime.archives import check_upload_size, read_upload
-from cardarena_services.runtime.peers import channel_to, check_hosting, hosting, wake_matchmaking
+from cardarena_services.runtime.peers import channel_to, check_hosting, hosting
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.challenges import challenge_lineup, match_with_lineup
-from cardarena_services.store.ladders import open_ladder
+from cardarena_services.store.challenges import challenge_lineup
+from cardarena_services.store.history import match_with_lineup
 from cardarena_services.store.models.bots import BotKind, Owner
-from cardarena_services.store.names import checked_name
 from cardarena_services.store.own_bots import match_notes, own_bot, own_bots, retire
 from cardarena_services.store.owners import issue_token
 from cardarena_services.store.refusals import NotNow
-from cardarena_services.store.submissions import accept_upload
+from cardarena_services.store.submissions import Intake
 
 _MOST_NOTES, _FAULTS_SHOWN = 20, 3
 
@@ -31,7 +29,7 @@ _MOST_NOTES, _FAULTS_SHOWN = 20, 3
 class AuthorCalls:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings, self._store = settings, store
-        self._site = settings.public_url.rstrip("/")
+        self._intake = Intake(settings, store.database, store.door)
         self._challenging = asyncio.Lock()
 
     async def Submit(
@@ -39,8 +37,19 @@ class AuthorCalls:
     ) -> api.SubmitResponse:
         async with refusing(context):
             owner = await self._store.caller(context)
-            async with self._store.door.uploading(owner):
-                return await self._submit(owner, request_iterator)
+            with self._store.door.streaming(owner):
+                first = await anext(request_iterator, None)
+            if first is None:
+                raise BadInput("the first message must name the ladder and the bot")
+            chunks = _chunks(first, request_iterator)
+            taken = await self._intake.take(owner, first.ladder, first.bot, chunks)
+            return api.SubmitResponse(
+                ladder=taken.ladder.name,
+                bot=taken.bot.name,
+                version=taken.version.number,
+                new_version=taken.is_new,
+                ladder_url=f"{self._settings.public_url}/ladders/{taken.ladder.name}",
+            )
 
     async def ListBots(self, request: object, context: Context) -> api.ListBotsResponse:
         def describe(session: Session) -> list[api.Bot]:
@@ -105,7 +114,7 @@ class AuthorCalls:
             wanted = QueueChallengeRequest(
                 version_ids=[version.id for version in lineup], tables=request.tables
             )
-            return api.ChallengeResponse(match=await asyncio.to_thread(self._queue, wanted))
+            return api.ChallengeResponse(match_id=await asyncio.to_thread(self._queue, wanted))
 
     async def GetMatch(
         self, request: api.GetMatchRequest, context: Context
@@ -113,37 +122,10 @@ class AuthorCalls:
         async with refusing(context):
             await self._store.caller(context)
             found = await self._store.read(
-                lambda session: match_with_lineup(session, request.match)
+                lambda session: match_with_lineup(session, request.match_id)
             )
-            return descriptions.match(*found, url=f"{self._site}/matches/{request.match}")
-
-    async def _submit(
-        self, owner: Owner, requests: AsyncIterator[api.SubmitRequest]
-    ) -> api.SubmitResponse:
-        settings = self._settings
-        first = await anext(requests, None)
-        if first is None:
-            raise BadInput("the first message must name the ladder and the bot")
-        ladder, name = first.ladder, checked_name("a bot's name", first.bot)
-        await self._store.read(lambda session: open_ladder(session, ladder))
-        await asyncio.to_thread(check_hosting, settings)
-        upload = bytearray(first.chunk)
-        async for request in requests:
-            upload += request.chunk
-            check_upload_size(len(upload), settings)
-        async with self._store.door.unpacking:
-            code = await asyncio.to_thread(read_upload, bytes(upload), settings)
-        taken = await self._store.write(
-            lambda session: accept_upload(session, owner, ladder, name, code, settings.max_bots)
-        )
-        await asyncio.to_thread(wake_matchmaking, settings)
-        return api.SubmitResponse(
-            ladder=taken.ladder.name,
-            bot=taken.bot.name,
-            version=taken.version.number,
-            new_version=taken.is_new,
-            ladder_url=f"{self._site}/ladders/{taken.ladder.name}",
-        )
+            url = f"{self._settings.public_url}/matches/{request.match_id}"
+            return descriptions.match(*found, url=url)
 
     def _queue(self, request: QueueChallengeRequest) -> int:
         matchmaking = MatchmakingServiceStub(channel_to(self._settings.matchmaking_address))
@@ -154,3 +136,11 @@ class AuthorCalls:
             if error.code() == grpc.StatusCode.FAILED_PRECONDITION:
                 raise NotNow(error.details()) from None
             raise Unavailable("the arena's Matchmaking is not answering") from None
+
+
+async def _chunks(
+    first: api.SubmitRequest, rest: AsyncIterator[api.SubmitRequest]
+) -> AsyncIterator[bytes]:
+    yield first.chunk
+    async for request in rest:
+        yield request.chunk

@@ -61,23 +61,23 @@ class Store:
     def __init__(
         self, database: Database, door: Doorkeeper, threads: Executor | None = None
     ) -> None:
-        self._database, self._threads = database, threads
-        self.door = door
+        self.database, self.door = database, door
+        self._threads = threads
 
     def apart(self) -> "Store":
         """With a thread of its own, for work that must not queue behind a crowd's calls."""
-        return Store(self._database, self.door, ThreadPoolExecutor(1))
+        return Store(self.database, self.door, ThreadPoolExecutor(1))
 
     async def read(self, work: Callable[[Session], T]) -> T:
         def run() -> T:
-            with self._database.reading() as session:
+            with self.database.reading() as session:
                 return work(session)
 
         return await asyncio.get_running_loop().run_in_executor(self._threads, run)
 
     async def write(self, work: Callable[[Session], T]) -> T:
         def run() -> T:
-            with self._database.writing() as session:
+            with self.database.writing() as session:
                 return work(session)
 
         return await asyncio.get_running_loop().run_in_executor(self._threads, run)

@@ -19,7 +19,7 @@ def bot(own: OwnBot, faults: Sequence[MatchNote]) -> api.Bot:
 
 def note(stored: MatchNote, log: str = "") -> api.MatchNote:
     told = api.MatchNote(
-        match=stored.match.id,
+        match_id=stored.match.id,
         version=stored.version_number,
         purpose=stored.match.purpose,
         tables=stored.match.tables,

@@ -125,10 +125,11 @@ class Scheduler:
 
     def _room(self, under_way: list[OpenMatch], slots: Counter[Queue]) -> Room:
         busy = Counter(each.match.queue for each in under_way)
+        rated = [each for each in under_way if each.match.ranking_id is not None]
         return Room(
             house=slots[Queue.HOUSE] - busy[Queue.HOUSE],
             network=round(slots[Queue.NETWORK] * _SHARE_FOR_LADDERS) - busy[Queue.NETWORK],
-            hosted=self._settings.hosted_matches - sum(each.hosted for each in under_way),
+            hosted=self._settings.hosted_matches - sum(each.hosted for each in rated),
         )
 
 

@@ -16,7 +16,12 @@ from cardarena.sdk.process import BotFault, BotProcess, OutOfTime
 from cardarena.v1.play_pb2 import FaultKind
 from cardarena_services.runner import launcher
 from cardarena_services.runner.seccomp import filter_for
-from cardarena_services.runner.usage import cpu_seconds, scratch_is_over, usage_of
+from cardarena_services.runner.usage import (
+    cpu_seconds,
+    out_of_memory_kills,
+    scratch_is_over,
+    usage_of,
+)
 from cardarena_services.runner.workspace import Workspace
 from cardarena_services.runtime.log_tail import LogTail
 from cardarena_services.runtime.settings import MB, Settings
@@ -82,6 +87,7 @@ class ConfinedProcess(TrustedProcess):
         self._cpu_seconds = self._cpu_at_last_look = 0.0
         self._memory_bytes = 0
         self._headless = False
+        self._kills_before = out_of_memory_kills()
         self._looked_at = self._busy_at = time.monotonic()
         self._give_up_at = self._looked_at + _LAUNCH_SECONDS
         self._longest_stall_seconds = math.inf
@@ -139,6 +145,9 @@ class ConfinedProcess(TrustedProcess):
         ended, settings = super().ended(), self._cell.settings
         if self._headless and self.popen.returncode is None:
             return BotFault(ended.fault.kind, "its main thread ended while others ran on")
+        # A bot can kill itself too, so the signal alone excuses nothing.
+        if self.popen.returncode == -signal.SIGKILL and out_of_memory_kills() > self._kills_before:
+            raise SandboxFailure("the Runner ran out of memory")
         if self.popen.returncode == -signal.SIGXFSZ:
             return self._scratch_fault()
         if self._memory_bytes > settings.bot_memory_mb * MB // 2:

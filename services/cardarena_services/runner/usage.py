@@ -9,6 +9,7 @@ from pathlib import Path
 _SMALLEST_FILE_BYTES = 64 * 1024
 """What any file or folder counts for at least, which caps their number too."""
 _DELETED = " (deleted)"
+KERNEL_COUNTERS = Path("/proc/vmstat")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,15 @@ def usage_of(pid: int) -> Usage:
     held = (b"RssAnon:", b"RssShmem:", b"VmSwap:", b"VmPTE:")
     kilobytes = sum(int(line.split()[1]) for line in status if line.startswith(held))
     return Usage(kilobytes * 1024, int(fields[17]), main_thread_ended=fields[0] == b"Z")
+
+
+def out_of_memory_kills() -> int:
+    """How many processes the kernel has ended for want of memory, in any container."""
+    with suppress(OSError):
+        for line in KERNEL_COUNTERS.read_text().splitlines():
+            if line.startswith("oom_kill "):
+                return int(line.split()[1])
+    return 0
 
 
 def scratch_is_over(pid: int, scratch: Path, limit_bytes: int) -> bool:

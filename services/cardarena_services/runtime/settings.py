@@ -4,7 +4,7 @@ from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from cardarena.errors import BadInput
@@ -15,6 +15,7 @@ _SHORTEST_SECRET = 24
 _PLACEHOLDERS = ("change", "example", "placeholder", "replace", "secret")
 
 Address = Annotated[str, Field(pattern=r"^\S+:\d{1,5}$")]
+Url = Annotated[str, AfterValidator(lambda url: url.rstrip("/"))]
 
 
 class Settings(BaseSettings):
@@ -35,7 +36,7 @@ class Settings(BaseSettings):
     rating_address: Address = "rating:7004"
     runner_address: Address = "runner:7005"
     gateway_address: Address = "gateway:50051"
-    public_url: str = "http://127.0.0.1:8000"
+    public_url: Url = "http://127.0.0.1:8000"
     public_server: str = "127.0.0.1:50051"
     wheel_folder: Path | None = None
 
@@ -53,6 +54,7 @@ class Settings(BaseSettings):
     hosted_matches: PositiveInt = 4
 
     max_bots: PositiveInt = 5
+    versions_a_day: PositiveInt = 300
     max_matches_a_bot: PositiveInt = 8
     streams_an_owner: PositiveInt = 64
     signups_an_hour: PositiveInt = 1000
@@ -61,7 +63,7 @@ class Settings(BaseSettings):
     failed_logins_a_minute: PositiveInt = 120
 
     open_tables: PositiveInt = 500
-    tables_an_address: PositiveInt = 50
+    tables_an_address: PositiveInt = 250
     table_idle_minutes: PositiveFloat = 60.0
     table_thinkers: PositiveInt = 4
 

@@ -112,9 +112,9 @@ def _load(connection: Connection, lines: IO[str]) -> int:
         rows += len(batch)
     if connection.dialect.name == "postgresql":
         for table in tables.values():
-            if "id" in table.columns:
-                sequence = func.pg_get_serial_sequence(f'"{table.name}"', "id")
-                connection.execute(select(func.setval(sequence, func.max(table.c.id))))
+            if (serial := table.autoincrement_column) is not None:
+                sequence = func.pg_get_serial_sequence(f'"{table.name}"', serial.name)
+                connection.execute(select(func.setval(sequence, func.max(serial))))
     return rows
 
 

@@ -3,7 +3,6 @@
 from sqlmodel import Session, col, select
 
 from cardarena.errors import BadInput
-from cardarena_services.store.history import Seated, lineups_of
 from cardarena_services.store.models.bots import (
     Bot,
     BotKind,
@@ -36,13 +35,6 @@ def challenge_lineup(
     if waiting is not None:
         raise OverLimit(f"your last challenge, match {waiting}, has not ended yet")
     return lineup
-
-
-def match_with_lineup(session: Session, match_id: int) -> tuple[Match, list[Seated]]:
-    match = session.get(Match, match_id) if match_id < 2**63 else None
-    if match is None:
-        raise NotFound(f"there is no match {match_id}")
-    return match, lineups_of(session, [match_id])[match_id]
 
 
 def _opponent(session: Session, ladder: Ladder, name: str) -> Bot:

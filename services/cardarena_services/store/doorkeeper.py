@@ -5,7 +5,7 @@ Counts are kept in the process, so each replica of the Gateway or Web has its ow
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 from limits import RateLimitItem, RateLimitItemPerHour, RateLimitItemPerMinute
@@ -13,7 +13,7 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from sqlmodel import Session
 
-from cardarena_services.runtime.settings import Settings
+from cardarena_services.runtime.settings import MB, Settings
 from cardarena_services.store import owners
 from cardarena_services.store.models.bots import Owner
 from cardarena_services.store.refusals import OverLimit, Unauthenticated
@@ -21,6 +21,7 @@ from cardarena_services.store.refusals import OverLimit, Unauthenticated
 _UPLOAD_MINUTES = 15
 _UPLOADS_AT_ONCE = 2
 _UPLOADS_UNPACKING = 2
+_LARGEST_UPLOADS_HELD = 16
 
 
 class Doorkeeper:
@@ -31,6 +32,7 @@ class Doorkeeper:
         self._last_good_tokens: dict[int, str] = {}
         """Hashes, by owner."""
         self._open: Counter[tuple[str, int]] = Counter()
+        self._upload_bytes = 0
         self.unpacking = asyncio.Semaphore(_UPLOADS_UNPACKING)
         """Hold it to unpack an upload, which takes much memory."""
 
@@ -71,16 +73,28 @@ class Doorkeeper:
             yield
 
     @asynccontextmanager
-    async def uploading(self, owner: Owner) -> AsyncIterator[None]:
-        """Each upload is held in memory while it lasts."""
+    async def uploading(self, owner: Owner) -> AsyncIterator[Callable[[int], None]]:
+        """An upload is held in memory while it lasts. Tell what this yields of each part's size."""
         limit = RateLimitItemPerHour(self._settings.uploads_an_hour)
         self._count(limit, "uploads an hour by one owner", str(owner.id))
+        held_bytes = 0
+
+        def hold(size_bytes: int) -> None:
+            nonlocal held_bytes
+            most_mb = _LARGEST_UPLOADS_HELD * self._settings.upload_mb
+            if self._upload_bytes + size_bytes > most_mb * MB:
+                raise OverLimit(f"the arena takes {most_mb} MB of uploads at once: try again soon")
+            held_bytes += size_bytes
+            self._upload_bytes += size_bytes
+
         with self._holding("uploads", owner, _UPLOADS_AT_ONCE):
             try:
                 async with asyncio.timeout(60 * _UPLOAD_MINUTES):
-                    yield
+                    yield hold
             except TimeoutError:
                 raise OverLimit(f"an upload may take {_UPLOAD_MINUTES} minutes") from None
+            finally:
+                self._upload_bytes -= held_bytes
 
     def _count(self, limit: RateLimitItem, what: str, who: str) -> None:
         if not self._rates.hit(limit, what, who):

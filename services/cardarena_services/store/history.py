@@ -35,6 +35,13 @@ def lineups_of(session: Session, match_ids: Collection[int]) -> dict[int, list[S
     return lineups
 
 
+def match_with_lineup(session: Session, match_id: int) -> tuple[Match, list[Seated]]:
+    match = session.get(Match, match_id) if match_id < 2**63 else None
+    if match is None:
+        raise NotFound(f"there is no match {match_id}")
+    return match, lineups_of(session, [match_id])[match_id]
+
+
 def latest_matches(
     session: Session, status: MatchStatus, ladder_id: int | None, before: int | None, most: int
 ) -> Sequence[Match]:

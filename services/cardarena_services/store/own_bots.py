@@ -75,7 +75,7 @@ def own_bot(session: Session, owner: Owner, name: str, ladder_name: str = "") ->
         raise NotFound(str(unknown("bot of yours", name[:40], sorted({b.name for _, b in bots}))))
     if len(found) > 1:
         ladders = ", ".join(ladder.name for ladder, _ in found)
-        raise BadInput(f"you have a bot called {name} on {ladders}: name one with --game")
+        raise BadInput(f"you have a bot called {name} on {ladders}: name the ladder (--game)")
     return found[0]
 
 

@@ -17,7 +17,7 @@ from cardarena_services.store.names import checked_name, name_key
 from cardarena_services.store.refusals import NotFound, NotNow, Taken
 
 SCHEDULING_LOCK = "matchmaking"
-_WAIT_FOR_TRIALS = timedelta(minutes=10)
+_WAIT_FOR_TRIALS = timedelta(hours=1)
 SURE = 0.995
 """The chance at which two neighbours' order counts as known. It is high because a final
 looks again after every match."""
@@ -39,6 +39,15 @@ def season_named(session: Session, ladder: Ladder, name: str) -> Season:
 def unfinished_season(session: Session, ladder_id: int) -> Season | None:
     seasons = seasons_of(session, ladder_id)
     return next((each for each in seasons if each.status != SeasonStatus.CLOSED), None)
+
+
+def season_being_frozen(session: Session, ladder_id: int) -> Season | None:
+    """One that is past its closing time, and whose entries are not yet chosen."""
+    return session.exec(
+        select(Season)
+        .where(Season.ladder_id == ladder_id, Season.status == SeasonStatus.OPEN)
+        .where(col(Season.closes_at) <= now())
+    ).first()
 
 
 def open_season(

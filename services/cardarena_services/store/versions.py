@@ -1,7 +1,7 @@
 """Bots, and the life of their versions."""
 
 from sqlalchemy import update
-from sqlmodel import Session, col, func, or_, select
+from sqlmodel import Session, col, select
 
 from cardarena.text import one_line
 from cardarena_services.store.database import take_lock
@@ -11,13 +11,11 @@ from cardarena_services.store.models.bots import (
     BotKind,
     BotVersion,
     Owner,
-    Presence,
     VersionStatus,
 )
 from cardarena_services.store.models.ladders import Ladder
 from cardarena_services.store.names import name_key
-from cardarena_services.store.presence import is_live
-from cardarena_services.store.refusals import NotFound, NotNow, OverLimit
+from cardarena_services.store.refusals import NotFound, NotNow
 
 
 def bot_named(session: Session, ladder: Ladder, owner: Owner, name: str) -> Bot:
@@ -84,23 +82,3 @@ def activate(session: Session, version: BotVersion) -> None:
         version.status, version.status_reason = VersionStatus.ACTIVE, ""
         version.faulty_matches = 0
     session.add(version)
-
-
-def check_room_for(session: Session, bot: Bot, max_bots: int) -> None:
-    """An owner's bots on one ladder count while they are hosted and in play, or online."""
-    online = select(Presence.version_id).where(is_live())
-    others = session.exec(
-        select(func.count(col(Bot.id).distinct()))
-        .join(BotVersion)
-        .where(
-            Bot.ladder_id == bot.ladder_id,
-            Bot.owner_id == bot.owner_id,
-            Bot.id != bot.id,
-            col(BotVersion.status).in_((VersionStatus.ACTIVE, VersionStatus.TRIAL)),
-            or_(BotVersion.kind == BotKind.HOSTED, col(BotVersion.id).in_(online)),
-        )
-    ).one()
-    if others >= max_bots:
-        raise OverLimit(
-            f"an owner may have {max_bots} active bots on a ladder: retire or disconnect one first"
-        )

@@ -84,7 +84,7 @@ def _sign_in_page(
 
 
 def _signed_in(site: Arena, response: Response, token: str) -> Response:
-    secure = site.url.lower().startswith("https:")
+    secure = site.settings.public_url.lower().startswith("https:")
     response.set_cookie(
         TOKEN_COOKIE, token, _SIGNED_IN_SECONDS, secure=secure, httponly=True, samesite="lax"
     )

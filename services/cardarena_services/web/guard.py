@@ -79,5 +79,5 @@ class Guard:
 
 def _is_private(request: Request) -> bool:
     return f"{request.scope['path']}/".startswith(
-        ("/me/", "/api/v1/me/", "/api/v1/owners/", "/api/v1/tables/")
+        ("/me/", "/api/v1/me/", "/api/v1/owners/", "/api/v1/play/tables/")
     )

@@ -175,6 +175,8 @@ class MatchFacts(Shape):
     game: str
     purpose: Purpose
     status: MatchStatus
+    void_reason: str
+    """Why the arena gave up this match, or its last attempt."""
     rated: bool
     tables: int
     rotated: bool

@@ -23,10 +23,6 @@ class Arena:
     database: Database
     door: Doorkeeper
 
-    @property
-    def url(self) -> str:
-        return self.settings.public_url.rstrip("/")
-
     def address_of(self, request: Request) -> str:
         forwarded_for = ",".join(request.headers.getlist("x-forwarded-for"))
         return self.door.client_address(

@@ -56,7 +56,7 @@ def connect(
         hello = Hello(
             ladder=ladder.name,
             bot=one_line(name),
-            version=one_line(version) if version else version_of(source),
+            fingerprint=one_line(version) if version else version_of(source),
             rules_version=game.rules_version,
             wants_events=ready.wants_events,
             max_tables=ready.max_tables,

@@ -109,7 +109,7 @@ def _row(bot: "Bot", version: "BotVersion") -> list[str]:
 
 def _heading(name: str, note: "MatchNote") -> str:
     when = f"{note.finished_at.ToDatetime():%Y-%m-%d %H:%M} UTC"
-    return one_line(f"{name} version {note.version}, {note.purpose} match {note.match}, {when}")
+    return one_line(f"{name} version {note.version}, {note.purpose} match {note.match_id}, {when}")
 
 
 def _fault(note: "MatchNote") -> str:
@@ -139,7 +139,7 @@ def _bot_json(bot: "Bot") -> dict[str, Any]:
 
 def _note_json(note: "MatchNote") -> dict[str, Any]:
     return {
-        "match": note.match,
+        "match": note.match_id,
         "version": note.version,
         "purpose": note.purpose,
         "finished_at": note.finished_at.ToJsonString(),

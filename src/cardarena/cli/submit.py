@@ -72,11 +72,12 @@ def challenge(
         ladder=one_line(ladder), bot=one_line(name), opponent=one_line(opponent), tables=tables or 0
     )
     with Server.parse(server, authority).signed_in() as arena:
-        number = arena.stub.Challenge(wanted, timeout=CALL_SECONDS, metadata=arena.metadata).match
+        queued = arena.stub.Challenge(wanted, timeout=CALL_SECONDS, metadata=arena.metadata)
+        number = queued.match_id
         began = time.monotonic()
         while True:
             match = arena.stub.GetMatch(
-                GetMatchRequest(match=number), timeout=CALL_SECONDS, metadata=arena.metadata
+                GetMatchRequest(match_id=number), timeout=CALL_SECONDS, metadata=arena.metadata
             )
             if match.status not in ("queued", "running"):
                 break

@@ -215,7 +215,7 @@ class Hello(_message.Message):
 
     LADDER_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
-    VERSION_FIELD_NUMBER: _builtins.int
+    FINGERPRINT_FIELD_NUMBER: _builtins.int
     PROTOCOL_VERSION_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     INSTANCE_FIELD_NUMBER: _builtins.int
@@ -227,9 +227,10 @@ class Hello(_message.Message):
     ladder: _builtins.str
     bot: _builtins.str
     """Your name for this bot, spelt like an owner's. The first Hello creates it."""
-    version: _builtins.str
+    fingerprint: _builtins.str
     """Up to 64 characters that change whenever the bot's play does, such as a
-    hash of its files. One seen before resumes its rating; a new one starts afresh.
+    hash of its files. One seen before resumes its version and rating; a new
+    one starts the next version.
     """
     protocol_version: _builtins.int
     """The protocol you speak, which is 1. Left at 0, it is not checked."""
@@ -254,7 +255,7 @@ class Hello(_message.Message):
         *,
         ladder: _builtins.str = ...,
         bot: _builtins.str = ...,
-        version: _builtins.str = ...,
+        fingerprint: _builtins.str = ...,
         protocol_version: _builtins.int = ...,
         rules_version: _builtins.int = ...,
         instance: _builtins.str = ...,
@@ -266,7 +267,7 @@ class Hello(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_table_limit", b"_table_limit", "table_limit", b"table_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_table_limit", b"_table_limit", "accepts_challenges", b"accepts_challenges", "bot", b"bot", "instance", b"instance", "ladder", b"ladder", "max_matches", b"max_matches", "max_tables", b"max_tables", "protocol_version", b"protocol_version", "rules_version", b"rules_version", "table_limit", b"table_limit", "version", b"version", "wants_events", b"wants_events"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_table_limit", b"_table_limit", "accepts_challenges", b"accepts_challenges", "bot", b"bot", "fingerprint", b"fingerprint", "instance", b"instance", "ladder", b"ladder", "max_matches", b"max_matches", "max_tables", b"max_tables", "protocol_version", b"protocol_version", "rules_version", b"rules_version", "table_limit", b"table_limit", "wants_events", b"wants_events"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__table_limit: _TypeAlias = _typing.Literal["table_limit"]  # noqa: Y015
     _WhichOneofArgType__table_limit: _TypeAlias = _typing.Literal["_table_limit", b"_table_limit"]  # noqa: Y015
@@ -594,7 +595,7 @@ class MatchNote(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    MATCH_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     PURPOSE_FIELD_NUMBER: _builtins.int
     FINISHED_AT_FIELD_NUMBER: _builtins.int
@@ -603,7 +604,7 @@ class MatchNote(_message.Message):
     FAULT_REASON_FIELD_NUMBER: _builtins.int
     FAULT_TABLE_FIELD_NUMBER: _builtins.int
     LOG_FIELD_NUMBER: _builtins.int
-    match: _builtins.int
+    match_id: _builtins.int
     version: _builtins.int
     purpose: _builtins.str
     """"ladder", "final", "trial" or "challenge"."""
@@ -619,7 +620,7 @@ class MatchNote(_message.Message):
     def __init__(
         self,
         *,
-        match: _builtins.int = ...,
+        match_id: _builtins.int = ...,
         version: _builtins.int = ...,
         purpose: _builtins.str = ...,
         finished_at: _timestamp_pb2.Timestamp | None = ...,
@@ -631,7 +632,7 @@ class MatchNote(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["finished_at", b"finished_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault_reason", b"fault_reason", "fault_table", b"fault_table", "finished_at", b"finished_at", "forfeits", b"forfeits", "log", b"log", "match", b"match", "purpose", b"purpose", "tables", b"tables", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault_reason", b"fault_reason", "fault_table", b"fault_table", "finished_at", b"finished_at", "forfeits", b"forfeits", "log", b"log", "match_id", b"match_id", "purpose", b"purpose", "tables", b"tables", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -806,16 +807,16 @@ Global___ChallengeRequest: _TypeAlias = ChallengeRequest  # noqa: Y015
 class ChallengeResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    MATCH_FIELD_NUMBER: _builtins.int
-    match: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.int
     def __init__(
         self,
         *,
-        match: _builtins.int = ...,
+        match_id: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -825,16 +826,16 @@ Global___ChallengeResponse: _TypeAlias = ChallengeResponse  # noqa: Y015
 class GetMatchRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    MATCH_FIELD_NUMBER: _builtins.int
-    match: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.int
     def __init__(
         self,
         *,
-        match: _builtins.int = ...,
+        match_id: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

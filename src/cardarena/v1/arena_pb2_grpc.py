@@ -150,7 +150,9 @@ class ArenaServiceServicer:
 
         INVALID_ARGUMENT: a bad name, or a zip that is unsafe, too large or not a
         bot; nothing is stored. NOT_FOUND: no such ladder. RESOURCE_EXHAUSTED: you
-        have too many active bots. FAILED_PRECONDITION: this arena cannot host bots.
+        have too many active bots or new versions, or too much is being uploaded.
+        FAILED_PRECONDITION: this arena cannot host bots,
+        or a season has just closed and is freezing its entries.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -74,7 +74,9 @@ class ArenaServiceStub:
 
     INVALID_ARGUMENT: a bad name, or a zip that is unsafe, too large or not a
     bot; nothing is stored. NOT_FOUND: no such ladder. RESOURCE_EXHAUSTED: you
-    have too many active bots. FAILED_PRECONDITION: this arena cannot host bots.
+    have too many active bots or new versions, or too much is being uploaded.
+    FAILED_PRECONDITION: this arena cannot host bots,
+    or a season has just closed and is freezing its entries.
     """
     ListBots: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListBotsRequest, _arena_pb2.ListBotsResponse]
     """Your own bots, with every version's status and rating."""
@@ -144,7 +146,9 @@ class ArenaServiceAsyncStub(ArenaServiceStub):
 
     INVALID_ARGUMENT: a bad name, or a zip that is unsafe, too large or not a
     bot; nothing is stored. NOT_FOUND: no such ladder. RESOURCE_EXHAUSTED: you
-    have too many active bots. FAILED_PRECONDITION: this arena cannot host bots.
+    have too many active bots or new versions, or too much is being uploaded.
+    FAILED_PRECONDITION: this arena cannot host bots,
+    or a season has just closed and is freezing its entries.
     """
     ListBots: _aio.UnaryUnaryMultiCallable[_arena_pb2.ListBotsRequest, _arena_pb2.ListBotsResponse]  # type: ignore[assignment]
     """Your own bots, with every version's status and rating."""
@@ -235,7 +239,9 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
 
         INVALID_ARGUMENT: a bad name, or a zip that is unsafe, too large or not a
         bot; nothing is stored. NOT_FOUND: no such ladder. RESOURCE_EXHAUSTED: you
-        have too many active bots. FAILED_PRECONDITION: this arena cannot host bots.
+        have too many active bots or new versions, or too much is being uploaded.
+        FAILED_PRECONDITION: this arena cannot host bots,
+        or a season has just closed and is freezing its entries.
         """
 
     @_abc_1.abstractmethod

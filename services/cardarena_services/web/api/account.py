@@ -1,21 +1,15 @@
 """What an owner does with their own bots."""
 
-import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Query, Request
 from starlette.requests import ClientDisconnect
 
 from cardarena.errors import BadInput
-from cardarena_services.runtime.archives import read_upload
-from cardarena_services.runtime.peers import check_hosting, wake_matchmaking
 from cardarena_services.store import own_bots
-from cardarena_services.store.ladders import open_ladder
-from cardarena_services.store.models.bots import Owner
-from cardarena_services.store.names import checked_name
-from cardarena_services.store.submissions import accept_upload
+from cardarena_services.store.submissions import Intake
 from cardarena_services.web.shapes import Account, Note, Page, Shape
-from cardarena_services.web.site import Arena, Caller, Number, Site
+from cardarena_services.web.site import Caller, Number, Site
 from cardarena_services.web.views.bots import account_of, notes_of
 
 router = APIRouter(tags=["Your bots"])
@@ -64,14 +58,17 @@ async def upload(
     filename: Annotated[str, Query(description="If it ends in .py, the body is that file.")] = "",
 ) -> Uploaded:
     """Submit a zip, or one Python file, as the body. It then plays its trial."""
-    async with site.door.uploading(caller):
-        await asyncio.to_thread(_check_before_reading, site, ladder, bot)
-        try:
-            body = await request.body()
-        except ClientDisconnect:
-            raise BadInput("the upload was cut short") from None
-        async with site.door.unpacking:
-            return await asyncio.to_thread(_accept, site, caller, ladder, bot, body, filename)
+    intake = Intake(site.settings, site.database, site.door)
+    try:
+        taken = await intake.take(caller, ladder, bot, request.stream(), filename)
+    except ClientDisconnect:
+        raise BadInput("the upload was cut short") from None
+    return Uploaded(
+        ladder=taken.ladder.name,
+        bot=taken.bot.name,
+        version=taken.version.number,
+        new_version=taken.is_new,
+    )
 
 
 @router.delete("/me/bots/{ladder}/{bot}", status_code=204)
@@ -93,23 +90,3 @@ def logs(
     """What a bot wrote, and why it forfeited, in its latest matches."""
     with site.database.reading() as session:
         return Page(rows=notes_of(session, caller, ladder, bot, version, limit))
-
-
-def _check_before_reading(site: Arena, ladder: str, bot: str) -> None:
-    checked_name("a bot's name", bot)
-    with site.database.reading() as session:
-        open_ladder(session, ladder)
-    check_hosting(site.settings)
-
-
-def _accept(site: Arena, owner: Owner, ladder: str, bot: str, body: bytes, name: str) -> Uploaded:
-    code = read_upload(body, site.settings, name)
-    with site.database.writing() as session:
-        taken = accept_upload(session, owner, ladder, bot, code, site.settings.max_bots)
-    wake_matchmaking(site.settings)
-    return Uploaded(
-        ladder=taken.ladder.name,
-        bot=taken.bot.name,
-        version=taken.version.number,
-        new_version=taken.is_new,
-    )

@@ -51,10 +51,10 @@ def about(site: Site) -> About:
     wheel = offered_wheel(site.settings)
     return About(
         version=version("cardarena"),
-        url=site.url,
+        url=site.settings.public_url,
         server=site.settings.public_server,
-        wheel_url=f"{site.url}/wheels/{wheel.name}" if wheel else None,
-        proto_urls=[f"{site.url}/proto/{name}" for name in proto_files()],
+        wheel_url=f"{site.settings.public_url}/wheels/{wheel.name}" if wheel else None,
+        proto_urls=[f"{site.settings.public_url}/proto/{name}" for name in proto_files()],
         games=game_names(),
     )
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 from fastapi.responses import JSONResponse
 
 from cardarena.match.replay import Replay
-from cardarena_services.store.challenges import match_with_lineup
+from cardarena_services.store.history import match_with_lineup
 from cardarena_services.store.ladders import ladder_named
 from cardarena_services.store.models.matches import MatchStatus
 from cardarena_services.web.frames import Reel

@@ -19,7 +19,7 @@ from cardarena_services.web.play.story import Story
 from cardarena_services.web.shapes import Frame, Page
 from cardarena_services.web.site import Cursor, Limit, Site
 
-router = APIRouter(prefix="/tables", tags=["Play"])
+router = APIRouter(prefix="/play/tables", tags=["Play"])
 
 KEY_COOKIE = "cardarena_table"
 _KEY_SECONDS = 7 * 24 * 3600
@@ -66,8 +66,8 @@ def open_table(
         KEY_COOKIE,
         key,
         max_age=_KEY_SECONDS,
-        path=f"/api/v1/tables/{sitting.id}",
-        secure=site.url.lower().startswith("https:"),
+        path=f"/api/v1/play/tables/{sitting.id}",
+        secure=site.settings.public_url.lower().startswith("https:"),
         httponly=True,
         samesite="strict",
     )

@@ -9,7 +9,6 @@ from sqlmodel import Session
 from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of
 from cardarena_services.store import history
-from cardarena_services.store.challenges import match_with_lineup
 from cardarena_services.store.database import Database
 from cardarena_services.store.history import Seated
 from cardarena_services.store.models.bots import Bot, BotKind
@@ -40,7 +39,7 @@ def latest(
 
 
 def match_facts(session: Session, match_id: int) -> shapes.MatchFacts:
-    match, lineup = match_with_lineup(session, match_id)
+    match, lineup = history.match_with_lineup(session, match_id)
     return _facts(session.get_one(Ladder, match.ladder_id), match, lineup)
 
 
@@ -52,7 +51,7 @@ def tables_of(
 
 
 def replay(session: Session, match_id: int, number: int) -> Replay:
-    match, lineup = match_with_lineup(session, match_id)
+    match, lineup = history.match_with_lineup(session, match_id)
     table = history.played_table(session, match, number)
     return replay_of(game_of(match.spec()), table, _names(lineup))
 

@@ -11,7 +11,7 @@ for (const [id, { title }] of Object.entries(recall("tables", {}))) {
   const leave = element("button", "plain", "Leave");
   const row = element("li", "", element("b", "", title), back, leave);
   leave.addEventListener("click", async () => {
-    await fetch(`/api/v1/tables/${id}`, { method: "DELETE" });
+    await fetch(`/api/v1/play/tables/${id}`, { method: "DELETE" });
     noteTable(id);
     row.remove();
     unfinished.hidden = !unfinished.querySelector("li");

@@ -21,7 +21,7 @@ const byId = (id) => document.getElementById(id);
 const [page, caption, prompt, remark, buttons, log] = ["play", "caption", "prompt", "remark", "buttons", "log"].map(byId);
 const unread = [...byId("preview").children];
 const setup = JSON.parse(page.dataset.setup);
-const address = `/api/v1/tables/${setup.table}`;
+const address = `/api/v1/play/tables/${setup.table}`;
 
 let game, view, table, controls;
 /** The newest frame shown, and the scene that is on the table. */

@@ -34,7 +34,7 @@ export function post(url, body) {
 /** Goes to the new table, or says why not in `problem`. */
 export async function openTable(order, problem = document.getElementById("problem")) {
   try {
-    const { id } = await post("/api/v1/tables", order);
+    const { id } = await post("/api/v1/play/tables", order);
     location.assign(`/play/tables/${id}`);
   } catch (error) {
     problem.textContent = error.status ? sentence(error.message) : "The arena is not answering.";
