@@ -4,7 +4,7 @@ import pytest
 
 from cardarena.errors import BadInput, IllegalAction
 from cardarena.games import load
-from cardarena.games.kadi.cards import cards_in, mask_of
+from cardarena.games.masks import cards_in, mask_of
 from cardarena.games.standard_deck import CARD_OF
 from cardarena.house import house_bot
 from cardarena.house.kadi.playout import playout

@@ -5,16 +5,21 @@ from typing import Annotated
 
 import typer
 
-from cardarena.cli.match import (
+from cardarena.cli.options import (
+    BOT_HELP,
     MAX_TABLES,
+    AsJson,
     Bank,
+    GameName,
+    GameOptions,
     Increment,
+    Jobs,
+    Seed,
     chosen_clock,
+    chosen_game,
     chosen_seed,
-    print_faults,
 )
-from cardarena.cli.options import BOT_HELP, AsJson, GameName, GameOptions, Jobs, Seed, chosen_game
-from cardarena.cli.output import print_json, table_progress
+from cardarena.cli.output import print_faults, print_json, table_progress
 from cardarena.errors import BadInput
 from cardarena.games.chance import secret_from
 from cardarena.text import counted, one_line

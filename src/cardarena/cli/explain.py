@@ -1,13 +1,12 @@
 """`cardarena explain`."""
 
-import secrets
 from dataclasses import asdict
 from random import Random
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cardarena.cli.options import AsJson, GameName, GameOptions, Seed, chosen_game
+from cardarena.cli.options import AsJson, GameName, GameOptions, Seed, chosen_game, chosen_seed
 from cardarena.cli.output import print_json
 from cardarena.errors import BadInput
 from cardarena.text import counted, one_line
@@ -36,7 +35,7 @@ def explain(
     if not bot_name.lower().startswith(PREFIX):
         raise BadInput(f"only house bots give reasons: write {PREFIX}NAME, not {bot_name!r}")
     bot = house_bot(game.name, bot_name[len(PREFIX) :])
-    seed = secrets.randbelow(10**9) if seed is None else seed
+    seed = chosen_seed(seed)
     state, rng = game.new(seed), Random(seed)
     names = [f"Seat {seat}" for seat in range(game.seats)]
     if not as_json:

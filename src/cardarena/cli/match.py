@@ -1,7 +1,5 @@
 """`cardarena match`."""
 
-import math
-import secrets
 import sys
 import time
 from contextlib import closing
@@ -11,23 +9,29 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cardarena.cli.options import BOT_HELP, AsJson, GameName, GameOptions, Jobs, Seed, chosen_game
-from cardarena.cli.output import print_json, print_table, table_progress
+from cardarena.cli.options import (
+    BOT_HELP,
+    MAX_TABLES,
+    AsJson,
+    Bank,
+    GameName,
+    GameOptions,
+    Increment,
+    Jobs,
+    Seed,
+    chosen_clock,
+    chosen_game,
+    chosen_seed,
+)
+from cardarena.cli.output import print_faults, print_json, print_table, table_progress
 from cardarena.errors import BadInput, CardarenaError
+from cardarena.games import game_type
 from cardarena.games.chance import secret_from
-from cardarena.text import brief_time, counted, one_line
+from cardarena.text import brief_time, counted
 
 if TYPE_CHECKING:
     from cardarena.match.replay import Replay
     from cardarena.sdk.report import BotReport
-    from cardarena.v1.play_pb2 import Clock
-
-MAX_TABLES = 10_000_000
-
-Bank = Annotated[float | None, typer.Option(min=0, max=86400, help="The clock's bank, in seconds.")]
-Increment = Annotated[
-    float | None, typer.Option(min=0, max=3600, help="Seconds added for each turn.")
-]
 
 
 def match(
@@ -49,11 +53,14 @@ def match(
 ) -> None:
     """Play bots against each other on this machine, one seat each."""
     from cardarena.match.replay import Replay
-    from cardarena.sdk.local import LocalMatch, has_breakpoint
+    from cardarena.sdk.contents import has_breakpoint
+    from cardarena.sdk.local import LocalMatch
     from cardarena.sdk.report import Tally
     from cardarena.sdk.source import find_bot
 
-    game = chosen_game(game_name, len(bots), options)
+    # A game of one seat takes any number of bots.
+    solo = game_type(game_name).seat_range[-1] == 1
+    game = chosen_game(game_name, 1 if solo else len(bots), options)
     sources = [find_bot(bot) for bot in bots]
     seed, clock = chosen_seed(seed), chosen_clock(bank, increment)
     if not debug and any(map(has_breakpoint, sources)):
@@ -85,26 +92,6 @@ def match(
         _print_reports(reports)
     for report in reports:
         print_faults(report.bot, report.fault_reasons)
-
-
-def chosen_seed(seed: int | None) -> int:
-    return secrets.randbelow(10**9) if seed is None else seed
-
-
-def chosen_clock(bank_seconds: float | None, increment_seconds: float | None) -> "Clock":
-    from cardarena.match.spec import BANK_SECONDS, INCREMENT_SECONDS, clock_of
-
-    bank = BANK_SECONDS if bank_seconds is None else bank_seconds
-    increment = INCREMENT_SECONDS if increment_seconds is None else increment_seconds
-    if math.isnan(bank + increment):
-        raise BadInput("--bank and --increment must be numbers of seconds")
-    return clock_of(bank, increment)
-
-
-def print_faults(bot: str, reasons: dict[str, int]) -> None:
-    for reason, count in reasons.items():
-        line = f"{bot} forfeited {counted(count, 'table')}: {reason}"
-        print(one_line(line, 500), file=sys.stderr)
 
 
 def _make_folder(folder: Path) -> None:

@@ -1,5 +1,7 @@
 """Arguments that several commands share."""
 
+import math
+import secrets
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,7 +12,9 @@ from cardarena.games import game_type
 
 if TYPE_CHECKING:
     from cardarena.games.game import Game
+    from cardarena.v1.play_pb2 import Clock
 
+MAX_TABLES = 10_000_000
 DEFAULT_SERVER = "127.0.0.1:50051"
 BOT_HELP = "house:NAME, a Python file, a folder, or cmd:COMMAND."
 
@@ -24,6 +28,13 @@ GameOptions = Annotated[
 ]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
 Jobs = Annotated[int | None, typer.Option(min=1, max=256, help="Cores to use. Default: all.")]
+Bank = Annotated[float | None, typer.Option(min=0, max=86400, help="The clock's bank, in seconds.")]
+Increment = Annotated[
+    float | None, typer.Option(min=0, max=3600, help="Seconds added for each turn.")
+]
+Partial = Annotated[
+    bool, typer.Option("--partial", help="Allow missing cards, which count as collected.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 ServerAddress = Annotated[
     str,
@@ -41,12 +52,24 @@ Authority = Annotated[
 
 
 def chosen_game(name: str, seats: int | None, options: list[str] | None) -> "Game[Any, Any]":
-    """A game of one seat takes any number of players, so there `seats` is ignored."""
-    kind = game_type(name)
     given = {}
     for option in options or ():
         key, equals, value = option.partition("=")
         if not equals:
             raise BadInput(f"--option takes KEY=VALUE, not {option!r}")
         given[key] = value
-    return kind(None if kind.seat_range[-1] == 1 else seats, given)
+    return game_type(name)(seats, given)
+
+
+def chosen_seed(seed: int | None) -> int:
+    return secrets.randbelow(10**9) if seed is None else seed
+
+
+def chosen_clock(bank_seconds: float | None, increment_seconds: float | None) -> "Clock":
+    from cardarena.match.spec import BANK_SECONDS, INCREMENT_SECONDS, clock_of
+
+    bank = BANK_SECONDS if bank_seconds is None else bank_seconds
+    increment = INCREMENT_SECONDS if increment_seconds is None else increment_seconds
+    if math.isnan(bank + increment):
+        raise BadInput("--bank and --increment must be numbers of seconds")
+    return clock_of(bank, increment)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from cardarena.text import one_line
+from cardarena.text import counted, one_line
 
 
 def on_a_terminal() -> bool:
@@ -28,6 +28,12 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: s
         )
         text = "  ".join(cells).rstrip()
         print(f"\x1b[1m{text}\x1b[0m" if number == 0 and sys.stdout.isatty() else text)
+
+
+def print_faults(bot: str, reasons: dict[str, int]) -> None:
+    for reason, count in reasons.items():
+        line = f"{bot} forfeited {counted(count, 'table')}: {reason}"
+        print(one_line(line, 500), file=sys.stderr)
 
 
 @contextmanager

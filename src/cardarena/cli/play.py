@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cardarena.cli.match import chosen_seed
-from cardarena.cli.options import BOT_HELP, GameName, GameOptions, Seed, chosen_game
+from cardarena.cli.options import BOT_HELP, GameName, GameOptions, Seed, chosen_game, chosen_seed
 from cardarena.cli.output import on_a_terminal
 from cardarena.errors import BadInput
 from cardarena.games import game_type

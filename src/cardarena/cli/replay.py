@@ -1,11 +1,11 @@
 """`cardarena replay`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from cardarena.cli.output import on_a_terminal
 from cardarena.errors import BadInput
 
 
@@ -26,7 +26,7 @@ def replay(
     viewpoint = Viewpoint(table, seat)
     if at is not None and at > viewpoint.last_step:
         raise BadInput(f"--at {at} is past the end: this table has {viewpoint.last_step} actions")
-    if sys.stdin.isatty() and sys.stdout.isatty():
+    if on_a_terminal():
         browse(viewpoint, at or 0)
     elif at is not None:
         print(*viewpoint.page(at), sep="\n")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cardarena.cli.match import chosen_seed
+from cardarena.cli.options import Partial, chosen_seed
 from cardarena.cli.output import on_a_terminal
 from cardarena.errors import BadInput
 from cardarena.text import one_line
@@ -19,6 +19,7 @@ def shenzhen(
     winnable: Annotated[
         bool, typer.Option("--winnable", help="Deal only games that the solver has won.")
     ] = False,
+    partial: Partial = False,
     seed: Annotated[int | None, typer.Option(help="The number of the first random deal.")] = None,
 ) -> None:
     """Play Shenzhen Solitaire with the mouse or the keyboard."""
@@ -27,7 +28,8 @@ def shenzhen(
 
     first = []
     if dealfile is not None:
-        name, state = one_line(dealfile.name, 18), Shenzhen().start(read_deal(dealfile))
+        name = one_line(dealfile.name, 18)
+        state = Shenzhen().start(read_deal(dealfile, partial=partial))
         if winnable and not solve(state, shortening=0).solvable:
             raise BadInput(f"the solver finds no win for {name}: leave out --winnable to play it")
         first.append((name, state))

@@ -73,7 +73,7 @@ class Game(ABC, Generic[StateT, ViewT]):
         if self.seats not in self.seat_range:
             fewest, most = self.seat_range[0], self.seat_range[-1]
             allowed = f"exactly {most}" if fewest == most else f"{fewest} to {most}"
-            raise BadInput(f"{self.name} seats {allowed}, not {seats}")
+            raise BadInput(f"{self.name} seats {allowed}, not {seats!r}")
         self.rules_version = self.newest_rules if rules_version is None else rules_version
         if not 1 <= self.rules_version <= self.newest_rules:
             raise BadInput(
@@ -86,10 +86,15 @@ class Game(ABC, Generic[StateT, ViewT]):
         self.configure()
 
     def __str__(self) -> str:
+        fixed = {option.name for option in self.declared_options if option.default is not None}
+        # Some defaults follow from the seats and the other options.
+        given = {name: self.options[name] for name in fixed}
+        worked_out = type(self)(self.seats, given, self.rules_version).options
         changed = (
             f" {option.name}={option_text(self.options[option.name])}"
             for option in self.declared_options
-            if option.default not in (None, self.options[option.name])
+            if self.options[option.name]
+            != (option.default if option.name in fixed else worked_out[option.name])
         )
         return f"{self.name} seats={self.seats}{''.join(changed)}"
 

@@ -5,6 +5,7 @@ that users may mix as BEHAVIOURS, and its search by playouts as SEARCH.
 """
 
 from importlib import import_module
+from types import ModuleType
 
 from cardarena.errors import BadInput, unknown
 from cardarena.games import game_type
@@ -19,19 +20,18 @@ ANCHOR = "steady"
 
 def house_bots(game: str) -> dict[str, HouseBot]:
     """A game's house bots by name, without the prefix."""
-    bots: dict[str, HouseBot] = import_module(f"{__name__}.{game}").BOTS
+    bots: dict[str, HouseBot] = _module_of(game).BOTS
     return bots
 
 
 def house_behaviours(game: str) -> dict[str, Behaviour]:
     """The behaviours that a game's mixes may name. Many games have none."""
-    return getattr(import_module(f"{__name__}.{game}"), "BEHAVIOURS", {})
+    return getattr(_module_of(game), "BEHAVIOURS", {})
 
 
 def house_search(game: str) -> Search:
     """The search behind a game's `house:search`, whose `policy` and other parts may be reused."""
-    module = import_module(f"{__name__}.{game_type(game).name}")
-    search: Search | None = getattr(module, "SEARCH", None)
+    search: Search | None = getattr(_module_of(game), "SEARCH", None)
     if search is None:
         raise BadInput(f"{game} has no search by playouts")
     return search
@@ -49,3 +49,7 @@ def house_bot(game: str, name: str) -> HouseBot:
     if not behaviours:
         raise BadInput(f"{game} has no behaviours to mix: choose from {', '.join(names)}")
     return mix(behaviours, read_mix(name, behaviours))
+
+
+def _module_of(game: str) -> ModuleType:
+    return import_module(f"{__name__}.{game_type(game).name}")

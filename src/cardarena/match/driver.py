@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -92,7 +93,8 @@ def play_leg(
         with officiate(_setup(fixture, leg, players, readies)) as referee:
             step = referee.step()
             while True:
-                tables += step.results
+                # Copies, as a part of a message keeps all of it in memory.
+                tables += map(deepcopy, step.results)
                 after_step(step)
                 if not step.asks:
                     break

@@ -51,6 +51,8 @@ class Referee:
         ]
         self._waiting_on: list[_Contestant] = []
         self._results: list[TableResult] = []
+        # Logs are most of a table's memory, and only events and a person's table read them.
+        self._keeps_logs = len(setup.tables) == 1 or any(e.wants_events for e in setup.entrants)
         self._tables = {plan.table: Table(self.game, plan) for plan in setup.tables}
         for table in self._tables.values():
             for chair in table.chairs:
@@ -183,6 +185,8 @@ class Referee:
     def _advance(self, last: Chair) -> None:
         """Put the next seat on that board in line, standing in for any that forfeited."""
         state, table = last.state, last.table
+        if not self._keeps_logs:
+            state.log.clear()
         while not state.over:
             chair = last.seated[state.seat]
             if chair.forfeit is None:

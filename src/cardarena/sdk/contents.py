@@ -4,6 +4,7 @@ import ast
 import hashlib
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from cardarena.errors import BadInput
@@ -48,14 +49,32 @@ def version_of(source: BotSource) -> str:
     return digest.hexdigest()[:16]
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    for path in folder.iterdir():
-        if is_clutter(path.name) or (path / "pyvenv.cfg").exists():
-            continue
-        if path.is_file():
-            yield path
-        elif path.is_dir() and not path.is_symlink():
-            yield from _walk(path)
+def has_breakpoint(source: BotSource) -> bool:
+    """Whether a Python bot's code calls a debugger."""
+    if not isinstance(source, PythonSource):
+        return False
+    files = [path for path in bot_files(source).values() if path.suffix == ".py"]
+    called = (node.func for file in files for node in _nodes(file) if isinstance(node, ast.Call))
+    return any(
+        getattr(each, "id", "") == "breakpoint" or getattr(each, "attr", "") == "set_trace"
+        for each in called
+    )
+
+
+def _walk(folder: Path, inside: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Follows links, but not round in a circle."""
+    if (real := folder.resolve()) in inside:
+        return
+    try:
+        for path in folder.iterdir():
+            if is_clutter(path.name) or (path / "pyvenv.cfg").exists():
+                continue
+            if path.is_file():
+                yield path
+            elif path.is_dir():
+                yield from _walk(path, (*inside, real))
+    except OSError as error:
+        raise BadInput(f"cannot read {error.filename}: {error.strerror}") from None
 
 
 def _with_imports(main: Path) -> set[Path]:
@@ -72,12 +91,14 @@ def _with_imports(main: Path) -> set[Path]:
     return found
 
 
+def _nodes(file: Path) -> Iterator[ast.AST]:
+    # Loading the bot reports a file that cannot be read, with its line.
+    with suppress(SyntaxError, ValueError, OSError):
+        yield from ast.walk(ast.parse(file.read_bytes()))
+
+
 def _imported_names(file: Path) -> Iterator[str]:
-    try:
-        tree = ast.parse(file.read_bytes())
-    except (SyntaxError, ValueError, OSError):
-        return  # Loading the bot reports this, with its line.
-    for node in ast.walk(tree):
+    for node in _nodes(file):
         if isinstance(node, ast.Import):
             yield from (alias.name.partition(".")[0] for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:

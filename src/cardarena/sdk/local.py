@@ -13,10 +13,9 @@ from cardarena.games.game import Game
 from cardarena.match.driver import Outcome
 from cardarena.match.plan import derived_secret, plan_match
 from cardarena.match.spec import spec_of
-from cardarena.sdk.contents import bot_files
 from cardarena.sdk.jobs import Assignment, core_count, play_assignments
 from cardarena.sdk.players import check_loads, launch_for_debugging, launch_here, player_for
-from cardarena.sdk.source import BotSource, PythonSource
+from cardarena.sdk.source import BotSource
 from cardarena.v1.engine_pb2 import Setup
 from cardarena.v1.play_pb2 import Clock
 
@@ -100,16 +99,3 @@ def most_tables_at_once(bots: Sequence[BotSource], game: str) -> int:
         with closing(player_for(bot, game)) as player:
             limits.append(check_loads(player).max_tables)
     return min(filter(None, limits), default=0)
-
-
-def has_breakpoint(bot: BotSource) -> bool:
-    """Whether a Python bot's code calls a debugger outside a comment."""
-    if not isinstance(bot, PythonSource):
-        return False
-    code = (
-        line.partition(b"#")[0]
-        for path in bot_files(bot).values()
-        if path.suffix == ".py"
-        for line in path.read_bytes().splitlines()
-    )
-    return any(b"breakpoint(" in line or b".set_trace(" in line for line in code)

@@ -45,15 +45,21 @@ def _zip_of(path: Path, argument: str) -> bytes:
     _check_size(list(files.values()), argument)
     with ZipFile(packed := io.BytesIO(), "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name, file in files.items():
-            # Following one could send a file that its owner never meant to.
-            if file.is_symlink():
-                raise BadInput(f"{name!r} is a link: put the file itself there")
+            _refuse_links(name, file)
             archive.write(file, name)
         if isinstance(source, PythonSource) and not source.folder and source.file.name != MAIN_FILE:
             archive.writestr(
                 MANIFEST, f"file = {json.dumps(source.file.name, ensure_ascii=False)}\n"
             )
     return packed.getvalue()
+
+
+def _refuse_links(name: str, file: Path) -> None:
+    """Following one could send files that their owner never meant to."""
+    while name:
+        if file.is_symlink():
+            raise BadInput(f"{name!r} is a link: put what it leads to there")
+        name, file = name.rpartition("/")[0], file.parent
 
 
 def _check_size(files: list[Path], argument: str) -> None:

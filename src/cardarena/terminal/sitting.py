@@ -233,7 +233,7 @@ class _PersonPlayer:
 def seats_for(kind: type[Game[Any, Any]], bots: int, asked: int | None) -> int:
     """As asked, or else the ladder's seats, with more if the bots need them."""
     if kind.seat_range[-1] == 1:
-        return 1
+        return 1 if asked is None else asked
     most = kind.seat_range[-1] if asked is None else asked
     if bots >= most > 1:
         raise BadInput(f"{most} seats leave room for you and {most - 1} of the {bots} bots")

@@ -4,6 +4,8 @@
 from collections.abc import Iterable
 from typing import Final
 
+from cardarena.games.masks import cards_in
+
 _LETTERS: Final = "BRJK ARJK BRJK ARJK ARJK ARJK ARJK BAJK ARJK ARJK BDJK BARD"
 CODES: Final[list[str]] = [
     f"{month + 1:02}{letter}"
@@ -16,10 +18,6 @@ MONTH_OF: Final[list[int]] = [15 << (card & ~3) for card in range(48)]
 """For each card, the pile of all four cards of its month."""
 DECK: Final = (1 << 48) - 1
 
-_PLACES: Final[list[list[int]]] = [
-    [place for place in range(8) if byte >> place & 1] for byte in range(256)
-]
-
 
 def pile_of(codes: Iterable[str]) -> int:
     pile = 0
@@ -28,29 +26,8 @@ def pile_of(codes: Iterable[str]) -> int:
     return pile
 
 
-def cards_in(pile: int) -> list[int]:
-    """In rising order."""
-    cards: list[int] = []
-    first = 0
-    while pile:
-        for place in _PLACES[pile & 255]:
-            cards.append(first + place)
-        pile >>= 8
-        first += 8
-    return cards
-
-
 def codes_in(pile: int) -> list[str]:
     return [CODES[card] for card in cards_in(pile)]
-
-
-def count(pile: int) -> int:
-    # Compiled, this is quicker than `bit_count` on the few cards of a month or a kind.
-    cards = 0
-    while pile:
-        pile &= pile - 1
-        cards += 1
-    return cards
 
 
 def whole_months(pile: int) -> int:

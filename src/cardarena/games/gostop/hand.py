@@ -5,17 +5,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from cardarena.games.gostop.deck import (
-    BIT,
-    DOUBLE_JUNK,
-    MONTH_OF,
-    PLAIN_JUNK,
-    cards_in,
-    count,
-    whole_months,
-)
+from cardarena.games.gostop.deck import BIT, DOUBLE_JUNK, MONTH_OF, PLAIN_JUNK, whole_months
 from cardarena.games.gostop.payment import threshold
 from cardarena.games.gostop.scoring import card_score
+from cardarena.games.masks import cards_in, count, mask_of
 from cardarena.games.state import NOBODY, Happening
 
 # Action ids. Those below TAKE play that card; TAKE and SHAKE add a card, and BOMB a month.
@@ -93,9 +86,9 @@ class Hand:
         """Lay out a shuffled deck, or return False if it must be shuffled again."""
         size = hand_size(self.seats)
         dealt = size * self.seats
-        self.held = [_pile(deck[seat * size : (seat + 1) * size]) for seat in range(self.seats)]
+        self.held = [mask_of(deck[seat * size : (seat + 1) * size]) for seat in range(self.seats)]
         self.stock = deck[dealt : 2 * dealt]
-        self.table = _pile(deck[2 * dealt :])
+        self.table = mask_of(deck[2 * dealt :])
         lucky = [s for s in range(self.seats) if self.standard and whole_months(self.held[s])]
         if whole_months(self.table) or len(lucky) > 1:
             return False
@@ -270,8 +263,8 @@ class Hand:
         short = self.steals - len(given)
         given += cards_in(pile & DOUBLE_JUNK)[: (short + 1) // 2]
         if given:
-            self.captured[victim] ^= _pile(given)
-            self.captured[self.seat] |= _pile(given)
+            self.captured[victim] ^= mask_of(given)
+            self.captured[self.seat] |= mask_of(given)
             self.log.append(Happening("steal", self.seat, given, victim))
 
     def _next_turn(self) -> None:
@@ -290,10 +283,3 @@ class Hand:
         self.phase = ENDED
         self.winner = winner
         self.flat_win = flat
-
-
-def _pile(cards: list[int]) -> int:
-    pile = 0
-    for card in cards:
-        pile |= BIT[card]
-    return pile

@@ -1,8 +1,9 @@
 # Compiled with mypyc.
 """Who pays a hand's winner what. Lists are by seat, and one point is one chip."""
 
-from cardarena.games.gostop.deck import BRIGHTS, count
+from cardarena.games.gostop.deck import BRIGHTS
 from cardarena.games.gostop.scoring import animal_count, junk_value, score_reading
+from cardarena.games.masks import count
 
 
 def threshold(seats: int) -> int:

@@ -13,8 +13,8 @@ from cardarena.games.gostop.deck import (
     RAIN_BRIGHT,
     RIBBON_SETS,
     RIBBONS,
-    count,
 )
+from cardarena.games.masks import count
 
 _BRIGHT_POINTS: Final[list[int]] = [0, 0, 0, 3, 4, 15]
 

@@ -9,7 +9,7 @@ from cardarena.games.state import Happening
 _DECK = list(range(DECK_SIZE))
 
 
-def broken_invariants(state: KaboomState) -> list[str]:
+def audit(state: KaboomState) -> list[str]:
     cards = state.cards
     hands = [cards.hand(seat) for seat in range(state.seats)]
     held = [] if cards.held == NO_CARD else [cards.held]

@@ -6,7 +6,7 @@ from typing import ClassVar
 from cardarena.games.chance import Chance
 from cardarena.games.game import Game, Journey
 from cardarena.games.kaboom import terms
-from cardarena.games.kaboom.audit import broken_invariants, disguised
+from cardarena.games.kaboom.audit import audit, disguised
 from cardarena.games.kaboom.cards import Cards
 from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.scene import journeys_of, prompt, scene_of
@@ -105,7 +105,7 @@ class Kaboom(Game[KaboomState, KaboomView]):
 
     def imagine(self, view: KaboomView, secret: bytes) -> KaboomState:
         state = KaboomState(self, secret, self.variant, Cards(self.seats))
-        fill_from(view, state)
+        fill_from(state, view)
         return state
 
     def scene(self, state: KaboomState, seat: int | None) -> Scene:
@@ -118,7 +118,7 @@ class Kaboom(Game[KaboomState, KaboomView]):
         return journeys_of(event)
 
     def audit(self, state: KaboomState) -> list[str]:
-        return broken_invariants(state)
+        return audit(state)
 
     def disguise(self, state: KaboomState, seat: int, chance: Chance) -> KaboomState:
         return disguised(state, seat, chance)

@@ -83,7 +83,7 @@ def view_of(state: KaboomState, seat: int) -> bytes:
     return view.packed()
 
 
-def fill_from(view: KaboomView, state: KaboomState) -> None:
+def fill_from(state: KaboomState, view: KaboomView) -> None:
     """Make an undealt table look like `view`, which is the seat to act's."""
     state.seat = view.seat
     state.turn_seat = view.turn_seat

@@ -1,12 +1,13 @@
 """What the conformance suite needs to know about Kadi."""
 
 from cardarena.games.chance import Chance
-from cardarena.games.kadi.cards import ACE, DECK_SIZE, NO_SUIT, RANK, cards_in, mask_of
+from cardarena.games.kadi.cards import ACE, DECK_SIZE, NO_SUIT, RANK
 from cardarena.games.kadi.rules import KadiState
+from cardarena.games.masks import cards_in, mask_of
 from cardarena.games.state import NOBODY, Happening
 
 
-def broken_invariants(state: KadiState) -> list[str]:
+def audit(state: KadiState) -> list[str]:
     held = [card for hand in state.hands for card in cards_in(hand)]
     everything = sorted(held + state.laying + state.pile + state.discards)
     top = state.discards[-1]

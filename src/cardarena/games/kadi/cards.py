@@ -3,6 +3,8 @@
 
 from typing import Final
 
+from cardarena.games.masks import cards_in, mask_of
+
 DECK_SIZE: Final = 54
 NO_SUIT: Final = -1
 
@@ -14,23 +16,6 @@ JACK: Final = 10
 QUEEN: Final = 11
 KING: Final = 12
 JOKER: Final = 13
-
-
-def mask_of(cards: list[int]) -> int:
-    mask = 0
-    for card in cards:
-        mask |= 1 << card
-    return mask
-
-
-def cards_in(mask: int) -> list[int]:
-    """In rising order."""
-    cards: list[int] = []
-    while mask:
-        lowest = mask & -mask
-        cards.append(lowest.bit_length() - 1)
-        mask ^= lowest
-    return cards
 
 
 RANK: Final = [card % 13 for card in range(52)] + [JOKER, JOKER]

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from cardarena.games.chance import Chance
 from cardarena.games.game import Game
-from cardarena.games.kadi.audit import broken_invariants, disguised
+from cardarena.games.kadi.audit import audit, disguised
 from cardarena.games.kadi.cards import MATCHING, QUESTIONS, Variant
 from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, MAX_TURNS, NAME_SUIT, KadiState
 from cardarena.games.kadi.scene import scene_of, what_fits
@@ -94,14 +94,14 @@ class Kadi(Game[KadiState, KadiView]):
 
     def imagine(self, view: KadiView, secret: bytes) -> KadiState:
         state = KadiState(self, secret, self.variant)
-        fill_from(view, state)
+        fill_from(state, view)
         return state
 
     def scene(self, state: KadiState, seat: int | None) -> Scene:
         return scene_of(state, seat)
 
     def audit(self, state: KadiState) -> list[str]:
-        return broken_invariants(state)
+        return audit(state)
 
     def disguise(self, state: KadiState, seat: int, chance: Chance) -> KadiState:
         return disguised(state, seat, chance)

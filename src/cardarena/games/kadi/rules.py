@@ -28,9 +28,8 @@ from cardarena.games.kadi.cards import (
     WHOLE_DECK,
     Variant,
     answerable,
-    cards_in,
-    mask_of,
 )
+from cardarena.games.masks import cards_in, mask_of
 from cardarena.games.standard_deck import SUIT_NAMES
 from cardarena.games.state import NOBODY, Happening, State
 
@@ -134,6 +133,16 @@ class KadiState(State):
             return WHOLE_DECK
         return OF_SUIT[suit] | OF_RANK[RANK[top]] | ACES | JOKERS
 
+    def would_win(self, move: int) -> bool:
+        """Whether the seat to act wins by emptying its hand with the cards of this mask."""
+        if self.variant.announce and not self.announced[self.seat]:
+            return False
+        if self.variant.cardless_blocks_win:
+            for seat, hand in enumerate(self.hands):
+                if not hand and seat != self.seat:
+                    return False
+        return not move & ~self.variant.finishers
+
     def find_legal(self) -> list[int]:
         hand = self.hands[self.seat]
         if self.next_seat != NOBODY:
@@ -230,7 +239,7 @@ class KadiState(State):
             self.feed = 0
         steps = self._take_effect(move)
         if not self.hands[self.seat]:
-            if self._wins_with(move):
+            if self.would_win(mask_of(move)):
                 self.winner = self.seat
             self.log.append(Happening("cardless" if self.winner == NOBODY else "win", self.seat))
         self._end_turn(steps)
@@ -253,13 +262,6 @@ class KadiState(State):
                 self.log.append(Happening("again", self.seat))
                 return 0
         return 1
-
-    def _wins_with(self, move: list[int]) -> bool:
-        if self.variant.announce and not self.announced[self.seat]:
-            return False
-        if self.variant.cardless_blocks_win and self.hands.count(0) > 1:
-            return False
-        return not mask_of(move) & ~self.variant.finishers
 
     def _seat_after(self, steps: int) -> int:
         return (self.seat + steps * self.direction) % len(self.hands)

@@ -4,18 +4,9 @@
 from typing import Final
 
 from cardarena.games.chance import Chance
-from cardarena.games.kadi.cards import (
-    NO_SUIT,
-    OF_RANK,
-    PLAIN,
-    QUESTIONS,
-    RANK,
-    WHOLE_DECK,
-    Variant,
-    cards_in,
-    mask_of,
-)
+from cardarena.games.kadi.cards import NO_SUIT, OF_RANK, PLAIN, QUESTIONS, RANK, WHOLE_DECK, Variant
 from cardarena.games.kadi.rules import KadiState
+from cardarena.games.masks import cards_in, mask_of
 from cardarena.games.packing import Form
 from cardarena.games.standard_deck import CARD_OF, CODES, SUITS
 from cardarena.games.state import NOBODY
@@ -77,7 +68,7 @@ def view_of(state: KadiState, seat: int) -> bytes:
     return view.packed()
 
 
-def fill_from(view: KadiView, state: KadiState) -> None:
+def fill_from(state: KadiState, view: KadiView) -> None:
     """Make an undealt table look like `view`."""
     state.seat = view.to_act
     state.over = view.phase == "over"

@@ -2,6 +2,7 @@
 
 from cardarena.games.climbing.encoding import COPIES, shared_features
 from cardarena.games.features import Features, numbered
+from cardarena.games.richman.plays import CODES, JOKER
 from cardarena.games.richman.views import SPELLING
 from cardarena.v1.games.richman_pb2 import RichManView
 
@@ -15,6 +16,8 @@ def features(view: RichManView) -> Features:
     to_beat = view.to_beat.split("-") if view.to_beat else []
     out.counts(to_beat, ranks, COPIES)
     out.amounts(len(to_beat) == size for size in range(COPIES + 1))
+    # The cards do not tell X-5-6-7 from 5-6-7-X.
+    out.amounts((to_beat[:1] == [CODES[JOKER]],))
     played: list[list[str]] = [[] for _ in view.hand_sizes]
     for seat, action in zip(view.history_seats, view.history, strict=True):
         played[seat] += action.split("-")

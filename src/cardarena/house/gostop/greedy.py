@@ -1,9 +1,10 @@
 """Play that looks no further than the capture in front of it."""
 
 from cardarena.games.gostop import deck
-from cardarena.games.gostop.deck import BIT, MONTH_OF, cards_in, count
+from cardarena.games.gostop.deck import BIT, MONTH_OF
 from cardarena.games.gostop.hand import BOMB, GO, PASS, SHAKE, STOP, TAKE, Hand
 from cardarena.games.gostop.scoring import card_score
+from cardarena.games.masks import cards_in, count
 
 _FACE_VALUES = (
     (deck.BRIGHTS, 6),

@@ -14,12 +14,11 @@ from cardarena.games.gostop.deck import (
     PLAIN_JUNK,
     RIBBON_SETS,
     RIBBONS,
-    cards_in,
-    count,
 )
 from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, STOP, TAKE, TAKING, Hand
 from cardarena.games.gostop.payment import threshold
 from cardarena.games.gostop.scoring import card_score
+from cardarena.games.masks import cards_in, count
 
 # What a card of a set of three gains when one pile has 0, 1 or 2 of the set and no other has any.
 _SET_BONUS: Final[list[int]] = [6, 16, 50, 0]

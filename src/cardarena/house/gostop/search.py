@@ -10,7 +10,7 @@ from cardarena.house.search import Search, Standing
 _WORTHS = {
     (3, False): (Standing(12, 3), 0.03),
     (3, True): (Standing(40, 10), 0.06),
-    (2, True): (Standing(80, 20), 0.15),
+    (2, True): (Standing(80, 20), 0.5),
 }
 
 
@@ -25,4 +25,4 @@ def _value(state: GostopState, seat: int) -> float:
     return worth + (win if winner == seat else -win / (hand.seats - 1))
 
 
-SEARCH = Search(playout, 500, value=_value, caution=0.6)
+SEARCH = Search(playout, 1000, value=_value, caution=0.8)

@@ -3,7 +3,7 @@
 from typing import cast
 
 from cardarena.games.kadi import Kadi, KadiView
-from cardarena.games.kadi.cards import mask_of
+from cardarena.games.masks import mask_of
 from cardarena.games.standard_deck import CARD_OF
 from cardarena.house.bot import RANDOM, HouseBot
 from cardarena.house.kadi.playout import choose

@@ -23,9 +23,9 @@ from cardarena.games.kadi.cards import (
     QUESTIONS,
     RANK,
     SUIT,
-    cards_in,
 )
 from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, NAME_SUIT, KadiState
+from cardarena.games.masks import cards_in, count, mask_of
 
 _WIN: Final = 100_000
 
@@ -119,7 +119,7 @@ def _draw_worth(state: KadiState, hand: int) -> int:
 
 def _move_worth(state: KadiState, last: int, suit: int, hand: int, laid: int) -> int:
     variant, rank = state.variant, RANK[last]
-    if not hand and PLAIN >> last & 1 and (state.announced[state.seat] or not variant.announce):
+    if not hand and state.would_win(state.hands[state.seat] | mask_of(state.laying)):
         return _WIN
     if rank == ACE and state.feed:
         suit = SUIT[state.discards[-1]]
@@ -128,7 +128,7 @@ def _move_worth(state: KadiState, last: int, suit: int, hand: int, laid: int) ->
     step = state.direction
     if fed:
         worth += _FEEDING + _CARD_FED * (state.feed + fed * laid if variant.feed_stacking else fed)
-        if _size(state.hands[_seat_after(state, step)]) <= 2:
+        if count(state.hands[_seat_after(state, step)]) <= 2:
             worth += _FEEDING_SHORT_HAND
         if state.announced[_seat_after(state, 2 * step)]:
             worth += _FEEDING_BEFORE_THREAT
@@ -147,7 +147,7 @@ def _turn_worth(state: KadiState, step: int, suit: int) -> int:
     seat = _seat_after(state, step)
     if seat == state.seat:
         return _ANOTHER_TURN
-    worth = _NEXT_HOLDS * min(5, _size(state.hands[seat]))
+    worth = _NEXT_HOLDS * min(5, count(state.hands[seat]))
     lacks = suit != NO_SUIT and state.drew_on[seat] == suit
     if not state.announced[seat]:
         return worth + (_NEXT_LACKS_SUIT if lacks else 0)
@@ -166,18 +166,18 @@ def _hand_worth(state: KadiState, hand: int, top_suit: int, feeding: bool) -> in
     plain_ranks = _ranks(hand & PLAIN)
     feeders = hand & state.variant.feeders
     worth = (
-        _CARD * _size(hand)
+        _CARD * count(hand)
         + (_PLAIN_RANK * plain_ranks if plain_ranks else _NO_PLAIN)
-        + _SPARE_PLAIN * (_size(hand & PLAIN) - plain_ranks)
-        + _QUESTION * _size(hand & QUESTIONS)
+        + _SPARE_PLAIN * (count(hand & PLAIN) - plain_ranks)
+        + _QUESTION * count(hand & QUESTIONS)
         + (_ANY_FEEDER + _FEEDER * _ranks(feeders) if feeders else 0)
-        + (_ANY_ACE + _ACE * _size(hand & ACES) if hand & ACES else 0)
+        + (_ANY_ACE + _ACE * count(hand & ACES) if hand & ACES else 0)
         + (_JOKER if hand & JOKERS else 0)
         + (_KING if hand & OF_RANK[KING] else 0)
     )
     for seat in range(len(state.hands)):
         if seat != state.seat and state.announced[seat]:
-            worth += _CARD_WHEN_THREATENED * _size(hand)
+            worth += _CARD_WHEN_THREATENED * count(hand)
             break
     suits = 0
     for suit in range(4):
@@ -185,7 +185,7 @@ def _hand_worth(state: KadiState, hand: int, top_suit: int, feeding: bool) -> in
         if held:
             suits += 1
             if held & PLAIN:
-                worth += _ANSWERED_QUESTION * _size(held & QUESTIONS)
+                worth += _ANSWERED_QUESTION * count(held & QUESTIONS)
     follows = top_suit == NO_SUIT or hand & OF_SUIT[top_suit] != 0
     moves_out = _ranks(hand & ~QUESTIONS)
     if moves_out == 1 and state.variant.could_win(hand):
@@ -203,13 +203,4 @@ def _seat_after(state: KadiState, step: int) -> int:
 def _ranks(cards: int) -> int:
     suited = cards & ~JOKERS
     suits_folded = (suited | suited >> 13 | suited >> 26 | suited >> 39) & OF_SUIT[0]
-    return _size(suits_folded) + (1 if cards & JOKERS else 0)
-
-
-def _size(cards: int) -> int:
-    """Compiled, this is quicker than `bit_count` on the few cards of a hand."""
-    size = 0
-    while cards:
-        cards &= cards - 1
-        size += 1
-    return size
+    return count(suits_folded) + (1 if cards & JOKERS else 0)

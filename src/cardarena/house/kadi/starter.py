@@ -21,5 +21,5 @@ def merit(action: str, view: KadiView) -> float:
         return (10 if rank in PLAIN_RANKS else 20) + suits_held[suit]
     if action.startswith("suit:"):  # After an Ace, ask for our longest suit.
         return suits_held[action[-1]]
-    # To try: keep an Ace against view.feed, or feed a seat that is low in view.hand_sizes.
+    # To try: keep a 2 or 3 to pass on view.feed, or to feed a seat low in view.hand_sizes.
     return 1 if action == "announce" else 0

@@ -19,7 +19,7 @@ _OUT_OF_RUN: Final = 2
 _INDEX_BITS: Final = 36
 
 
-class Search:
+class BestFirst:
     """Takes positions in order of `move_cost` × moves made + `greed` × the work that seems left.
 
     Each position is kept with the first route that reached it. With no greed that is a

@@ -9,7 +9,7 @@ from cardarena.games.shenzhen.board import Board
 from cardarena.games.shenzhen.deck import CODES, DRAGON
 from cardarena.games.shenzhen.rules import ACTIONS, MAX_MOVES
 from cardarena.house.shenzhen.positions import position_of
-from cardarena.house.shenzhen.search import Search
+from cardarena.house.shenzhen.search import BestFirst
 
 DEFAULT_BUDGET = 2_000_000
 """In positions, each of which takes about 200 bytes."""
@@ -40,14 +40,14 @@ def solve(state: ShenzhenState, budget: int = DEFAULT_BUDGET, shortening: int = 
         return Solution(state.won, (), 1)
     start = position_of(state.board)
     moves_left = MAX_MOVES - state.moves
-    verdict, route, spent = _search(Search(start, moves_left, 4, 1), budget)
+    verdict, route, spent = _search(BestFirst(start, moves_left, 4, 1), budget)
     if verdict is None and spent < budget:
         # Some line ran into the move limit, and a shorter one to the same place might not.
-        verdict, other, more = _search(Search(start, moves_left, 1, 0), budget - spent)
+        verdict, other, more = _search(BestFirst(start, moves_left, 1, 0), budget - spent)
         route, spent = other if verdict else route, spent + more
     elif verdict and spent < budget:
         allowance = min(shortening, budget - spent)
-        shorter, other, more = _search(Search(start, len(route) - 1, 10, 1), allowance)
+        shorter, other, more = _search(BestFirst(start, len(route) - 1, 10, 1), allowance)
         route, spent = other if shorter else route, spent + more
     return Solution(verdict, _actions(state.board, route), spent)
 
@@ -91,7 +91,7 @@ def _plan(deal: str, history: str) -> tuple[str, ...]:
     return (*solve(state, _HINT_BUDGET, _HINT_SHORTENING).moves, "resign")
 
 
-def _search(search: Search, budget: int) -> tuple[bool | None, list[bytes], int]:
+def _search(search: BestFirst, budget: int) -> tuple[bool | None, list[bytes], int]:
     """The verdict, the best route and the positions spent, which are all of them if it gave up."""
     search.run(budget)
     if search.fewest_cards == 0:
