@@ -36,18 +36,23 @@ def extensions() -> list[Extension]:
 
     from mypyc.build import mypycify
 
-    return mypycify(
+    modules = mypycify(
         [
             # Only the compiled modules need to type-check, whatever else is installed.
             "--config-file=",
             "--follow-imports=silent",
             *(str(SOURCE / name) for name in compiled["marked_sources"](SOURCE)),
         ],
-        opt_level=os.environ.get("MYPYC_OPT_LEVEL", "2"),
+        opt_level=os.environ.get("MYPYC_OPT_LEVEL", "3"),
         debug_level="0",
         group_name="cardarena.rules",
         target_dir="build/mypyc",
     )
+    if sys.platform == "linux":
+        for module in modules:
+            # Otherwise no function of a shared library is inlined into another.
+            module.extra_compile_args.append("-fno-semantic-interposition")
+    return modules
 
 
 class BuildWithBundle(build_py):

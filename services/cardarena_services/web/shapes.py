@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, Generic, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from cardarena_services.store.models.bots import BotKind, VersionStatus
 from cardarena_services.store.models.matches import MatchStatus, Purpose
@@ -17,10 +17,12 @@ class Shape(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
-class Page(Shape, Generic[RowT]):
+class Page(BaseModel, Generic[RowT]):
+    # Not a Shape: pydantic would look for its docstrings wherever it is given a row type.
     rows: list[RowT]
-    next_cursor: int | None = None
-    """Pass it as `cursor` for the next page. Null on the last."""
+    next_cursor: int | None = Field(
+        default=None, description="Pass it as `cursor` for the next page. Null on the last."
+    )
 
     @classmethod
     def of(cls, rows: Sequence[RowT], limit: int, cursor_after: Callable[[RowT], int]) -> Self:

@@ -5,6 +5,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
+from mypy_extensions import mypyc_attr
+
 from cardarena.errors import IllegalAction
 
 if TYPE_CHECKING:
@@ -18,7 +20,11 @@ NOBODY: Final = -1
 EVERYONE: Final = -1
 """As a mask of seats, in which seat n is bit n."""
 
+ALONE: Final = [[card] for card in range(64)]
+"""By card: a list of it alone, to log. Logs never change their lists, so they can share them."""
 
+
+@mypyc_attr(acyclic=True)
 class Happening:
     """A line of a table's log. All seats learn of it; those in `seen_by` see its cards."""
 

@@ -9,7 +9,7 @@ from cardarena.games.gostop.deck import BIT, DOUBLE_JUNK, MONTH_OF, PLAIN_JUNK, 
 from cardarena.games.gostop.payment import threshold
 from cardarena.games.gostop.scoring import card_score
 from cardarena.games.masks import cards_in, count, mask_of
-from cardarena.games.state import NOBODY, Happening
+from cardarena.games.state import ALONE, NOBODY, Happening
 
 # Action ids. Those below TAKE play that card; TAKE and SHAKE add a card, and BOMB a month.
 TAKE: Final = 48
@@ -159,7 +159,7 @@ class Hand:
 
     def _play_card(self, card: int) -> bool:
         self.held[self.seat] ^= BIT[card]
-        self.log.append(Happening("play", self.seat, [card]))
+        self.log.append(Happening("play", self.seat, ALONE[card]))
         flipped = self._flip()
         month = MONTH_OF[card]
         if month != MONTH_OF[flipped]:
@@ -181,7 +181,7 @@ class Hand:
 
     def _flip(self) -> int:
         card = self.stock.pop()
-        self.log.append(Happening("flip", self.seat, [card]))
+        self.log.append(Happening("flip", self.seat, ALONE[card]))
         return card
 
     def _ppeok(self, card: int, flipped: int) -> bool:

@@ -7,16 +7,18 @@ every answer to a tap window but the last, which resolves them all.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from cardarena.games.chance import Chance
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.cards import Cards
 from cardarena.games.kaboom.terms import NO_CARD, PASS, RANK, SLOTS, Variant
-from cardarena.games.state import EVERYONE, NOBODY, Happening, State
+from cardarena.games.state import ALONE, EVERYONE, NOBODY, Happening, State
 
 if TYPE_CHECKING:
     from cardarena.games.game import Game
+
+_SLOT_NAMES: Final = [str(slot) for slot in range(SLOTS)]
 
 
 class KaboomState(State):
@@ -143,10 +145,12 @@ class KaboomState(State):
         for distance in range(nearest, beyond):
             seat = (self.seat + distance) % self.seats
             if not self.locked(seat):
-                first = seat * SLOTS
-                for slot in range(SLOTS):
+                first, slot, unfound = seat * SLOTS, 0, self.cards.counts[seat]
+                while unfound:
                     if slots[first + slot] != NO_CARD:
                         actions.append(distance * SLOTS + slot)
+                        unfound -= 1
+                    slot += 1
         return actions
 
     def _any_two(self) -> bool:
@@ -166,11 +170,11 @@ class KaboomState(State):
     def _log_place(
         self, kind: str, seat: int, place: int, card: int, seen_by: int = EVERYONE
     ) -> None:
-        slot = str(place % SLOTS)
-        self.log.append(Happening(kind, seat, [card], place // SLOTS, 0, slot, seen_by))
+        slot = _SLOT_NAMES[place % SLOTS]
+        self.log.append(Happening(kind, seat, ALONE[card], place // SLOTS, 0, slot, seen_by))
 
     def _log_move(self, kind: str, source: int, to: int) -> None:
-        slot = str(to % SLOTS)
+        slot = _SLOT_NAMES[to % SLOTS]
         self.log.append(Happening(kind, source // SLOTS, None, to // SLOTS, source % SLOTS, slot))
 
     def _start_turn(self, action: int) -> None:
@@ -178,11 +182,11 @@ class KaboomState(State):
         if action == terms.DRAW:
             cards.held = self._from_pile()
             cards.known_by[cards.held] = 1 << self.seat
-            self.log.append(Happening("draw", self.seat, [cards.held], seen_by=1 << self.seat))
+            self.log.append(Happening("draw", self.seat, ALONE[cards.held], seen_by=1 << self.seat))
             self.phase = terms.DRAWN
         elif action == terms.TAKE:
             cards.held = cards.discards.pop()
-            self.log.append(Happening("take", self.seat, [cards.held]))
+            self.log.append(Happening("take", self.seat, ALONE[cards.held]))
             self.phase = terms.TAKEN
         else:
             self.caller = self.seat
@@ -199,7 +203,7 @@ class KaboomState(State):
     def _discard_drawn(self) -> None:
         card = self.cards.release()
         self.cards.discard(card)
-        self.log.append(Happening("discard", self.seat, [card]))
+        self.log.append(Happening("discard", self.seat, ALONE[card]))
         self.phase = terms.POWER[RANK[card]]
         if self.phase == terms.TAP or not self._power_has_targets():
             self._open_window()

@@ -47,7 +47,7 @@ def view_of(state: KadiState, seat: int) -> bytes:
     view.number("seat", seat)
     view.number("to_act", state.seat)
     view.word("phase", phase)
-    view.words("hand", cards_in(state.hands[seat]))
+    view.masked("hand", state.hands[seat])
     view.words("laying", laying)
     view.word("top", state.discards[-1])
     view.words("discards", state.discards)

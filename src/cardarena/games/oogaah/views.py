@@ -3,7 +3,7 @@
 
 from typing import Final
 
-from cardarena.games.climbing.rules import NO_CARD, spread
+from cardarena.games.climbing.rules import NO_CARD
 from cardarena.games.climbing.views import (
     CommonFields,
     Spelling,
@@ -21,7 +21,7 @@ _COMMON: Final = CommonFields(OogaahView, SPELLING, table=CODES, graveyard=CODES
 def view_of(state: OogaahState, seat: int) -> bytes:
     view = _COMMON.written(state, seat)
     view.words("table", state.table)
-    view.words("graveyard", spread(state.graveyard))
+    view.counted("graveyard", state.graveyard)
     view.number("value", state.value)
     view.number("size", state.size)
     view.number("peasant_value", state.peasant_value())

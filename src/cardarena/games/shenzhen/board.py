@@ -17,7 +17,7 @@ from cardarena.games.shenzhen.deck import (
     leaves_unasked,
     stacks,
 )
-from cardarena.games.state import Happening
+from cardarena.games.state import ALONE, Happening
 
 # Action ids. Below PARK, 64 × source + 8 × target + cards - 1 moves a run between columns.
 PARK: Final = 512
@@ -35,6 +35,12 @@ PLACE_NAMES: Final[list[str]] = [
     *[f"column-{column}" for column in range(COLUMNS)],
     *[f"cell-{cell}" for cell in range(CELLS)],
 ]
+# By the card at a column's end: a mask of those that may go on it.
+_FITTING: Final = [
+    sum([1 << card for card in range(EMPTY) if base == EMPTY or stacks(card, base)])
+    for base in range(EMPTY + 1)
+]
+_ROUTES: Final = [[f"{source} {target}" for target in PLACE_NAMES] for source in PLACE_NAMES]
 
 
 def run_length(column: list[int]) -> int:
@@ -74,9 +80,18 @@ class Board:
         exposed = self.exposed()
         # The columns that can take a card, so that most pairs of columns are never compared.
         open_columns = [at for at in range(COLUMNS) if not DRAGON <= exposed[at] < EMPTY]
+        # A mask of the cards that could go on any of them.
+        wanted = 0
+        for target in open_columns:
+            wanted |= _FITTING[exposed[target]]
         moves: list[int] = []
         for source in range(COLUMNS):
-            self._add_runs(moves, source, exposed, open_columns)
+            column = self.columns[source]
+            run = run_length(column)
+            for depth in range(1, run + 1):
+                if wanted >> column[-depth] & 1:
+                    self._add_runs(moves, source, run, exposed, open_columns)
+                    break
         has_free_cell = EMPTY in self.cells
         if has_free_cell:
             for source in range(COLUMNS):
@@ -84,7 +99,7 @@ class Board:
                     moves.append(PARK + source)
         for cell in range(CELLS):
             card = self.cells[cell]
-            if card < EMPTY:
+            if card < EMPTY and wanted >> card & 1:
                 for target in open_columns:
                     if exposed[target] == EMPTY or stacks(card, exposed[target]):
                         moves.append(UNPARK + 8 * cell + target)
@@ -113,12 +128,12 @@ class Board:
         elif action < UNPARK:
             cell = self.cells.index(EMPTY)
             self.cells[cell] = self._lift(action - PARK)
-            _note(log, "park", [self.cells[cell]], action - PARK, COLUMNS + cell)
+            _note(log, "park", ALONE[self.cells[cell]], action - PARK, COLUMNS + cell)
         elif action < BUILD:
             source, target = COLUMNS + (action - UNPARK) // 8, action & 7
             card = self._lift(source)
             self.columns[target].append(card)
-            _note(log, "unpark", [card], source, target)
+            _note(log, "unpark", ALONE[card], source, target)
         elif action < DRAGONS:
             self._send_up(action - BUILD, "build", log)
         else:
@@ -140,13 +155,10 @@ class Board:
                 place += 1
 
     def _add_runs(
-        self, moves: list[int], source: int, exposed: list[int], open_columns: list[int]
+        self, moves: list[int], source: int, run: int, exposed: list[int], open_columns: list[int]
     ) -> None:
         column = self.columns[source]
         top = exposed[source]
-        if top == EMPTY:
-            return
-        run = run_length(column)
         for target in open_columns:
             base = exposed[target]
             if base == EMPTY:
@@ -168,7 +180,7 @@ class Board:
         card = self._lift(place)
         if card != FLOWER:
             self.foundations[card // 9] += 1
-        log.append(Happening(kind, 0, [card], detail=PLACE_NAMES[place]))
+        log.append(Happening(kind, 0, ALONE[card], detail=PLACE_NAMES[place]))
 
     def _lock(self, suit: int, log: list[Happening]) -> None:
         dragon = DRAGON + suit
@@ -181,4 +193,4 @@ class Board:
 
 
 def _note(log: list[Happening], kind: str, cards: list[int], source: int, target: int) -> None:
-    log.append(Happening(kind, 0, cards, detail=f"{PLACE_NAMES[source]} {PLACE_NAMES[target]}"))
+    log.append(Happening(kind, 0, cards, detail=_ROUTES[source][target]))

@@ -53,7 +53,7 @@ class ShenzhenState(State):
         return twin
 
     def find_legal(self) -> list[int]:
-        return [*(self._board_moves or self.board.moves()), RESIGN]
+        return (self._board_moves or self.board.moves()) + [RESIGN]
 
     def play(self, action: int) -> None:
         self.history = f"{self.history} {ACTIONS[action]}" if self.history else ACTIONS[action]

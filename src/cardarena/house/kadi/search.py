@@ -31,9 +31,10 @@ def _plausible(state: KadiState) -> bool:
 
 SEARCH = Search(
     sharp,
-    800,
+    280,
     rivals=playout,
     candidates=_candidates,
     plausible=_plausible,
     value=Standing(1.0, 1.0),
+    caution=2.0,
 )
