@@ -20,7 +20,7 @@ from cardarena.compiled import rules_build
 from cardarena.house import house_bot
 from cardarena.match.driver import Fixture, play_leg
 from cardarena.match.house_player import HousePlayer
-from cardarena.match.plan import plan_match
+from cardarena.match.plan import in_one_leg, plan_match
 from cardarena.match.spec import game_of
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.settings import Settings
@@ -114,7 +114,7 @@ def house_batch_size(arena: Stack) -> int:
     match = max(arena.all(Match, Match.queue == "house"), key=lambda each: each.id)
     fixture = Fixture("m", game_of(match.spec()), None, bytes(16))
     players = [HousePlayer(house_bot("kadi", name)) for name in ("random", "steady", "steady")]
-    leg, *_ = plan_match(fixture.game, 3, match.tables, fixture.secret, rotate=True)
+    (leg,) = in_one_leg(plan_match(fixture.game, 3, match.tables, fixture.secret, rotate=True))
     steps = []
     outcome = play_leg(fixture, leg, players, after_step=lambda _: steps.append(1))
     return round(sum(outcome.turns) / len(steps))
@@ -178,7 +178,7 @@ def main() -> None:
         rates = [comparing.rate(samples[name]) for name in (ours, theirs)]
         ratio = comparing.ratio(samples[ours], samples[theirs])
         comparing.print_row(ours, rates[0], theirs, rates[1], ratio, target)
-    print({kind: comparing.rate(samples[kind]) for kind in KINDS})
+    print(", ".join(f"{kind}: {comparing.rate(samples[kind])}" for kind in KINDS))
 
 
 if __name__ == "__main__":

@@ -11,29 +11,33 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from random import Random
 from typing import Any
 
 import cardarena
 from cardarena.compiled import is_compiled
 from cardarena.games.chance import secret_from
 from cardarena.games.game import Game
+from cardarena.house import house_bot, house_search
 from cardarena.match.plan import derived_secret
 from cardarena.match.replay import Replay
 from cardarena.sdk.local import LocalMatch
 from cardarena.sdk.source import find_bot
 from cardarena.stats import ELO_PER_LOGIT, Z_95
+from cardarena.turn import Turn
 from cardarena.v1.engine_pb2 import TableResult
 
 # For each part: the deals that `search` plays, and those that each quick bot plays.
 DEALS = {
-    "kadi": (150, 1000),
+    "kadi": (400, 1000),
     "kaboom": (40, 100),
-    "gostop": (60, 150),
+    "gostop": (100, 150),
     "richman": (25, 60),
     "oogaah": (12, 60),
     "shenzhen": (40, 200),
-    "matgo": (30, 100),
+    "matgo": (60, 100),
 }
+POLICY_TABLES = {"kadi": 30_000, "gostop": 3_000}
 _WINS_A_HAND = ("stop", "chongtong", "third_ppeok")
 
 
@@ -59,15 +63,9 @@ class Trial:
         """From the share of rivals that it finished ahead of, a tie counting half."""
         by_deal: dict[int, list[float]] = defaultdict(list)
         for table in self.tables:
-            places = table.places[:]
-            own = places.pop(_position(table))
-            by_deal[table.plan.deal] += [(own < place) + (own == place) / 2 for place in places]
+            by_deal[table.plan.deal] += _beaten(table.places[:], _position(table))
         # One even deal keeps a clean sweep finite.
-        shares = [0.5, *map(statistics.fmean, by_deal.values())]
-        share = statistics.fmean(shares)
-        error = statistics.stdev(shares) / math.sqrt(len(shares)) / (share * (1 - share))
-        elo = ELO_PER_LOGIT * math.log(share / (1 - share))
-        return f"{elo:+.0f} ± {Z_95 * ELO_PER_LOGIT * error:.0f} Elo"
+        return _elo([0.5, *map(statistics.fmean, by_deal.values())])
 
     def hands_won(self) -> str:
         won: Counter[int] = Counter()
@@ -96,8 +94,35 @@ class Trial:
         return Replay.of(self.game, table, [""] * len(table.plan.seating))
 
 
+def _beaten(places: list[int], position: int) -> list[float]:
+    own = places.pop(position)
+    return [(own < place) + (own == place) / 2 for place in places]
+
+
+def _elo(shares: list[float]) -> str:
+    share = statistics.fmean(shares)
+    error = statistics.stdev(shares) / math.sqrt(len(shares)) / (share * (1 - share))
+    elo = ELO_PER_LOGIT * math.log(share / (1 - share))
+    return f"{elo:+.0f} ± {Z_95 * ELO_PER_LOGIT * error:.0f} Elo"
+
+
 def _position(table: TableResult) -> int:
     return table.plan.seating[:].index(0)
+
+
+def policy_alone(part: str, seed: int) -> str:
+    """The search's policy with no playouts, which is quick enough to measure closely."""
+    game, rng, shares = cardarena.load(part), Random(seed), []
+    policy, steady = house_search(part).policy, house_bot(part, "steady")
+    for table in range(POLICY_TABLES[part]):
+        state, seat = game.new(rng.randbytes(16)), table % game.seats
+        while not state.over:
+            own = state.seat == seat
+            state.apply(
+                policy(state, rng) if own else game.action_ids[steady.act(Turn.at(state, rng))]
+            )
+        shares.append(statistics.fmean(_beaten(state.places(), seat)))
+    return _elo(shares)
 
 
 def report(part: str, scale: float, seed: int) -> None:
@@ -117,6 +142,8 @@ def report(part: str, scale: float, seed: int) -> None:
         if bot == "search":
             figures.append(trial.pace())
         print(f"{part}: {bot} against {rival}, {deals} deals: {', '.join(figures)}", flush=True)
+    if part in POLICY_TABLES and scale >= 1:
+        print(f"{part}: the search's policy alone: {policy_alone(part, seed)}", flush=True)
 
 
 def main() -> None:

@@ -63,7 +63,7 @@ def http_agent(stack: ExitStack) -> str:
     """Its own agent server, on loopback."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    serve = ["http-server", "--host", "127.0.0.1", "--port", str(port), "--agents", "random"]
+    serve = ["http-server", "--host", "127.0.0.1", "--port", str(port)]
     server = subprocess.Popen(
         [sys.executable, "-m", "kaggle_environments.main", *serve],
         stdout=subprocess.DEVNULL,
@@ -73,7 +73,7 @@ def http_agent(stack: ExitStack) -> str:
     for _ in range(600):
         with socket.socket() as probe:
             if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return f"http://127.0.0.1:{port}"
+                return f"http://127.0.0.1:{port}/?agents[]=random"
         time.sleep(0.1)
     raise TimeoutError("the agent's server did not start")
 

@@ -269,3 +269,8 @@ def test_house_bots_rank_in_order(better, worse):
             play(state, bot.act(Turn.at(state, rng)))
         wins += state.places() == [1, 2]
     assert wins >= 26
+
+
+def test_a_games_name_shows_a_worked_out_option_only_when_it_was_changed():
+    assert str(load("gostop", rules="standard", chips=100)) == "gostop seats=3 rules=standard"
+    assert str(load("gostop", chips=100)) == "gostop seats=3 chips=100"

@@ -257,3 +257,17 @@ def test_the_playout_policy_is_steady_and_steady_tables_are_won():
             assert state.game.actions[action] == steady.act(Turn.at(state, rng))
             state.apply(action)
         assert 0 in state.scores()
+
+
+@pytest.mark.parametrize(
+    ("options", "wins"),
+    [
+        ({}, False),
+        ({"queen_can_finish": True}, True),
+        ({"queen_can_finish": True, "announce": True}, False),
+    ],
+)
+def test_a_policy_can_ask_whether_a_move_would_win(options, wins):
+    state = table("5H", "QH 9H", **options)
+    assert state.would_win(state.hands[0]) == wins
+    assert play(state, "QH 9H end").over == wins

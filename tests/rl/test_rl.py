@@ -103,3 +103,11 @@ def test_without_the_extra_encode_works_and_the_environments_say_what_to_install
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout == "1\n"
     assert done.stderr.endswith("need gymnasium: run pip install 'cardarena[rl]'\n")
+
+
+def test_straights_of_the_same_cards_look_different():
+    view = cardarena.load("richman").new(0).view(0)
+    seen = set()
+    for view.to_beat in ("X-5-6-7", "5-6-7-X"):
+        seen.add(encode(view).tobytes())
+    assert len(seen) == 2

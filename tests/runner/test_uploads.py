@@ -13,6 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardarena.errors import BadInput
+from cardarena.sdk.contents import version_of
+from cardarena.sdk.source import find_bot
 from cardarena.sdk.submission import pack
 from cardarena_services.runtime.archives import read_upload
 from cardarena_services.runtime.settings import MB, Settings
@@ -169,6 +171,18 @@ def test_a_link_in_a_folder_is_not_followed(tmp_path):
     (folder / "key").symlink_to(write(tmp_path, {"private": "x"}) / "private")
 
     with pytest.raises(BadInput, match="'key' is a link"):
+        pack(str(folder))
+
+
+def test_a_linked_folder_is_refused_by_name_and_counts_in_a_connected_bots_version(tmp_path):
+    folder, shared = write(tmp_path / "bot", BOT), write(tmp_path / "shared", {"a.py": "x = 1"})
+    (folder / "lib").symlink_to(shared)
+    (folder / "loop").symlink_to(folder)
+    before = version_of(find_bot(str(folder)))
+    write(shared, {"a.py": "x = 2"})
+
+    assert version_of(find_bot(str(folder))) != before
+    with pytest.raises(BadInput, match="'lib' is a link"):
         pack(str(folder))
 
 

@@ -122,6 +122,12 @@ def test_a_breakpoint_stops_at_the_terminal(laptop):
         assert terminal.process.wait(30) == 0
 
 
+def test_a_breakpoint_that_is_only_spoken_of_leaves_the_clock_on(laptop):
+    code = 'def act(turn):\n    "Try breakpoint() here."\n    return turn.legal[0]\n'
+    report = laptop.match("kadi", laptop.write("bot.py", code), "house:steady", tables=1)
+    assert "no clock" not in report["stderr"]
+
+
 def test_an_error_forfeits_its_table_and_its_traceback_is_shown_once(laptop):
     code = """
         def act(turn):

@@ -10,7 +10,7 @@ from sqlmodel import col, select
 
 from cardarena.errors import CardarenaError
 from cardarena.match.driver import Fixture, Outcome, play_leg
-from cardarena.match.plan import fresh_secret, plan_match
+from cardarena.match.plan import fresh_secret, in_one_leg, plan_match
 from cardarena.match.player import Player
 from cardarena.match.spec import fault_name, game_of
 from cardarena_services.remote import BotAbsent, OurFault
@@ -79,6 +79,8 @@ class _Attempt:
         legs = plan_match(
             fixture.game, len(players), match.tables, fixture.secret, rotate=match.rotated
         )
+        if all(player.house for player in players):
+            legs = in_one_leg(legs)
         outcome = Outcome.empty(len(players))
         referee = partial(RemoteReferee, self._settings)
         with ExitStack() as stack:

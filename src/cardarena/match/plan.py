@@ -9,7 +9,7 @@ from cardarena.games.game import Game
 from cardarena.v1.engine_pb2 import TablePlan
 
 Leg = list[TablePlan]
-"""Tables that are played at once. No two of them share a deal."""
+"""Tables that are played at once."""
 
 
 def fresh_secret() -> bytes:
@@ -33,7 +33,7 @@ def plan_match(
     Neighbours are shuffled anew for each run of as many tables as there are seats,
     and the run takes that circle through every rotation. With `rotate` the run
     shares one deal and each rotation is a leg of its own, which only bots that
-    remember nothing from leg to leg may play.
+    remember nothing from leg to leg may play. No two tables of a leg share a deal.
     """
     rotations = game.seats
     legs: list[Leg] = [[] for _ in range(min(rotations, tables) if rotate else 1)]
@@ -52,3 +52,8 @@ def plan_match(
             )
         )
     return legs
+
+
+def in_one_leg(legs: list[Leg]) -> list[Leg]:
+    """Larger batches, for house bots alone: they carry nothing from one table to another."""
+    return [[table for leg in legs for table in leg]]

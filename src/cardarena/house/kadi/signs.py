@@ -52,8 +52,8 @@ class _Signs:
 def signs_of(state: KadiState, move: int, top: int, suit: int) -> list[int]:
     """After the seat to act lays the cards of `move`, or draws if there are none."""
     variant, seats = state.variant, len(state.hands)
-    before = state.hands[state.seat] | mask_of(state.laying)
-    hand, unseen = before & ~move, WHOLE_DECK & ~(before | mask_of(state.discards))
+    hand = state.hands[state.seat] & ~move
+    unseen = WHOLE_DECK & ~(state.hands[state.seat] | mask_of(state.laying + state.discards))
     fed = variant.feeds[top] if move else 0
     following = WHOLE_DECK if suit == NO_SUIT else OF_SUIT[suit]
     signs = _Signs()
