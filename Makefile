@@ -7,6 +7,8 @@ up: .venv/.run ## Run a whole arena on this machine. Pass flags as ARGS="--port 
 	@exec $(BIN)/cardarena up $(ARGS)
 
 test: lint ## Run every check and every test.
+	@# The tests start hundreds of processes, which may not be allowed to cache bytecode.
+	$(BIN)/python -m compileall -q src services
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/.dev

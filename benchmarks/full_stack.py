@@ -36,13 +36,15 @@ from tests.support import wait_until
 
 KINDS = ("house", "hosted", "connected")
 RANDOM_BOT = "import random\n\n\ndef act(turn):\n    return random.choice(turn.legal)\n"
+AUTHORS = 6
+"""Enough for two matches at once, as the house has."""
 PLAY_SECONDS = 8
 TABLES_SAMPLED = 24
 STORED_TABLES = 1_000_000
 
 
 def set_up(stack: ExitStack, postgres: Postgres, kinds: tuple[str, ...]) -> Stack:
-    """A paused ladder for each kind. Only the house's has `random`; the others, three authors."""
+    """A paused ladder for each kind. Only the house's has `random`; the others, authors."""
     ladders = only_ladders() + "".join(f'[ladders.{kind}]\ngame = "kadi"\n' for kind in kinds)
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     arena = stack.enter_context(Stack(postgres, folder, ladders=ladders, without=["house-worker"]))
@@ -55,7 +57,7 @@ def set_up(stack: ExitStack, postgres: Postgres, kinds: tuple[str, ...]) -> Stac
                 version.status = VersionStatus.RETIRED
     arena.start("house-worker")
     arena.wait_for("house-worker")
-    for _ in range(3 * (len(kinds) > 1)):
+    for _ in range(AUTHORS * (len(kinds) > 1)):
         author = arena.user()
         author.ok("submit", "hosted", author.write("bot.py", RANDOM_BOT), "--name", "random")
         author.start("connect", "connected", "bot.py", "--name", "random").wait_for("Connected")

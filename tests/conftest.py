@@ -15,6 +15,9 @@ pytest_plugins = [
 # A run in the background ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Under `cardarena up`, house bots would otherwise take both cores from every other test.
+os.environ |= {"CARDARENA_HOUSE_SECONDS": "0.5", "CARDARENA_MATCH_SECONDS": "1"}
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

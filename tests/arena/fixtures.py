@@ -39,7 +39,7 @@ def postgres():
 @pytest.fixture(scope="session")
 def shared_arena(postgres, tmp_path_factory):
     folder = tmp_path_factory.mktemp("arena")
-    options = {"ladders": SHARED_LADDERS, "settings": {"grace_seconds": 8}}
+    options = {"ladders": SHARED_LADDERS, "settings": {"grace_seconds": 8, "match_seconds": 1}}
     with Stack(postgres, folder, without=["house-worker"], **options) as stack:
         yield stack
 

@@ -1,11 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
 import pytest
 from sqlmodel import select
 
 from cardarena_services.store import leases
 from cardarena_services.store.models.matches import Match, MatchStatus, PlayedTable
 from tests.store.played import claim, house_version, play_and_store, queue_match
+from tests.support import wait_until
 
 BOTS = ("random", "beginner", "steady")
 
@@ -30,6 +32,19 @@ def test_of_many_racing_workers_one_claims_and_one_stores(database, match_id):
         assert sum(pool.map(lambda _: store(database, match), range(6))) == 1
     with database.reading() as session:
         assert len(session.exec(select(PlayedTable)).all()) == 3
+
+
+@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+def test_a_worker_frozen_halfway_through_a_batch_loses_its_locks(database, match_id):
+    frozen = database.engine.raw_connection()
+    with pytest.raises(psycopg.OperationalError), frozen.driver_connection.pipeline():
+        frozen.driver_connection.execute("SELECT id FROM match FOR UPDATE").fetchall()
+        with ThreadPoolExecutor(1) as pool:
+            rival = pool.submit(claim, database, match_id)
+            wait_until(lambda: database.end_stalled_transactions(0) or rival.done(), "the lock")
+    frozen.invalidate()
+
+    assert rival.result().attempt == 1
 
 
 def test_only_the_attempt_that_holds_the_lease_stores(database, match_id):

@@ -44,8 +44,13 @@ class MatchmakingService(MatchmakingServiceServicer):
 
 def serve(settings: Settings) -> None:
     secret = settings.strong_secret()
-    scheduler = Scheduler(settings, open_database(settings))
-    with Chore("scheduling", _LOOK_SECONDS, scheduler.schedule) as scheduling:
+    database = open_database(settings)
+    scheduler = Scheduler(settings, database)
+    with (
+        Chore("scheduling", _LOOK_SECONDS, scheduler.schedule) as scheduling,
+        # Apart from scheduling, which may be what is waiting for the lock.
+        Chore("freeing locks", 2 * _LOOK_SECONDS, database.end_stalled_transactions),
+    ):
         service = MatchmakingService(scheduler, scheduling)
         serve_until_stopped(
             settings,

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, event, func, make_url, select
+from sqlalchemy import Connection, event, func, make_url, select, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 from sqlmodel import Session, SQLModel, create_engine
@@ -14,7 +14,21 @@ from sqlmodel import Session, SQLModel, create_engine
 from cardarena.errors import BadInput
 
 # A process frozen in mid-transaction must not hold its locks for good.
-_POSTGRES_OPTIONS = "-c idle_in_transaction_session_timeout=15000"
+_STALLED_SECONDS = 15
+_POSTGRES_OPTIONS = {
+    "application_name": "cardarena",
+    "connect_timeout": 5,
+    "options": f"-c idle_in_transaction_session_timeout={_STALLED_SECONDS}s",
+}
+_END_STALLED = text("""
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND application_name = 'cardarena'
+        AND wait_event_type = 'Client' AND state_change < now() - make_interval(secs => :seconds)
+        AND pid IN (
+            SELECT unnest(pg_blocking_pids(pid)) FROM pg_stat_activity
+            WHERE wait_event_type = 'Lock'
+        )
+""")
 
 
 def now() -> datetime:
@@ -36,7 +50,7 @@ class Database:
                 pool_pre_ping=True,
                 pool_size=4,
                 max_overflow=6,
-                connect_args={"connect_timeout": 5, "options": _POSTGRES_OPTIONS},
+                connect_args=_POSTGRES_OPTIONS,
             )
         elif backend == "sqlite":
             if parsed.database in (None, "", ":memory:"):
@@ -58,6 +72,16 @@ class Database:
         """Commits when the block ends. Keep it short: on SQLite it shuts out other writers."""
         with Session(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
+
+    def end_stalled_transactions(self, seconds: float = _STALLED_SECONDS) -> None:
+        """Cut off any process of ours that has gone silent holding a lock that another wants.
+
+        Postgres times out only an idle transaction, not one left halfway through a statement
+        or a batch of them.
+        """
+        if self.engine.dialect.name == "postgresql":
+            with self.engine.connect() as connection:
+                connection.execute(_END_STALLED, {"seconds": seconds})
 
 
 def take_lock(session: Session, name: str) -> None:
