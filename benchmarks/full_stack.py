@@ -36,8 +36,9 @@ from tests.support import wait_until
 
 KINDS = ("house", "hosted", "connected")
 RANDOM_BOT = "import random\n\n\ndef act(turn):\n    return random.choice(turn.legal)\n"
+# Enough of each for two matches at once, as one alone keeps only one core busy.
+HOUSE_WORKERS = ("house-worker", "house-worker#2")
 AUTHORS = 6
-"""Enough for two matches at once, as the house has."""
 PLAY_SECONDS = 8
 TABLES_SAMPLED = 24
 STORED_TABLES = 1_000_000
@@ -55,8 +56,9 @@ def set_up(stack: ExitStack, postgres: Postgres, kinds: tuple[str, ...]) -> Stac
         ):
             if bot.name != "house:steady" and (bot.name, ladder.name) != ("house:random", "house"):
                 version.status = VersionStatus.RETIRED
-    arena.start("house-worker")
-    arena.wait_for("house-worker")
+    for worker in HOUSE_WORKERS:
+        arena.start(worker)
+        arena.wait_for(worker)
     for _ in range(AUTHORS * (len(kinds) > 1)):
         author = arena.user()
         author.ok("submit", "hosted", author.write("bot.py", RANDOM_BOT), "--name", "random")
