@@ -34,19 +34,21 @@ from tests.arena.servers import Postgres
 from tests.arena.stack import Stack, only_ladders
 from tests.support import wait_until
 
-KINDS = ("house", "hosted", "connected")
 RANDOM_BOT = "import random\n\n\ndef act(turn):\n    return random.choice(turn.legal)\n"
 # Enough of each for two matches at once, as one alone keeps only one core busy.
 HOUSE_WORKERS = ("house-worker", "house-worker#2")
 AUTHORS = 6
+LADDERS = {"house": ["house", "house-b"], "hosted": ["hosted"], "connected": ["connected"]}
+KINDS = tuple(LADDERS)
 PLAY_SECONDS = 8
 TABLES_SAMPLED = 24
 STORED_TABLES = 1_000_000
 
 
 def set_up(stack: ExitStack, postgres: Postgres, kinds: tuple[str, ...]) -> Stack:
-    """A paused ladder for each kind. Only the house's has `random`; the others, authors."""
-    ladders = only_ladders() + "".join(f'[ladders.{kind}]\ngame = "kadi"\n' for kind in kinds)
+    """Paused ladders for each kind. Only the house's have `random`; the others, authors."""
+    names = [name for kind in kinds for name in LADDERS[kind]]
+    ladders = only_ladders() + "".join(f'[ladders.{name}]\ngame = "kadi"\n' for name in names)
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     arena = stack.enter_context(Stack(postgres, folder, ladders=ladders, without=["house-worker"]))
     with arena.database.writing() as session:
@@ -54,7 +56,8 @@ def set_up(stack: ExitStack, postgres: Postgres, kinds: tuple[str, ...]) -> Stac
         for version, bot, ladder in session.exec(
             select(BotVersion, Bot, Ladder).select_from(BotVersion).join(Bot).join(Ladder)
         ):
-            if bot.name != "house:steady" and (bot.name, ladder.name) != ("house:random", "house"):
+            wanted = bot.name == "house:random" and ladder.name in LADDERS["house"]
+            if bot.name != "house:steady" and not wanted:
                 version.status = VersionStatus.RETIRED
     for worker in HOUSE_WORKERS:
         arena.start(worker)
@@ -68,24 +71,25 @@ def set_up(stack: ExitStack, postgres: Postgres, kinds: tuple[str, ...]) -> Stac
     return arena
 
 
-def play_for(arena: Stack, name: str, seconds: float) -> list[Match]:
-    """Let one ladder play, then wait for its last match."""
+def play_for(arena: Stack, kind: str, seconds: float) -> list[Match]:
+    """Let one kind's ladders play, then wait for their last match."""
 
-    def pause(paused: bool) -> Ladder:
+    def pause(paused: bool) -> list[int]:
         with arena.database.writing() as session:
-            ladder = ladder_named(session, name)
-            ladder.paused = paused
+            ladders = [ladder_named(session, name) for name in LADDERS[kind]]
+            for ladder in ladders:
+                ladder.paused = paused
             # Wider intervals keep it from settling, which would end the play.
             session.exec(update(PairTotal).values(spread=col(PairTotal.spread) * 4))
-            return ladder
+            return [ladder.id for ladder in ladders]
 
-    began, ladder = now(), pause(False)
+    began, ladder_ids = now(), pause(False)
     address = arena.environment("web")["CARDARENA_MATCHMAKING_ADDRESS"]
     wake_matchmaking(Settings(matchmaking_address=address, secret=arena.secret))
     wait_until(lambda: (now() - began).total_seconds() > seconds, "the time to pass")
     pause(True)
     wait_until(lambda: not arena.all(Match, col(Match.status).in_(OPEN)), "the last match", 300)
-    return arena.all(Match, Match.ladder_id == ladder.id, Match.created_at > began)
+    return arena.all(Match, col(Match.ladder_id).in_(ladder_ids), Match.created_at > began)
 
 
 def turns_asked(arena: Stack, match: Match, kind: str) -> float:
