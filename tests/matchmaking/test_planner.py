@@ -98,12 +98,12 @@ def test_a_settled_bot_that_comes_to_play_is_given_a_match(asking):
     assert match.tables == asking.get("tables_left", match.tables)
 
 
-def test_matches_last_about_five_seconds_and_keep_within_the_room():
+def test_each_rotation_lasts_about_five_seconds_and_matches_keep_within_the_room():
     bots = [bot(HOSTED, table_seconds=0.04) for _ in range(9)]
     planned = pairings(bots, hosted=2)
     assert len(planned) == 2
     for each in planned:
-        assert 4.5 < each.tables * sum(one.cost for one in each.lineup) <= 5
+        assert 4.5 < each.tables / 3 * sum(one.cost for one in each.lineup) <= 5
     assert pairings(bots, paused=True) == []
 
 

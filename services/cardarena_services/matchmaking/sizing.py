@@ -26,6 +26,10 @@ def match_size(lineup: Sequence[Contender], seats: int, match_seconds: float) ->
     focus = lineup[0]
     if focus.table_seconds is None:
         match_seconds /= 5  # A first rating soon is worth more than a good one.
+    legs = seats if can_rotate(lineup) else 1
+    if not all(each.house for each in lineup):
+        # Each leg pays to start its hosted bots afresh, and to wait for its longest table.
+        match_seconds *= legs
     tables = min(int(match_seconds / table_seconds(lineup)), MAX_TABLES)
     if not can_rotate(lineup):
         # Latency costs the same however few the tables, so a small match would waste it.
@@ -36,6 +40,5 @@ def match_size(lineup: Sequence[Contender], seats: int, match_seconds: float) ->
         tables = min(tables, FEW_TABLES)
     # The scatter that intervals rest on is measured between a match's deals, so it needs two.
     tables = max(2 * seats, tables - tables % seats)
-    legs = seats if can_rotate(lineup) else 1
     limits = [each.max_tables * legs or tables for each in lineup]
     return min(tables, *limits, *(each.tables_left or tables for each in lineup))
