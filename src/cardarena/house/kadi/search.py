@@ -31,7 +31,7 @@ def _plausible(state: KadiState) -> bool:
 
 SEARCH = Search(
     sharp,
-    280,
+    80,
     rivals=playout,
     candidates=_candidates,
     plausible=_plausible,
