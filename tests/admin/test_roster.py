@@ -18,6 +18,7 @@ CLEAN = "name,email\nStudent Á,a@example.org\nStudent B,b@example.org\n"
         CLEAN.encode(),
         f"```csv\n{CLEAN}```\n".encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.replace("Á", "A\N{COMBINING ACUTE ACCENT}").encode(),
         CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.replace(",", ";").encode("cp1252"),
         ("sep=;\n" + CLEAN.replace(",", ";")).encode(),

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 
 from cardarena.errors import BadInput
 from cardarena.text import one_line
@@ -78,6 +79,7 @@ def _person(headings: list[str], cells: list[str], line: int) -> str:
         for words in (*_NAME_HEADINGS, _EMAIL_HEADINGS)
     )
     name = " ".join(filter(None, [first, last or whole])) if first else whole or last
+    name = unicodedata.normalize("NFC", name)
     if not (name or email):
         raise BadInput(f"line {line} has no name or email")
     return f"{name} <{email.lower()}>" if name and email else name or email.lower()
