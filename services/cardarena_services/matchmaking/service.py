@@ -49,7 +49,7 @@ def serve(settings: Settings) -> None:
     with (
         Chore("scheduling", _LOOK_SECONDS, scheduler.schedule) as scheduling,
         # Apart from scheduling, which may be what is waiting for the lock.
-        Chore("freeing locks", 2 * _LOOK_SECONDS, database.end_stalled_transactions),
+        Chore("freeing locks", _LOOK_SECONDS, database.end_stalled_transactions),
     ):
         service = MatchmakingService(scheduler, scheduling)
         serve_until_stopped(

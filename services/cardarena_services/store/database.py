@@ -20,10 +20,13 @@ _POSTGRES_OPTIONS = {
     "connect_timeout": 5,
     "options": f"-c idle_in_transaction_session_timeout={_STALLED_SECONDS}s",
 }
+# Silence counts from its last statement's start, so that a frozen process's transactions that
+# queued for one lock do not each get the whole time in turn.
 _END_STALLED = text("""
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE datname = current_database() AND application_name = 'cardarena'
-        AND wait_event_type = 'Client' AND state_change < now() - make_interval(secs => :seconds)
+        AND wait_event_type = 'Client' AND query_start < now() - make_interval(secs => :seconds)
+        AND state_change < now() - make_interval(secs => :seconds) / 10
         AND pid IN (
             SELECT unnest(pg_blocking_pids(pid)) FROM pg_stat_activity
             WHERE wait_event_type = 'Lock'
