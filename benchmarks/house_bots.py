@@ -35,7 +35,7 @@ DEALS = {
     "richman": (25, 60),
     "oogaah": (12, 60),
     "shenzhen": (40, 200),
-    "matgo": (60, 100),
+    "matgo": (42, 100),
 }
 POLICY_TABLES = {"kadi": 30_000, "gostop": 3_000}
 _WINS_A_HAND = ("stop", "chongtong", "third_ppeok")
