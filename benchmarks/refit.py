@@ -1,8 +1,9 @@
 """Refitting 1,000 versions on Postgres, with a million tables behind them and with ten million.
 
-python -m benchmarks.refit
+python -m benchmarks.refit [--versions N]
 """
 
+import argparse
 import multiprocessing
 import resource
 import statistics
@@ -23,14 +24,13 @@ from cardarena_services.store.schema import migrate
 from tests.arena.servers import Postgres
 from tests.store.played import add_bot, house_version
 
-VERSIONS = 1000
 SEATS = 4
 MATCH_TABLES = 100
 LADDER = "richman"
 REFITS = 7
 
 
-def fill(url: str, tables: int) -> tuple[int, list[int]]:
+def fill(url: str, versions: int, tables: int) -> tuple[int, list[int]]:
     """The pair totals that random lineups would leave. No refit reads anything else."""
     database = Database(url)
     migrate(database)
@@ -38,10 +38,10 @@ def fill(url: str, tables: int) -> tuple[int, list[int]]:
         prepare_ladders(session, planned_ladders(None))
         ranking_id = running_ranking(session, ladder_named(session, LADDER).id).id
     ids = [house_version(database, "steady", LADDER)]
-    ids += [add_bot(database, f"owner{at}", ladder=LADDER) for at in range(1, VERSIONS)]
+    ids += [add_bot(database, f"owner{at}", ladder=LADDER) for at in range(1, versions)]
     rng = np.random.default_rng(0)
-    strengths = rng.normal(0, 80, VERSIONS) / ELO_PER_LOGIT
-    first, second = np.triu_indices(VERSIONS, 1)
+    strengths = rng.normal(0, 80, versions) / ELO_PER_LOGIT
+    first, second = np.triu_indices(versions, 1)
     meetings = tables // MATCH_TABLES * SEATS * (SEATS - 1) // 2
     games = MATCH_TABLES * np.bincount(
         rng.integers(len(first), size=meetings), minlength=len(first)
@@ -52,7 +52,7 @@ def fill(url: str, tables: int) -> tuple[int, list[int]]:
         for a, b, played, won in zip(first, second, games.tolist(), wins.tolist(), strict=True)
         if played
     ]
-    rows += [(version, version, tables * SEATS // VERSIONS, 0, 0) for version in ids]
+    rows += [(version, version, tables * SEATS // versions, 0, 0) for version in ids]
     columns = "ranking_id, revision, first_id, second_id, games, first_wins, spread"
     with database.writing() as session:
         cursor = session.connection().connection.cursor()
@@ -80,12 +80,15 @@ def time_refits(url: str, ranking_id: int, ids: list[int]) -> tuple[list[float],
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--versions", type=int, default=1000)
+    versions = parser.parse_args().versions
     figures = []
     with closing(Postgres().start()) as postgres:
         for tables in (1_000_000, 10_000_000):
             url = postgres.new_database()
             with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-                filled = pool.apply(fill, (url, tables))
+                filled = pool.apply(fill, (url, versions, tables))
                 (cold, *warm), megabytes = pool.apply(time_refits, (url, *filled))
             figures.append((cold, statistics.median(warm)))
             print(
