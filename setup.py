@@ -56,15 +56,14 @@ def extensions() -> list[Extension]:
 
 
 class BuildWithBundle(build_py):
-    """The dashboard serves the contracts and the rules, which live outside any package."""
+    """The dashboard serves the contracts, which live outside any package."""
 
     def run(self) -> None:
         super().run()
         if not self.editable_mode:
             bundle = Path(self.build_lib, "cardarena_services", "web", "bundled")
             shutil.rmtree(bundle, ignore_errors=True)
-            for folder in ("proto", "docs/games"):
-                shutil.copytree(folder, bundle / folder)
+            shutil.copytree("proto", bundle / "proto")
 
 
 setup(ext_modules=extensions(), cmdclass={"build_py": BuildWithBundle})

@@ -16,9 +16,9 @@ from typing import Any
 
 import cardarena
 from cardarena.compiled import is_compiled
-from cardarena.games.chance import secret_from
-from cardarena.games.game import Game
 from cardarena.house import house_bot, house_search
+from cardarena.kit.chance import secret_from
+from cardarena.kit.game import Game
 from cardarena.match.plan import derived_secret
 from cardarena.match.replay import Replay
 from cardarena.sdk.local import LocalMatch

@@ -13,8 +13,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from cardarena.games.shenzhen import Shenzhen, ShenzhenState
+from cardarena.games.shenzhen.house import positions, solve
 from cardarena.games.shenzhen.rules import MAX_MOVES
-from cardarena.house.shenzhen import positions, solve
 
 GAME = Shenzhen()
 BASELINE_BUDGET = 200_000

@@ -4,7 +4,6 @@ WORKDIR /source
 COPY constraints.txt pyproject.toml setup.py MANIFEST.in README.md LICENSE ./
 COPY tools tools
 COPY proto proto
-COPY docs/games docs/games
 COPY src src
 COPY services services
 # The dashboard offers authors the plain wheel, which installs on any system.

@@ -14,7 +14,7 @@ IS_COMPILED = "from cardarena.compiled import is_compiled; print(is_compiled())"
 PLAY = """
 import hashlib, json, random
 from cardarena import Turn, game_names, load
-from cardarena.games.conformance.playthrough import record
+from cardarena.kit.conformance.playthrough import record
 from cardarena.house import house_bot
 
 def steady_table(game):
@@ -64,7 +64,7 @@ def test_a_build_plays_like_the_source_and_is_dropped_when_that_changes(checkout
     assert json.loads(output(checkout, "-c", PLAY)) == plain
 
     for name, added, still_compiled in (
-        ("games/chance.py", "# An edit.\n", False),
+        ("kit/chance.py", "# An edit.\n", False),
         ("games/richman/scene.py", "# Never compiled.\n", True),
         ("errors.py", "# Imported by compiled code.\n", False),
         ("games/new.py", "# Compiled with mypyc.\n", False),

@@ -8,8 +8,8 @@ use_checkout_build()
 
 from cardarena.errors import BadInput, CardarenaError, IllegalAction
 from cardarena.games import game_names, load
-from cardarena.games.game import Game
-from cardarena.games.state import State
+from cardarena.kit.game import Game
+from cardarena.kit.state import State
 from cardarena.turn import Turn
 
 __all__ = [

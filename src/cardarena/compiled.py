@@ -23,7 +23,7 @@ BUILDS = SOURCE.parent / "build" / "compiled"
 
 
 def is_compiled() -> bool:
-    return not str(import_module("cardarena.games.state").__file__).endswith(".py")
+    return not str(import_module("cardarena.kit.state").__file__).endswith(".py")
 
 
 def rules_build() -> str:

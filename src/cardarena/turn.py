@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic
 
-from cardarena.games.game import Game, ViewT
-from cardarena.games.state import State
+from cardarena.kit.game import Game, ViewT
+from cardarena.kit.state import State
 
 if TYPE_CHECKING:
     from cardarena.v1.event_pb2 import Event

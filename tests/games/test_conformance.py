@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from cardarena.games import game_names, game_type
-from cardarena.games.conformance import check_game, configurations
-from cardarena.games.conformance.playthrough import check_playthroughs
 from cardarena.house import house_bots, house_search
+from cardarena.kit.conformance import check_game, configurations
+from cardarena.kit.conformance.playthrough import check_playthroughs
 from cardarena.turn import Turn
 
 PLAYTHROUGHS = Path(__file__).parent / "playthroughs"

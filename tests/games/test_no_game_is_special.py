@@ -3,7 +3,7 @@ import re
 from cardarena import game_names
 from tests.support import ROOT
 
-HOMES = ("src/cardarena/games/", "src/cardarena/house/", "src/cardarena/v1/")
+HOMES = ("src/cardarena/games/", "src/cardarena/v1/")
 # `solve` and `shenzhen` are commands for that one game.
 ITS_OWN_COMMANDS = re.compile(
     r"src/cardarena/(cli/(__init__|solve|shenzhen)\.py|terminal/shenzhen)"

@@ -8,7 +8,7 @@ import cardarena
 from cardarena import BadInput, Turn
 from cardarena.house import house_behaviours, house_bot, house_bots
 from cardarena.house.behaviours import Behaviour, mix
-from tests.games.climbing_tables import play, table
+from tests.games.climbing.tables import play, table
 
 CLIMBING = ["richman", "oogaah"]
 OOGAAH = cardarena.load("oogaah")
@@ -178,7 +178,7 @@ def test_the_ladder_is_in_order(name, weaker, stronger):
 
 @pytest.mark.parametrize("name", CLIMBING)
 def test_the_playout_policy_plays_as_steady_does(name):
-    playout = import_module(f"cardarena.house.{name}.playout").playout
+    playout = import_module(f"cardarena.games.{name}.house.playout").playout
     game, rng = cardarena.load(name), Random(0)
     state = game.new(0)
     while not state.over:

@@ -4,9 +4,9 @@ import pytest
 
 import cardarena
 from cardarena import BadInput, IllegalAction, Turn
-from cardarena.games.chance import Chance
 from cardarena.house import house_bot, house_search
 from cardarena.house.search import Search, Standing, lead
+from cardarena.kit.chance import Chance
 
 GAMES = ["kadi", "kaboom", "gostop", "richman", "oogaah"]
 

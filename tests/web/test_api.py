@@ -207,6 +207,9 @@ def test_the_contracts_rules_and_cards_are_served(web):
     packed = ZipFile(io.BytesIO(web.get("/proto.zip").content))
     assert packed.read("proto/cardarena/v1/arena.proto") == source
     assert web.get("/proto/..%2Fpyproject.toml").status_code == 404
-    assert get(web, "/api/v1/games/kadi")["rules"] == (ROOT / "docs/games/kadi.md").read_text()
+    assert (
+        get(web, "/api/v1/games/kadi")["rules"]
+        == (ROOT / "src/cardarena/games/kadi/rules.md").read_text()
+    )
     assert "max-age" in web.get("/cards/kadi/classic/%3F.svg").headers["cache-control"]
     assert web.get("/cards/kadi/classic/1Z.svg").status_code == 404

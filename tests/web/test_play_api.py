@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import update
 
 from cardarena.games import game_names
-from cardarena.games.tutorial import LEARNER, tutorial_of
+from cardarena.kit.tutorial import LEARNER, tutorial_of
 from cardarena.match.replay import Replay
 from cardarena_services.store.database import now
 from cardarena_services.store.models.sittings import Sitting

@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from cardarena.games import game_names, game_type
-from cardarena.games.chance import secret_from
-from cardarena.games.tutorial import tutorial_of
 from cardarena.house import house_bot
+from cardarena.kit.chance import secret_from
+from cardarena.kit.tutorial import tutorial_of
 from cardarena.turn import Turn
 from cardarena_services.store.sittings import find_sitting
 from cardarena_services.web.play import seating

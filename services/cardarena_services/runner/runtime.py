@@ -101,7 +101,7 @@ class Runtime:
         if (_SERVICES.parent.parent / "pyproject.toml").exists():
             hidden.append(_SERVICES.parent.parent)
         # A checkout's compiled build holds house code too. Without it, the rules run plain.
-        hidden += [_LIBRARY / "house", BUILDS] if withhold else []
+        hidden += [_LIBRARY / "house", *_LIBRARY.glob("games/*/house"), BUILDS] if withhold else []
         paths: dict[str, list[str]] = {"list": [], "read": []}
         if str(_LIBRARY.parent) in sys.path:
             paths["list"].append(str(_LIBRARY.parent))

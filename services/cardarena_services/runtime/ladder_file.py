@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from cardarena.errors import BadInput, unknown
 from cardarena.files import read_toml
 from cardarena.games import game_names, game_type
-from cardarena.games.game import Game
-from cardarena.games.options import read_options
+from cardarena.kit.game import Game
+from cardarena.kit.options import read_options
 from cardarena.match import spec
 
 

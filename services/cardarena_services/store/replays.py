@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from cardarena.games.game import Game
+from cardarena.kit.game import Game
 from cardarena.match.replay import Forfeited, Replay, forfeits_of
 from cardarena.v1.engine_pb2 import TableResult
 from cardarena_services.store.models.matches import PlayedTable

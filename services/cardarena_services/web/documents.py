@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -40,7 +41,7 @@ def offered_wheel(settings: Settings) -> Path | None:
 
 @cache
 def rules_of(game: str) -> Rules:
-    markdown = (_ROOT / "docs" / "games" / f"{game}.md").read_text(encoding="utf-8")
+    markdown = files(f"cardarena.games.{game}").joinpath("rules.md").read_text(encoding="utf-8")
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = parser.parse(markdown.partition("\n")[2])
     sections = {}
@@ -63,8 +64,8 @@ def _mend_links(tokens: list[Token]) -> None:
     for token in tokens:
         if token.type == "link_open":
             target = str(token.attrs["href"])
-            tag = "span" if target.startswith("../") else "a"
-            mended = re.sub(r"^(\w+)\.md", r"/rules/\1", target)
+            mended = re.sub(r"^\.\./(\w+)/rules\.md", r"/rules/\1", target)
+            tag = "span" if mended.startswith("../") else "a"
             token.attrs = {"href": mended} if tag == "a" else {}
         if token.type in ("link_open", "link_close"):
             token.tag = tag

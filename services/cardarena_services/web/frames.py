@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from cardarena.errors import BadInput
-from cardarena.games.state import State
+from cardarena.kit.state import State
 from cardarena.match.replay import Replay
 from cardarena.sdk.dialects import as_json
 from cardarena_services.web.shapes import Frame, Page

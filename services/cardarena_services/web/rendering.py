@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cardarena.games import game_type
-from cardarena.games.art import STYLES
+from cardarena.kit.art import STYLES
 from cardarena.text import brief_time, counted
 from cardarena_services.store.database import now
 from cardarena_services.web import charts

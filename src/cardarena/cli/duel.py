@@ -21,7 +21,7 @@ from cardarena.cli.options import (
 )
 from cardarena.cli.output import print_faults, print_json, table_progress
 from cardarena.errors import BadInput
-from cardarena.games.chance import secret_from
+from cardarena.kit.chance import secret_from
 from cardarena.text import counted, one_line
 
 _CONCLUSIONS = {

@@ -5,7 +5,7 @@ from typing import Any
 from cardarena.cli.options import AsJson
 from cardarena.cli.output import print_json
 from cardarena.games import game_names, load
-from cardarena.games.options import option_text
+from cardarena.kit.options import option_text
 
 
 def _described(name: str) -> dict[str, Any]:

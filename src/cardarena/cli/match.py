@@ -26,7 +26,7 @@ from cardarena.cli.options import (
 from cardarena.cli.output import print_faults, print_json, print_table, table_progress
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.games import game_type
-from cardarena.games.chance import secret_from
+from cardarena.kit.chance import secret_from
 from cardarena.text import brief_time, counted
 
 if TYPE_CHECKING:

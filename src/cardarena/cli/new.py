@@ -26,7 +26,7 @@ def new(
     game = game_type(game_name)
     if language.lower() not in LANGUAGES:
         raise unknown("language", language, LANGUAGES)
-    starter = files(f"cardarena.house.{game.name}").joinpath("starter.py").read_bytes()
+    starter = files(f"cardarena.games.{game.name}").joinpath("starter.py").read_bytes()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for path in folder.iterdir():

@@ -11,7 +11,7 @@ from cardarena.errors import BadInput
 from cardarena.games import game_type
 
 if TYPE_CHECKING:
-    from cardarena.games.game import Game
+    from cardarena.kit.game import Game
     from cardarena.v1.play_pb2 import Clock
 
 MAX_TABLES = 10_000_000

@@ -24,7 +24,7 @@ def shenzhen(
 ) -> None:
     """Play Shenzhen Solitaire with the mouse or the keyboard."""
     from cardarena.games.shenzhen import Shenzhen, read_deal
-    from cardarena.house.shenzhen import solve
+    from cardarena.games.shenzhen.house import solve
 
     first = []
     if dealfile is not None:

@@ -21,8 +21,8 @@ def solve(
 ) -> None:
     """Solve a Shenzhen Solitaire deal, or prove that it cannot be won."""
     from cardarena.games.shenzhen import Shenzhen, read_deal
+    from cardarena.games.shenzhen.house import solver
     from cardarena.games.shenzhen.scene import move_of
-    from cardarena.house.shenzhen import solver
 
     game = Shenzhen()
     state = game.start(read_deal(dealfile, partial=partial))

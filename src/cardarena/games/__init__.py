@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from cardarena.errors import unknown
 
 if TYPE_CHECKING:
-    from cardarena.games.game import Game
-    from cardarena.games.options import OptionValue
+    from cardarena.kit.game import Game
+    from cardarena.kit.options import OptionValue
 
 # Each name is a package here that exports its Game subclass as GAME.
 _REGISTRY = (

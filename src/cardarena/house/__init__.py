@@ -52,4 +52,4 @@ def house_bot(game: str, name: str) -> HouseBot:
 
 
 def _module_of(game: str) -> ModuleType:
-    return import_module(f"{__name__}.{game_type(game).name}")
+    return import_module(f"cardarena.games.{game_type(game).name}.house")

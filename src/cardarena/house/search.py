@@ -13,9 +13,9 @@ from random import Random
 from typing import Any, Final
 
 from cardarena.errors import BadInput, IllegalAction
-from cardarena.games.chance import SECRET_BYTES
-from cardarena.games.state import State
 from cardarena.house.bot import Explanation, HouseBot, Vote
+from cardarena.kit.chance import SECRET_BYTES
+from cardarena.kit.state import State
 from cardarena.turn import Turn
 
 Policy = Callable[[Any, Random], int]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from cardarena.errors import CardarenaError
-from cardarena.games.game import Game
+from cardarena.kit.game import Game
 from cardarena.match.plan import Leg, bot_seed
 from cardarena.match.player import Player
 from cardarena.match.referee import Referee

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Container
 
-from cardarena.games.game import HIDDEN
-from cardarena.games.state import EVERYONE, Happening, State
 from cardarena.house import ANCHOR, house_bots
+from cardarena.kit.game import HIDDEN
+from cardarena.kit.state import EVERYONE, Happening, State
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.scene_pb2 import Scene
 

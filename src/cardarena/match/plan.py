@@ -4,8 +4,8 @@ import secrets
 from hashlib import blake2b
 from typing import Any
 
-from cardarena.games.chance import SECRET_BYTES, Chance
-from cardarena.games.game import Game
+from cardarena.kit.chance import SECRET_BYTES, Chance
+from cardarena.kit.game import Game
 from cardarena.v1.engine_pb2 import TablePlan
 
 Leg = list[TablePlan]

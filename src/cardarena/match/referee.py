@@ -7,8 +7,8 @@ import math
 from collections.abc import Sequence
 
 from cardarena.errors import BadInput, IllegalAction
-from cardarena.games.chance import SECRET_BYTES
-from cardarena.games.state import State
+from cardarena.kit.chance import SECRET_BYTES
+from cardarena.kit.state import State
 from cardarena.match.clock import Bank
 from cardarena.match.spec import duration, fault, game_of, seconds, timeout_fault
 from cardarena.match.table import Chair, Table

@@ -9,8 +9,8 @@ from typing import Any
 from cardarena.errors import BadInput, IllegalAction
 from cardarena.files import read_text
 from cardarena.games import game_type
-from cardarena.games.game import Game
-from cardarena.games.state import State
+from cardarena.kit.game import Game
+from cardarena.kit.state import State
 from cardarena.match.spec import fault_name, spec_of
 from cardarena.match.table import final_places
 from cardarena.text import one_line

@@ -5,8 +5,8 @@ from typing import Any
 from google.protobuf.duration_pb2 import Duration
 
 from cardarena.games import game_type
-from cardarena.games.game import Game
-from cardarena.games.options import option_text
+from cardarena.kit.game import Game
+from cardarena.kit.options import option_text
 from cardarena.text import one_line
 from cardarena.v1.play_pb2 import Clock, Fault, FaultKind, GameSpec
 

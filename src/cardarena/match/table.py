@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from random import Random
 from typing import Any
 
-from cardarena.games.game import Game
-from cardarena.games.state import State
 from cardarena.house import ANCHOR, house_bot
+from cardarena.kit.game import Game
+from cardarena.kit.state import State
 from cardarena.turn import Turn
 from cardarena.v1.engine_pb2 import Board, Forfeit, TablePlan, TableResult
 from cardarena.v1.play_pb2 import Fault

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from cardarena.errors import BadInput
 from cardarena.games import game_names, game_type
-from cardarena.games.features import Features
-from cardarena.games.game import Game
+from cardarena.kit.features import Features
+from cardarena.kit.game import Game
 
 __all__ = ["action_mask", "encode"]
 

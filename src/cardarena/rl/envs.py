@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from cardarena.errors import BadInput, IllegalAction
 from cardarena.games import load
-from cardarena.games.chance import SECRET_BYTES
-from cardarena.games.game import Game
-from cardarena.games.options import OptionValue
-from cardarena.games.state import State
+from cardarena.kit.chance import SECRET_BYTES
+from cardarena.kit.game import Game
+from cardarena.kit.options import OptionValue
+from cardarena.kit.state import State
 from cardarena.rl import action_mask, encode
 from cardarena.terminal.plain import scene_lines
 

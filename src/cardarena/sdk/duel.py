@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from cardarena.games.game import Game
+from cardarena.kit.game import Game
 from cardarena.match.plan import derived_secret, plan_match
 from cardarena.match.spec import spec_of
 from cardarena.match.table import final_places

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from cardarena.errors import BadInput
-from cardarena.games.game import Game
+from cardarena.kit.game import Game
 from cardarena.match.driver import Outcome
 from cardarena.match.plan import derived_secret, plan_match
 from cardarena.match.spec import spec_of

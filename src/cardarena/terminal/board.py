@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from cardarena.games.game import HIDDEN, Game
+from cardarena.kit.game import HIDDEN, Game
 from cardarena.terminal.picking import Picking, Spot, lies_before
 from cardarena.terminal.picture import (
     ACCENT,

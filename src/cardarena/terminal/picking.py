@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cardarena.games.game import HIDDEN
-from cardarena.games.state import State
+from cardarena.kit.game import HIDDEN
+from cardarena.kit.state import State
 from cardarena.match.person import why_not
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_FAN, Move, Scene, Zone
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, zip_longest
 from typing import Any
 
-from cardarena.games.game import HIDDEN, Game
+from cardarena.kit.game import HIDDEN, Game
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_SLOTS, LAYOUT_STACK, Fact, Scene, Zone
 
 FACE_DOWN = "##"

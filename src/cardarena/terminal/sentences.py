@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from textwrap import fill
 from typing import Any
 
-from cardarena.games.game import Card, Game
+from cardarena.kit.game import Card, Game
 
 _WIDTH = 75
 

@@ -10,11 +10,11 @@ from random import Random
 from typing import Any, Protocol
 
 from cardarena.errors import BadInput
-from cardarena.games.chance import secret_from
-from cardarena.games.game import Game
-from cardarena.games.state import State
 from cardarena.house import ANCHOR, PREFIX, house_bot
 from cardarena.house.bot import Explanation
+from cardarena.kit.chance import secret_from
+from cardarena.kit.game import Game
+from cardarena.kit.state import State
 from cardarena.match.driver import Fixture, play_leg
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.person import adviser, as_logged, is_look, turned_down

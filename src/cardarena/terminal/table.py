@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from textual import events
 
-from cardarena.games.game import HIDDEN
+from cardarena.kit.game import HIDDEN
 from cardarena.terminal.board import ROOMINESS, Board, facts_of
 from cardarena.terminal.canvas import Canvas, Page, TooSmall
 from cardarena.terminal.host import LOOK_SECONDS, Failed, Finished, Hinted, Host, Shown, Stage

@@ -7,8 +7,8 @@ from fastapi import APIRouter
 
 from cardarena.errors import BadInput
 from cardarena.games import game_names, game_type
-from cardarena.games.art import STYLES
-from cardarena.games.game import Card, Game
+from cardarena.kit.art import STYLES
+from cardarena.kit.game import Card, Game
 from cardarena_services.store.refusals import NotFound
 from cardarena_services.web.documents import offered_wheel, proto_files, rules_of
 from cardarena_services.web.shapes import Shape

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
-from cardarena.games.game import Journey
+from cardarena.kit.game import Journey
 from cardarena_services.web.shapes import Shape
 
 Avatar = Literal["cat", "fox", "owl", "frog", "bear", "robot", "panda", "chick"]

@@ -1,8 +1,8 @@
 """The invariants of a climbing game, and its secrets shuffled."""
 
-from cardarena.games.chance import Chance
 from cardarena.games.climbing.rules import NO_CARD, SEATS, SWAP, ClimbingState, spread
 from cardarena.games.climbing.views import redeal
+from cardarena.kit.chance import Chance
 
 _POINTS_A_ROUND = sum(range(SEATS))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cardarena.games.features import Features
+from cardarena.kit.features import Features
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 from cardarena.v1.games.richman_pb2 import RichManView
 

@@ -1,7 +1,7 @@
 """The static facts that climbing games have in common."""
 
 from cardarena.games.climbing.rules import MAX_ROUNDS, SEATS
-from cardarena.games.options import Option
+from cardarena.kit.options import Option
 
 SEAT_RANGE = range(SEATS, SEATS + 1)
 ROUNDS = Option("rounds", "How many rounds make a table.", range(1, MAX_ROUNDS + 1), 4)

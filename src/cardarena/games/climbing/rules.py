@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
-from cardarena.games.chance import Chance
-from cardarena.games.state import NOBODY, Happening, State
+from cardarena.kit.chance import Chance
+from cardarena.kit.state import NOBODY, Happening, State
 
 if TYPE_CHECKING:
-    from cardarena.games.game import Game
+    from cardarena.kit.game import Game
 
 SEATS: Final = 4
 MAX_ROUNDS: Final = 20

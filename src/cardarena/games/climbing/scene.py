@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cardarena.games.climbing.rules import NO_CARD, SEATS, ClimbingState, spread
-from cardarena.games.drawing import facts, move, zone
-from cardarena.games.game import HIDDEN
+from cardarena.kit.drawing import facts, move, zone
+from cardarena.kit.game import HIDDEN
 from cardarena.v1.scene_pb2 import LAYOUT_FAN, Move, Scene, SeatPanel
 
 TABLE = "table"

@@ -6,10 +6,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from cardarena.games.chance import Chance
 from cardarena.games.climbing.rules import NO_CARD, SEATS, ClimbingState, spread
-from cardarena.games.packing import Form, Sheet
-from cardarena.games.state import NOBODY
+from cardarena.kit.chance import Chance
+from cardarena.kit.packing import Form, Sheet
+from cardarena.kit.state import NOBODY
 from cardarena.v1.games.climbing_pb2 import ClimbingKnown
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 from cardarena.v1.games.richman_pb2 import RichManView

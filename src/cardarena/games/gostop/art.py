@@ -1,10 +1,10 @@
 """Hwatu cards: the month's number and a sign for the kind in the corner, over the month's plant."""
 
-from cardarena.games.game import Card
 from cardarena.games.gostop import deck
 from cardarena.games.gostop.faces import MONTHS
 from cardarena.games.gostop.plants import PLANTS
-from cardarena.games.svg import (
+from cardarena.kit.game import Card
+from cardarena.kit.svg import (
     BLUE,
     GOLD,
     GREEN,

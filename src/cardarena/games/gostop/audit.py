@@ -1,11 +1,11 @@
 """Checks on a table, for the conformance suite."""
 
-from cardarena.games.chance import Chance
 from cardarena.games.gostop.deck import CODES
 from cardarena.games.gostop.hand import PLAYING
 from cardarena.games.gostop.rules import GostopState
 from cardarena.games.gostop.views import deal_unseen
-from cardarena.games.masks import cards_in, count
+from cardarena.kit.chance import Chance
+from cardarena.kit.masks import cards_in, count
 
 
 def audit(state: GostopState, starting_chips: int) -> list[str]:

@@ -4,7 +4,7 @@
 from collections.abc import Iterable
 from typing import Final
 
-from cardarena.games.masks import cards_in
+from cardarena.kit.masks import cards_in
 
 _LETTERS: Final = "BRJK ARJK BRJK ARJK ARJK ARJK ARJK BAJK ARJK ARJK BDJK BARD"
 CODES: Final[list[str]] = [

@@ -1,9 +1,9 @@
 """A Go-Stop view as numbers, for `cardarena.rl.encode`."""
 
-from cardarena.games.features import Features, numbered
 from cardarena.games.gostop.deck import CODES
 from cardarena.games.gostop.game import Gostop
 from cardarena.games.gostop.views import PHASES
+from cardarena.kit.features import Features, numbered
 from cardarena.v1.games.gostop_pb2 import GostopView
 
 _CARDS = numbered(CODES)

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from cardarena.games.game import Card
 from cardarena.games.gostop import deck
+from cardarena.kit.game import Card
 
 MONTHS = (
     *("pine", "plum", "cherry", "wisteria", "iris", "peony"),

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from types import MappingProxyType
 
 from cardarena.errors import BadInput
-from cardarena.games.chance import Chance
-from cardarena.games.game import Game
 from cardarena.games.gostop import audit
 from cardarena.games.gostop.deck import BIT, CARD_IDS, CODES
 from cardarena.games.gostop.faces import CARDS
@@ -14,7 +12,9 @@ from cardarena.games.gostop.rules import GostopState
 from cardarena.games.gostop.scene import scene_of
 from cardarena.games.gostop.scoring import card_score
 from cardarena.games.gostop.views import deal_unseen, known_hand, view_of
-from cardarena.games.options import Option
+from cardarena.kit.chance import Chance
+from cardarena.kit.game import Game
+from cardarena.kit.options import Option
 from cardarena.v1.games.gostop_pb2 import GostopView
 from cardarena.v1.scene_pb2 import Scene
 

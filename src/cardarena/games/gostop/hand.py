@@ -8,8 +8,8 @@ from typing import Final
 from cardarena.games.gostop.deck import BIT, DOUBLE_JUNK, MONTH_OF, PLAIN_JUNK, whole_months
 from cardarena.games.gostop.payment import threshold
 from cardarena.games.gostop.scoring import card_score
-from cardarena.games.masks import cards_in, count, mask_of
-from cardarena.games.state import ALONE, NOBODY, Happening
+from cardarena.kit.masks import cards_in, count, mask_of
+from cardarena.kit.state import ALONE, NOBODY, Happening
 
 # Action ids. Those below TAKE play that card; TAKE and SHAKE add a card, and BOMB a month.
 TAKE: Final = 48

@@ -3,7 +3,7 @@
 
 from cardarena.games.gostop.deck import BRIGHTS
 from cardarena.games.gostop.scoring import animal_count, junk_value, score_reading
-from cardarena.games.masks import count
+from cardarena.kit.masks import count
 
 
 def threshold(seats: int) -> int:

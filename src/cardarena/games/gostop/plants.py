@@ -1,6 +1,6 @@
 """The plant of each month, filling a card's picture from (6, 26) to (94, 134)."""
 
-from cardarena.games.svg import GOLD, INK, RED, WHITE, at, disc, line, rosette, shape
+from cardarena.kit.svg import GOLD, INK, RED, WHITE, at, disc, line, rosette, shape
 
 _LEAF = "#2f6b3a"
 _BARK = "#4a3226"

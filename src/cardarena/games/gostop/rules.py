@@ -5,13 +5,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from cardarena.games.chance import Chance
 from cardarena.games.gostop.hand import ENDED, STOP, Hand
 from cardarena.games.gostop.payment import chip_changes, draw_multiplier, dues, flat_dues, threshold
-from cardarena.games.state import NOBODY, Happening, State
+from cardarena.kit.chance import Chance
+from cardarena.kit.state import NOBODY, Happening, State
 
 if TYPE_CHECKING:
-    from cardarena.games.game import Game
+    from cardarena.kit.game import Game
 
 
 class GostopState(State):

@@ -1,14 +1,14 @@
 """A table as a person sees it."""
 
-from cardarena.games.drawing import facts, move, zone
-from cardarena.games.game import HIDDEN
 from cardarena.games.gostop import deck
 from cardarena.games.gostop.deck import CODES, MONTH_OF, codes_in
 from cardarena.games.gostop.faces import CARDS, MONTHS
 from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, TAKE, TAKING, Hand
 from cardarena.games.gostop.payment import draw_multiplier, threshold
 from cardarena.games.gostop.rules import GostopState
-from cardarena.games.masks import cards_in, count
+from cardarena.kit.drawing import facts, move, zone
+from cardarena.kit.game import HIDDEN
+from cardarena.kit.masks import cards_in, count
 from cardarena.v1.scene_pb2 import (
     LAYOUT_FAN,
     LAYOUT_ROW,

@@ -14,7 +14,7 @@ from cardarena.games.gostop.deck import (
     RIBBON_SETS,
     RIBBONS,
 )
-from cardarena.games.masks import count
+from cardarena.kit.masks import count
 
 _BRIGHT_POINTS: Final[list[int]] = [0, 0, 0, 3, 4, 15]
 

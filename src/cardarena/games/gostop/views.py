@@ -3,13 +3,13 @@
 
 from typing import Final
 
-from cardarena.games.chance import Chance
 from cardarena.games.gostop.deck import BIT, CARD_IDS, CODES, DECK, pile_of, whole_months
 from cardarena.games.gostop.hand import Hand
 from cardarena.games.gostop.rules import GostopState
-from cardarena.games.masks import cards_in, count
-from cardarena.games.packing import Form
-from cardarena.games.state import NOBODY
+from cardarena.kit.chance import Chance
+from cardarena.kit.masks import cards_in, count
+from cardarena.kit.packing import Form
+from cardarena.kit.state import NOBODY
 from cardarena.v1.games.gostop_pb2 import GostopView
 
 PHASES: Final = ["play", "take", "decide", "over"]

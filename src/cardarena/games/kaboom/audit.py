@@ -1,10 +1,10 @@
 """What the conformance suite needs to know about Kaboom."""
 
-from cardarena.games.chance import Chance
 from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.terms import DECK_SIZE, DRAWN, NO_CARD, TAKEN, TAP
 from cardarena.games.kaboom.views import picks_known_to
-from cardarena.games.state import Happening
+from cardarena.kit.chance import Chance
+from cardarena.kit.state import Happening
 
 _DECK = list(range(DECK_SIZE))
 

@@ -1,11 +1,11 @@
 """A Kaboom view as numbers, for `cardarena.rl.encode`."""
 
-from cardarena.games.features import Features, numbered
-from cardarena.games.game import HIDDEN
 from cardarena.games.kaboom.game import Kaboom
 from cardarena.games.kaboom.terms import SLOTS, TURNS_PER_SEAT
 from cardarena.games.kaboom.views import PHASES
-from cardarena.games.standard_deck import CODES
+from cardarena.kit.features import Features, numbered
+from cardarena.kit.game import HIDDEN
+from cardarena.kit.standard_deck import CODES
 from cardarena.v1.games.kaboom_pb2 import KaboomView
 
 # Suits do not matter, but for a King's colour.

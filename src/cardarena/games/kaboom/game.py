@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from cardarena.games.chance import Chance
-from cardarena.games.game import Game, Journey
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.audit import audit, disguised
 from cardarena.games.kaboom.cards import Cards
@@ -12,8 +10,10 @@ from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.scene import journeys_of, prompt, scene_of
 from cardarena.games.kaboom.terms import NO_CARD, SLOTS, Variant
 from cardarena.games.kaboom.views import HAND_NAMES, fill_from, view_of
-from cardarena.games.options import Option
-from cardarena.games.standard_deck import with_abilities
+from cardarena.kit.chance import Chance
+from cardarena.kit.game import Game, Journey
+from cardarena.kit.options import Option
+from cardarena.kit.standard_deck import with_abilities
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.games.kaboom_pb2 import KaboomView
 from cardarena.v1.scene_pb2 import Scene

@@ -9,14 +9,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
-from cardarena.games.chance import Chance
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.cards import Cards
 from cardarena.games.kaboom.terms import NO_CARD, PASS, RANK, SLOTS, Variant
-from cardarena.games.state import ALONE, EVERYONE, NOBODY, Happening, State
+from cardarena.kit.chance import Chance
+from cardarena.kit.state import ALONE, EVERYONE, NOBODY, Happening, State
 
 if TYPE_CHECKING:
-    from cardarena.games.game import Game
+    from cardarena.kit.game import Game
 
 _SLOT_NAMES: Final = [str(slot) for slot in range(SLOTS)]
 

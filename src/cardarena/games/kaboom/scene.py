@@ -1,12 +1,12 @@
 """Kaboom, drawn as a game of memory: a seat sees a face only just after its look."""
 
-from cardarena.games.drawing import facts, move, zone
-from cardarena.games.game import HIDDEN, Journey
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.terms import NO_CARD, RANK, SLOTS
 from cardarena.games.kaboom.views import picks_known_to
-from cardarena.games.standard_deck import CARDS, CODES
+from cardarena.kit.drawing import facts, move, zone
+from cardarena.kit.game import HIDDEN, Journey
+from cardarena.kit.standard_deck import CARDS, CODES
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.scene_pb2 import LAYOUT_ROW, LAYOUT_SLOTS, LAYOUT_STACK, Move, Scene, SeatPanel
 

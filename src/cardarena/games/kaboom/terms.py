@@ -7,7 +7,7 @@ counted from the actor's.
 
 from typing import Final
 
-from cardarena.games.state import NOBODY
+from cardarena.kit.state import NOBODY
 
 DECK_SIZE: Final = 54
 SLOTS: Final = 8

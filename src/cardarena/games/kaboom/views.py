@@ -3,13 +3,13 @@
 
 from typing import Final
 
-from cardarena.games.chance import Chance
-from cardarena.games.game import HIDDEN
 from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.terms import DECIDE, DECK_SIZE, GIVE, NO_CARD, OVER, SLOTS, TAKEN, TAP
-from cardarena.games.packing import Form
-from cardarena.games.standard_deck import CARD_OF, CODES
-from cardarena.games.state import NOBODY
+from cardarena.kit.chance import Chance
+from cardarena.kit.game import HIDDEN
+from cardarena.kit.packing import Form
+from cardarena.kit.standard_deck import CARD_OF, CODES
+from cardarena.kit.state import NOBODY
 from cardarena.v1.games.kaboom_pb2 import KaboomView
 
 PHASES: Final = (

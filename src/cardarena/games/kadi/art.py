@@ -1,5 +1,5 @@
 """This game is played with the standard deck."""
 
-from cardarena.games.standard_art import face
+from cardarena.kit.standard_art import face
 
 __all__ = ["face"]

@@ -1,10 +1,10 @@
 """What the conformance suite needs to know about Kadi."""
 
-from cardarena.games.chance import Chance
 from cardarena.games.kadi.cards import ACE, DECK_SIZE, NO_SUIT, RANK
 from cardarena.games.kadi.rules import KadiState
-from cardarena.games.masks import cards_in, mask_of
-from cardarena.games.state import NOBODY, Happening
+from cardarena.kit.chance import Chance
+from cardarena.kit.masks import cards_in, mask_of
+from cardarena.kit.state import NOBODY, Happening
 
 
 def audit(state: KadiState) -> list[str]:

@@ -3,7 +3,7 @@
 
 from typing import Final
 
-from cardarena.games.masks import cards_in, mask_of
+from cardarena.kit.masks import cards_in, mask_of
 
 DECK_SIZE: Final = 54
 NO_SUIT: Final = -1

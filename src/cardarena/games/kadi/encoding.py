@@ -1,10 +1,10 @@
 """A Kadi view as numbers, for `cardarena.rl.encode`."""
 
-from cardarena.games.features import Features, numbered
 from cardarena.games.kadi.game import Kadi
 from cardarena.games.kadi.rules import MAX_TURNS
 from cardarena.games.kadi.views import PHASES
-from cardarena.games.standard_deck import CODES, SUITS
+from cardarena.kit.features import Features, numbered
+from cardarena.kit.standard_deck import CODES, SUITS
 from cardarena.v1.games.kadi_pb2 import KadiView
 
 _CARDS = numbered(CODES)

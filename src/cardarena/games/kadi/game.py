@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from cardarena.games.chance import Chance
-from cardarena.games.game import Game
 from cardarena.games.kadi.audit import audit, disguised
 from cardarena.games.kadi.cards import MATCHING, QUESTIONS, Variant
 from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, MAX_TURNS, NAME_SUIT, KadiState
 from cardarena.games.kadi.scene import scene_of, what_fits
 from cardarena.games.kadi.views import fill_from, view_of
-from cardarena.games.options import Option
-from cardarena.games.standard_deck import CARDS, CODES, SUITS, with_abilities
-from cardarena.games.state import NOBODY
+from cardarena.kit.chance import Chance
+from cardarena.kit.game import Game
+from cardarena.kit.options import Option
+from cardarena.kit.standard_deck import CARDS, CODES, SUITS, with_abilities
+from cardarena.kit.state import NOBODY
 from cardarena.v1.games.kadi_pb2 import KadiView
 from cardarena.v1.scene_pb2 import Scene
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
-from cardarena.games.chance import Chance
 from cardarena.games.kadi.cards import (
     ACE,
     ACES,
@@ -29,12 +28,13 @@ from cardarena.games.kadi.cards import (
     Variant,
     answerable,
 )
-from cardarena.games.masks import cards_in, mask_of
-from cardarena.games.standard_deck import SUIT_NAMES
-from cardarena.games.state import NOBODY, Happening, State
+from cardarena.kit.chance import Chance
+from cardarena.kit.masks import cards_in, mask_of
+from cardarena.kit.standard_deck import SUIT_NAMES
+from cardarena.kit.state import NOBODY, Happening, State
 
 if TYPE_CHECKING:
-    from cardarena.games.game import Game
+    from cardarena.kit.game import Game
 
 # Actions below DRAW lay the card of that number.
 DRAW: Final = 54

@@ -1,12 +1,12 @@
 """Kadi, drawn."""
 
-from cardarena.games.drawing import facts, move, zone
-from cardarena.games.game import HIDDEN
 from cardarena.games.kadi.cards import ACE, NO_SUIT, QUESTIONS, RANK, SUIT
 from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, NAME_SUIT, SILENT, KadiState
-from cardarena.games.masks import cards_in
-from cardarena.games.standard_deck import CARDS, CODES, RANK_NAMES, SUIT_NAMES
-from cardarena.games.state import NOBODY
+from cardarena.kit.drawing import facts, move, zone
+from cardarena.kit.game import HIDDEN
+from cardarena.kit.masks import cards_in
+from cardarena.kit.standard_deck import CARDS, CODES, RANK_NAMES, SUIT_NAMES
+from cardarena.kit.state import NOBODY
 from cardarena.v1.scene_pb2 import LAYOUT_FAN, LAYOUT_STACK, Move, Scene, SeatPanel
 
 

@@ -3,13 +3,13 @@
 
 from typing import Final
 
-from cardarena.games.chance import Chance
 from cardarena.games.kadi.cards import NO_SUIT, OF_RANK, PLAIN, QUESTIONS, RANK, WHOLE_DECK, Variant
 from cardarena.games.kadi.rules import KadiState
-from cardarena.games.masks import cards_in, mask_of
-from cardarena.games.packing import Form
-from cardarena.games.standard_deck import CARD_OF, CODES, SUITS
-from cardarena.games.state import NOBODY
+from cardarena.kit.chance import Chance
+from cardarena.kit.masks import cards_in, mask_of
+from cardarena.kit.packing import Form
+from cardarena.kit.standard_deck import CARD_OF, CODES, SUITS
+from cardarena.kit.state import NOBODY
 from cardarena.v1.games.kadi_pb2 import KadiView
 
 # NO_SUIT indexes the last.

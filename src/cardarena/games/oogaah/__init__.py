@@ -1,4 +1,4 @@
-"""Oogaah, a climbing game with abilities. The rules are in docs/games/oogaah.md."""
+"""Oogaah, a climbing game with abilities. The rules are in rules.md."""
 
 from cardarena.games.oogaah.game import Oogaah
 from cardarena.v1.games.oogaah_pb2 import OogaahView

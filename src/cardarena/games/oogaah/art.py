@@ -2,10 +2,10 @@
 
 from textwrap import wrap
 
-from cardarena.games.game import Card
 from cardarena.games.oogaah.portraits import PORTRAITS
 from cardarena.games.oogaah.squads import CODES
-from cardarena.games.svg import INKS, WHITE, at, blank, box, corner_index, disc, text, window
+from cardarena.kit.game import Card
+from cardarena.kit.svg import INKS, WHITE, at, blank, box, corner_index, disc, text, window
 
 _SKIES = {"red": "#f6ddd0", "blue": "#dbe7f7", "gold": "#3a3358"}
 

@@ -1,7 +1,7 @@
 """Oogaah's cards as people see them. Goblins and Orcs are red, Humans blue."""
 
-from cardarena.games.game import Card
 from cardarena.games.oogaah.squads import BEING, CODES, HUMANS
+from cardarena.kit.game import Card
 
 _FACES = (
     ("Goblin Horde", "Ho", "Worth as many as are laid. Two or more need not match the size."),

@@ -1,8 +1,8 @@
 """An Oogaah view as numbers, for `cardarena.rl.encode`."""
 
 from cardarena.games.climbing.encoding import COPIES, shared_features
-from cardarena.games.features import Features, numbered
 from cardarena.games.oogaah.views import SPELLING
+from cardarena.kit.features import Features, numbered
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 
 _PHASES = numbered(SPELLING.phases)

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from cardarena.games.chance import Chance
 from cardarena.games.climbing.audit import audit_climb, disguise_climb
 from cardarena.games.climbing.game import PHRASES, ROUNDS, SEAT_RANGE
 from cardarena.games.climbing.rules import PASS, PLAY, SEATS, SWAP, SWAP_ACTIONS, spread
-from cardarena.games.game import Game
 from cardarena.games.oogaah import squads
 from cardarena.games.oogaah.cards import CARDS
 from cardarena.games.oogaah.rules import TURN_CAP, OogaahState
 from cardarena.games.oogaah.scene import scene_of
 from cardarena.games.oogaah.views import fill_from, view_of
+from cardarena.kit.chance import Chance
+from cardarena.kit.game import Game
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 from cardarena.v1.scene_pb2 import Scene
 

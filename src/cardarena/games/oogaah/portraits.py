@@ -1,6 +1,6 @@
 """Oogaah's thirteen characters, each drawn about the middle of its face."""
 
-from cardarena.games.svg import (
+from cardarena.kit.svg import (
     BLUE,
     GOLD,
     INK,

@@ -5,7 +5,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
-from cardarena.games.chance import Chance
 from cardarena.games.climbing.rules import NO_CARD, PASS, PLAY, SEATS, SWAP, ClimbingState, spread
 from cardarena.games.oogaah.squads import (
     ASK_MAGE,
@@ -41,10 +40,11 @@ from cardarena.games.oogaah.squads import (
     Squad,
     squad_value,
 )
-from cardarena.games.state import NOBODY, Happening
+from cardarena.kit.chance import Chance
+from cardarena.kit.state import NOBODY, Happening
 
 if TYPE_CHECKING:
-    from cardarena.games.game import Game
+    from cardarena.kit.game import Game
 
 TURN_CAP: Final = 1000
 BERSERKER_FLOOR: Final = 6

@@ -9,11 +9,11 @@ from cardarena.games.climbing.scene import (
     hand_zone,
     seats_scene,
 )
-from cardarena.games.drawing import facts, move, zone
 from cardarena.games.oogaah import squads
 from cardarena.games.oogaah.rules import OogaahState
 from cardarena.games.oogaah.squads import ACTIONS, BEING, CODES, COUNT, HORDE, PICK, SQUADS
-from cardarena.games.state import NOBODY
+from cardarena.kit.drawing import facts, move, zone
+from cardarena.kit.state import NOBODY
 from cardarena.v1.scene_pb2 import LAYOUT_FAN, Move, Scene
 
 _GRAVEYARD = "graveyard"

@@ -1,6 +1,6 @@
 """A first table of Oogaah."""
 
-from cardarena.games.tutorial import Lesson, Tutorial
+from cardarena.kit.tutorial import Lesson, Tutorial
 
 TUTORIAL = Tutorial(
     seed=531,

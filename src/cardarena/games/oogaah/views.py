@@ -11,7 +11,7 @@ from cardarena.games.climbing.views import (
 )
 from cardarena.games.oogaah.rules import OogaahState
 from cardarena.games.oogaah.squads import CODES, PHASES
-from cardarena.games.state import NOBODY
+from cardarena.kit.state import NOBODY
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 
 SPELLING: Final = Spelling(CODES, PHASES)

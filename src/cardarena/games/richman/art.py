@@ -1,8 +1,8 @@
 """Rich Man's cards: the standard deck's ranks, without the suits that the game ignores."""
 
-from cardarena.games.game import Card
-from cardarena.games.standard_art import joker, ranked
-from cardarena.games.svg import INK
+from cardarena.kit.game import Card
+from cardarena.kit.standard_art import joker, ranked
+from cardarena.kit.svg import INK
 
 
 def face(card: Card, bold: bool) -> str:

@@ -1,9 +1,9 @@
 """A Rich Man view as numbers, for `cardarena.rl.encode`."""
 
 from cardarena.games.climbing.encoding import COPIES, shared_features
-from cardarena.games.features import Features, numbered
 from cardarena.games.richman.plays import CODES, JOKER
 from cardarena.games.richman.views import SPELLING
+from cardarena.kit.features import Features, numbered
 from cardarena.v1.games.richman_pb2 import RichManView
 
 _PHASES = numbered(SPELLING.phases)

@@ -2,16 +2,16 @@
 
 from typing import ClassVar
 
-from cardarena.games.chance import Chance
 from cardarena.games.climbing.audit import audit_climb, disguise_climb
 from cardarena.games.climbing.game import PHRASES, ROUNDS, SEAT_RANGE
 from cardarena.games.climbing.rules import PASS, SEATS, SWAP, SWAP_ACTIONS
-from cardarena.games.game import Card, Game
-from cardarena.games.options import Option
 from cardarena.games.richman.plays import ACTIONS, CODES, DECK, FIRST_GIFT, JOKER, PLAYS
 from cardarena.games.richman.rules import RichManState, Variant
 from cardarena.games.richman.scene import SHAPES, describe, played_cards, scene_of
 from cardarena.games.richman.views import fill_from, view_of
+from cardarena.kit.chance import Chance
+from cardarena.kit.game import Card, Game
+from cardarena.kit.options import Option
 from cardarena.v1.games.richman_pb2 import RichManView
 from cardarena.v1.scene_pb2 import Scene
 

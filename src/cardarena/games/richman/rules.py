@@ -16,10 +16,10 @@ from cardarena.games.richman.plays import (
     answers,
     leads,
 )
-from cardarena.games.state import Happening
+from cardarena.kit.state import Happening
 
 if TYPE_CHECKING:
-    from cardarena.games.game import Game
+    from cardarena.kit.game import Game
 
 
 class Variant:

@@ -2,9 +2,9 @@
 
 from cardarena.games.climbing.rules import PASS, SWAP
 from cardarena.games.climbing.scene import TABLE, ask_for_gift, codes, hand_move, seats_scene
-from cardarena.games.drawing import facts, move, zone
 from cardarena.games.richman.plays import CODES, FIRST_GIFT, JOKER, PLAYS, STRAIGHT, Play
 from cardarena.games.richman.rules import RichManState
+from cardarena.kit.drawing import facts, move, zone
 from cardarena.v1.scene_pb2 import LAYOUT_ROW, LAYOUT_STACK, Scene
 
 SHAPES = ("pass", "single", "pair", "triple", "quad", "straight")

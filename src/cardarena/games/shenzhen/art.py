@@ -1,7 +1,7 @@
 """Shenzhen's cards. Red is coins, green is bamboo and black is peaks, so shape tells the suit."""
 
-from cardarena.games.game import Card
-from cardarena.games.svg import (
+from cardarena.kit.game import Card
+from cardarena.kit.svg import (
     GOLD,
     GREEN,
     INK,

@@ -17,7 +17,7 @@ from cardarena.games.shenzhen.deck import (
     leaves_unasked,
     stacks,
 )
-from cardarena.games.state import ALONE, Happening
+from cardarena.kit.state import ALONE, Happening
 
 # Action ids. Below PARK, 64 × source + 8 × target + cards - 1 moves a run between columns.
 PARK: Final = 512

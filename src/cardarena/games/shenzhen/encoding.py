@@ -1,7 +1,7 @@
 """A Shenzhen Solitaire view as numbers, for `cardarena.rl.encode`."""
 
-from cardarena.games.features import Features, numbered
 from cardarena.games.shenzhen.rules import MAX_MOVES
+from cardarena.kit.features import Features, numbered
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
 
 _COLOURS = numbered("RGBF")

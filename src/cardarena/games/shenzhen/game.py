@@ -2,8 +2,6 @@
 
 from types import MappingProxyType
 
-from cardarena.games.chance import Chance
-from cardarena.games.game import Card, Game
 from cardarena.games.shenzhen.audit import audit
 from cardarena.games.shenzhen.board import PLACE_NAMES, Board
 from cardarena.games.shenzhen.deals import Deal
@@ -22,7 +20,9 @@ from cardarena.games.shenzhen.refusals import broken_rule
 from cardarena.games.shenzhen.rules import ACTIONS, MAX_MOVES, ShenzhenState
 from cardarena.games.shenzhen.scene import SUITS, scene_of
 from cardarena.games.shenzhen.views import board_of, view_of
-from cardarena.games.state import NOBODY, Happening
+from cardarena.kit.chance import Chance
+from cardarena.kit.game import Card, Game
+from cardarena.kit.state import NOBODY, Happening
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
 from cardarena.v1.scene_pb2 import Scene
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Final
 
 from cardarena.games.shenzhen.board import RESIGN, Board
 from cardarena.games.shenzhen.deck import CELLS, COLUMNS, DECK_SIZE
-from cardarena.games.state import Happening, State
+from cardarena.kit.state import Happening, State
 
 if TYPE_CHECKING:
-    from cardarena.games.game import Game
+    from cardarena.kit.game import Game
 
 MAX_MOVES: Final = 300
 ACTIONS: Final[list[str]] = [

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from cardarena.games.drawing import facts, move, zone
 from cardarena.games.shenzhen.board import BUILD, DRAGONS, PARK, PLACE_NAMES, RESIGN, UNPARK, Board
 from cardarena.games.shenzhen.deck import CODES, COLUMNS, DECK_SIZE, DRAGON, EMPTY, FLOWER, LOCKED
 from cardarena.games.shenzhen.rules import ACTIONS, MAX_MOVES, ShenzhenState
+from cardarena.kit.drawing import facts, move, zone
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_ROW, Move, Scene, SeatPanel
 
 SUITS: tuple[Literal["red", "green", "black"], ...] = ("red", "green", "black")

@@ -3,10 +3,10 @@
 
 from typing import Final
 
-from cardarena.games.packing import Form
 from cardarena.games.shenzhen.board import Board
 from cardarena.games.shenzhen.deck import CARD_IDS, CELLS, CODES, DRAGON, EMPTY, FLOWER, LOCKED
 from cardarena.games.shenzhen.rules import ShenzhenState
+from cardarena.kit.packing import Form
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
 
 # Each by what is in a cell.

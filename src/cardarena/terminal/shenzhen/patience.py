@@ -16,9 +16,9 @@ from cardarena.games.shenzhen.board import (
     run_length,
 )
 from cardarena.games.shenzhen.deck import CELLS, COLUMNS, DRAGON, EMPTY, FLOWER, LOCKED
+from cardarena.games.shenzhen.house import solver
 from cardarena.games.shenzhen.scene import move_of
-from cardarena.games.state import Happening
-from cardarena.house.shenzhen import solver
+from cardarena.kit.state import Happening
 from cardarena.match.person import why_not
 
 # Places are the columns, the cells, the flower's, and the foundations by suit.

@@ -1,0 +1,43 @@
+"""Kadi's house bots."""
+
+from typing import cast
+
+from cardarena.games.kadi import Kadi, KadiView
+from cardarena.games.kadi.house.playout import choose
+from cardarena.games.kadi.house.search import SEARCH
+from cardarena.house.bot import RANDOM, HouseBot
+from cardarena.kit.masks import mask_of
+from cardarena.kit.standard_deck import CARD_OF
+from cardarena.turn import Turn
+
+_SLIP_RATE = 0.2
+
+
+def _steady(turn: Turn[KadiView]) -> str:
+    if len(turn.legal) == 1:
+        return turn.legal[0]
+    game, view = cast(Kadi, turn.game), turn.view
+    action = choose(
+        game.variant,
+        [game.action_ids[name] for name in turn.legal],
+        mask_of([CARD_OF[code] for code in view.hand]),
+        CARD_OF[view.laying[-1]] if view.laying else -1,
+        view.hand_sizes[(turn.seat + view.direction) % game.seats],
+    )
+    return game.actions[action]
+
+
+def _beginner(turn: Turn[KadiView]) -> str:
+    cards = [action for action in turn.legal if action in CARD_OF]
+    slips = turn.rng.random() < _SLIP_RATE
+    return turn.rng.choice(cards if cards and not slips else turn.legal)
+
+
+BOTS = {
+    "random": RANDOM,
+    "beginner": HouseBot(
+        _beginner, "Lays whatever fits with no thought for the finish, and overlooks cards."
+    ),
+    "steady": HouseBot(_steady, "Sheds special cards first, feeds short hands, keeps a way out."),
+    "search": SEARCH.as_house_bot(version=1),
+}

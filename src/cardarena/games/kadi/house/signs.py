@@ -1,0 +1,171 @@
+# Compiled with mypyc.
+"""What a move leaves, as the inputs of `network.py`. They must keep the order it was fitted in."""
+
+from typing import Final
+
+from cardarena.games.kadi.cards import (
+    ACE,
+    ACES,
+    JACK,
+    JOKERS,
+    KING,
+    MATCHING,
+    NO_SUIT,
+    OF_RANK,
+    OF_SUIT,
+    PLAIN,
+    QUESTIONS,
+    RANK,
+    THREE,
+    TWO,
+    WHOLE_DECK,
+    Variant,
+    answerable,
+)
+from cardarena.games.kadi.rules import KadiState
+from cardarena.kit.masks import cards_in, count, mask_of
+
+_TWOS: Final[int] = OF_RANK[TWO]
+_THREES: Final[int] = OF_RANK[THREE]
+
+
+class _Signs:
+    """The inputs that are on. Each call takes the next few, and turns on one at most."""
+
+    def __init__(self) -> None:
+        self.on: list[int] = []
+        self._next = 0
+
+    def level(self, value: int, levels: int) -> None:
+        self.on.append(self._next + min(value, levels - 1))
+        self._next += levels
+
+    def some(self, value: int, most: int) -> None:
+        if value:
+            self.on.append(self._next + min(value, most) - 1)
+        self._next += most
+
+    def any(self, cards: int) -> None:
+        self.some(1 if cards else 0, 1)
+
+
+def signs_of(state: KadiState, move: int, top: int, suit: int) -> list[int]:
+    """After the seat to act lays the cards of `move`, or draws if there are none."""
+    variant, seats = state.variant, len(state.hands)
+    hand = state.hands[state.seat] & ~move
+    unseen = WHOLE_DECK & ~(state.hands[state.seat] | mask_of(state.laying + state.discards))
+    fed = variant.feeds[top] if move else 0
+    following = WHOLE_DECK if suit == NO_SUIT else OF_SUIT[suit]
+    signs = _Signs()
+    signs.level(_kind_of_move(fed, top, suit) if move else 7 + _feed_level(state.feed), 11)
+    _add_hand(signs, variant, hand, top, following)
+
+    step = -state.direction if RANK[top] == KING and count(move) % 2 else state.direction
+    skipped = count(move) if RANK[top] == JACK and not fed else 0
+    first = (state.seat + step * (1 + skipped)) % seats
+    second = (first + step) % seats
+    if second == state.seat:
+        second = (second + step) % seats
+    first_holds, second_holds = _holds(state, first), _holds(state, second)
+    signs.level(first_holds, 8)
+    signs.level(second_holds, 8)
+    signs.some(_lacking(state, first, suit), 2)
+    signs.some(_lacking(state, second, suit), 2)
+
+    unknown, fitting = max(1, count(unseen)), unseen & (following | OF_RANK[RANK[top]])
+    feeders = unseen & variant.feeders
+    signs.level(0 if fed else 1 + count(fitting & PLAIN) * 24 // unknown, 9)
+    signs.level(0 if fed else 1 + count(fitting & feeders) * 40 // unknown, 7)
+    signs.some(1 + count(feeders & MATCHING[top]) * 30 // unknown if fed else 0, 7)
+    parried = partners = 0
+    for card in cards_in(hand & (variant.feeders | PLAIN)):
+        if PLAIN >> card & 1:
+            partners |= OF_RANK[RANK[card]]
+        else:
+            parried |= MATCHING[card]
+    signs.some(count(parried & feeders) * 5 // max(1, count(feeders)), 5)
+    signs.some(count(partners & unseen), 5)
+    signs.any(move if suit != NO_SUIT and suit != state.suit_to_follow() else 0)
+    signs.some((2 if hand & PLAIN else 1) if hand & QUESTIONS & variant.finishers else 0, 2)
+    holds = count(hand) + (0 if move else max(1, state.feed))
+    signs.level(max(0, holds - first_holds - fed + 3), 7)
+    signs.level(max(0, holds - second_holds + 3), 7)
+    return signs.on
+
+
+def _add_hand(signs: _Signs, variant: Variant, hand: int, top: int, following: int) -> None:
+    answered, finishing = answerable(hand), QUESTIONS & variant.finishers
+    plain_ranks, moves_out = _ranks(hand & PLAIN), _ranks(hand & ~QUESTIONS)
+    signs.level(count(hand), 10)
+    signs.level(plain_ranks, 5)
+    signs.some(count(hand & PLAIN) - plain_ranks, 3)
+    signs.some(count(hand & finishing), 3)
+    signs.some(count(hand & QUESTIONS & ~finishing), 3)
+    signs.some(count(hand & QUESTIONS & ~answered), 3)
+    signs.some(count(answered & finishing), 2)
+    signs.some(count(answered & ~finishing), 2)
+    signs.some(count(hand & ACES), 3)
+    signs.some(count(hand & JOKERS & ~variant.feeders), 2)
+    signs.some(count(hand & (OF_RANK[KING] | OF_RANK[JACK] & ~variant.feeders)), 2)
+    signs.some(count(hand & _TWOS), 2)
+    signs.some(count(hand & _THREES), 2)
+    signs.some(count(hand & variant.feeders & ~_TWOS & ~_THREES), 2)
+    signs.level(moves_out, 7)
+    signs.level(count(_suits(hand)), 5)
+    signs.level(count(_suits(hand & PLAIN | answered & finishing)), 5)
+    ready = variant.could_win(hand)
+    signs.any(hand if ready else 0)
+    signs.some(count(hand & following), 3)
+    signs.any(hand & following & PLAIN)
+    signs.any(hand & following & variant.feeders)
+    signs.any(answered & following)
+    signs.any(hand & following & OF_RANK[KING])
+    signs.any(hand & OF_RANK[RANK[top]])
+    signs.any(hand & following if ready else 0)
+    signs.some(_two_move_finish(variant, hand, following) if moves_out == 2 else 0, 4)
+
+
+def _two_move_finish(variant: Variant, hand: int, following: int) -> int:
+    """From 1 to 4, by how easily a first move fits now and leads on to the winning one."""
+    best = 0
+    for card in cards_in(hand & ~QUESTIONS):
+        first = hand & OF_RANK[RANK[card]]
+        if variant.could_win(hand ^ first):
+            leads_on = first & (ACES | JOKERS) or _suits(first) & _suits(hand ^ first)
+            fits = first & (following | ACES | JOKERS)
+            best = max(best, 1 + (1 if leads_on else 0) + (2 if fits else 0))
+    return best
+
+
+def _kind_of_move(fed: int, top: int, suit: int) -> int:
+    if fed:
+        return 3 + _feed_level(fed)
+    return 1 if suit == NO_SUIT else 2 if RANK[top] == ACE else 3 if RANK[top] == KING else 0
+
+
+def _feed_level(feed: int) -> int:
+    return 0 if feed == 0 else min(feed - 1, 3)
+
+
+def _holds(state: KadiState, seat: int) -> int:
+    """A seat that has announced is as dangerous as one with a single card."""
+    return 1 if state.announced[seat] else count(state.hands[seat])
+
+
+def _lacking(state: KadiState, seat: int, suit: int) -> int:
+    return 0 if state.drew_on[seat] == NO_SUIT else 2 if state.drew_on[seat] == suit else 1
+
+
+def _suits(cards: int) -> int:
+    """As a mask."""
+    suits = 0
+    for suit in range(4):
+        if cards & OF_SUIT[suit]:
+            suits |= 1 << suit
+    return suits
+
+
+def _ranks(cards: int) -> int:
+    suited = cards & ~JOKERS
+    suits_folded = (suited | suited >> 13 | suited >> 26 | suited >> 39) & OF_SUIT[0]
+    return count(suits_folded) + (1 if cards & JOKERS else 0)

@@ -1,0 +1,38 @@
+"""Oogaah's house bots."""
+
+from cardarena.games.climbing.rules import NO_CARD
+from cardarena.games.oogaah import OogaahView
+from cardarena.games.oogaah.house.behaviours import BEHAVIOURS
+from cardarena.games.oogaah.house.playout import choose, playout
+from cardarena.games.oogaah.squads import ACTION_IDS, ACTIONS
+from cardarena.games.oogaah.views import SPELLING
+from cardarena.house.behaviours import each_alone
+from cardarena.house.bot import RANDOM, HouseBot
+from cardarena.house.search import Search
+from cardarena.turn import Turn
+
+__all__ = ["BEHAVIOURS", "BOTS", "SEARCH"]
+
+
+def _steady(turn: Turn[OogaahView]) -> str:
+    if len(turn.legal) == 1:
+        return turn.legal[0]
+    view = turn.view
+    action = choose(
+        [ACTION_IDS[name] for name in turn.legal],
+        SPELLING.phases.index(view.phase),
+        SPELLING.read_counts(view.hand),
+        SPELLING.numbers.get(view.offered, NO_CARD),
+        SPELLING.numbers.get(view.set_aside, NO_CARD),
+    )
+    return ACTIONS[action]
+
+
+SEARCH = Search(playout, 150)
+
+BOTS = {
+    "random": RANDOM,
+    **each_alone(BEHAVIOURS),
+    "steady": HouseBot(_steady, "Makes the move that leaves it the best hand."),
+    "search": SEARCH.as_house_bot(version=1),
+}

@@ -1,0 +1,63 @@
+"""Cards as SVG. A game draws its own with `face(card, bold)` in its package's `art.py`."""
+
+from collections.abc import Callable
+from functools import cache
+from html import escape
+from importlib import import_module
+from importlib.util import find_spec
+
+from cardarena.errors import unknown
+from cardarena.games import game_type
+from cardarena.kit import svg
+from cardarena.kit.game import HIDDEN, Card
+
+STYLES: tuple[str, ...] = ("classic", "bold")
+"""The first is the default. The second has large indices and high contrast, for small screens."""
+
+
+def card_svg(game: str, code: str, style: str) -> str:
+    """A standalone picture, 100 by 140, that needs no style sheet. The code "?" gives the back."""
+    kind = game_type(game)
+    if style not in STYLES:
+        raise unknown("card style", style, STYLES)
+    cards = {card.code: card for card in kind.cards}
+    bold = style == "bold"
+    if code == HIDDEN:
+        name, picture = "face-down card", _back(bold)
+    elif code in cards:
+        name, picture = cards[code].name, _painter(kind.name)(cards[code], bold)
+    else:
+        raise unknown(f"{kind.name} card", code, cards)
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 140" role="img" '
+        f'aria-label="{escape(name)}" font-family="Helvetica, Arial, sans-serif" '
+        f'stroke-linecap="round" stroke-linejoin="round">{picture}</svg>'
+    )
+
+
+def plain_face(card: Card, bold: bool) -> str:
+    """The face of a card whose game has no art."""
+    ink = svg.INKS[card.colour]
+    index = svg.text(card.glyph, 6, 30 if bold else 22, 28 if bold else 19, ink, anchor="start")
+    return svg.blank(bold) + index + svg.text(card.glyph, 50, 92, 32, ink)
+
+
+@cache
+def _painter(game: str) -> Callable[[Card, bool], str]:
+    module = f"cardarena.games.{game}.art"
+    return import_module(module).face if find_spec(module) else plain_face
+
+
+def _back(bold: bool) -> str:
+    ground = "#14306b" if bold else "#27477d"
+    lattice = "".join(f"M{x} 0l140 140M{x + 140} 0l-140 140" for x in range(-132, 100, 14))
+    return "".join(
+        (
+            svg.blank(bold),
+            svg.box(6, 6, 88, 128, ground, 4),
+            "" if bold else svg.window(10, 10, 80, 120, svg.line(lattice, "#6684b8", 0.8)),
+            svg.line("M10 10h80v120h-80z", svg.PAPER, 1),
+            svg.shape("M50 40 73 70 50 100 27 70z", ground, svg.PAPER),
+            svg.at(50, 70, svg.rosette(svg.shape("M0-15Q7-6 0 0-7-6 0-15", svg.GOLD), 4)),
+        )
+    )

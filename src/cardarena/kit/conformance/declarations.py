@@ -1,0 +1,74 @@
+"""Checks on what a game declares, and on what it describes: its scenes and events."""
+
+from collections import Counter
+
+from cardarena.kit.conformance.rule import AnyGame, Nonconformance, require
+from cardarena.kit.game import HIDDEN
+from cardarena.kit.state import State
+from cardarena.v1.scene_pb2 import Scene
+
+_SCENE_RULE = "scenes are well formed"
+_GLYPH_CELLS = 4
+
+
+def check_declarations(game: AnyGame) -> None:
+    rule = "action names are unique and hold no spaces"
+    for name, count in Counter(game.actions).items():
+        require(count == 1, rule, f"{game.name} has {count} actions named {name!r}")
+        require(name.split() == [name], rule, f"{game.name} has the action {name!r}")
+    for card in game.cards:
+        require(
+            card.code not in ("", HIDDEN) and card.name and 0 < len(card.glyph) <= _GLYPH_CELLS,
+            "a card has a code, a name and a glyph of at most four cells",
+            f"{game.name} has {card}",
+        )
+
+
+def check_events(state: State) -> None:
+    rule = "every event narrates"
+    game = state.game
+    names = [f"seat {seat}" for seat in range(game.seats)]
+    kinds = {(line.kind, line.seen_by, not line.cards): line for line in state.log}
+    for line in kinds.values():
+        for viewer in (None, *range(game.seats)):
+            try:
+                sentence = game.narrate(game.event(line, viewer), names)
+            except (LookupError, ValueError) as error:
+                raise Nonconformance(rule, f"a {line.kind!r} event raises {error!r}") from error
+            require(sentence.strip(), rule, f"a {line.kind!r} event has an empty sentence")
+
+
+def check_scenes(state: State) -> None:
+    game = state.game
+    codes = {card.code for card in game.cards} | {HIDDEN, ""}
+    for viewer in (None, *range(game.seats)):
+        scene = state.scene(viewer)
+        whose = "the open scene" if viewer is None else f"seat {viewer}'s scene"
+        ids = {zone.id for zone in scene.zones}
+        require(len(scene.seats) == game.seats, _SCENE_RULE, f"{whose} lacks one panel a seat")
+        require(len(ids - {""}) == len(scene.zones), _SCENE_RULE, f"{whose} repeats a zone id")
+        for zone in scene.zones:
+            strange = set(zone.cards) - codes
+            require(not strange, _SCENE_RULE, f"{whose} has unknown cards {strange} in {zone.id}")
+            require(zone.layout, _SCENE_RULE, f"{whose} gives {zone.id} no layout")
+            require(zone.seat < game.seats, _SCENE_RULE, f"{whose} gives {zone.id} no real seat")
+        if viewer == state.seat and not state.over:
+            _check_moves(scene, [game.actions[action] for action in state.legal()], whose)
+        else:
+            asks = scene.moves or scene.prompt
+            require(not asks, _SCENE_RULE, f"{whose} has moves or a prompt out of turn")
+
+
+def _check_moves(scene: Scene, legal: list[str], whose: str) -> None:
+    offered = sorted(move.action for move in scene.moves)
+    require(offered == sorted(legal), _SCENE_RULE, f"{whose} offers {offered}, not {legal}")
+    require(scene.prompt, _SCENE_RULE, f"{whose} has no prompt")
+    zones = {zone.id: zone.cards for zone in scene.zones}
+    for move in scene.moves:
+        where = f"move {move.action} in {whose}"
+        require(move.label, _SCENE_RULE, f"{where} has no label")
+        require(move.target in ("", *zones), _SCENE_RULE, f"{where} aims at no zone")
+        for spot in move.cards:
+            cards = zones.get(spot.zone, ())
+            exists = spot.index < len(cards) and cards[spot.index]
+            require(exists, _SCENE_RULE, f"{where} picks no card at {spot.zone}[{spot.index}]")

@@ -1,0 +1,178 @@
+"""Plays a table at random, checking every step cheaply and some positions in depth."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from random import Random
+
+from cardarena.errors import IllegalAction
+from cardarena.kit.conformance.declarations import check_events, check_scenes
+from cardarena.kit.conformance.rule import (
+    AnyGame,
+    Nonconformance,
+    require,
+    require_same,
+    snapshot,
+)
+from cardarena.kit.conformance.secrecy import check_disguises, check_secret_actions, hides_cards
+from cardarena.kit.state import State
+
+_COPY_RULE = "a copy is independent and has the same future"
+_COPIES_IN_A_REPLAY = 200
+_LOOK_AHEAD = 12
+_ILLEGAL_TRIED = 6
+
+
+def play_out(
+    state: State,
+    rng: Random,
+    visit: Callable[[list[int]], None] | None = None,
+    audit_every: int = 1,
+) -> int:
+    """Play at random to the end, checking cap, legal actions and audit. Returns the actions taken.
+
+    `visit` is called at each position, the last included, with the actions so far.
+    """
+    game = state.game
+    cap = game.max_actions
+    actions: list[int] = []
+    while True:
+        legal = state.legal()
+        if (state.over or len(actions) % audit_every == 0) and (faults := game.audit(state)):
+            raise Nonconformance("the audit is clean", "; ".join(faults))
+        if bool(legal) == state.over or any(low >= high for low, high in pairwise(legal)):
+            rule = "legal actions are sorted, and empty only when the table is over"
+            raise Nonconformance(rule, f"they are {legal}")
+        if visit:
+            visit(actions)
+        if state.over:
+            return len(actions)
+        if len(actions) >= cap:
+            raise Nonconformance("a table ends within its cap", f"it goes past {cap} actions")
+        actions.append(_lasting_choice(state, legal, rng) if game.solo else rng.choice(legal))
+        state.apply(actions[-1])
+
+
+def _lasting_choice(state: State, legal: list[int], rng: Random) -> int:
+    """A lone player can usually give up, and left to chance would do so within a few moves."""
+    action = rng.choice(legal)
+    trial = state.copy()
+    trial.apply(action)
+    return rng.choice(legal) if trial.over else action
+
+
+def check_table(game: AnyGame, seed: int) -> int:
+    """Every check on one random table. Returns its length, or raises Nonconformance."""
+    inspector = _Inspector(game.new(seed), Random(f"inspect {seed}"))
+    try:
+        play_out(inspector.state, Random(seed), inspector.visit)
+        inspector.finish(seed)
+    except Nonconformance as failure:
+        failure.detail += f" ({game}, seed {seed}, after {len(inspector.actions)} actions)"
+        raise
+    return len(inspector.actions)
+
+
+class _Inspector:
+    """Looks hard at the first position of each kind, so rare phases are not missed."""
+
+    def __init__(self, state: State, rng: Random) -> None:
+        self.state = state
+        self.rng = rng
+        self.actions: list[int] = []
+        self.kinds_met: set[tuple[str, bool, bool]] = set()
+        self.lines = 0
+        self.next_spot_check = 0
+        self.disguise_moved = not hides_cards(state)
+        self.samples: list[State] = []
+
+    def visit(self, actions: list[int]) -> None:
+        state = self.state
+        self.actions = actions
+        last_line = state.log[-1].kind if state.log else ""
+        kind = (last_line, len(state.log) == self.lines, state.over)
+        self.lines = len(state.log)
+        if len(actions) >= self.next_spot_check:
+            self.next_spot_check = len(actions) * 3 + self.rng.randint(1, 8)
+        elif kind in self.kinds_met:
+            return
+        self.kinds_met.add(kind)
+
+        before = snapshot(state)
+        _check_copy(state, self.rng)
+        check_scenes(state)
+        self.disguise_moved |= check_disguises(state, self.rng)
+        _check_refusals(state, self.rng)
+        if not state.over:
+            default = state.default_action()
+            require(default in state.legal(), "the default action is legal", f"it is {default}")
+            check_secret_actions(state, self.rng)
+            self.samples.append(_checked_sample(state, self.rng))
+        detail = "showing, disguising or copying it changed its {}"
+        require_same(before, snapshot(state), "only an action changes a table", detail)
+
+    def finish(self, seed: int) -> None:
+        state, game = self.state, self.state.game
+        scores = state.scores()
+        require(len(scores) == game.seats, "each seat has a score", f"they are {scores}")
+        require(self.disguise_moved, "a disguise moves hidden cards", "none ever moved")
+        check_events(state)
+        if self.samples:
+            play_out(self.rng.choice(self.samples), self.rng)
+
+        rule = "the same secret and actions give the same table"
+        self._replay(seed, rule, copy_every=0)
+        self._replay(seed, _COPY_RULE, copy_every=1 + len(self.actions) // _COPIES_IN_A_REPLAY)
+
+    def _replay(self, seed: int, rule: str, copy_every: int) -> None:
+        again = self.state.game.new(seed)
+        for number, action in enumerate(self.actions):
+            if copy_every and number % copy_every == 0:
+                again = again.copy()
+            require(action in again.legal(), rule, f"action {number} is illegal in a replay")
+            again.apply(action)
+        require_same(snapshot(self.state), snapshot(again), rule, "a replay differs in its {}")
+
+
+def _check_refusals(state: State, rng: Random) -> None:
+    rule = "an illegal action is refused and changes nothing"
+    count = len(state.game.actions)
+    illegal = sorted(set(range(count)) - set(state.legal()))
+    before = snapshot(state)
+    for action in (-1, count, *rng.sample(illegal, min(len(illegal), _ILLEGAL_TRIED))):
+        try:
+            state.apply(action)
+        except IllegalAction as refusal:
+            require(str(refusal), rule, f"action {action} is refused with no reason")
+        else:
+            raise Nonconformance(rule, f"action {action} was accepted")
+    require_same(before, snapshot(state), rule, "a refusal changed the table's {}")
+
+
+def _check_copy(state: State, rng: Random) -> None:
+    before = snapshot(state)
+    twin = state.copy()
+    require_same(before, snapshot(twin), _COPY_RULE, "the copy differs in its {}")
+    _play_a_little(twin, rng)
+    require_same(before, snapshot(state), _COPY_RULE, "playing on it changed the original's {}")
+
+
+def _checked_sample(state: State, rng: Random) -> State:
+    rule = "a sample looks like its view"
+    game, view = state.game, state.view(state.seat)
+    sample: State = game.sample(view, rng.getrandbits(32))
+    require((sample.seat, sample.round) == (state.seat, state.round), rule, "seat or round differs")
+    require(sample.view(state.seat) == view, rule, "its view differs")
+    require(sample.legal() == state.legal(), rule, "its legal actions differ")
+    require(not sample.log, rule, "its log is not empty")
+    played = sample.copy()
+    faults = game.audit(played)
+    _play_a_little(played, rng)
+    faults = faults or game.audit(played)
+    require(not faults, "a sample passes the audit", "; ".join(faults))
+    return sample
+
+
+def _play_a_little(state: State, rng: Random) -> None:
+    for _ in range(_LOOK_AHEAD):
+        if legal := state.legal():
+            state.apply(rng.choice(legal))

@@ -1,0 +1,211 @@
+"""A game: its static facts, one choice of seats and options, and how its tables are shown."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, Generic, Literal, TypeVar
+
+from cardarena.errors import BadInput
+from cardarena.kit.chance import Chance, secret_from
+from cardarena.kit.options import Option, OptionValue, option_text, read_options
+from cardarena.kit.state import NOBODY, Happening, State
+
+if TYPE_CHECKING:
+    from google.protobuf.message import Message
+
+    from cardarena.v1.event_pb2 import Event
+    from cardarena.v1.scene_pb2 import Scene
+
+StateT = TypeVar("StateT", bound=State)
+ViewT = TypeVar("ViewT", bound="Message")
+
+HIDDEN = "?"
+"""The code of a card whose face is not shown."""
+
+Journey = tuple[tuple[str, int], tuple[str, int]]
+"""From and to, each a zone and an index; -1 is the top. The same place twice points at a card."""
+
+
+@dataclass(frozen=True)
+class Card:
+    code: str
+    """As views, events and scenes spell it: "9H"."""
+    name: str
+    """For sentences: "9 of hearts"."""
+    glyph: str
+    """At most four cells wide, for a terminal, and readable without colour: "9♥"."""
+    colour: Literal["red", "black", "green", "blue", "gold"] = "black"
+    ability: str = ""
+
+
+class Game(ABC, Generic[StateT, ViewT]):
+    """Immutable once made, so any number of tables can share one."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    seat_range: ClassVar[range]
+    ladder_seats: ClassVar[int]
+    declared_options: ClassVar[tuple[Option, ...]] = ()
+    newest_rules: ClassVar[int] = 1
+    """Rises with any change to a recorded playthrough. Older versions stay playable."""
+    low_score_wins: ClassVar[bool] = False
+    tests_memory: ClassVar[bool] = False
+    """Whether a person sees a private look only briefly, and cannot read it back in the log."""
+    actions: ClassVar[tuple[str, ...]]
+    """Each action's name, by id. Names are unique and hold no spaces."""
+    cards: ClassVar[tuple[Card, ...]]
+    """By the number that the rules use for a card."""
+    phrases: ClassVar[Mapping[str, str]]
+    """For each kind of event, a sentence with {seat}, {cards}, {target}, {amount} or {detail}."""
+    view_type: type[ViewT]
+
+    def __init__(
+        self,
+        seats: int | None = None,
+        options: Mapping[str, object] | None = None,
+        rules_version: int | None = None,
+    ) -> None:
+        self.seats = self.ladder_seats if seats is None else seats
+        if self.seats not in self.seat_range:
+            fewest, most = self.seat_range[0], self.seat_range[-1]
+            allowed = f"exactly {most}" if fewest == most else f"{fewest} to {most}"
+            raise BadInput(f"{self.name} seats {allowed}, not {seats!r}")
+        self.rules_version = self.newest_rules if rules_version is None else rules_version
+        if not 1 <= self.rules_version <= self.newest_rules:
+            raise BadInput(
+                f"{self.name} rules version {rules_version} is unknown to this cardarena, "
+                f"which has up to {self.newest_rules}: upgrade it"
+            )
+        self.options: dict[str, OptionValue] = read_options(
+            self.name, self.declared_options, options or {}
+        )
+        self.configure()
+
+    def __str__(self) -> str:
+        fixed = {option.name for option in self.declared_options if option.default is not None}
+        # Some defaults follow from the seats and the other options.
+        given = {name: self.options[name] for name in fixed}
+        worked_out = type(self)(self.seats, given, self.rules_version).options
+        changed = (
+            f" {option.name}={option_text(self.options[option.name])}"
+            for option in self.declared_options
+            if self.options[option.name]
+            != (option.default if option.name in fixed else worked_out[option.name])
+        )
+        return f"{self.name} seats={self.seats}{''.join(changed)}"
+
+    @cached_property
+    def action_ids(self) -> dict[str, int]:
+        return {name: action for action, name in enumerate(self.actions)}
+
+    @property
+    def solo(self) -> bool:
+        """Whether entrants play each deal alone and are compared by score."""
+        return self.seats == 1
+
+    def new(self, seed: int | bytes) -> StateT:
+        """Deal a table from a number, or from a secret of 16 or more random bytes."""
+        return self.deal(secret_from(seed))
+
+    def sample(self, view: ViewT, seed: int | bytes) -> StateT:
+        """A table that looks like `view`, which is the seat to act's; the rest is dealt afresh."""
+        return self.imagine(view, secret_from(seed))
+
+    def view(self, state: StateT, seat: int) -> ViewT:
+        return self.view_type.FromString(self.packed_view(state, seat))
+
+    def places(self, scores: Sequence[int]) -> list[int]:
+        if self.low_score_wins:
+            return [1 + sum(other < score for other in scores) for score in scores]
+        return [1 + sum(other > score for other in scores) for score in scores]
+
+    def event(self, happening: Happening, viewer: int | None) -> Event:
+        # Imported late so that `cardarena --help` need not load protobuf.
+        from cardarena.v1.event_pb2 import Event
+
+        shown = viewer is None or happening.seen_by >> viewer & 1
+        return Event(
+            kind=happening.kind,
+            seat=None if happening.seat == NOBODY else happening.seat,
+            cards=[self.cards[card].code if shown else HIDDEN for card in happening.cards or ()],
+            target=None if happening.target == NOBODY else happening.target,
+            amount=happening.amount,
+            detail=happening.detail,
+        )
+
+    def narrate(self, event: Event, names: Sequence[str]) -> str:
+        """The event in a sentence, calling each seat by its entry in `names`."""
+        return self.phrases[event.kind].format(
+            seat=names[event.seat],
+            cards=self._card_words(event.cards),
+            target=names[event.target],
+            amount=event.amount,
+            detail=event.detail,
+        )
+
+    def refusal(self, state: StateT, action: int) -> str:
+        """Why an action is illegal. A game overrides this to give the rule."""
+        if state.over:
+            return "the table is over"
+        if not 0 <= action < len(self.actions):
+            return f"{self.name} has no action {action}"
+        return f"{self.actions[action]} is not legal now"
+
+    def action_playing(self, codes: Sequence[str]) -> int | None:
+        """The action, legal or not, that plays these cards from a hand, for `refusal` to judge."""
+        return self.action_ids.get("-".join(codes))
+
+    def is_timed(self, state: StateT) -> bool:
+        """Whether a person has only moments for this prompt, before `default_action` is taken."""
+        return False
+
+    def journeys(self, event: Event) -> list[Journey]:
+        """How the event moved cards, where two scenes cannot show it: face-down cards are alike."""
+        return []
+
+    @abstractmethod
+    def configure(self) -> None:
+        """Finish `options`, refuse any that clash, and prepare whatever tables share."""
+
+    @property
+    @abstractmethod
+    def max_actions(self) -> int:
+        """No table takes more actions than this."""
+
+    @abstractmethod
+    def deal(self, secret: bytes) -> StateT: ...
+
+    @abstractmethod
+    def packed_view(self, state: StateT, seat: int) -> bytes:
+        """All that `seat` may know, serialised: enough to play well from without a memory."""
+
+    @abstractmethod
+    def imagine(self, view: ViewT, secret: bytes) -> StateT:
+        """`sample`, from a secret. The result's log is empty."""
+
+    @abstractmethod
+    def scene(self, state: StateT, seat: int | None) -> Scene: ...
+
+    @abstractmethod
+    def audit(self, state: StateT) -> list[str]:
+        """The invariants that `state` breaks, in words: a lost card, a minted chip."""
+
+    @abstractmethod
+    def disguise(self, state: StateT, seat: int, chance: Chance) -> StateT:
+        """A copy with all that `seat` cannot know shuffled, for finding leaks.
+
+        Work from the rules' own record of who saw what, never from a view.
+        """
+
+    def _card_words(self, codes: Sequence[str]) -> str:
+        if HIDDEN in codes:
+            return "a card" if len(codes) == 1 else f"{len(codes)} cards"
+        return ", ".join(self._names_by_code[code] for code in codes)
+
+    @cached_property
+    def _names_by_code(self) -> dict[str, str]:
+        return {card.code: card.name for card in self.cards}

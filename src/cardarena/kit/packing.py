@@ -1,0 +1,153 @@
+# Compiled with mypyc.
+"""Writes a view straight to protobuf's bytes, several times faster than setting its fields.
+
+Messages joined end to end are merged when parsed. So protobuf itself serialises each value
+of each field once, and a view is those pieces in a row.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import Any, Final
+
+from mypy_extensions import mypyc_attr
+
+from cardarena.kit.masks import cards_in
+
+_SMALL: Final = 256
+_MOST_COPIES: Final = 16
+
+
+class Field:
+    """The pieces of one field, each made when it is first wanted."""
+
+    def __init__(self, message_type: Any, name: str, words: Sequence[str]) -> None:
+        self._type, self._name = message_type, name
+        self.words = [self._piece(word) for word in words]
+        self._small_numbers: list[bytes | None] = [None] * _SMALL
+        self._numbers: dict[int, bytes] = {}
+        self._headers: dict[int, bytes] = {}
+        self._eights: list[bytes | None] = [None] * (32 * len(words) + _SMALL)
+        self._runs: list[bytes | None] = [None] * (_MOST_COPIES * len(words))
+
+    def number(self, value: int) -> bytes:
+        small = 0 <= value < _SMALL
+        piece = self._small_numbers[value] if small else self._numbers.get(value)
+        if piece is None:
+            piece = self._piece(value)
+            if small:
+                self._small_numbers[value] = piece
+            else:
+                self._numbers[value] = piece
+        return piece
+
+    def eight(self, first: int, mask: int) -> bytes:
+        """The words that `mask` picks from the eight that begin at `first`."""
+        piece = self._eights[32 * first + mask]
+        if piece is None:
+            piece = b"".join([self.words[first + index] for index in cards_in(mask)])
+            self._eights[32 * first + mask] = piece
+        return piece
+
+    def run(self, index: int, copies: int) -> bytes:
+        piece = self._runs[len(self.words) * (copies - 1) + index]
+        if piece is None:
+            piece = self.words[index] * copies
+            self._runs[len(self.words) * (copies - 1) + index] = piece
+        return piece
+
+    def header(self, length: int) -> bytes:
+        """What comes before a text or a message of this many bytes."""
+        piece = self._headers.get(length)
+        if piece is None:
+            tag: int = self._type.DESCRIPTOR.fields_by_name[self._name].number << 3 | 2
+            piece = _varint(tag) + _varint(length)
+            self._headers[length] = piece
+        return piece
+
+    def _piece(self, value: object) -> bytes:
+        repeated = self._type.DESCRIPTOR.fields_by_name[self._name].is_repeated
+        message = self._type(**{self._name: [value] if repeated else value})
+        packed: bytes = message.SerializeToString()
+        return packed
+
+
+class Form:
+    """A message type. Each keyword names a text field, and lists the words that it can hold."""
+
+    def __init__(self, message_type: Any, **vocabularies: Sequence[str]) -> None:
+        self.fields = {
+            sys.intern(name): Field(message_type, name, vocabularies.get(name, ()))
+            for name in message_type.DESCRIPTOR.fields_by_name
+        }
+
+    def blank(self) -> Sheet:
+        return Sheet(self)
+
+
+@mypyc_attr(acyclic=True)
+class Sheet:
+    """One message being written. To write a repeated field again is to add to it."""
+
+    def __init__(self, form: Form) -> None:
+        self._fields = form.fields
+        self._pieces: list[bytes] = []
+
+    def word(self, name: str, index: int) -> None:
+        self._pieces.append(self._fields[name].words[index])
+
+    def words(self, name: str, indexes: list[int]) -> None:
+        words = self._fields[name].words
+        for index in indexes:
+            self._pieces.append(words[index])
+
+    def masked(self, name: str, mask: int) -> None:
+        """The words whose bits are set."""
+        field, first = self._fields[name], 0
+        while mask:
+            if mask & 255:
+                self._pieces.append(field.eight(first, mask & 255))
+            mask >>= 8
+            first += 8
+
+    def counted(self, name: str, counts: list[int]) -> None:
+        """Each word, as many times as its count."""
+        field = self._fields[name]
+        for index in range(len(counts)):
+            if copies := counts[index]:
+                self._pieces.append(field.run(index, copies))
+
+    def number(self, name: str, value: int) -> None:
+        if piece := self._fields[name].number(value):
+            self._pieces.append(piece)
+
+    def numbers(self, name: str, values: list[int]) -> None:
+        field = self._fields[name]
+        for value in values:
+            self._pieces.append(field.number(value))
+
+    def flag(self, name: str, value: bool) -> None:
+        self.number(name, 1 if value else 0)
+
+    def text(self, name: str, value: str) -> None:
+        self._add_sized(name, value.encode())
+
+    def part(self, name: str, inner: Sheet) -> None:
+        self._add_sized(name, inner.packed())
+
+    def packed(self) -> bytes:
+        return b"".join(self._pieces)
+
+    def _add_sized(self, name: str, body: bytes) -> None:
+        self._pieces.append(self._fields[name].header(len(body)))
+        self._pieces.append(body)
+
+
+def _varint(number: int) -> bytes:
+    digits = [number & 127]
+    while number > 127:
+        digits[-1] |= 128
+        number >>= 7
+        digits.append(number & 127)
+    return bytes(digits)
