@@ -22,14 +22,15 @@ from cardarena.match.driver import Fixture, play_leg
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import in_one_leg, plan_match
 from cardarena.match.spec import game_of
+from cardarena_services.db.database import now
+from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.ladders.lookup import ladder_named
+from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.matches.models import OPEN, Entrant, Match, PlayedTable, Purpose
+from cardarena_services.features.matches.replays import replay_of
+from cardarena_services.features.ratings.models import PairTotal
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.database import now
-from cardarena_services.store.ladders import ladder_named
-from cardarena_services.store.models.bots import Bot, BotKind, BotVersion, VersionStatus
-from cardarena_services.store.models.ladders import Ladder, PairTotal
-from cardarena_services.store.models.matches import OPEN, Entrant, Match, PlayedTable, Purpose
-from cardarena_services.store.replays import replay_of
 from tests.arena.servers import Postgres
 from tests.arena.stack import Stack, only_ladders
 from tests.support import wait_until

@@ -14,13 +14,13 @@ from sqlalchemy import text
 
 import cardarena
 from benchmarks import comparing
-from cardarena_services.runtime.ladder_file import planned_ladders
-from cardarena_services.store.database import Database
-from cardarena_services.store.models import all_tables
-from cardarena_services.store.preparation import prepare_ladders
-from cardarena_services.store.schema import migrate
+from cardarena_services.db.database import Database
+from cardarena_services.db.schema import migrate
+from cardarena_services.features import all_tables
+from cardarena_services.features.ladders.ladder_file import planned_ladders
+from cardarena_services.features.ladders.preparation import prepare_ladders
 from tests.arena.servers import Postgres
-from tests.store.played import claim, house_version, play_and_store, queue_match
+from tests.features.played import claim, house_version, play_and_store, queue_match
 from tests.support import CARDARENA
 
 MATCH = [CARDARENA, "match", "kadi", *["house:random"] * 3, "--tables", "900", "--seed", "1"]

@@ -26,7 +26,7 @@ from cardarena.streams import CHANNEL_OPTIONS, NO_PROXY_OPTION, bearer
 from cardarena.v1 import arena_pb2 as api
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
 from cardarena.v1.play_pb2 import Answer
-from cardarena_services.store.models.matches import Entrant, Match, MatchStatus
+from cardarena_services.features.matches.models import Entrant, Match, MatchStatus
 from tests.arena.servers import Postgres
 from tests.arena.stack import Stack, only_ladders
 from tests.arena.user import TWO_LINE_BOT

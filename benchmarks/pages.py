@@ -13,10 +13,10 @@ from contextlib import ExitStack
 
 from sqlalchemy import text
 
-from cardarena_services.runtime.ladder_file import planned_ladders
-from cardarena_services.store.database import Database
-from cardarena_services.store.preparation import prepare_ladders
-from cardarena_services.store.schema import migrate
+from cardarena_services.db.database import Database
+from cardarena_services.db.schema import migrate
+from cardarena_services.features.ladders.ladder_file import planned_ladders
+from cardarena_services.features.ladders.preparation import prepare_ladders
 from tests.arena.servers import Postgres
 from tests.web.site import serving
 

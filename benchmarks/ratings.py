@@ -20,11 +20,11 @@ from benchmarks.simulated_field import (
     column,
     totals_of,
 )
+from cardarena.ranking.evidence import match_evidence
+from cardarena.ranking.fit import PRIOR_PRECISION
 from cardarena.stats import ELO_PER_LOGIT, Z_95
-from cardarena_services.rating.fit import PRIOR_PRECISION
-from cardarena_services.rating.refit import rate
-from cardarena_services.rating.totals import Totals
-from cardarena_services.store.evidence import match_evidence
+from cardarena_services.features.ratings.refit import rate
+from cardarena_services.features.ratings.totals import Totals
 
 SEATS = (2, 3, 4)
 SIZES = (4000, 16000)

@@ -13,16 +13,18 @@ from contextlib import closing
 import numpy as np
 from sqlalchemy import text
 
+from cardarena.ranking.evidence import Placing, match_evidence
 from cardarena.stats import ELO_PER_LOGIT
-from cardarena_services.rating.refit import Refitter
-from cardarena_services.runtime.ladder_file import planned_ladders
-from cardarena_services.store.database import Database
-from cardarena_services.store.evidence import Placing, add_evidence, match_evidence
-from cardarena_services.store.ladders import ladder_named, running_ranking
-from cardarena_services.store.preparation import prepare_ladders
-from cardarena_services.store.schema import migrate
+from cardarena_services.db.database import Database
+from cardarena_services.db.schema import migrate
+from cardarena_services.features.ladders.ladder_file import planned_ladders
+from cardarena_services.features.ladders.lookup import ladder_named
+from cardarena_services.features.ladders.preparation import prepare_ladders
+from cardarena_services.features.ratings.evidence import add_evidence
+from cardarena_services.features.ratings.rankings import running_ranking
+from cardarena_services.features.ratings.refit import Refitter
 from tests.arena.servers import Postgres
-from tests.store.played import add_bot, house_version
+from tests.features.played import add_bot, house_version
 
 SEATS = 4
 MATCH_TABLES = 100

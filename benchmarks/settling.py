@@ -17,13 +17,14 @@ from scipy.stats import chi2
 from sqlmodel import col, func, select
 
 from cardarena import game_names
-from cardarena_services.rating.fit import fit_ratings
-from cardarena_services.rating.refit import anchor_of
-from cardarena_services.rating.totals import Totals
-from cardarena_services.store.database import Database, now
-from cardarena_services.store.ladders import ladder_named, running_ranking
-from cardarena_services.store.models.bots import Bot, BotVersion
-from cardarena_services.store.models.matches import OPEN, Match
+from cardarena.ranking.fit import fit_ratings
+from cardarena_services.db.database import Database, now
+from cardarena_services.features.bots.models import Bot, BotVersion
+from cardarena_services.features.ladders.lookup import ladder_named
+from cardarena_services.features.matches.models import OPEN, Match
+from cardarena_services.features.ratings.rankings import running_ranking
+from cardarena_services.features.ratings.refit import anchor_of
+from cardarena_services.features.ratings.totals import Totals
 from cardarena_services.up.folder import DataFolder
 from tests.arena.user import User
 from tests.support import ROOT, wait_until

@@ -6,13 +6,13 @@ from random import Random
 import numpy as np
 from scipy.special import ndtr
 
+from cardarena.ranking.evidence import Placing, match_evidence
 from cardarena.stats import ELO_PER_LOGIT
-from cardarena_services.matchmaking.contender import Contender
+from cardarena_services.features.bots.models import BotKind
+from cardarena_services.features.ratings.refit import RatingRow, rate
+from cardarena_services.features.ratings.totals import Totals
+from cardarena_services.matchmaking.entrant import Contender
 from cardarena_services.matchmaking.lineups import choose_lineup, urgency
-from cardarena_services.rating.refit import RatingRow, rate
-from cardarena_services.rating.totals import Totals
-from cardarena_services.store.evidence import Placing, match_evidence
-from cardarena_services.store.models.bots import BotKind
 
 BOTS = 20
 SPREAD_ELO = 80

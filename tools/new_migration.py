@@ -12,8 +12,9 @@ from pathlib import Path
 from alembic import command
 from alembic.config import Config
 
-from cardarena_services.store.database import Database
-from cardarena_services.store.schema import MIGRATIONS
+from cardarena_services.db.database import Database
+from cardarena_services.db.schema import MIGRATIONS
+from cardarena_services.features import all_tables
 
 
 def main(message: str) -> None:
@@ -23,7 +24,7 @@ def main(message: str) -> None:
         tempfile.TemporaryDirectory() as scratch,
         Database(f"sqlite:///{Path(scratch) / 'draft.db'}").writing() as session,
     ):
-        config = Config(attributes={"connection": session.connection()})
+        config = Config(attributes={"connection": session.connection(), "tables": all_tables()})
         config.set_main_option("script_location", str(MIGRATIONS))
         command.upgrade(config, "head")
         command.revision(config, message, autogenerate=True, rev_id=revision)

@@ -80,11 +80,14 @@ def migrate(
     ] = False,
 ) -> None:
     """Bring the database's schema, ladders and house bots up to date."""
-    from cardarena_services.runtime.ladder_file import planned_ladders
+    from cardarena_services.db import schema
+    from cardarena_services.db.database import Database
+    from cardarena_services.features.ladders.ladder_file import planned_ladders
+    from cardarena_services.features.ladders.preparation import (
+        forget_running_services,
+        prepare_ladders,
+    )
     from cardarena_services.runtime.settings import load_settings
-    from cardarena_services.store import schema
-    from cardarena_services.store.database import Database
-    from cardarena_services.store.preparation import forget_running_services, prepare_ladders
 
     settings = load_settings()
     plans = planned_ladders(settings.ladders_file)

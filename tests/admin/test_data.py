@@ -5,15 +5,15 @@ import gzip
 import pytest
 from sqlalchemy import select
 
-from cardarena_services.rating.refit import Refitter
-from cardarena_services.runtime.ladder_file import planned_ladders
-from cardarena_services.store.database import Database
-from cardarena_services.store.models import all_tables
-from cardarena_services.store.models.uploads import Upload
-from cardarena_services.store.preparation import prepare_ladders
-from cardarena_services.store.schema import migrate
+from cardarena_services.db.database import Database
+from cardarena_services.db.schema import migrate
+from cardarena_services.features import all_tables
+from cardarena_services.features.bots.models import Upload
+from cardarena_services.features.ladders.ladder_file import planned_ladders
+from cardarena_services.features.ladders.preparation import prepare_ladders
+from cardarena_services.features.ratings.refit import Refitter
 from tests.arena.user import User
-from tests.store.played import add_bot, add_match, house_version
+from tests.features.played import add_bot, add_match, house_version
 
 
 def contents(database):

@@ -5,12 +5,13 @@ from contextlib import ExitStack
 import pytest
 from sqlmodel import col, select
 
-from cardarena_services.runtime.ladder_file import planned_ladders
-from cardarena_services.store.database import Database
-from cardarena_services.store.models.bots import Bot, BotVersion, Owner, VersionStatus
-from cardarena_services.store.own_bots import retire_all
-from cardarena_services.store.preparation import prepare_ladders
-from cardarena_services.store.schema import migrate
+from cardarena_services.db.database import Database
+from cardarena_services.db.schema import migrate
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.bots.models import Bot, BotVersion, VersionStatus
+from cardarena_services.features.bots.own_bots import retire_all
+from cardarena_services.features.ladders.ladder_file import planned_ladders
+from cardarena_services.features.ladders.preparation import prepare_ladders
 from tests.arena.servers import Postgres
 from tests.arena.stack import Stack
 

@@ -3,9 +3,10 @@
 from sqlmodel import col, select
 
 from cardarena.match.spec import game_of
-from cardarena_services.store.models.bots import Bot, BotVersion, Owner
-from cardarena_services.store.models.matches import Entrant, Match, MatchStatus, PlayedTable
-from cardarena_services.store.replays import replay_of
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.bots.models import Bot, BotVersion
+from cardarena_services.features.matches.models import Entrant, Match, MatchStatus, PlayedTable
+from cardarena_services.features.matches.replays import replay_of
 
 
 def parts_played(arena, owner):

@@ -17,9 +17,9 @@ from prometheus_client.parser import text_string_to_metric_families
 from sqlmodel import select
 
 from cardarena import game_names
+from cardarena_services.db.database import Database
+from cardarena_services.features.matches.workers import live_workers
 from cardarena_services.runtime.peers import is_serving
-from cardarena_services.store.database import Database
-from cardarena_services.store.presence import live_workers
 from cardarena_services.up import lifeline
 from tests.arena.servers import Redis
 from tests.arena.user import User

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from cardarena_services.store.models.matches import MatchStatus
+from cardarena_services.features.matches.models import MatchStatus
 from tests.arena.history import check_stored_whole, finished_parts, parts_played
 from tests.arena.user import PAUSING_BOT, TWO_LINE_BOT
 from tests.arena.wire import Wire

@@ -4,10 +4,10 @@ import signal
 
 import pytest
 
+from cardarena_services.features.matches.models import MatchStatus
+from cardarena_services.features.ratings.models import PairTotal
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.models.ladders import PairTotal
-from cardarena_services.store.models.matches import MatchStatus
 from tests.arena.history import check_stored_whole, finished_parts, parts_played
 from tests.arena.raw_bot import RawBot
 from tests.arena.stack import Stack, only_ladders

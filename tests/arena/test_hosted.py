@@ -6,18 +6,18 @@ import os
 
 import pytest
 
-from cardarena_services.runtime.archives import read_upload
+from cardarena_services.db.database import now
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.accounts.owners import find_owner, sign_up
+from cardarena_services.features.accounts.quotas import Doorkeeper
+from cardarena_services.features.bots.archives import read_upload
+from cardarena_services.features.bots.models import BotVersion, Upload
+from cardarena_services.features.bots.own_bots import own_bot, own_bots, retire
+from cardarena_services.features.bots.submissions import accept_upload
+from cardarena_services.features.matches.models import Purpose
+from cardarena_services.features.refusals import NotNow, OverLimit
+from cardarena_services.features.seasons.lifecycle import advance_seasons, open_season
 from cardarena_services.runtime.settings import MB, Settings
-from cardarena_services.store.database import now
-from cardarena_services.store.doorkeeper import Doorkeeper
-from cardarena_services.store.models.bots import BotVersion, Owner
-from cardarena_services.store.models.matches import Purpose
-from cardarena_services.store.models.uploads import Upload
-from cardarena_services.store.own_bots import own_bot, own_bots, retire
-from cardarena_services.store.owners import find_owner, sign_up
-from cardarena_services.store.refusals import NotNow, OverLimit
-from cardarena_services.store.seasons import advance_seasons, open_season
-from cardarena_services.store.submissions import accept_upload
 from cardarena_services.up.folder import DataFolder
 from cardarena_services.up.layout import lay_out
 from tests.arena.history import check_stored_whole, finished_parts, parts_played

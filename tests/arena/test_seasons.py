@@ -6,8 +6,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from cardarena_services.store.models.matches import Match, Purpose
-from cardarena_services.store.models.seasons import Season, SeasonEntry, SeasonStatus
+from cardarena_services.features.matches.models import Match, Purpose
+from cardarena_services.features.seasons.models import Season, SeasonEntry, SeasonStatus
 from tests.arena.stack import Stack, only_ladders
 from tests.arena.user import TWO_LINE_BOT
 from tests.support import wait_until

@@ -2,14 +2,14 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 from cardarena.v1.arena_pb2 import Hello
-from cardarena_services.gateway.admission import admit
+from cardarena_services.features.accounts.owners import sign_up
+from cardarena_services.features.accounts.quotas import Doorkeeper
+from cardarena_services.features.bots.connecting import admit
+from cardarena_services.features.bots.presence import presence_of
 from cardarena_services.gateway.calls import Store
-from cardarena_services.gateway.link import Link
-from cardarena_services.gateway.roster import Roster
+from cardarena_services.gateway.connection import Link
+from cardarena_services.gateway.connections import Roster
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.doorkeeper import Doorkeeper
-from cardarena_services.store.owners import sign_up
-from cardarena_services.store.presence import presence_of
 from tests.support import wait_until
 
 

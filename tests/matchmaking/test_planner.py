@@ -7,11 +7,11 @@ from random import Random
 
 import pytest
 
-from cardarena_services.matchmaking.contender import Contender
-from cardarena_services.matchmaking.field import Field
+from cardarena_services.features.bots.models import BotKind
+from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.matchmaking.entrant import Contender
 from cardarena_services.matchmaking.planner import Room, plan
-from cardarena_services.store.models.bots import BotKind
-from cardarena_services.store.models.ladders import Ladder
+from cardarena_services.matchmaking.pool import Field
 
 HOUSE, HOSTED, CONNECTED = BotKind.HOUSE, BotKind.HOSTED, BotKind.CONNECTED
 SETTLED = {"deviation": 3.0, "gain": 0.01}

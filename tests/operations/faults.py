@@ -11,10 +11,10 @@ from sqlmodel import col, select
 from cardarena.streams import bearer
 from cardarena.v1.matchmaking_pb2 import QueueChallengeRequest
 from cardarena.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
-from cardarena_services.runtime.chores import Chore
+from cardarena_services.features.bots.models import Bot, BotKind, BotVersion
+from cardarena_services.features.matches.models import OPEN, Entrant, Match, MatchStatus, Queue
 from cardarena_services.runtime.peers import channel_to
-from cardarena_services.store.models.bots import Bot, BotKind, BotVersion
-from cardarena_services.store.models.matches import OPEN, Entrant, Match, MatchStatus, Queue
+from cardarena_services.runtime.periodic import Periodic
 from tests.arena.stack import SERVICES
 from tests.arena.wire import Wire
 from tests.operations.ladders import LADDER
@@ -48,7 +48,7 @@ class Play(ExitStack):
             quick = select(BotVersion.id).join(Bot)
             quick = quick.where(col(Bot.name).in_(["house:random", "house:steady"]))
             self._house_lineup = session.exec(quick).all()
-        self.enter_context(Chore("asking for house matches", 0.4, self._ask_for_a_house_match))
+        self.enter_context(Periodic("asking for house matches", 0.4, self._ask_for_a_house_match))
 
     def has_resumed(self, since):
         """Every bot has finished a match made after `since`, and no older one is still open."""

@@ -12,13 +12,19 @@ from random import Random
 import pytest
 from sqlmodel import col, func, select
 
-from cardarena_services.rating.refit import anchor_of, rate
-from cardarena_services.rating.totals import Totals
-from cardarena_services.store.database import now
-from cardarena_services.store.evidence import stored_evidence
-from cardarena_services.store.models.bots import BotVersion
-from cardarena_services.store.models.ladders import Ranking, Rating
-from cardarena_services.store.models.matches import OPEN, Entrant, Match, MatchStatus, PlayedTable
+from cardarena_services.db.database import now
+from cardarena_services.features.bots.models import BotVersion
+from cardarena_services.features.matches.models import (
+    OPEN,
+    Entrant,
+    Match,
+    MatchStatus,
+    PlayedTable,
+)
+from cardarena_services.features.ratings.evidence import stored_evidence
+from cardarena_services.features.ratings.models import Ranking, Rating
+from cardarena_services.features.ratings.refit import anchor_of, rate
+from cardarena_services.features.ratings.totals import Totals
 from tests.arena.history import check_stored_whole
 from tests.arena.servers import Postgres
 from tests.arena.stack import Stack

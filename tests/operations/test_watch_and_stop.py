@@ -12,9 +12,9 @@ import yaml
 from cardarena.streams import bearer
 from cardarena.v1.arena_pb2 import ChallengeRequest
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
+from cardarena_services.features.matches.models import Match, MatchStatus, Queue, WorkerBeat
 from cardarena_services.runtime.peers import channel_to, is_serving
 from cardarena_services.runtime.settings import split_address
-from cardarena_services.store.models.matches import Match, MatchStatus, Queue, WorkerBeat
 from tests.arena.history import check_stored_whole, finished_parts
 from tests.arena.raw_bot import RawBot
 from tests.arena.stack import METRICS, OURS, SERVICES, Stack

@@ -16,16 +16,16 @@ from cardarena.match.driver import Fixture, Outcome, play_leg
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import plan_match
 from cardarena.match.spec import clock_of
+from cardarena_services.db.database import Database
+from cardarena_services.db.schema import migrate
+from cardarena_services.features.accounts.owners import sign_up
+from cardarena_services.features.bots.archives import read_upload
+from cardarena_services.features.bots.submissions import accept_upload
+from cardarena_services.features.ladders.ladder_file import planned_ladders
+from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.remote.hosted import HostedPlayer
-from cardarena_services.runtime.archives import read_upload
-from cardarena_services.runtime.ladder_file import planned_ladders
 from cardarena_services.runtime.peers import hosting, is_serving
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.database import Database
-from cardarena_services.store.owners import sign_up
-from cardarena_services.store.preparation import prepare_ladders
-from cardarena_services.store.schema import migrate
-from cardarena_services.store.submissions import accept_upload
 from cardarena_services.up import lifeline
 from tests.runner.old_kernel import WITHOUT_LANDLOCK
 from tests.support import CARDARENA, free_port, wait_until

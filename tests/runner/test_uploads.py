@@ -16,7 +16,7 @@ from cardarena.errors import BadInput
 from cardarena.sdk.contents import version_of
 from cardarena.sdk.source import find_bot
 from cardarena.sdk.submission import pack
-from cardarena_services.runtime.archives import read_upload
+from cardarena_services.features.bots.archives import read_upload
 from cardarena_services.runtime.settings import MB, Settings
 from tests.runner.hosting import zip_of
 

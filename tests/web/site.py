@@ -16,18 +16,19 @@ from cardarena.match.plan import plan_match
 from cardarena.match.spec import game_of
 from cardarena.match.table import final_places
 from cardarena.v1.play_pb2 import FAULT_KIND_ILLEGAL_ACTION
-from cardarena_services.rating.refit import Refitter
+from cardarena_services.db.database import now
+from cardarena_services.features.accounts.owners import find_owner, sign_up
+from cardarena_services.features.bots.models import BotKind, BotVersion
+from cardarena_services.features.bots.versions import activate, bot_named, find_bot, version_with
+from cardarena_services.features.ladders.lookup import enabled_ladders, ladder_named
+from cardarena_services.features.ladders.models import Rules
+from cardarena_services.features.matches import leases
+from cardarena_services.features.matches.models import Entrant, Match, Purpose, Queue
+from cardarena_services.features.matches.results import record_result
+from cardarena_services.features.ratings.rankings import running_ranking
+from cardarena_services.features.ratings.refit import Refitter
+from cardarena_services.features.seasons.lifecycle import advance_seasons, open_season
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store import leases
-from cardarena_services.store.database import now
-from cardarena_services.store.ladders import enabled_ladders, ladder_named, running_ranking
-from cardarena_services.store.models.bots import BotKind, BotVersion
-from cardarena_services.store.models.ladders import Rules
-from cardarena_services.store.models.matches import Entrant, Match, Purpose, Queue
-from cardarena_services.store.owners import find_owner, sign_up
-from cardarena_services.store.results import record_result
-from cardarena_services.store.seasons import advance_seasons, open_season
-from cardarena_services.store.versions import activate, bot_named, find_bot, version_with
 from cardarena_services.web.app import create_app
 from tests.support import free_port, wait_until
 

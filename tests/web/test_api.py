@@ -9,8 +9,8 @@ from sqlalchemy import update
 
 from cardarena.match.replay import Replay
 from cardarena.sdk.dialects import as_json
-from cardarena_services.store.database import now
-from cardarena_services.store.models.ladders import Ranking
+from cardarena_services.db.database import now
+from cardarena_services.features.ratings.models import Ranking
 from tests.support import ROOT
 from tests.web.site import LOG, MARKUP, History, serving
 

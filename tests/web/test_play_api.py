@@ -10,8 +10,8 @@ from sqlalchemy import update
 from cardarena.games import game_names
 from cardarena.kit.tutorial import LEARNER, tutorial_of
 from cardarena.match.replay import Replay
-from cardarena_services.store.database import now
-from cardarena_services.store.models.sittings import Sitting
+from cardarena_services.db.database import now
+from cardarena_services.features.people.models import Sitting
 from tests.web.playing import Person
 from tests.web.site import serving
 

@@ -11,7 +11,7 @@ from cardarena.house import house_bot
 from cardarena.kit.chance import secret_from
 from cardarena.kit.tutorial import tutorial_of
 from cardarena.turn import Turn
-from cardarena_services.store.sittings import find_sitting
+from cardarena_services.features.people.tables import find_sitting
 from cardarena_services.web.play import seating
 from cardarena_services.web.play.story import Story
 from tests.web.browser import PHONE, fits_its_window

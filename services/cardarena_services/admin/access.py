@@ -14,7 +14,7 @@ from cardarena_services.up.folder import DEFAULT_PATH, DataFolder
 if TYPE_CHECKING:
     from sqlmodel import Session
 
-    from cardarena_services.store.database import Database
+    from cardarena_services.db.database import Database
 
 LadderName = Annotated[str, typer.Argument(metavar="LADDER")]
 
@@ -41,7 +41,7 @@ def _database_errors_in_a_line() -> Iterator[None]:
     except Exception as error:
         from sqlalchemy.exc import SQLAlchemyError
 
-        from cardarena_services.runtime.chores import brief
+        from cardarena_services.runtime.logs import brief
 
         if isinstance(error, SQLAlchemyError):
             raise CardarenaError(f"the database refused: {brief(error)}") from None
@@ -58,8 +58,8 @@ def folder_of(context: typer.Context) -> DataFolder | None:
 
 
 def database_of(context: typer.Context) -> "Database":
+    from cardarena_services.db.schema import open_database
     from cardarena_services.runtime.settings import load_settings
-    from cardarena_services.store.schema import open_database
 
     settings = load_settings()
     if folder := folder_of(context):

@@ -16,15 +16,15 @@ def disqualify(
     reason: Annotated[str, typer.Option(help="Its owner is told this.")] = "by the operator",
 ) -> None:
     """Remove a bot, and refit as if its matches had never been played. This cannot be undone."""
-    from cardarena_services.store import disqualification
-    from cardarena_services.store.ladders import ladder_named
-    from cardarena_services.store.owners import HOUSE_OWNER
-    from cardarena_services.store.versions import find_bot
+    from cardarena_services.features.accounts.owners import HOUSE_OWNER
+    from cardarena_services.features.bots import sanctions
+    from cardarena_services.features.bots.versions import find_bot
+    from cardarena_services.features.ladders.lookup import ladder_named
 
     owner, slash, name = bot.partition("/")
     if not slash or owner.lower() == HOUSE_OWNER:
         raise BadInput("name the bot as OWNER/BOT; a house bot cannot be disqualified")
     with transaction(context) as session:
         found = find_bot(session, ladder_named(session, ladder), owner, name)
-        matches = disqualification.disqualify(session, found, one_line(reason))
+        matches = sanctions.disqualify(session, found, one_line(reason))
     print(f"Disqualified {bot}, and unrated {matches:,} of its matches.")

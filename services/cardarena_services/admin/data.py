@@ -15,7 +15,7 @@ from cardarena.text import counted
 from cardarena_services.admin.access import database_of, folder_of, written
 
 if TYPE_CHECKING:
-    from cardarena_services.store.database import Database
+    from cardarena_services.db.database import Database
 
 Replace = Annotated[bool, typer.Option("--replace", help="Erase the arena that is there.")]
 
@@ -25,8 +25,8 @@ def prune(
     days: Annotated[int, typer.Option(min=0, max=36500, help="Keep this many days' worth.")],
 ) -> None:
     """Drop old replays and bot logs. Results, ratings and seasons' finals stay."""
-    from cardarena_services.store import pruning
-    from cardarena_services.store.database import now
+    from cardarena_services.db.database import now
+    from cardarena_services.features.matches import pruning
 
     tables = pruning.prune(database_of(context), now() - timedelta(days=days))
     print(f"Pruned the replays of {counted(tables, 'table')}.")
@@ -36,7 +36,7 @@ def backup(
     context: typer.Context, file: Annotated[Path, typer.Argument(help="- for standard output.")]
 ) -> None:
     """Write the whole arena to a file, while it runs."""
-    from cardarena_services.store.backups import back_up
+    from cardarena_services.db.backups import back_up
 
     database = database_of(context)
     with written(file) as out:
@@ -50,8 +50,8 @@ def restore(
     replace: Replace = False,
 ) -> None:
     """Load a backup into a stopped arena, on either kind of database."""
+    from cardarena_services.db.database import Database
     from cardarena_services.runtime.settings import load_settings
-    from cardarena_services.store.database import Database
 
     with ExitStack() as stack:
         source = stack.enter_context(_read(file))
@@ -68,8 +68,8 @@ def move(
     replace: Replace = False,
 ) -> None:
     """Copy this arena, whole, into another database. The original is left as it is."""
-    from cardarena_services.store.backups import back_up
-    from cardarena_services.store.database import Database
+    from cardarena_services.db.backups import back_up
+    from cardarena_services.db.database import Database
 
     with ExitStack() as stack:
         source = database_of(context)
@@ -82,8 +82,8 @@ def move(
 
 
 def _load(target: "Database", source: IO[bytes], *, replace: bool) -> None:
-    from cardarena_services.store import backups, schema
-    from cardarena_services.store.presence import live_workers
+    from cardarena_services.db import backups, schema
+    from cardarena_services.features.matches.workers import live_workers
 
     if schema.is_current(target) and target.engine.name != "sqlite":
         with target.reading() as session:

@@ -6,7 +6,7 @@ from cardarena_services.admin.access import LadderName, transaction
 
 
 def _set_paused(context: typer.Context, ladder: str, *, paused: bool) -> None:
-    from cardarena_services.store.ladders import ladder_named
+    from cardarena_services.features.ladders.lookup import ladder_named
 
     with transaction(context) as session:
         ladder_named(session, ladder).paused = paused

@@ -21,7 +21,7 @@ class SignUp(StrEnum):
 
 def signup(context: typer.Context, who: SignUp) -> None:
     """Let anyone sign up, or only those with an invite."""
-    from cardarena_services.store.invites import set_invite_only
+    from cardarena_services.features.accounts.invites import set_invite_only
 
     with transaction(context) as session:
         set_invite_only(session, who == SignUp.INVITE_ONLY)
@@ -35,9 +35,9 @@ def invite(
     ],
 ) -> None:
     """Print a CSV with an invite code for each person on a roster. Safe to run again."""
-    from cardarena_services.admin.roster import MAX_BYTES, read_roster
-    from cardarena_services.runtime.spreadsheets import csv_text
-    from cardarena_services.store import invites
+    from cardarena.text import csv_text
+    from cardarena_services.features.accounts import invites
+    from cardarena_services.features.accounts.roster import MAX_BYTES, read_roster
 
     if str(roster) != "-":
         text = read_text(roster, MAX_BYTES)
@@ -54,7 +54,7 @@ def invite(
 
 def reset_token(context: typer.Context, owner: OwnerName) -> None:
     """Print a new token for an owner who has lost theirs. The old one stops working."""
-    from cardarena_services.store.owners import issue_token, owner_named
+    from cardarena_services.features.accounts.owners import issue_token, owner_named
 
     with transaction(context) as session:
         token = issue_token(owner_named(session, owner))
@@ -63,8 +63,8 @@ def reset_token(context: typer.Context, owner: OwnerName) -> None:
 
 def ban(context: typer.Context, owner: OwnerName) -> None:
     """Shut an owner out and retire their bots. Their results still count: see disqualify."""
-    from cardarena_services.store.own_bots import retire_all
-    from cardarena_services.store.owners import owner_named
+    from cardarena_services.features.accounts.owners import owner_named
+    from cardarena_services.features.bots.own_bots import retire_all
 
     with transaction(context) as session:
         found = owner_named(session, owner)
@@ -75,7 +75,7 @@ def ban(context: typer.Context, owner: OwnerName) -> None:
 
 def unban(context: typer.Context, owner: OwnerName) -> None:
     """Let a banned owner back in. They must submit or connect their bots again."""
-    from cardarena_services.store.owners import owner_named
+    from cardarena_services.features.accounts.owners import owner_named
 
     with transaction(context) as session:
         found = owner_named(session, owner)

@@ -32,12 +32,12 @@ def open_season(
     ] = False,
 ) -> None:
     """Open a season on a ladder."""
-    from cardarena_services.store import seasons
-    from cardarena_services.store.ladders import open_ladder
+    from cardarena_services.features.ladders.lookup import open_ladder
+    from cardarena_services.features.seasons import lifecycle
 
     closes_at = None if closes is None else _future_time(closes)
     with transaction(context) as session:
-        seasons.open_season(
+        lifecycle.open_season(
             session,
             open_ladder(session, ladder),
             name,
@@ -71,14 +71,14 @@ def close(
     ] = False,
 ) -> None:
     """Freeze the entries and start the final. The season closes when that is decided."""
-    from cardarena_services.store import seasons
-    from cardarena_services.store.database import take_lock
-    from cardarena_services.store.ladders import ladder_named
-    from cardarena_services.store.models.seasons import SeasonStatus
+    from cardarena_services.db.database import take_lock
+    from cardarena_services.features.ladders.lookup import ladder_named
+    from cardarena_services.features.seasons import lifecycle
+    from cardarena_services.features.seasons.models import SeasonStatus
 
     with transaction(context) as session:
-        take_lock(session, seasons.SCHEDULING_LOCK)
-        season = seasons.unfinished_season(session, ladder_named(session, ladder).id)
+        take_lock(session, lifecycle.SCHEDULING_LOCK)
+        season = lifecycle.unfinished_season(session, ladder_named(session, ladder).id)
         if season is None:
             raise CardarenaError(f"{ladder} has no open season: open one first")
         if now != (season.status == SeasonStatus.FINAL):
@@ -97,13 +97,13 @@ def close(
 def show(context: typer.Context, ladder: LadderName) -> None:
     """List a ladder's seasons, with their entries and final standings."""
     from cardarena.stats import Z_95
-    from cardarena_services.store import seasons
-    from cardarena_services.store.ladders import ladder_named
-    from cardarena_services.store.models.seasons import SeasonStatus
+    from cardarena_services.features.ladders.lookup import ladder_named
+    from cardarena_services.features.seasons import lifecycle
+    from cardarena_services.features.seasons.models import SeasonStatus
 
     with transaction(context) as session:
-        found = seasons.seasons_of(session, ladder_named(session, ladder).id)
-        standings = [(season, seasons.final_standings(session, season)) for season in found]
+        found = lifecycle.seasons_of(session, ladder_named(session, ladder).id)
+        standings = [(season, lifecycle.final_standings(session, season)) for season in found]
     if not standings:
         print(f"{ladder} has had no season.")
     for season, entries in standings:
@@ -133,17 +133,16 @@ def export(
     from zipfile import ZipFile
 
     from cardarena.stats import Z_95
-    from cardarena_services.runtime.spreadsheets import csv_text
-    from cardarena_services.store import seasons
-    from cardarena_services.store.ladders import ladder_named
-    from cardarena_services.store.models.bots import BotKind
-    from cardarena_services.store.models.seasons import SeasonStatus
-    from cardarena_services.store.models.uploads import Upload
+    from cardarena.text import csv_text
+    from cardarena_services.features.bots.models import BotKind, Upload
+    from cardarena_services.features.ladders.lookup import ladder_named
+    from cardarena_services.features.seasons import lifecycle
+    from cardarena_services.features.seasons.models import SeasonStatus
 
     database = database_of(context)
     with database.reading() as session:
-        season = seasons.season_named(session, ladder_named(session, ladder), name)
-        entries = seasons.final_standings(session, season)
+        season = lifecycle.season_named(session, ladder_named(session, ladder), name)
+        entries = lifecycle.final_standings(session, season)
     if season.status != SeasonStatus.CLOSED:
         raise CardarenaError(f"season {season.name} has not closed yet")
     headings = "rank owner bot version status rating margin tables beats_next code"

@@ -7,12 +7,12 @@ from cardarena.v1.arena_pb2 import (
     SignUpResponse,
 )
 from cardarena.v1.arena_pb2_grpc import ArenaServiceServicer
-from cardarena_services.gateway.admission import describe_ladder
+from cardarena_services.features.bots.connecting import describe_ladder
+from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.gateway.authors import AuthorCalls
 from cardarena_services.gateway.calls import Context, Store, refusing
 from cardarena_services.gateway.play import PlayStreams
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.ladders import enabled_ladders
 
 
 class ArenaService(AuthorCalls, ArenaServiceServicer):

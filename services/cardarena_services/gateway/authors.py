@@ -11,17 +11,18 @@ from cardarena.streams import bearer
 from cardarena.v1 import arena_pb2 as api
 from cardarena.v1.matchmaking_pb2 import QueueChallengeRequest
 from cardarena.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.accounts.owners import issue_token
+from cardarena_services.features.bots.models import BotKind
+from cardarena_services.features.bots.own_bots import match_notes, own_bot, own_bots, retire
+from cardarena_services.features.bots.submissions import Intake
+from cardarena_services.features.matches.challenges import challenge_lineup
+from cardarena_services.features.matches.history import match_with_lineup
+from cardarena_services.features.refusals import NotNow
 from cardarena_services.gateway import descriptions
 from cardarena_services.gateway.calls import Context, Store, Unavailable, refusing
 from cardarena_services.runtime.peers import channel_to, check_hosting, hosting
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.challenges import challenge_lineup
-from cardarena_services.store.history import match_with_lineup
-from cardarena_services.store.models.bots import BotKind, Owner
-from cardarena_services.store.own_bots import match_notes, own_bot, own_bots, retire
-from cardarena_services.store.owners import issue_token
-from cardarena_services.store.refusals import NotNow
-from cardarena_services.store.submissions import Intake
 
 _MOST_NOTES, _FAULTS_SHOWN = 20, 3
 

@@ -13,12 +13,12 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlmodel import Session
 
 from cardarena.errors import BadInput, CardarenaError
-from cardarena_services.runtime.chores import brief
+from cardarena_services.db.database import Database
+from cardarena_services.features import refusals
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.accounts.quotas import Doorkeeper
+from cardarena_services.runtime.logs import brief
 from cardarena_services.runtime.serving import bearer_token
-from cardarena_services.store import refusals
-from cardarena_services.store.database import Database
-from cardarena_services.store.doorkeeper import Doorkeeper
-from cardarena_services.store.models.bots import Owner
 
 logger = logging.getLogger(__name__)
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from cardarena.v1 import arena_pb2 as api
-from cardarena_services.store.history import Seated
-from cardarena_services.store.models.matches import Match
-from cardarena_services.store.own_bots import MatchNote, OwnBot, OwnVersion
+from cardarena_services.features.bots.own_bots import MatchNote, OwnBot, OwnVersion
+from cardarena_services.features.matches.history import NamedEntrant
+from cardarena_services.features.matches.models import Match
 
 
 def bot(own: OwnBot, faults: Sequence[MatchNote]) -> api.Bot:
@@ -33,7 +33,7 @@ def note(stored: MatchNote, log: str = "") -> api.MatchNote:
     return told
 
 
-def match(stored: Match, lineup: Sequence[Seated], url: str) -> api.GetMatchResponse:
+def match(stored: Match, lineup: Sequence[NamedEntrant], url: str) -> api.GetMatchResponse:
     placings = [
         api.Placing(
             owner=each.owner.name,

@@ -7,13 +7,13 @@ import grpc
 
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.v1.arena_pb2 import PlayResponse
-from cardarena_services.gateway.admission import admit
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.bots.connecting import admit
 from cardarena_services.gateway.calls import Context, Store, Unavailable
-from cardarena_services.gateway.link import Link
-from cardarena_services.gateway.roster import Roster
+from cardarena_services.gateway.connection import Link
+from cardarena_services.gateway.connections import Roster
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.models.bots import Owner
 
 logger = logging.getLogger(__name__)
 

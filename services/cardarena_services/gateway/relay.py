@@ -10,8 +10,8 @@ from cardarena.v1.play_pb2 import MatchEnd
 from cardarena.v1.relay_pb2 import Absent, Closed, GetHostingResponse, Open, Ready, RelayResponse
 from cardarena.v1.relay_pb2_grpc import RelayServiceServicer
 from cardarena_services.gateway.calls import Context
-from cardarena_services.gateway.link import Link
-from cardarena_services.gateway.roster import Roster
+from cardarena_services.gateway.connection import Link
+from cardarena_services.gateway.connections import Roster
 from cardarena_services.runtime.logs import about_match
 from cardarena_services.runtime.serving import NO_SECRET, holds_secret
 

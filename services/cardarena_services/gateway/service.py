@@ -15,15 +15,15 @@ from grpc_health.v1.health_pb2 import HealthCheckResponse
 from cardarena.v1 import arena_pb2, relay_pb2
 from cardarena.v1.arena_pb2_grpc import add_ArenaServiceServicer_to_server
 from cardarena.v1.relay_pb2_grpc import add_RelayServiceServicer_to_server
+from cardarena_services.db.schema import open_database
+from cardarena_services.features.accounts.quotas import Doorkeeper
 from cardarena_services.gateway.arena import ArenaService
 from cardarena_services.gateway.calls import Store
+from cardarena_services.gateway.connections import Roster
 from cardarena_services.gateway.play import PlayStreams
 from cardarena_services.gateway.relay import ConnectedRelay
-from cardarena_services.gateway.roster import Roster
 from cardarena_services.runtime.serving import bind, enable_reflection, server_options
 from cardarena_services.runtime.settings import Settings, split_address
-from cardarena_services.store.doorkeeper import Doorkeeper
-from cardarena_services.store.schema import open_database
 
 logger = logging.getLogger(__name__)
 

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, select
 
-from cardarena_services.matchmaking.field import OpenMatch
+from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.matches.models import MatchStatus, Queue
+from cardarena_services.features.ratings.models import Ranking
+from cardarena_services.matchmaking.pool import OpenMatch
 from cardarena_services.runtime import metrics
-from cardarena_services.store.models.ladders import Ladder, Ranking
-from cardarena_services.store.models.matches import MatchStatus, Queue
 
 
 class Gauges:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from random import Random
 
 from cardarena.stats import ELO_PER_LOGIT
-from cardarena_services.matchmaking.contender import Contender
-from cardarena_services.store.models.bots import BotKind
+from cardarena_services.features.bots.models import BotKind
+from cardarena_services.matchmaking.entrant import Contender
 
 SETTLED_DEVIATION = 5.0
 SETTLED_TABLES = 10_000

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from cardarena_services.matchmaking.contender import Contender
-from cardarena_services.matchmaking.field import Field
+from cardarena_services.features.bots.models import BotKind
+from cardarena_services.matchmaking.entrant import Contender
 from cardarena_services.matchmaking.lineups import choose_lineup, is_settled, urgency
+from cardarena_services.matchmaking.pool import Field
 from cardarena_services.matchmaking.sizing import FEW_TABLES, match_size
-from cardarena_services.store.models.bots import BotKind
 
 _ROUGH_DEVIATION = 12.0
 _MATCHES_WAITED = 2

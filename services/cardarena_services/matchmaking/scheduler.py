@@ -11,24 +11,24 @@ from sqlmodel import Session, select
 from cardarena.streams import bearer
 from cardarena.v1.rating_pb2 import GetRatingsRequest, VersionRating
 from cardarena.v1.rating_pb2_grpc import RatingServiceStub
-from cardarena_services.matchmaking.contender import Contender
-from cardarena_services.matchmaking.field import Field, OpenMatch, open_matches, read_fields
+from cardarena_services.db.database import Database, take_lock
+from cardarena_services.features.bots.models import BotKind
+from cardarena_services.features.matches import leases
+from cardarena_services.features.matches.models import Entrant, Match, Purpose, Queue
+from cardarena_services.features.matches.workers import forget_lapsed_workers, worker_slots
+from cardarena_services.features.ratings.models import Ranking
+from cardarena_services.features.refusals import NotNow
+from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK, advance_seasons
+from cardarena_services.matchmaking.entrant import Contender
 from cardarena_services.matchmaking.gauges import Gauges
 from cardarena_services.matchmaking.lineups import SOLO_ENTRANTS
 from cardarena_services.matchmaking.planner import Room, plan
+from cardarena_services.matchmaking.pool import Field, OpenMatch, open_matches, read_fields
 from cardarena_services.matchmaking.sizing import can_rotate, match_size
 from cardarena_services.runtime import metrics
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
 from cardarena_services.runtime.peers import channel_to, hosting
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store import leases
-from cardarena_services.store.database import Database, take_lock
-from cardarena_services.store.models.bots import BotKind
-from cardarena_services.store.models.ladders import Ranking
-from cardarena_services.store.models.matches import Entrant, Match, Purpose, Queue
-from cardarena_services.store.presence import forget_lapsed_workers, worker_slots
-from cardarena_services.store.refusals import NotNow
-from cardarena_services.store.seasons import SCHEDULING_LOCK, advance_seasons
 
 logger = logging.getLogger(__name__)
 

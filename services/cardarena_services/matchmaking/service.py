@@ -13,18 +13,18 @@ from cardarena.v1.matchmaking_pb2_grpc import (
     MatchmakingServiceServicer,
     add_MatchmakingServiceServicer_to_server,
 )
+from cardarena_services.db.schema import open_database
+from cardarena_services.features.refusals import NotNow
 from cardarena_services.matchmaking.scheduler import Scheduler
-from cardarena_services.runtime.chores import Chore
+from cardarena_services.runtime.periodic import Periodic
 from cardarena_services.runtime.serving import serve_until_stopped
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.refusals import NotNow
-from cardarena_services.store.schema import open_database
 
 _LOOK_SECONDS = 2.0
 
 
 class MatchmakingService(MatchmakingServiceServicer):
-    def __init__(self, scheduler: Scheduler, scheduling: Chore) -> None:
+    def __init__(self, scheduler: Scheduler, scheduling: Periodic) -> None:
         self._scheduler, self._scheduling = scheduler, scheduling
 
     def Wake(self, request: WakeRequest, context: grpc.ServicerContext) -> WakeResponse:
@@ -47,9 +47,9 @@ def serve(settings: Settings) -> None:
     database = open_database(settings)
     scheduler = Scheduler(settings, database)
     with (
-        Chore("scheduling", _LOOK_SECONDS, scheduler.schedule) as scheduling,
+        Periodic("scheduling", _LOOK_SECONDS, scheduler.schedule) as scheduling,
         # Apart from scheduling, which may be what is waiting for the lock.
-        Chore("freeing locks", _LOOK_SECONDS, database.end_stalled_transactions),
+        Periodic("freeing locks", _LOOK_SECONDS, database.end_stalled_transactions),
     ):
         service = MatchmakingService(scheduler, scheduling)
         serve_until_stopped(

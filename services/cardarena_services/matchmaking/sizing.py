@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from cardarena_services.matchmaking.contender import Contender
+from cardarena_services.features.bots.models import BotKind
+from cardarena_services.matchmaking.entrant import Contender
 from cardarena_services.matchmaking.lineups import is_settled
-from cardarena_services.store.models.bots import BotKind
 
 MAX_TABLES = 480
 FEW_TABLES = 12

@@ -6,13 +6,13 @@ from sqlmodel import col, select
 from cardarena.v1 import rating_pb2
 from cardarena.v1.rating_pb2 import GetRatingsRequest, GetRatingsResponse
 from cardarena.v1.rating_pb2_grpc import RatingServiceServicer, add_RatingServiceServicer_to_server
-from cardarena_services.rating.refit import Refitter
-from cardarena_services.runtime.chores import Chore
+from cardarena_services.db.database import Database
+from cardarena_services.db.schema import open_database
+from cardarena_services.features.ratings.models import Ranking, Rating
+from cardarena_services.features.ratings.refit import Refitter
+from cardarena_services.runtime.periodic import Periodic
 from cardarena_services.runtime.serving import serve_until_stopped
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.database import Database
-from cardarena_services.store.models.ladders import Ranking, Rating
-from cardarena_services.store.schema import open_database
 
 _LOOK_SECONDS = 1.0
 
@@ -58,7 +58,7 @@ class RatingService(RatingServiceServicer):
 def serve(settings: Settings) -> None:
     secret = settings.strong_secret()
     service = RatingService(open_database(settings))
-    with Chore("refitting", _LOOK_SECONDS, service.refit_stale):
+    with Periodic("refitting", _LOOK_SECONDS, service.refit_stale):
         serve_until_stopped(
             settings,
             secret,

@@ -7,12 +7,12 @@ from cardarena.match.spec import duration, fault, seconds
 from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Answer, Batch, FaultKind, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Absent, Open, Ready, RelayRequest, RelayResponse
+from cardarena_services.db.database import Database
+from cardarena_services.features.bots.presence import presence_of
 from cardarena_services.remote import BotAbsent, OurFault
 from cardarena_services.remote.relay import Relay
 from cardarena_services.runtime.peers import is_serving
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.database import Database
-from cardarena_services.store.presence import presence_of
 
 _LOOK_SECONDS = 0.2
 _SECONDS_A_DROP = 1.0

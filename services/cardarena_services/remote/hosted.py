@@ -3,16 +3,15 @@
 from sqlalchemy import update
 from sqlmodel import col
 
+from cardarena.sdk.log_tail import LogTail
 from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Batch, Fault, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import CodeChunk, Open, Ready, RelayRequest
+from cardarena_services.db.database import Database
+from cardarena_services.features.bots.models import BotVersion, Upload, VersionStatus
+from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.remote.relay import Relay
-from cardarena_services.runtime.log_tail import LogTail
 from cardarena_services.runtime.settings import MB, Settings
-from cardarena_services.store.database import Database
-from cardarena_services.store.models.bots import BotVersion, VersionStatus
-from cardarena_services.store.models.ladders import Ladder
-from cardarena_services.store.models.uploads import Upload
 
 _INT32_MAX = 2**31 - 1
 

@@ -3,13 +3,13 @@
 from cardarena.house import PREFIX, house_bot
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.player import Player
+from cardarena_services.db.database import Database
+from cardarena_services.features.bots.models import Bot, BotKind, BotVersion
+from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.remote.connected import ConnectedPlayer
 from cardarena_services.remote.hosted import HostedPlayer
 from cardarena_services.remote.searching import SearchingPlayer
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.database import Database
-from cardarena_services.store.models.bots import Bot, BotKind, BotVersion
-from cardarena_services.store.models.ladders import Ladder
 
 
 def player_of(

@@ -7,6 +7,7 @@ from pathlib import Path
 from cardarena.errors import BadInput
 from cardarena.match.clock import Bank
 from cardarena.match.spec import clock_of, duration, fault, seconds
+from cardarena.sdk.log_tail import LogTail
 from cardarena.sdk.players import ProcessPlayer
 from cardarena.sdk.process import BotProcess
 from cardarena.sdk.source import PythonSource, folder_bot
@@ -16,7 +17,6 @@ from cardarena.v1.relay_pb2 import Ready
 from cardarena_services.runner.process import Cell, ConfinedProcess, TrustedProcess
 from cardarena_services.runner.runtime import Runtime
 from cardarena_services.runner.workspace import Workspace, remove_folder
-from cardarena_services.runtime.log_tail import LogTail
 from cardarena_services.runtime.settings import Settings
 
 _NOTABLE_IDLE_SECONDS = 0.1

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardarena.errors import CardarenaError
+from cardarena.sdk.log_tail import LogTail
 from cardarena.sdk.process import BotFault, BotProcess, OutOfTime
 from cardarena.v1.play_pb2 import FaultKind
 from cardarena_services.runner import launcher
@@ -23,7 +24,6 @@ from cardarena_services.runner.usage import (
     usage_of,
 )
 from cardarena_services.runner.workspace import Workspace
-from cardarena_services.runtime.log_tail import LogTail
 from cardarena_services.runtime.settings import MB, Settings
 
 _LAUNCH_SECONDS = 30.0

@@ -49,3 +49,9 @@ def configure_logs(service: str, settings: Settings) -> None:
     handler.setFormatter(_Formatter(service, as_json=settings.log_format == "json"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("cardarena_services").setLevel(settings.log_level)
+
+
+def brief(error: BaseException) -> str:
+    """The cause in a line. A database error's own text would quote the whole statement."""
+    cause = getattr(error, "orig", None) or error
+    return f"{type(cause).__name__}: {str(cause).strip().partition(chr(10))[0]}"

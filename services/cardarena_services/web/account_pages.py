@@ -6,9 +6,9 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
 from cardarena.errors import BadInput
-from cardarena_services.store.invites import is_invite_only
-from cardarena_services.store.ladders import enabled_ladders
-from cardarena_services.store.refusals import Forbidden, Unauthenticated
+from cardarena_services.features.accounts.invites import is_invite_only
+from cardarena_services.features.ladders.lookup import enabled_ladders
+from cardarena_services.features.refusals import Forbidden, Unauthenticated
 from cardarena_services.web.api import account
 from cardarena_services.web.errors import status_of
 from cardarena_services.web.rendering import render

@@ -9,9 +9,9 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
+from cardarena_services.db.database import Database
+from cardarena_services.features.accounts.quotas import Doorkeeper
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.database import Database
-from cardarena_services.store.doorkeeper import Doorkeeper
 from cardarena_services.web import account_pages, downloads, pages
 from cardarena_services.web.api import account, games, ladders, matches
 from cardarena_services.web.errors import handle_errors

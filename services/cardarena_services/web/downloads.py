@@ -9,7 +9,7 @@ from fastapi.responses import FileResponse
 from cardarena.errors import unknown
 from cardarena.kit.art import STYLES, card_svg
 from cardarena.kit.game import HIDDEN
-from cardarena_services.store.refusals import NotFound
+from cardarena_services.features.refusals import NotFound
 from cardarena_services.web.api.games import known_game
 from cardarena_services.web.documents import offered_wheel, proto_files
 from cardarena_services.web.site import Site

@@ -12,8 +12,8 @@ from starlette.exceptions import HTTPException
 
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.text import one_line
-from cardarena_services.runtime.chores import brief
-from cardarena_services.store import refusals
+from cardarena_services.features import refusals
+from cardarena_services.runtime.logs import brief
 from cardarena_services.web.rendering import render
 
 logger = logging.getLogger(__name__)

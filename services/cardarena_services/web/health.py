@@ -4,11 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from cardarena_services.db.database import Database
+from cardarena_services.features.matches.models import Queue
+from cardarena_services.features.matches.workers import worker_slots
 from cardarena_services.runtime.peers import is_serving
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.database import Database
-from cardarena_services.store.models.matches import Queue
-from cardarena_services.store.presence import worker_slots
 
 
 def check_parts(settings: Settings, database: Database) -> dict[str, bool]:

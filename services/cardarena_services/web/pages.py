@@ -5,9 +5,9 @@ from fastapi.responses import RedirectResponse
 
 from cardarena.errors import BadInput
 from cardarena.games import game_names
-from cardarena_services.store.history import next_to_watch
-from cardarena_services.store.ladders import enabled_ladders, ladder_named
-from cardarena_services.store.models.matches import MatchStatus
+from cardarena_services.features.ladders.lookup import enabled_ladders, ladder_named
+from cardarena_services.features.matches.history import next_to_watch
+from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.web.api.games import about, game_facts
 from cardarena_services.web.documents import proto_files, rules_of
 from cardarena_services.web.frames import Reel

@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from cardarena.games import game_type
 from cardarena.kit.art import STYLES
 from cardarena.text import brief_time, counted
-from cardarena_services.store.database import now
+from cardarena_services.db.database import now
 from cardarena_services.web import charts
 from cardarena_services.web.shapes import Named
 

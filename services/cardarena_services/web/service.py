@@ -6,8 +6,8 @@ import socket
 import uvicorn
 
 from cardarena.errors import CardarenaError
+from cardarena_services.db.schema import open_database
 from cardarena_services.runtime.settings import Settings, split_address
-from cardarena_services.store.schema import open_database
 from cardarena_services.web.app import create_app
 
 

@@ -6,9 +6,9 @@ from typing import Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from cardarena_services.store.models.bots import BotKind, VersionStatus
-from cardarena_services.store.models.matches import MatchStatus, Purpose
-from cardarena_services.store.models.seasons import SeasonStatus
+from cardarena_services.features.bots.models import BotKind, VersionStatus
+from cardarena_services.features.matches.models import MatchStatus, Purpose
+from cardarena_services.features.seasons.models import SeasonStatus
 
 RowT = TypeVar("RowT")
 
@@ -151,7 +151,7 @@ class Fault(Shape):
     finished_at: datetime | None
 
 
-class Career(Shape):
+class BotProfile(Shape):
     ladder: LadderFacts
     shown: Version
     """The version asked for, or else the one in play, or else the newest."""

@@ -6,10 +6,10 @@ from typing import Annotated
 from fastapi import Depends, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from cardarena_services.db.database import Database
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.accounts.quotas import Doorkeeper
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.database import Database
-from cardarena_services.store.doorkeeper import Doorkeeper
-from cardarena_services.store.models.bots import Owner
 
 TOKEN_COOKIE = "cardarena_token"
 MOST_ROWS = 500

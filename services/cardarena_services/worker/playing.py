@@ -13,20 +13,20 @@ from cardarena.match.driver import Fixture, Outcome, play_leg
 from cardarena.match.plan import fresh_secret, in_one_leg, plan_match
 from cardarena.match.player import Player
 from cardarena.match.spec import fault_name, game_of
+from cardarena_services.db.database import Database
+from cardarena_services.features.bots.models import Bot, BotVersion
+from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.matches import leases
+from cardarena_services.features.matches.models import Entrant, Match, Queue
+from cardarena_services.features.matches.results import record_result
 from cardarena_services.remote import BotAbsent, OurFault
 from cardarena_services.remote.players import log_of, player_of
 from cardarena_services.remote.referee import RemoteReferee
 from cardarena_services.runtime import metrics
-from cardarena_services.runtime.chores import Chore, brief
-from cardarena_services.runtime.logs import about_match
+from cardarena_services.runtime.logs import about_match, brief
 from cardarena_services.runtime.peers import wake_matchmaking
+from cardarena_services.runtime.periodic import Periodic
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store import leases
-from cardarena_services.store.database import Database
-from cardarena_services.store.models.bots import Bot, BotVersion
-from cardarena_services.store.models.ladders import Ladder
-from cardarena_services.store.models.matches import Entrant, Match, Queue
-from cardarena_services.store.results import record_result
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ class _Attempt:
     def run(self) -> None:
         began = time.monotonic()
         try:
-            with Chore("renewing the lease", self._settings.lease_seconds / 5, self._renew):
+            with Periodic("renewing the lease", self._settings.lease_seconds / 5, self._renew):
                 ladder, players = self._players()
                 outcome, logs = self._play(ladder, players)
                 with self._database.writing() as session:

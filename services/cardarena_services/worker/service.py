@@ -13,14 +13,15 @@ from sqlalchemy import delete
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import col
 
+from cardarena_services.db.database import Database
+from cardarena_services.db.schema import open_database
+from cardarena_services.features.bots.presence import RENEW_SECONDS
+from cardarena_services.features.matches.models import Queue, WorkerBeat
+from cardarena_services.features.matches.workers import record_beat
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
-from cardarena_services.runtime.chores import Chore
 from cardarena_services.runtime.peers import wake_matchmaking
+from cardarena_services.runtime.periodic import Periodic
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.store.database import Database
-from cardarena_services.store.models.matches import Queue, WorkerBeat
-from cardarena_services.store.presence import RENEW_SECONDS, record_beat
-from cardarena_services.store.schema import open_database
 from cardarena_services.worker.playing import play_match
 
 
@@ -69,7 +70,7 @@ def serve(settings: Settings, queue_name: str) -> None:
     signals.worker_shutting_down.connect(drain, weak=False)
     if queue == Queue.HOUSE:
         os.nice(5)  # An author is waiting on the other queue.
-    with Chore("announcing this worker", RENEW_SECONDS, beat) as beating:
+    with Periodic("announcing this worker", RENEW_SECONDS, beat) as beating:
         app.Worker(
             hostname=beat.name,
             queues=[queue.value],

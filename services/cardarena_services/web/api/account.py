@@ -6,8 +6,8 @@ from fastapi import APIRouter, Body, Query, Request
 from starlette.requests import ClientDisconnect
 
 from cardarena.errors import BadInput
-from cardarena_services.store import own_bots
-from cardarena_services.store.submissions import Intake
+from cardarena_services.features.bots import own_bots
+from cardarena_services.features.bots.submissions import Intake
 from cardarena_services.web.shapes import Account, Note, Page, Shape
 from cardarena_services.web.site import Caller, Number, Site
 from cardarena_services.web.views.bots import account_of, notes_of

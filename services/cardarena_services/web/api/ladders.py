@@ -7,10 +7,10 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 
 from cardarena.errors import BadInput
-from cardarena_services.runtime.spreadsheets import csv_text
-from cardarena_services.store.ladders import ladder_named
-from cardarena_services.store.owners import HOUSE_OWNER
-from cardarena_services.store.versions import find_bot
+from cardarena.text import csv_text
+from cardarena_services.features.accounts.owners import HOUSE_OWNER
+from cardarena_services.features.bots.versions import find_bot
+from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.web import shapes
 from cardarena_services.web.shapes import Page
 from cardarena_services.web.site import Cursor, Limit, Number, Site
@@ -95,7 +95,9 @@ def season_result(site: Site, ladder: str, season: str) -> shapes.SeasonResult:
 
 
 @router.get(_BOT)
-def career(site: Site, ladder: str, owner: str, bot: str, version: Number = None) -> shapes.Career:
+def career(
+    site: Site, ladder: str, owner: str, bot: str, version: Number = None
+) -> shapes.BotProfile:
     """A bot's versions, rating history and worst losses."""
     with site.database.reading() as session:
         return Profile(session, ladder, owner, bot, version).career()

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Query
 from fastapi.responses import JSONResponse
 
 from cardarena.match.replay import Replay
-from cardarena_services.store.history import match_with_lineup
-from cardarena_services.store.ladders import ladder_named
-from cardarena_services.store.models.matches import MatchStatus
+from cardarena_services.features.ladders.lookup import ladder_named
+from cardarena_services.features.matches.history import match_with_lineup
+from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.web.frames import Reel
 from cardarena_services.web.shapes import Frame, MatchFacts, Page, TableFacts
 from cardarena_services.web.site import Cursor, Id, Limit, Site

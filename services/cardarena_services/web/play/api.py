@@ -7,9 +7,9 @@ from fastapi import APIRouter, Cookie, Depends, Path, Query, Request, Response
 from fastapi.responses import JSONResponse
 
 from cardarena.match.person import why_not
-from cardarena_services.store import sittings
-from cardarena_services.store.owners import token_hash
-from cardarena_services.store.refusals import Forbidden, NotNow
+from cardarena_services.features.accounts.owners import token_hash
+from cardarena_services.features.people import tables as sittings
+from cardarena_services.features.refusals import Forbidden, NotNow
 from cardarena_services.web.api.matches import Seat, replay_download
 from cardarena_services.web.frames import Reel
 from cardarena_services.web.play import shapes

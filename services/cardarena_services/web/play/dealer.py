@@ -25,12 +25,12 @@ from cardarena.match.spec import clock_of, fault_name, spec_of
 from cardarena.v1.engine_pb2 import Ask, Entrant, Reply, Setup, TablePlan, TableResult
 from cardarena.v1.play_pb2 import FAULT_KIND_GONE, Answer, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Ready
+from cardarena_services.features.bots.models import Bot, BotVersion, VersionStatus
+from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.people.tables import save_progress
+from cardarena_services.features.refusals import NotFound, NotNow
 from cardarena_services.remote import BotAbsent, OurFault
 from cardarena_services.remote.players import house_player, player_of
-from cardarena_services.store.models.bots import Bot, BotVersion, VersionStatus
-from cardarena_services.store.models.ladders import Ladder
-from cardarena_services.store.refusals import NotFound, NotNow
-from cardarena_services.store.sittings import save_progress
 from cardarena_services.web.play.shapes import Backing, Reasons
 from cardarena_services.web.play.story import Story, is_house
 from cardarena_services.web.site import Arena

@@ -14,10 +14,10 @@ from cardarena.kit.tutorial import LEARNER, tutorial_of
 from cardarena.match.plan import fresh_secret
 from cardarena.match.spec import game_of, spec_of
 from cardarena.text import one_line
-from cardarena_services.store.models.sittings import Sitting
-from cardarena_services.store.owners import token_hash
-from cardarena_services.store.refusals import NotFound
-from cardarena_services.store.sittings import willing_bots
+from cardarena_services.features.accounts.owners import token_hash
+from cardarena_services.features.people.models import Sitting
+from cardarena_services.features.people.tables import willing_bots
+from cardarena_services.features.refusals import NotFound
 from cardarena_services.web.frames import distinct_names
 from cardarena_services.web.play.shapes import AVATARS, Opponent, Order, Someone
 

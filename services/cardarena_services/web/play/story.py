@@ -12,9 +12,9 @@ from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of
 from cardarena.match.table import final_places
 from cardarena.sdk.dialects import as_json
-from cardarena_services.store.models.sittings import Sitting
-from cardarena_services.store.refusals import NotNow
-from cardarena_services.store.replays import public_forfeits
+from cardarena_services.features.matches.replays import public_forfeits
+from cardarena_services.features.people.models import Sitting
+from cardarena_services.features.refusals import NotNow
 from cardarena_services.web.play.shapes import Coaching, Progress, Result, SeatFrame, Told
 
 _MOST_SCENES = 60

@@ -3,14 +3,16 @@
 from sqlmodel import Session
 
 from cardarena.errors import unknown
-from cardarena_services.store import careers
-from cardarena_services.store.ladders import ladder_named, running_ranking
-from cardarena_services.store.models.bots import LISTED, Owner
-from cardarena_services.store.own_bots import match_notes, own_bot, own_bots
-from cardarena_services.store.refusals import NotFound
-from cardarena_services.store.replays import public_reason
-from cardarena_services.store.standings import online_versions
-from cardarena_services.store.versions import find_bot
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.bots import records
+from cardarena_services.features.bots.models import LISTED
+from cardarena_services.features.bots.own_bots import match_notes, own_bot, own_bots
+from cardarena_services.features.bots.presence import online_versions
+from cardarena_services.features.bots.versions import find_bot
+from cardarena_services.features.ladders.lookup import ladder_named
+from cardarena_services.features.matches.replays import public_reason
+from cardarena_services.features.ratings.rankings import running_ranking
+from cardarena_services.features.refusals import NotFound
 from cardarena_services.web import shapes
 from cardarena_services.web.views.ladders import (
     facts_of,
@@ -33,7 +35,7 @@ class Profile:
         self._ladder = ladder_named(session, ladder)
         self._bot = find_bot(session, self._ladder, owner, bot)
         self._ranking = running_ranking(session, self._ladder.id)
-        self._rated = careers.versions_of(session, self._bot, self._ranking)
+        self._rated = records.versions_of(session, self._bot, self._ranking)
         versions = {version.number: version for version, _ in self._rated}
         if number is None:
             listed = (each for each, version in versions.items() if version.status in LISTED)
@@ -42,14 +44,14 @@ class Profile:
             raise NotFound(str(unknown("version", number, versions)))
         self._version = versions[number]
 
-    def career(self) -> shapes.Career:
+    def career(self) -> shapes.BotProfile:
         session = self._session
         owner, online = session.get_one(Owner, self._bot.owner_id), online_versions(session)
         versions = {
             version.id: shapes.Version(**version_fields(owner, self._bot, version, rating, online))
             for version, rating in self._rated
         }
-        return shapes.Career(
+        return shapes.BotProfile(
             ladder=facts_of(self._ladder),
             shown=versions[self._version.id],
             versions=list(versions.values()),
@@ -61,7 +63,7 @@ class Profile:
                     margin=entrant.worst_margin,
                     finished_at=match.finished_at,
                 )
-                for entrant, match in careers.worst_losses(session, self._version.id, _LOSSES)
+                for entrant, match in records.worst_losses(session, self._version.id, _LOSSES)
             ],
         )
 
@@ -73,18 +75,18 @@ class Profile:
                 games=record.games,
                 share=record.wins / record.games,
             )
-            for record in careers.records_of(
+            for record in records.records_of(
                 self._session, self._ranking, self._version.id, skip, limit + 1
             )
         ]
         return shapes.Page[shapes.Opponent].of(rows, limit, lambda _: skip + limit)
 
     def matches(self, cursor: int | None, limit: int) -> shapes.Page[shapes.MatchFacts]:
-        played = careers.matches_of(self._session, self._version.id, cursor, limit + 1)
+        played = records.matches_of(self._session, self._version.id, cursor, limit + 1)
         return match_page(self._session, played, limit)
 
     def faults(self, cursor: int | None, limit: int) -> shapes.Page[shapes.Fault]:
-        faults = careers.faults_of(self._session, self._version.id, cursor, limit + 1)
+        faults = records.faults_of(self._session, self._version.id, cursor, limit + 1)
         rows = [
             shapes.Fault(
                 match=match.id,
@@ -107,7 +109,7 @@ class Profile:
         }
         points = [
             (charted[point.version_id][0], point.at, point.rating, point.deviation, point.tables)
-            for point in careers.rating_points(self._session, charted)
+            for point in records.rating_points(self._session, charted)
         ]
         charted_tables = {version.id: tables for version, *_, tables in points}
         for version, now in charted.values():

@@ -8,12 +8,16 @@ from sqlmodel import Session
 
 from cardarena.games import game_type
 from cardarena.stats import Z_95
-from cardarena_services.store import seasons
-from cardarena_services.store.database import now
-from cardarena_services.store.ladders import enabled_ladders, running_ranking
-from cardarena_services.store.models.bots import Bot, BotVersion, Owner
-from cardarena_services.store.models.ladders import Ladder, Rating
-from cardarena_services.store.standings import online_versions, pairs_among, standings
+from cardarena_services.db.database import now
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.bots.models import Bot, BotVersion
+from cardarena_services.features.bots.presence import online_versions
+from cardarena_services.features.ladders.lookup import enabled_ladders
+from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.ratings.models import Rating
+from cardarena_services.features.ratings.rankings import running_ranking
+from cardarena_services.features.ratings.standings import pairs_among, standings
+from cardarena_services.features.seasons import lifecycle
 from cardarena_services.web import shapes
 
 _STALE_AFTER = timedelta(minutes=1)
@@ -96,12 +100,12 @@ def head_to_head(session: Session, ladder: Ladder, most: int) -> shapes.HeadToHe
 
 
 def seasons_of(session: Session, ladder: Ladder) -> Sequence[shapes.SeasonFacts]:
-    stored = seasons.seasons_of(session, ladder.id)
+    stored = lifecycle.seasons_of(session, ladder.id)
     return [shapes.SeasonFacts(**season.model_dump()) for season in stored]
 
 
 def season_result(session: Session, ladder: Ladder, name: str) -> shapes.SeasonResult:
-    season = seasons.season_named(session, ladder, name)
+    season = lifecycle.season_named(session, ladder, name)
     rows = [
         shapes.SeasonStanding(
             **name_fields(owner, bot, version),
@@ -110,6 +114,6 @@ def season_result(session: Session, ladder: Ladder, name: str) -> shapes.SeasonR
             tables=entry.tables,
             beats_next=entry.beats_next,
         )
-        for entry, version, bot, owner in seasons.final_standings(session, season)
+        for entry, version, bot, owner in lifecycle.final_standings(session, season)
     ]
     return shapes.SeasonResult(**season.model_dump(), rows=rows)

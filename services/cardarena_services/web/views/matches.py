@@ -8,13 +8,13 @@ from sqlmodel import Session
 
 from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of
-from cardarena_services.store import history
-from cardarena_services.store.database import Database
-from cardarena_services.store.history import Seated
-from cardarena_services.store.models.bots import Bot, BotKind
-from cardarena_services.store.models.ladders import Ladder
-from cardarena_services.store.models.matches import Match, MatchStatus, PlayedTable
-from cardarena_services.store.replays import public_reason, replay_of
+from cardarena_services.db.database import Database
+from cardarena_services.features.bots.models import Bot, BotKind
+from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.matches import history
+from cardarena_services.features.matches.history import NamedEntrant
+from cardarena_services.features.matches.models import Match, MatchStatus, PlayedTable
+from cardarena_services.features.matches.replays import public_reason, replay_of
 from cardarena_services.web import shapes
 from cardarena_services.web.views.ladders import name_fields
 
@@ -85,7 +85,7 @@ def _lines(match: Match, names: Sequence[str], tables: Sequence[PlayedTable]) ->
             yield json.dumps(line, separators=(",", ":")) + "\n"
 
 
-def _names(lineup: Sequence[Seated]) -> list[str]:
+def _names(lineup: Sequence[NamedEntrant]) -> list[str]:
     return [
         each.bot.name
         if each.version.kind == BotKind.HOUSE
@@ -94,7 +94,7 @@ def _names(lineup: Sequence[Seated]) -> list[str]:
     ]
 
 
-def _facts(ladder: Ladder, match: Match, lineup: Sequence[Seated]) -> shapes.MatchFacts:
+def _facts(ladder: Ladder, match: Match, lineup: Sequence[NamedEntrant]) -> shapes.MatchFacts:
     return shapes.MatchFacts(
         **match.model_dump(),
         ladder=ladder.name,
@@ -103,7 +103,7 @@ def _facts(ladder: Ladder, match: Match, lineup: Sequence[Seated]) -> shapes.Mat
     )
 
 
-def _placing(match: Match, seated: Seated) -> shapes.Placing:
+def _placing(match: Match, seated: NamedEntrant) -> shapes.Placing:
     entrant, finished = seated.entrant, match.status == MatchStatus.FINISHED
     return shapes.Placing(
         **name_fields(seated.owner, seated.bot, seated.version),

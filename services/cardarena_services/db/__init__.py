@@ -1,0 +1,1 @@
+"""The connection, migrations and backups. The tables are with their features."""

@@ -1,0 +1,1 @@
+"""Owners: sign-up, invites, tokens and quotas."""

@@ -1,0 +1,34 @@
+"""Owners, and who may become one."""
+
+from datetime import datetime
+
+from sqlmodel import Field, SQLModel
+
+from cardarena_services.db.columns import refers_to, serial, timestamp
+
+
+class Policy(SQLModel, table=True):
+    """A choice that the operator makes while the arena runs."""
+
+    name: str = Field(primary_key=True)
+    value: str
+
+
+class Invite(SQLModel, table=True):
+    code: str = Field(primary_key=True)
+    """Kept as it is, so that a roster can be printed again. It is good for one sign-up."""
+    invitee: str
+    """Who it was made for, in the roster's words. Only the operator sees it."""
+    owner_id: int | None = refers_to("owner", default=None)
+    created_at: datetime = timestamp()
+
+
+class Owner(SQLModel, table=True):
+    id: int = serial()
+    name: str
+    name_key: str = Field(unique=True)
+    """The name in lower case."""
+    token_hash: str | None = Field(default=None, unique=True)
+    """None for the house, which nobody can act as."""
+    banned: bool = False
+    created_at: datetime = timestamp()

@@ -1,0 +1,121 @@
+"""Decides whether a Hello may play, and records its presence."""
+
+import time
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from cardarena.errors import BadInput
+from cardarena.match.spec import PROTOCOL_VERSION, fault, fault_name
+from cardarena.v1 import arena_pb2
+from cardarena.v1.arena_pb2 import Hello, Welcome
+from cardarena.v1.play_pb2 import Fault, FaultKind
+from cardarena_services.db.database import now
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.bots.entering import entering_version
+from cardarena_services.features.bots.models import BotKind, Presence, VersionStatus
+from cardarena_services.features.bots.presence import LAPSE
+from cardarena_services.features.bots.versions import activate, bot_named
+from cardarena_services.features.ladders.lookup import open_ladder
+from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.matches.models import Entrant, Match, MatchStatus
+from cardarena_services.features.names import checked_name
+from cardarena_services.features.ratings.rankings import mark_for_refit
+from cardarena_services.features.refusals import NotNow, OverLimit, Taken
+from cardarena_services.runtime.settings import Settings
+
+_LONGEST_LABEL = 64
+_INT32_MAX = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Admitted:
+    owner: Owner
+    presence: Presence
+    welcome: Welcome
+
+
+def describe_ladder(ladder: Ladder) -> arena_pb2.Ladder:
+    return arena_pb2.Ladder(
+        name=ladder.name, game=ladder.spec(), clock=ladder.clock(), hosted_only=ladder.hosted_only
+    )
+
+
+def admit(
+    session: Session, settings: Settings, relay_address: str, owner: Owner, hello: Hello
+) -> Admitted:
+    _check_hello(hello, settings)
+    ladder = open_ladder(session, hello.ladder)
+    _check_ladder(ladder, hello)
+    bot = bot_named(session, ladder, owner, hello.bot)
+    earlier = session.get(Presence, bot.id)
+    same_process = (
+        earlier is not None and hello.instance != "" and earlier.instance == hello.instance
+    )
+    if earlier is not None and earlier.seen_at > now() - LAPSE and not same_process:
+        raise Taken(f"{bot.name} is already connected: stop it first, or choose another name")
+    version, is_new = entering_version(session, settings, bot, BotKind.CONNECTED, hello.fingerprint)
+    first_ever = is_new and version.number == 1
+    if version.status != VersionStatus.ACTIVE and not first_ever:
+        mark_for_refit(session, ladder.id)
+    activate(session, version)
+    version.max_tables = min(hello.max_tables, _INT32_MAX)
+    version.accepts_challenges = hello.accepts_challenges
+    presence = session.merge(
+        Presence(
+            bot_id=bot.id,
+            version_id=version.id,
+            gateway=relay_address,
+            epoch=time.time_ns(),
+            instance=hello.instance,
+            max_matches=max(1, hello.max_matches),
+            tables_left=hello.table_limit if hello.HasField("table_limit") else None,
+        )
+    )
+    running = session.exec(
+        select(Match)
+        .join(Entrant)
+        .where(Entrant.version_id == version.id, col(Match.status) == MatchStatus.RUNNING)
+    )
+    welcome = Welcome(
+        ladder=describe_ladder(ladder),
+        owner=owner.name,
+        version=version.number,
+        new_version=is_new,
+        ladder_url=f"{settings.public_url}/ladders/{ladder.name}",
+        open_matches=[match.attempt_name for match in running],
+        missed_forfeit=_missed_forfeit(session, version.id),
+    )
+    return Admitted(owner, presence, welcome)
+
+
+def _missed_forfeit(session: Session, version_id: int) -> Fault | None:
+    """The one kind of fault that a bot cannot be told of when it happens."""
+    played = select(Entrant).where(Entrant.version_id == version_id, Entrant.place_total > 0)
+    last = session.exec(played.order_by(col(Entrant.match_id).desc()).limit(1)).first()
+    gone = FaultKind.FAULT_KIND_GONE
+    return fault(gone, last.fault_reason) if last and last.fault_kind == fault_name(gone) else None
+
+
+def _check_hello(hello: Hello, settings: Settings) -> None:
+    if hello.protocol_version not in (0, PROTOCOL_VERSION):
+        raise NotNow(
+            f"protocol mismatch: the bot speaks version {hello.protocol_version}, "
+            f"and this arena version {PROTOCOL_VERSION}"
+        )
+    checked_name("a bot's name", hello.bot)
+    for field, label in (("fingerprint", hello.fingerprint), ("instance", hello.instance)):
+        if len(label) > _LONGEST_LABEL or not label.isprintable():
+            raise BadInput(f"the {field} must be at most {_LONGEST_LABEL} printable characters")
+    if hello.max_matches > settings.max_matches_a_bot:
+        raise OverLimit(f"a bot may play at most {settings.max_matches_a_bot} matches at once")
+
+
+def _check_ladder(ladder: Ladder, hello: Hello) -> None:
+    if hello.rules_version not in (0, ladder.rules_version):
+        raise NotNow(
+            f"rules mismatch: the bot expects {ladder.game} rules version {hello.rules_version}, "
+            f"and the {ladder.name} ladder plays version {ladder.rules_version}"
+        )
+    if ladder.hosted_only:
+        raise NotNow(f"the {ladder.name} ladder takes only submitted bots: use `cardarena submit`")

@@ -1,0 +1,132 @@
+"""What an owner may see of their own bots, and do to them. Nothing here reaches another's."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from sqlalchemy import update
+from sqlmodel import Session, and_, col, func, not_, or_, select
+
+from cardarena.errors import BadInput, unknown
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.bots.models import LISTED, Bot, BotVersion, VersionStatus
+from cardarena_services.features.bots.presence import online_versions
+from cardarena_services.features.ladders.lookup import ladder_named
+from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.matches.models import BotLog, Entrant, Match
+from cardarena_services.features.names import name_key
+from cardarena_services.features.ratings.models import Ranking, Rating
+from cardarena_services.features.ratings.rankings import mark_for_refit
+from cardarena_services.features.refusals import NotFound, NotNow
+
+
+@dataclass(frozen=True)
+class OwnVersion:
+    version: BotVersion
+    rating: Rating | None
+    online: bool
+    """Whether it is connected now."""
+
+
+@dataclass(frozen=True)
+class OwnBot:
+    ladder: Ladder
+    bot: Bot
+    versions: list[OwnVersion]
+    """Newest first."""
+
+
+@dataclass(frozen=True)
+class MatchNote:
+    """A match in which a version forfeited a table or wrote something."""
+
+    version_number: int
+    match: Match
+    entrant: Entrant
+    log: str
+
+
+def own_bots(session: Session, owner: Owner) -> list[OwnBot]:
+    online = online_versions(session)
+    running = select(Ranking.id).where(not_(col(Ranking.final)))
+    rated = and_(Rating.version_id == BotVersion.id, col(Rating.ranking_id).in_(running))
+    versions: dict[int, list[OwnVersion]] = defaultdict(list)
+    for version, rating in session.exec(
+        select(BotVersion, Rating)
+        .join(Bot, col(Bot.id) == BotVersion.bot_id)
+        .outerjoin(Rating, rated)
+        .where(Bot.owner_id == owner.id)
+        .order_by(col(BotVersion.number).desc())
+    ):
+        versions[version.bot_id].append(OwnVersion(version, rating, version.id in online))
+    return [OwnBot(ladder, bot, versions[bot.id]) for ladder, bot in _bots_of(session, owner)]
+
+
+def own_bot(session: Session, owner: Owner, name: str, ladder_name: str = "") -> tuple[Ladder, Bot]:
+    """The ladder is needed only if the owner uses this name on several."""
+    bots = _bots_of(session, owner)
+    if ladder_name:
+        wanted = ladder_named(session, ladder_name)
+        bots = [(ladder, bot) for ladder, bot in bots if ladder.id == wanted.id]
+    found = [(ladder, bot) for ladder, bot in bots if bot.name_key == name_key(name)]
+    if not found:
+        raise NotFound(str(unknown("bot of yours", name[:40], sorted({b.name for _, b in bots}))))
+    if len(found) > 1:
+        ladders = ", ".join(ladder.name for ladder, _ in found)
+        raise BadInput(f"you have a bot called {name} on {ladders}: name the ladder (--game)")
+    return found[0]
+
+
+def match_notes(
+    session: Session, bot: Bot, most: int, version_number: int = 0, *, faults_only: bool = False
+) -> list[MatchNote]:
+    """The latest, newest first, of one version or of all. `bot` must come from `own_bot(s)`."""
+    logged = and_(BotLog.version_id == Entrant.version_id, BotLog.match_id == Entrant.match_id)
+    faulted = col(Entrant.forfeits) > 0
+    notes = (
+        select(BotVersion.number, Match, Entrant, func.coalesce(BotLog.text, ""))
+        .select_from(BotVersion)
+        .join(Entrant, col(Entrant.version_id) == BotVersion.id)
+        .join(Match, col(Match.id) == Entrant.match_id)
+        .outerjoin(BotLog, logged)
+        .where(BotVersion.bot_id == bot.id)
+        .where(faulted if faults_only else or_(faulted, col(BotLog.match_id).is_not(None)))
+        .order_by(col(Entrant.match_id).desc())
+        .limit(most)
+    )
+    if version_number:
+        notes = notes.where(BotVersion.number == version_number)
+    return [MatchNote(*row) for row in session.exec(notes)]
+
+
+def retire(session: Session, bot: Bot) -> None:
+    """Takes it off its ladder. Submitting or connecting it again brings it back."""
+    if not _retire(session, bot, "by its owner"):
+        raise NotNow(f"{bot.name} is not in play, so there is nothing to retire")
+
+
+def retire_all(session: Session, owner: Owner, reason: str) -> None:
+    for _, bot in _bots_of(session, owner):
+        _retire(session, bot, reason)
+
+
+def _retire(session: Session, bot: Bot, reason: str) -> bool:
+    # The ranking is locked before the versions, as when a result is stored.
+    mark_for_refit(session, bot.ladder_id)
+    retired = session.connection().execute(
+        update(BotVersion)
+        .where(col(BotVersion.bot_id) == bot.id)
+        .where(col(BotVersion.status).in_((*LISTED, VersionStatus.TRIAL)))
+        .values(status=VersionStatus.RETIRED, status_reason=reason)
+    )
+    return retired.rowcount > 0
+
+
+def _bots_of(session: Session, owner: Owner) -> list[tuple[Ladder, Bot]]:
+    return list(
+        session.exec(
+            select(Ladder, Bot)
+            .join(Bot, col(Bot.ladder_id) == Ladder.id)
+            .where(Bot.owner_id == owner.id)
+            .order_by(col(Ladder.position), col(Bot.name_key))
+        )
+    )

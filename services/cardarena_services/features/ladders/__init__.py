@@ -1,0 +1,1 @@
+"""Ladders, and the operator's file that sets them up."""

@@ -1,0 +1,1 @@
+"""Matches, from the queue to stored results and replays."""

@@ -1,0 +1,102 @@
+"""Matches and their tables, as anyone may read them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlmodel import Session, col, select
+
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.bots.models import Bot, BotVersion
+from cardarena_services.features.matches.models import Entrant, Match, MatchStatus, PlayedTable
+from cardarena_services.features.refusals import NotFound
+
+
+@dataclass(frozen=True)
+class NamedEntrant:
+    owner: Owner
+    bot: Bot
+    version: BotVersion
+    entrant: Entrant
+
+
+def lineups_of(session: Session, match_ids: Collection[int]) -> dict[int, list[NamedEntrant]]:
+    """By match id, each in the order of its entrants."""
+    lineups: dict[int, list[NamedEntrant]] = defaultdict(list)
+    for row in session.exec(
+        select(Owner, Bot, BotVersion, Entrant)
+        .join(Bot, col(Bot.owner_id) == Owner.id)
+        .join(BotVersion, col(BotVersion.bot_id) == Bot.id)
+        .join(Entrant, col(Entrant.version_id) == BotVersion.id)
+        .where(col(Entrant.match_id).in_(match_ids))
+        .order_by(col(Entrant.number))
+    ):
+        lineups[row[3].match_id].append(NamedEntrant(*row))
+    return lineups
+
+
+def match_with_lineup(session: Session, match_id: int) -> tuple[Match, list[NamedEntrant]]:
+    match = session.get(Match, match_id) if match_id < 2**63 else None
+    if match is None:
+        raise NotFound(f"there is no match {match_id}")
+    return match, lineups_of(session, [match_id])[match_id]
+
+
+def latest_matches(
+    session: Session, status: MatchStatus, ladder_id: int | None, before: int | None, most: int
+) -> Sequence[Match]:
+    """Newest first."""
+    matches = select(Match).where(Match.status == status)
+    if ladder_id is not None:
+        matches = matches.where(Match.ladder_id == ladder_id)
+    if before is not None:
+        matches = matches.where(Match.id < before)
+    return session.exec(matches.order_by(col(Match.id).desc()).limit(most)).all()
+
+
+def finished_after(
+    session: Session,
+    ladder_id: int,
+    match_id: int,
+    most: int,
+    *,
+    since: datetime | None = None,
+    bot: Bot | None = None,
+) -> Sequence[Match]:
+    """Oldest first, from just after `match_id`."""
+    matches = select(Match).where(
+        Match.ladder_id == ladder_id, Match.status == MatchStatus.FINISHED, Match.id > match_id
+    )
+    if since is not None:
+        matches = matches.where(col(Match.finished_at) >= since)
+    if bot is not None:
+        played = select(Entrant.match_id).join(BotVersion).where(BotVersion.bot_id == bot.id)
+        matches = matches.where(col(Match.id).in_(played))
+    return session.exec(matches.order_by(col(Match.id)).limit(most)).all()
+
+
+def tables_of(
+    session: Session, match_id: int, first: int = 0, most: int | None = None
+) -> Sequence[PlayedTable]:
+    tables = select(PlayedTable).where(
+        PlayedTable.match_id == match_id, PlayedTable.number >= first
+    )
+    return session.exec(tables.order_by(col(PlayedTable.number)).limit(most)).all()
+
+
+def played_table(session: Session, match: Match, number: int) -> PlayedTable:
+    if match.status != MatchStatus.FINISHED:
+        raise NotFound(f"match {match.id} is {match.status}: only a finished match has replays")
+    table = session.get(PlayedTable, (match.id, number)) if number < match.tables else None
+    if table is None:
+        raise NotFound(f"match {match.id} has tables 0 to {match.tables - 1}, not {number}")
+    return table
+
+
+def next_to_watch(session: Session, ladder_id: int, match_id: int, number: int) -> PlayedTable:
+    """A table of the newest finished match: the one after that given, if there is one."""
+    for newest in latest_matches(session, MatchStatus.FINISHED, ladder_id, None, 1):
+        following = (number + 1) % newest.tables if newest.id == match_id else 0
+        return played_table(session, newest, following)
+    raise NotFound("no match has finished on this ladder yet: look again in a moment")

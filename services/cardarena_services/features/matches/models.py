@@ -1,0 +1,137 @@
+"""Matches from queued to stored, their tables, and the workers that play them."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Index, text
+from sqlmodel import Field, SQLModel
+
+from cardarena_services.db.columns import counter, document, one_of, refers_to, serial, timestamp
+from cardarena_services.features.ladders.models import Rules
+
+
+class Purpose(StrEnum):
+    LADDER = "ladder"
+    FINAL = "final"
+    TRIAL = "trial"
+    CHALLENGE = "challenge"
+
+
+class MatchStatus(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    FINISHED = "finished"
+    VOID = "void"
+
+
+OPEN = (MatchStatus.QUEUED, MatchStatus.RUNNING)
+
+
+class Queue(StrEnum):
+    HOUSE = "house"
+    """Matches that only compute."""
+    NETWORK = "network"
+    """Matches that wait on a Gateway or a Runner."""
+
+
+class Match(Rules, table=True):
+    __table_args__ = (Index(None, "ladder_id", "status", "id"),)
+
+    id: int = serial()
+    ladder_id: int = refers_to("ladder")
+    ranking_id: int | None = refers_to("ranking", default=None)
+    """Where its result counts, or None if it is unrated."""
+    purpose: Purpose = one_of(Purpose)
+    queue: Queue = one_of(Queue)
+    tables: int
+    rotated: bool
+    """Whether each deal is played once for each rotation of the seats."""
+    status: MatchStatus = one_of(MatchStatus, default=MatchStatus.QUEUED, index=True)
+    attempt: int = 0
+    """Rises with each claim. Only the worker that holds the latest may store a result."""
+    due_at: datetime = timestamp()
+    """While running, when the lease ends. While queued, when its task is next sent."""
+    worker: str = ""
+    void_reason: str = ""
+    """Why the last attempt failed, if it did."""
+    created_at: datetime = timestamp()
+    started_at: datetime | None = None
+    finished_at: datetime | None = None
+
+    @property
+    def attempt_name(self) -> str:
+        """What bots and logs call this attempt."""
+        return str(self.id) if self.attempt <= 1 else f"{self.id}.{self.attempt}"
+
+
+class Entrant(SQLModel, table=True):
+    """One version's part in one match. Its figures are filled in with the result."""
+
+    __table_args__ = (
+        Index(None, "version_id", "match_id"),
+        Index(None, "version_id", "worst_margin", "match_id"),
+        Index(
+            "ix_entrant_faults",
+            "version_id",
+            "match_id",
+            postgresql_where=text("forfeits > 0"),
+            sqlite_where=text("forfeits > 0"),
+        ),
+    )
+
+    match_id: int = refers_to("match", primary_key=True)
+    number: int = Field(primary_key=True)
+    version_id: int = refers_to("bot_version")
+    place_total: int = 0
+    wins: int = 0
+    """Tables at which it came first, alone or not."""
+    forfeits: int = 0
+    turns: int = counter()
+    spent_seconds: float = 0.0
+    fault_kind: str = ""
+    fault_reason: str = ""
+    fault_table: int | None = None
+    """These three tell of its first forfeit."""
+    worst_table: int | None = None
+    worst_margin: int = 0
+    """The table at which its score fell furthest behind the best, and by how much."""
+
+
+class BotLog(SQLModel, table=True):
+    """What a hosted bot wrote in one match. Only its owner may see it."""
+
+    __tablename__ = "bot_log"
+
+    version_id: int = refers_to("bot_version", primary_key=True)
+    match_id: int = refers_to("match", primary_key=True)
+    text: str
+
+
+class PlayedTable(SQLModel, table=True):
+    """Written only when its whole match has ended, so no secret here is still in play."""
+
+    __tablename__ = "played_table"
+
+    match_id: int = refers_to("match", primary_key=True)
+    number: int = Field(primary_key=True)
+    deal: int
+    seating: bytes
+    """A byte for each seat, giving its entrant's number."""
+    places: bytes
+    scores: list[int] = document()
+    forfeits: list[dict[str, Any]] | None = document(default=None)
+    secret: bytes | None
+    actions: bytes | None
+    """Packed by `replays`. This and `secret` are None once the replay is pruned."""
+
+
+class WorkerBeat(SQLModel, table=True):
+    """A worker that is taking matches. It lapses unless `seen_at` is renewed."""
+
+    __tablename__ = "worker_beat"
+
+    name: str = Field(primary_key=True)
+    queue: Queue = one_of(Queue)
+    slots: int
+    seen_at: datetime = timestamp()

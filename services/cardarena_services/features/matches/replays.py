@@ -1,0 +1,70 @@
+"""Between the referee's results, the stored rows and replays."""
+
+import struct
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from cardarena.kit.game import Game
+from cardarena.match.replay import Forfeited, Replay, forfeits_of
+from cardarena.v1.engine_pb2 import TableResult
+from cardarena_services.features.matches.models import PlayedTable
+from cardarena_services.features.refusals import NotFound
+
+_END_OF_BOARD = 0xFFFF
+
+
+def pack_actions(boards: Sequence[Sequence[int]]) -> bytes:
+    """Little-endian 16-bit action ids, with 0xFFFF after each board, through zlib."""
+    ids = [action for board in boards for action in (*board, _END_OF_BOARD)]
+    return zlib.compress(struct.pack(f"<{len(ids)}H", *ids))
+
+
+def unpack_actions(packed: bytes) -> list[list[int]]:
+    boards: list[list[int]] = [[]]
+    for (action,) in struct.iter_unpack("<H", zlib.decompress(packed)):
+        if action == _END_OF_BOARD:
+            boards.append([])
+        else:
+            boards[-1].append(action)
+    return boards[:-1]
+
+
+def table_row(match_id: int, result: TableResult) -> PlayedTable:
+    return PlayedTable(
+        match_id=match_id,
+        number=result.plan.table,
+        deal=result.plan.deal,
+        seating=bytes(result.plan.seating),
+        places=bytes(result.places),
+        scores=result.scores[:],
+        forfeits=[asdict(forfeit) for forfeit in forfeits_of(result)] or None,
+        secret=result.plan.secret,
+        actions=pack_actions([board.actions[:] for board in result.boards]),
+    )
+
+
+def public_reason(kind: str, reason: str) -> str:
+    """An exception's message can quote a bot's code or keys, so only its owner sees it."""
+    return "it raised an error, or its process ended" if kind == "crash" else reason
+
+
+def public_forfeits(stored: Sequence[dict[str, Any]]) -> list[Forfeited]:
+    forfeits = (Forfeited(**each) for each in stored)
+    return [replace(each, reason=public_reason(each.kind, each.reason)) for each in forfeits]
+
+
+def replay_of(game: Game[Any, Any], table: PlayedTable, names: Sequence[str]) -> Replay:
+    """`names` goes by entrant."""
+    if table.secret is None or table.actions is None:
+        raise NotFound("this table's replay has been pruned; only its result is kept")
+    return Replay(
+        game=game,
+        secret=table.secret,
+        boards=unpack_actions(table.actions),
+        players=[names[entrant] for entrant in table.seating],
+        places=list(table.places),
+        scores=table.scores,
+        forfeits=public_forfeits(table.forfeits or ()),
+    )

@@ -1,0 +1,110 @@
+"""Stores a finished match, once."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import insert
+from sqlmodel import Session, col, select
+
+from cardarena.match.driver import Outcome
+from cardarena.ranking.evidence import match_evidence
+from cardarena.text import printable
+from cardarena_services.db.database import now
+from cardarena_services.features.bots.models import BotVersion, VersionStatus
+from cardarena_services.features.bots.versions import activate
+from cardarena_services.features.matches import leases
+from cardarena_services.features.matches.models import BotLog, Entrant, Match, PlayedTable, Purpose
+from cardarena_services.features.matches.replays import table_row
+from cardarena_services.features.ratings.evidence import add_evidence, placings_of
+from cardarena_services.features.ratings.rankings import mark_for_refit
+
+FAULTY_MATCHES_TO_PAUSE = 3
+
+
+def entrants_of(session: Session, match_id: int) -> Sequence[Entrant]:
+    in_order = select(Entrant).where(Entrant.match_id == match_id).order_by(col(Entrant.number))
+    return session.exec(in_order).all()
+
+
+def record_result(session: Session, match: Match, outcome: Outcome, logs: Sequence[str]) -> bool:
+    """False, with nothing stored, unless this attempt still holds its lease."""
+    results = sorted(outcome.tables, key=lambda result: result.plan.table)
+    tables = [table_row(match.id, result) for result in results]
+    if not leases.finish(session, match):
+        return False
+    session.connection().execute(insert(PlayedTable), [table.model_dump() for table in tables])
+    entrants = entrants_of(session, match.id)
+    version_ids = [entrant.version_id for entrant in entrants]
+    # Read again, as a disqualification may have unrated the match while it was played.
+    ranking_id = session.exec(select(Match.ranking_id).where(Match.id == match.id)).one()
+    if ranking_id is not None:
+        add_evidence(session, ranking_id, match_evidence(version_ids, placings_of(tables)))
+    elif match.purpose == Purpose.TRIAL:
+        mark_for_refit(session, match.ladder_id)
+    versions = _locked_versions(session, version_ids)
+    for entrant, log in zip(entrants, logs, strict=True):
+        entrant.turns = outcome.turns[entrant.number]
+        entrant.spent_seconds = outcome.spent_seconds[entrant.number]
+        _sum_up(entrant, tables)
+        version = versions[entrant.version_id]
+        _add_to_totals(version, entrant, len(tables))
+        if log:
+            session.add(BotLog(version_id=version.id, match_id=match.id, text=printable(log)))
+        if match.purpose == Purpose.TRIAL and version.status == VersionStatus.TRIAL:
+            _judge_trial(session, version, entrant)
+        elif match.purpose == Purpose.LADDER:
+            _pause_if_faulty(version, entrant, len(tables))
+    return True
+
+
+def _locked_versions(session: Session, ids: Sequence[int]) -> dict[int, BotVersion]:
+    in_order = select(BotVersion).where(col(BotVersion.id).in_(ids)).order_by(col(BotVersion.id))
+    locked = session.exec(in_order.with_for_update(key_share=True))
+    return {version.id: version for version in locked}
+
+
+def _sum_up(entrant: Entrant, tables: Sequence[PlayedTable]) -> None:
+    number = entrant.number
+    places, forfeits, margins = [], [], []
+    for table in tables:
+        position = table.seating.index(number)
+        places.append(table.places[position])
+        own = [each for each in table.forfeits or () if each["position"] == position]
+        forfeits += [(table.number, each) for each in own]
+        if places[-1] > 1 and not own:
+            best = table.scores[table.places.index(1)]
+            margins.append((abs(best - table.scores[position]), table.number))
+    entrant.place_total, entrant.wins, entrant.forfeits = (
+        sum(places),
+        places.count(1),
+        len(forfeits),
+    )
+    if margins:
+        entrant.worst_margin, entrant.worst_table = max(margins)
+    if forfeits:
+        entrant.fault_table, first = forfeits[0]
+        entrant.fault_kind, entrant.fault_reason = first["kind"], first["reason"]
+
+
+def _add_to_totals(version: BotVersion, entrant: Entrant, tables: int) -> None:
+    version.tables += tables
+    version.forfeits += entrant.forfeits
+    version.turns += entrant.turns
+    version.spent_seconds += entrant.spent_seconds
+    version.last_played_at = now()
+
+
+def _judge_trial(session: Session, version: BotVersion, entrant: Entrant) -> None:
+    if entrant.forfeits:
+        version.status, version.status_reason = VersionStatus.REJECTED, entrant.fault_reason
+    else:
+        activate(session, version)
+
+
+def _pause_if_faulty(version: BotVersion, entrant: Entrant, tables: int) -> None:
+    version.faulty_matches = version.faulty_matches + 1 if 2 * entrant.forfeits > tables else 0
+    if version.faulty_matches >= FAULTY_MATCHES_TO_PAUSE and version.status == VersionStatus.ACTIVE:
+        version.status = VersionStatus.PAUSED
+        version.status_reason = (
+            f"it forfeited most of its tables in {FAULTY_MATCHES_TO_PAUSE} matches running "
+            f"({entrant.fault_reason}); connect or submit it again to resume"
+        )

@@ -1,0 +1,1 @@
+"""Stored totals, refits and standings. The arithmetic is in `cardarena.ranking`."""

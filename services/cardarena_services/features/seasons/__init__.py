@@ -1,0 +1,1 @@
+"""Seasons: entries, the final, and closing."""

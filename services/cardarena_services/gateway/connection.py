@@ -1,0 +1,92 @@
+"""One connected bot's stream, for as long as it lasts."""
+
+import asyncio
+
+from cardarena.errors import BadInput, CardarenaError
+from cardarena.v1.arena_pb2 import Hello, PlayRequest, PlayResponse, Standing
+from cardarena.v1.play_pb2 import MatchEnd
+from cardarena.v1.relay_pb2 import Open
+from cardarena_services.features.bots.connecting import Admitted
+from cardarena_services.features.refusals import OverLimit
+from cardarena_services.gateway.entrant import Seat
+
+_MOST_UNREAD_MESSAGES = 64
+
+
+class Link:
+    def __init__(self, admitted: Admitted, hello: Hello, latency_seconds: float) -> None:
+        self.owner = admitted.owner
+        self.presence = admitted.presence
+        self.wants_events = hello.wants_events
+        self.outbox: asyncio.Queue[PlayResponse | None] = asyncio.Queue()
+        """None follows the last message of a bot that has left."""
+        self.broken: asyncio.Future[CardarenaError | None] = asyncio.Future()
+        """Done when the stream must end at once, with the reason to give if there is one."""
+        self.seats: dict[str, Seat] = {}
+        self._latency_seconds = latency_seconds
+        self._standing: Standing | None = None
+        self._tables_left = admitted.presence.tables_left
+        self._asked_to_leave = False
+
+    @property
+    def tables_left(self) -> int | None:
+        return 0 if self._asked_to_leave else self._tables_left
+
+    @property
+    def busy(self) -> bool:
+        return len(self.seats) >= self.presence.max_matches
+
+    def send(self, response: PlayResponse) -> None:
+        if self.outbox.qsize() >= _MOST_UNREAD_MESSAGES:
+            self.cut(OverLimit("the bot has stopped reading its stream"))
+        elif not self.broken.done():
+            self.outbox.put_nowait(response)
+
+    def hear(self, request: PlayRequest) -> None:
+        match request.WhichOneof("message"):
+            case "answers":
+                if seat := self.seats.get(request.answers.match):
+                    seat.hear(request.answers)
+                elif not request.answers.match:
+                    raise BadInput("answers must name their batch's match")
+            case "leave":
+                self._asked_to_leave = True
+            case _:
+                raise BadInput("after Hello, send only Answers or Leave")
+
+    def tell_standing(self, standing: Standing) -> None:
+        if standing != self._standing:
+            self._standing = standing
+            self.send(PlayResponse(standing=standing))
+
+    def why_not(self, opening: Open) -> str:
+        """The reason that the bot cannot take this match, or "" if it can."""
+        if opening.resumed:
+            return ""
+        if self.tables_left is not None and opening.start.tables > self.tables_left:
+            return "it is leaving"
+        return "it is busy" if self.busy else ""
+
+    def take_seat(self, opening: Open) -> Seat:
+        seat = self.seats[opening.start.match] = Seat(opening, self.send, self._latency_seconds)
+        if self._tables_left is not None and not opening.resumed:
+            self._tables_left -= opening.start.tables
+        self.send(PlayResponse(match_start=opening.start))
+        return seat
+
+    def leave_seat(self, seat: Seat, end: MatchEnd) -> None:
+        if self.seats.get(end.match) is seat:
+            del self.seats[end.match]
+            if self._tables_left is not None and end.void_reason:
+                self._tables_left += seat.start.tables
+            self.send(PlayResponse(match_end=end))
+
+    def say_goodbye(self) -> None:
+        self.outbox.put_nowait(None)
+
+    def cut(self, reason: CardarenaError | None = None) -> None:
+        """The stream is over. Its matches wait for the bot to come back."""
+        if not self.broken.done():
+            self.broken.set_result(reason)
+        for seat in self.seats.values():
+            seat.drop()
