@@ -11,7 +11,7 @@ from cardarena.stats import ELO_PER_LOGIT
 from cardarena_services.features.bots.models import BotKind
 from cardarena_services.features.ratings.refit import RatingRow, rate
 from cardarena_services.features.ratings.totals import Totals
-from cardarena_services.matchmaking.entrant import Contender
+from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.lineups import choose_lineup, urgency
 
 BOTS = 20
@@ -53,17 +53,17 @@ class SimulatedField:
     def chosen_matches(self, tables: int) -> Iterator[Match]:
         """As Matchmaking would choose them, refitting after each, a match taking a second."""
         totals = Totals()
-        field = [
-            Contender(bot, bot, BotKind.HOUSE, table_seconds=0.01, anchor=bot == ANCHOR)
+        pool = [
+            Entrant(bot, bot, BotKind.HOUSE, table_seconds=0.01, anchor=bot == ANCHOR)
             for bot in range(BOTS)
         ]
         for _ in range(tables // MATCH_TABLES):
-            lineup = choose_lineup(max(field, key=urgency), field, self.seats, self._rng)
+            lineup = choose_lineup(max(pool, key=urgency), pool, self.seats, self._rng)
             match = self.play([each.version_id for each in lineup])
             yield match
             totals.add(match_evidence(*match))
             for row in rate(totals, ANCHOR, range(BOTS)):
-                each = field[row["version_id"]]
+                each = pool[row["version_id"]]
                 each.rating, each.deviation = row["rating"], row["deviation"]
                 each.rated_tables, each.gain = row["tables"], row["gain"]
                 each.rival_gains = {int(bot): gain for bot, gain in row["rival_gains"].items()}

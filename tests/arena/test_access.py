@@ -142,6 +142,16 @@ def test_uploads_and_challenges_are_limited_for_each_owner(arena, user, method):
     assert refused == [False, False, True]
 
 
+def test_the_gateway_and_web_count_one_quota(arena, user):
+    def upload():
+        signed = {"Authorization": f"Bearer {user.token}"}
+        return arena.http.put("/api/v1/me/bots/kadi/first", headers=signed).status_code
+
+    assert call(arena, "Submit", token=user.token) != Code.RESOURCE_EXHAUSTED
+    assert [upload(), upload()] == [422, 429]
+    assert call(arena, "Submit", token=user.token) == Code.RESOURCE_EXHAUSTED
+
+
 def test_streams_and_message_size_are_limited(arena, user):
     huge = arena_pb2.SignUpRequest(owner="x" * 2_000_000)
     assert call(arena, "SignUp", huge) == Code.RESOURCE_EXHAUSTED

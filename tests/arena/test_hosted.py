@@ -9,11 +9,11 @@ import pytest
 from cardarena_services.db.database import now
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.accounts.owners import find_owner, sign_up
-from cardarena_services.features.accounts.quotas import Doorkeeper
+from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.archives import read_upload
 from cardarena_services.features.bots.models import BotVersion, Upload
 from cardarena_services.features.bots.own_bots import own_bot, own_bots, retire
-from cardarena_services.features.bots.submissions import accept_upload
+from cardarena_services.features.bots.submissions import Submissions, accept_upload
 from cardarena_services.features.matches.models import Purpose
 from cardarena_services.features.refusals import NotNow, OverLimit
 from cardarena_services.features.seasons.lifecycle import advance_seasons, open_season
@@ -211,18 +211,38 @@ def test_nothing_new_enters_while_a_closed_season_waits_for_its_trials(database)
     assert store_upload(database, "ada", "first", "a = 2").version.number == 2
 
 
-def test_uploads_under_way_share_one_allowance_of_memory():
-    async def upload():
-        door = Doorkeeper(Settings(upload_mb=1))
-        async with door.uploading(Owner(id=1)) as hold:
-            hold(15 * MB)
-            with pytest.raises(OverLimit, match="16 MB of uploads at once"):
-                async with door.uploading(Owner(id=2)) as hold_more:
-                    hold_more(2 * MB)
-        async with door.uploading(Owner(id=2)) as hold:
-            hold(16 * MB)
+def test_uploads_under_way_share_one_allowance_of_memory(arena):
+    runner = arena.environment("runner")
+    settings = Settings(
+        upload_mb=1,
+        runner_address=runner["CARDARENA_LISTEN"],
+        runner_secret=runner["CARDARENA_RUNNER_SECRET"],
+    )
+    submissions = Submissions(settings, arena.database, Quotas(settings, arena.database))
 
-    asyncio.run(upload())
+    async def refusals_of_a_crowd():
+        all_sending = asyncio.Barrier(17)
+
+        async def chunks():
+            await all_sending.wait()
+            yield bytes(MB)
+            await asyncio.Future()
+
+        uploads = [
+            asyncio.create_task(submissions.take(Owner(name_key=f"_{at}"), "kadi", "b", chunks()))
+            for at in range(17)
+        ]
+        refused, waiting = await asyncio.wait(uploads, return_when=asyncio.FIRST_COMPLETED)
+        for upload in waiting:
+            upload.cancel()
+        await asyncio.wait(waiting)
+        return [str(upload.exception()) for upload in refused]
+
+    async def two_crowds():
+        return [await refusals_of_a_crowd() for _ in range(2)]
+
+    one_refusal = ["the arena takes 16 MB of uploads at once: try again soon"]
+    assert asyncio.run(two_crowds()) == [one_refusal, one_refusal]
 
 
 def test_the_runner_is_given_no_way_to_the_database_or_broker(tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.connecting import Admitted
 from cardarena_services.features.bots.models import Presence
 from cardarena_services.features.refusals import OverLimit
-from cardarena_services.gateway.connection import Link
+from cardarena_services.gateway.connection import Connection
 
 small = st.integers(0, 3)
 answers = st.builds(Answer, table=small, number=small, action=st.sampled_from(["draw", "x" * 9000]))
@@ -27,22 +27,22 @@ requests = st.one_of(
 )
 
 
-def new_link():
-    return Link(Admitted(Owner(), Presence(max_matches=1), Welcome()), Hello(), 0.0)
+def new_connection():
+    return Connection(Admitted(Owner(), Presence(max_matches=1), Welcome()), Hello(), 0.0)
 
 
 @given(st.lists(requests, max_size=12))
 def test_messages_in_any_order_give_a_small_reply_or_a_clear_error(sent):
     async def converse():
-        link = new_link()
-        seat = link.take_seat(Open(start=MatchStart(match="m", tables=3)))
+        connection = new_connection()
+        entrant = connection.join_match(Open(start=MatchStart(match="m", tables=3)))
         turns = [Turn(table=table, number=2) for table in range(3)]
-        asking = asyncio.create_task(seat.ask(Batch(turns=turns, time_left=duration(60))))
+        asking = asyncio.create_task(entrant.ask(Batch(turns=turns, time_left=duration(60))))
         await asyncio.sleep(0)
         for request in sent:
             with suppress(BadInput):
-                link.hear(request)
-        link.cut()
+                connection.hear(request)
+        connection.cut()
         return await asking
 
     response = asyncio.run(converse())
@@ -54,10 +54,10 @@ def test_messages_in_any_order_give_a_small_reply_or_a_clear_error(sent):
 
 def test_a_bot_that_stops_reading_is_cut_off_before_messages_pile_up():
     async def flood():
-        link = new_link()
+        connection = new_connection()
         for tables in range(1000):
-            link.tell_standing(Standing(tables=tables))
-        return link.outbox.qsize(), link.broken.result()
+            connection.tell_standing(Standing(tables=tables))
+        return connection.outbox.qsize(), connection.broken.result()
 
     unread, reason = asyncio.run(flood())
     assert unread == 64

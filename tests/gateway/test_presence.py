@@ -3,12 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from cardarena.v1.arena_pb2 import Hello
 from cardarena_services.features.accounts.owners import sign_up
-from cardarena_services.features.accounts.quotas import Doorkeeper
 from cardarena_services.features.bots.connecting import admit
 from cardarena_services.features.bots.presence import presence_of
-from cardarena_services.gateway.calls import Store
-from cardarena_services.gateway.connection import Link
-from cardarena_services.gateway.connections import Roster
+from cardarena_services.gateway.calls import Transactions
+from cardarena_services.gateway.connection import Connection
+from cardarena_services.gateway.connections import Connections
 from cardarena_services.runtime.settings import Settings
 from tests.support import wait_until
 
@@ -24,10 +23,10 @@ def test_presence_is_renewed_while_a_crowds_calls_hold_every_thread(database):
 
     async def crowd():
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
-        roster = Roster(Store(database, Doorkeeper(settings)), "here:1")
-        roster.add(Link(admitted, hello, 0))
+        connections = Connections(Transactions(database), "here:1")
+        connections.add(Connection(admitted, hello, 0))
         before = seen_at()
-        renewing = asyncio.create_task(roster.keep_in_step())
+        renewing = asyncio.create_task(connections.keep_in_step())
         await asyncio.to_thread(wait_until, lambda: seen_at() > before, "a renewal", 8)
         renewing.cancel()
 

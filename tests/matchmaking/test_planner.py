@@ -9,9 +9,9 @@ import pytest
 
 from cardarena_services.features.bots.models import BotKind
 from cardarena_services.features.ladders.models import Ladder
-from cardarena_services.matchmaking.entrant import Contender
+from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.planner import Room, plan
-from cardarena_services.matchmaking.pool import Field
+from cardarena_services.matchmaking.pool import Pool
 
 HOUSE, HOSTED, CONNECTED = BotKind.HOUSE, BotKind.HOSTED, BotKind.CONNECTED
 SETTLED = {"deviation": 3.0, "gain": 0.01}
@@ -19,18 +19,18 @@ NEW = {"rated_tables": 0, "table_seconds": None, "deviation": 400.0, "gain": 0.0
 _ids = count(1)
 
 
-def bot(kind=CONNECTED, owner=None, **fields):
+def bot(kind=CONNECTED, owner=None, **changes):
     number = next(_ids)
     usual = {"table_seconds": 0.005, "deviation": 20.0, "rated_tables": 300, "gain": 1.0}
     owner = 0 if kind == HOUSE else owner or number
-    return Contender(number, owner, kind, **(usual | fields))
+    return Entrant(number, owner, kind, **(usual | changes))
 
 
 def pairings(bots, seats=3, seed=0, network=50, house=0, hosted=50, paused=False):
     """The bots are copied, as planning uses them up."""
     anchor = bot(HOUSE, anchor=True, **SETTLED)
-    field = Field(Ladder(seats=seats, paused=paused), 1, [anchor, *map(replace, bots)])
-    return list(plan([field], Room(house, network, hosted), 5.0, Random(seed)))
+    pool = Pool(Ladder(seats=seats, paused=paused), 1, [anchor, *map(replace, bots)])
+    return list(plan([pool], Room(house, network, hosted), 5.0, Random(seed)))
 
 
 def ids(lineup):

@@ -64,12 +64,11 @@ def reset_token(context: typer.Context, owner: OwnerName) -> None:
 def ban(context: typer.Context, owner: OwnerName) -> None:
     """Shut an owner out and retire their bots. Their results still count: see disqualify."""
     from cardarena_services.features.accounts.owners import owner_named
-    from cardarena_services.features.bots.own_bots import retire_all
+    from cardarena_services.features.bots import sanctions
 
     with transaction(context) as session:
         found = owner_named(session, owner)
-        found.banned = True
-        retire_all(session, found, "its owner was banned")
+        sanctions.ban(session, found)
     print(f"{found.name} is banned.")
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cardarena.cli.output import print_table
-from cardarena.errors import BadInput, CardarenaError
+from cardarena.errors import BadInput
 from cardarena_services.admin.access import LadderName, database_of, transaction, written
 
 app = typer.Typer(help="Open, close, show and export seasons.", no_args_is_help=True)
@@ -71,26 +71,15 @@ def close(
     ] = False,
 ) -> None:
     """Freeze the entries and start the final. The season closes when that is decided."""
-    from cardarena_services.db.database import take_lock
     from cardarena_services.features.ladders.lookup import ladder_named
-    from cardarena_services.features.seasons import lifecycle
-    from cardarena_services.features.seasons.models import SeasonStatus
+    from cardarena_services.features.seasons.lifecycle import close_season
 
     with transaction(context) as session:
-        take_lock(session, lifecycle.SCHEDULING_LOCK)
-        season = lifecycle.unfinished_season(session, ladder_named(session, ladder).id)
-        if season is None:
-            raise CardarenaError(f"{ladder} has no open season: open one first")
-        if now != (season.status == SeasonStatus.FINAL):
-            advice = "has not begun: leave out --now" if now else "is under way: --now ends it"
-            raise CardarenaError(f"the final of season {season.name} {advice}")
-        if now:
-            season.table_budget = 0
-            said = f"Season {season.name} closes as soon as its open matches end."
-        else:
-            season.closes_at = min(filter(None, [season.closes_at, datetime.now(UTC)]))
-            said = f"Season {season.name}'s final begins once any trials under way have ended."
-    print(said)
+        season = close_season(session, ladder_named(session, ladder), end_final=now)
+    if now:
+        print(f"Season {season.name} closes as soon as its open matches end.")
+    else:
+        print(f"Season {season.name}'s final begins once any trials under way have ended.")
 
 
 @app.command()
@@ -130,32 +119,12 @@ def export(
     file: Annotated[Path, typer.Argument(help="The zip to write; - for standard output.")],
 ) -> None:
     """Write a closed season's standings.csv, and each hosted entry's code, as one zip."""
-    from zipfile import ZipFile
-
-    from cardarena.stats import Z_95
-    from cardarena.text import csv_text
-    from cardarena_services.features.bots.models import BotKind, Upload
     from cardarena_services.features.ladders.lookup import ladder_named
-    from cardarena_services.features.seasons import lifecycle
-    from cardarena_services.features.seasons.models import SeasonStatus
+    from cardarena_services.features.seasons.export import export_season
+    from cardarena_services.features.seasons.lifecycle import season_named
 
     database = database_of(context)
     with database.reading() as session:
-        season = lifecycle.season_named(session, ladder_named(session, ladder), name)
-        entries = lifecycle.final_standings(session, season)
-    if season.status != SeasonStatus.CLOSED:
-        raise CardarenaError(f"season {season.name} has not closed yet")
-    headings = "rank owner bot version status rating margin tables beats_next code"
-    with written(file) as out, ZipFile(out, "w") as bundle:
-        rows = []
-        for entry, version, bot, owner in entries:
-            code = f"entries/{owner.name}.zip" if version.kind == BotKind.HOSTED else ""
-            if code:
-                with database.reading() as session:
-                    bundle.writestr(code, session.get_one(Upload, version.fingerprint).archive)
-            margin = entry.deviation and Z_95 * entry.deviation
-            who = owner.name, bot.name, version.number, version.status
-            rows.append(
-                (entry.rank, *who, entry.rating, margin, entry.tables, entry.beats_next, code)
-            )
-        bundle.writestr("standings.csv", csv_text(headings.split(), rows))
+        season = season_named(session, ladder_named(session, ladder), name)
+    with written(file) as out:
+        export_season(database, season, out)

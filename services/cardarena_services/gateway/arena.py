@@ -1,40 +1,172 @@
 """The public API's calls."""
 
-from cardarena.v1.arena_pb2 import (
-    ListLaddersRequest,
-    ListLaddersResponse,
-    SignUpRequest,
-    SignUpResponse,
-)
+import asyncio
+from collections.abc import AsyncIterator
+
+import grpc
+from sqlmodel import Session
+
+from cardarena.errors import BadInput
+from cardarena.streams import bearer
+from cardarena.v1 import arena_pb2 as api
 from cardarena.v1.arena_pb2_grpc import ArenaServiceServicer
+from cardarena.v1.matchmaking_pb2 import QueueChallengeRequest
+from cardarena.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
+from cardarena_services.db.database import Database
+from cardarena_services.features.accounts.logins import Logins
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.accounts.owners import issue_token
+from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.connecting import describe_ladder
+from cardarena_services.features.bots.models import BotKind
+from cardarena_services.features.bots.own_bots import match_notes, own_bot, own_bots, retire
+from cardarena_services.features.bots.submissions import Submissions
 from cardarena_services.features.ladders.lookup import enabled_ladders
-from cardarena_services.gateway.authors import AuthorCalls
-from cardarena_services.gateway.calls import Context, Store, refusing
+from cardarena_services.features.matches.challenges import challenge_lineup
+from cardarena_services.features.matches.history import match_with_lineup
+from cardarena_services.features.refusals import NotNow, OverLimit
+from cardarena_services.gateway import descriptions
+from cardarena_services.gateway.calls import Callers, Context, Transactions, Unavailable, refusing
 from cardarena_services.gateway.play import PlayStreams
+from cardarena_services.runtime.peers import channel_to, check_hosting, hosting
 from cardarena_services.runtime.settings import Settings
 
+_MOST_NOTES, _FAULTS_SHOWN = 20, 3
 
-class ArenaService(AuthorCalls, ArenaServiceServicer):
-    def __init__(self, settings: Settings, store: Store, streams: PlayStreams) -> None:
-        super().__init__(settings, store)
-        self._streams = streams
 
-    async def SignUp(self, request: SignUpRequest, context: Context) -> SignUpResponse:
+class ArenaService(ArenaServiceServicer):
+    def __init__(
+        self, settings: Settings, database: Database, quotas: Quotas, streams: PlayStreams
+    ) -> None:
+        self._settings, self._quotas, self._streams = settings, quotas, streams
+        self._transactions = Transactions(database)
+        self._callers = Callers(settings, Logins(settings, database, quotas))
+        self._submissions = Submissions(settings, database, quotas)
+
+    async def SignUp(self, request: api.SignUpRequest, context: Context) -> api.SignUpResponse:
         async with refusing(context):
-            asked = self._store.address_of(context), request.owner, request.invite
-            owner, token = await self._store.write(
-                lambda session: self._store.door.sign_up(session, *asked)
-            )
-            return SignUpResponse(owner=owner.name, token=token)
+            owner, token = await self._callers.sign_up(context, request.owner, request.invite)
+            return api.SignUpResponse(owner=owner.name, token=token)
 
-    async def ListLadders(
-        self, request: ListLaddersRequest, context: Context
-    ) -> ListLaddersResponse:
+    async def ListLadders(self, request: object, context: Context) -> api.ListLaddersResponse:
         async with refusing(context):
-            ladders = await self._store.read(enabled_ladders)
-            return ListLaddersResponse(ladders=map(describe_ladder, ladders))
+            ladders = await self._transactions.read(enabled_ladders)
+            return api.ListLaddersResponse(ladders=map(describe_ladder, ladders))
 
     async def Play(self, request_iterator: object, context: Context) -> None:  # type: ignore[override]
         async with refusing(context):
-            await self._streams.serve(context)
+            owner = await self._callers.owner(context)
+            async with self._quotas.streaming(owner):
+                await self._streams.serve(context, owner)
+
+    async def Submit(
+        self, request_iterator: AsyncIterator[api.SubmitRequest], context: Context
+    ) -> api.SubmitResponse:
+        async with refusing(context):
+            owner = await self._callers.owner(context)
+            async with self._quotas.streaming(owner):
+                first = await anext(request_iterator, None)
+            if first is None:
+                raise BadInput("the first message must name the ladder and the bot")
+            chunks = _chunks(first, request_iterator)
+            taken = await self._submissions.take(owner, first.ladder, first.bot, chunks)
+            return api.SubmitResponse(
+                ladder=taken.ladder.name,
+                bot=taken.bot.name,
+                version=taken.version.number,
+                new_version=taken.is_new,
+                ladder_url=f"{self._settings.public_url}/ladders/{taken.ladder.name}",
+            )
+
+    async def ListBots(self, request: object, context: Context) -> api.ListBotsResponse:
+        def describe(session: Session) -> list[api.Bot]:
+            return [
+                descriptions.bot(own, match_notes(session, bot, _FAULTS_SHOWN, faults_only=True))
+                for bot, own in own_bots(session, owner)
+            ]
+
+        async with refusing(context):
+            owner = await self._callers.owner(context)
+            bots = await self._transactions.read(describe)
+            listed = api.ListBotsResponse(owner=owner.name, bots=bots)
+            if any(version.kind == BotKind.HOSTED for bot in bots for version in bot.versions):
+                runner = self._settings.runner_address, self._settings.runner_secret
+                listed.hosting_refusal = (await asyncio.to_thread(hosting, *runner)).refusal
+            return listed
+
+    async def GetLogs(self, request: api.GetLogsRequest, context: Context) -> api.GetLogsResponse:
+        def read(session: Session) -> api.GetLogsResponse:
+            _, bot = own_bot(session, owner, request.bot, request.ladder)
+            most, version = min(request.matches or 1, _MOST_NOTES), min(request.version, 2**31 - 1)
+            notes = match_notes(session, bot, most, version)
+            return api.GetLogsResponse(notes=map(descriptions.note, notes))
+
+        async with refusing(context):
+            owner = await self._callers.owner(context)
+            return await self._transactions.read(read)
+
+    async def Retire(self, request: api.RetireRequest, context: Context) -> api.RetireResponse:
+        def write(session: Session) -> api.RetireResponse:
+            ladder, bot = own_bot(session, owner, request.bot, request.ladder)
+            retire(session, bot)
+            return api.RetireResponse(ladder=ladder.name, bot=bot.name)
+
+        async with refusing(context):
+            owner = await self._callers.owner(context)
+            return await self._transactions.write(write)
+
+    async def RotateToken(self, request: object, context: Context) -> api.RotateTokenResponse:
+        async with refusing(context):
+            owner = await self._callers.owner(context)
+            token = await self._transactions.write(
+                lambda session: issue_token(session.get_one(Owner, owner.id))
+            )
+            return api.RotateTokenResponse(owner=owner.name, token=token)
+
+    async def Challenge(
+        self, request: api.ChallengeRequest, context: Context
+    ) -> api.ChallengeResponse:
+        async with refusing(context):
+            owner = await self._callers.owner(context)
+            await asyncio.to_thread(self._quotas.count_challenge, owner)
+            names = request.ladder, request.bot, request.opponent
+            lineup = await self._transactions.read(
+                lambda session: challenge_lineup(session, owner, *names)
+            )
+            if any(version.kind == BotKind.HOSTED for version in lineup):
+                await asyncio.to_thread(check_hosting, self._settings)
+            wanted = QueueChallengeRequest(
+                version_ids=[version.id for version in lineup], tables=request.tables
+            )
+            return api.ChallengeResponse(match_id=await asyncio.to_thread(self._queue, wanted))
+
+    async def GetMatch(
+        self, request: api.GetMatchRequest, context: Context
+    ) -> api.GetMatchResponse:
+        async with refusing(context):
+            await self._callers.owner(context)
+            found = await self._transactions.read(
+                lambda session: match_with_lineup(session, request.match_id)
+            )
+            url = f"{self._settings.public_url}/matches/{request.match_id}"
+            return descriptions.match(*found, url=url)
+
+    def _queue(self, request: QueueChallengeRequest) -> int:
+        matchmaking = MatchmakingServiceStub(channel_to(self._settings.matchmaking_address))
+        try:
+            secret = bearer(self._settings.secret)
+            return matchmaking.QueueChallenge(request, timeout=10, metadata=secret).match_id
+        except grpc.RpcError as error:
+            if error.code() == grpc.StatusCode.FAILED_PRECONDITION:
+                raise NotNow(error.details()) from None
+            if error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED:
+                raise OverLimit(error.details()) from None
+            raise Unavailable("the arena's Matchmaking is not answering") from None
+
+
+async def _chunks(
+    first: api.SubmitRequest, rest: AsyncIterator[api.SubmitRequest]
+) -> AsyncIterator[bytes]:
+    yield first.chunk
+    async for request in rest:
+        yield request.chunk

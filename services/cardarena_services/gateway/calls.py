@@ -15,10 +15,11 @@ from sqlmodel import Session
 from cardarena.errors import BadInput, CardarenaError
 from cardarena_services.db.database import Database
 from cardarena_services.features import refusals
+from cardarena_services.features.accounts.logins import Logins
 from cardarena_services.features.accounts.models import Owner
-from cardarena_services.features.accounts.quotas import Doorkeeper
 from cardarena_services.runtime.logs import brief
-from cardarena_services.runtime.serving import bearer_token
+from cardarena_services.runtime.serving import bearer_token, client_address
+from cardarena_services.runtime.settings import Settings
 
 logger = logging.getLogger(__name__)
 
@@ -55,38 +56,45 @@ async def refusing(context: Context) -> AsyncIterator[None]:
         await context.abort(grpc.StatusCode.UNAVAILABLE, "the arena's database is not answering")
 
 
-class Store:
+class Transactions:
     """Runs each piece of work in a transaction of its own, on a thread."""
 
-    def __init__(
-        self, database: Database, door: Doorkeeper, threads: Executor | None = None
-    ) -> None:
-        self.database, self.door = database, door
-        self._threads = threads
+    def __init__(self, database: Database, threads: Executor | None = None) -> None:
+        self._database, self._threads = database, threads
 
-    def apart(self) -> "Store":
+    def apart(self) -> "Transactions":
         """With a thread of its own, for work that must not queue behind a crowd's calls."""
-        return Store(self.database, self.door, ThreadPoolExecutor(1))
+        return Transactions(self._database, ThreadPoolExecutor(1))
 
     async def read(self, work: Callable[[Session], T]) -> T:
         def run() -> T:
-            with self.database.reading() as session:
+            with self._database.reading() as session:
                 return work(session)
 
         return await asyncio.get_running_loop().run_in_executor(self._threads, run)
 
     async def write(self, work: Callable[[Session], T]) -> T:
         def run() -> T:
-            with self.database.writing() as session:
+            with self._database.writing() as session:
                 return work(session)
 
         return await asyncio.get_running_loop().run_in_executor(self._threads, run)
 
-    def address_of(self, context: Context) -> str:
-        metadata: Any = context.invocation_metadata() or ()
-        forwarded_for = ",".join(value for key, value in metadata if key == "x-forwarded-for")
-        return self.door.client_address(context.peer().rpartition(":")[0], forwarded_for)
 
-    async def caller(self, context: Context) -> Owner:
-        address, token = self.address_of(context), bearer_token(context.invocation_metadata())
-        return await self.read(lambda session: self.door.authenticate(session, address, token))
+class Callers:
+    """Knows who is calling."""
+
+    def __init__(self, settings: Settings, logins: Logins) -> None:
+        self._settings, self._logins = settings, logins
+
+    async def sign_up(self, context: Context, name: str, invite: str) -> tuple[Owner, str]:
+        return await asyncio.to_thread(self._logins.sign_up, self._address(context), name, invite)
+
+    async def owner(self, context: Context) -> Owner:
+        token = bearer_token(context.invocation_metadata())
+        return await asyncio.to_thread(self._logins.authenticate, self._address(context), token)
+
+    def _address(self, context: Context) -> str:
+        metadata: Any = context.invocation_metadata() or ()
+        forwarded_for = (value for key, value in metadata if key == "x-forwarded-for")
+        return client_address(self._settings, context.peer().rpartition(":")[0], forwarded_for)

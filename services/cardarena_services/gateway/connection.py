@@ -8,12 +8,12 @@ from cardarena.v1.play_pb2 import MatchEnd
 from cardarena.v1.relay_pb2 import Open
 from cardarena_services.features.bots.connecting import Admitted
 from cardarena_services.features.refusals import OverLimit
-from cardarena_services.gateway.entrant import Seat
+from cardarena_services.gateway.entrant import ConnectedEntrant
 
 _MOST_UNREAD_MESSAGES = 64
 
 
-class Link:
+class Connection:
     def __init__(self, admitted: Admitted, hello: Hello, latency_seconds: float) -> None:
         self.owner = admitted.owner
         self.presence = admitted.presence
@@ -22,7 +22,7 @@ class Link:
         """None follows the last message of a bot that has left."""
         self.broken: asyncio.Future[CardarenaError | None] = asyncio.Future()
         """Done when the stream must end at once, with the reason to give if there is one."""
-        self.seats: dict[str, Seat] = {}
+        self.matches: dict[str, ConnectedEntrant] = {}
         self._latency_seconds = latency_seconds
         self._standing: Standing | None = None
         self._tables_left = admitted.presence.tables_left
@@ -34,7 +34,7 @@ class Link:
 
     @property
     def busy(self) -> bool:
-        return len(self.seats) >= self.presence.max_matches
+        return len(self.matches) >= self.presence.max_matches
 
     def send(self, response: PlayResponse) -> None:
         if self.outbox.qsize() >= _MOST_UNREAD_MESSAGES:
@@ -45,8 +45,8 @@ class Link:
     def hear(self, request: PlayRequest) -> None:
         match request.WhichOneof("message"):
             case "answers":
-                if seat := self.seats.get(request.answers.match):
-                    seat.hear(request.answers)
+                if entrant := self.matches.get(request.answers.match):
+                    entrant.hear(request.answers)
                 elif not request.answers.match:
                     raise BadInput("answers must name their batch's match")
             case "leave":
@@ -67,18 +67,20 @@ class Link:
             return "it is leaving"
         return "it is busy" if self.busy else ""
 
-    def take_seat(self, opening: Open) -> Seat:
-        seat = self.seats[opening.start.match] = Seat(opening, self.send, self._latency_seconds)
+    def join_match(self, opening: Open) -> ConnectedEntrant:
+        entrant = self.matches[opening.start.match] = ConnectedEntrant(
+            opening, self.send, self._latency_seconds
+        )
         if self._tables_left is not None and not opening.resumed:
             self._tables_left -= opening.start.tables
         self.send(PlayResponse(match_start=opening.start))
-        return seat
+        return entrant
 
-    def leave_seat(self, seat: Seat, end: MatchEnd) -> None:
-        if self.seats.get(end.match) is seat:
-            del self.seats[end.match]
+    def leave_match(self, entrant: ConnectedEntrant, end: MatchEnd) -> None:
+        if self.matches.get(end.match) is entrant:
+            del self.matches[end.match]
             if self._tables_left is not None and end.void_reason:
-                self._tables_left += seat.start.tables
+                self._tables_left += entrant.start.tables
             self.send(PlayResponse(match_end=end))
 
     def say_goodbye(self) -> None:
@@ -88,5 +90,5 @@ class Link:
         """The stream is over. Its matches wait for the bot to come back."""
         if not self.broken.done():
             self.broken.set_result(reason)
-        for seat in self.seats.values():
-            seat.drop()
+        for entrant in self.matches.values():
+            entrant.drop()

@@ -19,8 +19,8 @@ from cardarena_services.features.bots.presence import RENEW_SECONDS
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus
 from cardarena_services.features.ratings.models import Ranking, Rating
 from cardarena_services.features.refusals import Forbidden, NotNow, Unauthenticated
-from cardarena_services.gateway.calls import Store, Unavailable
-from cardarena_services.gateway.connection import Link
+from cardarena_services.gateway.calls import Transactions, Unavailable
+from cardarena_services.gateway.connection import Connection
 from cardarena_services.runtime import metrics
 from cardarena_services.runtime.logs import brief
 
@@ -32,7 +32,7 @@ _WAIT_FOR_LAST_FIT_SECONDS = 3.0
 
 @dataclass(frozen=True)
 class _News:
-    """What the database says of one link."""
+    """What the database says of one connection."""
 
     token_hash: str | None
     banned: bool
@@ -43,106 +43,110 @@ class _News:
     playing: bool
 
 
-class Roster:
-    def __init__(self, store: Store, relay_address: str) -> None:
-        self._store, self._prompt_store = store, store.apart()
+class Connections:
+    def __init__(self, transactions: Transactions, relay_address: str) -> None:
+        self._transactions, self._prompt_transactions = transactions, transactions.apart()
         self._relay_address = relay_address
-        self.links: dict[int, Link] = {}
-        """By version id."""
-        metrics.CONNECTED_BOTS.labels(relay_address).set_function(lambda: len(self.links))
+        self.by_version: dict[int, Connection] = {}
+        metrics.CONNECTED_BOTS.labels(relay_address).set_function(lambda: len(self.by_version))
         self._renewed_at = 0.0
-        self._finished_at: dict[Link, float] = {}
+        self._finished_at: dict[Connection, float] = {}
 
-    def add(self, link: Link) -> None:
-        if replaced := self.links.get(link.presence.version_id):
+    def add(self, connection: Connection) -> None:
+        if replaced := self.by_version.get(connection.presence.version_id):
             replaced.cut(Unavailable("a newer stream has replaced this one"))
-        self.links[link.presence.version_id] = link
+        self.by_version[connection.presence.version_id] = connection
 
-    async def remove(self, link: Link) -> None:
-        link.cut()
-        self._finished_at.pop(link, None)
-        if self.links.get(link.presence.version_id) is link:
-            del self.links[link.presence.version_id]
+    async def remove(self, connection: Connection) -> None:
+        connection.cut()
+        self._finished_at.pop(connection, None)
+        if self.by_version.get(connection.presence.version_id) is connection:
+            del self.by_version[connection.presence.version_id]
         gone = delete(Presence).where(
-            col(Presence.bot_id) == link.presence.bot_id, col(Presence.epoch) == link.presence.epoch
+            col(Presence.bot_id) == connection.presence.bot_id,
+            col(Presence.epoch) == connection.presence.epoch,
         )
         # If the database is down, the row lapses by itself.
         with suppress(Exception):
-            await self._store.write(lambda session: session.exec(gone))
+            await self._transactions.write(lambda session: session.exec(gone))
 
     def send_idle_bots_away(self) -> None:
         """They reconnect to another replica, instead of being given matches that cannot start."""
-        for link in self.links.values():
-            if not link.seats and link.outbox.empty():
-                link.cut(Unavailable("this gateway is stopping"))
+        for connection in self.by_version.values():
+            if not connection.matches and connection.outbox.empty():
+                connection.cut(Unavailable("this gateway is stopping"))
 
     async def forget_earlier_run(self) -> None:
         ours = delete(Presence).where(col(Presence.gateway) == self._relay_address)
-        await self._store.write(lambda session: session.exec(ours))
+        await self._transactions.write(lambda session: session.exec(ours))
 
     async def keep_in_step(self) -> None:
         failing = False
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
             try:
-                if links := list(self.links.values()):
-                    await self._write_presence(links)
-                    news = await self._prompt_store.read(partial(_read_news, links=links))
-                    for link in links:
-                        self._pass_on(link, news.get(link.presence.epoch))
+                if connections := list(self.by_version.values()):
+                    await self._write_presence(connections)
+                    news = await self._prompt_transactions.read(
+                        partial(_read_news, connections=connections)
+                    )
+                    for connection in connections:
+                        self._pass_on(connection, news.get(connection.presence.epoch))
                 failing = False
             except Exception as error:
                 if not failing:
                     logger.warning("renewing presence failed: %s", brief(error))
                 failing = True
 
-    async def _write_presence(self, links: list[Link]) -> None:
+    async def _write_presence(self, connections: list[Connection]) -> None:
         changed = {
-            link: link.tables_left
-            for link in links
-            if link.tables_left != link.presence.tables_left
+            connection: connection.tables_left
+            for connection in connections
+            if connection.tables_left != connection.presence.tables_left
         }
         if not changed and time.monotonic() - self._renewed_at < RENEW_SECONDS:
             return
 
         def write(session: Session) -> None:
-            ours = col(Presence.epoch).in_([link.presence.epoch for link in links])
+            ours = col(Presence.epoch).in_(
+                [connection.presence.epoch for connection in connections]
+            )
             session.exec(update(Presence).where(ours).values(seen_at=now()))
-            for link, left in changed.items():
-                own = col(Presence.epoch) == link.presence.epoch
+            for connection, left in changed.items():
+                own = col(Presence.epoch) == connection.presence.epoch
                 session.exec(update(Presence).where(own).values(tables_left=left))
 
-        await self._prompt_store.write(write)
+        await self._prompt_transactions.write(write)
         self._renewed_at = time.monotonic()
-        for link, left in changed.items():
-            link.presence.tables_left = left
+        for connection, left in changed.items():
+            connection.presence.tables_left = left
 
-    def _pass_on(self, link: Link, news: _News | None) -> None:
-        if link.broken.done():
+    def _pass_on(self, connection: Connection, news: _News | None) -> None:
+        if connection.broken.done():
             return
         if news is None:
-            link.cut(Unavailable("a newer stream has replaced this one"))
-        elif news.token_hash != link.owner.token_hash:
-            link.cut(Unauthenticated("this token has been replaced"))
+            connection.cut(Unavailable("a newer stream has replaced this one"))
+        elif news.token_hash != connection.owner.token_hash:
+            connection.cut(Unauthenticated("this token has been replaced"))
         elif news.banned:
-            link.cut(Forbidden(f"{link.owner.name} is banned from this arena"))
+            connection.cut(Forbidden(f"{connection.owner.name} is banned from this arena"))
         else:
             if news.standing is not None:
-                link.tell_standing(news.standing)
-            if link.seats or news.playing:
-                self._finished_at.pop(link, None)
+                connection.tell_standing(news.standing)
+            if connection.matches or news.playing:
+                self._finished_at.pop(connection, None)
             elif news.status != VersionStatus.ACTIVE:
                 why = f": {news.status_reason}" if news.status_reason else ""
-                link.cut(NotNow(f"this version is now {news.status}{why}"))
-            elif link.tables_left == 0:
+                connection.cut(NotNow(f"this version is now {news.status}{why}"))
+            elif connection.tables_left == 0:
                 # Its last word should be a rating that counts its last match.
-                since = self._finished_at.setdefault(link, time.monotonic())
+                since = self._finished_at.setdefault(connection, time.monotonic())
                 if news.fitted or time.monotonic() - since > _WAIT_FOR_LAST_FIT_SECONDS:
-                    link.say_goodbye()
+                    connection.say_goodbye()
 
 
-def _read_news(session: Session, links: list[Link]) -> dict[int, _News]:
-    """By epoch. A link whose presence has been taken over is left out."""
+def _read_news(session: Session, connections: list[Connection]) -> dict[int, _News]:
+    """By epoch. A connection whose presence has been taken over is left out."""
     running = select(Entrant.version_id).join(Match).where(Match.status == MatchStatus.RUNNING)
     playing = set(session.exec(running))
     rows = session.connection().execute(
@@ -165,7 +169,7 @@ def _read_news(session: Session, links: list[Link]) -> dict[int, _News]:
         .outerjoin(
             Rating, and_(Rating.ranking_id == Ranking.id, Rating.version_id == BotVersion.id)
         )
-        .where(col(Presence.epoch).in_([link.presence.epoch for link in links]))
+        .where(col(Presence.epoch).in_([connection.presence.epoch for connection in connections]))
     )
     news = {}
     for row in rows:

@@ -1,36 +1,24 @@
-"""Stored bots and matches as the public API tells of them."""
+"""The features' descriptions, as the public API's messages."""
 
 from collections.abc import Sequence
 
 from cardarena.v1 import arena_pb2 as api
-from cardarena_services.features.bots.own_bots import MatchNote, OwnBot, OwnVersion
+from cardarena_services.features.bots.shapes import Note, OwnBot, OwnVersion
 from cardarena_services.features.matches.history import NamedEntrant
 from cardarena_services.features.matches.models import Match
 
 
-def bot(own: OwnBot, faults: Sequence[MatchNote]) -> api.Bot:
+def bot(own: OwnBot, faults: Sequence[Note]) -> api.Bot:
     return api.Bot(
-        ladder=own.ladder.name,
-        name=own.bot.name,
+        ladder=own.ladder,
+        name=own.bot,
         versions=map(_version, own.versions),
-        faults=map(note, faults),
+        faults=[note(each.model_copy(update={"log": ""})) for each in faults],
     )
 
 
-def note(stored: MatchNote, log: str = "") -> api.MatchNote:
-    told = api.MatchNote(
-        match_id=stored.match.id,
-        version=stored.version_number,
-        purpose=stored.match.purpose,
-        tables=stored.match.tables,
-        forfeits=stored.entrant.forfeits,
-        fault_reason=stored.entrant.fault_reason,
-        fault_table=stored.entrant.fault_table or 0,
-        log=log,
-    )
-    if stored.match.finished_at:
-        told.finished_at.FromDatetime(stored.match.finished_at)
-    return told
+def note(told: Note) -> api.MatchNote:
+    return api.MatchNote(match_id=told.match, **told.model_dump(exclude={"match"}))
 
 
 def match(stored: Match, lineup: Sequence[NamedEntrant], url: str) -> api.GetMatchResponse:
@@ -55,23 +43,10 @@ def match(stored: Match, lineup: Sequence[NamedEntrant], url: str) -> api.GetMat
 
 
 def _version(own: OwnVersion) -> api.BotVersion:
-    version, rating = own.version, own.rating
-    standing = None
-    if rating is not None:
-        standing = api.Standing(
-            tables=rating.tables,
-            rating=rating.rating,
-            low=rating.low,
-            high=rating.high,
-            provisional=rating.provisional,
-        )
+    standing = own.model_dump(include={"tables", "rating", "low", "high", "provisional"})
     return api.BotVersion(
-        number=version.number,
-        kind=version.kind,
-        status=version.status,
-        status_reason=version.status_reason,
-        online=own.online,
-        standing=standing,
-        tables=version.tables,
-        forfeits=version.forfeits,
+        number=own.version,
+        tables=own.tables_played,
+        standing=None if own.rating is None else api.Standing(**standing),
+        **own.model_dump(include={"kind", "status", "status_reason", "online", "forfeits"}),
     )

@@ -13,7 +13,7 @@ from cardarena.v1.relay_pb2 import Absent, Open, RelayResponse
 _LONGEST_TEXT = 400
 
 
-class Seat:
+class ConnectedEntrant:
     def __init__(
         self, opening: Open, send: Callable[[PlayResponse], None], latency_seconds: float
     ) -> None:

@@ -9,9 +9,9 @@ from cardarena.errors import BadInput, CardarenaError
 from cardarena.v1.arena_pb2 import PlayResponse
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.connecting import admit
-from cardarena_services.gateway.calls import Context, Store, Unavailable
-from cardarena_services.gateway.connection import Link
-from cardarena_services.gateway.connections import Roster
+from cardarena_services.gateway.calls import Context, Transactions, Unavailable
+from cardarena_services.gateway.connection import Connection
+from cardarena_services.gateway.connections import Connections
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.settings import Settings
 
@@ -22,30 +22,30 @@ _HELLO_SECONDS = 20
 
 class PlayStreams:
     def __init__(
-        self, settings: Settings, store: Store, roster: Roster, relay_address: str
+        self,
+        settings: Settings,
+        transactions: Transactions,
+        connections: Connections,
+        relay_address: str,
     ) -> None:
-        self._settings, self._store, self._roster = settings, store, roster
+        self._settings, self._transactions, self._connections = settings, transactions, connections
         self._relay_address = relay_address
         self.draining = False
 
-    async def serve(self, context: Context) -> None:
+    async def serve(self, context: Context, owner: Owner) -> None:
         """Returns when the bot has left or gone, and raises CardarenaError to end it."""
-        owner = await self._store.caller(context)
-        with self._store.door.streaming(owner):
-            await self._carry(context, await self._greet(context, owner))
-
-    async def _carry(self, context: Context, link: Link) -> None:
-        tasks = [asyncio.create_task(work(context, link)) for work in (_read, _write)]
+        connection = await self._greet(context, owner)
+        tasks = [asyncio.create_task(work(context, connection)) for work in (_read, _write)]
         try:
             await asyncio.to_thread(wake_matchmaking, self._settings)
-            if reason := await asyncio.shield(link.broken):
+            if reason := await asyncio.shield(connection.broken):
                 raise reason
         finally:
             for task in tasks:
                 task.cancel()
-            await asyncio.shield(self._roster.remove(link))
+            await asyncio.shield(self._connections.remove(connection))
 
-    async def _greet(self, context: Context, owner: Owner) -> Link:
+    async def _greet(self, context: Context, owner: Owner) -> Connection:
         try:
             first = await asyncio.wait_for(context.read(), _HELLO_SECONDS)
         except TimeoutError:
@@ -54,36 +54,36 @@ class PlayStreams:
             raise BadInput("the first message must be Hello")
         if self.draining:
             raise Unavailable("this gateway is stopping")
-        admitted = await self._store.write(
+        admitted = await self._transactions.write(
             lambda session: admit(session, self._settings, self._relay_address, owner, first.hello)
         )
-        link = Link(admitted, first.hello, self._settings.latency_seconds)
-        link.send(PlayResponse(welcome=admitted.welcome))
-        self._roster.add(link)
+        connection = Connection(admitted, first.hello, self._settings.latency_seconds)
+        connection.send(PlayResponse(welcome=admitted.welcome))
+        self._connections.add(connection)
         logger.info(
             "%s/%s connected to %s", owner.name, first.hello.bot, admitted.welcome.ladder.name
         )
-        return link
+        return connection
 
 
-async def _read(context: Context, link: Link) -> None:
+async def _read(context: Context, connection: Connection) -> None:
     try:
         while request := await context.read():
-            link.hear(request)
+            connection.hear(request)
     except CardarenaError as error:
-        link.cut(error)
+        connection.cut(error)
     except (grpc.RpcError, grpc.aio.BaseError):
         pass
     finally:
-        link.cut()
+        connection.cut()
 
 
-async def _write(context: Context, link: Link) -> None:
+async def _write(context: Context, connection: Connection) -> None:
     """A stream allows one write at a time, so every message goes through this task."""
     try:
-        while response := await link.outbox.get():
+        while response := await connection.outbox.get():
             await context.write(response)
     except Exception:
         logger.debug("a bot's stream closed under a write")
     finally:
-        link.cut()
+        connection.cut()

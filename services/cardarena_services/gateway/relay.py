@@ -10,8 +10,8 @@ from cardarena.v1.play_pb2 import MatchEnd
 from cardarena.v1.relay_pb2 import Absent, Closed, GetHostingResponse, Open, Ready, RelayResponse
 from cardarena.v1.relay_pb2_grpc import RelayServiceServicer
 from cardarena_services.gateway.calls import Context
-from cardarena_services.gateway.connection import Link
-from cardarena_services.gateway.connections import Roster
+from cardarena_services.gateway.connection import Connection
+from cardarena_services.gateway.connections import Connections
 from cardarena_services.runtime.logs import about_match
 from cardarena_services.runtime.serving import NO_SECRET, holds_secret
 
@@ -23,8 +23,8 @@ _LOOK_SECONDS = 0.02
 
 
 class ConnectedRelay(RelayServiceServicer):
-    def __init__(self, secret: str, roster: Roster) -> None:
-        self._secret, self._roster = secret, roster
+    def __init__(self, secret: str, connections: Connections) -> None:
+        self._secret, self._connections = secret, connections
 
     async def GetHosting(self, request: object, context: Context) -> GetHostingResponse:
         return GetHostingResponse(refusal="this is a Gateway, not a Runner")
@@ -36,38 +36,42 @@ class ConnectedRelay(RelayServiceServicer):
         if not first or not first.HasField("open"):
             await context.abort(grpc.StatusCode.INVALID_ARGUMENT, "the first message must be Open")
         opening = first.open
-        if opening.version_id not in self._roster.links:
-            # Its presence row is committed a moment before its link is listed.
+        if opening.version_id not in self._connections.by_version:
+            # Its presence row is committed a moment before its connection is listed.
             await asyncio.sleep(_PATIENCE_SECONDS)
-        link = await self._link_with_room(opening)
-        reason = "it is not connected" if link is None else link.why_not(opening)
-        if link is None or reason:
+        connection = await self._connection_with_room(opening)
+        reason = "it is not connected" if connection is None else connection.why_not(opening)
+        if connection is None or reason:
             await context.write(RelayResponse(absent=Absent(reason=reason)))
             return
-        seat = link.take_seat(opening)
+        entrant = connection.join_match(opening)
         end = MatchEnd(match=opening.start.match, void_reason="the arena lost its worker")
         with about_match(opening.start.match):
             logger.info("relaying to version %d", opening.version_id)
             try:
-                await context.write(RelayResponse(ready=Ready(wants_events=link.wants_events)))
+                await context.write(
+                    RelayResponse(ready=Ready(wants_events=connection.wants_events))
+                )
                 while request := await context.read():
                     if request.HasField("match_end"):
                         end = request.match_end
                         break
-                    response = await seat.ask(request.batch)
+                    response = await entrant.ask(request.batch)
                     await context.write(response)
                     if response.HasField("absent"):
                         return
             finally:
-                link.leave_seat(seat, end)
+                connection.leave_match(entrant, end)
         if request:
             await context.write(RelayResponse(closed=Closed()))
 
-    async def _link_with_room(self, opening: Open) -> Link | None:
+    async def _connection_with_room(self, opening: Open) -> Connection | None:
         """Waits a little for a busy bot, so that people's turns fit between its matches."""
         give_up_at = time.monotonic() + _QUEUE_SECONDS
-        while (link := self._roster.links.get(opening.version_id)) and link.busy:
+        while (
+            connection := self._connections.by_version.get(opening.version_id)
+        ) and connection.busy:
             if opening.resumed or time.monotonic() > give_up_at:
                 break
             await asyncio.sleep(_LOOK_SECONDS)
-        return link
+        return connection

@@ -15,14 +15,19 @@ from grpc_health.v1.health_pb2 import HealthCheckResponse
 from cardarena.v1 import arena_pb2, relay_pb2
 from cardarena.v1.arena_pb2_grpc import add_ArenaServiceServicer_to_server
 from cardarena.v1.relay_pb2_grpc import add_RelayServiceServicer_to_server
+from cardarena_services.db.database import Database
 from cardarena_services.db.schema import open_database
-from cardarena_services.features.accounts.quotas import Doorkeeper
+from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.gateway.arena import ArenaService
-from cardarena_services.gateway.calls import Store
-from cardarena_services.gateway.connections import Roster
+from cardarena_services.gateway.calls import Transactions
+from cardarena_services.gateway.connections import Connections
 from cardarena_services.gateway.play import PlayStreams
 from cardarena_services.gateway.relay import ConnectedRelay
-from cardarena_services.runtime.serving import bind, enable_reflection, server_options
+from cardarena_services.runtime.serving import (
+    bind,
+    enable_reflection,
+    server_options,
+)
 from cardarena_services.runtime.settings import Settings, split_address
 
 logger = logging.getLogger(__name__)
@@ -48,38 +53,42 @@ async def _offer(server: grpc.aio.Server, contract: FileDescriptor, address: str
     await server.start()
 
 
-async def _run(settings: Settings, secret: str, store: Store) -> None:
-    # Fewer than the database's connections, so that one is always free for renewing presence.
+async def _run(settings: Settings, secret: str, database: Database, quotas: Quotas) -> None:
+    # Fewer than the database's connections, so that some are always free for renewals.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(8))
     relay_address = _relay_address(settings)
-    roster = Roster(store, relay_address)
-    streams = PlayStreams(settings, store, roster, relay_address)
+    transactions = Transactions(database)
+    connections = Connections(transactions, relay_address)
+    streams = PlayStreams(settings, transactions, connections, relay_address)
     relay = grpc.aio.server(options=server_options())
-    add_RelayServiceServicer_to_server(ConnectedRelay(secret, roster), relay)
+    add_RelayServiceServicer_to_server(ConnectedRelay(secret, connections), relay)
     await _offer(relay, relay_pb2.DESCRIPTOR, settings.relay_listen)
-    await roster.forget_earlier_run()
+    await connections.forget_earlier_run()
     public = grpc.aio.server(options=server_options(MAX_PUBLIC_MESSAGE_BYTES))
-    add_ArenaServiceServicer_to_server(ArenaService(settings, store, streams), public)
+    add_ArenaServiceServicer_to_server(ArenaService(settings, database, quotas, streams), public)
     await _offer(public, arena_pb2.DESCRIPTOR, settings.listen)
     logger.info("listening on %s", settings.listen)
 
     stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    keeping_in_step = asyncio.create_task(roster.keep_in_step())
+    keeping_in_step = asyncio.create_task(connections.keep_in_step())
     await stopping.wait()
     streams.draining = True
     # Relays end before the bots' streams do, so a match that is cut short is our fault.
     calls_ended = asyncio.create_task(public.stop(settings.drain_seconds + 1))
     relays_ended = asyncio.create_task(relay.stop(settings.drain_seconds))
     while not calls_ended.done():
-        roster.send_idle_bots_away()
+        connections.send_idle_bots_away()
         await asyncio.wait([calls_ended], timeout=0.1)
     await relays_ended
     keeping_in_step.cancel()
-    await asyncio.gather(*map(roster.remove, list(roster.links.values())))
+    await asyncio.gather(*map(connections.remove, list(connections.by_version.values())))
 
 
 def serve(settings: Settings) -> None:
     secret = settings.strong_secret()
-    asyncio.run(_run(settings, secret, Store(open_database(settings), Doorkeeper(settings))))
+    database = open_database(settings)
+    quotas = Quotas(settings, database)
+    with quotas.renewing():
+        asyncio.run(_run(settings, secret, database, quotas))

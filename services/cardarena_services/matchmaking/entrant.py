@@ -12,7 +12,7 @@ _SEARCH_TABLE_SECONDS = 2.0
 
 
 @dataclass(eq=False)
-class Contender:
+class Entrant:
     version_id: int
     owner_id: int
     kind: BotKind

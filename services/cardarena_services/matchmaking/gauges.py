@@ -8,8 +8,8 @@ from sqlmodel import Session, select
 
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import MatchStatus, Queue
+from cardarena_services.features.matches.queueing import OpenMatch
 from cardarena_services.features.ratings.models import Ranking
-from cardarena_services.matchmaking.pool import OpenMatch
 from cardarena_services.runtime import metrics
 
 

@@ -6,7 +6,7 @@ from random import Random
 
 from cardarena.stats import ELO_PER_LOGIT
 from cardarena_services.features.bots.models import BotKind
-from cardarena_services.matchmaking.entrant import Contender
+from cardarena_services.matchmaking.entrant import Entrant
 
 SETTLED_DEVIATION = 5.0
 SETTLED_TABLES = 10_000
@@ -19,30 +19,30 @@ _GREED = 8
 """Opponents are drawn by their worth to this power: mostly the best, but not always the same."""
 
 
-def is_settled(contender: Contender) -> bool:
-    asked_to_play = contender.just_connected or contender.tables_left is not None
-    if asked_to_play or contender.finalist or not contender.rated_tables:
+def is_settled(entrant: Entrant) -> bool:
+    asked_to_play = entrant.just_connected or entrant.tables_left is not None
+    if asked_to_play or entrant.finalist or not entrant.rated_tables:
         return False
-    if contender.rated_tables * contender.cost >= contender.budget_seconds:
+    if entrant.rated_tables * entrant.cost >= entrant.budget_seconds:
         return True
-    return contender.deviation <= SETTLED_DEVIATION or contender.rated_tables >= SETTLED_TABLES
+    return entrant.deviation <= SETTLED_DEVIATION or entrant.rated_tables >= SETTLED_TABLES
 
 
-def urgency(contender: Contender) -> tuple[int, float]:
+def urgency(entrant: Entrant) -> tuple[int, float]:
     """Higher plays sooner: new versions, then whoever teaches most for a second of play."""
-    if not contender.rated_tables:
-        return 2, 1 / contender.cost
+    if not entrant.rated_tables:
+        return 2, 1 / entrant.cost
     # Waiting counts too, so that everyone gets games.
-    patience = 1 + (contender.idle_seconds / _PATIENCE_SECONDS) ** 4
-    return int(contender.finalist), max(contender.gain, 1e-9) * patience / contender.cost
+    patience = 1 + (entrant.idle_seconds / _PATIENCE_SECONDS) ** 4
+    return int(entrant.finalist), max(entrant.gain, 1e-9) * patience / entrant.cost
 
 
 def choose_lineup(
-    focus: Contender, field: Sequence[Contender], seats: int, rng: Random
-) -> list[Contender]:
+    focus: Entrant, pool: Sequence[Entrant], seats: int, rng: Random
+) -> list[Entrant]:
     """No owner but the house holds two seats. The anchor fills any that are left."""
-    anchor = next(each for each in field if each.anchor)
-    rivals = [each for each in field if each is not focus and _may_join(focus, each)]
+    anchor = next(each for each in pool if each.anchor)
+    rivals = [each for each in pool if each is not focus and _may_join(focus, each)]
     lineup = [focus]
     while len(lineup) < (seats if seats > 1 else SOLO_ENTRANTS):
         owners = {each.owner_id for each in lineup}
@@ -66,7 +66,7 @@ def choose_lineup(
     return lineup
 
 
-def _may_join(focus: Contender, rival: Contender) -> bool:
+def _may_join(focus: Entrant, rival: Entrant) -> bool:
     """A slow bot meets quick ones only in its own matches, and only those with time to spare."""
     if rival.cost > max(_SLOW_TABLE_SECONDS, 2 * focus.cost):
         return False
@@ -79,18 +79,18 @@ def _may_join(focus: Contender, rival: Contender) -> bool:
     return not held_up or (rival.kind == BotKind.HOSTED and is_settled(rival)) or rival.finalist
 
 
-def _gain(first: Contender, second: Contender) -> float:
+def _gain(first: Entrant, second: Entrant) -> float:
     if not (first.rated_tables and second.rated_tables):
         return 1e6 if not second.rated_tables else 1e3 * _closeness(first, second)
     return _share(first, second) + _share(second, first)
 
 
-def _share(own: Contender, rival: Contender) -> float:
+def _share(own: Entrant, rival: Entrant) -> float:
     # A rival that it does not list is worth no more than the least that it does.
     least = min([own.gain, *own.rival_gains.values()]) * _closeness(own, rival)
     return max(own.rival_gains.get(rival.version_id, least), 1e-9)
 
 
-def _closeness(first: Contender, second: Contender) -> float:
+def _closeness(first: Entrant, second: Entrant) -> float:
     """A game tells less the more one-sided it is."""
     return 1 / math.cosh((first.rating - second.rating) / ELO_PER_LOGIT / 2) ** 2

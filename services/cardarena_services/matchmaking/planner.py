@@ -1,13 +1,13 @@
-"""Shares the workers' free slots among every ladder's contenders."""
+"""Shares the workers' free slots among every ladder's entrants."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
 from cardarena_services.features.bots.models import BotKind
-from cardarena_services.matchmaking.entrant import Contender
+from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.lineups import choose_lineup, is_settled, urgency
-from cardarena_services.matchmaking.pool import Field
+from cardarena_services.matchmaking.pool import Pool
 from cardarena_services.matchmaking.sizing import FEW_TABLES, match_size
 
 _ROUGH_DEVIATION = 12.0
@@ -29,22 +29,18 @@ class Room:
 
 @dataclass(frozen=True)
 class Pairing:
-    field: Field
-    lineup: list[Contender]
+    pool: Pool
+    lineup: list[Entrant]
     tables: int
 
 
-def plan(
-    fields: Sequence[Field], room: Room, match_seconds: float, rng: Random
-) -> Iterator[Pairing]:
-    """Most urgent first. It uses up `room` and the contenders' places as it goes."""
-    everyone = [
-        (each, field) for field in fields if not field.ladder.paused for each in field.active
-    ]
+def plan(pools: Sequence[Pool], room: Room, match_seconds: float, rng: Random) -> Iterator[Pairing]:
+    """Most urgent first. It uses up `room` and the entrants' places as it goes."""
+    everyone = [(each, pool) for pool in pools if not pool.ladder.paused for each in pool.active]
     settled = sum(is_settled(each) for each, _ in everyone)
 
-    def wants_match(focus: Contender, field: Field) -> bool:
-        if not focus.free or field.tables_left == 0 or (field.final and not focus.finalist):
+    def wants_match(focus: Entrant, pool: Pool) -> bool:
+        if not focus.free or pool.tables_left == 0 or (pool.final and not focus.finalist):
             return False
         if focus.house:
             has_room = room.house > 0
@@ -54,26 +50,26 @@ def plan(
         return has_room and (not is_settled(focus) or focus.idle_seconds > settled * rest_seconds)
 
     # A ladder with no ratings at all goes before the rest of another's newcomers.
-    blank = {id(field) for field in fields if not any(each.rated_tables for each in field.active)}
+    blank = {id(pool) for pool in pools if not any(each.rated_tables for each in pool.active)}
     waiting = sorted(
-        ((each, field) for each, field in everyone if wants_match(each, field)),
+        ((each, pool) for each, pool in everyone if wants_match(each, pool)),
         key=lambda pair: (not is_settled(pair[0]), id(pair[1]) in blank, urgency(pair[0])),
         reverse=True,
     )
     # Each round gives a bot one match, so one that can play several takes only spare slots.
     while waiting:
         paired = []
-        for focus, field in waiting:
-            lineup = wants_match(focus, field) and _lineup(focus, field, room, match_seconds, rng)
+        for focus, pool in waiting:
+            lineup = wants_match(focus, pool) and _lineup(focus, pool, room, match_seconds, rng)
             if lineup:
-                paired.append((focus, field))
-                yield _pair(lineup, field, room, match_seconds)
+                paired.append((focus, pool))
+                yield _pair(lineup, pool, room, match_seconds)
         waiting = paired
 
 
 def _lineup(
-    focus: Contender, field: Field, room: Room, match_seconds: float, rng: Random
-) -> list[Contender]:
+    focus: Entrant, pool: Pool, room: Room, match_seconds: float, rng: Random
+) -> list[Entrant]:
     """Empty if it should wait a little for a telling rival who is in another match.
 
     Otherwise each bot would be off again the moment that its match ended, and rivals would
@@ -81,27 +77,27 @@ def _lineup(
     """
     rivals = [
         each
-        for each in field.active
+        for each in pool.active
         if each.tables_left != 0 and (room.hosted > 0 or each.kind != BotKind.HOSTED)
     ]
     patient = focus.finalist or focus.deviation <= _ROUGH_DEVIATION
     if not patient or focus.idle_seconds > _MATCHES_WAITED * match_seconds:
         rivals = [each for each in rivals if each.house or each.free]
-    lineup = choose_lineup(focus, rivals, field.ladder.seats, rng)
+    lineup = choose_lineup(focus, rivals, pool.ladder.seats, rng)
     return lineup if all(each.house or each.free for each in lineup) else []
 
 
-def _pair(lineup: list[Contender], field: Field, room: Room, match_seconds: float) -> Pairing:
+def _pair(lineup: list[Entrant], pool: Pool, room: Room, match_seconds: float) -> Pairing:
     focus = lineup[0]
-    tables = match_size(lineup, field.ladder.seats, match_seconds)
-    if field.tables_left is not None:
-        tables = min(tables, field.tables_left)
-        field.tables_left -= tables
+    tables = match_size(lineup, pool.ladder.seats, match_seconds)
+    if pool.tables_left is not None:
+        tables = min(tables, pool.tables_left)
+        pool.tables_left -= tables
     room.house -= focus.house
     room.network -= not focus.house
     room.hosted -= any(each.kind == BotKind.HOSTED for each in lineup)
-    for contender in set(lineup):
-        contender.open_matches += 1
-        if contender.tables_left is not None:
-            contender.tables_left -= tables
-    return Pairing(field, lineup, tables)
+    for entrant in set(lineup):
+        entrant.open_matches += 1
+        if entrant.tables_left is not None:
+            entrant.tables_left -= tables
+    return Pairing(pool, lineup, tables)

@@ -1,4 +1,4 @@
-"""Reads who could play now, and what is already under way."""
+"""Reads who could play now."""
 
 import math
 from collections import Counter
@@ -13,6 +13,7 @@ from cardarena.v1.rating_pb2 import VersionRating
 from cardarena_services.db.database import now
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import (
+    IN_PLAY,
     Bot,
     BotKind,
     BotVersion,
@@ -22,11 +23,12 @@ from cardarena_services.features.bots.models import (
 from cardarena_services.features.bots.presence import is_live
 from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.ladders.models import Ladder
-from cardarena_services.features.matches.models import OPEN, Entrant, Match, MatchStatus
+from cardarena_services.features.matches.models import MatchStatus
+from cardarena_services.features.matches.queueing import OpenMatch, versions_voided
 from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.seasons.lifecycle import contesting_versions
 from cardarena_services.features.seasons.models import Season
-from cardarena_services.matchmaking.entrant import Contender
+from cardarena_services.matchmaking.entrant import Entrant
 
 _REST_AFTER_VOID = timedelta(seconds=3)
 _CARRYING_SECONDS_A_TURN = 40e-6
@@ -34,13 +36,13 @@ _CARRYING_SECONDS_A_TURN = 40e-6
 
 
 @dataclass
-class Field:
-    """The contenders for one ranking."""
+class Pool:
+    """The entrants for one ranking."""
 
     ladder: Ladder
     ranking_id: int
-    active: list[Contender] = field(default_factory=list)
-    on_trial: list[Contender] = field(default_factory=list)
+    active: list[Entrant] = field(default_factory=list)
+    on_trial: list[Entrant] = field(default_factory=list)
     tables_left: int | None = None
     """Of a final's budget. None for a ladder's running ranking."""
 
@@ -49,32 +51,11 @@ class Field:
         return self.tables_left is not None
 
     @property
-    def anchor(self) -> Contender:
-        return next(contender for contender in self.active if contender.anchor)
+    def anchor(self) -> Entrant:
+        return next(entrant for entrant in self.active if entrant.anchor)
 
 
-@dataclass
-class OpenMatch:
-    match: Match
-    version_ids: list[int] = field(default_factory=list)
-    hosted: bool = False
-
-
-def open_matches(session: Session) -> list[OpenMatch]:
-    found: dict[int, OpenMatch] = {}
-    for match, version_id, kind in session.exec(
-        select(Match, BotVersion.id, BotVersion.kind)
-        .join(Entrant, col(Entrant.match_id) == Match.id)
-        .join(BotVersion)
-        .where(col(Match.status).in_(OPEN))
-    ):
-        each = found.setdefault(match.id, OpenMatch(match))
-        each.version_ids.append(version_id)
-        each.hosted |= kind == BotKind.HOSTED
-    return list(found.values())
-
-
-def read_fields(
+def read_pools(
     session: Session,
     under_way: list[OpenMatch],
     ratings: Mapping[int, Mapping[int, VersionRating]],
@@ -82,7 +63,7 @@ def read_fields(
     *,
     hosting: bool = True,
     house_seconds: float = math.inf,
-) -> list[Field]:
+) -> list[Pool]:
     """`ratings` goes by ranking, then by version, and `finals` gives seasons' tables left.
 
     A finalist leaves the running ranking until its final ends. Hosted bots are left out
@@ -90,77 +71,76 @@ def read_fields(
     """
     running = select(Ranking.ladder_id, Ranking.id).where(not_(col(Ranking.final)))
     ranking_ids = dict(session.exec(running).all())
-    fields = {each.id: Field(each, ranking_ids[each.id]) for each in enabled_ladders(session)}
-    final_fields, finalists = _read_finals(session, fields, finals)
+    pools = {each.id: Pool(each, ranking_ids[each.id]) for each in enabled_ladders(session)}
+    final_pools, finalists = _read_finals(session, pools, finals)
     playing = Counter(version for each in under_way for version in set(each.version_ids))
     # Whatever voided a match, such as a bot being busy with a person, may not have passed yet.
-    voided = Match.status == MatchStatus.VOID, col(Match.finished_at) > now() - _REST_AFTER_VOID
-    resting = set(session.exec(select(Entrant.version_id).join(Match).where(*voided)))
+    resting = versions_voided(session, _REST_AFTER_VOID)
     promised: Counter[int] = Counter()
     for each in under_way:
         if each.match.status == MatchStatus.QUEUED:
             promised.update(dict.fromkeys(each.version_ids, each.match.tables))
-    in_play = col(BotVersion.status).in_((VersionStatus.ACTIVE, VersionStatus.TRIAL))
+    in_play = col(BotVersion.status).in_(IN_PLAY)
     for version, bot, presence in session.exec(
         select(BotVersion, Bot, Presence)
         .join(Bot, col(Bot.id) == BotVersion.bot_id)
         .join(Owner, col(Owner.id) == Bot.owner_id)
         .outerjoin(Presence, and_(Presence.version_id == BotVersion.id, is_live()))
         .where(in_play | col(BotVersion.id).in_(finalists), not_(col(Owner.banned)))
-        .where(col(Bot.ladder_id).in_(fields))
+        .where(col(Bot.ladder_id).in_(pools))
         .order_by(col(BotVersion.id))
     ):
-        ladder = fields[bot.ladder_id].ladder
+        ladder = pools[bot.ladder_id].ladder
         connected = version.kind == BotKind.CONNECTED
         if connected and (presence is None or ladder.hosted_only):
             continue
         if version.kind == BotKind.HOSTED and not hosting:
             continue
-        contender = _contender(ladder, bot, version)
-        contender.open_matches = playing[version.id]
-        contender.budget_seconds = house_seconds if contender.house else math.inf
-        contender.resting = version.id in resting and not contender.house
-        contender.finalist = version.id in finalists
+        entrant = _entrant(ladder, bot, version)
+        entrant.open_matches = playing[version.id]
+        entrant.budget_seconds = house_seconds if entrant.house else math.inf
+        entrant.resting = version.id in resting and not entrant.house
+        entrant.finalist = version.id in finalists
         if connected:
-            _add_presence(contender, version, presence, promised[version.id])
-        if contender.anchor and ladder.id in final_fields:
-            _enter(final_fields[ladder.id], replace(contender), ratings)
-        home = (final_fields if contender.finalist else fields)[ladder.id]
-        if version.status == VersionStatus.TRIAL and not contender.finalist:
-            home.on_trial.append(contender)
+            _add_presence(entrant, version, presence, promised[version.id])
+        if entrant.anchor and ladder.id in final_pools:
+            _enter(final_pools[ladder.id], replace(entrant), ratings)
+        home = (final_pools if entrant.finalist else pools)[ladder.id]
+        if version.status == VersionStatus.TRIAL and not entrant.finalist:
+            home.on_trial.append(entrant)
         else:
-            _enter(home, contender, ratings)
-    return [*fields.values(), *final_fields.values()]
+            _enter(home, entrant, ratings)
+    return [*pools.values(), *final_pools.values()]
 
 
 def _read_finals(
-    session: Session, fields: Mapping[int, Field], finals: Mapping[int, int]
-) -> tuple[dict[int, Field], set[int]]:
-    """An empty field for each final, by ladder, and the ids of all the finalists."""
-    final_fields, finalists = {}, set[int]()
+    session: Session, pools: Mapping[int, Pool], finals: Mapping[int, int]
+) -> tuple[dict[int, Pool], set[int]]:
+    """An empty pool for each final, by ladder, and the ids of all the finalists."""
+    final_pools, finalists = {}, set[int]()
     for season_id, tables_left in finals.items():
         season = session.get_one(Season, season_id)
-        if season.ladder_id in fields and season.ranking_id is not None:
-            ladder = fields[season.ladder_id].ladder
-            final_fields[ladder.id] = Field(ladder, season.ranking_id, tables_left=tables_left)
+        if season.ladder_id in pools and season.ranking_id is not None:
+            ladder = pools[season.ladder_id].ladder
+            final_pools[ladder.id] = Pool(ladder, season.ranking_id, tables_left=tables_left)
             finalists.update(contesting_versions(session, season))
-    return final_fields, finalists
+    return final_pools, finalists
 
 
 def _enter(
-    home: Field, contender: Contender, ratings: Mapping[int, Mapping[int, VersionRating]]
+    home: Pool, entrant: Entrant, ratings: Mapping[int, Mapping[int, VersionRating]]
 ) -> None:
-    if rated := ratings.get(home.ranking_id, {}).get(contender.version_id):
-        contender.rating, contender.deviation = rated.rating, rated.deviation
-        contender.rated_tables = rated.tables
-        contender.gain, contender.rival_gains = rated.gain, rated.rival_gains
-    home.active.append(contender)
+    if rated := ratings.get(home.ranking_id, {}).get(entrant.version_id):
+        entrant.rating, entrant.deviation = rated.rating, rated.deviation
+        entrant.rated_tables = rated.tables
+        entrant.gain, entrant.rival_gains = rated.gain, rated.rival_gains
+    home.active.append(entrant)
 
 
-def _contender(ladder: Ladder, bot: Bot, version: BotVersion) -> Contender:
+def _entrant(ladder: Ladder, bot: Bot, version: BotVersion) -> Entrant:
     house_name = bot.name.removeprefix(PREFIX) if version.kind == BotKind.HOUSE else None
     spent_seconds = version.spent_seconds + version.turns * _CARRYING_SECONDS_A_TURN
-    return Contender(
+    return Entrant(
         version_id=version.id,
         owner_id=bot.owner_id,
         kind=version.kind,
@@ -174,11 +154,9 @@ def _contender(ladder: Ladder, bot: Bot, version: BotVersion) -> Contender:
 
 
 def _add_presence(
-    contender: Contender, version: BotVersion, presence: Presence, promised_tables: int
+    entrant: Entrant, version: BotVersion, presence: Presence, promised_tables: int
 ) -> None:
-    contender.max_matches = presence.max_matches
-    contender.just_connected = presence.connected_at > (
-        version.last_played_at or version.created_at
-    )
+    entrant.max_matches = presence.max_matches
+    entrant.just_connected = presence.connected_at > (version.last_played_at or version.created_at)
     if presence.tables_left is not None:
-        contender.tables_left = max(0, presence.tables_left - promised_tables)
+        entrant.tables_left = max(0, presence.tables_left - promised_tables)

@@ -12,18 +12,21 @@ from cardarena.streams import bearer
 from cardarena.v1.rating_pb2 import GetRatingsRequest, VersionRating
 from cardarena.v1.rating_pb2_grpc import RatingServiceStub
 from cardarena_services.db.database import Database, take_lock
+from cardarena_services.features.accounts.quotas import check_one_challenge, forget_lapsed_uses
 from cardarena_services.features.bots.models import BotKind
+from cardarena_services.features.ladders.models import Rules
 from cardarena_services.features.matches import leases
-from cardarena_services.features.matches.models import Entrant, Match, Purpose, Queue
+from cardarena_services.features.matches.models import Match, Purpose, Queue
+from cardarena_services.features.matches.queueing import OpenMatch, add_match, open_matches
 from cardarena_services.features.matches.workers import forget_lapsed_workers, worker_slots
 from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK, advance_seasons
-from cardarena_services.matchmaking.entrant import Contender
+from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.gauges import Gauges
 from cardarena_services.matchmaking.lineups import SOLO_ENTRANTS
 from cardarena_services.matchmaking.planner import Room, plan
-from cardarena_services.matchmaking.pool import Field, OpenMatch, open_matches, read_fields
+from cardarena_services.matchmaking.pool import Pool, read_pools
 from cardarena_services.matchmaking.sizing import can_rotate, match_size
 from cardarena_services.runtime import metrics
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
@@ -53,9 +56,10 @@ class Scheduler:
         with self._database.writing() as session:
             take_lock(session, SCHEDULING_LOCK)
             forget_lapsed_workers(session)
+            forget_lapsed_uses(session)
             slots = worker_slots(session)
             under_way = open_matches(session)
-            fields = read_fields(
+            pools = read_pools(
                 session,
                 under_way,
                 self._ratings,
@@ -65,12 +69,12 @@ class Scheduler:
             )
             self._gauges.update(session, under_way, slots, not runner.refusal)
             if slots[Queue.NETWORK]:
-                self._queue_trials(session, fields, under_way)
+                self._queue_trials(session, pools, under_way)
             room = self._room(under_way, slots)
-            for each in plan(fields, room, self._settings.match_seconds, self._rng):
-                purpose = Purpose.FINAL if each.field.final else Purpose.LADDER
-                _queue(session, each.field, each.lineup, each.tables, purpose)
-            due = leases.sweep(session, _challenges_that_must_wait(fields, under_way))
+            for each in plan(pools, room, self._settings.match_seconds, self._rng):
+                purpose = Purpose.FINAL if each.pool.final else Purpose.LADDER
+                _queue(session, each.pool, each.lineup, each.tables, purpose)
+            due = leases.sweep(session, _challenges_that_must_wait(pools, under_way))
         # Only after the commit, or a worker could miss the row.
         for match in due:
             if slots[match.queue]:
@@ -80,15 +84,16 @@ class Scheduler:
     def queue_challenge(self, version_ids: Sequence[int], most_tables: int) -> int:
         with self._database.writing() as session:
             take_lock(session, SCHEDULING_LOCK)
-            for field in read_fields(session, open_matches(session), self._ratings, {}):
-                by_id = {contender.version_id: contender for contender in field.active}
+            for pool in read_pools(session, open_matches(session), self._ratings, {}):
+                by_id = {entrant.version_id: entrant for entrant in pool.active}
                 if version_ids and all(version in by_id for version in version_ids):
                     lineup = [by_id[version] for version in version_ids]
-                    _check_challenge(field, lineup)
-                    lineup += [field.anchor] * (field.ladder.seats - len(lineup))
-                    size = match_size(lineup, field.ladder.seats, self._settings.match_seconds)
+                    _check_challenge(pool, lineup)
+                    check_one_challenge(session, lineup[0].owner_id)
+                    lineup += [pool.anchor] * (pool.ladder.seats - len(lineup))
+                    size = match_size(lineup, pool.ladder.seats, self._settings.match_seconds)
                     tables = min(most_tables or size, size)
-                    return _queue(session, field, lineup, tables, Purpose.CHALLENGE).id
+                    return _queue(session, pool, lineup, tables, Purpose.CHALLENGE).id
         raise NotNow("those bots are not all active and online on one ladder")
 
     def _learn_ratings(self) -> None:
@@ -110,18 +115,16 @@ class Scheduler:
             self._revisions[ranking_id] = fitted.revision
 
     def _queue_trials(
-        self, session: Session, fields: list[Field], under_way: list[OpenMatch]
+        self, session: Session, pools: list[Pool], under_way: list[OpenMatch]
     ) -> None:
         """Oldest first, and with a share of the Runner that ladder matches cannot take."""
         room = self._settings.hosted_matches
         room -= sum(each.match.purpose == Purpose.TRIAL for each in under_way)
-        waiting = [(each, field) for field in fields for each in field.on_trial if each.free]
-        for candidate, field in sorted(waiting, key=lambda pair: pair[0].version_id)[
-            : max(room, 0)
-        ]:
-            seats = field.ladder.seats
-            lineup = [candidate] + [field.anchor] * max(1, seats - 1)
-            _queue(session, field, lineup, _TRIAL_DEALS * seats, Purpose.TRIAL)
+        waiting = [(each, pool) for pool in pools for each in pool.on_trial if each.free]
+        for candidate, pool in sorted(waiting, key=lambda pair: pair[0].version_id)[: max(room, 0)]:
+            seats = pool.ladder.seats
+            lineup = [candidate] + [pool.anchor] * max(1, seats - 1)
+            _queue(session, pool, lineup, _TRIAL_DEALS * seats, Purpose.TRIAL)
 
     def _room(self, under_way: list[OpenMatch], slots: Counter[Queue]) -> Room:
         busy = Counter(each.match.queue for each in under_way)
@@ -133,12 +136,12 @@ class Scheduler:
         )
 
 
-def _challenges_that_must_wait(fields: list[Field], under_way: list[OpenMatch]) -> list[int]:
+def _challenges_that_must_wait(pools: list[Pool], under_way: list[OpenMatch]) -> list[int]:
     """A connected bot first finishes the matches it has, and is given no others meanwhile."""
     room = {
         each.version_id: each.max_matches
-        for field in fields
-        for each in field.active
+        for pool in pools
+        for each in pool.active
         if each.kind == BotKind.CONNECTED
     }
     waiting = []
@@ -151,11 +154,11 @@ def _challenges_that_must_wait(fields: list[Field], under_way: list[OpenMatch]) 
     return waiting
 
 
-def _check_challenge(field: Field, lineup: Sequence[Contender]) -> None:
-    if field.ladder.paused:
-        raise NotNow(f"the {field.ladder.name} ladder is paused")
-    if len(lineup) > max(field.ladder.seats, SOLO_ENTRANTS * (field.ladder.seats == 1)):
-        raise NotNow(f"that is more bots than a match on {field.ladder.name} seats")
+def _check_challenge(pool: Pool, lineup: Sequence[Entrant]) -> None:
+    if pool.ladder.paused:
+        raise NotNow(f"the {pool.ladder.name} ladder is paused")
+    if len(lineup) > max(pool.ladder.seats, SOLO_ENTRANTS * (pool.ladder.seats == 1)):
+        raise NotNow(f"that is more bots than a match on {pool.ladder.name} seats")
     outsiders = [each for each in lineup if not each.house]
     if len(set(outsiders)) < len(outsiders):
         raise NotNow("a bot cannot play against itself")
@@ -164,23 +167,16 @@ def _check_challenge(field: Field, lineup: Sequence[Contender]) -> None:
 
 
 def _queue(
-    session: Session, field: Field, lineup: Sequence[Contender], tables: int, purpose: Purpose
+    session: Session, pool: Pool, lineup: Sequence[Entrant], tables: int, purpose: Purpose
 ) -> Match:
-    ladder = field.ladder
     match = Match(
-        ladder_id=ladder.id,
-        ranking_id=field.ranking_id if purpose in (Purpose.LADDER, Purpose.FINAL) else None,
+        **pool.ladder.model_dump(include=set(Rules.model_fields)),
+        ladder_id=pool.ladder.id,
+        ranking_id=pool.ranking_id if purpose in (Purpose.LADDER, Purpose.FINAL) else None,
         purpose=purpose,
         queue=Queue.HOUSE if all(each.house for each in lineup) else Queue.NETWORK,
-        game=ladder.game,
-        seats=ladder.seats,
-        options=ladder.options,
-        rules_version=ladder.rules_version,
         tables=tables,
         rotated=can_rotate(lineup),
     )
-    session.add(match)
-    session.flush()
-    for number, contender in enumerate(lineup):
-        session.add(Entrant(match_id=match.id, number=number, version_id=contender.version_id))
+    add_match(session, match, [each.version_id for each in lineup])
     return match

@@ -14,7 +14,7 @@ from cardarena.v1.matchmaking_pb2_grpc import (
     add_MatchmakingServiceServicer_to_server,
 )
 from cardarena_services.db.schema import open_database
-from cardarena_services.features.refusals import NotNow
+from cardarena_services.features.refusals import NotNow, OverLimit
 from cardarena_services.matchmaking.scheduler import Scheduler
 from cardarena_services.runtime.periodic import Periodic
 from cardarena_services.runtime.serving import serve_until_stopped
@@ -38,6 +38,8 @@ class MatchmakingService(MatchmakingServiceServicer):
             match_id = self._scheduler.queue_challenge(request.version_ids, request.tables)
         except NotNow as error:
             context.abort(grpc.StatusCode.FAILED_PRECONDITION, str(error))
+        except OverLimit as error:
+            context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, str(error))
         self._scheduling.wake()
         return QueueChallengeResponse(match_id=match_id)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardarena_services.features.bots.models import BotKind
-from cardarena_services.matchmaking.entrant import Contender
+from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.lineups import is_settled
 
 MAX_TABLES = 480
@@ -12,16 +12,16 @@ _LATENT_TABLES = 48
 _LATENT_SECONDS = 60
 
 
-def can_rotate(lineup: Sequence[Contender]) -> bool:
+def can_rotate(lineup: Sequence[Entrant]) -> bool:
     """A connected bot cannot be made to forget, so it never sees a deal twice."""
     return all(each.kind != BotKind.CONNECTED for each in lineup)
 
 
-def table_seconds(lineup: Sequence[Contender]) -> float:
+def table_seconds(lineup: Sequence[Entrant]) -> float:
     return sum(each.cost for each in lineup)
 
 
-def match_size(lineup: Sequence[Contender], seats: int, match_seconds: float) -> int:
+def match_size(lineup: Sequence[Entrant], seats: int, match_seconds: float) -> int:
     """About `match_seconds` of play, in whole rotations, within what each bot can take."""
     focus = lineup[0]
     if focus.table_seconds is None:

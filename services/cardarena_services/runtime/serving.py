@@ -44,6 +44,12 @@ def bearer_token(metadata: Iterable[Any] | None) -> str:
     return ""
 
 
+def client_address(settings: Settings, peer: str, forwarded_for: Iterable[str]) -> str:
+    """A client can put anything in X-Forwarded-For; only our proxy's last word counts."""
+    forwarded = ",".join(forwarded_for).rpartition(",")[2].strip()
+    return forwarded if settings.behind_proxy and forwarded else peer
+
+
 def holds_secret(metadata: Iterable[Any] | None, secret: str) -> bool:
     return hmac.compare_digest(bearer_token(metadata).encode(), secret.encode())
 

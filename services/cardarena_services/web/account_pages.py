@@ -7,13 +7,13 @@ from fastapi.responses import RedirectResponse
 
 from cardarena.errors import BadInput
 from cardarena_services.features.accounts.invites import is_invite_only
+from cardarena_services.features.bots.own_bots import account_of
 from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.refusals import Forbidden, Unauthenticated
 from cardarena_services.web.api import account
 from cardarena_services.web.errors import status_of
 from cardarena_services.web.rendering import render
 from cardarena_services.web.site import TOKEN_COOKIE, Arena, Caller, Number, Site
-from cardarena_services.web.views.bots import account_of
 from cardarena_services.web.views.ladders import facts_of
 
 router = APIRouter(prefix="/me", include_in_schema=False)

@@ -10,7 +10,6 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from cardarena_services.db.database import Database
-from cardarena_services.features.accounts.quotas import Doorkeeper
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.web import account_pages, downloads, pages
 from cardarena_services.web.api import account, games, ladders, matches
@@ -25,7 +24,7 @@ from cardarena_services.web.site import Arena
 
 def create_app(settings: Settings, database: Database) -> FastAPI:
     app = FastAPI(title="cardarena", version=version("cardarena"), docs_url=None, redoc_url=None)
-    app.state.arena = Arena(settings, database, Doorkeeper(settings))
+    app.state.arena = Arena(settings, database)
     app.state.thinkers = Semaphore(settings.table_thinkers)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Guard, settings=settings)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from cardarena_services.web.shapes import Point, SeasonStanding, Version
+from cardarena_services.features.bots.shapes import Version
+from cardarena_services.web.shapes import Point, SeasonStanding
 
 _FURTHEST_END = 120
 """How far an interval may stretch a scale, so that one new bot does not squash the rest."""

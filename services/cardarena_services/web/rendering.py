@@ -13,8 +13,8 @@ from cardarena.games import game_type
 from cardarena.kit.art import STYLES
 from cardarena.text import brief_time, counted
 from cardarena_services.db.database import now
+from cardarena_services.features.bots.shapes import Named
 from cardarena_services.web import charts
-from cardarena_services.web.shapes import Named
 
 
 def ago(moment: datetime) -> str:

@@ -30,4 +30,5 @@ def serve(settings: Settings) -> None:
         proxy_headers=False,
         timeout_graceful_shutdown=math.ceil(settings.drain_seconds),
     )
-    uvicorn.Server(config).run([listener])
+    with app.state.arena.quotas.renewing():
+        uvicorn.Server(config).run([listener])

@@ -4,17 +4,14 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, Generic, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
-from cardarena_services.features.bots.models import BotKind, VersionStatus
+from cardarena_services.features.bots.shapes import Named, Version
 from cardarena_services.features.matches.models import MatchStatus, Purpose
 from cardarena_services.features.seasons.models import SeasonStatus
+from cardarena_services.features.shapes import Shape
 
 RowT = TypeVar("RowT")
-
-
-class Shape(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True)
 
 
 class Page(BaseModel, Generic[RowT]):
@@ -29,35 +26,6 @@ class Page(BaseModel, Generic[RowT]):
         """`rows` was read with room for one more than `limit`, to learn whether more follow."""
         following = cursor_after(rows[limit - 1]) if len(rows) > limit else None
         return cls(rows=list(rows[:limit]), next_cursor=following)
-
-
-class Named(Shape):
-    owner: str
-    bot: str
-    version: int
-
-
-class Version(Named):
-    kind: BotKind
-    status: VersionStatus
-    online: bool
-    """Whether a connected bot is connected now."""
-    created_at: datetime
-    rating: float | None = None
-    low: float | None = None
-    high: float | None = None
-    """`low` to `high` is the rating's 95% interval."""
-    tables: int = 0
-    """Rated tables."""
-    provisional: bool = True
-    best_rank: int | None = None
-    worst_rank: int | None = None
-    """`best_rank` to `worst_rank` are the ranks that are plausible."""
-    beats_next: float | None = None
-    """The chance that it is truly stronger than the next version listed."""
-    fault_rate: float
-    """The share of its tables that it forfeited."""
-    seconds_per_turn: float | None
 
 
 class Standing(Version):
@@ -210,35 +178,6 @@ class Frame(Shape):
     """A cardarena.v1.Scene."""
     events: list[dict[str, Any]]
     """Each a cardarena.v1.Event, with the `text` that tells it."""
-
-
-class OwnVersion(Version):
-    status_reason: str
-    """Such as why it failed its trial."""
-
-
-class OwnBot(Shape):
-    ladder: str
-    bot: str
-    versions: list[OwnVersion]
-
-
-class Account(Shape):
-    owner: str
-    bots: list[OwnBot]
-
-
-class Note(Shape):
-    """A match in which a bot wrote something or forfeited a table."""
-
-    match: int
-    version: int
-    purpose: Purpose
-    finished_at: datetime | None
-    forfeits: int
-    fault_reason: str
-    fault_table: int | None
-    log: str
 
 
 class Refusal(Shape):

@@ -1,37 +1,37 @@
 """What every route is given: the arena's parts, and who is calling."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from cardarena_services.db.database import Database
+from cardarena_services.features.accounts.logins import Logins
 from cardarena_services.features.accounts.models import Owner
-from cardarena_services.features.accounts.quotas import Doorkeeper
+from cardarena_services.features.accounts.quotas import Quotas
+from cardarena_services.features.bots.submissions import Submissions
+from cardarena_services.runtime.serving import client_address
 from cardarena_services.runtime.settings import Settings
 
 TOKEN_COOKIE = "cardarena_token"
 MOST_ROWS = 500
 
 
-@dataclass(frozen=True)
 class Arena:
     """Open a session inside a route, not in a dependency, which would hold it across threads."""
 
-    settings: Settings
-    database: Database
-    door: Doorkeeper
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self.settings, self.database = settings, database
+        self.quotas = Quotas(settings, database)
+        self.logins = Logins(settings, database, self.quotas)
+        self.submissions = Submissions(settings, database, self.quotas)
 
     def address_of(self, request: Request) -> str:
-        forwarded_for = ",".join(request.headers.getlist("x-forwarded-for"))
-        return self.door.client_address(
-            request.client.host if request.client else "", forwarded_for
-        )
+        peer = request.client.host if request.client else ""
+        return client_address(self.settings, peer, request.headers.getlist("x-forwarded-for"))
 
     def owner_of(self, request: Request, token: str) -> Owner:
-        with self.database.reading() as session:
-            return self.door.authenticate(session, self.address_of(request), token)
+        return self.logins.authenticate(self.address_of(request), token)
 
 
 async def _arena(request: Request) -> Arena:

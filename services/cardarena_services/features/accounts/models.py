@@ -1,7 +1,8 @@
-"""Owners, and who may become one."""
+"""Owners, who may become one, and what each has used of their quotas."""
 
 from datetime import datetime
 
+from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
 
 from cardarena_services.db.columns import refers_to, serial, timestamp
@@ -32,3 +33,16 @@ class Owner(SQLModel, table=True):
     """None for the house, which nobody can act as."""
     banned: bool = False
     created_at: datetime = timestamp()
+
+
+class QuotaUse(SQLModel, table=True):
+    """One call, stream or upload, which counts against a quota until it lapses."""
+
+    __tablename__ = "quota_use"
+    __table_args__ = (Index(None, "holder", "quota"),)
+
+    id: str = Field(primary_key=True)
+    quota: str
+    holder: str
+    """An owner's name in lower case, or an address."""
+    lapses_at: datetime = Field(index=True)

@@ -1,112 +1,139 @@
-"""The limits on what strangers and owners may ask of a public service.
+"""How much one owner, or one address, may ask of the arena.
 
-Counts are kept in the process, so each replica of the Gateway or Web has its own.
+Every count is in the database, so it is the same for each replica of the Gateway and Web.
 """
 
 import asyncio
-from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from datetime import timedelta
 
-from limits import RateLimitItem, RateLimitItemPerHour, RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
-from sqlmodel import Session
+from sqlalchemy import delete, update
+from sqlalchemy.exc import SQLAlchemyError
+from sqlmodel import Session, col, func, or_, select
 
-from cardarena_services.features.accounts import owners
-from cardarena_services.features.accounts.models import Owner
-from cardarena_services.features.refusals import OverLimit, Unauthenticated
-from cardarena_services.runtime.settings import MB, Settings
+from cardarena_services.db.database import Database, now, take_lock
+from cardarena_services.features.accounts.models import Owner, QuotaUse
+from cardarena_services.features.bots.models import IN_PLAY, Bot, BotKind, BotVersion, Presence
+from cardarena_services.features.bots.presence import LAPSE, RENEW_SECONDS, is_live
+from cardarena_services.features.matches.models import OPEN, Entrant, Match, Purpose
+from cardarena_services.features.refusals import OverLimit
+from cardarena_services.runtime.periodic import Periodic
+from cardarena_services.runtime.settings import Settings
 
-_UPLOAD_MINUTES = 15
 _UPLOADS_AT_ONCE = 2
-_UPLOADS_UNPACKING = 2
-_LARGEST_UPLOADS_HELD = 16
 
 
-class Doorkeeper:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._rates = FixedWindowRateLimiter(MemoryStorage())
-        self._failed_logins = RateLimitItemPerMinute(settings.failed_logins_a_minute)
-        self._last_good_tokens: dict[int, str] = {}
-        """Hashes, by owner."""
-        self._open: Counter[tuple[str, int]] = Counter()
-        self._upload_bytes = 0
-        self.unpacking = asyncio.Semaphore(_UPLOADS_UNPACKING)
-        """Hold it to unpack an upload, which takes much memory."""
+class Quotas:
+    """Counts calls. Each has a transaction of its own, so one that is then refused counts too."""
 
-    def client_address(self, peer: str, forwarded_for: str) -> str:
-        """A client can put anything in X-Forwarded-For; only our proxy's last word counts."""
-        if self._settings.behind_proxy and forwarded_for:
-            return forwarded_for.rpartition(",")[2].strip()
-        return peer
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self._settings, self._database = settings, database
+        self._held: set[str] = set()
 
-    def sign_up(self, session: Session, address: str, name: str, invite: str) -> tuple[Owner, str]:
-        limit = RateLimitItemPerHour(self._settings.signups_an_hour)
-        self._count(limit, "sign-ups an hour from one address", address)
-        owner, token = owners.sign_up(session, name, invite)
-        self._last_good_tokens[owner.id] = owners.token_hash(token)
-        return owner, token
+    def count_sign_up(self, address: str) -> None:
+        self._count(address, self._settings.signups_an_hour, "sign-ups an hour from one address")
 
-    def authenticate(self, session: Session, address: str, token: str) -> Owner:
-        """A token that has worked here still does when a neighbour's guesses shut the address."""
-        shut = token and not self._rates.test(self._failed_logins, "logins", address)
-        if shut and owners.token_hash(token) not in list(self._last_good_tokens.values()):
-            raise OverLimit("too many wrong tokens have come from your address: wait a minute")
-        try:
-            owner = owners.authenticate(session, token)
-        except Unauthenticated:
-            if token:
-                self._rates.hit(self._failed_logins, "logins", address)
-            raise
-        self._last_good_tokens[owner.id] = owners.token_hash(token)
-        return owner
+    def count_upload(self, owner: Owner) -> None:
+        self._count(owner.name_key, self._settings.uploads_an_hour, "uploads an hour by one owner")
 
     def count_challenge(self, owner: Owner) -> None:
-        limit = RateLimitItemPerHour(self._settings.challenges_an_hour)
-        self._count(limit, "challenges an hour by one owner", str(owner.id))
+        most = self._settings.challenges_an_hour
+        self._count(owner.name_key, most, "challenges an hour by one owner")
 
-    @contextmanager
-    def streaming(self, owner: Owner) -> Iterator[None]:
-        with self._holding("streams", owner, self._settings.streams_an_owner):
-            yield
+    def streaming(self, owner: Owner) -> AbstractAsyncContextManager[None]:
+        return self._holding(owner, self._settings.streams_an_owner, "streams")
+
+    def uploading(self, owner: Owner) -> AbstractAsyncContextManager[None]:
+        return self._holding(owner, _UPLOADS_AT_ONCE, "uploads")
+
+    def renewing(self) -> Periodic:
+        """Keeps open streams and uploads counted. Those of a process that dies soon lapse."""
+        return Periodic("renewing quotas", RENEW_SECONDS, self._renew)
+
+    def _count(self, holder: str, most: int, quota: str) -> None:
+        if not self._use(quota, holder, most, timedelta(hours=1)):
+            raise OverLimit(f"the limit is {most} {quota}: try again later")
 
     @asynccontextmanager
-    async def uploading(self, owner: Owner) -> AsyncIterator[Callable[[int], None]]:
-        """An upload is held in memory while it lasts. Tell what this yields of each part's size."""
-        limit = RateLimitItemPerHour(self._settings.uploads_an_hour)
-        self._count(limit, "uploads an hour by one owner", str(owner.id))
-        held_bytes = 0
-
-        def hold(size_bytes: int) -> None:
-            nonlocal held_bytes
-            most_mb = _LARGEST_UPLOADS_HELD * self._settings.upload_mb
-            if self._upload_bytes + size_bytes > most_mb * MB:
-                raise OverLimit(f"the arena takes {most_mb} MB of uploads at once: try again soon")
-            held_bytes += size_bytes
-            self._upload_bytes += size_bytes
-
-        with self._holding("uploads", owner, _UPLOADS_AT_ONCE):
-            try:
-                async with asyncio.timeout(60 * _UPLOAD_MINUTES):
-                    yield hold
-            except TimeoutError:
-                raise OverLimit(f"an upload may take {_UPLOAD_MINUTES} minutes") from None
-            finally:
-                self._upload_bytes -= held_bytes
-
-    def _count(self, limit: RateLimitItem, what: str, who: str) -> None:
-        if not self._rates.hit(limit, what, who):
-            raise OverLimit(f"the limit is {limit.amount} {what}: try again later")
-
-    @contextmanager
-    def _holding(self, what: str, owner: Owner, most: int) -> Iterator[None]:
-        """Only for the event loop's thread."""
-        if self._open[what, owner.id] >= most:
-            raise OverLimit(f"an owner may have {most} {what} open at once")
-        self._open[what, owner.id] += 1
+    async def _holding(self, owner: Owner, most: int, quota: str) -> AsyncIterator[None]:
+        use_id = await asyncio.to_thread(self._use, quota, owner.name_key, most, LAPSE)
+        if use_id is None:
+            raise OverLimit(f"an owner may have {most} {quota} open at once")
+        self._held.add(use_id)
         try:
             yield
         finally:
-            self._open[what, owner.id] -= 1
+            self._held.remove(use_id)
+            await asyncio.to_thread(self._free, use_id)
+
+    def _use(self, quota: str, holder: str, most: int, lasting: timedelta) -> str | None:
+        """The new use's id, or None if the quota is spent."""
+        live = QuotaUse.quota == quota, QuotaUse.holder == holder, QuotaUse.lapses_at > now()
+        with self._database.writing() as session:
+            take_lock(session, f"{quota} of {holder}")
+            if session.exec(select(func.count()).where(*live)).one() >= most:
+                return None
+            use_id = secrets.token_hex(8)
+            session.add(QuotaUse(id=use_id, quota=quota, holder=holder, lapses_at=now() + lasting))
+        return use_id
+
+    def _free(self, use_id: str) -> None:
+        with suppress(SQLAlchemyError), self._database.writing() as session:
+            session.exec(delete(QuotaUse).where(col(QuotaUse.id) == use_id))
+
+    def _renew(self) -> None:
+        if held := list(self._held):
+            with self._database.writing() as session:
+                ours = update(QuotaUse).where(col(QuotaUse.id).in_(held))
+                session.exec(ours.values(lapses_at=now() + LAPSE))
+
+
+def forget_lapsed_uses(session: Session) -> None:
+    """Long after, so that what an outage let lapse can still be renewed."""
+    session.exec(delete(QuotaUse).where(col(QuotaUse.lapses_at) < now() - 100 * LAPSE))
+
+
+def check_one_challenge(session: Session, owner_id: int) -> None:
+    waiting = session.exec(
+        select(Match.id)
+        .join(Entrant)
+        .join(BotVersion)
+        .join(Bot)
+        .where(col(Match.status).in_(OPEN), Match.purpose == Purpose.CHALLENGE)
+        .where(Entrant.number == 0, Bot.owner_id == owner_id)
+    ).first()
+    if waiting is not None:
+        raise OverLimit(f"your last challenge, match {waiting}, has not ended yet")
+
+
+def check_versions_today(session: Session, bot: Bot, most: int) -> None:
+    """Each version is kept for good, and makes every later refit larger."""
+    made = session.exec(
+        select(func.count(col(BotVersion.id)))
+        .join(Bot)
+        .where(Bot.owner_id == bot.owner_id, BotVersion.created_at > now() - timedelta(days=1))
+    ).one()
+    if made > most:
+        raise OverLimit(f"the limit is {most} new versions a day by one owner: try again later")
+
+
+def check_room_for(session: Session, bot: Bot, max_bots: int) -> None:
+    """An owner's bots on one ladder count while they are hosted and in play, or online."""
+    online = select(Presence.version_id).where(is_live())
+    others = session.exec(
+        select(func.count(col(Bot.id).distinct()))
+        .join(BotVersion)
+        .where(
+            Bot.ladder_id == bot.ladder_id,
+            Bot.owner_id == bot.owner_id,
+            Bot.id != bot.id,
+            col(BotVersion.status).in_(IN_PLAY),
+            or_(BotVersion.kind == BotKind.HOSTED, col(BotVersion.id).in_(online)),
+        )
+    ).one()
+    if others >= max_bots:
+        raise OverLimit(
+            f"an owner may have {max_bots} active bots on a ladder: retire or disconnect one first"
+        )

@@ -36,6 +36,7 @@ class VersionStatus(StrEnum):
     DISQUALIFIED = "disqualified"
 
 
+IN_PLAY = (VersionStatus.ACTIVE, VersionStatus.TRIAL)
 LISTED = (VersionStatus.ACTIVE, VersionStatus.PAUSED)
 """A bot has at most one version in these, and that is the one its ladder shows."""
 

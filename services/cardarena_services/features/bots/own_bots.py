@@ -1,7 +1,6 @@
 """What an owner may see of their own bots, and do to them. Nothing here reaches another's."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 from sqlalchemy import update
 from sqlmodel import Session, and_, col, func, not_, or_, select
@@ -10,6 +9,13 @@ from cardarena.errors import BadInput, unknown
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import LISTED, Bot, BotVersion, VersionStatus
 from cardarena_services.features.bots.presence import online_versions
+from cardarena_services.features.bots.shapes import (
+    Account,
+    Note,
+    OwnBot,
+    OwnVersion,
+    version_fields,
+)
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import BotLog, Entrant, Match
@@ -19,46 +25,35 @@ from cardarena_services.features.ratings.rankings import mark_for_refit
 from cardarena_services.features.refusals import NotFound, NotNow
 
 
-@dataclass(frozen=True)
-class OwnVersion:
-    version: BotVersion
-    rating: Rating | None
-    online: bool
-    """Whether it is connected now."""
+def account_of(session: Session, owner: Owner) -> Account:
+    return Account(owner=owner.name, bots=[own for _, own in own_bots(session, owner)])
 
 
-@dataclass(frozen=True)
-class OwnBot:
-    ladder: Ladder
-    bot: Bot
-    versions: list[OwnVersion]
-    """Newest first."""
-
-
-@dataclass(frozen=True)
-class MatchNote:
-    """A match in which a version forfeited a table or wrote something."""
-
-    version_number: int
-    match: Match
-    entrant: Entrant
-    log: str
-
-
-def own_bots(session: Session, owner: Owner) -> list[OwnBot]:
+def own_bots(session: Session, owner: Owner) -> list[tuple[Bot, OwnBot]]:
+    """Each bot's versions come newest first."""
     online = online_versions(session)
     running = select(Ranking.id).where(not_(col(Ranking.final)))
     rated = and_(Rating.version_id == BotVersion.id, col(Rating.ranking_id).in_(running))
     versions: dict[int, list[OwnVersion]] = defaultdict(list)
-    for version, rating in session.exec(
-        select(BotVersion, Rating)
-        .join(Bot, col(Bot.id) == BotVersion.bot_id)
+    for bot, version, rating in session.exec(
+        select(Bot, BotVersion, Rating)
+        .join(BotVersion, col(BotVersion.bot_id) == Bot.id)
         .outerjoin(Rating, rated)
         .where(Bot.owner_id == owner.id)
         .order_by(col(BotVersion.number).desc())
     ):
-        versions[version.bot_id].append(OwnVersion(version, rating, version.id in online))
-    return [OwnBot(ladder, bot, versions[bot.id]) for ladder, bot in _bots_of(session, owner)]
+        versions[bot.id].append(
+            OwnVersion(
+                **version_fields(owner, bot, version, rating, online),
+                status_reason=version.status_reason,
+                tables_played=version.tables,
+                forfeits=version.forfeits,
+            )
+        )
+    return [
+        (bot, OwnBot(ladder=ladder.name, bot=bot.name, versions=versions[bot.id]))
+        for ladder, bot in _bots_of(session, owner)
+    ]
 
 
 def own_bot(session: Session, owner: Owner, name: str, ladder_name: str = "") -> tuple[Ladder, Bot]:
@@ -78,7 +73,7 @@ def own_bot(session: Session, owner: Owner, name: str, ladder_name: str = "") ->
 
 def match_notes(
     session: Session, bot: Bot, most: int, version_number: int = 0, *, faults_only: bool = False
-) -> list[MatchNote]:
+) -> list[Note]:
     """The latest, newest first, of one version or of all. `bot` must come from `own_bot(s)`."""
     logged = and_(BotLog.version_id == Entrant.version_id, BotLog.match_id == Entrant.match_id)
     faulted = col(Entrant.forfeits) > 0
@@ -95,7 +90,10 @@ def match_notes(
     )
     if version_number:
         notes = notes.where(BotVersion.number == version_number)
-    return [MatchNote(*row) for row in session.exec(notes)]
+    return [
+        Note(**match.model_dump(), **entrant.model_dump(), match=match.id, version=number, log=log)
+        for number, match, entrant, log in session.exec(notes)
+    ]
 
 
 def retire(session: Session, bot: Bot) -> None:

@@ -1,10 +1,12 @@
-"""Takes a bot out of the ratings as if it had never played."""
+"""What the operator can do about a bot, or about its owner."""
 
 from sqlalchemy import update
 from sqlmodel import Session, col, select
 
 from cardarena_services.db.database import take_lock
+from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import Bot, BotVersion, VersionStatus
+from cardarena_services.features.bots.own_bots import retire_all
 from cardarena_services.features.matches.models import OPEN, Entrant, Match, MatchStatus
 from cardarena_services.features.ratings.evidence import add_evidence, stored_evidence
 from cardarena_services.features.ratings.rankings import mark_for_refit
@@ -12,8 +14,17 @@ from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK
 from cardarena_services.features.seasons.models import Season, SeasonStatus
 
 
+def ban(session: Session, owner: Owner) -> None:
+    """Their results still count."""
+    owner.banned = True
+    retire_all(session, owner, "its owner was banned")
+
+
 def disqualify(session: Session, bot: Bot, reason: str) -> int:
-    """Gives the number of matches unrated. They stay in the history, as do closed seasons."""
+    """As if it had never played. Gives the number of matches unrated.
+
+    They stay in the history, as do closed seasons.
+    """
     take_lock(session, SCHEDULING_LOCK)
     own = select(Entrant.match_id).join(BotVersion).where(BotVersion.bot_id == bot.id)
     rated = col(Match.id).in_(own), col(Match.ranking_id).is_not(None)

@@ -9,7 +9,7 @@ from sqlmodel import Session, col
 
 from cardarena_services.db.database import Database, insert_into, now
 from cardarena_services.features.accounts.models import Owner
-from cardarena_services.features.accounts.quotas import Doorkeeper
+from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.archives import Code, check_upload_size, read_upload
 from cardarena_services.features.bots.entering import entering_version
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, Upload, VersionStatus
@@ -17,8 +17,13 @@ from cardarena_services.features.bots.versions import bot_named
 from cardarena_services.features.ladders.lookup import open_ladder
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.names import checked_name
+from cardarena_services.features.refusals import OverLimit
 from cardarena_services.runtime.peers import check_hosting, wake_matchmaking
-from cardarena_services.runtime.settings import Settings
+from cardarena_services.runtime.settings import MB, Settings
+
+_UPLOAD_MINUTES = 15
+_UPLOADS_UNPACKING = 2
+_LARGEST_UPLOADS_HELD = 16
 
 
 @dataclass(frozen=True)
@@ -29,39 +34,53 @@ class Submitted:
     is_new: bool
 
 
-@dataclass(frozen=True)
-class Intake:
-    settings: Settings
-    database: Database
-    door: Doorkeeper
+class Submissions:
+    """One for each process, as it bounds the memory that uploads under way take."""
+
+    def __init__(self, settings: Settings, database: Database, quotas: Quotas) -> None:
+        self._settings, self._database, self._quotas = settings, database, quotas
+        self._unpacking = asyncio.Semaphore(_UPLOADS_UNPACKING)
+        self._held_bytes = 0
 
     async def take(
         self, owner: Owner, ladder: str, bot: str, chunks: AsyncIterator[bytes], filename: str = ""
     ) -> Submitted:
         """What can be refused without the code is refused before any is read."""
+        upload = bytearray()
 
-        def store(upload: bytes) -> Submitted:
-            code = read_upload(upload, self.settings, filename)
-            with self.database.writing() as session:
-                return accept_upload(session, self.settings, owner, ladder, bot, code)
+        def store() -> Submitted:
+            code = read_upload(bytes(upload), self._settings, filename)
+            with self._database.writing() as session:
+                return accept_upload(session, self._settings, owner, ladder, bot, code)
 
-        async with self.door.uploading(owner) as hold:
-            await asyncio.to_thread(self._check_before_reading, ladder, bot)
-            upload = bytearray()
-            async for chunk in chunks:
-                check_upload_size(len(upload) + len(chunk), self.settings)
-                hold(len(chunk))
-                upload += chunk
-            async with self.door.unpacking:
-                submitted = await asyncio.to_thread(store, bytes(upload))
-        await asyncio.to_thread(wake_matchmaking, self.settings)
+        await asyncio.to_thread(self._quotas.count_upload, owner)
+        try:
+            async with self._quotas.uploading(owner), asyncio.timeout(60 * _UPLOAD_MINUTES):
+                await asyncio.to_thread(self._check_before_reading, ladder, bot)
+                async for chunk in chunks:
+                    self._hold(upload, chunk)
+                async with self._unpacking:
+                    submitted = await asyncio.to_thread(store)
+        except TimeoutError:
+            raise OverLimit(f"an upload may take {_UPLOAD_MINUTES} minutes") from None
+        finally:
+            self._held_bytes -= len(upload)
+        await asyncio.to_thread(wake_matchmaking, self._settings)
         return submitted
 
     def _check_before_reading(self, ladder: str, bot: str) -> None:
         checked_name("a bot's name", bot)
-        with self.database.reading() as session:
+        with self._database.reading() as session:
             open_ladder(session, ladder)
-        check_hosting(self.settings)
+        check_hosting(self._settings)
+
+    def _hold(self, upload: bytearray, chunk: bytes) -> None:
+        check_upload_size(len(upload) + len(chunk), self._settings)
+        most_mb = _LARGEST_UPLOADS_HELD * self._settings.upload_mb
+        if self._held_bytes + len(chunk) > most_mb * MB:
+            raise OverLimit(f"the arena takes {most_mb} MB of uploads at once: try again soon")
+        self._held_bytes += len(chunk)
+        upload += chunk
 
 
 def accept_upload(

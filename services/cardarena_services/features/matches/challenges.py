@@ -1,6 +1,6 @@
 """Unrated matches that an owner asks for."""
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
 from cardarena.errors import BadInput
 from cardarena_services.features.accounts.models import Owner
@@ -8,9 +8,8 @@ from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, Ve
 from cardarena_services.features.bots.own_bots import own_bot
 from cardarena_services.features.bots.presence import presence_of
 from cardarena_services.features.ladders.models import Ladder
-from cardarena_services.features.matches.models import OPEN, Entrant, Match, Purpose
 from cardarena_services.features.names import name_key
-from cardarena_services.features.refusals import NotFound, NotNow, OverLimit
+from cardarena_services.features.refusals import NotFound, NotNow
 
 
 def challenge_lineup(
@@ -18,18 +17,7 @@ def challenge_lineup(
 ) -> list[BotVersion]:
     """The owner's version, then its opponent's. `opponent` is BOT or OWNER/BOT."""
     ladder, bot = own_bot(session, owner, bot_name, ladder_name)
-    lineup = [_ready(session, each) for each in (bot, _opponent(session, ladder, opponent))]
-    waiting = session.exec(
-        select(Match.id)
-        .join(Entrant)
-        .join(BotVersion)
-        .join(Bot)
-        .where(col(Match.status).in_(OPEN), Match.purpose == Purpose.CHALLENGE)
-        .where(Entrant.number == 0, Bot.owner_id == owner.id)
-    ).first()
-    if waiting is not None:
-        raise OverLimit(f"your last challenge, match {waiting}, has not ended yet")
-    return lineup
+    return [_ready(session, each) for each in (bot, _opponent(session, ladder, opponent))]
 
 
 def _opponent(session: Session, ladder: Ladder, name: str) -> Bot:

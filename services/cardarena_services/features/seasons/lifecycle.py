@@ -78,6 +78,22 @@ def open_season(
     return season
 
 
+def close_season(session: Session, ladder: Ladder, *, end_final: bool) -> Season:
+    """Freeze the entries now or, with `end_final`, let the final start no more matches."""
+    take_lock(session, SCHEDULING_LOCK)
+    season = unfinished_season(session, ladder.id)
+    if season is None:
+        raise NotNow(f"{ladder.name} has no open season: open one first")
+    if end_final != (season.status == SeasonStatus.FINAL):
+        advice = "has not begun: leave out --now" if end_final else "is under way: --now ends it"
+        raise NotNow(f"the final of season {season.name} {advice}")
+    if end_final:
+        season.table_budget = 0
+    else:
+        season.closes_at = min(season.closes_at or now(), now())
+    return season
+
+
 def _begin_final(session: Session, season: Season) -> None:
     """Freeze each owner's surest strong bot: a few lucky tables do not displace a proven one."""
     lower_bound = col(Rating.rating) - Z_95 * col(Rating.deviation)

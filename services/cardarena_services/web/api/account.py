@@ -7,10 +7,10 @@ from starlette.requests import ClientDisconnect
 
 from cardarena.errors import BadInput
 from cardarena_services.features.bots import own_bots
-from cardarena_services.features.bots.submissions import Intake
-from cardarena_services.web.shapes import Account, Note, Page, Shape
+from cardarena_services.features.bots.shapes import Account, Note
+from cardarena_services.features.shapes import Shape
+from cardarena_services.web.shapes import Page
 from cardarena_services.web.site import Caller, Number, Site
-from cardarena_services.web.views.bots import account_of, notes_of
 
 router = APIRouter(tags=["Your bots"])
 
@@ -33,8 +33,7 @@ def sign_up(
     request: Request, site: Site, owner: Annotated[str, Body()], invite: Annotated[str, Body()] = ""
 ) -> SignedUp:
     """Take a name, and get its token. An invite-only arena also needs a code."""
-    with site.database.writing() as session:
-        made, token = site.door.sign_up(session, site.address_of(request), owner, invite)
+    made, token = site.logins.sign_up(site.address_of(request), owner, invite)
     return SignedUp(owner=made.name, token=token)
 
 
@@ -42,7 +41,7 @@ def sign_up(
 def account(site: Site, caller: Caller) -> Account:
     """Your bots, with each version's verdict."""
     with site.database.reading() as session:
-        return account_of(session, caller)
+        return own_bots.account_of(session, caller)
 
 
 @router.put(
@@ -58,9 +57,8 @@ async def upload(
     filename: Annotated[str, Query(description="If it ends in .py, the body is that file.")] = "",
 ) -> Uploaded:
     """Submit a zip, or one Python file, as the body. It then plays its trial."""
-    intake = Intake(site.settings, site.database, site.door)
     try:
-        taken = await intake.take(caller, ladder, bot, request.stream(), filename)
+        taken = await site.submissions.take(caller, ladder, bot, request.stream(), filename)
     except ClientDisconnect:
         raise BadInput("the upload was cut short") from None
     return Uploaded(
@@ -89,4 +87,5 @@ def logs(
 ) -> Page[Note]:
     """What a bot wrote, and why it forfeited, in its latest matches."""
     with site.database.reading() as session:
-        return Page(rows=notes_of(session, caller, ladder, bot, version, limit))
+        _, found = own_bots.own_bot(session, caller, bot, ladder)
+        return Page(rows=own_bots.match_notes(session, found, limit, version or 0))

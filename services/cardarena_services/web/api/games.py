@@ -10,8 +10,8 @@ from cardarena.games import game_names, game_type
 from cardarena.kit.art import STYLES
 from cardarena.kit.game import Card, Game
 from cardarena_services.features.refusals import NotFound
+from cardarena_services.features.shapes import Shape
 from cardarena_services.web.documents import offered_wheel, proto_files, rules_of
-from cardarena_services.web.shapes import Shape
 from cardarena_services.web.site import Site
 
 router = APIRouter(tags=["Arena"])

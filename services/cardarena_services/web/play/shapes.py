@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import Field
 
 from cardarena.kit.game import Journey
-from cardarena_services.web.shapes import Shape
+from cardarena_services.features.shapes import Shape
 
 Avatar = Literal["cat", "fox", "owl", "frog", "bear", "robot", "panda", "chick"]
 AVATARS: tuple[Avatar, ...] = get_args(Avatar)

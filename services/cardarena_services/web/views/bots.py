@@ -1,4 +1,4 @@
-"""One bot as anyone sees it, and an owner's bots as only they do."""
+"""One bot as anyone sees it."""
 
 from sqlmodel import Session
 
@@ -6,20 +6,15 @@ from cardarena.errors import unknown
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots import records
 from cardarena_services.features.bots.models import LISTED
-from cardarena_services.features.bots.own_bots import match_notes, own_bot, own_bots
 from cardarena_services.features.bots.presence import online_versions
+from cardarena_services.features.bots.shapes import Version, name_fields, version_fields
 from cardarena_services.features.bots.versions import find_bot
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.replays import public_reason
 from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.web import shapes
-from cardarena_services.web.views.ladders import (
-    facts_of,
-    interval_fields,
-    name_fields,
-    version_fields,
-)
+from cardarena_services.web.views.ladders import facts_of, interval_fields
 from cardarena_services.web.views.matches import match_page
 
 _VERSIONS_CHARTED, _LOSSES = 12, 8
@@ -48,7 +43,7 @@ class Profile:
         session = self._session
         owner, online = session.get_one(Owner, self._bot.owner_id), online_versions(session)
         versions = {
-            version.id: shapes.Version(**version_fields(owner, self._bot, version, rating, online))
+            version.id: Version(**version_fields(owner, self._bot, version, rating, online))
             for version, rating in self._rated
         }
         return shapes.BotProfile(
@@ -121,41 +116,3 @@ class Profile:
             )
             for version, at, rating, deviation, tables in sorted(points, key=lambda each: each[1])
         ]
-
-
-def account_of(session: Session, owner: Owner) -> shapes.Account:
-    online = online_versions(session)
-    bots = [
-        shapes.OwnBot(
-            ladder=own.ladder.name,
-            bot=own.bot.name,
-            versions=[
-                shapes.OwnVersion(
-                    **version_fields(owner, own.bot, each.version, each.rating, online),
-                    status_reason=each.version.status_reason,
-                )
-                for each in own.versions
-            ],
-        )
-        for own in own_bots(session, owner)
-    ]
-    return shapes.Account(owner=owner.name, bots=bots)
-
-
-def notes_of(
-    session: Session, owner: Owner, ladder: str, name: str, version: int | None, most: int
-) -> list[shapes.Note]:
-    _, bot = own_bot(session, owner, name, ladder)
-    return [
-        shapes.Note(
-            match=note.match.id,
-            version=note.version_number,
-            purpose=note.match.purpose,
-            finished_at=note.match.finished_at,
-            forfeits=note.entrant.forfeits,
-            fault_reason=note.entrant.fault_reason,
-            fault_table=note.entrant.fault_table,
-            log=note.log,
-        )
-        for note in match_notes(session, bot, most, version or 0)
-    ]

@@ -1,6 +1,6 @@
 """Ladders, their standings and their seasons."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -9,12 +9,10 @@ from sqlmodel import Session
 from cardarena.games import game_type
 from cardarena.stats import Z_95
 from cardarena_services.db.database import now
-from cardarena_services.features.accounts.models import Owner
-from cardarena_services.features.bots.models import Bot, BotVersion
 from cardarena_services.features.bots.presence import online_versions
+from cardarena_services.features.bots.shapes import Named, name_fields, version_fields
 from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.ladders.models import Ladder
-from cardarena_services.features.ratings.models import Rating
 from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.ratings.standings import pairs_among, standings
 from cardarena_services.features.seasons import lifecycle
@@ -22,29 +20,6 @@ from cardarena_services.web import shapes
 
 _STALE_AFTER = timedelta(minutes=1)
 _LEADERS = 5
-_OF_RATING = (
-    *("rating", "low", "high", "tables", "provisional"),
-    *("best_rank", "worst_rank", "beats_next"),
-)
-
-
-def name_fields(owner: Owner, bot: Bot, version: BotVersion) -> dict[str, Any]:
-    return {"owner": owner.name, "bot": bot.name, "version": version.number}
-
-
-def version_fields(
-    owner: Owner, bot: Bot, version: BotVersion, rating: Rating | None, online: Collection[int]
-) -> dict[str, Any]:
-    return {
-        **name_fields(owner, bot, version),
-        **{name: getattr(rating, name) for name in _OF_RATING if rating},
-        "kind": version.kind,
-        "status": version.status,
-        "online": version.id in online,
-        "created_at": version.created_at,
-        "fault_rate": version.forfeits / (version.tables or 1),
-        "seconds_per_turn": version.spent_seconds / version.turns if version.turns else None,
-    }
 
 
 def interval_fields(rating: float | None, deviation: float | None) -> dict[str, Any]:
@@ -94,7 +69,7 @@ def head_to_head(session: Session, ladder: Ladder, most: int) -> shapes.HeadToHe
         scores[pair.first_id, pair.second_id] = shapes.Score(games=pair.games, share=share)
         scores[pair.second_id, pair.first_id] = shapes.Score(games=pair.games, share=1 - share)
     return shapes.HeadToHead(
-        bots=[shapes.Named(**name_fields(row.owner, row.bot, row.version)) for row in rows],
+        bots=[Named(**name_fields(row.owner, row.bot, row.version)) for row in rows],
         scores=[[scores.get((one, other)) for other in ids] for one in ids],
     )
 

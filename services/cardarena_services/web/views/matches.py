@@ -10,13 +10,13 @@ from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of
 from cardarena_services.db.database import Database
 from cardarena_services.features.bots.models import Bot, BotKind
+from cardarena_services.features.bots.shapes import name_fields
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import history
 from cardarena_services.features.matches.history import NamedEntrant
 from cardarena_services.features.matches.models import Match, MatchStatus, PlayedTable
 from cardarena_services.features.matches.replays import public_reason, replay_of
 from cardarena_services.web import shapes
-from cardarena_services.web.views.ladders import name_fields
 
 _MATCHES_AT_ONCE = 100
 

@@ -1,0 +1,97 @@
+"""Bots as the arena describes them. Web gives these as they are, and the Gateway as protobuf."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import Any
+
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.matches.models import Purpose
+from cardarena_services.features.ratings.models import Rating
+from cardarena_services.features.shapes import Shape
+
+_OF_RATING = (
+    *("rating", "low", "high", "tables", "provisional"),
+    *("best_rank", "worst_rank", "beats_next"),
+)
+
+
+class Named(Shape):
+    owner: str
+    bot: str
+    version: int
+
+
+class Version(Named):
+    kind: BotKind
+    status: VersionStatus
+    online: bool
+    """Whether a connected bot is connected now."""
+    created_at: datetime
+    rating: float | None = None
+    low: float | None = None
+    high: float | None = None
+    """`low` to `high` is the rating's 95% interval."""
+    tables: int = 0
+    """Rated tables."""
+    provisional: bool = True
+    best_rank: int | None = None
+    worst_rank: int | None = None
+    """`best_rank` to `worst_rank` are the ranks that are plausible."""
+    beats_next: float | None = None
+    """The chance that it is truly stronger than the next version listed."""
+    fault_rate: float
+    """The share of its tables that it forfeited."""
+    seconds_per_turn: float | None
+
+
+class OwnVersion(Version):
+    status_reason: str
+    """Such as why it failed its trial."""
+    tables_played: int
+    forfeits: int
+    """These two count all its matches, rated or not."""
+
+
+class OwnBot(Shape):
+    ladder: str
+    bot: str
+    versions: list[OwnVersion]
+
+
+class Account(Shape):
+    owner: str
+    bots: list[OwnBot]
+
+
+class Note(Shape):
+    """A match in which a bot wrote something or forfeited a table."""
+
+    match: int
+    version: int
+    purpose: Purpose
+    finished_at: datetime | None
+    tables: int
+    forfeits: int
+    fault_reason: str
+    fault_table: int | None
+    log: str
+
+
+def name_fields(owner: Owner, bot: Bot, version: BotVersion) -> dict[str, Any]:
+    return {"owner": owner.name, "bot": bot.name, "version": version.number}
+
+
+def version_fields(
+    owner: Owner, bot: Bot, version: BotVersion, rating: Rating | None, online: Collection[int]
+) -> dict[str, Any]:
+    return {
+        **name_fields(owner, bot, version),
+        **{name: getattr(rating, name) for name in _OF_RATING if rating},
+        "kind": version.kind,
+        "status": version.status,
+        "online": version.id in online,
+        "created_at": version.created_at,
+        "fault_rate": version.forfeits / (version.tables or 1),
+        "seconds_per_turn": version.spent_seconds / version.turns if version.turns else None,
+    }

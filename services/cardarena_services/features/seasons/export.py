@@ -1,0 +1,33 @@
+"""A closed season as one zip: standings.csv, and each hosted entry's code."""
+
+from typing import IO
+from zipfile import ZipFile
+
+from cardarena.stats import Z_95
+from cardarena.text import csv_text
+from cardarena_services.db.database import Database
+from cardarena_services.features.bots.models import BotKind, Upload
+from cardarena_services.features.refusals import NotNow
+from cardarena_services.features.seasons.lifecycle import final_standings
+from cardarena_services.features.seasons.models import Season, SeasonStatus
+
+
+def export_season(database: Database, season: Season, out: IO[bytes]) -> None:
+    if season.status != SeasonStatus.CLOSED:
+        raise NotNow(f"season {season.name} has not closed yet")
+    with database.reading() as session:
+        entries = final_standings(session, season)
+    headings = "rank owner bot version status rating margin tables beats_next code"
+    with ZipFile(out, "w") as bundle:
+        rows = []
+        for entry, version, bot, owner in entries:
+            code = f"entries/{owner.name}.zip" if version.kind == BotKind.HOSTED else ""
+            if code:
+                with database.reading() as session:
+                    bundle.writestr(code, session.get_one(Upload, version.fingerprint).archive)
+            margin = entry.deviation and Z_95 * entry.deviation
+            who = owner.name, bot.name, version.number, version.status
+            rows.append(
+                (entry.rank, *who, entry.rating, margin, entry.tables, entry.beats_next, code)
+            )
+        bundle.writestr("standings.csv", csv_text(headings.split(), rows))
