@@ -167,9 +167,9 @@ def main() -> None:
             **{kind: partial(stack_rate, arena, kind) for kind in KINDS},
         }
         rows = [
-            ("house", "one turn a message", "5×"),
-            ("house", f"{batch} turns a message", "0.25×"),
-            ("a million tables stored", "house", "0.9×"),
+            ("house", "one turn a message"),
+            ("house", f"{batch} turns a message"),
+            ("a million tables stored", "house"),
         ]
         if not arguments.no_peers:
             measures |= {
@@ -177,16 +177,16 @@ def main() -> None:
                 for peer in ("connectx", "connectx_http")
             }
             rows += [
-                ("house", "connectx", "100×"),
-                ("hosted", "connectx", "25×"),
-                ("connected", "connectx_http", "50×"),
+                ("house", "connectx"),
+                ("hosted", "connectx"),
+                ("connected", "connectx_http"),
             ]
         samples = comparing.interleaved(measures, arguments.rounds)
-    comparing.print_row(f"Ours, {rules_build()}", "Rate", "Beside", "Its rate", "Ratio", "Target")
-    for ours, theirs, target in rows:
+    comparing.print_row(f"Ours, {rules_build()}", "Rate", "Beside", "Its rate", "Ratio")
+    for ours, theirs in rows:
         rates = [comparing.rate(samples[name]) for name in (ours, theirs)]
         ratio = comparing.ratio(samples[ours], samples[theirs])
-        comparing.print_row(ours, rates[0], theirs, rates[1], ratio, target)
+        comparing.print_row(ours, rates[0], theirs, rates[1], ratio)
     print(", ".join(f"{kind}: {comparing.rate(samples[kind])}" for kind in KINDS))
 
 

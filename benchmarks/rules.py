@@ -14,7 +14,6 @@ from benchmarks import comparing
 
 SECONDS = 0.6
 PEER_OF = {"richman": "dou_dizhu", "oogaah": "dou_dizhu"}
-TARGET_OF = {"shenzhen": "1×"}
 
 
 def our_rate(name: str, *, views: bool) -> float:
@@ -54,7 +53,7 @@ def main() -> None:
         )
         measures |= {(*row, "compiled"): ours, (*row, "plain"): partial(ours, **comparing.PLAIN)}
     samples = comparing.interleaved(measures, arguments.rounds)
-    comparing.print_row("Game", "What", "Compiled", "Plain", "Peer", "Its rate", "Ratio", "Target")
+    comparing.print_row("Game", "What", "Compiled", "Plain", "Peer", "Its rate", "Ratio")
     for name, kind in rows:
         peer = "uno" if kind == "views" else PEER_OF.get(name, "crazy_eights")
         compiled, plain = (samples[name, kind, build] for build in ("compiled", "plain"))
@@ -65,7 +64,6 @@ def main() -> None:
             peer,
             comparing.rate(samples[peer]),
             comparing.ratio(compiled, samples[peer]),
-            "4×" if kind == "views" else TARGET_OF.get(name, "1.5×"),
         )
 
 
