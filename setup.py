@@ -36,16 +36,20 @@ def extensions() -> list[Extension]:
 
     from mypyc.build import mypycify
 
+    sources = [str(SOURCE / name) for name in compiled["marked_sources"](SOURCE)]
+    house = [source for source in sources if "house" in Path(source).parts]
+    rules = [source for source in sources if source not in house]
     modules = mypycify(
         [
             # Only the compiled modules need to type-check, whatever else is installed.
             "--config-file=",
             "--follow-imports=silent",
-            *(str(SOURCE / name) for name in compiled["marked_sources"](SOURCE)),
+            *sources,
         ],
         opt_level=os.environ.get("MYPYC_OPT_LEVEL", "3"),
         debug_level="0",
-        group_name="cardarena.rules",
+        # Two libraries, so that a ladder can withhold the house bots' and leave the rules'.
+        separate=[(rules, "cardarena.rules"), (house, "cardarena.house.bots")],
         target_dir="build/mypyc",
     )
     if sys.platform == "linux":

@@ -18,7 +18,7 @@ from benchmarks import comparing
 from benchmarks.bare_stream import bare_rate
 from cardarena.compiled import rules_build
 from cardarena.house import house_bot
-from cardarena.match.driver import Fixture, play_leg
+from cardarena.match.driver import MatchTerms, play_leg
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import in_one_leg, plan_match
 from cardarena.match.spec import game_of
@@ -121,11 +121,11 @@ def stack_rate(arena: Stack, kind: str) -> float:
 def house_batch_size(arena: Stack) -> int:
     """The mean turns in one message to the Engine, for a house match of the size now played."""
     match = max(arena.all(Match, Match.queue == "house"), key=lambda each: each.id)
-    fixture = Fixture("m", game_of(match.spec()), None, bytes(16))
+    terms = MatchTerms("m", game_of(match.spec()), None, bytes(16))
     players = [HousePlayer(house_bot("kadi", name)) for name in ("random", "steady", "steady")]
-    (leg,) = in_one_leg(plan_match(fixture.game, 3, match.tables, fixture.secret, rotate=True))
+    (leg,) = in_one_leg(plan_match(terms.game, 3, match.tables, terms.secret, rotate=True))
     steps = []
-    outcome = play_leg(fixture, leg, players, after_step=lambda _: steps.append(1))
+    outcome = play_leg(terms, leg, players, after_step=lambda _: steps.append(1))
     return round(sum(outcome.turns) / len(steps))
 
 

@@ -10,7 +10,10 @@ from cardarena.errors import BadInput, CardarenaError, IllegalAction
 from cardarena.games import game_names, load
 from cardarena.kit.game import Game
 from cardarena.kit.state import State
+from cardarena.moved import keep_old_paths
 from cardarena.turn import Turn
+
+keep_old_paths()
 
 __all__ = [
     "BadInput",

@@ -5,7 +5,7 @@ import secrets
 from sqlmodel import select
 
 from cardarena.house import house_bot
-from cardarena.match.driver import Fixture, Outcome, play_leg
+from cardarena.match.driver import MatchTerms, Outcome, play_leg
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import plan_match
 from cardarena.match.spec import game_of
@@ -61,13 +61,13 @@ def claim(database, match_id, lease_seconds=600):
 
 def play_and_store(database, match, bots, seed=0):
     """`bots` holds a HouseBot, or the name of one, to play each entrant's part."""
-    fixture = Fixture("m", game_of(match.spec()), None, seed.to_bytes(16))
+    terms = MatchTerms("m", game_of(match.spec()), None, seed.to_bytes(16))
     players = [
         HousePlayer(house_bot(match.game, bot) if isinstance(bot, str) else bot) for bot in bots
     ]
     outcome = Outcome.empty(len(bots))
-    for leg in plan_match(fixture.game, len(bots), match.tables, fixture.secret, rotate=True):
-        outcome.add(play_leg(fixture, leg, players))
+    for leg in plan_match(terms.game, len(bots), match.tables, terms.secret, rotate=True):
+        outcome.add(play_leg(terms, leg, players))
     with database.writing() as session:
         return record_result(session, match, outcome, [""] * len(bots))
 

@@ -16,7 +16,7 @@ def test_every_card_has_its_own_self_contained_picture_in_every_style(game):
     pictures = set()
     for style in STYLES:
         for code in names:
-            root = ElementTree.fromstring(card_svg(game, code, style))
+            root = ElementTree.fromstring(card_svg(game_type(game), code, style))
             assert root.get("viewBox") == "0 0 100 140"
             for element in root.iter():
                 assert element.tag.split("}")[1] in SHAPES
@@ -30,7 +30,7 @@ def test_every_card_has_its_own_self_contained_picture_in_every_style(game):
 )
 def test_an_unknown_game_code_or_style_is_bad_input(asked):
     with pytest.raises(BadInput):
-        card_svg(*asked)
+        card_svg(game_type(asked[0]), *asked[1:])
 
 
 def test_a_plain_face_shows_the_glyph_as_text():

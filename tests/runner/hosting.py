@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import cardarena
 from cardarena.house import house_bot
-from cardarena.match.driver import Fixture, Outcome, play_leg
+from cardarena.match.driver import MatchTerms, Outcome, play_leg
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import plan_match
 from cardarena.match.spec import clock_of
@@ -104,11 +104,11 @@ class Runner:
     def play(self, files, *, tables=1, bank=10.0, withhold=False):
         """Two tables are one deal, played once from each seat. It leaves the bot choices."""
         game = cardarena.load("kadi", seats=2)
-        fixture = Fixture("1", game, clock_of(bank, 0.01), bytes(16))
+        terms = MatchTerms("1", game, clock_of(bank, 0.01), bytes(16))
         outcome = Outcome.empty(2)
         with closing(self.player(files, withhold=withhold)) as player:
             players = [player, HousePlayer(house_bot("kadi", "steady"))]
-            for leg in plan_match(game, 2, tables, fixture.secret, rotate=True):
-                outcome.add(play_leg(fixture, leg, players))
+            for leg in plan_match(game, 2, tables, terms.secret, rotate=True):
+                outcome.add(play_leg(terms, leg, players))
         reasons = [each.fault.reason for table in outcome.tables for each in table.forfeits]
         return Played(reasons, player.log, outcome.spent_seconds[0])

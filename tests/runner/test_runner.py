@@ -11,7 +11,7 @@ import grpc
 import pytest
 
 import cardarena
-from cardarena.match.driver import Fixture
+from cardarena.match.driver import MatchTerms
 from cardarena.match.spec import clock_of
 from cardarena_services.remote import OurFault
 from cardarena_services.runner.runtime import Runtime
@@ -23,7 +23,7 @@ from tests.arena.servers import program
 from tests.runner.hosting import bot_that, is_running
 from tests.support import CARDARENA, wait_until
 
-START = Fixture("1", cardarena.load("kadi"), clock_of(), bytes(16)).start_for(0, 1)
+START = MatchTerms("1", cardarena.load("kadi"), clock_of(), bytes(16)).start_for(0, 1)
 
 PYTHON_BOT = """
 import asyncio, sqlite3, tempfile

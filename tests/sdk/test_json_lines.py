@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cardarena
-from cardarena.match.driver import Fixture, play_leg
+from cardarena.match.driver import MatchTerms, play_leg
 from cardarena.match.plan import plan_match
 from cardarena.match.spec import clock_of
 from cardarena.sdk.players import player_for
@@ -67,7 +67,7 @@ def test_whatever_a_bot_writes_is_at_worst_its_own_fault(tmp_path_factory, noise
     game, secret = cardarena.load("shenzhen"), bytes(16)
     (leg,) = plan_match(game, 1, 1, secret, rotate=False)
     with closing(player_for(source, game.name)) as player:
-        (table,) = play_leg(Fixture("m", game, clock_of(), secret), leg, [player]).tables
+        (table,) = play_leg(MatchTerms("m", game, clock_of(), secret), leg, [player]).tables
     (forfeit,) = table.forfeits
     assert len(forfeit.fault.reason.splitlines()) == 1
     assert len(forfeit.fault.reason) <= 300

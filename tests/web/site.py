@@ -10,7 +10,7 @@ import uvicorn
 from sqlmodel import select
 
 from cardarena.house import house_bot
-from cardarena.match.driver import Fixture, play_leg
+from cardarena.match.driver import MatchTerms, play_leg
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import plan_match
 from cardarena.match.spec import game_of
@@ -109,7 +109,7 @@ class History:
         styles = ["beginner" if game.solo else "random", *["steady"] * (match.tables - 1)]
         players = [HousePlayer(house_bot(game.name, style)) for style in styles]
         [leg] = plan_match(game, len(players), match.tables, secret, rotate=False)
-        outcome = play_leg(Fixture(str(match.id), game, None, secret), leg, players)
+        outcome = play_leg(MatchTerms(str(match.id), game, None, secret), leg, players)
         if faulty:
             _forfeit_first_table(game, outcome)
         with self.database.writing() as session:

@@ -7,8 +7,8 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
-from cardarena.games import game_names
-from cardarena.kit.tutorial import LEARNER, tutorial_of
+from cardarena.games import game_names, tutorial_of
+from cardarena.kit.tutorial import LEARNER
 from cardarena.match.replay import Replay
 from cardarena_services.db.database import now
 from cardarena_services.features.people.models import Sitting

@@ -6,10 +6,9 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from cardarena.games import game_names, game_type
+from cardarena.games import game_names, game_type, tutorial_of
 from cardarena.house import house_bot
 from cardarena.kit.chance import secret_from
-from cardarena.kit.tutorial import tutorial_of
 from cardarena.turn import Turn
 from cardarena_services.features.people.tables import find_sitting
 from cardarena_services.web.play import seating

@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import cardarena
+from cardarena import house
 from cardarena.compiled import BUILDS, compiling_allowed
+from cardarena.games import game_names, game_type
 from cardarena.sdk.child import TRACEBACK_VARIABLE
 from cardarena.sdk.process import BotFault
 from cardarena.v1.play_pb2 import FaultKind
@@ -101,7 +103,7 @@ class Runtime:
         if (_SERVICES.parent.parent / "pyproject.toml").exists():
             hidden.append(_SERVICES.parent.parent)
         # A checkout's compiled build holds house code too. Without it, the rules run plain.
-        hidden += [_LIBRARY / "house", *_LIBRARY.glob("games/*/house"), BUILDS] if withhold else []
+        hidden += [*_house_folders(), BUILDS] if withhold else []
         paths: dict[str, list[str]] = {"list": [], "read": []}
         if str(_LIBRARY.parent) in sys.path:
             paths["list"].append(str(_LIBRARY.parent))
@@ -109,6 +111,14 @@ class Runtime:
             for access, path in _all_but(root, _real(hidden)):
                 paths[access].append(str(path))
         return paths
+
+
+def _house_folders() -> Iterator[str]:
+    """They hold the house bots' source, bytecode, weights and compiled library."""
+    yield from house.__path__
+    for kind in map(game_type, game_names()):
+        if kind.parts.house:
+            yield from kind.parts.module("house").__path__
 
 
 def _listed(setting: str) -> list[str]:

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from cardarena.games import game_type
 from cardarena_services.runtime.settings import Settings
 
 # A wheel's build copies the files in (see setup.py). A checkout has the originals.
@@ -41,7 +41,7 @@ def offered_wheel(settings: Settings) -> Path | None:
 
 @cache
 def rules_of(game: str) -> Rules:
-    markdown = files(f"cardarena.games.{game}").joinpath("rules.md").read_text(encoding="utf-8")
+    markdown = game_type(game).parts.text("rules_page")
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = parser.parse(markdown.partition("\n")[2])
     sections = {}

@@ -25,7 +25,7 @@ async def card(game: str, style: str, code: str) -> Response:
     if code != HIDDEN and all(card.code != code for card in kind.cards):
         raise NotFound(f"{kind.name} has no card {code[:40]!r}")
     cached = {"Cache-Control": "public, max-age=86400"}
-    return Response(card_svg(kind.name, code, style), headers=cached, media_type="image/svg+xml")
+    return Response(card_svg(kind, code, style), headers=cached, media_type="image/svg+xml")
 
 
 @router.get("/proto/{name:path}")

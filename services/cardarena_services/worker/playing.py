@@ -9,7 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import col, select
 
 from cardarena.errors import CardarenaError
-from cardarena.match.driver import Fixture, Outcome, play_leg
+from cardarena.match.driver import MatchTerms, Outcome, play_leg
 from cardarena.match.plan import fresh_secret, in_one_leg, plan_match
 from cardarena.match.player import Player
 from cardarena.match.spec import fault_name, game_of
@@ -75,9 +75,11 @@ class _Attempt:
     def _play(self, ladder: Ladder, players: list[Player]) -> tuple[Outcome, list[str]]:
         match = self._match
         # Fresh deals for each attempt, as a bot may have seen the last one's.
-        fixture = Fixture(match.attempt_name, game_of(match.spec()), ladder.clock(), fresh_secret())
+        terms = MatchTerms(
+            match.attempt_name, game_of(match.spec()), ladder.clock(), fresh_secret()
+        )
         legs = plan_match(
-            fixture.game, len(players), match.tables, fixture.secret, rotate=match.rotated
+            terms.game, len(players), match.tables, terms.secret, rotate=match.rotated
         )
         if all(player.house for player in players):
             legs = in_one_leg(legs)
@@ -87,7 +89,7 @@ class _Attempt:
             for player in players:
                 stack.enter_context(closing(player))
             for leg in legs:
-                outcome.add(play_leg(fixture, leg, players, referee, self._check_lease))
+                outcome.add(play_leg(terms, leg, players, referee, self._check_lease))
         return outcome, [log_of(player) for player in players]
 
     def _players(self) -> tuple[Ladder, list[Player]]:

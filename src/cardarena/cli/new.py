@@ -1,7 +1,6 @@
 """`cardarena new`."""
 
 import shlex
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
@@ -26,13 +25,13 @@ def new(
     game = game_type(game_name)
     if language.lower() not in LANGUAGES:
         raise unknown("language", language, LANGUAGES)
-    starter = files(f"cardarena.games.{game.name}").joinpath("starter.py").read_bytes()
+    starter = game.parts.text("starter")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for path in folder.iterdir():
             if path.name.lower() in (MAIN_FILE, MANIFEST):
                 raise BadInput(f"{path} already exists: choose another folder")
-        with (folder / MAIN_FILE).open("xb") as file:
+        with (folder / MAIN_FILE).open("x", encoding="utf-8") as file:
             file.write(starter)
     except OSError as error:
         raise BadInput(f"cannot start a bot in {folder}: {error.strerror}") from None

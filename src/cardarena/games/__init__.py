@@ -10,6 +10,7 @@ from cardarena.errors import unknown
 if TYPE_CHECKING:
     from cardarena.kit.game import Game
     from cardarena.kit.options import OptionValue
+    from cardarena.kit.tutorial import Tutorial
 
 # Each name is a package here that exports its Game subclass as GAME.
 _REGISTRY = (
@@ -39,3 +40,8 @@ def load(
 ) -> Game[Any, Any]:
     """A game ready to deal: by default with its ladder's seats and the newest rules."""
     return game_type(name)(seats, options, rules_version)
+
+
+def tutorial_of(game: str) -> Tutorial | None:
+    parts = game_type(game).parts
+    return parts.module("tutorial").TUTORIAL if parts.tutorial else None

@@ -1,10 +1,5 @@
-"""The built-in bots.
+"""What all games' house bots share, and finding one by name. Each game keeps its own."""
 
-Each game has a module or package here that lists its own as BOTS, any behaviours
-that users may mix as BEHAVIOURS, and its search by playouts as SEARCH.
-"""
-
-from importlib import import_module
 from types import ModuleType
 
 from cardarena.errors import BadInput, unknown
@@ -52,4 +47,4 @@ def house_bot(game: str, name: str) -> HouseBot:
 
 
 def _module_of(game: str) -> ModuleType:
-    return import_module(f"cardarena.games.{game_type(game).name}.house")
+    return game_type(game).parts.module("house")

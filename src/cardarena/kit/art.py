@@ -1,23 +1,18 @@
-"""Cards as SVG. A game draws its own with `face(card, bold)` in its package's `art.py`."""
+"""Cards as SVG. A game draws its own with `face(card, bold)` in the part `art`."""
 
-from collections.abc import Callable
-from functools import cache
 from html import escape
-from importlib import import_module
-from importlib.util import find_spec
+from typing import Any
 
 from cardarena.errors import unknown
-from cardarena.games import game_type
 from cardarena.kit import svg
-from cardarena.kit.game import HIDDEN, Card
+from cardarena.kit.game import HIDDEN, Card, Game
 
 STYLES: tuple[str, ...] = ("classic", "bold")
 """The first is the default. The second has large indices and high contrast, for small screens."""
 
 
-def card_svg(game: str, code: str, style: str) -> str:
+def card_svg(kind: type[Game[Any, Any]], code: str, style: str) -> str:
     """A standalone picture, 100 by 140, that needs no style sheet. The code "?" gives the back."""
-    kind = game_type(game)
     if style not in STYLES:
         raise unknown("card style", style, STYLES)
     cards = {card.code: card for card in kind.cards}
@@ -25,7 +20,8 @@ def card_svg(game: str, code: str, style: str) -> str:
     if code == HIDDEN:
         name, picture = "face-down card", _back(bold)
     elif code in cards:
-        name, picture = cards[code].name, _painter(kind.name)(cards[code], bold)
+        face = kind.parts.module("art").face if kind.parts.art else plain_face
+        name, picture = cards[code].name, face(cards[code], bold)
     else:
         raise unknown(f"{kind.name} card", code, cards)
     return (
@@ -40,12 +36,6 @@ def plain_face(card: Card, bold: bool) -> str:
     ink = svg.INKS[card.colour]
     index = svg.text(card.glyph, 6, 30 if bold else 22, 28 if bold else 19, ink, anchor="start")
     return svg.blank(bold) + index + svg.text(card.glyph, 50, 92, 32, ink)
-
-
-@cache
-def _painter(game: str) -> Callable[[Card, bool], str]:
-    module = f"cardarena.games.{game}.art"
-    return import_module(module).face if find_spec(module) else plain_face
 
 
 def _back(bold: bool) -> str:

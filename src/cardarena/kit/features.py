@@ -48,6 +48,6 @@ class Features:
         self.seats((seat,) if present else ())
 
     def around(self, by_seat: Sequence[T], absent: T) -> list[T]:
-        """The viewer's entry first, then up the seats, then `absent` for each empty chair."""
+        """The viewer's entry first, then up the seats, then `absent` for each empty seat."""
         padding = [absent] * (self._most_seats - self._seats)
         return [*by_seat[self._viewer :], *by_seat[: self._viewer], *padding]

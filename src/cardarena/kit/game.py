@@ -6,12 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, Literal, Protocol, TypeVar
 
 from cardarena.errors import BadInput
 from cardarena.kit.chance import Chance, secret_from
+from cardarena.kit.log import NOBODY, Happening
 from cardarena.kit.options import Option, OptionValue, option_text, read_options
-from cardarena.kit.state import NOBODY, Happening, State
+from cardarena.kit.parts import NO_PARTS, Parts
 
 if TYPE_CHECKING:
     from google.protobuf.message import Message
@@ -19,7 +20,14 @@ if TYPE_CHECKING:
     from cardarena.v1.event_pb2 import Event
     from cardarena.v1.scene_pb2 import Scene
 
-StateT = TypeVar("StateT", bound=State)
+
+class _InPlay(Protocol):
+    """A State, of which this module needs no more. A State knows its Game."""
+
+    over: bool
+
+
+StateT = TypeVar("StateT", bound=_InPlay)
 ViewT = TypeVar("ViewT", bound="Message")
 
 HIDDEN = "?"
@@ -62,6 +70,7 @@ class Game(ABC, Generic[StateT, ViewT]):
     phrases: ClassVar[Mapping[str, str]]
     """For each kind of event, a sentence with {seat}, {cards}, {target}, {amount} or {detail}."""
     view_type: type[ViewT]
+    parts: ClassVar[Parts] = NO_PARTS
 
     def __init__(
         self,
@@ -167,7 +176,6 @@ class Game(ABC, Generic[StateT, ViewT]):
         """How the event moved cards, where two scenes cannot show it: face-down cards are alike."""
         return []
 
-    @abstractmethod
     def configure(self) -> None:
         """Finish `options`, refuse any that clash, and prepare whatever tables share."""
 

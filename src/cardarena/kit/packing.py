@@ -19,7 +19,7 @@ _SMALL: Final = 256
 _MOST_COPIES: Final = 16
 
 
-class Field:
+class FieldPieces:
     """The pieces of one field, each made when it is first wanted."""
 
     def __init__(self, message_type: Any, name: str, words: Sequence[str]) -> None:
@@ -78,7 +78,7 @@ class Form:
 
     def __init__(self, message_type: Any, **vocabularies: Sequence[str]) -> None:
         self.fields = {
-            sys.intern(name): Field(message_type, name, vocabularies.get(name, ()))
+            sys.intern(name): FieldPieces(message_type, name, vocabularies.get(name, ()))
             for name in message_type.DESCRIPTOR.fields_by_name
         }
 

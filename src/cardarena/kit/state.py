@@ -3,48 +3,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
-
-from mypy_extensions import mypyc_attr
+from typing import TYPE_CHECKING, Any
 
 from cardarena.errors import IllegalAction
+from cardarena.kit.game import Game
+from cardarena.kit.log import ALONE, EVERYONE, NOBODY, Happening
 
 if TYPE_CHECKING:
-    from cardarena.kit.game import Game
     from cardarena.v1.event_pb2 import Event
     from cardarena.v1.scene_pb2 import Scene
 
-NOBODY: Final = -1
-"""In place of a seat."""
-
-EVERYONE: Final = -1
-"""As a mask of seats, in which seat n is bit n."""
-
-ALONE: Final = [[card] for card in range(64)]
-"""By card: a list of it alone, to log. Logs never change their lists, so they can share them."""
-
-
-@mypyc_attr(acyclic=True)
-class Happening:
-    """A line of a table's log. All seats learn of it; those in `seen_by` see its cards."""
-
-    def __init__(
-        self,
-        kind: str,
-        seat: int = NOBODY,
-        cards: list[int] | None = None,
-        target: int = NOBODY,
-        amount: int = 0,
-        detail: str = "",
-        seen_by: int = EVERYONE,
-    ) -> None:
-        self.kind = kind
-        self.seat = seat
-        self.cards = cards
-        self.target = target
-        self.amount = amount
-        self.detail = detail
-        self.seen_by = seen_by
+__all__ = ["ALONE", "EVERYONE", "NOBODY", "Happening", "State"]
 
 
 class State:

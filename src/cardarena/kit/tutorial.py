@@ -1,11 +1,7 @@
-"""A guided table on a fixed deal. A game has one as TUTORIAL in its package's `tutorial.py`."""
+"""A guided table on a fixed deal. A game has one as TUTORIAL in the part `tutorial`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
-from importlib.util import find_spec
-
-from cardarena.games import game_type
 
 LEARNER = 0
 """The learner's seat."""
@@ -32,8 +28,3 @@ class Tutorial:
     def script(self) -> list[str]:
         """Every seat's actions, in order. It may stop before the table's end."""
         return [name for each in self.lessons for name in (each.action, *each.replies.split())]
-
-
-def tutorial_of(game: str) -> Tutorial | None:
-    module = f"cardarena.games.{game_type(game).name}.tutorial"
-    return import_module(module).TUTORIAL if find_spec(module) else None

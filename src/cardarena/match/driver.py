@@ -18,19 +18,21 @@ from cardarena.v1.play_pb2 import Clock, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Ready
 
 
-class Stepper(Protocol):
+class AnyReferee(Protocol):
+    """A Referee in this process, or the Engine's."""
+
     def step(self, replies: Sequence[Reply] = ()) -> Step: ...
 
 
-Officiate = Callable[[Setup], AbstractContextManager[Stepper]]
+OpenReferee = Callable[[Setup], AbstractContextManager[AnyReferee]]
 
 
-def in_process(setup: Setup) -> AbstractContextManager[Stepper]:
+def in_process(setup: Setup) -> AbstractContextManager[AnyReferee]:
     return nullcontext(Referee(setup))
 
 
 @dataclass(frozen=True)
-class Fixture:
+class MatchTerms:
     """What stays the same through a match's legs."""
 
     name: str
@@ -69,19 +71,19 @@ class Outcome:
 
 
 def play_leg(
-    fixture: Fixture,
+    terms: MatchTerms,
     leg: Leg,
     players: Sequence[Player],
-    officiate: Officiate = in_process,
+    open_referee: OpenReferee = in_process,
     after_step: Callable[[Step], None] = lambda step: None,
 ) -> Outcome:
     """Play the leg's tables to their end. `after_step` may raise to abandon them."""
-    ends = [MatchEnd(match=fixture.name) for _ in players]
+    ends = [MatchEnd(match=terms.name) for _ in players]
     with ThreadPoolExecutor(len(players)) as pool, _seated(ends) as seated:
         readies = []
         for entrant, player in enumerate(players):
             seated.append(player)
-            readies.append(player.start(fixture.start_for(entrant, len(leg))))
+            readies.append(player.start(terms.start_for(entrant, len(leg))))
 
         def put(ask: Ask) -> Reply:
             ready = readies[ask.entrant]
@@ -90,7 +92,7 @@ def play_leg(
             return players[ask.entrant].play(ask.batch)
 
         tables: list[TableResult] = []
-        with officiate(_setup(fixture, leg, players, readies)) as referee:
+        with open_referee(_setup(terms, leg, players, readies)) as referee:
             step = referee.step()
             while True:
                 # Copies, as a part of a message keeps all of it in memory.
@@ -110,15 +112,15 @@ def play_leg(
     )
 
 
-def _setup(fixture: Fixture, leg: Leg, players: Sequence[Player], readies: list[Ready]) -> Setup:
+def _setup(terms: MatchTerms, leg: Leg, players: Sequence[Player], readies: list[Ready]) -> Setup:
     entrants = [
         Entrant(house=player.house, wants_events=ready.wants_events)
         for player, ready in zip(players, readies, strict=True)
     ]
     return Setup(
-        match=fixture.name,
-        game=spec_of(fixture.game),
-        clock=fixture.clock,
+        match=terms.name,
+        game=spec_of(terms.game),
+        clock=terms.clock,
         entrants=entrants,
         tables=leg,
     )

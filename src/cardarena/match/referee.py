@@ -11,22 +11,22 @@ from cardarena.kit.chance import SECRET_BYTES
 from cardarena.kit.state import State
 from cardarena.match.clock import Bank
 from cardarena.match.spec import duration, fault, game_of, seconds, timeout_fault
-from cardarena.match.table import Chair, Table
+from cardarena.match.table import Seat, Table
 from cardarena.v1.engine_pb2 import Entrant, Forfeit, Reply, Setup, Step, TableResult
 from cardarena.v1.play_pb2 import Answer, Batch, Fault, FaultKind, TableEnd
 
 _LEGAL_ACTIONS_QUOTED = 8
 
 
-class _Contestant:
-    def __init__(self, entrant: Entrant, bank: Bank | None) -> None:
-        self.house = entrant.house
-        self.wants_events = entrant.wants_events
+class _EntrantState:
+    def __init__(self, declared: Entrant, bank: Bank | None) -> None:
+        self.house = declared.house
+        self.wants_events = declared.wants_events
         self.bank = bank
-        self.chairs: dict[int, Chair] = {}
+        self.seats: dict[int, Seat] = {}
         """By table number, while that table is open to this entrant."""
-        self.due: dict[int, Chair] = {}
-        self.asked: dict[int, Chair] = {}
+        self.due: dict[int, Seat] = {}
+        self.asked: dict[int, Seat] = {}
         self.untold: list[TableEnd] = []
         self.turns = 0
         self.spent_seconds = 0.0
@@ -45,18 +45,18 @@ class Referee:
         _check_seating(setup, self.game.seats)
         self._match = setup.match
         timed = setup.HasField("clock")
-        self._contestants = [
-            _Contestant(entrant, Bank(setup.clock) if timed and not entrant.house else None)
+        self._entrants = [
+            _EntrantState(entrant, Bank(setup.clock) if timed and not entrant.house else None)
             for entrant in setup.entrants
         ]
-        self._waiting_on: list[_Contestant] = []
+        self._waiting_on: list[_EntrantState] = []
         self._results: list[TableResult] = []
         # Logs are most of a table's memory, and only events and a person's table read them.
         self._keeps_logs = len(setup.tables) == 1 or any(e.wants_events for e in setup.entrants)
         self._tables = {plan.table: Table(self.game, plan) for plan in setup.tables}
         for table in self._tables.values():
-            for chair in table.chairs:
-                self._contestants[chair.entrant].chairs[table.number] = chair
+            for seat in table.seats:
+                self._entrants[seat.entrant].seats[table.number] = seat
             for board in table.boards:
                 self._advance(board)
 
@@ -67,144 +67,144 @@ class Referee:
 
     def forfeits(self, table: int) -> list[Forfeit]:
         """Who has forfeited a table so far, and why."""
-        return [chair.forfeit for chair in self._tables[table].chairs if chair.forfeit is not None]
+        return [seat.forfeit for seat in self._tables[table].seats if seat.forfeit is not None]
 
     def step(self, replies: Sequence[Reply] = ()) -> Step:
         """Take a reply to each ask of the last step. The match is over when none is asked."""
         if len(replies) != len(self._waiting_on):
             raise BadInput(f"{len(self._waiting_on)} replies are due, not {len(replies)}")
-        for contestant, reply in zip(self._waiting_on, replies, strict=True):
-            self._hear(contestant, reply)
+        for entrant, reply in zip(self._waiting_on, replies, strict=True):
+            self._hear(entrant, reply)
         step = Step(results=self._results)
         self._results = []
-        due = [contestant for contestant in self._contestants if contestant.due]
-        self._waiting_on = [contestant for contestant in due if contestant.house] or due
-        for contestant in self._waiting_on:
-            self._ask(contestant, step.asks.add(entrant=self._contestants.index(contestant)).batch)
+        due = [entrant for entrant in self._entrants if entrant.due]
+        self._waiting_on = [entrant for entrant in due if entrant.house] or due
+        for entrant in self._waiting_on:
+            self._ask(entrant, step.asks.add(entrant=self._entrants.index(entrant)).batch)
         if not due:
-            for each in self._contestants:
+            for each in self._entrants:
                 spent = duration(each.spent_seconds)
                 step.summaries.add(turns=each.turns, spent=spent, ended=each.untold)
         return step
 
-    def _ask(self, contestant: _Contestant, batch: Batch) -> None:
-        contestant.asked, contestant.due = contestant.due, {}
-        contestant.turns += len(contestant.asked)
+    def _ask(self, entrant: _EntrantState, batch: Batch) -> None:
+        entrant.asked, entrant.due = entrant.due, {}
+        entrant.turns += len(entrant.asked)
         batch.match = self._match
-        batch.ended.extend(contestant.untold)
-        contestant.untold = []
-        if contestant.bank is not None:
-            batch.time_left.CopyFrom(duration(contestant.bank.allowance(len(contestant.asked))))
+        batch.ended.extend(entrant.untold)
+        entrant.untold = []
+        if entrant.bank is not None:
+            batch.time_left.CopyFrom(duration(entrant.bank.allowance(len(entrant.asked))))
         names, view_of, add_turn = self.game.actions, self.game.packed_view, batch.turns.add
-        for table, chair in contestant.asked.items():
-            state = chair.state
-            chair.turns += 1
+        for table, seat in entrant.asked.items():
+            state = seat.state
+            seat.turns += 1
             turn = add_turn(
                 table=table,
-                number=chair.turns,
-                seat=chair.seat,
-                view=view_of(state, chair.seat),
+                number=seat.turns,
+                seat=seat.number,
+                view=view_of(state, seat.number),
                 legal=[names[action] for action in state.legal()],
             )
-            if contestant.wants_events:
-                turn.events.extend(state.events(chair.seat, chair.events_told))
-                chair.events_told = len(state.log)
+            if entrant.wants_events:
+                turn.events.extend(state.events(seat.number, seat.events_told))
+                seat.events_told = len(state.log)
 
-    def _hear(self, contestant: _Contestant, reply: Reply) -> None:
-        asked, contestant.asked = contestant.asked, {}
-        contestant.add_time(reply)
-        if fatal := self._fatal_fault(contestant, reply, len(asked)):
-            self._forfeit_all(contestant, fatal, asked)
+    def _hear(self, entrant: _EntrantState, reply: Reply) -> None:
+        asked, entrant.asked = entrant.asked, {}
+        entrant.add_time(reply)
+        if fatal := self._fatal_fault(entrant, reply, len(asked)):
+            self._forfeit_all(entrant, fatal, asked)
             return
         # Repeats are found first, so that neither of two answers is played.
         answers: dict[int, Answer] = {}
         for answer in reply.answers:
             table = answer.table
-            chair = contestant.chairs.get(table)
-            if chair is None or answer.number > chair.turns:
+            seat = entrant.seats.get(table)
+            if seat is None or answer.number > seat.turns:
                 continue
-            if answer.number == chair.turns and table in asked and table not in answers:
+            if answer.number == seat.turns and table in asked and table not in answers:
                 answers[table] = answer
             elif answer.number > 0:
                 reason = f"turn {answer.number} was answered twice"
-                self._forfeit(chair, fault(FaultKind.FAULT_KIND_ANSWERED_TWICE, reason))
-        for table, chair in asked.items():
-            if chair.forfeit is None:
-                self._play(chair, answers.get(table))
-            self._advance(chair)
-        self._release_forfeited(contestant)
+                self._forfeit(seat, fault(FaultKind.FAULT_KIND_ANSWERED_TWICE, reason))
+        for table, seat in asked.items():
+            if seat.forfeit is None:
+                self._play(seat, answers.get(table))
+            self._advance(seat)
+        self._release_forfeited(entrant)
 
-    def _fatal_fault(self, contestant: _Contestant, reply: Reply, turns: int) -> Fault | None:
+    def _fatal_fault(self, entrant: _EntrantState, reply: Reply, turns: int) -> Fault | None:
         if reply.HasField("fault"):
             return fault(reply.fault.kind, reply.fault.reason)
-        bank = contestant.bank
+        bank = entrant.bank
         if bank is None or bank.charge(turns, seconds(reply.spent) - seconds(reply.excused)):
             return None
         return timeout_fault(bank.allowance(turns), turns)
 
-    def _play(self, chair: Chair, answer: Answer | None) -> None:
+    def _play(self, seat: Seat, answer: Answer | None) -> None:
         if answer is None:
-            self._forfeit(chair, fault(FaultKind.FAULT_KIND_TIMEOUT, "the turn got no answer"))
+            self._forfeit(seat, fault(FaultKind.FAULT_KIND_TIMEOUT, "the turn got no answer"))
             return
         action = self.game.action_ids.get(answer.action, -1)
         try:
-            chair.state.apply(action)
+            seat.state.apply(action)
         except IllegalAction:
-            self._forfeit(chair, self._blame(chair, answer))
+            self._forfeit(seat, self._blame(seat, answer))
         else:
-            chair.actions.append(action)
+            seat.actions.append(action)
 
-    def _blame(self, chair: Chair, answer: Answer) -> Fault:
+    def _blame(self, seat: Seat, answer: Answer) -> Fault:
         if answer.HasField("error"):
             return fault(FaultKind.FAULT_KIND_CRASH, answer.error)
-        legal = [self.game.actions[action] for action in chair.state.legal()]
+        legal = [self.game.actions[action] for action in seat.state.legal()]
         quoted = ", ".join(legal[:_LEGAL_ACTIONS_QUOTED])
         more = ", …" if len(legal) > _LEGAL_ACTIONS_QUOTED else ""
         reason = f"it answered {answer.action[:60]!r}, but the legal actions were {quoted}{more}"
         return fault(FaultKind.FAULT_KIND_ILLEGAL_ACTION, reason)
 
-    def _forfeit(self, chair: Chair, why: Fault) -> None:
-        if chair.state.over:
+    def _forfeit(self, seat: Seat, why: Fault) -> None:
+        if seat.state.over:
             return
-        contestant = self._contestants[chair.entrant]
-        del contestant.chairs[chair.table.number]
-        chair.table.forfeit(chair, why)
-        contestant.untold.append(TableEnd(table=chair.table.number, fault=why))
+        entrant = self._entrants[seat.entrant]
+        del entrant.seats[seat.table.number]
+        seat.table.forfeit(seat, why)
+        entrant.untold.append(TableEnd(table=seat.table.number, fault=why))
 
-    def _forfeit_all(self, contestant: _Contestant, why: Fault, asked: dict[int, Chair]) -> None:
-        for chair in list(contestant.chairs.values()):
-            self._forfeit(chair, why)
-        contestant.due |= asked
-        self._release_forfeited(contestant)
+    def _forfeit_all(self, entrant: _EntrantState, why: Fault, asked: dict[int, Seat]) -> None:
+        for seat in list(entrant.seats.values()):
+            self._forfeit(seat, why)
+        entrant.due |= asked
+        self._release_forfeited(entrant)
 
-    def _release_forfeited(self, contestant: _Contestant) -> None:
+    def _release_forfeited(self, entrant: _EntrantState) -> None:
         """Play on at tables that were waiting for a seat that has now forfeited."""
-        for table in contestant.due.keys() - contestant.chairs.keys():
-            self._advance(contestant.due.pop(table))
+        for table in entrant.due.keys() - entrant.seats.keys():
+            self._advance(entrant.due.pop(table))
 
-    def _advance(self, last: Chair) -> None:
+    def _advance(self, last: Seat) -> None:
         """Put the next seat on that board in line, standing in for any that forfeited."""
         state, table = last.state, last.table
         if not self._keeps_logs:
             state.log.clear()
         while not state.over:
-            chair = last.seated[state.seat]
-            if chair.forfeit is None:
-                self._contestants[chair.entrant].due[table.number] = chair
+            seat = last.board_seats[state.seat]
+            if seat.forfeit is None:
+                self._entrants[seat.entrant].due[table.number] = seat
                 return
             action = table.stand_in_action(state)
             state.apply(action)
-            chair.actions.append(action)
+            seat.actions.append(action)
         table.open_boards -= 1
         if not table.open_boards:
             self._close(table)
 
     def _close(self, table: Table) -> None:
         result = table.result()
-        for chair, place, score in zip(table.chairs, result.places, result.scores, strict=True):
-            contestant = self._contestants[chair.entrant]
-            if contestant.chairs.pop(table.number, None):
-                contestant.untold.append(TableEnd(table=table.number, place=place, score=score))
+        for seat, place, score in zip(table.seats, result.places, result.scores, strict=True):
+            entrant = self._entrants[seat.entrant]
+            if entrant.seats.pop(table.number, None):
+                entrant.untold.append(TableEnd(table=table.number, place=place, score=score))
         self._results.append(result)
 
 

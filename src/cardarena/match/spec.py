@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from google.protobuf.duration import from_nanoseconds
 from google.protobuf.duration_pb2 import Duration
 
 from cardarena.games import game_type
@@ -29,12 +30,11 @@ def game_of(spec: GameSpec) -> Game[Any, Any]:
 
 
 def duration(length_seconds: float) -> Duration:
-    whole, nanos = divmod(round(length_seconds * 1e9), 1_000_000_000)
-    return Duration(seconds=whole, nanos=nanos)
+    return from_nanoseconds(round(length_seconds * 1e9))
 
 
 def seconds(length: Duration) -> float:
-    return length.seconds + length.nanos / 1e9
+    return length.ToNanoseconds() / 1e9
 
 
 def clock_of(

@@ -23,17 +23,17 @@ def final_places(
     ]
 
 
-class Chair:
-    """One entrant's place at one table."""
+class Seat:
+    """One entrant at one table. `number` is the seat that the rules know, 0 on a solo board."""
 
     __slots__ = (
         "actions",
+        "board_seats",
         "entrant",
         "events_told",
         "forfeit",
+        "number",
         "position",
-        "seat",
-        "seated",
         "state",
         "table",
         "turns",
@@ -43,10 +43,10 @@ class Chair:
         self.table = table
         self.position = position
         self.entrant = table.plan.seating[position]
-        self.seat = 0 if state.game.solo else position
+        self.number = 0 if state.game.solo else position
         self.state = state
         self.actions = actions
-        self.seated: list[Chair] = [self]
+        self.board_seats: list[Seat] = [self]
         """Everyone who shares `state` and `actions`, by seat."""
         self.turns = 0
         self.events_told = 0
@@ -62,25 +62,25 @@ class Table:
         self.number = plan.table
         positions = range(len(plan.seating))
         if game.solo:
-            self.chairs = [Chair(self, at, game.new(plan.secret), []) for at in positions]
-            self.boards = self.chairs
+            self.seats = [Seat(self, at, game.new(plan.secret), []) for at in positions]
+            self.boards = self.seats
         else:
             state = game.new(plan.secret)
             actions: list[int] = []
-            self.chairs = [Chair(self, at, state, actions) for at in positions]
-            self.boards = self.chairs[:1]
-            for chair in self.chairs:
-                chair.seated = self.chairs
+            self.seats = [Seat(self, at, state, actions) for at in positions]
+            self.boards = self.seats[:1]
+            for seat in self.seats:
+                seat.board_seats = self.seats
         self.open_boards = len(self.boards)
         self._stand_in_rng: Random | None = None
-        first = self.chairs[0]
+        first = self.seats[0]
         for action in plan.played:
-            first.seated[first.state.seat].turns += 1
+            first.board_seats[first.state.seat].turns += 1
             first.state.apply(action)
             first.actions.append(action)
 
-    def forfeit(self, chair: Chair, fault: Fault) -> None:
-        chair.forfeit = Forfeit(position=chair.position, fault=fault, at_action=len(chair.actions))
+    def forfeit(self, seat: Seat, fault: Fault) -> None:
+        seat.forfeit = Forfeit(position=seat.position, fault=fault, at_action=len(seat.actions))
 
     def stand_in_action(self, state: State) -> int:
         """The anchor plays a forfeited seat, so that the others' results still count."""
@@ -91,7 +91,7 @@ class Table:
 
     def result(self) -> TableResult:
         scores = [score for board in self.boards for score in board.state.scores()]
-        forfeits = [chair.forfeit for chair in self.chairs if chair.forfeit is not None]
+        forfeits = [seat.forfeit for seat in self.seats if seat.forfeit is not None]
         return TableResult(
             plan=self.plan,
             places=final_places(self.game, scores, [forfeit.position for forfeit in forfeits]),

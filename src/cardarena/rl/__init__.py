@@ -5,7 +5,6 @@ The environments, in `cardarena.rl.envs`, need the `cardarena[rl]` extra.
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -37,9 +36,8 @@ def action_mask(game: Game[Any, Any], legal: Iterable[str]) -> NDArray[np.int8]:
 
 @cache
 def _encoder(view_type: str) -> Callable[[Message], Features]:
-    for name in game_names():
-        if game_type(name).view_type.__name__ == view_type:
-            module = import_module(f"cardarena.games.{name}.encoding")
-            encoder: Callable[[Message], Features] = module.features
+    for kind in map(game_type, game_names()):
+        if kind.view_type.__name__ == view_type:
+            encoder: Callable[[Message], Features] = kind.parts.module("encoding").features
             return encoder
     raise BadInput(f"encode takes a game's view, such as turn.view, not a {view_type}")

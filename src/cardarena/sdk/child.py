@@ -1,17 +1,18 @@
 """The process in which a Python bot runs: `python -m cardarena.sdk.child FILE`.
 
-It announces Ready once the bot is loaded, then speaks the relay's messages in frames.
+It announces Ready once the bot is loaded, then speaks the relay's messages, each after its length.
 """
 
 import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
+
+from google.protobuf.proto import parse_length_prefixed, serialize_length_prefixed
 
 from cardarena.errors import BadInput
 from cardarena.match.spec import fault
-from cardarena.sdk.frames import HEADER_BYTES, frame, frame_length
 from cardarena.sdk.python_bot import PythonBot, authors_traceback, describe, import_file
 from cardarena.v1.play_pb2 import FaultKind
 from cardarena.v1.relay_pb2 import Ready, RelayRequest, RelayResponse
@@ -22,7 +23,7 @@ TRACEBACK_VARIABLE = "CARDARENA_IMPORT_TRACEBACK"
 """If set, a failure to import is printed in full as well as reported in a line."""
 
 
-def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
+def _take_pipes() -> tuple[Any, Any]:
     """Move the protocol off descriptors 0 and 1, so that nothing the bot prints can reach it."""
     requests, responses = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     terminal = os.environ.pop(TERMINAL_FD_VARIABLE, None)
@@ -51,7 +52,7 @@ def main(file: Path) -> None:
 
     def send(response: RelayResponse) -> None:
         sys.stderr.flush()
-        responses.write(frame(response))
+        serialize_length_prefixed(response, responses)
         responses.flush()
 
     bot = _load(file)
@@ -59,8 +60,7 @@ def main(file: Path) -> None:
         send(RelayResponse(ready=Ready(fault=fault(FaultKind.FAULT_KIND_CRASH, bot))))
         return
     send(RelayResponse(ready=Ready(wants_events=bot.wants_events, max_tables=bot.max_tables)))
-    while header := requests.read(HEADER_BYTES):
-        request = RelayRequest.FromString(requests.read(frame_length(header)))
+    while request := parse_length_prefixed(RelayRequest, requests):
         if request.HasField("open"):
             bot.start(request.open.start)
         else:

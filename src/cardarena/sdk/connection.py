@@ -13,7 +13,7 @@ import grpc
 from cardarena.match.player import Player
 from cardarena.match.spec import PROTOCOL_VERSION
 from cardarena.sdk.client import Server
-from cardarena.sdk.lane import Lane
+from cardarena.sdk.match_thread import MatchThread
 from cardarena.streams import Duplex
 from cardarena.v1.arena_pb2 import Hello, Leave, PlayRequest, PlayResponse, Standing, Welcome
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
@@ -59,8 +59,8 @@ class Connection:
             max_matches=len(players),
         )
         self._hello.MergeFrom(hello)
-        self._idle = [Lane(player) for player in players]
-        self._playing: dict[str, Lane] = {}
+        self._idle = [MatchThread(player) for player in players]
+        self._playing: dict[str, MatchThread] = {}
         self._unconfirmed: set[str] = set()
         """Matches from an earlier stream that have not yet gone on in this one."""
         self._stream: Duplex[PlayRequest, PlayResponse] | None = None
@@ -85,8 +85,8 @@ class Connection:
                 time.sleep(self._pause_seconds * random.uniform(0.5, 1))
                 self._pause_seconds = min(self._pause_seconds * 2, _LONGEST_PAUSE_SECONDS)
         finally:
-            for lane in (*self._idle, *self._playing.values()):
-                lane.close()
+            for thread in (*self._idle, *self._playing.values()):
+                thread.close()
 
     def _play_one_stream(self) -> bool:
         """Whether it ended because the bot has left."""
@@ -118,16 +118,16 @@ class Connection:
         if self._leaving.is_set():
             hello.table_limit = 0
         elif hello.HasField("table_limit"):
-            taken = self._finished_tables + sum(lane.tables for lane in self._playing.values())
+            taken = self._finished_tables + sum(thread.tables for thread in self._playing.values())
             hello.table_limit = max(0, hello.table_limit - taken)
         return hello
 
     def _handle(self, response: PlayResponse, stream: Duplex[PlayRequest, PlayResponse]) -> None:
         match response.WhichOneof("message"):
             case "batch":
-                lane = self._playing[response.batch.match]
-                lane.answer(response.batch, stream.send)
-                self._note_ended(lane, response.batch.ended)
+                thread = self._playing[response.batch.match]
+                thread.answer(response.batch, stream.send)
+                self._note_ended(thread, response.batch.ended)
             case "match_start":
                 self._start(response.match_start)
             case "match_end":
@@ -162,35 +162,35 @@ class Connection:
             # A match can end just as the stream drops, and its MatchEnd is then lost.
             ended = next(iter(self._unconfirmed or self._playing))
             self._drop(MatchEnd(match=ended, void_reason="it was abandoned"))
-        lane = self._playing[start.match] = self._idle.pop()
-        lane.start(start)
+        thread = self._playing[start.match] = self._idle.pop()
+        thread.start(start)
 
-    def _drop(self, end: MatchEnd) -> Lane:
-        lane = self._playing.pop(end.match)
+    def _drop(self, end: MatchEnd) -> MatchThread:
+        thread = self._playing.pop(end.match)
         self._unconfirmed.discard(end.match)
-        self._idle.append(lane)
-        lane.finish(end)
-        return lane
+        self._idle.append(thread)
+        thread.finish(end)
+        return thread
 
     def _end(self, end: MatchEnd) -> None:
         if end.match not in self._playing:
             return
-        lane = self._drop(end)
+        thread = self._drop(end)
         if end.void_reason:
             self._watcher.voided(end.void_reason)
         else:
-            self._finished_tables += lane.tables
-            self._note_ended(lane, end.ended)
+            self._finished_tables += thread.tables
+            self._note_ended(thread, end.ended)
         self._report()
 
-    def _note_ended(self, lane: Lane, ended: Sequence[TableEnd]) -> None:
+    def _note_ended(self, thread: MatchThread, ended: Sequence[TableEnd]) -> None:
         for table in ended:
-            if table.HasField("fault") and table.table not in lane.ended:
+            if table.HasField("fault") and table.table not in thread.ended:
                 self._watcher.forfeited(table.fault)
-            lane.ended.add(table.table)
+            thread.ended.add(table.table)
         if ended:
             self._report()
 
     def _report(self) -> None:
-        under_way = sum(len(lane.ended) for lane in self._playing.values())
+        under_way = sum(len(thread.ended) for thread in self._playing.values())
         self._watcher.progressed(self._finished_tables + under_way, self._standing)

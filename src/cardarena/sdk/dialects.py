@@ -6,10 +6,10 @@ from typing import Any, Protocol
 
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import DecodeError, Message
+from google.protobuf.proto import parse_length_prefixed, serialize_length_prefixed
 
 from cardarena.match.answering import table_name
 from cardarena.match.spec import fault, game_of, seconds
-from cardarena.sdk.frames import HEADER_BYTES, frame, frame_length
 from cardarena.sdk.process import BotFault, BotProcess
 from cardarena.text import one_line
 from cardarena.v1.play_pb2 import Answer, Batch, FaultKind, MatchStart
@@ -27,13 +27,14 @@ class Dialect(Protocol):
     def ask(self, batch: Batch, limit_seconds: float) -> list[Answer]: ...
 
 
-class Frames:
-    """With `cardarena.sdk.child`."""
+class Protobufs:
+    """With `cardarena.sdk.child`. To protobuf, which frames the messages, this is the stream."""
 
     loads_in_first_batch = False
 
     def __init__(self, process: BotProcess) -> None:
         self._process = process
+        self._stream: Any = self
 
     def greet(self, limit_seconds: float) -> Ready:
         ready = self._receive(limit_seconds).ready
@@ -42,23 +43,29 @@ class Frames:
         return ready
 
     def start(self, start: MatchStart) -> None:
-        self._process.send(frame(RelayRequest(open=Open(start=start))))
+        serialize_length_prefixed(RelayRequest(open=Open(start=start)), self._stream)
 
     def ask(self, batch: Batch, limit_seconds: float) -> list[Answer]:
-        self._process.send(frame(RelayRequest(batch=batch)))
+        serialize_length_prefixed(RelayRequest(batch=batch), self._stream)
         return list(self._receive(limit_seconds).reply.answers)
 
+    def write(self, data: bytes) -> int:
+        self._process.send(data)
+        return len(data)
+
+    def read(self, size: int) -> bytes:
+        process, unread = self._process, self._process.unread
+        if len(unread) < size:
+            process.wait_for(lambda: len(unread) >= size, self._deadline - process.now())
+        data = bytes(unread[:size])
+        del unread[:size]
+        return data
+
     def _receive(self, limit_seconds: float) -> RelayResponse:
-        unread = self._process.unread
-        self._process.wait_for(
-            lambda: len(unread) >= HEADER_BYTES + frame_length(unread), limit_seconds
-        )
-        end = HEADER_BYTES + frame_length(unread)
-        body = bytes(unread[HEADER_BYTES:end])
-        del unread[:end]
+        self._deadline = self._process.now() + limit_seconds
         try:
-            return RelayResponse.FromString(body)
-        except DecodeError:
+            return parse_length_prefixed(RelayResponse, self._stream) or RelayResponse()
+        except (DecodeError, ValueError):
             reason = "it wrote to the pipe that carries its answers"
             raise BotFault(FaultKind.FAULT_KIND_CRASH, reason) from None
 

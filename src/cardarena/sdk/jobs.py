@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from cardarena.errors import CardarenaError
-from cardarena.match.driver import Fixture, Outcome, play_leg
+from cardarena.match.driver import MatchTerms, Outcome, play_leg
 from cardarena.match.player import Player
 from cardarena.match.spec import game_of
 from cardarena.sdk.players import Launch, ProcessPlayer, check_loads, player_for
@@ -56,9 +56,9 @@ class _Job:
         shift = assignment.repeat // self._jobs
         players = [self._player(bot, shift, setup.game.name) for bot in assignment.lineup]
         clock = setup.clock if setup.HasField("clock") else None
-        fixture = Fixture(setup.match, game_of(setup.game), clock, assignment.secret)
+        terms = MatchTerms(setup.match, game_of(setup.game), clock, assignment.secret)
         return play_leg(
-            fixture,
+            terms,
             list(setup.tables),
             players,
             after_step=lambda step: on_tables(len(step.results)) if step.results else None,

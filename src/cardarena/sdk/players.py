@@ -14,7 +14,7 @@ from cardarena.match.house_player import HousePlayer
 from cardarena.match.player import Player
 from cardarena.match.spec import duration, fault, seconds, timeout_fault
 from cardarena.sdk import child
-from cardarena.sdk.dialects import Dialect, Frames, JsonLines
+from cardarena.sdk.dialects import Dialect, JsonLines, Protobufs
 from cardarena.sdk.process import BotFault, BotProcess, OutOfTime
 from cardarena.sdk.python_bot import REPORTED_VARIABLE
 from cardarena.sdk.source import BotSource, CommandSource, HouseSource, PythonSource
@@ -146,7 +146,7 @@ class ProcessPlayer:
             # a quick edit from being hidden by stale bytecode.
             command = [sys.executable, "-P", "-B", "-m", child.__name__, str(source.file)]
             process = self._launch(command, source.folder)
-            return process, Frames(process)
+            return process, Protobufs(process)
         process = self._launch(source.command, source.folder)
         ready = Ready(wants_events=source.wants_events, max_tables=source.max_tables)
         return process, JsonLines(process, ready)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from cardarena.match.driver import Outcome
 from cardarena.match.spec import fault_name
-from cardarena.stats import Z_95
 from cardarena.v1.engine_pb2 import Forfeit
 
 
@@ -51,17 +50,14 @@ class _Mean:
         deals, mean = len(self._sums), self.value
         if deals < 2:
             return None
+        # Late, so that play starts without waiting for scipy.
+        from scipy.special import stdtrit
+
         squares = sum(
             (total - mean * self._counts[deal]) ** 2 for deal, total in self._sums.items()
         )
-        return _t_95(deals - 1) * math.sqrt(squares * deals / (deals - 1)) / self._counts.total()
-
-
-def _t_95(degrees: int) -> float:
-    """Student's t, by a series that is within 1% from 3 degrees up; scipy is slow to load."""
-    if degrees < 3:
-        return (12.706, 4.303)[degrees - 1]
-    return Z_95 + 2.3723 / degrees + 2.8225 / degrees**2 + 2.5558 / degrees**3
+        t = float(stdtrit(deals - 1, 0.975))
+        return t * math.sqrt(squares * deals / (deals - 1)) / self._counts.total()
 
 
 class Tally:

@@ -15,7 +15,7 @@ from cardarena.house.bot import Explanation
 from cardarena.kit.chance import secret_from
 from cardarena.kit.game import Game
 from cardarena.kit.state import State
-from cardarena.match.driver import Fixture, play_leg
+from cardarena.match.driver import MatchTerms, play_leg
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.person import adviser, as_logged, is_look, turned_down
 from cardarena.match.player import Player
@@ -109,7 +109,7 @@ class Sitting:
         secret = secret_from(self.seed)
         self._chair = chair = _PersonPlayer(self, person)
         outcome = play_leg(
-            Fixture(f"play-{self._tables_begun}", self.game, None, secret),
+            MatchTerms(f"play-{self._tables_begun}", self.game, None, secret),
             [TablePlan(table=_TABLE, secret=secret, seating=seating)],
             [chair, *self._bots],
             chair.officiate,

@@ -14,7 +14,7 @@ from threading import Semaphore
 from cardarena.errors import BadInput
 from cardarena.house import ANCHOR, house_behaviours
 from cardarena.match.answering import TurnReader
-from cardarena.match.driver import Fixture
+from cardarena.match.driver import MatchTerms
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.person import adviser, why_not
 from cardarena.match.plan import derived_secret
@@ -199,7 +199,7 @@ class Dealer:
     def _start(self, seat: int, played: int) -> MatchStart:
         """The same for the same turn, so that a bot's reasons can be worked out again."""
         secret = derived_secret(self._sitting.secret, f"turn {played}")
-        return Fixture("person", self._game, self._clock, secret).start_for(seat, tables=1)
+        return MatchTerms("person", self._game, self._clock, secret).start_for(seat, tables=1)
 
     def _take_up(self, played: int) -> tuple[Referee, Ask]:
         sitting = self._sitting

@@ -2,9 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from cardarena.games import game_names, game_type
+from cardarena.games import game_names, game_type, tutorial_of
 from cardarena.house import ANCHOR, PREFIX, house_behaviours, house_bots
-from cardarena.kit.tutorial import tutorial_of
 from cardarena.match.spec import game_of, spec_of
 from cardarena_services.features.people.tables import willing_bots
 from cardarena_services.web.api.games import known_game

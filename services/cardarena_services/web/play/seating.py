@@ -6,11 +6,11 @@ from typing import Any
 from sqlmodel import Session
 
 from cardarena.errors import BadInput
-from cardarena.games import game_type
+from cardarena.games import game_type, tutorial_of
 from cardarena.house import PREFIX, house_bot
 from cardarena.kit.chance import secret_from
 from cardarena.kit.game import Game
-from cardarena.kit.tutorial import LEARNER, tutorial_of
+from cardarena.kit.tutorial import LEARNER
 from cardarena.match.plan import fresh_secret
 from cardarena.match.spec import game_of, spec_of
 from cardarena.text import one_line

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from cardarena.games import tutorial_of
 from cardarena.house import PREFIX, house_bot
 from cardarena.house.bot import HouseBot
 from cardarena.kit.state import State
-from cardarena.kit.tutorial import Tutorial, tutorial_of
+from cardarena.kit.tutorial import Tutorial
 from cardarena.match.person import as_logged, turned_down
 from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of

@@ -1,9 +1,12 @@
 """The invariants of a climbing game, and its secrets shuffled."""
 
+from typing import TypeVar, cast
+
 from cardarena.games.climbing.rules import NO_CARD, SEATS, SWAP, ClimbingState, spread
 from cardarena.games.climbing.views import redeal
 from cardarena.kit.chance import Chance
 
+ClimbingT = TypeVar("ClimbingT", bound=ClimbingState)
 _POINTS_A_ROUND = sum(range(SEATS))
 
 
@@ -31,8 +34,9 @@ def audit_climb(state: ClimbingState, out_of_hands: list[int]) -> list[str]:
     return [complaint for complaint, kept in promises.items() if not kept]
 
 
-def disguise_climb(twin: ClimbingState, seat: int, chance: Chance) -> None:
+def disguise_climb(state: ClimbingT, seat: int, chance: Chance) -> ClimbingT:
     """Shuffle, in a copy, the hidden hands, the other pair's swap and a gift set aside."""
+    twin = cast(ClimbingT, state.copy())
     twin.secret = bytes(chance.below(256) for _ in twin.secret)
     redeal(twin, seat, twin.unseen(seat), chance)
     kinds = len(twin.deck)
@@ -44,3 +48,4 @@ def disguise_climb(twin: ClimbingState, seat: int, chance: Chance) -> None:
     if twin.phase == SWAP and twin.seat == twin.previous_order[0] != seat:
         choices = [NO_CARD, *spread(twin.hands[twin.seat])]
         twin.set_aside = choices[chance.below(len(choices))]
+    return twin

@@ -15,6 +15,7 @@ from cardarena.games.gostop.views import deal_unseen, known_hand, view_of
 from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.options import Option
+from cardarena.kit.parts import Parts
 from cardarena.v1.games.gostop_pb2 import GostopView
 from cardarena.v1.scene_pb2 import Scene
 
@@ -93,6 +94,9 @@ class Gostop(Game[GostopState, GostopView]):
         }
     )
     view_type = GostopView
+    parts = Parts(__package__)
+    packed_view = staticmethod(view_of)
+    disguise = staticmethod(audit.disguise)
 
     def configure(self) -> None:
         self.standard = self.options["rules"] == "standard"
@@ -116,9 +120,6 @@ class Gostop(Game[GostopState, GostopView]):
         state.start_hand(dealer)
         return state
 
-    def packed_view(self, state: GostopState, seat: int) -> bytes:
-        return view_of(state, seat)
-
     def imagine(self, view: GostopView, secret: bytes) -> GostopState:
         hand = known_hand(view, self.standard)
         deal_unseen(hand, [player.hand_size for player in view.players], Chance(secret, "unseen"))
@@ -134,9 +135,6 @@ class Gostop(Game[GostopState, GostopView]):
 
     def audit(self, state: GostopState) -> list[str]:
         return audit.audit(state, self.chips)
-
-    def disguise(self, state: GostopState, seat: int, chance: Chance) -> GostopState:
-        return audit.disguise(state, seat, chance)
 
     def refusal(self, state: GostopState, action: int) -> str:
         if state.over or not 0 <= action < len(self.actions):

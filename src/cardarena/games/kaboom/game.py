@@ -10,9 +10,9 @@ from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.scene import journeys_of, prompt, scene_of
 from cardarena.games.kaboom.terms import NO_CARD, SLOTS, Variant
 from cardarena.games.kaboom.views import HAND_NAMES, fill_from, view_of
-from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game, Journey
 from cardarena.kit.options import Option
+from cardarena.kit.parts import Parts
 from cardarena.kit.standard_deck import with_abilities
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.games.kaboom_pb2 import KaboomView
@@ -28,6 +28,10 @@ class Kaboom(Game[KaboomState, KaboomView]):
     low_score_wins = True
     tests_memory = True
     view_type = KaboomView
+    parts = Parts(__package__, art="cardarena.kit.standard_art")
+    packed_view = staticmethod(view_of)
+    audit = staticmethod(audit)
+    disguise = staticmethod(disguised)
     cards = with_abilities(
         {
             "A 2 3 4 5 6": "Counts its number, and an Ace 1.",
@@ -100,9 +104,6 @@ class Kaboom(Game[KaboomState, KaboomView]):
         state.deal()
         return state
 
-    def packed_view(self, state: KaboomState, seat: int) -> bytes:
-        return view_of(state, seat)
-
     def imagine(self, view: KaboomView, secret: bytes) -> KaboomState:
         state = KaboomState(self, secret, self.variant, Cards(self.seats))
         fill_from(state, view)
@@ -116,12 +117,6 @@ class Kaboom(Game[KaboomState, KaboomView]):
 
     def journeys(self, event: Event) -> list[Journey]:
         return journeys_of(event)
-
-    def audit(self, state: KaboomState) -> list[str]:
-        return audit(state)
-
-    def disguise(self, state: KaboomState, seat: int, chance: Chance) -> KaboomState:
-        return disguised(state, seat, chance)
 
     def refusal(self, state: KaboomState, action: int) -> str:
         if state.over or not 0 <= action < len(self.actions):

@@ -8,9 +8,9 @@ from cardarena.games.kadi.cards import MATCHING, QUESTIONS, Variant
 from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, MAX_TURNS, NAME_SUIT, KadiState
 from cardarena.games.kadi.scene import scene_of, what_fits
 from cardarena.games.kadi.views import fill_from, view_of
-from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.options import Option
+from cardarena.kit.parts import Parts
 from cardarena.kit.standard_deck import CARDS, CODES, SUITS, with_abilities
 from cardarena.kit.state import NOBODY
 from cardarena.v1.games.kadi_pb2 import KadiView
@@ -28,6 +28,10 @@ class Kadi(Game[KadiState, KadiView]):
     ladder_seats = 3
     low_score_wins = True
     view_type = KadiView
+    parts = Parts(__package__, art="cardarena.kit.standard_art")
+    packed_view = staticmethod(view_of)
+    audit = staticmethod(audit)
+    disguise = staticmethod(disguised)
     cards = with_abilities(
         {
             "4 5 6 7 9 10": "Plain: it answers a question, and you can win on it.",
@@ -89,9 +93,6 @@ class Kadi(Game[KadiState, KadiView]):
         state.deal()
         return state
 
-    def packed_view(self, state: KadiState, seat: int) -> bytes:
-        return view_of(state, seat)
-
     def imagine(self, view: KadiView, secret: bytes) -> KadiState:
         state = KadiState(self, secret, self.variant)
         fill_from(state, view)
@@ -99,12 +100,6 @@ class Kadi(Game[KadiState, KadiView]):
 
     def scene(self, state: KadiState, seat: int | None) -> Scene:
         return scene_of(state, seat)
-
-    def audit(self, state: KadiState) -> list[str]:
-        return audit(state)
-
-    def disguise(self, state: KadiState, seat: int, chance: Chance) -> KadiState:
-        return disguised(state, seat, chance)
 
     def refusal(self, state: KadiState, action: int) -> str:
         if state.over or not 0 <= action < len(self.actions):

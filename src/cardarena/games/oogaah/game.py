@@ -11,8 +11,8 @@ from cardarena.games.oogaah.cards import CARDS
 from cardarena.games.oogaah.rules import TURN_CAP, OogaahState
 from cardarena.games.oogaah.scene import scene_of
 from cardarena.games.oogaah.views import fill_from, view_of
-from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
+from cardarena.kit.parts import Parts
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 from cardarena.v1.scene_pb2 import Scene
 
@@ -60,6 +60,9 @@ class Oogaah(Game[OogaahState, OogaahView]):
         "cap": "The round stops after {amount} turns.",
     }
     view_type = OogaahView
+    parts = Parts(__package__)
+    packed_view = staticmethod(view_of)
+    disguise = staticmethod(disguise_climb)
 
     def configure(self) -> None:
         self.rounds = int(self.options["rounds"])
@@ -73,9 +76,6 @@ class Oogaah(Game[OogaahState, OogaahView]):
         state.start()
         return state
 
-    def packed_view(self, state: OogaahState, seat: int) -> bytes:
-        return view_of(state, seat)
-
     def imagine(self, view: OogaahView, secret: bytes) -> OogaahState:
         state = OogaahState(self, secret, self.rounds)
         fill_from(state, view)
@@ -88,11 +88,6 @@ class Oogaah(Game[OogaahState, OogaahView]):
         if min(state.graveyard) < 0:
             return ["the graveyard gave up a card that it lacked"]
         return audit_climb(state, state.table + spread(state.graveyard))
-
-    def disguise(self, state: OogaahState, seat: int, chance: Chance) -> OogaahState:
-        twin = state.copy()
-        disguise_climb(twin, seat, chance)
-        return twin
 
     def action_playing(self, codes: Sequence[str]) -> int | None:
         cards = sorted(map(squads.CODES.index, codes))

@@ -9,9 +9,9 @@ from cardarena.games.richman.plays import ACTIONS, CODES, DECK, FIRST_GIFT, JOKE
 from cardarena.games.richman.rules import RichManState, Variant
 from cardarena.games.richman.scene import SHAPES, describe, played_cards, scene_of
 from cardarena.games.richman.views import fill_from, view_of
-from cardarena.kit.chance import Chance
 from cardarena.kit.game import Card, Game
 from cardarena.kit.options import Option
+from cardarena.kit.parts import Parts
 from cardarena.v1.games.richman_pb2 import RichManView
 from cardarena.v1.scene_pb2 import Scene
 
@@ -42,6 +42,9 @@ class RichMan(Game[RichManState, RichManView]):
         "revolution": "{seat} turns the order over: {detail} ranks now win.",
     }
     view_type = RichManView
+    parts = Parts(__package__)
+    packed_view = staticmethod(view_of)
+    disguise = staticmethod(disguise_climb)
 
     def configure(self) -> None:
         self.variant = Variant(
@@ -61,9 +64,6 @@ class RichMan(Game[RichManState, RichManView]):
         state.start()
         return state
 
-    def packed_view(self, state: RichManState, seat: int) -> bytes:
-        return view_of(state, seat)
-
     def imagine(self, view: RichManView, secret: bytes) -> RichManState:
         state = RichManState(self, secret, self.variant)
         fill_from(state, view)
@@ -74,11 +74,6 @@ class RichMan(Game[RichManState, RichManView]):
 
     def audit(self, state: RichManState) -> list[str]:
         return audit_climb(state, played_cards(state))
-
-    def disguise(self, state: RichManState, seat: int, chance: Chance) -> RichManState:
-        twin = state.copy()
-        disguise_climb(twin, seat, chance)
-        return twin
 
     def refusal(self, state: RichManState, action: int) -> str:
         if state.over or not 0 <= action < len(ACTIONS):

@@ -22,6 +22,7 @@ from cardarena.games.shenzhen.scene import SUITS, scene_of
 from cardarena.games.shenzhen.views import board_of, view_of
 from cardarena.kit.chance import Chance
 from cardarena.kit.game import Card, Game
+from cardarena.kit.parts import Parts
 from cardarena.kit.state import NOBODY, Happening
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
 from cardarena.v1.scene_pb2 import Scene
@@ -72,9 +73,8 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
         }
     )
     view_type = ShenzhenView
-
-    def configure(self) -> None:
-        """There are no options."""
+    parts = Parts(__package__)
+    audit = staticmethod(audit)
 
     @property
     def max_actions(self) -> int:
@@ -112,9 +112,6 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
 
     def scene(self, state: ShenzhenState, seat: int | None) -> Scene:
         return scene_of(state, seat)
-
-    def audit(self, state: ShenzhenState) -> list[str]:
-        return audit(state)
 
     def disguise(self, state: ShenzhenState, seat: int, chance: Chance) -> ShenzhenState:
         return state.copy()

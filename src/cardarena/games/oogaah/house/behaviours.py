@@ -1,12 +1,5 @@
 """Tempo, Combo and Beginner at Oogaah."""
 
-from cardarena.games.climbing.house import (
-    Candidate,
-    climbing_behaviours,
-    combo_play,
-    no_preference,
-    tempo_play,
-)
 from cardarena.games.climbing.rules import SEATS
 from cardarena.games.oogaah import OogaahView
 from cardarena.games.oogaah.squads import (
@@ -20,6 +13,13 @@ from cardarena.games.oogaah.squads import (
 )
 from cardarena.games.oogaah.views import SPELLING
 from cardarena.house.behaviours import Choice
+from cardarena.house.climbing import (
+    Candidate,
+    climbing_behaviours,
+    combo_play,
+    no_preference,
+    tempo_play,
+)
 from cardarena.turn import Turn
 
 

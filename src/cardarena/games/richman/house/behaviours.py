@@ -1,16 +1,16 @@
 """Tempo, Combo and Beginner at Rich Man."""
 
-from cardarena.games.climbing.house import (
+from cardarena.games.richman import RichManView
+from cardarena.games.richman.plays import ACTION_IDS, CODES, JOKER, PLAYS, strength
+from cardarena.games.richman.views import SPELLING
+from cardarena.house.behaviours import Choice
+from cardarena.house.climbing import (
     Candidate,
     climbing_behaviours,
     combo_play,
     no_preference,
     tempo_play,
 )
-from cardarena.games.richman import RichManView
-from cardarena.games.richman.plays import ACTION_IDS, CODES, JOKER, PLAYS, strength
-from cardarena.games.richman.views import SPELLING
-from cardarena.house.behaviours import Choice
 from cardarena.turn import Turn
 
 

@@ -13,7 +13,7 @@ from cardarena.v1.play_pb2 import Answer, Batch, FaultKind, MatchEnd, MatchStart
 Send = Callable[[PlayRequest], None]
 
 
-class Lane:
+class MatchThread:
     def __init__(self, player: Player) -> None:
         self.tables = 0
         self.ended: set[int] = set()

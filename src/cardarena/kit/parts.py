@@ -1,0 +1,39 @@
+"""What a game has beside its rules. Parts are named, and loaded only by those who use them."""
+
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Literal, NamedTuple
+
+from cardarena.errors import BadInput
+
+
+class Parts(NamedTuple):
+    """Modules and files of `package`. A part that the game lacks is None."""
+
+    package: str
+    house: str | None = ".house"
+    """A package with BOTS, and perhaps BEHAVIOURS and SEARCH. A ladder may withhold all of it."""
+    art: str | None = ".art"
+    """A module with `face(card, bold)`."""
+    encoding: str | None = ".encoding"
+    """A module with `features(view)`."""
+    tutorial: str | None = ".tutorial"
+    """A module with TUTORIAL."""
+    starter: str | None = "starter.py"
+    rules_page: str | None = "rules.md"
+
+    def module(self, part: Literal["house", "art", "encoding", "tutorial"]) -> ModuleType:
+        return import_module(self._declared(part), self.package)
+
+    def text(self, part: Literal["starter", "rules_page"]) -> str:
+        file = self._declared(part)
+        return Path(import_module(self.package).__path__[0], file).read_text(encoding="utf-8")
+
+    def _declared(self, part: str) -> str:
+        if not (name := getattr(self, part)):
+            raise BadInput(f"this game declares no {part!r} among its parts")
+        return str(name)
+
+
+NO_PARTS = Parts("", None, None, None, None, None, None)
