@@ -1,7 +1,7 @@
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: up test lint stubs compile bench constraints
+.PHONY: up test lint stubs compile bench constraints record-release
 
 up: .venv/.run ## Run a whole arena on this machine. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/cardarena up $(ARGS)
@@ -30,6 +30,9 @@ bench: compile .venv-peers/.ready ## Measure beside the peers. It wants the mach
 	$(BIN)/python -m benchmarks.full_stack
 	CARDARENA_COMPILE=0 $(BIN)/python -m benchmarks.full_stack --no-peers
 	$(BIN)/python -m benchmarks.laptop
+
+record-release: .venv/.dev ## Record a release for tests/releases, from its CHECKOUT=FOLDER.
+	$(BIN)/python -m tools.record_release "$(or $(CHECKOUT),.)"
 
 constraints: ## Pin the newest versions that pyproject.toml allows.
 	tools/pin.sh

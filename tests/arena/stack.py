@@ -41,12 +41,14 @@ def only_ladders(*games):
 
 
 class Stack:
-    def __init__(self, postgres, folder, *, ladders=None, without=(), settings=None):
+    def __init__(
+        self, postgres, folder, *, ladders=None, without=(), settings=None, database_url=None
+    ):
         """`ladders` is TOML text. `settings` adds to every service's, as `{"name": value}`."""
         self.folder = folder
         self.postgres = postgres
         self.redis = Redis()
-        self.database_url = postgres.new_database()
+        self.database_url = database_url or postgres.new_database()
         self.database = Database(self.database_url)
         self.processes = {}
         self._wanted = [name for name in SERVICES if name not in without]

@@ -49,8 +49,8 @@ class Running:
 
 
 class User:
-    def __init__(self, server, folder):
-        self.folder = folder
+    def __init__(self, server, folder, command=CARDARENA):
+        self.folder, self.command = folder, command
         folder.mkdir(exist_ok=True)
         outside = {key: value for key, value in os.environ.items() if key != "CARDARENA_TOKEN"}
         self.environment = outside | {
@@ -72,7 +72,7 @@ class User:
 
     def run(self, *arguments, **variables):
         return subprocess.run(
-            [CARDARENA, *map(str, arguments)],
+            [self.command, *map(str, arguments)],
             cwd=self.folder,
             env=self.environment | variables,
             stdin=subprocess.DEVNULL,
@@ -95,7 +95,7 @@ class User:
         return done.stderr
 
     def start(self, *arguments, **variables):
-        command = [CARDARENA, *map(str, arguments)]
+        command = [self.command, *map(str, arguments)]
         self._started.append(Running(command, self.folder, self.environment | variables))
         return self._started[-1]
 

@@ -6,12 +6,11 @@ import subprocess
 import httpx
 
 from tests.arena.user import Running
-from tests.support import CARDARENA
 
 
 class LocalArena(Running):
-    def __init__(self, user, *more, command=CARDARENA):
-        arguments = [command, "up", "--port", "0", "--grpc-port", "0", *more]
+    def __init__(self, user, *more):
+        arguments = [user.command, "up", "--port", "0", "--grpc-port", "0", *more]
         super().__init__(arguments, user.folder, user.environment)
 
     def __enter__(self):
@@ -26,6 +25,9 @@ class LocalArena(Running):
 
     def __exit__(self, *_):
         self.kill()
+
+    def client(self):
+        return httpx.Client(base_url=self.url, trust_env=False, timeout=30)
 
     def get(self, path):
         return httpx.get(self.url + path, trust_env=False, timeout=30)

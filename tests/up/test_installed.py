@@ -43,9 +43,9 @@ def test_an_installed_copy_runs_an_arena_from_an_empty_folder(tmp_path):
     where = "import cardarena, cardarena_services as s; print(cardarena.__file__, s.__file__)"
     assert run(home / "bin/python", "-c", where, cwd=tmp_path).count(str(packages)) == 2
 
-    user = User("", tmp_path / "empty")
+    user = User("", tmp_path / "empty", command=home / "bin/cardarena")
     user.environment["CARDARENA_BOT_READ_PATHS"] = sysconfig.get_path("purelib")
-    with LocalArena(user, command=str(home / "bin/cardarena")) as arena:
+    with LocalArena(user) as arena:
         user.environment["CARDARENA_SERVER"] = arena.server
         user.sign_up().ok("submit", "kadi", user.write("bot.py", TWO_LINE_BOT), "--name", "first")
         for page in ("/", "/ladders/kadi", "/healthz"):

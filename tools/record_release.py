@@ -1,0 +1,255 @@
+"""Records what a release stored and offered, for the tests in tests/releases to hold us to.
+
+    python -m tools.record_release CHECKOUT
+
+CHECKOUT is the release, with its own .venv. All that is recorded is made by that cardarena.
+"""
+
+import argparse
+import ast
+import gzip
+import json
+import re
+import shutil
+import signal
+import sqlite3
+import sys
+import tempfile
+import tomllib
+from contextlib import closing
+from pathlib import Path
+
+from tests.arena.servers import Postgres
+from tests.arena.user import TWO_LINE_BOT, User
+from tests.operations.programs import run
+from tests.releases.recorded import (
+    HERE,
+    PROGRAMS,
+    decisions,
+    entries_code,
+    json_keys,
+    play_on,
+    read,
+    seal_of,
+)
+from tests.support import ROOT, wait_until
+from tests.up.local_arena import LocalArena
+
+NEXT_PROGRAM = HERE / "next_program.py"
+"""Written for the names that no earlier release's program uses. It moves into the set."""
+PRINT_SEATS = (
+    "import cardarena, json;"
+    "print(json.dumps({name: cardarena.load(name).seats for name in cardarena.game_names()}))"
+)
+SEASON = "/api/v1/ladders/cup/seasons/spring"
+UPLOAD = {
+    "bot.py": "from choice import choose\n\ndef act(turn):\n    return choose(turn.legal)\n",
+    "choice.py": "print('loaded, ♥')\n\ndef choose(legal):\n    return legal[-1]\n",
+}
+FORFEITS = "def act(turn):\n    return 'no such action'\n"
+JSON_COMMANDS = (
+    "match kadi house:random house:steady --tables 2 --jobs 1 --seed 1",
+    "duel kadi house:steady house:random --max-tables 8 --jobs 1 --seed 1",
+    "explain oogaah house:tempo=2+combo=1 --seed 1 --moves 2",
+    "solve deal.txt",
+)
+# The set stays small if matches are short and the house soon rests.
+BRIEF = {"CARDARENA_MATCH_SECONDS": "0.02", "CARDARENA_HOUSE_SECONDS": "0.01"}
+
+
+def write(path, data):
+    if not isinstance(data, bytes):
+        data = (json.dumps(data, indent=1, ensure_ascii=False) + "\n").encode()
+    path.write_bytes(gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
+
+
+def record_interfaces(checkout, out):
+    programs = checkout / ".venv/bin"
+    write(out / "surface.txt.gz", run(programs / "python", "-P", HERE / "surface.py").encode())
+    image = out / "protos.binpb.gz"
+    run(
+        Path(sys.executable).with_name("buf"),
+        "build",
+        "--exclude-source-info",
+        "-o",
+        image,
+        checkout,
+    )
+
+
+def record_laptop(checkout, user, out):
+    """Starters, examples, replays and the program."""
+    python = checkout / ".venv/bin/python"
+    (out / "bots").mkdir()
+    for game, seats in json.loads(run(python, "-P", "-c", PRINT_SEATS)).items():
+        user.ok("new", game, game)
+        shutil.copy(user.folder / game / "bot.py", out / "bots" / f"{game}.starter.py")
+        rivals = [user.write("forfeits.py", FORFEITS), *["house:steady"] * (seats - 2)]
+        options = ("--tables", 1, "--seed", 1, "--replays", out / "replays")
+        user.ok("match", game, game, *rivals, *options)
+    for example in (checkout / "examples").glob("*_bot.py"):
+        shutil.copy(example, out / "bots" / f"kadi.{example.name}")
+    for folder in (out, user.folder):
+        shutil.copy(checkout / "examples/deals/sorted.txt", folder / "deal.txt")
+    if NEXT_PROGRAM.exists():
+        run(python, "-B", shutil.copy(NEXT_PROGRAM, out / "program.py"))
+    check_names_are_used(checkout, out)
+    return {
+        "replays": decisions(user, *sorted((out / "replays").iterdir())),
+        "json": {command: json_keys(user, *command.split()) for command in JSON_COMMANDS},
+    }
+
+
+def check_names_are_used(checkout, out):
+    """Between them, the programs must import all that the docs, starters and examples import or spell out."""
+    pages = [*checkout.glob("docs/**/*.md"), *checkout.glob("src/**/*.md")]
+    docs = "\n".join(map(Path.read_text, pages))
+    files = [*checkout.glob("examples/**/*.py"), *(out / "bots").iterdir()]
+    sources = [*re.findall(r"```python\n(.*?)```", docs, re.DOTALL), *map(Path.read_text, files)]
+    wanted = _imports(*sources) | set(re.findall(r"`(cardarena(?:\.\w+)+)", docs))
+    used = _imports(*map(Path.read_text, [*PROGRAMS, *out.glob("program.py")]))
+    missing = [
+        name
+        for name in sorted(wanted)
+        if not any(
+            f"{each}.".startswith(f"{name}.") or name.startswith(f"{each}.") for each in used
+        )
+    ]
+    if missing:
+        sys.exit(f"error: {NEXT_PROGRAM.relative_to(ROOT)} must use {', '.join(missing)}")
+
+
+def _imports(*sources):
+    return {
+        f"{node.module}.{alias.name}"
+        for source in sources
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("cardarena")
+        for alias in node.names
+    }
+
+
+def record_arena(user, out):
+    """ada has an upload on two ladders, and bob an upload and a connected bot."""
+    shutil.copy(HERE / "ladders.toml", out)
+    user.environment |= BRIEF
+    with LocalArena(user, "--ladders", out / "ladders.toml") as arena, arena.client() as http:
+        user.environment["CARDARENA_SERVER"] = arena.server
+        ladders = [row["name"] for row in _ladders(http)]
+        for name in set(ladders) - {"kadi", "cup"}:
+            user.ok("admin", "pause", name)
+        tokens = {"bob": user.sign_up("bob").token}
+        user.ok("submit", "cup", user.write("plain.py", TWO_LINE_BOT), "--name", "plain")
+        user.ok("connect", "kadi", "plain.py", "--name", "visitor", "--version", "1", "--tables", 4)
+        tokens["ada"] = user.sign_up("ada").token
+        for name, text in UPLOAD.items():
+            user.write(f"upload/{name}", text)
+        user.ok("submit", "cup", "upload", "--name", "upload")
+        user.ok("admin", "season", "open", "cup", "spring", "--budget", 8)
+        user.ok("admin", "season", "close", "cup")
+        wait_until(lambda: http.get(SEASON).json()["status"] == "closed", "the season to close")
+        for name in ("kadi", "cup"):
+            user.ok("admin", "pause", name)
+        wait_until(lambda: _at_rest(http), "the last matches to end")
+        facts = {"tokens": tokens, "server": arena.server, "table": _open_table(http)}
+        facts["json"] = {c: json_keys(user, *c.split()) for c in ("status", "logs upload")}
+        http.headers["Authorization"] = f"Bearer {tokens['ada']}"
+        answers = {route: http.get(route).raise_for_status().json() for route in _routes(http)}
+        answers[facts["table"]["route"]] = http.get(facts["table"]["route"]).json()
+        write(out / "answers.json.gz", answers)
+        facts["histories"] = {}
+        for name in ("kadi", "cup"):
+            history = http.get(f"/api/v1/ladders/{name}/history.jsonl").text
+            facts["histories"][name] = decisions(user, user.write("history.jsonl", history))
+        arena.process.send_signal(signal.SIGINT)
+        assert arena.finish() == 0, arena.output
+    shutil.copy(user.folder / ".config/cardarena/credentials.json", out)
+    user.ok("admin", "season", "export", "cup", "spring", "spring.zip")
+    return facts | {"code": entries_code(user.folder / "spring.zip")}
+
+
+def _ladders(http):
+    return [row["ladder"] for row in http.get("/api/v1/ladders").json()["rows"]]
+
+
+def _matches(http, **filters):
+    return http.get("/api/v1/matches", params={"limit": 500, **filters}).json()["rows"]
+
+
+def _at_rest(http):
+    return all(match["status"] in ("finished", "void") for match in _matches(http))
+
+
+def _routes(http):
+    yield from ("/api/v1/me", "/api/v1/me/bots/cup/upload/logs", "/api/v1/matches?limit=500")
+    yield from (SEASON, "/api/v1/ladders/cup/seasons")
+    yield from (f"/api/v1/ladders/{ladder['name']}" for ladder in _ladders(http))
+    for bot in ("cup/bots/ada/upload", "cup/bots/bob/plain", "kadi/bots/bob/visitor"):
+        yield f"/api/v1/ladders/{bot}"
+    for match in _matches(http, status="finished"):
+        yield f"/api/v1/matches/{match['id']}/tables?limit=500"
+
+
+def _open_table(http):
+    """A person has made one move, and is asked for the next."""
+    order = {
+        "game": "gostop",
+        "options": {"rules": "standard", "hands": "1"},
+        "you": {"name": "Zoë"},
+        "opponents": [{"bot": "house:steady"}],
+    }
+    opened = http.post("/api/v1/play/tables", json=order)
+    assert opened.is_success, opened.text
+    route = f"/api/v1/play/tables/{opened.json()['id']}"
+    play_on(http, route, moves=1)
+    return {"route": route, "cookies": dict(opened.cookies)}
+
+
+def record_databases(user, out):
+    user.ok("admin", "backup", out / "backup.jsonl.gz")
+    with closing(sqlite3.connect(user.folder / "cardarena-data/arena.db")) as database:
+        database.execute("VACUUM INTO ?", [str(user.folder / "compact.db")])
+    write(out / "sqlite.db.gz", (user.folder / "compact.db").read_bytes())
+    with closing(Postgres()) as postgres:
+        url = postgres.start().new_database()
+        user.ok("admin", "move", url)
+        dump = run("pg_dump", "--inserts", "--no-owner", "--no-privileges", url)
+    # Without psql's own commands, so that any client can load it.
+    write(out / "postgres.sql.gz", re.sub(r"(?m)^\\(un)?restrict .*\n", "", dump).encode())
+
+
+def check_portable(out, *folders):
+    for path in filter(Path.is_file, out.rglob("*")):
+        for folder in folders:
+            if f"{folder}/".encode() in read(path):
+                sys.exit(f"error: {path.name} names {folder}, a folder of this machine")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("checkout", type=Path)
+    checkout = parser.parse_args().checkout.resolve()
+    command = checkout / ".venv/bin/cardarena"
+    if not command.exists():
+        sys.exit(f"error: {command} is missing: run `make .venv/.dev` in the release's checkout")
+    version = tomllib.loads((checkout / "pyproject.toml").read_text())["project"]["version"]
+    home = HERE / version
+    if home.exists():
+        sys.exit(f"error: {version} is recorded already, and a release's set never changes")
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "set")
+        out.mkdir()
+        with closing(User("", Path(scratch, "user"), command=command)) as user:
+            record_interfaces(checkout, out)
+            write(out / "laptop.json", record_laptop(checkout, user, out))
+            write(out / "arena.json", record_arena(user, out))
+            record_databases(user, out)
+        check_portable(out, checkout, ROOT, Path.home(), tempfile.gettempdir(), sys.base_prefix)
+        (out / "SEAL").write_text(seal_of(out))
+        shutil.copytree(out, home)
+    NEXT_PROGRAM.unlink(missing_ok=True)
+    print(f"Recorded {home.relative_to(ROOT)}.")
+
+
+if __name__ == "__main__":
+    main()
