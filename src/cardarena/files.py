@@ -1,6 +1,5 @@
 """Reads users' text files as editors and spreadsheets really save them."""
 
-import codecs
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -10,15 +9,20 @@ from cardarena.errors import BadInput
 MAX_TOML_BYTES = 64 * 1024
 
 
+def encoding_of(data: bytes) -> str:
+    """UTF-8 or UTF-16, with or without a BOM, or Windows-1252."""
+    from charset_normalizer import from_bytes  # Late: most commands read no file.
+
+    # Offered every encoding it misjudges short files, and by default it takes lists for noise.
+    usual = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+    if (match := from_bytes(data, cp_isolation=usual, threshold=0.5).best()) is None:
+        raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
+    return match.encoding
+
+
 def decode_text(data: bytes) -> str:
-    """UTF-8 or UTF-16, with or without a BOM, else Windows-1252. Lines end in "\\n"."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
+    """Lines end in "\\n"."""
+    text = data.decode(encoding_of(data)).removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -30,7 +34,10 @@ def read_text(path: Path, limit_bytes: int) -> str:
         raise BadInput(f"cannot read {path}: {(error.strerror or 'unreadable').lower()}") from None
     if len(data) > limit_bytes:
         raise BadInput(f"{path} is over the limit of {limit_bytes // 1024:,} KB")
-    return decode_text(data)
+    try:
+        return decode_text(data)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
 
 
 def read_toml(path: Path, shown_as: str | None = None) -> dict[str, Any]:

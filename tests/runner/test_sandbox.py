@@ -1,12 +1,16 @@
 """Each bot here misbehaves in the sandbox and is stopped, then succeeds without it."""
 
+import compileall
 import signal
 import socket
 import subprocess
 import sys
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 
+import cardarena
 from tests.runner.hosting import bot_that
 from tests.support import ROOT
 
@@ -213,7 +217,29 @@ def test_house_code_can_be_withheld_while_the_rules_stay(runner):
     check_stopped(runner, "import cardarena.house", "PermissionError", withhold=True)
     check_stopped(runner, f"open({str(house)!r})", NO_FILES, withhold=True)
     check_succeeds(runner, search, withhold=True)
+    check_succeeds(runner, "import cardarena.games.state", withhold=True)
     check_succeeds(runner, f"import cardarena.house; open({str(house)!r})")
+
+
+def test_every_games_house_bots_are_withheld_by_either_path_and_in_every_form(runner):
+    modules = [f"cardarena.house.{name}" for name in cardarena.game_names()]
+    modules += [f"cardarena.games.{name}.house" for name in cardarena.game_names()]
+    folders = [Path(import_module(module).__path__[0]) for module in modules]
+    assert all(compileall.compile_dir(folder, quiet=1) for folder in folders)
+    files = {str(path) for folder in folders for path in folder.rglob("*.*")}
+    assert {Path(file).suffix for file in files} >= {".py", ".pyc", ".txt"}
+    attempts = [f"import {module}" for module in modules] + [f"open({file!r})" for file in files]
+    each_refused = f"""
+for attempt in {attempts!r}:
+    try:
+        exec(attempt)
+    except (PermissionError, ImportError):
+        continue
+    raise AssertionError(attempt)
+"""
+
+    check_succeeds(runner, f"exec({each_refused!r})", withhold=True)
+    check_succeeds(runner, f"exec({'; '.join(attempts)!r})")
 
 
 def test_a_bot_that_kills_itself_is_not_taken_for_the_runners_want_of_memory(runner):

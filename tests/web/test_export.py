@@ -37,6 +37,7 @@ def test_files_as_people_save_them_read_alike(author, lines):
         "clean": lines[0].encode(),
         "windows": f"\ufeff\r\n{lines[0]}\r\n\r\n".encode(),
         "powershell": lines[0].encode("utf-16"),
+        "unmarked": lines[0].encode("utf-16-le"),
         "zipped": gzip.compress(lines[0].encode()),
         "indented": json.dumps(json.loads(lines[0]), indent=2).encode(),
     }

@@ -1,6 +1,5 @@
 """`cardarena export`."""
 
-import codecs
 import gzip
 import io
 import json
@@ -13,6 +12,7 @@ from typing import IO, TYPE_CHECKING, Annotated, Any
 import typer
 
 from cardarena.errors import BadInput
+from cardarena.files import encoding_of
 
 if TYPE_CHECKING:
     from cardarena.match.replay import Replay
@@ -63,7 +63,7 @@ def _replays_in(file: Path) -> Iterator["Replay"]:
                 if line := line.lstrip("\ufeff").strip():
                     yield Replay.from_json(json.loads(line))
     except BadInput as error:
-        raise BadInput(f"{name}, line {number}: {error}") from None
+        raise BadInput(f"{name}, line {number or 1}: {error}") from None
     except (ValueError, RecursionError):
         raise BadInput(f"{name}, line {number}: this is not JSON, or was cut short") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -74,5 +74,5 @@ def _replays_in(file: Path) -> Iterator["Replay"]:
 def _text(raw: Any) -> IO[str]:
     if raw.peek(2).startswith(b"\x1f\x8b"):
         raw = gzip.GzipFile(fileobj=raw)
-    wide = raw.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return io.TextIOWrapper(raw, "utf-16" if wide else "utf-8", errors="replace")
+    # A replay starts in ASCII, so this cuts no character in two.
+    return io.TextIOWrapper(raw, encoding_of(raw.peek(64)[:64]), errors="replace")

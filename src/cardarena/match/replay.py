@@ -97,26 +97,23 @@ class Replay:
     @classmethod
     def from_json(cls, data: object) -> "Replay":
         """Checks every field, and that the actions lead to the result."""
+        from cardarena.match.replay_file import checked_fields
+
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise BadInput("this is not a cardarena replay")
-        if _field(data, "version", int) > FORMAT_VERSION:
+        if isinstance(version := data.get("version"), int) and version > FORMAT_VERSION:
             raise BadInput("a newer cardarena wrote this replay: upgrade to open it")
-        game = game_type(_field(data, "game", str))(
-            _field(data, "seats", int),
-            _field(data, "options", dict),
-            _field(data, "rules_version", int),
-        )
-        try:
-            secret = bytes.fromhex(_field(data, "secret", str))
-        except ValueError:
-            raise BadInput("'secret' must be hexadecimal") from None
-        boards = [_list({"boards": each}, "boards", int) for each in _list(data, "boards", list)]
-        if not boards or (len(boards) > 1 and not game.solo):
+        file = checked_fields(data)
+        game = game_type(file.game)(file.seats, file.options, file.rules_version)
+        if len(file.boards) > 1 and not game.solo:
             raise BadInput("'boards' must hold one list of actions")
-        players = [one_line(name, 80) for name in _list(data, "players", str)]
-        forfeits = [_forfeited(each, len(players)) for each in _list(data, "forfeits", dict)]
-        places, scores = _list(data, "places", int), _list(data, "scores", int)
-        replay = cls(game, secret, boards, players, places, scores, forfeits)
+        players = [one_line(name, 80) for name in file.players]
+        forfeits = [Forfeited(**dict(each)) for each in file.forfeits]
+        for each in forfeits:
+            if not 0 <= each.position < len(players):
+                raise BadInput(f"a forfeit names position {each.position}, which nobody holds")
+        secret = bytes.fromhex(file.secret)
+        replay = cls(game, secret, file.boards, players, file.places, file.scores, forfeits)
         replay.verify()
         return replay
 
@@ -139,29 +136,3 @@ def forfeits_of(result: TableResult) -> list[Forfeited]:
         Forfeited(each.position, fault_name(each.fault.kind), each.fault.reason, each.at_action)
         for each in result.forfeits
     ]
-
-
-def _forfeited(data: dict[str, object], players: int) -> Forfeited:
-    position = _field(data, "position", int)
-    if not 0 <= position < players:
-        raise BadInput(f"a forfeit names position {position}, which nobody holds")
-    kind, reason = (one_line(_field(data, key, str)) for key in ("kind", "reason"))
-    return Forfeited(position, kind, reason, _field(data, "at_action", int))
-
-
-def _field(data: dict[str, object], key: str, kind: type) -> Any:
-    value = data.get(key)
-    if not _is(value, kind):
-        raise BadInput(f"{key!r} is missing or of the wrong type")
-    return value
-
-
-def _list(data: dict[str, object], key: str, kind: type) -> list[Any]:
-    values: list[Any] = _field(data, key, list)
-    if not all(_is(value, kind) for value in values):
-        raise BadInput(f"{key!r} holds a value of the wrong type")
-    return values
-
-
-def _is(value: object, kind: type) -> bool:
-    return type(value) is kind and not (isinstance(value, int) and abs(value) >= 2**31)

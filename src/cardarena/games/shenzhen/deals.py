@@ -81,21 +81,13 @@ def parse_deal(content: str | bytes, *, partial: bool = False) -> Deal:
     size = len(content.encode(errors="replace") if isinstance(content, str) else content)
     if size > MAX_BYTES:
         raise BadInput(f"a deal may be at most {MAX_BYTES // 1024} KB, and this is larger")
-    rows = _rows(content if isinstance(content, str) else _decode(content))
+    rows = _rows(content if isinstance(content, str) else decode_text(content))
     spellings = _spellings_used(rows)
     while rows and _is_title(rows[0], spellings, partial):
         del rows[0]
     rows = [row._replace(words=[_code(w, row.line, spellings) for w in row.words]) for row in rows]
     _check_cards(rows, partial)
     return Deal(_columns([row for row in rows if not row.in_cells], partial), _cells(rows))
-
-
-def _decode(content: bytes) -> str:
-    # UTF-16 without a mark shows in the zero byte beside each ASCII character.
-    if content.count(0) > len(content) // 4:
-        little = content[1::2].count(0) > content[::2].count(0)
-        return content.decode("utf-16-le" if little else "utf-16-be", "replace")
-    return decode_text(content)
 
 
 def _rows(text: str) -> list[_Row]:
