@@ -15,7 +15,7 @@ def test_the_starter_beats_random_by_the_command_that_new_prints(laptop, game):
     assert laptop.beats_random(named, bot, len(rivals), tables=80 if game == "shenzhen" else 16)
     code = (laptop.folder / "my bot/bot.py").read_text()
     assert "View]) -> str" in code
-    assert "cardarena.house" not in code
+    assert ".house" not in code
 
 
 def test_nothing_is_overwritten(laptop):
