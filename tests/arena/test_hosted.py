@@ -180,7 +180,7 @@ def test_an_owner_has_room_for_so_many_bots_and_retiring_frees_a_place(database)
     with pytest.raises(OverLimit, match="2 active bots"):
         store_upload(database, "ada", "third", max_bots=2)
     with database.writing() as session:
-        assert [own.bot.name for own in own_bots(session, owner)] == ["first", "second"]
+        assert [bot.name for bot, _ in own_bots(session, owner)] == ["first", "second"]
         retire(session, own_bot(session, owner, "first")[1])
     assert store_upload(database, "ada", "third", max_bots=2).is_new
 
