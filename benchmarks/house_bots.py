@@ -21,9 +21,9 @@ from cardarena.kit.chance import secret_from
 from cardarena.kit.game import Game
 from cardarena.match.plan import derived_secret
 from cardarena.match.replay import Replay
+from cardarena.ranking.scale import ELO_PER_LOGIT, Z_95
 from cardarena.sdk.local import LocalMatch
 from cardarena.sdk.source import find_bot
-from cardarena.stats import ELO_PER_LOGIT, Z_95
 from cardarena.turn import Turn
 from cardarena.v1.engine_pb2 import TableResult
 

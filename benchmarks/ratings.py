@@ -22,7 +22,7 @@ from benchmarks.simulated_field import (
 )
 from cardarena.ranking.evidence import match_evidence
 from cardarena.ranking.fit import PRIOR_PRECISION
-from cardarena.stats import ELO_PER_LOGIT, Z_95
+from cardarena.ranking.scale import ELO_PER_LOGIT, Z_95
 from cardarena_services.features.ratings.refit import rate
 from cardarena_services.features.ratings.totals import Totals
 

@@ -14,7 +14,7 @@ import numpy as np
 from sqlalchemy import text
 
 from cardarena.ranking.evidence import Placing, match_evidence
-from cardarena.stats import ELO_PER_LOGIT
+from cardarena.ranking.scale import ELO_PER_LOGIT
 from cardarena_services.db.database import Database
 from cardarena_services.db.schema import migrate
 from cardarena_services.features.ladders.ladder_file import planned_ladders

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from cardarena.ranking.evidence import Placing, match_evidence
-from cardarena.stats import ELO_PER_LOGIT
+from cardarena.ranking.scale import ELO_PER_LOGIT
 from cardarena_services.features.bots.models import BotKind
 from cardarena_services.features.ratings.refit import RatingRow, rate
 from cardarena_services.features.ratings.totals import Totals

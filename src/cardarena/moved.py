@@ -23,6 +23,7 @@ MOVES = {
     "cardarena.games.svg": "cardarena.kit.svg",
     "cardarena.games.tutorial": "cardarena.kit.tutorial",
     "cardarena.sdk.lane": "cardarena.sdk.match_thread",
+    "cardarena.stats": "cardarena.ranking.scale",
     **{f"cardarena.house.{n}": f"cardarena.games.{n}.house" for n in game_names()},
     **{f"cardarena.house.{n}.starter": f"cardarena.games.{n}.starter" for n in game_names()},
 }

@@ -85,7 +85,7 @@ def close(
 @app.command()
 def show(context: typer.Context, ladder: LadderName) -> None:
     """List a ladder's seasons, with their entries and final standings."""
-    from cardarena.stats import Z_95
+    from cardarena.ranking.scale import Z_95
     from cardarena_services.features.ladders.lookup import ladder_named
     from cardarena_services.features.seasons import lifecycle
     from cardarena_services.features.seasons.models import SeasonStatus

@@ -10,7 +10,7 @@ from functools import partial
 from sqlalchemy import delete, update
 from sqlmodel import Session, and_, col, not_, select
 
-from cardarena.stats import Z_95
+from cardarena.ranking.scale import Z_95
 from cardarena.v1.arena_pb2 import Standing
 from cardarena_services.db.database import now
 from cardarena_services.features.accounts.models import Owner

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from random import Random
 
-from cardarena.stats import ELO_PER_LOGIT
+from cardarena.ranking.scale import ELO_PER_LOGIT
 from cardarena_services.features.bots.models import BotKind
 from cardarena_services.matchmaking.entrant import Entrant
 

@@ -24,7 +24,7 @@ class ReplayFields(BaseModel):
     rules_version: Int32
     seats: Int32
     options: dict[str, Any]
-    secret: Annotated[str, Field(pattern=r"^([0-9a-fA-F]{2})*$")]
+    secret: Annotated[str, AfterValidator(lambda text: bytes.fromhex(text).hex())]
     players: list[str]
     places: list[Int32]
     scores: list[Int32]
@@ -37,4 +37,4 @@ def checked_fields(data: object) -> ReplayFields:
         return ReplayFields.model_validate(data, strict=True)
     except ValidationError as error:
         first = error.errors()[0]
-        raise BadInput(f"{first['loc'][0]!r} is wrong: {first['msg'].lower()}") from None
+        raise BadInput(f"{'.'.join(map(str, first['loc']))!r}: {first['msg']}") from None

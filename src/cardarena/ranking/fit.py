@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cardarena.stats import ELO_PER_LOGIT
+from cardarena.ranking.scale import ELO_PER_LOGIT
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cardarena.ranking.fit import Fit, Floats, Indices
-from cardarena.stats import ELO_PER_LOGIT, Z_95
+from cardarena.ranking.scale import ELO_PER_LOGIT, Z_95
 
 _RIVALS_KEPT = 12
 _SCALE_WEIGHT = 0.003

@@ -10,7 +10,7 @@ often we look. With bets sized as below, the test is close to Wald's SPRT.
 import math
 from typing import Literal, NamedTuple
 
-from cardarena.stats import ELO_PER_LOGIT, Z_95
+from cardarena.ranking.scale import ELO_PER_LOGIT, Z_95
 
 Verdict = Literal["better", "not better", "undecided"]
 

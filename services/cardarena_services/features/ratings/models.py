@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Index
 from sqlmodel import SQLModel
 
-from cardarena.stats import Z_95
+from cardarena.ranking.scale import Z_95
 from cardarena_services.db.columns import counter, document, refers_to, serial, timestamp
 
 

@@ -3,7 +3,7 @@
 from typing import IO
 from zipfile import ZipFile
 
-from cardarena.stats import Z_95
+from cardarena.ranking.scale import Z_95
 from cardarena.text import csv_text
 from cardarena_services.db.database import Database
 from cardarena_services.features.bots.models import BotKind, Upload

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlmodel import Session, and_, col, func, not_, select
 
 from cardarena.errors import unknown
-from cardarena.stats import Z_95
+from cardarena.ranking.scale import Z_95
 from cardarena_services.db.database import now, take_lock
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus

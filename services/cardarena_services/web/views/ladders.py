@@ -7,7 +7,7 @@ from typing import Any
 from sqlmodel import Session
 
 from cardarena.games import game_type
-from cardarena.stats import Z_95
+from cardarena.ranking.scale import Z_95
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.bots.shapes import Named, name_fields, version_fields
