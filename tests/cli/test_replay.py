@@ -12,7 +12,7 @@ import cardarena
 from cardarena.match.replay import Replay
 from cardarena.sdk.local import LocalMatch
 from cardarena.sdk.source import find_bot
-from cardarena.terminal.replay import Viewpoint
+from cardarena.terminal.replay import ReplayPages
 from cardarena.v1.scene_pb2 import LAYOUT_STACK
 
 
@@ -28,11 +28,11 @@ def played(name):
 @pytest.mark.parametrize("seat", [None, 1])
 def test_every_game_is_drawn_with_each_card_that_the_seat_sees(name, seat):
     replay = played(name)
-    viewpoint, game = Viewpoint(replay, seat), replay.game
+    pages, game = ReplayPages(replay, seat), replay.game
     glyphs = {card.code: card.glyph for card in game.cards}
     for step, state in enumerate(replay.positions(seat or 0 if game.solo else 0)):
         if step % 20 == 0 or state.over:
-            words = set(re.split(r"[\s:]+", "\n".join(viewpoint.page(step))))
+            words = set(re.split(r"[\s:]+", "\n".join(pages.page(step))))
             for zone in state.scene(0 if game.solo else seat).zones:
                 shown = zone.cards[-1:] if zone.layout == LAYOUT_STACK else zone.cards
                 assert {glyphs[code] for code in shown if code in glyphs} <= words
@@ -97,8 +97,8 @@ def test_a_damaged_file_opens_or_is_bad_input(tmp_path_factory, key, value, data
     for damaged in (json.dumps(played("kadi").to_json() | {key: value}).encode(), spliced):
         path.write_bytes(damaged)
         try:
-            viewpoint = Viewpoint(Replay.load(path), None)
+            pages = ReplayPages(Replay.load(path), None)
         except cardarena.BadInput as error:
             assert str(error).startswith(str(path))
         else:
-            assert all("\x1b" not in line for line in viewpoint.page(viewpoint.last_step))
+            assert all("\x1b" not in line for line in pages.page(pages.last_step))

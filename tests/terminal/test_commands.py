@@ -31,6 +31,38 @@ def test_without_a_terminal_a_table_is_played_by_numbers():
     assert "\x1b" not in done.stdout
 
 
+def test_a_forfeit_does_not_tell_the_bots_legal_actions(tmp_path):
+    bot = tmp_path / "cheat.py"
+    bot.write_text("def act(turn):\n    return 'nonsense'\n")
+    done = piped(
+        "play", "kadi", str(bot), "--seats", "2", "--seed", "1", typed="draw\n" + "1\n" * 2000
+    )
+    assert "cheat-1 forfeits (illegal action). The house plays on.\n" in done.stdout
+    assert "legal actions" not in done.stdout + done.stderr and "You win!" in done.stdout
+    assert done.stderr == "cheat-1 forfeited: it answered 'nonsense'\n"
+
+
+def test_a_bot_that_wants_events_gets_each_once_at_one_table(tmp_path):
+    bot = tmp_path / "listens.py"
+    bot.write_text(
+        "EVENTS = True\ndef act(turn):\n"
+        "    print(turn.table, sum(event.kind == 'deal' for event in turn.events))\n"
+        "    return turn.legal[0]\n"
+    )
+    done = piped("play", "kadi", str(bot), "--seats", "2", "--seed", "1", typed="1\n" * 2000)
+    first, *later = done.stderr.splitlines()
+    assert first == "play-1/0 2" and set(later) == {"play-1/0 0"}
+
+
+def test_in_a_game_of_one_seat_the_bots_play_the_same_deal(tmp_path):
+    bot = tmp_path / "cheat.py"
+    bot.write_text("def act(turn):\n    return 'nonsense'\n")
+    done = piped("play", "shenzhen", str(bot), "house:steady", "--seed", "1", typed="resign\n")
+    rows = [line.split() for line in done.stdout.splitlines()[-6:-3]]
+    assert [row[:2] for row in rows] == [["1", "steady-2"], ["2", "Player"], ["3", "cheat-1"]]
+    assert "forfeited" in rows[2]
+
+
 def test_the_plain_prompt_explains_bad_answers_and_asks_again():
     done = piped("play", "kadi", "--seed", "1", typed="\ufeff99\r\n\nAnnounce\nHINT\nquit\n")
     assert done.returncode == 0

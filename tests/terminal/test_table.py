@@ -7,8 +7,8 @@ from cardarena import game_names, load
 from cardarena.house import house_bot
 from cardarena.sdk.source import find_bot
 from cardarena.terminal.canvas import Page
+from cardarena.terminal.local_tables import LocalTables
 from cardarena.terminal.picking import Spot, spots_of
-from cardarena.terminal.sitting import Sitting
 from cardarena.terminal.table import Table
 from cardarena.turn import Turn
 from tests.terminal.screens import in_a_loop, terminal_with
@@ -25,8 +25,8 @@ SHORT = {
 async def seated(game, bot="house:steady", seed=1, look_seconds=0, size=(80, 24)):
     printed = []
     bots = [find_bot(bot)] * (game.seats - 1)
-    with closing(Sitting(game, bots, seed, printed.append)) as sitting:
-        table = Table(sitting, lambda: "".join(printed), 0, look_seconds)
+    with closing(LocalTables(game, bots, seed, printed.append)) as tables:
+        table = Table(tables, lambda: "".join(printed), 0, look_seconds)
         async with terminal_with(table, size) as terminal:
             yield table, terminal
 
@@ -111,25 +111,25 @@ async def test_a_pair_is_picked_by_keyboard_and_played_only_when_confirmed():
             await make_a_sound_move(table, terminal)
         first, second = spots_of(pairs[0])
         open_before = sum(table.picking.can_pick(Spot(first.zone, at)) for at in range(first.at))
-        told = len(table.story)
+        told = len(table.told)
         await terminal.press(*["right"] * open_before, "space", "right", "space")
-        assert table.picking.picked == [first, second] and len(table.story) == told
+        assert table.picking.picked == [first, second] and len(table.told) == told
         await terminal.press("enter")
-        await terminal.until(lambda: len(table.story) > told)
-        assert table.story[told].startswith("Player plays") and "," in table.story[told]
+        await terminal.until(lambda: len(table.told) > told)
+        assert table.told[told].startswith("Player plays") and "," in table.told[told]
 
 
 @in_a_loop
 async def test_a_hint_is_played_with_enter():
     async with seated(load("gostop")) as (table, terminal):
         await my_turn(table, terminal)
-        told = len(table.story)
+        told = len(table.told)
         await terminal.press("h")
         await terminal.until(lambda: "Hint: Play" in terminal.text)
         code = table.picking.code(table.picking.picked[0])
         await terminal.press("enter")
-        await terminal.until(lambda: len(table.story) > told)
-        assert code in table.story[told]
+        await terminal.until(lambda: len(table.told) > told)
+        assert code in table.told[told]
 
 
 @in_a_loop
@@ -142,7 +142,7 @@ async def test_a_look_is_shown_then_hidden_and_the_log_does_not_keep_it():
         await terminal.press("enter")
         await my_turn(table, terminal)
         assert not any(card.glyph in terminal.text for card in seen)
-        assert not any(card.name in line for card in seen for line in table.story)
+        assert not any(card.name in line for card in seen for line in table.told)
 
 
 @in_a_loop
@@ -160,10 +160,10 @@ async def test_a_bots_prints_and_traceback_are_kept_off_the_table_and_can_be_rea
     bot.write_text("def act(turn):\n    print('[bold]\\x1b[2Jthinking')\n    return 1 / 0\n")
     async with seated(load("kadi", 2), str(bot)) as (table, terminal):
         while await my_turn(table, terminal):
-            if table.moment.forfeited:
+            if any("forfeits" in line for line in table.told):
                 assert "broken-1 (forfeited)" in terminal.text
             await make_a_sound_move(table, terminal)
-        assert any("broken-1 forfeits" in line for line in table.story)
+        assert any("broken-1 forfeits" in line for line in table.told)
         assert "You win!" in terminal.text and "forfeited" in terminal.text
         await terminal.pilot.press("o")
         page = terminal.app.screen.text
@@ -188,22 +188,24 @@ async def test_a_turn_that_comes_before_there_is_room_starts_on_a_card():
     async with seated(load("kadi"), size=(40, 10)) as (table, terminal):
         await my_turn(table, terminal)
         await terminal.pilot.resize_terminal(80, 24)
-        told = len(table.story)
+        told = len(table.told)
         await terminal.press("enter")
-        await terminal.until(lambda: len(table.story) > told or "Finish" in terminal.text)
-        assert "Player draws" not in "".join(table.story[told : told + 1])
+        await terminal.until(lambda: len(table.told) > told or "Finish" in terminal.text)
+        assert "Player draws" not in "".join(table.told[told : told + 1])
 
 
 @in_a_loop
 async def test_a_look_in_the_middle_of_a_round_is_shown_too():
     game = load("kaboom", 2)
     async with seated(game, look_seconds=600) as (table, terminal):
-        while not any("Player looks at" in line for line in table.story):
+        while not any("Player looks at" in line for line in table.told):
             if table.stage == "choosing":
                 await make_a_sound_move(table, terminal)
-            elif table.stage != "watching":
+            else:
                 await terminal.pilot.press("enter")
-            await terminal.until(lambda: table.stage != "watching")
+            await terminal.until(
+                lambda: table.stage != "watching" or isinstance(terminal.app.screen, Page)
+            )
         faces = [code for zone in table.picking.scene.zones[3:] for code in zone.cards]
         assert table.stage == "looking" and set(faces) - {"?", ""}
-        assert table.story[-1].endswith("sees a card.")
+        assert table.told[-1].endswith("sees a card.")

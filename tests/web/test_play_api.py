@@ -1,6 +1,7 @@
 """People's tables through the API: resuming, refusals, caps and secrecy."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -10,8 +11,9 @@ from sqlalchemy import update
 from cardarena.games import game_names, tutorial_of
 from cardarena.kit.tutorial import LEARNER
 from cardarena.match.replay import Replay
+from cardarena.match.spec import game_of
 from cardarena_services.db.database import now
-from cardarena_services.features.people.models import Sitting
+from cardarena_services.features.people.models import PersonsTableRow
 from tests.web.playing import Person
 from tests.web.site import serving
 
@@ -121,32 +123,34 @@ def test_open_tables_are_capped_and_freed(database):
         ada.sit("kadi")
 
         with database.writing() as session:
-            session.exec(update(Sitting).values(played_at=now() - timedelta(hours=2)))
+            session.exec(update(PersonsTableRow).values(played_at=now() - timedelta(hours=2)))
         bob.sit("kadi").sit("kadi")
         refused(ada.client.get(ada.url), 404)
         assert site.get(f"{finished}/replay").status_code == 200
 
 
 @pytest.mark.parametrize("game", ["kadi", "kaboom", "gostop", "richman"])
-def test_the_browser_gets_only_what_its_seat_saw(site, person, game):
-    person.sit(game, seat=1).play_out()
-    replay = Replay.from_json(site.get(f"{person.url}/replay").json())
-    assert replay.secret.hex() not in json.dumps(person.frames)
-
-    seen, told, actor = [], 0, None
-    for state in replay.positions():
-        if len(state.log) > told or 1 in (actor, state.seat):
-            scene_faces = {code for zone in state.scene(1).zones for code in zone.cards}
-            seen.append(scene_faces | {c for event in state.events(1, told) for c in event.cards})
-        told, actor = len(state.log), state.seat
-    assert [frame["step"] for frame in person.frames] == list(range(len(seen)))
-    for frame, allowed in zip(person.frames, seen, strict=True):
-        holders = [
-            *frame["events"],
-            *frame["scene"]["zones"],
-            *(frame["look"] or {}).get("zones", []),
-        ]
-        assert {code for each in holders for code in each["cards"]} <= allowed | {"?"}
+def test_the_browser_gets_only_cards_that_the_rules_showed_its_seat(empty_database, person, game):
+    """The oracle is the rules' own note of who saw what, and no scene, event or view."""
+    person.sit(game, seat=1)
+    checked, some_were_hidden = 0, False
+    while True:
+        person.wait_for_turn()
+        with empty_database.reading() as session:
+            row = session.get_one(PersonsTableRow, person.id)
+        state = game_of(row.spec()).new(row.secret)
+        for action in row.actions:
+            state.apply(action)
+        codes = [card.code for card in state.game.cards]
+        seen = {codes[c] for line in state.log if line.seen_by & 0b10 for c in line.cards or ()}
+        sent = json.dumps(person.frames[checked:])
+        assert set(re.findall(r'"(\w+)"', sent)) & set(codes) <= seen
+        assert row.secret.hex() not in sent
+        checked, some_were_hidden = len(person.frames), some_were_hidden or seen < set(codes)
+        if state.over:
+            break
+        person.move("kaboom" if "kaboom" in person.legal else person.legal[0])
+    assert some_were_hidden
 
 
 def test_a_move_of_several_cards_is_one_frame_to_others(person):

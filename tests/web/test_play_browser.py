@@ -10,9 +10,9 @@ from cardarena.games import game_names, game_type, tutorial_of
 from cardarena.house import house_bot
 from cardarena.kit.chance import secret_from
 from cardarena.turn import Turn
-from cardarena_services.features.people.tables import find_sitting
+from cardarena_services.features.people.tables import find_table
 from cardarena_services.web.play import seating
-from cardarena_services.web.play.story import Story
+from cardarena_services.web.play.stored_table import StoredTable
 from tests.web.browser import PHONE, fits_its_window
 from tests.web.playing import SHORT, at_once, follow_advice, next_turn
 from tests.web.site import MARKUP, serving
@@ -60,7 +60,7 @@ def card(page, code):
 def good_move(page, database):
     """A house bot's choice for the person's seat, from the stored table."""
     with database.reading() as session:
-        state = Story(find_sitting(session, page.url.rpartition("/")[2])).state
+        state = StoredTable(database, find_table(session, page.url.rpartition("/")[2])).state
     bot = house_bot(state.game.name, "steady")
     action = bot.act(Turn.at(state, Random(0)))
     return next(move for move in state.scene(state.seat).moves if move.action == action)

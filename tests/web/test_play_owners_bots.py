@@ -33,9 +33,10 @@ def test_a_hosted_bot_plays_and_its_fault_shows_no_card(arena, user):
     try:
         person = sit_against(arena, user, "kept")
         assert [event["text"] for event in take_turn(person)] == ["Bot 0 draws a card."]
-        assert (
-            take_turn(person)[0]["text"] == "Bot 0 forfeits (illegal action). The house plays on."
-        )
+        # A bot is not asked when it can only draw, which depends on the deal.
+        while (told := take_turn(person)[0]["text"]) == "Bot 0 draws a card.":
+            pass
+        assert told == "Bot 0 forfeits (illegal action). The house plays on."
         assert person.play_out()["places"] == [1, 2]
     finally:
         user.ok("retire", "kept")

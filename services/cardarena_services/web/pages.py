@@ -10,7 +10,7 @@ from cardarena_services.features.matches.history import next_to_watch
 from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.web.api.games import about, game_facts
 from cardarena_services.web.documents import proto_files, rules_of
-from cardarena_services.web.frames import Reel
+from cardarena_services.web.frames import ReplayFrames
 from cardarena_services.web.rendering import render
 from cardarena_services.web.site import Cursor, Id, Number, Site
 from cardarena_services.web.views import ladders, matches
@@ -112,11 +112,11 @@ def replay_page(
 ) -> Response:
     with site.database.reading() as session:
         facts, replay = matches.match_facts(session, match), matches.replay(session, match, table)
-    reel = Reel(replay, seat)
-    if step is not None and step > reel.last_step:
-        raise BadInput(f"step {step} is past the end: this table has {reel.last_step} actions")
+    viewpoint = ReplayFrames(replay, seat)
+    if step is not None and step > viewpoint.last_step:
+        raise BadInput(f"step {step} is past the end: this table has {viewpoint.last_step} actions")
     shown = {"table": table, "seat": seat, "step": step or 0, "watch": watch}
-    return render(request, "replay", 200, match=facts, replay=replay, reel=reel, **shown)
+    return render(request, "replay", 200, match=facts, replay=replay, viewpoint=viewpoint, **shown)
 
 
 @router.get("/rules")

@@ -42,7 +42,7 @@ def play(
     """Play a game yourself, against any bots. Off a terminal, by numbered choices."""
     from cardarena.house import ANCHOR, PREFIX
     from cardarena.sdk.source import find_bot
-    from cardarena.terminal.sitting import Sitting, seats_for
+    from cardarena.terminal.local_tables import LocalTables, seats_for
 
     if math.isnan(pace):
         raise BadInput("--pace must be a number of seconds")
@@ -52,8 +52,8 @@ def play(
     if not on_a_terminal():
         from cardarena.terminal.prompt import play_by_prompt
 
-        with closing(Sitting(game, sources, chosen_seed(seed), _to_stderr)) as sitting:
-            play_by_prompt(sitting)
+        with closing(LocalTables(game, sources, chosen_seed(seed), _to_stderr)) as tables:
+            play_by_prompt(tables)
         return
 
     from cardarena.terminal.canvas import CardApp
@@ -61,8 +61,8 @@ def play(
 
     printed = _Printed()
     try:
-        with closing(Sitting(game, sources, chosen_seed(seed), printed.add)) as sitting:
-            table = Table(sitting, lambda: printed.text, pace)
+        with closing(LocalTables(game, sources, chosen_seed(seed), printed.add)) as tables:
+            table = Table(tables, lambda: printed.text, pace)
             CardApp(table).play()
     finally:
         # The screen is gone, so this leaves a bot's traceback where its author can copy it.

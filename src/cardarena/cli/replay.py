@@ -20,19 +20,20 @@ def replay(
 ) -> None:
     """Step through a finished table. Off a terminal, print its log and result."""
     from cardarena.match.replay import Replay
-    from cardarena.terminal.replay import Viewpoint, browse
+    from cardarena.terminal.replay import ReplayPages, browse
 
     table = Replay.load(file)
-    viewpoint = Viewpoint(table, seat)
-    if at is not None and at > viewpoint.last_step:
-        raise BadInput(f"--at {at} is past the end: this table has {viewpoint.last_step} actions")
+    pages = ReplayPages(table, seat)
+    if at is not None and at > pages.last_step:
+        raise BadInput(f"--at {at} is past the end: this table has {pages.last_step} actions")
     if on_a_terminal():
-        browse(viewpoint, at or 0)
+        browse(pages, at or 0)
     elif at is not None:
-        print(*viewpoint.page(at), sep="\n")
+        print(*pages.page(at), sep="\n")
     else:
         several_boards = table.game.solo and seat is None
         seats = range(len(table.boards)) if several_boards else ()
-        for shown in [Viewpoint(table, each) for each in seats] or [viewpoint]:
-            print(f"{table.game}, {shown.title}", *shown.log(), "", sep="\n")
-        print(*viewpoint.result(), sep="\n")
+        for shown in [ReplayPages(table, each) for each in seats] or [pages]:
+            log = (sentence for news in shown.log().values() for sentence in news)
+            print(f"{table.game}, {shown.title}", *log, "", sep="\n")
+        print(*pages.result(), sep="\n")

@@ -1,20 +1,73 @@
 """What a person at a table is shown and told, in a terminal or a browser."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from cardarena.house import ANCHOR, house_bots
-from cardarena.kit.game import HIDDEN
+from cardarena.kit.game import HIDDEN, Journey
 from cardarena.kit.state import EVERYONE, Happening, State
-from cardarena.v1.event_pb2 import Event
 from cardarena.v1.scene_pb2 import Scene
 
 _PREAMBLE = re.compile(r"^\S+ is not legal( now)?[:.] ")
 
 
-def adviser(game: str) -> str:
-    """The house bot whose choice is a hint: the strongest."""
-    return "search" if "search" in house_bots(game) else ANCHOR
+@dataclass
+class Told:
+    """A line of a person's log."""
+
+    text: str
+    kind: str
+    seat: int | None = None
+    cards: list[str] = field(default_factory=list)
+    journeys: list[Journey] = field(default_factory=list)
+    """Where cards went from and to, where the scenes do not show it."""
+    explained: bool = False
+    """Whether the bot that moved can give its reasons."""
+
+
+@dataclass
+class Moment:
+    """The table at a point when the person saw something happen."""
+
+    step: int
+    seat: int
+    events: list[Told]
+    closing: int | None
+    """If a round has just ended, how many of the events belong to it."""
+    state: State
+    """A copy, for hints and refusals. It holds every secret, so it is never drawn."""
+    told_before: int
+
+    @cached_property
+    def scene(self) -> Scene:
+        scene = self.state.scene(self.seat)
+        return _turned_down(scene) if self._from_memory else scene
+
+    @cached_property
+    def look(self) -> Scene | None:
+        """In a game of memory, the scene with the faces just seen, to show briefly."""
+        if not self._from_memory:
+            return None
+        news = self.state.events(self.seat, self.told_before)
+        seen = {code for event in news for code in event.cards}
+        look = _turned_down(self.state.scene(self.seat), but=seen)
+        return None if look == self.scene else look
+
+    @property
+    def _from_memory(self) -> bool:
+        return self.state.game.tests_memory and not self.state.over
+
+
+def as_told(state: State, happening: Happening, seat: int, names: Sequence[str]) -> Told:
+    """In a game of memory, a private look cannot be read back."""
+    game = state.game
+    event = game.event(happening, seat)
+    if game.tests_memory and happening.seen_by != EVERYONE:
+        event.cards[:] = [HIDDEN] * len(event.cards)
+    actor = event.seat if event.HasField("seat") else None
+    text = game.narrate(event, names)
+    return Told(text, event.kind, actor, list(event.cards), game.journeys(event))
 
 
 def why_not(state: State, action: int) -> str:
@@ -23,23 +76,28 @@ def why_not(state: State, action: int) -> str:
     return f"{rule[:1].upper()}{rule[1:]}."
 
 
-def is_look(happening: Happening, seat: int) -> bool:
-    return happening.seen_by != EVERYONE and bool(happening.seen_by >> seat & 1)
+def why_not_cards(state: State, codes: Sequence[str]) -> str:
+    """Why these cards of the person's hand make no move: the rule, if their aim is clear."""
+    action = None if HIDDEN in codes else state.game.action_playing(codes)
+    if action is None or action in state.legal():
+        return f"No move takes {'just those cards' if codes[1:] else 'that card now'}."
+    return why_not(state, action)
 
 
-def as_logged(state: State, happening: Happening, seat: int) -> Event:
-    """In a game of memory, a private look cannot be read back."""
-    event = state.game.event(happening, seat)
-    if state.game.tests_memory and is_look(happening, seat):
-        event.cards[:] = [HIDDEN] * len(event.cards)
-    return event
+def surrenders(state: State) -> list[str]:
+    """Buttons that end the game for no gain. Looking ahead is fair only in a game of one seat."""
+
+    def gives_up(action: str) -> bool:
+        after = state.copy()
+        after.apply(state.game.action_ids[action])
+        return after.over and after.scores() == state.scores()
+
+    moves = state.scene(0).moves if state.game.solo else []
+    return [move.action for move in moves if not move.cards and gives_up(move.action)]
 
 
-def turned_down(scene: Scene, but: Container[str] = ()) -> Scene:
-    """A copy with the seats' cards face down."""
-    hidden = Scene()
-    hidden.CopyFrom(scene)
-    for zone in hidden.zones:
+def _turned_down(scene: Scene, but: Container[str] = ()) -> Scene:
+    for zone in scene.zones:
         if zone.HasField("seat"):
             zone.cards[:] = [code if not code or code in but else HIDDEN for code in zone.cards]
-    return hidden
+    return scene

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardarena.kit.game import HIDDEN
 from cardarena.kit.state import State
-from cardarena.match.person import why_not
+from cardarena.match.person import why_not_cards
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_FAN, Move, Scene, Zone
 
 
@@ -66,12 +66,8 @@ class Picking:
 
     def refusal(self, spots: list[Spot], state: State) -> str:
         """Why these cards make no move: the game's own rule, if it knows what was meant."""
-        zones = [self._zones[spot.zone] for spot in spots]
-        if all(lies_before(zone, state.seat) for zone in zones):
-            action = state.game.action_playing([self.code(spot) for spot in sorted(spots)])
-            if action is not None and action not in state.legal():
-                return why_not(state, action)
-        return f"No move takes {'just those cards' if len(spots) > 1 else 'that card now'}."
+        own = all(lies_before(self._zones[spot.zone], state.seat) for spot in spots)
+        return why_not_cards(state, [self.code(spot) if own else HIDDEN for spot in sorted(spots)])
 
     def _is_draw(self, move: Move) -> bool:
         """Whether it is the one move from a pile in the middle, which deserves a button too."""

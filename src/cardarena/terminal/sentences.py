@@ -5,6 +5,7 @@ from textwrap import fill
 from typing import Any
 
 from cardarena.kit.game import Card, Game
+from cardarena.match.persons_table import Reasons
 
 _WIDTH = 75
 
@@ -23,8 +24,13 @@ def card_guide(game: Game[Any, Any]) -> str:
     return "\n".join(entries)
 
 
-def reasons_given(reasons: Iterable[str]) -> str:
-    if told := list(reasons):
+def reasons_given(latest: Iterable[tuple[str, Reasons]]) -> str:
+    told = [
+        f"{name}: {why.move}"
+        + "".join(f"\n  {v.behaviour:<12}{v.weight:>z8.4g}  {v.move}" for v in why.votes)
+        for name, why in list(latest)
+    ]
+    if told:
         heading = "Newest first. Each behaviour weighs a move, and the highest total wins."
         return "\n\n".join([heading, *reversed(told)])
     return "No bot has given a reason. Only house bots made of behaviours do."

@@ -1,14 +1,18 @@
 """The full-screen table for any game: what it shows, and what keys and clicks do."""
 
+import asyncio
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from textwrap import wrap
+from typing import Literal
 
-from textual import events
+from textual import events, work
 
 from cardarena.kit.game import HIDDEN
+from cardarena.match.person import Moment, surrenders
 from cardarena.terminal.board import ROOMINESS, Board, facts_of
 from cardarena.terminal.canvas import Canvas, Page, TooSmall
-from cardarena.terminal.host import LOOK_SECONDS, Failed, Finished, Hinted, Host, Shown, Stage
+from cardarena.terminal.local_tables import LocalTables
 from cardarena.terminal.picking import Picking, Spot, lies_before, spots_of
 from cardarena.terminal.picture import (
     ACCENT,
@@ -27,9 +31,11 @@ from cardarena.terminal.picture import (
     words,
 )
 from cardarena.terminal.sentences import card_guide, reasons_given
-from cardarena.terminal.sitting import Moment, Sitting
 from cardarena.v1.scene_pb2 import Move, Scene
 
+Stage = Literal["watching", "looking", "choosing"]
+
+_HINT = "?"
 _SIDE_LOG_FROM = 116
 _FOOT_ROWS = 4
 _LOG_ROWS = 3
@@ -52,22 +58,23 @@ q, Ctrl-C      quit"""
 class Table(Canvas):
     def __init__(
         self,
-        sitting: Sitting,
+        tables: LocalTables,
         printed: Callable[[], str],
         pace_seconds: float,
-        look_seconds: float = LOOK_SECONDS,
+        look_seconds: float = 4.0,
     ) -> None:
         """`printed` gives what the bots have printed so far."""
         super().__init__()
-        self._sitting = sitting
+        self._tables = tables
         self._printed = printed
-        self._pauses = pace_seconds, look_seconds
-        self._cards = {card.code: card for card in sitting.game.cards}
+        self._pace_seconds, self._look_seconds = pace_seconds, look_seconds
+        self._answers: asyncio.Queue[str] = asyncio.Queue()
+        self._cards = {card.code: card for card in tables.game.cards}
         self.stage: Stage = "watching"
         self.moment: Moment | None = None
         self.picking = Picking(Scene())
         self.result: list[str] = []
-        self.story: list[str] = []
+        self.told: list[str] = []
         self._cursor: Hashable = None
         self._pointed: Hashable = None
         self._warned_of: Move | None = None
@@ -75,39 +82,10 @@ class Table(Canvas):
         self._roominess: dict[tuple[int, int], int] = {}
 
     def on_mount(self) -> None:
-        self._deal()
+        self._play()
 
     def on_unmount(self) -> None:
-        self._host.stop()
-
-    def on_shown(self, shown: Shown) -> None:
-        moment = self.moment = shown.moment
-        self.stage = shown.stage
-        self.story += shown.news
-        self.picking = Picking(
-            moment.look if moment.look and shown.stage == "looking" else moment.scene
-        )
-        self._cursor = self._pointed = self._warned_of = None
-        self._remark = ("", TEXT)
-        self.redraw()
-        if shown.stage == "round":
-            page = Page("The round is over", "\n".join(shown.news))
-            self.app.push_screen(page, lambda _: self._host.answer())
-
-    def on_hinted(self, hinted: Hinted) -> None:
-        if hinted.moment is self.moment and self.stage == "choosing":
-            move = next(move for move in self.picking.scene.moves if move.action == hinted.action)
-            self.picking.picked = spots_of(move)
-            self._cursor = self.picking.offered().index(move)
-            self._remark = (f"Hint: {move.label}. Press Enter to do it.", ACCENT)
-            self.redraw()
-
-    def on_finished(self, finished: Finished) -> None:
-        self.result = finished.result
-        self.redraw()
-
-    def on_failed(self, failed: Failed) -> None:
-        raise failed.error
+        self._tables.interrupt()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if (target := self.target_of(event)) != self._pointed:
@@ -132,11 +110,11 @@ class Table(Canvas):
             self.app.push_screen(page)
         elif self.result:
             if key == "r":
-                self._deal()
+                self._play()
         elif self.stage == "choosing":
             self._choose_by_key(key)
         elif key in ("enter", "space"):
-            self._host.answer()
+            self._answers.put_nowait("")
 
     def redraw(self) -> None:
         super().redraw()
@@ -148,7 +126,7 @@ class Table(Canvas):
     def draw(self, width: int, height: int) -> Picture:
         side_width = min(width - 82, 50) if width >= _SIDE_LOG_FROM else 0
         main_width = width - side_width - 1
-        title = words(f" {self._sitting.game.title} ", f"bold {ACCENT} on {BAR}")
+        title = words(f" {self._tables.game.title} ", f"bold {ACCENT} on {BAR}")
         head = flow([title, *facts_of(self.picking.scene.facts)], main_width, gap=2)
         foot = self._foot(main_width - 1)
         foot_rows = max(foot.height, _FOOT_ROWS)
@@ -166,25 +144,75 @@ class Table(Canvas):
         elif (log_rows := height - 1 - below - foot_rows) > 0:
             picture.put(self._log(width, log_rows), 0, below + foot_rows)
         keys = {"r": "Rematch"} if self.result else {"h": "Hint"}
-        keys |= {"c": "Cards", "l": "Log"} | ({"w": "Why"} if self._sitting.reasons else {})
+        keys |= {"c": "Cards", "l": "Log"} | ({"w": "Why"} if self._tables.reasons else {})
         keys |= ({"o": "Bot output"} if self._printed() else {}) | {"?": "Help", "q": "Quit"}
         return picture.put(key_bar(keys, width), 0, height - 1)
 
-    def _deal(self) -> None:
-        self.result, self.story, self._roominess = [], [], {}
+    @work
+    async def _play(self) -> None:
+        """One table. The bots think on a thread, so that a slow one never freezes the screen."""
+        self.result, self.told, self._roominess = [], [], {}
         self.moment, self.picking = None, Picking(Scene())
-        self._host = Host(self._sitting, self.post_message, *self._pauses)
+        table = self._tables.deal()
+        while moment := await asyncio.to_thread(self._tables.next_moment):
+            await self._watch(moment)
+            if table.persons_turn and moment.step == table.step:
+                table.move(await self._choice(moment))
+        self.result = await asyncio.to_thread(self._tables.result)
+        self.redraw()
+
+    async def _watch(self, moment: Moment) -> None:
+        self.moment, news = moment, [event.text for event in moment.events]
+        self.told += news
+        if moment.closing is not None:
+            self._show("watching", moment.scene)
+            page = Page("The round is over", "\n".join(news[: moment.closing]))
+            await self.app.push_screen_wait(page)
+        if moment.look is not None:
+            self._show("looking", moment.look)
+            await self._pause(self._look_seconds)
+        self._show("watching", moment.scene)
+        if news and not (moment.look or moment.scene.moves or moment.state.over):
+            await self._pause(self._pace_seconds)
+
+    async def _choice(self, moment: Moment) -> str:
+        moves = moment.scene.moves
+        if len(moves) == 1 and not moves[0].cards:  # There is nothing to decide.
+            await self._pause(self._pace_seconds)
+            return moves[0].action
+        self._show("choosing", moment.scene)
+        while (answer := await self._answers.get()) == _HINT:
+            action = await asyncio.to_thread(self._tables.hint)
+            if self.stage == "choosing":
+                move = next(move for move in moves if move.action == action)
+                self.picking.picked = spots_of(move)
+                self._cursor = self.picking.offered().index(move)
+                self._remark = (f"Hint: {move.label}. Press Enter to do it.", ACCENT)
+                self.redraw()
+        return answer
+
+    async def _pause(self, seconds: float) -> None:
+        """Pause, until Enter at the latest."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._answers.get(), seconds)
+
+    def _show(self, stage: Stage, scene: Scene) -> None:
+        # A new queue, as a key meant for an earlier stage must not end this one.
+        self.stage, self.picking, self._answers = stage, Picking(scene), asyncio.Queue()
+        self._cursor = self._pointed = self._warned_of = None
+        self._remark = ("", TEXT)
+        self.redraw()
 
     def _page(self, key: str) -> Page | None:
         match key:
             case "?":
                 return Page("Help", _HELP)
             case "c":
-                return Page("Cards", card_guide(self._sitting.game))
+                return Page("Cards", card_guide(self._tables.game))
             case "l":
-                return Page("Log", "\n".join(self.story), from_end=True)
+                return Page("Log", "\n".join(self.told), from_end=True)
             case "w":
-                return Page("Why", reasons_given(self._sitting.reasons))
+                return Page("Why", reasons_given(self._tables.reasons))
             case "o":
                 return Page("Bot output", self._printed() or "Nothing yet.", from_end=True)
         return None
@@ -193,7 +221,7 @@ class Table(Canvas):
         picking = self.picking
         if key == "h":
             self._remark = ("Thinking…", FAINT)
-            self._host.ask_for_hint()
+            self._answers.put_nowait(_HINT)
         elif key == "escape":
             picking.picked, self._remark = [], ("", TEXT)
             self._cursor = self._cursor if isinstance(self._cursor, Spot) else None
@@ -213,13 +241,13 @@ class Table(Canvas):
         alone = Picking(self.picking.scene)
         drawn = dict.fromkeys(piece.target for piece in self.picture.pieces)
         cards = [spot for spot in drawn if isinstance(spot, Spot) and alone.can_pick(spot)]
-        own = {zone.id for zone in alone.scene.zones if lies_before(zone, self._sitting.seat)}
+        own = {zone.id for zone in alone.scene.zones if lies_before(zone, self._tables.table.seat)}
         cards.sort(key=lambda spot: spot.zone not in own)
         return [*cards, *range(len(self.picking.offered()))]
 
     def _first_stop(self, moment: Moment) -> Hashable:
         """A card; but where cards lie face down, so that a stray Enter is a gamble, a button."""
-        game = self._sitting.game
+        game = self._tables.game
         buttons = [move.action for move in self.picking.offered()]
         safest = game.actions[moment.state.default_action()]
         if game.tests_memory and safest in buttons:
@@ -241,7 +269,7 @@ class Table(Canvas):
         if isinstance(target, int) and 0 <= target < len(picking.offered()):
             self._make(picking.offered()[target])
         elif isinstance(target, Spot):
-            if move := picking.dropped_on(target.zone, self._sitting.seat) or picking.outright(
+            if move := picking.dropped_on(target.zone, self._tables.table.seat) or picking.outright(
                 target
             ):
                 self._make(move)
@@ -251,21 +279,13 @@ class Table(Canvas):
                 self._refuse([target])
 
     def _make(self, move: Move) -> None:
-        if self._gives_up(move) and self._warned_of != move:
+        assert self.moment is not None
+        if move.action in surrenders(self.moment.state) and self._warned_of != move:
             self._warned_of = move
             self._remark = ("That ends the game. Choose it again to confirm.", WARNING)
             return
         self.stage, self._cursor = "watching", None
-        self._host.answer(move.action)
-
-    def _gives_up(self, move: Move) -> bool:
-        """Whether it is a button that ends a game of patience."""
-        game = self._sitting.game
-        if move.cards or not game.solo or self.moment is None:
-            return False
-        after = self.moment.state.copy()
-        after.apply(game.action_ids[move.action])
-        return after.over
+        self._answers.put_nowait(move.action)
 
     def _refuse(self, spots: list[Spot]) -> None:
         assert self.moment is not None
@@ -275,15 +295,14 @@ class Table(Canvas):
         if self.moment is None:
             return Picture()
         if self.result:
-            verdict, *table = self.result
-            return Picture().put(stack([words(f" {verdict} ", LIT), rows(table)]), 2, 0)
-        sitting = self._sitting
-        names = [
-            f"{name} (forfeited)" if at in self.moment.forfeited else name
-            for at, name in enumerate(sitting.names)
-        ]
+            verdict, *places = self.result
+            return Picture().put(stack([words(f" {verdict} ", LIT), rows(places)]), 2, 0)
+        table = self._tables.table
+        names = table.names.copy()
+        for forfeit in table.forfeits:
+            names[forfeit.position] += " (forfeited)"
         choosing = self.stage == "choosing"
-        board = Board(sitting.game, self.picking, names, sitting.seat, self._cursor, choosing)
+        board = Board(table.game, self.picking, names, table.seat, self._cursor, choosing)
         # At one size of terminal cards only ever shrink, so that the table does not jump about.
         size = self.size.width, self.size.height
         for roominess in ROOMINESS[ROOMINESS.index(self._roominess.get(size, ROOMINESS[0])) :]:
@@ -334,9 +353,9 @@ class Table(Canvas):
 
     def _log(self, width: int, height: int) -> Picture:
         lines = [
-            line
-            for told in self.story[-height:]
-            for line in wrap(told, width - 2, subsequent_indent="  ")
+            part
+            for line in self.told[-height:]
+            for part in wrap(line, width - 2, subsequent_indent="  ")
         ]
         lines = lines[-height:] + [""] * (height - len(lines))
         return rows((f" {line}".ljust(width) for line in lines), f"#c9d8cd on {BAR}")

@@ -9,8 +9,10 @@ from cardarena_services.db.columns import document, timestamp
 from cardarena_services.features.ladders.models import Rules
 
 
-class Sitting(Rules, table=True):
+class PersonsTableRow(Rules, table=True):
     """All that is needed to take the table up again: nothing of it is kept in memory."""
+
+    __tablename__ = "sitting"
 
     id: str = Field(primary_key=True)
     """Random, as whoever has it may watch the replay."""

@@ -11,52 +11,56 @@ from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
 from cardarena_services.features.bots.presence import presence_of
 from cardarena_services.features.ladders.models import Ladder
-from cardarena_services.features.people.models import Sitting
+from cardarena_services.features.people.models import PersonsTableRow
 from cardarena_services.features.refusals import NotFound, NotNow, OverLimit
 from cardarena_services.runtime.settings import Settings
 
 _FINISHED_KEPT = 10_000
-_OPEN = col(Sitting.address).is_not(None)
+_OPEN = col(PersonsTableRow.address).is_not(None)
 
 
-def open_sitting(session: Session, settings: Settings, sitting: Sitting) -> None:
+def open_table(session: Session, settings: Settings, row: PersonsTableRow) -> None:
     """Abandoned tables, and the oldest finished ones, are freed first."""
     take_lock(session, "sittings")
-    idle = col(Sitting.played_at) < now() - timedelta(minutes=settings.table_idle_minutes)
-    finished = select(Sitting.id).where(not_(_OPEN)).order_by(col(Sitting.played_at).desc())
-    surplus = col(Sitting.id).in_(finished.offset(_FINISHED_KEPT))
-    session.exec(delete(Sitting).where(or_(_OPEN & idle, surplus)))
-    count = select(func.count()).select_from(Sitting)
+    idle = col(PersonsTableRow.played_at) < now() - timedelta(minutes=settings.table_idle_minutes)
+    finished = (
+        select(PersonsTableRow.id)
+        .where(not_(_OPEN))
+        .order_by(col(PersonsTableRow.played_at).desc())
+    )
+    surplus = col(PersonsTableRow.id).in_(finished.offset(_FINISHED_KEPT))
+    session.exec(delete(PersonsTableRow).where(or_(_OPEN & idle, surplus)))
+    count = select(func.count()).select_from(PersonsTableRow)
     most = settings.tables_an_address
-    if session.exec(count.where(Sitting.address == sitting.address)).one() >= most:
+    if session.exec(count.where(PersonsTableRow.address == row.address)).one() >= most:
         raise OverLimit(f"one address may have {most} tables open: finish or leave one")
     if session.exec(count.where(_OPEN)).one() >= settings.open_tables:
         raise OverLimit("every table is taken: try again in a few minutes")
-    session.add(sitting)
+    session.add(row)
 
 
-def find_sitting(session: Session, sitting_id: str) -> Sitting:
-    sitting = session.get(Sitting, sitting_id)
-    if sitting is None:
+def find_table(session: Session, table_id: str) -> PersonsTableRow:
+    row = session.get(PersonsTableRow, table_id)
+    if row is None:
         raise NotFound("there is no such table: one that is left idle is cleared away")
-    return sitting
+    return row
 
 
-def save_progress(session: Session, sitting: Sitting) -> None:
-    """Refused if the table has been saved since `sitting` was read."""
+def save_progress(session: Session, row: PersonsTableRow) -> None:
+    """Refused if the table has been saved since `row` was read."""
     saved = session.exec(
-        update(Sitting)
-        .where(col(Sitting.id) == sitting.id, col(Sitting.revision) == sitting.revision)
-        .values(sitting.model_dump(include={"actions", "forfeits", "address"}))
-        .values(revision=sitting.revision + 1, played_at=now())
+        update(PersonsTableRow)
+        .where(col(PersonsTableRow.id) == row.id, col(PersonsTableRow.revision) == row.revision)
+        .values(row.model_dump(include={"actions", "forfeits", "address"}))
+        .values(revision=row.revision + 1, played_at=now())
     )
     if saved.rowcount != 1:
         raise NotNow("the table has moved on")
 
 
-def free_sitting(session: Session, sitting_id: str) -> None:
+def free_table(session: Session, table_id: str) -> None:
     """A finished table stays, for its replay."""
-    session.exec(delete(Sitting).where(col(Sitting.id) == sitting_id, _OPEN))
+    session.exec(delete(PersonsTableRow).where(col(PersonsTableRow.id) == table_id, _OPEN))
 
 
 def willing_bots(session: Session, game: str) -> Sequence[tuple[Ladder, Owner, Bot, BotVersion]]:

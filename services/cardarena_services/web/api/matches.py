@@ -9,7 +9,7 @@ from cardarena.match.replay import Replay
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.history import match_with_lineup
 from cardarena_services.features.matches.models import MatchStatus
-from cardarena_services.web.frames import Reel
+from cardarena_services.web.frames import ReplayFrames
 from cardarena_services.web.shapes import Frame, MatchFacts, Page, TableFacts
 from cardarena_services.web.site import Cursor, Id, Limit, Site
 from cardarena_services.web.views import matches
@@ -67,4 +67,4 @@ def frames(
     """Each position as a scene, with its events in words."""
     with site.database.reading() as session:
         replay = matches.replay(session, match, table)
-    return Reel(replay, seat).frames(cursor, limit)
+    return ReplayFrames(replay, seat).page(cursor, limit)

@@ -6,16 +6,17 @@ from typing import Annotated
 from fastapi import APIRouter, Cookie, Depends, Path, Query, Request, Response
 from fastapi.responses import JSONResponse
 
-from cardarena.match.person import why_not
+from cardarena.match.person import why_not_cards
+from cardarena.match.persons_table import Reasons
 from cardarena_services.features.accounts.owners import token_hash
-from cardarena_services.features.people import tables as sittings
-from cardarena_services.features.refusals import Forbidden, NotNow
+from cardarena_services.features.people import tables
+from cardarena_services.features.refusals import Forbidden, NotFound, NotNow
 from cardarena_services.web.api.matches import Seat, replay_download
-from cardarena_services.web.frames import Reel
+from cardarena_services.web.frames import ReplayFrames
 from cardarena_services.web.play import shapes
-from cardarena_services.web.play.dealer import Dealer
+from cardarena_services.web.play.opponents import ArenaOpponents
 from cardarena_services.web.play.seating import lay_table, order_of
-from cardarena_services.web.play.story import Story
+from cardarena_services.web.play.stored_table import StoredTable
 from cardarena_services.web.shapes import Frame, Page
 from cardarena_services.web.site import Cursor, Limit, Site
 
@@ -28,29 +29,29 @@ TableId = Annotated[str, Path(pattern="^[0-9a-f]{24}$")]
 Step = Annotated[int, Query(ge=0, lt=2**31)]
 
 
-def _story(site: Site, table: TableId) -> Story:
+def _stored(site: Site, table: TableId) -> StoredTable:
     with site.database.reading() as session:
-        sitting = sittings.find_sitting(session, table)
-    return Story(sitting)
+        row = tables.find_table(session, table)
+    return StoredTable(site.database, row)
 
 
-Anyones = Annotated[Story, Depends(_story)]
+Anyones = Annotated[StoredTable, Depends(_stored)]
 
 
-def _own_story(story: Anyones, key: Annotated[str, Cookie(alias=KEY_COOKIE)] = "") -> Story:
-    if not secrets.compare_digest(token_hash(key), story.sitting.key_hash):
+def _own(stored: Anyones, key: Annotated[str, Cookie(alias=KEY_COOKIE)] = "") -> StoredTable:
+    if not secrets.compare_digest(token_hash(key), stored.row.key_hash):
         raise Forbidden("this table belongs to another browser")
-    return story
+    return stored
 
 
-Own = Annotated[Story, Depends(_own_story)]
+Own = Annotated[StoredTable, Depends(_own)]
 
 
-def _dealer(request: Request, site: Site, story: Own) -> Dealer:
-    return Dealer(site, request.app.state.thinkers, story)
+def _opponents(request: Request, site: Site, stored: Own) -> ArenaOpponents:
+    return ArenaOpponents(site, request.app.state.thinkers, stored.game.name, stored.row.players)
 
 
-Dealing = Annotated[Dealer, Depends(_dealer)]
+Opponents = Annotated[ArenaOpponents, Depends(_opponents)]
 
 
 @router.post("", status_code=201)
@@ -60,94 +61,101 @@ def open_table(
     """Sets up an unrated table, and gives its key in a cookie."""
     key = secrets.token_urlsafe(24)
     with site.database.writing() as session:
-        sitting = lay_table(session, order, key, site.address_of(request))
-        sittings.open_sitting(session, site.settings, sitting)
+        row = lay_table(session, order, key, site.address_of(request))
+        tables.open_table(session, site.settings, row)
     response.set_cookie(
         KEY_COOKIE,
         key,
         max_age=_KEY_SECONDS,
-        path=f"/api/v1/play/tables/{sitting.id}",
+        path=f"/api/v1/play/tables/{row.id}",
         secure=site.settings.public_url.lower().startswith("https:"),
         httponly=True,
         samesite="strict",
     )
-    return shapes.Opened(id=sitting.id)
+    return shapes.Opened(id=row.id)
 
 
 @router.get("/{table}")
-def table_view(story: Own, first: Step = 0) -> shapes.TableView:
+def table_view(stored: Own, first: Step = 0) -> shapes.TableView:
     """Who is playing, and your seat's frames from step `first` on."""
     return shapes.TableView(
-        **dict(story.progress(first)),
-        order=order_of(story.sitting),
-        players=[shapes.Someone.model_construct(**each) for each in story.sitting.players],
-        low_score_wins=story.game.low_score_wins,
+        **dict(stored.progress(first)),
+        order=order_of(stored.row),
+        players=[shapes.Someone.model_construct(**each) for each in stored.row.players],
+        low_score_wins=stored.game.low_score_wins,
     )
 
 
 @router.delete("/{table}", status_code=204)
-def leave(site: Site, story: Own) -> None:
+def leave(site: Site, stored: Own) -> None:
     """Frees a table that is not over."""
     with site.database.writing() as session:
-        sittings.free_sitting(session, story.sitting.id)
+        tables.free_table(session, stored.row.id)
 
 
 @router.post("/{table}/moves")
-def move(story: Own, dealer: Dealing, choice: shapes.Choice) -> shapes.Progress:
+def move(stored: Own, choice: shapes.Choice) -> shapes.Progress:
     """Makes your move, if `step` is the newest frame."""
-    story.check_turn(choice.step)
-    return dealer.move(choice.action).progress(choice.step + 1)
+    stored.check_turn(choice.step)
+    stored.move(choice.action)
+    stored.save()
+    return stored.progress(choice.step + 1)
 
 
 @router.post("/{table}/advance")
-def advance(story: Own, dealer: Dealing, since: shapes.Since) -> shapes.Progress:
+def advance(stored: Own, opponents: Opponents, since: shapes.Since) -> shapes.Progress:
     """Lets the bots play, if it is their turn."""
-    due = not story.ended and not story.persons_turn
-    return (dealer.advance() if due else story).progress(since.step + 1)
+    if not stored.ended and not stored.persons_turn:
+        stored.let_bots_play(opponents)
+        stored.save()
+    return stored.progress(since.step + 1)
 
 
 @router.post("/{table}/stand-in")
-def stand_in(story: Own, dealer: Dealing, since: shapes.Since) -> shapes.Progress:
+def stand_in(stored: Own, since: shapes.Since) -> shapes.Progress:
     """Gives the seat of an absent bot to the house."""
-    if story.ended:
-        raise NotNow("the table is over")
-    return dealer.stand_in().progress(since.step + 1)
+    stored.stand_in()
+    stored.save()
+    return stored.progress(since.step + 1)
 
 
 @router.get("/{table}/hint")
-def hint(story: Own, dealer: Dealing, step: Step) -> shapes.Advice:
+def hint(stored: Own, opponents: Opponents, step: Step) -> shapes.Advice:
     """What the strongest house bot would do with your view."""
-    story.check_turn(step)
-    return shapes.Advice(action=dealer.hint())
+    stored.check_turn(step)
+    return shapes.Advice(action=stored.hint(opponents))
 
 
 @router.get("/{table}/why-not")
 def refusal(
-    story: Own, step: Step, card: Annotated[list[str], Query(max_length=60)]
+    stored: Own, step: Step, card: Annotated[list[str], Query(max_length=60)]
 ) -> shapes.Verdict:
     """Why these cards of your hand make no move."""
-    story.check_turn(step)
-    action = story.game.action_playing(card)
-    if action is None or action in story.state.legal():
-        return shapes.Verdict(reason=f"No move takes {'those cards' if card[1:] else 'that card'}.")
-    return shapes.Verdict(reason=why_not(story.state, action))
+    stored.check_turn(step)
+    return shapes.Verdict(reason=why_not_cards(stored.state, card))
 
 
 @router.get("/{table}/why")
-def reasons(dealer: Dealing, step: Step, peek: bool = False) -> shapes.Reasons:
-    """Why a bot made of behaviours moved. It shows its cards, so in the same round needs `peek`."""
-    return dealer.reasons(step, peek=peek)
+def reasons(stored: Own, opponents: Opponents, step: Step, peek: bool = False) -> Reasons:
+    """Why a house bot moved. It shows its cards, so in the same round needs `peek`."""
+    with opponents.thinking():
+        found = stored.reasons(step)
+    if found is None:
+        raise NotFound(f"no bot that gives reasons moved at step {step}")
+    if not (peek or stored.round_is_over(step)):
+        raise NotNow("the reasons show cards that are still hidden")
+    return found
 
 
 @router.get("/{table}/replay")
-def table_replay(story: Anyones) -> JSONResponse:
+def table_replay(stored: Anyones) -> JSONResponse:
     """Once the table is over, the file that `cardarena replay` opens."""
-    return replay_download(story.replay(), story.sitting.id[:8])
+    return replay_download(stored.replay(), stored.row.id[:8])
 
 
 @router.get("/{table}/frames")
 def table_frames(
-    story: Anyones, seat: Seat = None, cursor: Cursor = None, limit: Limit = 200
+    stored: Anyones, seat: Seat = None, cursor: Cursor = None, limit: Limit = 200
 ) -> Page[Frame]:
     """Once the table is over, each position as a scene."""
-    return Reel(story.replay(), seat).frames(cursor, limit)
+    return ReplayFrames(stored.replay(), seat).page(cursor, limit)

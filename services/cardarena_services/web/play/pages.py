@@ -7,7 +7,7 @@ from cardarena.house import ANCHOR, PREFIX, house_behaviours, house_bots
 from cardarena.match.spec import game_of, spec_of
 from cardarena_services.features.people.tables import willing_bots
 from cardarena_services.web.api.games import known_game
-from cardarena_services.web.frames import Reel
+from cardarena_services.web.frames import ReplayFrames
 from cardarena_services.web.play.api import Anyones
 from cardarena_services.web.play.shapes import AVATARS, LONGEST_NAME
 from cardarena_services.web.rendering import render
@@ -51,16 +51,16 @@ def setup_page(request: Request, site: Site, name: str) -> Response:
 
 
 @router.get("/tables/{table}")
-def table_page(request: Request, story: Anyones) -> Response:
-    shown = {"table": story.sitting.id, "tutorial": story.sitting.tutorial}
-    return render(request, "play/table", 200, game=story.game, **shown)
+def table_page(request: Request, stored: Anyones) -> Response:
+    shown = {"table": stored.row.id, "tutorial": stored.row.tutorial}
+    return render(request, "play/table", 200, game=stored.game, **shown)
 
 
 @router.get("/tables/{table}/replay")
 def replay_page(
-    request: Request, story: Anyones, seat: Number = None, step: Number = None
+    request: Request, stored: Anyones, seat: Number = None, step: Number = None
 ) -> Response:
-    replay = story.replay()
-    shown = {"table": story.sitting.id, "seat": seat, "step": step or 0, "watch": False}
-    reel = Reel(replay, seat)
-    return render(request, "replay", 200, match=None, replay=replay, reel=reel, **shown)
+    replay = stored.replay()
+    shown = {"table": stored.row.id, "seat": seat, "step": step or 0, "watch": False}
+    viewpoint = ReplayFrames(replay, seat)
+    return render(request, "replay", 200, match=None, replay=replay, viewpoint=viewpoint, **shown)

@@ -15,14 +15,14 @@ from cardarena.match.plan import fresh_secret
 from cardarena.match.spec import game_of, spec_of
 from cardarena.text import one_line
 from cardarena_services.features.accounts.owners import token_hash
-from cardarena_services.features.people.models import Sitting
+from cardarena_services.features.people.models import PersonsTableRow
 from cardarena_services.features.people.tables import willing_bots
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.web.frames import distinct_names
 from cardarena_services.web.play.shapes import AVATARS, Opponent, Order, Someone
 
 
-def lay_table(session: Session, order: Order, key: str, address: str) -> Sitting:
+def lay_table(session: Session, order: Order, key: str, address: str) -> PersonsTableRow:
     kind = game_type(order.game)
     if not order.tutorial:
         game, seat = kind(1 + len(order.opponents), order.options), order.seat
@@ -40,7 +40,7 @@ def lay_table(session: Session, order: Order, key: str, address: str) -> Sitting
     circle = [_named(order.you), *others]
     players = [circle[(at - seat) % game.seats] for at in range(game.seats)]
     names = distinct_names([player["name"] for player in players])
-    return Sitting(
+    return PersonsTableRow(
         id=secrets.token_hex(12),
         key_hash=token_hash(key),
         address=address,
@@ -55,16 +55,16 @@ def lay_table(session: Session, order: Order, key: str, address: str) -> Sitting
     )
 
 
-def order_of(sitting: Sitting) -> Order:
+def order_of(row: PersonsTableRow) -> Order:
     """What would set the same table up again."""
-    you, *others = sitting.players[sitting.seat :] + sitting.players[: sitting.seat]
+    you, *others = row.players[row.seat :] + row.players[: row.seat]
     return Order(
-        game=sitting.game,
-        options=sitting.options,
+        game=row.game,
+        options=row.options,
         you=Someone.model_construct(**you),
         opponents=[Opponent.model_construct(**each) for each in others],
-        seat=sitting.seat,
-        tutorial=sitting.tutorial,
+        seat=row.seat,
+        tutorial=row.tutorial,
     )
 
 

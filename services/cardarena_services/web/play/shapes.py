@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
-from cardarena.kit.game import Journey
+from cardarena.match.person import Told
 from cardarena_services.features.shapes import Shape
 
 Avatar = Literal["cat", "fox", "owl", "frog", "bear", "robot", "panda", "chick"]
@@ -47,17 +47,6 @@ class Since(Shape):
 
 class Choice(Since):
     action: str = Field(max_length=80)
-
-
-class Told(Shape):
-    text: str
-    kind: str
-    seat: int | None = None
-    cards: list[str] = Field(default_factory=list)
-    journeys: list[Journey] = Field(default_factory=list)
-    """Where cards went from and to, where the scenes do not show it."""
-    explained: bool = False
-    """Whether /why has the reasons for it."""
 
 
 class SeatFrame(Shape):
@@ -113,17 +102,3 @@ class Advice(Shape):
 
 class Verdict(Shape):
     reason: str
-
-
-class Backing(Shape):
-    behaviour: str
-    summary: str
-    move: str
-    weight: float
-
-
-class Reasons(Shape):
-    """Each behaviour weighs one move, and the move with the highest total is played."""
-
-    move: str
-    votes: list[Backing]
