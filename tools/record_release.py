@@ -101,7 +101,7 @@ def record_laptop(checkout, user, out):
 
 
 def check_names_are_used(checkout, out):
-    """Between them, the programs must import all that the docs, starters and examples import or spell out."""
+    """The programs must import all that the docs, starters and examples import or spell out."""
     pages = [*checkout.glob("docs/**/*.md"), *checkout.glob("src/**/*.md")]
     docs = "\n".join(map(Path.read_text, pages))
     files = [*checkout.glob("examples/**/*.py"), *(out / "bots").iterdir()]

@@ -8,7 +8,16 @@ import pytest
 
 from cardarena import load
 from tests.operations.programs import run
-from tests.releases.recorded import RELEASES, decisions, json_keys, losses, read, read_json, seal_of
+from tests.releases.recorded import (
+    PROGRAMS,
+    RELEASES,
+    decisions,
+    json_keys,
+    losses,
+    read,
+    read_json,
+    seal_of,
+)
 from tests.releases.surface import surface
 from tests.support import ROOT
 
@@ -40,9 +49,9 @@ def test_the_protos_break_no_client(release):
     run(buf, "breaking", "--against", release / "protos.binpb.gz", cwd=ROOT)
 
 
-@each_release
-def test_a_program_that_uses_every_documented_name_runs(release):
-    run(sys.executable, "-B", release / "program.py")
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.parent.name)
+def test_a_program_that_uses_every_documented_name_runs(program):
+    run(sys.executable, "-B", program)
 
 
 @each_release
