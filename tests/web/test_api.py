@@ -49,9 +49,9 @@ def test_a_bots_results_agree_with_its_tables_on_both_databases(database):
         [fault] = get(web, f"{BOT}/faults")["rows"]
         assert (fault["match"], fault["table"], fault["kind"]) == (match, 0, "illegal_action")
         assert get(web, f"{BOT}/faults", version=1)["rows"] == []
-        career = get(web, BOT)
-        assert career["shown"]["fault_rate"] == pytest.approx(1 / 3)
-        assert {point["version"] for point in career["history"]} == {1, 2}
+        profile = get(web, BOT)
+        assert profile["shown"]["fault_rate"] == pytest.approx(1 / 3)
+        assert {point["version"] for point in profile["history"]} == {1, 2}
         rows = get(web, "/api/v1/ladders/kadi", older=True)["rows"]
         assert [row["rank"] for row in rows if row["status"] == "active"] == [1, 2]
         assert [row["version"] for row in rows if row["rank"] is None] == [1]

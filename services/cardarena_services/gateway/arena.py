@@ -23,7 +23,7 @@ from cardarena_services.features.bots.own_bots import match_notes, own_bot, own_
 from cardarena_services.features.bots.submissions import Submissions
 from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.matches.challenges import challenge_lineup
-from cardarena_services.features.matches.history import match_with_lineup
+from cardarena_services.features.matches.shapes import match_facts
 from cardarena_services.features.refusals import NotNow, OverLimit
 from cardarena_services.gateway import descriptions
 from cardarena_services.gateway.calls import Callers, Context, Transactions, Unavailable, refusing
@@ -146,10 +146,10 @@ class ArenaService(ArenaServiceServicer):
         async with refusing(context):
             await self._callers.owner(context)
             found = await self._transactions.read(
-                lambda session: match_with_lineup(session, request.match_id)
+                lambda session: match_facts(session, request.match_id)
             )
             url = f"{self._settings.public_url}/matches/{request.match_id}"
-            return descriptions.match(*found, url=url)
+            return descriptions.match(found, url)
 
     def _queue(self, request: QueueChallengeRequest) -> int:
         matchmaking = MatchmakingServiceStub(channel_to(self._settings.matchmaking_address))

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from cardarena.v1 import arena_pb2 as api
 from cardarena_services.features.bots.shapes import Note, OwnBot, OwnVersion
-from cardarena_services.features.matches.history import NamedEntrant
-from cardarena_services.features.matches.models import Match
+from cardarena_services.features.matches.shapes import MatchFacts
 
 
 def bot(own: OwnBot, faults: Sequence[Note]) -> api.Bot:
@@ -21,25 +20,11 @@ def note(told: Note) -> api.MatchNote:
     return api.MatchNote(match_id=told.match, **told.model_dump(exclude={"match"}))
 
 
-def match(stored: Match, lineup: Sequence[NamedEntrant], url: str) -> api.GetMatchResponse:
-    placings = [
-        api.Placing(
-            owner=each.owner.name,
-            bot=each.bot.name,
-            version=each.version.number,
-            mean_place=each.entrant.place_total / stored.tables,
-            win_rate=each.entrant.wins / stored.tables,
-            forfeits=each.entrant.forfeits,
-        )
-        for each in lineup
-    ]
-    return api.GetMatchResponse(
-        status=stored.status,
-        void_reason=stored.void_reason,
-        tables=stored.tables,
-        placings=placings,
-        url=url,
-    )
+def match(facts: MatchFacts, url: str) -> api.GetMatchResponse:
+    told = {"owner", "bot", "version", "mean_place", "win_rate", "forfeits"}
+    placings = [api.Placing(**each.model_dump(include=told)) for each in facts.entrants]
+    whole = facts.model_dump(include={"status", "void_reason", "tables"})
+    return api.GetMatchResponse(**whole, placings=placings, url=url)
 
 
 def _version(own: OwnVersion) -> api.BotVersion:

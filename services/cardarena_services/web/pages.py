@@ -8,13 +8,14 @@ from cardarena.games import game_names
 from cardarena_services.features.ladders.lookup import enabled_ladders, ladder_named
 from cardarena_services.features.matches.history import next_to_watch
 from cardarena_services.features.matches.models import MatchStatus
+from cardarena_services.features.matches.shapes import match_facts
 from cardarena_services.web.api.games import about, game_facts
 from cardarena_services.web.documents import proto_files, rules_of
 from cardarena_services.web.frames import ReplayFrames
 from cardarena_services.web.rendering import render
 from cardarena_services.web.site import Cursor, Id, Number, Site
 from cardarena_services.web.views import ladders, matches
-from cardarena_services.web.views.bots import Profile
+from cardarena_services.web.views.bots import Profile, WhichBot
 
 router = APIRouter(include_in_schema=False)
 
@@ -72,18 +73,15 @@ def watch(site: Site, name: str, match: Number = None, table: Number = None) -> 
 def bot_page(
     request: Request,
     site: Site,
-    ladder: str,
-    owner: str,
-    bot: str,
-    version: Number = None,
+    which: WhichBot,
     opponents: Cursor = None,
     played: Cursor = None,
     faults: Cursor = None,
 ) -> Response:
     with site.database.reading() as session:
-        profile = Profile(session, ladder, owner, bot, version)
+        profile = Profile(session, which)
         values = {
-            "career": profile.career(),
+            "profile": profile.summary(),
             "opponents": profile.opponents(opponents, _SHORT_LIST),
             "played": profile.matches(played, _SHORT_LIST),
             "faults": profile.faults(faults, _SHORT_LIST),
@@ -95,7 +93,7 @@ def bot_page(
 @router.get("/matches/{match}")
 def match_page(request: Request, site: Site, match: Id, cursor: Cursor = None) -> Response:
     with site.database.reading() as session:
-        facts = matches.match_facts(session, match)
+        facts = match_facts(session, match)
         tables = matches.tables_of(session, match, cursor, _LONG_LIST)
     return render(request, "match", match=facts, tables=tables, cursor=cursor)
 
@@ -111,7 +109,7 @@ def replay_page(
     watch: bool = False,
 ) -> Response:
     with site.database.reading() as session:
-        facts, replay = matches.match_facts(session, match), matches.replay(session, match, table)
+        facts, replay = match_facts(session, match), matches.replay(session, match, table)
     viewpoint = ReplayFrames(replay, seat)
     if step is not None and step > viewpoint.last_step:
         raise BadInput(f"step {step} is past the end: this table has {viewpoint.last_step} actions")

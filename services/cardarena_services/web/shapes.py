@@ -7,7 +7,6 @@ from typing import Any, Generic, Self, TypeVar
 from pydantic import BaseModel, Field
 
 from cardarena_services.features.bots.shapes import Named, Version
-from cardarena_services.features.matches.models import MatchStatus, Purpose
 from cardarena_services.features.seasons.models import SeasonStatus
 from cardarena_services.features.shapes import Shape
 
@@ -127,33 +126,6 @@ class BotProfile(Shape):
     history: list[Point]
     worst_losses: list[Loss]
     """Of the version shown."""
-
-
-class Placing(Named):
-    mean_place: float | None
-    win_rate: float | None
-    seconds_per_turn: float | None
-    forfeits: int
-    fault_reason: str
-    fault_table: int | None
-    worst_table: int | None
-
-
-class MatchFacts(Shape):
-    id: int
-    ladder: str
-    game: str
-    purpose: Purpose
-    status: MatchStatus
-    void_reason: str
-    """Why the arena gave up this match, or its last attempt."""
-    rated: bool
-    tables: int
-    rotated: bool
-    """Whether each deal is played once for each rotation of the seats."""
-    started_at: datetime | None
-    finished_at: datetime | None
-    entrants: list[Placing]
 
 
 class TableFacts(Shape):

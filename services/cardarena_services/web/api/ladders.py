@@ -11,11 +11,12 @@ from cardarena.text import csv_text
 from cardarena_services.features.accounts.owners import HOUSE_OWNER
 from cardarena_services.features.bots.versions import find_bot
 from cardarena_services.features.ladders.lookup import ladder_named
+from cardarena_services.features.matches.shapes import MatchFacts
 from cardarena_services.web import shapes
 from cardarena_services.web.shapes import Page
-from cardarena_services.web.site import Cursor, Limit, Number, Site
+from cardarena_services.web.site import Cursor, Limit, Site
 from cardarena_services.web.views import ladders, matches
-from cardarena_services.web.views.bots import Profile
+from cardarena_services.web.views.bots import Profile, WhichBot
 
 router = APIRouter(prefix="/ladders", tags=["Ladders"])
 
@@ -95,57 +96,37 @@ def season_result(site: Site, ladder: str, season: str) -> shapes.SeasonResult:
 
 
 @router.get(_BOT)
-def career(
-    site: Site, ladder: str, owner: str, bot: str, version: Number = None
-) -> shapes.BotProfile:
+def profile(site: Site, which: WhichBot) -> shapes.BotProfile:
     """A bot's versions, rating history and worst losses."""
     with site.database.reading() as session:
-        return Profile(session, ladder, owner, bot, version).career()
+        return Profile(session, which).summary()
 
 
 @router.get(f"{_BOT}/opponents")
 def opponents(
-    site: Site,
-    ladder: str,
-    owner: str,
-    bot: str,
-    version: Number = None,
-    cursor: Cursor = None,
-    limit: Limit = 50,
+    site: Site, which: WhichBot, cursor: Cursor = None, limit: Limit = 50
 ) -> Page[shapes.Opponent]:
     """Its record against each opponent, the most met first."""
     with site.database.reading() as session:
-        return Profile(session, ladder, owner, bot, version).opponents(cursor, limit)
+        return Profile(session, which).opponents(cursor, limit)
 
 
 @router.get(f"{_BOT}/matches")
 def matches_played(
-    site: Site,
-    ladder: str,
-    owner: str,
-    bot: str,
-    version: Number = None,
-    cursor: Cursor = None,
-    limit: Limit = 50,
-) -> Page[shapes.MatchFacts]:
+    site: Site, which: WhichBot, cursor: Cursor = None, limit: Limit = 50
+) -> Page[MatchFacts]:
     """Its matches, newest first."""
     with site.database.reading() as session:
-        return Profile(session, ladder, owner, bot, version).matches(cursor, limit)
+        return Profile(session, which).matches(cursor, limit)
 
 
 @router.get(f"{_BOT}/faults")
 def faults(
-    site: Site,
-    ladder: str,
-    owner: str,
-    bot: str,
-    version: Number = None,
-    cursor: Cursor = None,
-    limit: Limit = 50,
+    site: Site, which: WhichBot, cursor: Cursor = None, limit: Limit = 50
 ) -> Page[shapes.Fault]:
     """The matches in which it forfeited, and why, newest first."""
     with site.database.reading() as session:
-        return Profile(session, ladder, owner, bot, version).faults(cursor, limit)
+        return Profile(session, which).faults(cursor, limit)
 
 
 def _in_utc(moment: datetime) -> datetime:

@@ -9,8 +9,9 @@ from cardarena.match.replay import Replay
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.history import match_with_lineup
 from cardarena_services.features.matches.models import MatchStatus
+from cardarena_services.features.matches.shapes import MatchFacts, match_facts
 from cardarena_services.web.frames import ReplayFrames
-from cardarena_services.web.shapes import Frame, MatchFacts, Page, TableFacts
+from cardarena_services.web.shapes import Frame, Page, TableFacts
 from cardarena_services.web.site import Cursor, Id, Limit, Site
 from cardarena_services.web.views import matches
 
@@ -34,10 +35,10 @@ def latest_matches(
 
 
 @router.get("/{match}")
-def match_facts(site: Site, match: Id) -> MatchFacts:
+def one_match(site: Site, match: Id) -> MatchFacts:
     """A match, and how each entrant did."""
     with site.database.reading() as session:
-        return matches.match_facts(session, match)
+        return match_facts(session, match)
 
 
 @router.get("/{match}/tables")

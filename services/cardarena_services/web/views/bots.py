@@ -1,5 +1,9 @@
 """One bot as anyone sees it."""
 
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends
 from sqlmodel import Session
 
 from cardarena.errors import unknown
@@ -11,24 +15,37 @@ from cardarena_services.features.bots.shapes import Version, name_fields, versio
 from cardarena_services.features.bots.versions import find_bot
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.replays import public_reason
+from cardarena_services.features.matches.shapes import MatchFacts
 from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.web import shapes
+from cardarena_services.web.site import Number
 from cardarena_services.web.views.ladders import facts_of, interval_fields
 from cardarena_services.web.views.matches import match_page
 
 _VERSIONS_CHARTED, _LOSSES = 12, 8
 
 
+@dataclass(frozen=True)
+class BotAddress:
+    """The parameters of each route that is about one bot."""
+
+    ladder: str
+    owner: str
+    bot: str
+    version: Number = None
+
+
+WhichBot = Annotated[BotAddress, Depends()]
+
+
 class Profile:
     """A bot, and the one of its versions whose results are read."""
 
-    def __init__(
-        self, session: Session, ladder: str, owner: str, bot: str, number: int | None
-    ) -> None:
-        self._session = session
-        self._ladder = ladder_named(session, ladder)
-        self._bot = find_bot(session, self._ladder, owner, bot)
+    def __init__(self, session: Session, which: BotAddress) -> None:
+        self._session, number = session, which.version
+        self._ladder = ladder_named(session, which.ladder)
+        self._bot = find_bot(session, self._ladder, which.owner, which.bot)
         self._ranking = running_ranking(session, self._ladder.id)
         self._rated = records.versions_of(session, self._bot, self._ranking)
         versions = {version.number: version for version, _ in self._rated}
@@ -39,7 +56,7 @@ class Profile:
             raise NotFound(str(unknown("version", number, versions)))
         self._version = versions[number]
 
-    def career(self) -> shapes.BotProfile:
+    def summary(self) -> shapes.BotProfile:
         session = self._session
         owner, online = session.get_one(Owner, self._bot.owner_id), online_versions(session)
         versions = {
@@ -76,7 +93,7 @@ class Profile:
         ]
         return shapes.Page[shapes.Opponent].of(rows, limit, lambda _: skip + limit)
 
-    def matches(self, cursor: int | None, limit: int) -> shapes.Page[shapes.MatchFacts]:
+    def matches(self, cursor: int | None, limit: int) -> shapes.Page[MatchFacts]:
         played = records.matches_of(self._session, self._version.id, cursor, limit + 1)
         return match_page(self._session, played, limit)
 

@@ -10,37 +10,30 @@ from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of
 from cardarena_services.db.database import Database
 from cardarena_services.features.bots.models import Bot, BotKind
-from cardarena_services.features.bots.shapes import name_fields
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import history
 from cardarena_services.features.matches.history import NamedEntrant
 from cardarena_services.features.matches.models import Match, MatchStatus, PlayedTable
-from cardarena_services.features.matches.replays import public_reason, replay_of
+from cardarena_services.features.matches.replays import replay_of
+from cardarena_services.features.matches.shapes import MatchFacts, facts_of_match
 from cardarena_services.web import shapes
 
 _MATCHES_AT_ONCE = 100
 
 
-def match_page(
-    session: Session, matches: Sequence[Match], limit: int
-) -> shapes.Page[shapes.MatchFacts]:
+def match_page(session: Session, matches: Sequence[Match], limit: int) -> shapes.Page[MatchFacts]:
     lineups = history.lineups_of(session, [match.id for match in matches])
     ladders = {each: session.get_one(Ladder, each) for each in {m.ladder_id for m in matches}}
-    rows = [_facts(ladders[match.ladder_id], match, lineups[match.id]) for match in matches]
-    return shapes.Page[shapes.MatchFacts].of(rows, limit, lambda match: match.id)
+    rows = [facts_of_match(ladders[match.ladder_id], match, lineups[match.id]) for match in matches]
+    return shapes.Page[MatchFacts].of(rows, limit, lambda match: match.id)
 
 
 def latest(
     session: Session, status: MatchStatus, ladder: Ladder | None, cursor: int | None, limit: int
-) -> shapes.Page[shapes.MatchFacts]:
+) -> shapes.Page[MatchFacts]:
     ladder_id = ladder.id if ladder else None
     matches = history.latest_matches(session, status, ladder_id, cursor, limit + 1)
     return match_page(session, matches, limit)
-
-
-def match_facts(session: Session, match_id: int) -> shapes.MatchFacts:
-    match, lineup = history.match_with_lineup(session, match_id)
-    return _facts(session.get_one(Ladder, match.ladder_id), match, lineup)
 
 
 def tables_of(
@@ -92,29 +85,6 @@ def _names(lineup: Sequence[NamedEntrant]) -> list[str]:
         else f"{each.owner.name}/{each.bot.name}"
         for each in lineup
     ]
-
-
-def _facts(ladder: Ladder, match: Match, lineup: Sequence[NamedEntrant]) -> shapes.MatchFacts:
-    return shapes.MatchFacts(
-        **match.model_dump(),
-        ladder=ladder.name,
-        rated=match.ranking_id is not None,
-        entrants=[_placing(match, each) for each in lineup],
-    )
-
-
-def _placing(match: Match, seated: NamedEntrant) -> shapes.Placing:
-    entrant, finished = seated.entrant, match.status == MatchStatus.FINISHED
-    return shapes.Placing(
-        **name_fields(seated.owner, seated.bot, seated.version),
-        mean_place=entrant.place_total / match.tables if finished else None,
-        win_rate=entrant.wins / match.tables if finished else None,
-        seconds_per_turn=entrant.spent_seconds / entrant.turns if entrant.turns else None,
-        forfeits=entrant.forfeits,
-        fault_reason=public_reason(entrant.fault_kind, entrant.fault_reason),
-        fault_table=entrant.fault_table,
-        worst_table=entrant.worst_table,
-    )
 
 
 def _table(table: PlayedTable) -> shapes.TableFacts:
