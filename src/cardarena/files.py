@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from cardarena.errors import BadInput
+from cardarena.text import printable
 
 MAX_TOML_BYTES = 64 * 1024
 
@@ -30,8 +31,9 @@ def read_text(path: Path, limit_bytes: int) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(limit_bytes + 1)
-    except OSError as error:
-        raise BadInput(f"cannot read {path}: {(error.strerror or 'unreadable').lower()}") from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise BadInput(f"cannot read {printable(str(path))}: {cause.lower()}") from None
     if len(data) > limit_bytes:
         raise BadInput(f"{path} is over the limit of {limit_bytes // 1024:,} KB")
     try:

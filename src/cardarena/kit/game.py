@@ -157,11 +157,15 @@ class Game(ABC, Generic[StateT, ViewT]):
         )
 
     def refusal(self, state: StateT, action: int) -> str:
-        """Why an action is illegal. A game overrides this to give the rule."""
+        """Why an action is illegal."""
         if state.over:
             return "the table is over"
         if not 0 <= action < len(self.actions):
             return f"{self.name} has no action {action}"
+        return self.broken_rule(state, action)
+
+    def broken_rule(self, state: StateT, action: int) -> str:
+        """`refusal`, for one of the game's actions at a table in play. Override it to say why."""
         return f"{self.actions[action]} is not legal now"
 
     def action_playing(self, codes: Sequence[str]) -> int | None:

@@ -1,6 +1,7 @@
 """One table as the referee keeps it: who sits where, what was played, who forfeited."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from random import Random
 from typing import Any
 
@@ -23,34 +24,22 @@ def final_places(
     ]
 
 
+@dataclass(slots=True, eq=False)
 class Seat:
-    """One entrant at one table. `number` is the seat that the rules know, 0 on a solo board."""
+    """One entrant at one table."""
 
-    __slots__ = (
-        "actions",
-        "board_seats",
-        "entrant",
-        "events_told",
-        "forfeit",
-        "number",
-        "position",
-        "state",
-        "table",
-        "turns",
-    )
-
-    def __init__(self, table: "Table", position: int, state: State, actions: list[int]) -> None:
-        self.table = table
-        self.position = position
-        self.entrant = table.plan.seating[position]
-        self.number = 0 if state.game.solo else position
-        self.state = state
-        self.actions = actions
-        self.board_seats: list[Seat] = [self]
-        """Everyone who shares `state` and `actions`, by seat."""
-        self.turns = 0
-        self.events_told = 0
-        self.forfeit: Forfeit | None = None
+    table: "Table"
+    position: int
+    entrant: int
+    number: int
+    """As the rules know it: `position`, but 0 on a board of one's own."""
+    state: State
+    actions: list[int]
+    board_seats: list["Seat"]
+    """Everyone who shares `state` and `actions`, by number."""
+    turns: int = 0
+    events_told: int = 0
+    forfeit: Forfeit | None = None
 
 
 class Table:
@@ -60,17 +49,15 @@ class Table:
         self.game = game
         self.plan = plan
         self.number = plan.table
-        positions = range(len(plan.seating))
-        if game.solo:
-            self.seats = [Seat(self, at, game.new(plan.secret), []) for at in positions]
-            self.boards = self.seats
-        else:
-            state = game.new(plan.secret)
-            actions: list[int] = []
-            self.seats = [Seat(self, at, state, actions) for at in positions]
-            self.boards = self.seats[:1]
-            for seat in self.seats:
-                seat.board_seats = self.seats
+        self.seats: list[Seat] = []
+        for position, entrant in enumerate(plan.seating):
+            number = 0 if game.solo else position
+            if number == 0:
+                board: tuple[State, list[int], list[Seat]] = game.new(plan.secret), [], []
+            seat = Seat(self, position, entrant, number, *board)
+            seat.board_seats.append(seat)
+            self.seats.append(seat)
+        self.boards = [seat for seat in self.seats if seat.number == 0]
         self.open_boards = len(self.boards)
         self._stand_in_rng: Random | None = None
         first = self.seats[0]

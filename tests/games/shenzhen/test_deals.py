@@ -78,10 +78,10 @@ def test_mistakes_are_named(text, message):
 
 
 def test_a_file_error_names_the_file(tmp_path):
-    with pytest.raises(BadInput, match=r"cannot read .*gone\.txt: No such file"):
+    with pytest.raises(BadInput, match=r"cannot read .*gone\.txt: no such file"):
         read_deal(tmp_path / "gone.txt")
     (tmp_path / "big.txt").write_bytes(bytes(100_000))
-    with pytest.raises(BadInput, match=r"big\.txt: a deal may be at most"):
+    with pytest.raises(BadInput, match=r"big\.txt is over the limit of 64 KB"):
         read_deal(tmp_path / "big.txt")
 
 

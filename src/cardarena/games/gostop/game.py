@@ -136,12 +136,10 @@ class Gostop(Game[GostopState, GostopView]):
     def audit(self, state: GostopState) -> list[str]:
         return audit.audit(state, self.chips)
 
-    def refusal(self, state: GostopState, action: int) -> str:
-        if state.over or not 0 <= action < len(self.actions):
-            return super().refusal(state, action)
-        return f"{self.actions[action]} is not legal now: {self._broken_rule(state.hand, action)}"
+    def broken_rule(self, state: GostopState, action: int) -> str:
+        return f"{self.actions[action]} is not legal now: {self._rule_against(state.hand, action)}"
 
-    def _broken_rule(self, hand: Hand, action: int) -> str:
+    def _rule_against(self, hand: Hand, action: int) -> str:
         if hand.phase == TAKING:
             return f"take one of the two table cards that match {CODES[hand.pending[0]]}"
         if hand.phase == DECIDING:

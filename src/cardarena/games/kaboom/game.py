@@ -118,9 +118,7 @@ class Kaboom(Game[KaboomState, KaboomView]):
     def journeys(self, event: Event) -> list[Journey]:
         return journeys_of(event)
 
-    def refusal(self, state: KaboomState, action: int) -> str:
-        if state.over or not 0 <= action < len(self.actions):
-            return super().refusal(state, action)
+    def broken_rule(self, state: KaboomState, action: int) -> str:
         if action == terms.KABOOM:
             if state.phase == terms.START:
                 return "Kaboom cannot be called once a seat has called or has no cards"

@@ -101,9 +101,7 @@ class Kadi(Game[KadiState, KadiView]):
     def scene(self, state: KadiState, seat: int | None) -> Scene:
         return scene_of(state, seat)
 
-    def refusal(self, state: KadiState, action: int) -> str:
-        if state.over or not 0 <= action < len(self.actions):
-            return super().refusal(state, action)
+    def broken_rule(self, state: KadiState, action: int) -> str:
         if state.next_seat != NOBODY:
             if action == ANNOUNCE:
                 return "you may announce only a hand that could win in one move"

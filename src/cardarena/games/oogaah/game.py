@@ -93,9 +93,7 @@ class Oogaah(Game[OogaahState, OogaahView]):
         cards = sorted(map(squads.CODES.index, codes))
         return next((at for at, squad in enumerate(squads.SQUADS) if squad.cards == cards), None)
 
-    def refusal(self, state: OogaahState, action: int) -> str:
-        if state.over or not 0 <= action < len(self.actions):
-            return super().refusal(state, action)
+    def broken_rule(self, state: OogaahState, action: int) -> str:
         rule = _broken_rule(state, action) if state.phase == PLAY else _WANTED[state.phase]
         return f"{self.actions[action]} is not legal: {rule}"
 

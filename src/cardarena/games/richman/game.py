@@ -75,9 +75,7 @@ class RichMan(Game[RichManState, RichManView]):
     def audit(self, state: RichManState) -> list[str]:
         return audit_climb(state, played_cards(state))
 
-    def refusal(self, state: RichManState, action: int) -> str:
-        if state.over or not 0 <= action < len(ACTIONS):
-            return super().refusal(state, action)
+    def broken_rule(self, state: RichManState, action: int) -> str:
         return f"{ACTIONS[action]} is not legal: {_broken_rule(state, action)}"
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardarena.errors import BadInput
-from cardarena.files import decode_text
+from cardarena.files import decode_text, read_text
 from cardarena.games.shenzhen.deck import CELLS, CODES, COLUMNS, DECK
+from cardarena.text import one_line
 
 MAX_BYTES = 64 * 1024
 _DEPTH = 5
@@ -61,16 +62,11 @@ class _Row(NamedTuple):
 
 def read_deal(path: str | PathLike[str], *, partial: bool = False) -> Deal:
     """`parse_deal` for a file, whose name starts any error."""
-    shown = str(path) if str(path).isprintable() else repr(str(path))
+    text = read_text(Path(path), MAX_BYTES)
     try:
-        with Path(path).open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise BadInput(f"cannot read {shown}: {getattr(error, 'strerror', error)}") from None
-    try:
-        return parse_deal(content, partial=partial)
+        return parse_deal(text, partial=partial)
     except BadInput as error:
-        raise BadInput(f"{shown}: {error}") from None
+        raise BadInput(f"{one_line(str(path))}: {error}") from None
 
 
 def parse_deal(content: str | bytes, *, partial: bool = False) -> Deal:

@@ -116,7 +116,5 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     def disguise(self, state: ShenzhenState, seat: int, chance: Chance) -> ShenzhenState:
         return state.copy()
 
-    def refusal(self, state: ShenzhenState, action: int) -> str:
-        if state.over or not 0 <= action < len(self.actions):
-            return super().refusal(state, action)
+    def broken_rule(self, state: ShenzhenState, action: int) -> str:
         return f"{self.actions[action]} is not legal now: {broken_rule(state.board, action)}"
