@@ -62,7 +62,7 @@ def explain(
         print_json({"game": game.name, "bot": bot_name, "seed": seed, "decisions": decisions})
 
 
-def _print_decision(player: str, choices: int, why: "Explanation") -> None:
-    print(f"> {player} chooses {why.action} from {counted(choices, 'action')}")
+def _print_decision(name: str, choices: int, why: "Explanation") -> None:
+    print(f"> {name} chooses {why.action} from {counted(choices, 'action')}")
     for vote in why.votes:
         print(f">   {vote.behaviour:<12} {vote.action:<16} {round(vote.weight, 3):>z8g}")

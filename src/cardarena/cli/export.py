@@ -28,7 +28,7 @@ def export(
         ),
     ],
     bot: Annotated[
-        str | None, typer.Option(help="Only this player's decisions: OWNER/BOT or house:NAME.")
+        str | None, typer.Option(help="Only this bot's decisions: OWNER/BOT or house:NAME.")
     ] = None,
 ) -> None:
     """Print a JSON line of view, legal, action and place for each decision, for training."""
