@@ -15,6 +15,10 @@ class IllegalAction(BadInput):
     """The action is not open to the seat to act. The state is unchanged."""
 
 
+class GameFault(CardarenaError):
+    """A game's own code broke its contract. No bot is to blame."""
+
+
 def unknown(what: str, given: object, allowed: Iterable[object]) -> BadInput:
     choices = ", ".join(map(str, allowed))
     advice = f"choose from {choices}" if choices else "there are none"

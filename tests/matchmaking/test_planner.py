@@ -9,9 +9,11 @@ import pytest
 
 from cardarena_services.features.bots.models import BotKind
 from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.matches.models import Queue
 from cardarena_services.matchmaking.entrant import Entrant
-from cardarena_services.matchmaking.planner import Room, plan
+from cardarena_services.matchmaking.planner import plan
 from cardarena_services.matchmaking.pool import Pool
+from cardarena_services.matchmaking.room import Room
 
 HOUSE, HOSTED, CONNECTED = BotKind.HOUSE, BotKind.HOSTED, BotKind.CONNECTED
 SETTLED = {"deviation": 3.0, "gain": 0.01}
@@ -30,7 +32,9 @@ def pairings(bots, seats=3, seed=0, network=50, house=0, hosted=50, paused=False
     """The bots are copied, as planning uses them up."""
     anchor = bot(HOUSE, anchor=True, **SETTLED)
     pool = Pool(Ladder(seats=seats, paused=paused), 1, [anchor, *map(replace, bots)])
-    return list(plan([pool], Room(house, network, hosted), 5.0, Random(seed)))
+    return list(
+        plan([pool], Room({Queue.HOUSE: house, Queue.NETWORK: network}, hosted), 5.0, Random(seed))
+    )
 
 
 def ids(lineup):
@@ -114,3 +118,24 @@ def test_a_known_bot_waits_a_while_for_its_closest_rival_to_come_free():
     for impatient in ({"idle_seconds": 11}, {"deviation": 40.0}):
         (match,) = pairings([replace(leader, **impatient), rival], seats=2)
         assert match.lineup[1].anchor
+
+
+def test_the_owner_who_has_had_least_time_goes_first_however_urgent_the_other():
+    hog, modest = bot(gain=1e6, used_seconds=90.0), bot(used_seconds=5.0)
+    (first,) = pairings([hog, modest], network=1)
+    assert first.lineup[0].version_id == modest.version_id
+
+
+def test_an_owners_many_new_bots_take_turns_with_anothers_one():
+    many = [bot(HOSTED, owner=1000, **NEW) for _ in range(5)]
+    planned = pairings([*many, bot(HOSTED, owner=2000, table_seconds=9.0)], hosted=4)
+    assert [each.lineup[0].owner_id for each in planned] == [1000, 2000, 1000]
+
+
+def test_one_owner_holds_at_most_half_the_slots_even_as_others_rival():
+    many = [bot(HOSTED, owner=1000, gain=1e6) for _ in range(5)]
+    others = [bot(HOSTED, table_seconds=0.2) for _ in range(8)]
+    for seed in range(10):
+        planned = pairings(many + others, seats=2, seed=seed, hosted=4)
+        assert len(planned) == 4
+        assert sum(any(one.owner_id == 1000 for one in each.lineup) for each in planned) <= 2

@@ -5,7 +5,7 @@ They import what they need when run, so that `cardarena --help` loads no server 
 
 import typer
 
-from cardarena_services.admin import bots, data, ladders, owners, seasons
+from cardarena_services.admin import bots, data, ladders, matches, owners, seasons
 from cardarena_services.admin.access import choose_database
 
 
@@ -14,7 +14,7 @@ def build_admin() -> typer.Typer:
     admin.add_typer(seasons.app, name="season")
     for commands in (
         (owners.signup, owners.invite, owners.reset_token, owners.ban, owners.unban),
-        (bots.disqualify, ladders.pause, ladders.resume),
+        (bots.disqualify, matches.cancel, ladders.pause, ladders.resume),
         (data.prune, data.backup, data.restore, data.move),
     ):
         for command in commands:

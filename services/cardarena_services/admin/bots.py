@@ -6,7 +6,7 @@ import typer
 
 from cardarena.errors import BadInput
 from cardarena.text import one_line
-from cardarena_services.admin.access import LadderName, transaction
+from cardarena_services.admin.access import LadderName, database_of
 
 
 def disqualify(
@@ -24,7 +24,8 @@ def disqualify(
     owner, slash, name = bot.partition("/")
     if not slash or owner.lower() == HOUSE_OWNER:
         raise BadInput("name the bot as OWNER/BOT; a house bot cannot be disqualified")
-    with transaction(context) as session:
+    database = database_of(context)
+    with database.reading() as session:
         found = find_bot(session, ladder_named(session, ladder), owner, name)
-        matches = sanctions.disqualify(session, found, one_line(reason))
+    matches = sanctions.disqualify(database, found, one_line(reason))
     print(f"Disqualified {bot}, and unrated {matches:,} of its matches.")

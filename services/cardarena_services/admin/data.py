@@ -24,12 +24,14 @@ def prune(
     context: typer.Context,
     days: Annotated[int, typer.Option(min=0, max=36500, help="Keep this many days' worth.")],
 ) -> None:
-    """Drop old replays and bot logs. Results, ratings and seasons' finals stay."""
+    """Drop old replays, bot logs and unused uploads. Results, ratings and finals stay."""
     from cardarena_services.db.database import now
-    from cardarena_services.features.matches import pruning
+    from cardarena_services.features.bots.pruning import prune_uploads
+    from cardarena_services.features.matches.pruning import prune
 
-    tables = pruning.prune(database_of(context), now() - timedelta(days=days))
-    print(f"Pruned the replays of {counted(tables, 'table')}.")
+    database, before = database_of(context), now() - timedelta(days=days)
+    print(f"Pruned the replays of {counted(prune(database, before), 'table')}.")
+    print(f"Pruned {counted(prune_uploads(database, before), 'upload')}.")
 
 
 def backup(

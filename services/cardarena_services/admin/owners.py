@@ -62,7 +62,7 @@ def reset_token(context: typer.Context, owner: OwnerName) -> None:
 
 
 def ban(context: typer.Context, owner: OwnerName) -> None:
-    """Shut an owner out and retire their bots. Their results still count: see disqualify."""
+    """Shut an owner out, and stop their bots. Finished matches still count: see disqualify."""
     from cardarena_services.features.accounts.owners import owner_named
     from cardarena_services.features.bots import sanctions
 

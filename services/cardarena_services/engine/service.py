@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import grpc
 
-from cardarena.errors import BadInput
+from cardarena.errors import BadInput, GameFault
 from cardarena.match.referee import Referee
 from cardarena.v1 import engine_pb2
 from cardarena.v1.engine_pb2 import RefereeRequest, RefereeResponse
@@ -31,10 +31,14 @@ class EngineService(EngineServiceServicer):
                 step = referee.step()
                 yield RefereeResponse(step=step)
                 while step.asks and (request := next(request_iterator, None)):
-                    step = referee.step(request.replies.replies)
+                    replies = request.replies
+                    wave = replies.wave if replies.HasField("wave") else None
+                    step = referee.step(replies.replies, wave)
                     yield RefereeResponse(step=step)
             except BadInput as error:
                 context.abort(grpc.StatusCode.INVALID_ARGUMENT, str(error))
+            except GameFault as error:
+                context.abort(grpc.StatusCode.FAILED_PRECONDITION, str(error))
 
 
 def serve(settings: Settings) -> None:

@@ -79,8 +79,8 @@ class Connection:
     def leave_match(self, entrant: ConnectedEntrant, end: MatchEnd) -> None:
         if self.matches.get(end.match) is entrant:
             del self.matches[end.match]
-            if self._tables_left is not None and end.void_reason:
-                self._tables_left += entrant.start.tables
+            if self._tables_left is not None:
+                self._tables_left += entrant.start.tables if end.void_reason else end.undealt_tables
             self.send(PlayResponse(match_end=end))
 
     def say_goodbye(self) -> None:

@@ -19,6 +19,7 @@ from cardarena_services.features.bots.presence import RENEW_SECONDS
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus
 from cardarena_services.features.ratings.models import Ranking, Rating
 from cardarena_services.features.refusals import Forbidden, NotNow, Unauthenticated
+from cardarena_services.features.seasons.lifecycle import versions_in_finals
 from cardarena_services.gateway.calls import Transactions, Unavailable
 from cardarena_services.gateway.connection import Connection
 from cardarena_services.runtime import metrics
@@ -41,6 +42,7 @@ class _News:
     standing: Standing | None
     fitted: bool
     playing: bool
+    in_final: bool
 
 
 class Connections:
@@ -135,7 +137,7 @@ class Connections:
                 connection.tell_standing(news.standing)
             if connection.matches or news.playing:
                 self._finished_at.pop(connection, None)
-            elif news.status != VersionStatus.ACTIVE:
+            elif news.status != VersionStatus.ACTIVE and not news.in_final:
                 why = f": {news.status_reason}" if news.status_reason else ""
                 connection.cut(NotNow(f"this version is now {news.status}{why}"))
             elif connection.tables_left == 0:
@@ -148,7 +150,7 @@ class Connections:
 def _read_news(session: Session, connections: list[Connection]) -> dict[int, _News]:
     """By epoch. A connection whose presence has been taken over is left out."""
     running = select(Entrant.version_id).join(Match).where(Match.status == MatchStatus.RUNNING)
-    playing = set(session.exec(running))
+    playing, in_finals = set(session.exec(running)), versions_in_finals(session)
     rows = session.connection().execute(
         select(Presence.epoch, Presence.version_id)
         .add_columns(
@@ -191,5 +193,6 @@ def _read_news(session: Session, connections: list[Connection]) -> dict[int, _Ne
             standing,
             fitted=bool(row.up_to_date),
             playing=row.version_id in playing,
+            in_final=row.version_id in in_finals,
         )
     return news

@@ -45,7 +45,7 @@ class ConnectedRelay(RelayServiceServicer):
             await context.write(RelayResponse(absent=Absent(reason=reason)))
             return
         entrant = connection.join_match(opening)
-        end = MatchEnd(match=opening.start.match, void_reason="the arena lost its worker")
+        end = MatchEnd(match=opening.start.match, void_reason="the arena stopped it")
         with about_match(opening.start.match):
             logger.info("relaying to version %d", opening.version_id)
             try:

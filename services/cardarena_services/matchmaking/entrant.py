@@ -31,6 +31,8 @@ class Entrant:
     finalist: bool = False
     idle_seconds: float = 0.0
     """Since its last match ended."""
+    used_seconds: float = 0.0
+    """The slot time that its owner has had lately."""
     open_matches: int = 0
     max_matches: int = 1
     """A house bot can fill other bots' tables whatever this says."""
@@ -43,6 +45,10 @@ class Entrant:
     @property
     def house(self) -> bool:
         return self.kind == BotKind.HOUSE
+
+    @property
+    def hosted(self) -> bool:
+        return self.kind == BotKind.HOSTED
 
     @property
     def free(self) -> bool:

@@ -1,13 +1,14 @@
 """Shares the workers' free slots among every ladder's entrants."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from cardarena_services.features.bots.models import BotKind
 from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.lineups import choose_lineup, is_settled, urgency
 from cardarena_services.matchmaking.pool import Pool
+from cardarena_services.matchmaking.room import Room
 from cardarena_services.matchmaking.sizing import FEW_TABLES, match_size
 
 _ROUGH_DEVIATION = 12.0
@@ -15,16 +16,6 @@ _MATCHES_WAITED = 2
 _TRICKLE_SECONDS = 60.0
 _TRICKLE_SHARE = 0.005
 """Settled bots together get at most a match a minute, and about this share of a core."""
-
-
-@dataclass
-class Room:
-    """How many more matches may start."""
-
-    house: int
-    network: int
-    hosted: int
-    """Of the network matches, how many may have a hosted bot."""
 
 
 @dataclass(frozen=True)
@@ -35,27 +26,37 @@ class Pairing:
 
 
 def plan(pools: Sequence[Pool], room: Room, match_seconds: float, rng: Random) -> Iterator[Pairing]:
-    """Most urgent first. It uses up `room` and the entrants' places as it goes."""
+    """Owners take turns, whoever has had least slot time first, each with their most urgent bot.
+
+    It uses up `room` and the entrants' places as it goes.
+    """
     everyone = [(each, pool) for pool in pools if not pool.ladder.paused for each in pool.active]
     settled = sum(is_settled(each) for each, _ in everyone)
 
     def wants_match(focus: Entrant, pool: Pool) -> bool:
         if not focus.free or pool.tables_left == 0 or (pool.final and not focus.finalist):
             return False
-        if focus.house:
-            has_room = room.house > 0
-        else:
-            has_room = room.network > 0 and (focus.kind != BotKind.HOSTED or room.hosted > 0)
+        has_room = room.house > 0 if focus.house else _has_place(focus, pool, room)
         rest_seconds = max(_TRICKLE_SECONDS, FEW_TABLES * focus.cost / _TRICKLE_SHARE)
         return has_room and (not is_settled(focus) or focus.idle_seconds > settled * rest_seconds)
 
     # A ladder with no ratings at all goes before the rest of another's newcomers.
     blank = {id(pool) for pool in pools if not any(each.rated_tables for each in pool.active)}
-    waiting = sorted(
+    by_urgency = sorted(
         ((each, pool) for each, pool in everyone if wants_match(each, pool)),
         key=lambda pair: (not is_settled(pair[0]), id(pair[1]) in blank, urgency(pair[0])),
         reverse=True,
     )
+    claims: Counter[int] = Counter()
+
+    def turn(pair: tuple[Entrant, Pool]) -> tuple[bool, bool, float]:
+        """An owner's further bots queue as if each before them had already had its match."""
+        focus, pool = pair
+        ahead = 0 if focus.house else claims[focus.owner_id]
+        claims[focus.owner_id] += 1
+        return not pool.final, is_settled(focus), focus.used_seconds + ahead * match_seconds
+
+    waiting = sorted(by_urgency, key=turn)
     # Each round gives a bot one match, so one that can play several takes only spare slots.
     while waiting:
         paired = []
@@ -67,6 +68,10 @@ def plan(pools: Sequence[Pool], room: Room, match_seconds: float, rng: Random) -
         waiting = paired
 
 
+def _has_place(entrant: Entrant, pool: Pool, room: Room) -> bool:
+    return entrant.house or room.has_place(pool.purpose, entrant.owner_id, hosted=entrant.hosted)
+
+
 def _lineup(
     focus: Entrant, pool: Pool, room: Room, match_seconds: float, rng: Random
 ) -> list[Entrant]:
@@ -76,9 +81,7 @@ def _lineup(
     meet only by chance. One whose own rating is still rough learns enough from anyone.
     """
     rivals = [
-        each
-        for each in pool.active
-        if each.tables_left != 0 and (room.hosted > 0 or each.kind != BotKind.HOSTED)
+        each for each in pool.active if each.tables_left != 0 and _has_place(each, pool, room)
     ]
     patient = focus.finalist or focus.deviation <= _ROUGH_DEVIATION
     if not patient or focus.idle_seconds > _MATCHES_WAITED * match_seconds:
@@ -88,14 +91,12 @@ def _lineup(
 
 
 def _pair(lineup: list[Entrant], pool: Pool, room: Room, match_seconds: float) -> Pairing:
-    focus = lineup[0]
     tables = match_size(lineup, pool.ladder.seats, match_seconds)
     if pool.tables_left is not None:
         tables = min(tables, pool.tables_left)
         pool.tables_left -= tables
-    room.house -= focus.house
-    room.network -= not focus.house
-    room.hosted -= any(each.kind == BotKind.HOSTED for each in lineup)
+    owner_ids = [each.owner_id for each in lineup if not each.house]
+    room.take(pool.purpose, owner_ids, hosted=any(each.hosted for each in lineup))
     for entrant in set(lineup):
         entrant.open_matches += 1
         if entrant.tables_left is not None:

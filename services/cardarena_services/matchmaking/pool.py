@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
@@ -21,9 +21,8 @@ from cardarena_services.features.bots.models import (
     VersionStatus,
 )
 from cardarena_services.features.bots.presence import is_live
-from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.ladders.models import Ladder
-from cardarena_services.features.matches.models import MatchStatus
+from cardarena_services.features.matches.models import MatchStatus, Purpose
 from cardarena_services.features.matches.queueing import OpenMatch, versions_voided
 from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.seasons.lifecycle import contesting_versions
@@ -51,12 +50,17 @@ class Pool:
         return self.tables_left is not None
 
     @property
+    def purpose(self) -> Purpose:
+        return Purpose.FINAL if self.final else Purpose.LADDER
+
+    @property
     def anchor(self) -> Entrant:
         return next(entrant for entrant in self.active if entrant.anchor)
 
 
 def read_pools(
     session: Session,
+    ladders: Sequence[Ladder],
     under_way: list[OpenMatch],
     ratings: Mapping[int, Mapping[int, VersionRating]],
     finals: Mapping[int, int],
@@ -71,9 +75,11 @@ def read_pools(
     """
     running = select(Ranking.ladder_id, Ranking.id).where(not_(col(Ranking.final)))
     ranking_ids = dict(session.exec(running).all())
-    pools = {each.id: Pool(each, ranking_ids[each.id]) for each in enabled_ladders(session)}
+    pools = {each.id: Pool(each, ranking_ids[each.id]) for each in ladders}
     final_pools, finalists = _read_finals(session, pools, finals)
     playing = Counter(version for each in under_way for version in set(each.version_ids))
+    challenges = (each for each in under_way if each.match.purpose == Purpose.CHALLENGE)
+    challenged = Counter(version for each in challenges for version in set(each.version_ids[1:]))
     # Whatever voided a match, such as a bot being busy with a person, may not have passed yet.
     resting = versions_voided(session, _REST_AFTER_VOID)
     promised: Counter[int] = Counter()
@@ -97,7 +103,8 @@ def read_pools(
         if version.kind == BotKind.HOSTED and not hosting:
             continue
         entrant = _entrant(ladder, bot, version)
-        entrant.open_matches = playing[version.id]
+        # A hosted bot can run twice over, so a slow challenger does not keep it from its ladder.
+        entrant.open_matches = playing[version.id] - entrant.hosted * challenged[version.id]
         entrant.budget_seconds = house_seconds if entrant.house else math.inf
         entrant.resting = version.id in resting and not entrant.house
         entrant.finalist = version.id in finalists
@@ -139,12 +146,16 @@ def _enter(
 
 def _entrant(ladder: Ladder, bot: Bot, version: BotVersion) -> Entrant:
     house_name = bot.name.removeprefix(PREFIX) if version.kind == BotKind.HOUSE else None
-    spent_seconds = version.spent_seconds + version.turns * _CARRYING_SECONDS_A_TURN
+    table_seconds = None
+    if version.tables:
+        # A long quick past must not hide that a bot has turned slow.
+        thinking = max(version.spent_seconds / version.tables, version.recent_table_seconds or 0)
+        table_seconds = thinking + version.turns / version.tables * _CARRYING_SECONDS_A_TURN
     return Entrant(
         version_id=version.id,
         owner_id=bot.owner_id,
         kind=version.kind,
-        table_seconds=spent_seconds / version.tables if version.tables else None,
+        table_seconds=table_seconds,
         searches=house_name is not None and house_bot(ladder.game, house_name).searches,
         anchor=house_name == ANCHOR,
         idle_seconds=(now() - (version.last_played_at or version.created_at)).total_seconds(),

@@ -1,7 +1,7 @@
 """Fills the workers' free slots with matches. Any number of schedulers may run at once."""
 
 import logging
-from collections import Counter
+import time
 from collections.abc import Sequence
 from random import Random
 
@@ -16,7 +16,7 @@ from cardarena_services.features.accounts.quotas import check_one_challenge, for
 from cardarena_services.features.bots.models import BotKind
 from cardarena_services.features.ladders.models import Rules
 from cardarena_services.features.matches import leases
-from cardarena_services.features.matches.models import Match, Purpose, Queue
+from cardarena_services.features.matches.models import Match, MatchStatus, Purpose, Queue
 from cardarena_services.features.matches.queueing import OpenMatch, add_match, open_matches
 from cardarena_services.features.matches.workers import forget_lapsed_workers, worker_slots
 from cardarena_services.features.ratings.models import Ranking
@@ -25,9 +25,12 @@ from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK, advan
 from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.gauges import Gauges
 from cardarena_services.matchmaking.lineups import SOLO_ENTRANTS
-from cardarena_services.matchmaking.planner import Room, plan
+from cardarena_services.matchmaking.planner import plan
+from cardarena_services.matchmaking.playable import PlayableLadders
 from cardarena_services.matchmaking.pool import Pool, read_pools
+from cardarena_services.matchmaking.room import Room
 from cardarena_services.matchmaking.sizing import can_rotate, match_size
+from cardarena_services.matchmaking.usage import Usage
 from cardarena_services.runtime import metrics
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
 from cardarena_services.runtime.peers import channel_to, hosting
@@ -36,8 +39,6 @@ from cardarena_services.runtime.settings import Settings
 logger = logging.getLogger(__name__)
 
 _TRIAL_DEALS = 2
-_SHARE_FOR_LADDERS = 0.75
-"""Of the network slots. The rest stay free, so a trial or challenge never waits."""
 
 
 class Scheduler:
@@ -49,6 +50,9 @@ class Scheduler:
         self._revisions: dict[int, int] = {}
         self._rng = Random()
         self._gauges = Gauges()
+        self._ladders = PlayableLadders()
+        self._usage = Usage(settings.house_share)
+        self._looked_at = time.monotonic()
 
     def schedule(self) -> None:
         self._learn_ratings()
@@ -61,6 +65,7 @@ class Scheduler:
             under_way = open_matches(session)
             pools = read_pools(
                 session,
+                self._ladders.read(session),
                 under_way,
                 self._ratings,
                 advance_seasons(session),
@@ -68,13 +73,16 @@ class Scheduler:
                 house_seconds=self._settings.house_seconds,
             )
             self._gauges.update(session, under_way, slots, not runner.refusal)
-            if slots[Queue.NETWORK]:
-                self._queue_trials(session, pools, under_way)
-            room = self._room(under_way, slots)
+            self._share_time(pools, slots[Queue.HOUSE])
+            room = Room(slots, self._settings.hosted_matches)
+            held_back = _fill_with_open_matches(room, pools, under_way)
+            _queue_trials(session, pools, room)
+            if not self._usage.house_may_play:
+                room.house = 0
             for each in plan(pools, room, self._settings.match_seconds, self._rng):
-                purpose = Purpose.FINAL if each.pool.final else Purpose.LADDER
-                _queue(session, each.pool, each.lineup, each.tables, purpose)
-            due = leases.sweep(session, _challenges_that_must_wait(pools, under_way))
+                _queue(session, each.pool, each.lineup, each.tables, each.pool.purpose)
+            self._usage.begin(open_matches(session))
+            due = leases.sweep(session, held_back)
         # Only after the commit, or a worker could miss the row.
         for match in due:
             if slots[match.queue]:
@@ -84,7 +92,8 @@ class Scheduler:
     def queue_challenge(self, version_ids: Sequence[int], most_tables: int) -> int:
         with self._database.writing() as session:
             take_lock(session, SCHEDULING_LOCK)
-            for pool in read_pools(session, open_matches(session), self._ratings, {}):
+            ladders = self._ladders.read(session)
+            for pool in read_pools(session, ladders, open_matches(session), self._ratings, {}):
                 by_id = {entrant.version_id: entrant for entrant in pool.active}
                 if version_ids and all(version in by_id for version in version_ids):
                     lineup = [by_id[version] for version in version_ids]
@@ -114,44 +123,54 @@ class Scheduler:
             self._ratings[ranking_id] = {each.version_id: each for each in fitted.ratings}
             self._revisions[ranking_id] = fitted.revision
 
-    def _queue_trials(
-        self, session: Session, pools: list[Pool], under_way: list[OpenMatch]
-    ) -> None:
-        """Oldest first, and with a share of the Runner that ladder matches cannot take."""
-        room = self._settings.hosted_matches
-        room -= sum(each.match.purpose == Purpose.TRIAL for each in under_way)
-        waiting = [(each, pool) for pool in pools for each in pool.on_trial if each.free]
-        for candidate, pool in sorted(waiting, key=lambda pair: pair[0].version_id)[: max(room, 0)]:
+    def _share_time(self, pools: Sequence[Pool], house_slots: int) -> None:
+        last, self._looked_at = self._looked_at, time.monotonic()
+        self._usage.pass_time(self._looked_at - last, house_slots)
+        for pool in pools:
+            for entrant in (*pool.active, *pool.on_trial):
+                entrant.used_seconds = self._usage.of(entrant, pool.ladder.id)
+
+
+def _queue_trials(session: Session, pools: Sequence[Pool], room: Room) -> None:
+    waiting = [(each, pool) for pool in pools for each in pool.on_trial if each.free]
+    waiting.sort(key=lambda pair: (pair[0].used_seconds, pair[0].version_id))
+    for entrant, pool in waiting:
+        if room.has_place(Purpose.TRIAL, entrant.owner_id, hosted=True):
+            room.take(Purpose.TRIAL, [entrant.owner_id], hosted=True)
             seats = pool.ladder.seats
-            lineup = [candidate] + [pool.anchor] * max(1, seats - 1)
+            lineup = [entrant] + [pool.anchor] * max(1, seats - 1)
             _queue(session, pool, lineup, _TRIAL_DEALS * seats, Purpose.TRIAL)
 
-    def _room(self, under_way: list[OpenMatch], slots: Counter[Queue]) -> Room:
-        busy = Counter(each.match.queue for each in under_way)
-        rated = [each for each in under_way if each.match.ranking_id is not None]
-        return Room(
-            house=slots[Queue.HOUSE] - busy[Queue.HOUSE],
-            network=round(slots[Queue.NETWORK] * _SHARE_FOR_LADDERS) - busy[Queue.NETWORK],
-            hosted=self._settings.hosted_matches - sum(each.hosted for each in rated),
-        )
 
-
-def _challenges_that_must_wait(pools: list[Pool], under_way: list[OpenMatch]) -> list[int]:
-    """A connected bot first finishes the matches it has, and is given no others meanwhile."""
-    room = {
+def _fill_with_open_matches(
+    room: Room, pools: Sequence[Pool], under_way: Sequence[OpenMatch]
+) -> list[int]:
+    """Gives the challenges that must wait: for a slot, or for a connected bot's earlier matches."""
+    places = {
         each.version_id: each.max_matches
         for pool in pools
         for each in pool.active
         if each.kind == BotKind.CONNECTED
     }
-    waiting = []
-    for each in sorted(under_way, key=lambda each: each.match.id):
-        connected = room.keys() & each.version_ids
-        if each.match.purpose == Purpose.CHALLENGE and any(room[bot] <= 0 for bot in connected):
-            waiting.append(each.match.id)
-        for bot in connected:
-            room[bot] -= 1
-    return waiting
+
+    def may_wait(each: OpenMatch) -> bool:
+        return each.match.purpose == Purpose.CHALLENGE and each.match.status == MatchStatus.QUEUED
+
+    held_back = []
+    for each in sorted(under_way, key=may_wait):
+        connected = places.keys() & each.version_ids
+        busy = any(places[version] <= 0 for version in connected)
+        full = any(
+            not room.has_place(Purpose.CHALLENGE, owner_id, hosted=each.hosted)
+            for owner_id in each.owner_ids
+        )
+        if may_wait(each) and (busy or full):
+            held_back.append(each.match.id)
+        else:
+            room.take(each.match.purpose, each.owner_ids, hosted=each.hosted)
+        for version in connected:
+            places[version] -= 1
+    return held_back
 
 
 def _check_challenge(pool: Pool, lineup: Sequence[Entrant]) -> None:

@@ -24,6 +24,7 @@ class ConnectedPlayer:
     def __init__(self, settings: Settings, database: Database, version_id: int) -> None:
         self._settings, self._database, self._version_id = settings, database, version_id
         self._relay: Relay | None = None
+        self._interrupted = False
         self._grace_seconds = settings.grace_seconds
         """One allowance for the whole match, so that reconnecting buys no thinking time."""
 
@@ -51,12 +52,19 @@ class ConnectedPlayer:
         if relay is not None:
             relay.finish(end)
 
+    def interrupt(self) -> None:
+        self._interrupted = True
+        if relay := self._relay:
+            relay.close()
+
     def close(self) -> None:
         relay, self._relay = self._relay, None
         if relay is not None:
             relay.close()
 
     def _open(self, *, resumed: bool) -> RelayResponse:
+        if self._interrupted:
+            raise OurFault("the arena stopped it")
         with self._database.reading() as session:
             presence = presence_of(session, self._version_id)
         if presence is None:

@@ -66,9 +66,12 @@ class HostedPlayer:
         if relay is not None:
             self._log.add(relay.finish(end).encode())
 
+    def interrupt(self) -> None:
+        if relay := self._relay:
+            relay.close()
+
     def close(self) -> None:
-        if self._relay is not None:
-            self._relay.close()
+        self.interrupt()
 
     def _send_code(self, relay: Relay) -> Ready:
         with self._database.reading() as session:

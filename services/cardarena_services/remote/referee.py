@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Self
 
+import grpc
+
+from cardarena.errors import GameFault
 from cardarena.streams import Duplex
 from cardarena.v1.engine_pb2 import RefereeRequest, RefereeResponse, Replies, Reply, Setup, Step
 from cardarena.v1.engine_pb2_grpc import EngineServiceStub
@@ -21,13 +24,21 @@ class RemoteReferee:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.interrupt()
+
+    def interrupt(self) -> None:
         self._stream.close()
 
-    def step(self, replies: Sequence[Reply] = ()) -> Step:
-        request = self._opening or RefereeRequest(replies=Replies(replies=replies))
+    def step(self, replies: Sequence[Reply] = (), wave: int | None = None) -> Step:
+        request = self._opening or RefereeRequest(replies=Replies(replies=replies, wave=wave))
         self._opening = None
         with relying_on("Engine"):
-            response = self._stream.ask(request)
+            try:
+                response = self._stream.ask(request)
+            except grpc.RpcError as error:
+                if error.code() == grpc.StatusCode.FAILED_PRECONDITION:
+                    raise GameFault(error.details()) from None
+                raise
         if response is None:
             raise OurFault("the Engine ended the match early")
         return response.step

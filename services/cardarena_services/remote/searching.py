@@ -37,6 +37,9 @@ class SearchingPlayer:
     def finish(self, end: MatchEnd) -> None:
         pass
 
+    def interrupt(self) -> None:
+        pass
+
     def close(self) -> None:
         pass
 

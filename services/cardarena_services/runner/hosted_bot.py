@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cardarena.errors import BadInput
-from cardarena.match.clock import Bank
+from cardarena.match.clock import WALL_SLACK, Bank
 from cardarena.match.spec import clock_of, duration, fault, seconds
 from cardarena.sdk.log_tail import LogTail
 from cardarena.sdk.players import ProcessPlayer
@@ -20,9 +20,6 @@ from cardarena_services.runner.workspace import Workspace, remove_folder
 from cardarena_services.runtime.settings import Settings
 
 _NOTABLE_IDLE_SECONDS = 0.1
-_WALL_SLACK = 6
-"""A second clock runs on the wall with this many times the allowance: a busy host does not
-time a bot out, and a bot that sleeps cannot hold a match for long."""
 
 
 class HostedBot:
@@ -48,7 +45,7 @@ class HostedBot:
         bank, increment, startup = (
             seconds(each) for each in (start.clock.bank, start.clock.increment, start.clock.startup)
         )
-        self._wall = Bank(clock_of(bank * _WALL_SLACK, increment * _WALL_SLACK))
+        self._wall = Bank(clock_of(bank * WALL_SLACK, increment * WALL_SLACK))
         self._startup_seconds = startup
         try:
             source = folder_bot(self._cell.code, "the upload")
@@ -71,7 +68,7 @@ class HostedBot:
         # A program that sends no greeting loads during its first batch.
         loading, self._startup_seconds = self._startup_seconds, 0.0
         turns, began = len(batch.turns), time.monotonic()
-        allowed, excused = self._wall.allowance(turns), loading * _WALL_SLACK
+        allowed, excused = self._wall.allowance(turns), loading * WALL_SLACK
         self._process.wake(seconds(batch.time_left) + loading, allowed + excused)
         reply = self._player.play(batch)
         self._process.rest()
@@ -85,6 +82,11 @@ class HostedBot:
             if answer.error:
                 answer.error = self._explained(answer.error)
         return reply
+
+    def interrupt(self) -> None:
+        """From any thread."""
+        if self._player is not None:
+            self._player.interrupt()
 
     def close(self) -> str:
         """Ends the process, removes what it wrote, and gives its log."""
@@ -101,7 +103,7 @@ class HostedBot:
             return TrustedProcess(cell, command, environment)
         paths = runtime.paths(cell.code, cell.scratch, withhold=self._withhold)
         self._process = ConfinedProcess(cell, command, environment, paths)
-        self._process.wake(self._startup_seconds, self._startup_seconds * _WALL_SLACK)
+        self._process.wake(self._startup_seconds, self._startup_seconds * WALL_SLACK)
         return self._process
 
     def _explained(self, error: str) -> str:

@@ -65,7 +65,7 @@ class HostedRelay(RelayServiceServicer):
                 yield RelayResponse(code_wanted=CodeWanted())
                 code = self._cache.add_and_borrow(opening.code_digest, _chunks(request_iterator))
             try:
-                log = yield from self._play(opening, code, request_iterator)
+                log = yield from self._play(opening, code, request_iterator, context)
             finally:
                 self._cache.release(opening.code_digest)
         except (SandboxFailure, OSError) as error:
@@ -75,7 +75,7 @@ class HostedRelay(RelayServiceServicer):
         yield RelayResponse(closed=Closed(log=log))
 
     def _play(
-        self, opening: Open, code: Path, requests: Requests
+        self, opening: Open, code: Path, requests: Requests, context: grpc.ServicerContext
     ) -> Generator[RelayResponse, None, str]:
         """Returns the bot's log."""
         with about_match(opening.start.match):
@@ -88,6 +88,8 @@ class HostedRelay(RelayServiceServicer):
             confined=not self.hosting.unconfined,
             withhold_house_code=opening.withhold_house_code,
         )
+        # A cancelled match must not leave its bot thinking.
+        context.add_callback(bot.interrupt)
         try:
             yield RelayResponse(ready=bot.start(opening.start))
             for request in requests:

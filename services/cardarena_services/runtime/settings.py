@@ -46,7 +46,9 @@ class Settings(BaseSettings):
     drain_seconds: float = Field(default=25.0, ge=0)
 
     match_seconds: PositiveFloat = 5.0
+    match_budget_seconds: PositiveFloat = 60.0
     house_seconds: PositiveFloat = 600.0
+    house_share: float = Field(default=1.0, gt=0, le=1)
     lease_seconds: PositiveFloat = 15.0
     grace_seconds: PositiveFloat = 30.0
     latency_seconds: float = Field(default=0.25, ge=0)

@@ -57,6 +57,7 @@ def lay_out(
     defaults = {
         "log_format": "text",
         "log_level": "WARNING",
+        "house_share": "0.03",
         "public_url": f"http://{public}:{port}",
         "public_server": f"{public}:{grpc_port}",
     }

@@ -3,21 +3,20 @@
 import logging
 import time
 from contextlib import ExitStack, closing
-from functools import partial
 
 from sqlalchemy.exc import SQLAlchemyError
-from sqlmodel import col, select
 
 from cardarena.errors import CardarenaError
 from cardarena.match.driver import MatchTerms, Outcome, play_leg
 from cardarena.match.plan import fresh_secret, in_one_leg, plan_match
-from cardarena.match.player import Player
 from cardarena.match.spec import fault_name, game_of
+from cardarena.v1.engine_pb2 import Setup, Step
 from cardarena_services.db.database import Database
-from cardarena_services.features.bots.models import Bot, BotVersion
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
-from cardarena_services.features.matches.models import Entrant, Match, Queue
+from cardarena_services.features.matches.history import NamedEntrant, match_with_lineup
+from cardarena_services.features.matches.models import Match, Queue
+from cardarena_services.features.matches.queueing import has_retired_entrant
 from cardarena_services.features.matches.results import record_result
 from cardarena_services.remote import BotAbsent, OurFault
 from cardarena_services.remote.players import log_of, player_of
@@ -25,8 +24,9 @@ from cardarena_services.remote.referee import RemoteReferee
 from cardarena_services.runtime import metrics
 from cardarena_services.runtime.logs import about_match, brief
 from cardarena_services.runtime.peers import wake_matchmaking
-from cardarena_services.runtime.periodic import Periodic
 from cardarena_services.runtime.settings import Settings
+from cardarena_services.worker.budget import Budget
+from cardarena_services.worker.lease import CalledOff, Lease
 
 logger = logging.getLogger(__name__)
 
@@ -47,19 +47,19 @@ def play_match(settings: Settings, database: Database, worker: str, match_id: in
 class _Attempt:
     def __init__(self, settings: Settings, database: Database, match: Match) -> None:
         self._settings, self._database, self._match = settings, database, match
-        self._leased = True
+        self._lease = Lease(settings, database, match)
 
     def run(self) -> None:
         began = time.monotonic()
         try:
-            with Periodic("renewing the lease", self._settings.lease_seconds / 5, self._renew):
-                ladder, players = self._players()
-                outcome, logs = self._play(ladder, players)
+            with self._lease.renewing():
+                ladder, entrants = self._read()
+                outcome, logs = self._play(ladder, entrants)
                 with self._database.writing() as session:
                     if not record_result(session, self._match, outcome, logs):
                         raise OurFault("its lease lapsed")
         except Exception as error:
-            self._give_up(error)
+            self._give_up(self._lease.lost or error)
         else:
             self._report(ladder, outcome, time.monotonic() - began)
 
@@ -72,8 +72,23 @@ class _Attempt:
             for forfeit in table.forfeits:
                 metrics.FAULTS.labels("bot", fault_name(forfeit.fault.kind)).inc()
 
-    def _play(self, ladder: Ladder, players: list[Player]) -> tuple[Outcome, list[str]]:
-        match = self._match
+    def _read(self) -> tuple[Ladder, list[NamedEntrant]]:
+        with self._database.reading() as session:
+            if has_retired_entrant(session, self._match):
+                raise CalledOff("an entrant was retired before it began")
+            _, entrants = match_with_lineup(session, self._match.id)
+            return session.get_one(Ladder, self._match.ladder_id), entrants
+
+    def _play(self, ladder: Ladder, entrants: list[NamedEntrant]) -> tuple[Outcome, list[str]]:
+        match, settings, lease = self._match, self._settings, self._lease
+        shared = match.queue != Queue.HOUSE
+        players = [
+            player_of(
+                settings, self._database, ladder, each.bot, each.version, shared_interpreter=shared
+            )
+            for each in entrants
+        ]
+        lease.interrupts += [player.interrupt for player in players]
         # Fresh deals for each attempt, as a bot may have seen the last one's.
         terms = MatchTerms(
             match.attempt_name, game_of(match.spec()), ladder.clock(), fresh_secret()
@@ -83,38 +98,30 @@ class _Attempt:
         )
         if all(player.house for player in players):
             legs = in_one_leg(legs)
-        outcome = Outcome.empty(len(players))
-        referee = partial(RemoteReferee, self._settings)
+        budget = Budget(settings, ladder, [each.version for each in entrants])
+
+        def after_step(step: Step) -> None:
+            turns = sum(len(ask.batch.turns) for ask in step.asks)
+            lease.expect_progress(budget.longest_step_seconds(turns))
+
+        outcome, deals = Outcome.empty(len(players)), match.tables
         with ExitStack() as stack:
             for player in players:
                 stack.enter_context(closing(player))
-            for leg in legs:
-                outcome.add(play_leg(terms, leg, players, referee, self._check_lease))
+            for number, leg in enumerate(legs):
+                if outcome.tables and lease.entrant_retired:
+                    break
+                lease.expect_progress(len(players) * budget.longest_step_seconds(0))
+                waves = budget.waves(number, len(legs), lambda: lease.entrant_retired)
+                outcome.add(play_leg(terms, leg[:deals], players, self._referee, after_step, waves))
+                # Later rotations play only the deals that the first had time for.
+                deals = min(deals, len(outcome.tables))
         return outcome, [log_of(player) for player in players]
 
-    def _players(self) -> tuple[Ladder, list[Player]]:
-        with self._database.reading() as session:
-            ladder = session.get_one(Ladder, self._match.ladder_id)
-            entrants = session.exec(
-                select(Bot, BotVersion)
-                .join(BotVersion, col(BotVersion.bot_id) == Bot.id)
-                .join(Entrant, col(Entrant.version_id) == BotVersion.id)
-                .where(Entrant.match_id == self._match.id)
-                .order_by(col(Entrant.number))
-            ).all()
-        shared = self._match.queue != Queue.HOUSE
-        return ladder, [
-            player_of(self._settings, self._database, ladder, *entrant, shared_interpreter=shared)
-            for entrant in entrants
-        ]
-
-    def _renew(self) -> None:
-        with self._database.writing() as session:
-            self._leased = leases.renew(session, self._match, self._settings.lease_seconds)
-
-    def _check_lease(self, _: object) -> None:
-        if not self._leased:
-            raise OurFault("its lease lapsed")
+    def _referee(self, setup: Setup) -> RemoteReferee:
+        referee = RemoteReferee(self._settings, setup)
+        self._lease.interrupts.append(referee.interrupt)
+        return referee
 
     def _give_up(self, error: Exception) -> None:
         if isinstance(error, CardarenaError):
@@ -126,7 +133,7 @@ class _Attempt:
         else:
             reason = "internal error"
             logger.error("void: %s", brief(error), exc_info=error)
-        our_fault = not isinstance(error, BotAbsent)
+        our_fault = not isinstance(error, BotAbsent | CalledOff)
         metrics.FAULTS.labels("arena", "void").inc(our_fault)
         with self._database.writing() as session:
             leases.abandon(session, self._match, reason, retry=our_fault)

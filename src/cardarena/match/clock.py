@@ -3,6 +3,10 @@
 from cardarena.match.spec import seconds
 from cardarena.v1.play_pb2 import Clock
 
+WALL_SLACK = 6
+"""A hosted bot is charged its CPU time. A second clock runs on the wall with this many times
+the allowance, so that a busy host does not time it out, and it cannot sleep for ever."""
+
 
 class Bank:
     """Saved time never passes the opening bank, so a bot that stalls late holds nobody long."""

@@ -1,7 +1,7 @@
 """Carries turns between a referee, here or across a network, and its players."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -13,6 +13,7 @@ from cardarena.match.plan import Leg, bot_seed
 from cardarena.match.player import Player
 from cardarena.match.referee import Referee
 from cardarena.match.spec import seconds, spec_of
+from cardarena.match.waves import Waves
 from cardarena.v1.engine_pb2 import Ask, Entrant, Reply, Setup, Step, TableResult
 from cardarena.v1.play_pb2 import Clock, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Ready
@@ -21,7 +22,7 @@ from cardarena.v1.relay_pb2 import Ready
 class AnyReferee(Protocol):
     """A Referee in this process, or the Engine's."""
 
-    def step(self, replies: Sequence[Reply] = ()) -> Step: ...
+    def step(self, replies: Sequence[Reply] = (), wave: int | None = None) -> Step: ...
 
 
 OpenReferee = Callable[[Setup], AbstractContextManager[AnyReferee]]
@@ -76,10 +77,12 @@ def play_leg(
     players: Sequence[Player],
     open_referee: OpenReferee = in_process,
     after_step: Callable[[Step], None] = lambda step: None,
+    waves: Waves | None = None,
 ) -> Outcome:
-    """Play the leg's tables to their end. `after_step` may raise to abandon them."""
+    """Play the leg's tables, or as many as `waves` opens. `after_step` may raise to give up."""
     ends = [MatchEnd(match=terms.name) for _ in players]
-    with ThreadPoolExecutor(len(players)) as pool, _seated(ends) as seated:
+    # The threads end first, so that no player is finished while it is still being asked.
+    with _seated(ends) as seated, ThreadPoolExecutor(len(players)) as pool:
         readies = []
         for entrant, player in enumerate(players):
             seated.append(player)
@@ -91,8 +94,22 @@ def play_leg(
                 return Reply(fault=ready.fault)
             return players[ask.entrant].play(ask.batch)
 
+        def put_at_once(asks: Sequence[Ask]) -> list[Reply]:
+            asked = {pool.submit(put, ask): players[ask.entrant] for ask in asks}
+            try:
+                for answered in as_completed(asked):
+                    answered.result()
+            finally:
+                for reply, player in asked.items():
+                    if not reply.done():
+                        player.interrupt()
+            return [reply.result() for reply in asked]
+
         tables: list[TableResult] = []
-        with open_referee(_setup(terms, leg, players, readies)) as referee:
+        setup = _setup(terms, leg, players, readies)
+        if waves is not None:
+            setup.wave = waves.begin(len(players))
+        with open_referee(setup) as referee:
             step = referee.step()
             while True:
                 # Copies, as a part of a message keeps all of it in memory.
@@ -101,10 +118,11 @@ def play_leg(
                 if not step.asks:
                     break
                 at_once = len(step.asks) > 1 and not players[step.asks[0].entrant].house
-                replies = pool.map(put, step.asks) if at_once else map(put, step.asks)
-                step = referee.step(list(replies))
+                replies = put_at_once(step.asks) if at_once else list(map(put, step.asks))
+                step = referee.step(replies, waves.after(step) if waves else None)
         for end, summary in zip(ends, step.summaries, strict=True):
             end.ended.extend(summary.ended)
+            end.undealt_tables = len(leg) - len(tables)
     return Outcome(
         turns=[summary.turns for summary in step.summaries],
         spent_seconds=[seconds(summary.spent) for summary in step.summaries],

@@ -34,5 +34,8 @@ class HousePlayer:
     def finish(self, end: MatchEnd) -> None:
         pass
 
+    def interrupt(self) -> None:
+        pass
+
     def close(self) -> None:
         pass

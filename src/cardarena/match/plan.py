@@ -56,4 +56,4 @@ def plan_match(
 
 def in_one_leg(legs: list[Leg]) -> list[Leg]:
     """Larger batches, for house bots alone: they carry nothing from one table to another."""
-    return [[table for leg in legs for table in leg]]
+    return [sorted((table for leg in legs for table in leg), key=lambda table: table.table)]

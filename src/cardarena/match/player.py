@@ -22,5 +22,8 @@ class Player(Protocol):
     def finish(self, end: MatchEnd) -> None:
         """Follows every `start`, however the match ended. Never raises."""
 
+    def interrupt(self) -> None:
+        """From any thread: make a call that is waiting on the bot end soon, in any way."""
+
     def close(self) -> None:
         """Frees whatever is kept between matches."""

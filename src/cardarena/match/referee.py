@@ -1,12 +1,13 @@
 """The one referee. It does no I/O and reads no clock: replies go in and the next step comes out.
 
-A bot's fault is a result. Only the caller's own mistakes raise.
+A bot's fault is a result. Only the caller's own mistakes raise, and the game's.
 """
 
 import math
+from collections import deque
 from collections.abc import Sequence
 
-from cardarena.errors import BadInput, IllegalAction
+from cardarena.errors import BadInput, GameFault, IllegalAction
 from cardarena.kit.chance import SECRET_BYTES
 from cardarena.kit.state import State
 from cardarena.match.clock import Bank
@@ -28,6 +29,8 @@ class _EntrantState:
         self.due: dict[int, Seat] = {}
         self.asked: dict[int, Seat] = {}
         self.untold: list[TableEnd] = []
+        self.fatal: Fault | None = None
+        """What cost it all its open tables, and so costs it any that open later."""
         self.turns = 0
         self.spent_seconds = 0.0
         self._quickest_seconds = math.inf
@@ -53,12 +56,12 @@ class Referee:
         self._results: list[TableResult] = []
         # Logs are most of a table's memory, and only events and a person's table read them.
         self._keeps_logs = len(setup.tables) == 1 or any(e.wants_events for e in setup.entrants)
-        self._tables = {plan.table: Table(self.game, plan) for plan in setup.tables}
-        for table in self._tables.values():
-            for seat in table.seats:
-                self._entrants[seat.entrant].seats[table.number] = seat
-            for board in table.boards:
-                self._advance(board)
+        self._max_actions = self.game.max_actions
+        self._tables: dict[int, Table] = {}
+        self._undealt = deque(setup.tables)
+        self._open_tables = 0
+        self._wave = setup.wave if setup.HasField("wave") else len(setup.tables)
+        self._deal()
 
     def position(self, table: int) -> tuple[State, list[int]]:
         """A table's state and the actions so far, to show to a person. Change neither."""
@@ -69,12 +72,17 @@ class Referee:
         """Who has forfeited a table so far, and why."""
         return [seat.forfeit for seat in self._tables[table].seats if seat.forfeit is not None]
 
-    def step(self, replies: Sequence[Reply] = ()) -> Step:
-        """Take a reply to each ask of the last step. The match is over when none is asked."""
+    def step(self, replies: Sequence[Reply] = (), wave: int | None = None) -> Step:
+        """Take a reply to each ask of the last step. The match is over when none is asked.
+
+        `wave` changes how many tables are kept open. An open one always plays to its end.
+        """
         if len(replies) != len(self._waiting_on):
             raise BadInput(f"{len(self._waiting_on)} replies are due, not {len(replies)}")
         for entrant, reply in zip(self._waiting_on, replies, strict=True):
             self._hear(entrant, reply)
+        self._wave = self._wave if wave is None else wave
+        self._deal()
         step = Step(results=self._results)
         self._results = []
         due = [entrant for entrant in self._entrants if entrant.due]
@@ -86,6 +94,19 @@ class Referee:
                 spent = duration(each.spent_seconds)
                 step.summaries.add(turns=each.turns, spent=spent, ended=each.untold)
         return step
+
+    def _deal(self) -> None:
+        while self._undealt and self._open_tables < self._wave:
+            table = Table(self.game, self._undealt.popleft())
+            self._tables[table.number] = table
+            self._open_tables += 1
+            for seat in table.seats:
+                entrant = self._entrants[seat.entrant]
+                entrant.seats[table.number] = seat
+                if entrant.fatal is not None:
+                    self._forfeit(seat, entrant.fatal)
+            for board in table.boards:
+                self._advance(board)
 
     def _ask(self, entrant: _EntrantState, batch: Batch) -> None:
         entrant.asked, entrant.due = entrant.due, {}
@@ -172,6 +193,7 @@ class Referee:
         entrant.untold.append(TableEnd(table=seat.table.number, fault=why))
 
     def _forfeit_all(self, entrant: _EntrantState, why: Fault, asked: dict[int, Seat]) -> None:
+        entrant.fatal = why
         for seat in list(entrant.seats.values()):
             self._forfeit(seat, why)
         entrant.due |= asked
@@ -188,6 +210,8 @@ class Referee:
         if not self._keeps_logs:
             state.log.clear()
         while not state.over:
+            if len(last.actions) >= self._max_actions:
+                raise GameFault(f"a table of {self.game} went past {self._max_actions:,} actions")
             seat = last.board_seats[state.seat]
             if seat.forfeit is None:
                 self._entrants[seat.entrant].due[table.number] = seat
@@ -200,6 +224,7 @@ class Referee:
             self._close(table)
 
     def _close(self, table: Table) -> None:
+        self._open_tables -= 1
         result = table.result()
         for seat, place, score in zip(table.seats, result.places, result.scores, strict=True):
             entrant = self._entrants[seat.entrant]

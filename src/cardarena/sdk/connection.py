@@ -179,7 +179,7 @@ class Connection:
         if end.void_reason:
             self._watcher.voided(end.void_reason)
         else:
-            self._finished_tables += thread.tables
+            self._finished_tables += thread.tables - end.undealt_tables
             self._note_ended(thread, end.ended)
         self._report()
 

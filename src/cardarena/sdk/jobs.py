@@ -16,7 +16,7 @@ from cardarena.errors import CardarenaError
 from cardarena.match.driver import MatchTerms, Outcome, play_leg
 from cardarena.match.player import Player
 from cardarena.match.spec import game_of
-from cardarena.sdk.players import Launch, ProcessPlayer, check_loads, player_for
+from cardarena.sdk.players import Launch, check_loads, player_for
 from cardarena.sdk.source import BotSource
 from cardarena.v1.engine_pb2 import Setup
 
@@ -67,8 +67,7 @@ class _Job:
     def interrupt(self, number: int, _: object) -> None:
         """A signal handler. The bots go first, or leaving would wait for their clocks."""
         for player in self._players.values():
-            if isinstance(player, ProcessPlayer):
-                player.interrupt()
+            player.interrupt()
         _leave(number, None)
 
     def close(self) -> None:

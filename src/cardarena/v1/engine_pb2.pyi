@@ -75,8 +75,11 @@ class Setup(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     ENTRANTS_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
+    WAVE_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """Repeated in each batch."""
+    wave: _builtins.int
+    """How many of them to keep open at once, taken in order. Absent for all."""
     @_builtins.property
     def game(self) -> _play_pb2.GameSpec: ...
     @_builtins.property
@@ -97,12 +100,15 @@ class Setup(_message.Message):
         clock: _play_pb2.Clock | None = ...,
         entrants: _abc.Iterable[Global___Entrant] | None = ...,
         tables: _abc.Iterable[Global___TablePlan] | None = ...,
+        wave: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_wave", b"_wave", "clock", b"clock", "game", b"game", "wave", b"wave"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "entrants", b"entrants", "game", b"game", "match", b"match", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wave", b"_wave", "clock", b"clock", "entrants", b"entrants", "game", b"game", "match", b"match", "tables", b"tables", "wave", b"wave"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__wave: _TypeAlias = _typing.Literal["wave"]  # noqa: Y015
+    _WhichOneofArgType__wave: _TypeAlias = _typing.Literal["_wave", b"_wave"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wave) -> _WhichOneofReturnType__wave | None: ...
 
 Global___Setup: _TypeAlias = Setup  # noqa: Y015
 
@@ -231,6 +237,11 @@ class Replies(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     REPLIES_FIELD_NUMBER: _builtins.int
+    WAVE_FIELD_NUMBER: _builtins.int
+    wave: _builtins.int
+    """A new value for Setup.wave. Open tables always play to their end, so 0
+    ends the match once they have, and the rest are never dealt.
+    """
     @_builtins.property
     def replies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Reply]:
         """In the order of the step's asks."""
@@ -239,12 +250,15 @@ class Replies(_message.Message):
         self,
         *,
         replies: _abc.Iterable[Global___Reply] | None = ...,
+        wave: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_wave", b"_wave", "wave", b"wave"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["replies", b"replies"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wave", b"_wave", "replies", b"replies", "wave", b"wave"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__wave: _TypeAlias = _typing.Literal["wave"]  # noqa: Y015
+    _WhichOneofArgType__wave: _TypeAlias = _typing.Literal["_wave", b"_wave"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wave) -> _WhichOneofReturnType__wave | None: ...
 
 Global___Replies: _TypeAlias = Replies  # noqa: Y015
 

@@ -55,8 +55,9 @@ class EngineServiceServicer:
         one message, and read the next Step, until one has no asks.
 
         What a bot does wrong is a result, never an error. INVALID_ARGUMENT means
-        the caller erred: a bad setup, or replies that do not match the asks. After
-        any error the tables are lost; deal them afresh.
+        the caller erred: a bad setup, or replies that do not match the asks.
+        FAILED_PRECONDITION means that the game broke its own contract. After any
+        error the tables are lost; deal them afresh.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -42,8 +42,9 @@ class EngineServiceStub:
     one message, and read the next Step, until one has no asks.
 
     What a bot does wrong is a result, never an error. INVALID_ARGUMENT means
-    the caller erred: a bad setup, or replies that do not match the asks. After
-    any error the tables are lost; deal them afresh.
+    the caller erred: a bad setup, or replies that do not match the asks.
+    FAILED_PRECONDITION means that the game broke its own contract. After any
+    error the tables are lost; deal them afresh.
     """
 
 @_typing.type_check_only
@@ -60,8 +61,9 @@ class EngineServiceAsyncStub(EngineServiceStub):
     one message, and read the next Step, until one has no asks.
 
     What a bot does wrong is a result, never an error. INVALID_ARGUMENT means
-    the caller erred: a bad setup, or replies that do not match the asks. After
-    any error the tables are lost; deal them afresh.
+    the caller erred: a bad setup, or replies that do not match the asks.
+    FAILED_PRECONDITION means that the game broke its own contract. After any
+    error the tables are lost; deal them afresh.
     """
 
 class EngineServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -81,8 +83,9 @@ class EngineServiceServicer(metaclass=_abc_1.ABCMeta):
         one message, and read the next Step, until one has no asks.
 
         What a bot does wrong is a result, never an error. INVALID_ARGUMENT means
-        the caller erred: a bad setup, or replies that do not match the asks. After
-        any error the tables are lost; deal them afresh.
+        the caller erred: a bad setup, or replies that do not match the asks.
+        FAILED_PRECONDITION means that the game broke its own contract. After any
+        error the tables are lost; deal them afresh.
         """
 
 def add_EngineServiceServicer_to_server(servicer: EngineServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

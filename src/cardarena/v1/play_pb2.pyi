@@ -174,7 +174,9 @@ class MatchStart(_message.Message):
     view_type: _builtins.str
     """The message type in each Turn.view, such as "cardarena.v1.games.KadiView"."""
     tables: _builtins.int
-    """How many tables you are seated at."""
+    """How many tables you are seated at. They may open a few at a time, and if
+    the match runs out of time, the last are never dealt.
+    """
     seed: _builtins.int
     """For your own random choices, should you want them repeatable. It says nothing of the deals."""
     @_builtins.property
@@ -364,9 +366,12 @@ class MatchEnd(_message.Message):
     MATCH_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
     VOID_REASON_FIELD_NUMBER: _builtins.int
+    UNDEALT_TABLES_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     void_reason: _builtins.str
     """Set if the arena itself failed. Nothing in this match is rated, and no bot is blamed."""
+    undealt_tables: _builtins.int
+    """How many of MatchStart.tables were never dealt. They do not count against your table limit."""
     @_builtins.property
     def ended(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableEnd]:
         """The tables that no batch has yet reported."""
@@ -377,10 +382,11 @@ class MatchEnd(_message.Message):
         match: _builtins.str = ...,
         ended: _abc.Iterable[Global___TableEnd] | None = ...,
         void_reason: _builtins.str = ...,
+        undealt_tables: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "match", b"match", "void_reason", b"void_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "match", b"match", "undealt_tables", b"undealt_tables", "void_reason", b"void_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -52,10 +52,10 @@ def test_a_disqualified_bots_matches_are_as_if_never_played(database, house):
     under_way = claim(database, queue_match(database, [cheat, *house]))
     assert ratings(database, refitter)[honest] != before[honest]
 
-    with database.writing() as session:
+    with database.reading() as session:
         bot = find_bot(session, ladder_named(session, "kadi"), "BOB", "bot")
-        assert disqualify(session, bot, "threw games") == 1
-    assert play_and_store(database, under_way, ["random"] * 3)
+    assert [disqualify(database, bot, "threw games") for _ in range(2)] == [1, 0]
+    assert not play_and_store(database, under_way, ["random"] * 3)
 
     after = ratings(database, refitter)
     assert after.keys() == before.keys()

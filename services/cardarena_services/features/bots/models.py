@@ -66,6 +66,8 @@ class BotVersion(SQLModel, table=True):
     forfeits: int = counter()
     turns: int = counter()
     spent_seconds: float = 0.0
+    recent_table_seconds: float | None = None
+    """What a table of its play has taken lately. It rises at once, and falls by halves."""
     faulty_matches: int = 0
     """How many ladder matches in a row it has forfeited most of."""
 

@@ -1,13 +1,14 @@
 """What the operator can do about a bot, or about its owner."""
 
-from sqlalchemy import update
+from sqlalchemy import ColumnElement, update
 from sqlmodel import Session, col, select
 
-from cardarena_services.db.database import take_lock
+from cardarena_services.db.database import Database, take_lock
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import Bot, BotVersion, VersionStatus
 from cardarena_services.features.bots.own_bots import retire_all
-from cardarena_services.features.matches.models import OPEN, Entrant, Match, MatchStatus
+from cardarena_services.features.matches import leases
+from cardarena_services.features.matches.models import Entrant, Match, MatchStatus, Purpose
 from cardarena_services.features.ratings.evidence import add_evidence, stored_evidence
 from cardarena_services.features.ratings.rankings import mark_for_refit
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK
@@ -15,32 +16,54 @@ from cardarena_services.features.seasons.models import Season, SeasonStatus
 
 
 def ban(session: Session, owner: Owner) -> None:
-    """Their results still count."""
+    """Their finished matches still count."""
+    _cancel_matches(session, col(Bot.owner_id) == owner.id, "an entrant's owner was banned")
     owner.banned = True
     retire_all(session, owner, "its owner was banned")
 
 
-def disqualify(session: Session, bot: Bot, reason: str) -> int:
+def disqualify(database: Database, bot: Bot, reason: str) -> int:
     """As if it had never played. Gives the number of matches unrated.
 
-    They stay in the history, as do closed seasons.
+    They stay in the history, and closed seasons stand. Each match has a transaction of its
+    own, so the arena plays on meanwhile, and running this again finishes an interrupted run.
     """
-    take_lock(session, SCHEDULING_LOCK)
-    own = select(Entrant.match_id).join(BotVersion).where(BotVersion.bot_id == bot.id)
-    rated = col(Match.id).in_(own), col(Match.ranking_id).is_not(None)
-    # Open matches first: one that is being stored now is then found among the finished.
-    session.exec(update(Match).where(*rated, col(Match.status).in_(OPEN)).values(ranking_id=None))
+    own = col(Bot.id) == bot.id
+    with database.writing() as session:
+        _cancel_matches(session, own, "an entrant was disqualified")
+        mark_for_refit(session, bot.ladder_id)
+        session.exec(
+            update(BotVersion)
+            .where(col(BotVersion.bot_id) == bot.id)
+            .values(status=VersionStatus.DISQUALIFIED, status_reason=reason)
+        )
     closed = select(Season.ranking_id).where(Season.status == SeasonStatus.CLOSED)
-    finished = select(Match).where(*rated, Match.status == MatchStatus.FINISHED)
-    matches = session.exec(finished.where(col(Match.ranking_id).not_in(closed))).all()
-    for match in matches:
-        assert match.ranking_id is not None
-        add_evidence(session, match.ranking_id, stored_evidence(session, match.id), sign=-1)
-        match.ranking_id = None
-    mark_for_refit(session, bot.ladder_id)
-    session.exec(
-        update(BotVersion)
-        .where(col(BotVersion.bot_id) == bot.id)
-        .values(status=VersionStatus.DISQUALIFIED, status_reason=reason)
-    )
-    return len(matches)
+    counts = col(Match.ranking_id).is_not(None) & col(Match.ranking_id).not_in(closed)
+    with database.reading() as session:
+        matches = session.exec(
+            select(Match.id, Match.ranking_id)
+            .where(_played_by(own), Match.status == MatchStatus.FINISHED, counts)
+            # A final could close at any moment.
+            .order_by(col(Match.purpose) != Purpose.FINAL)
+        ).all()
+    unrated = 0
+    for match_id, ranking_id in matches:
+        assert ranking_id is not None
+        with database.reading() as session:
+            evidence = stored_evidence(session, match_id)
+        with database.writing() as session:
+            still_rated = update(Match).where(col(Match.id) == match_id, counts)
+            if session.exec(still_rated.values(ranking_id=None)).rowcount:
+                add_evidence(session, ranking_id, evidence, sign=-1)
+                unrated += 1
+    return unrated
+
+
+def _cancel_matches(session: Session, bots: ColumnElement[bool], reason: str) -> None:
+    """Matchmaking waits for this transaction, so it cannot queue another meanwhile."""
+    take_lock(session, SCHEDULING_LOCK)
+    leases.cancel(session, _played_by(bots), reason)
+
+
+def _played_by(bots: ColumnElement[bool]) -> ColumnElement[bool]:
+    return col(Match.id).in_(select(Entrant.match_id).join(BotVersion).join(Bot).where(bots))

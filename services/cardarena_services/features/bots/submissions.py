@@ -5,9 +5,9 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from sqlalchemy import update
-from sqlmodel import Session, col
+from sqlmodel import Session, col, select
 
-from cardarena_services.db.database import Database, insert_into, now
+from cardarena_services.db.database import Database, take_lock
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.archives import Code, check_upload_size, read_upload
@@ -90,9 +90,10 @@ def accept_upload(
     ladder = open_ladder(session, ladder_name)
     bot = bot_named(session, ladder, owner, checked_name("a bot's name", bot_name))
     version, is_new = entering_version(session, settings, bot, BotKind.HOSTED, code.digest)
-    if is_new:
-        row = {"digest": code.digest, "archive": code.archive, "created_at": now()}
-        session.connection().execute(insert_into(session, Upload).on_conflict_do_nothing(), row)
+    # Even for a known version, whose code may have been pruned.
+    take_lock(session, f"upload {code.digest}")
+    if not session.exec(select(Upload.digest).where(Upload.digest == code.digest)).first():
+        session.add(Upload(digest=code.digest, archive=code.archive))
     # Otherwise an earlier submission could pass its trial later, and replace this one.
     session.exec(
         update(BotVersion)

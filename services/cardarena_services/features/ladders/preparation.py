@@ -23,7 +23,8 @@ from cardarena_services.features.bots.models import (
 from cardarena_services.features.bots.versions import activate, bot_named, version_with
 from cardarena_services.features.ladders.ladder_file import LadderPlan
 from cardarena_services.features.ladders.models import Ladder
-from cardarena_services.features.matches.models import OPEN, Entrant, Match, MatchStatus, WorkerBeat
+from cardarena_services.features.matches import leases
+from cardarena_services.features.matches.models import OPEN, Entrant, Match, WorkerBeat
 from cardarena_services.features.names import checked_name
 from cardarena_services.features.ratings.models import Ranking
 
@@ -40,12 +41,8 @@ def prepare_ladders(session: Session, plans: Sequence[LadderPlan]) -> None:
         _seat_house_bots(session, ladder, house)
     # The code of a house version that has been replaced is gone, so its matches cannot be played.
     replaced = select(Entrant.match_id).join(BotVersion).where(BotVersion.kind == BotKind.HOUSE)
-    session.exec(
-        update(Match)
-        .where(col(Match.status).in_(OPEN))
-        .where(col(Match.id).in_(replaced.where(col(BotVersion.status).not_in(LISTED))))
-        .values(status=MatchStatus.VOID, void_reason="a house bot was upgraded", finished_at=now())
-    )
+    replaced = replaced.where(col(BotVersion.status).not_in(LISTED))
+    leases.cancel(session, col(Match.id).in_(replaced), "a house bot was upgraded")
 
 
 def forget_running_services(session: Session) -> None:

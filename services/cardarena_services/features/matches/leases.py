@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, and_, update
 from sqlmodel import Session, col, select
 
 from cardarena_services.db.database import now
-from cardarena_services.features.matches.models import Match, MatchStatus
+from cardarena_services.features.matches.models import OPEN, Match, MatchStatus
 from cardarena_services.runtime import metrics
 
 MAX_ATTEMPTS = 3
@@ -33,11 +33,15 @@ def renew(session: Session, match: Match, lease_seconds: float) -> bool:
     return _change(session, _leased(match), due_at=now() + timedelta(seconds=lease_seconds))
 
 
-def finish(session: Session, match: Match) -> bool:
-    """True for just one caller, who must store the result in this same transaction."""
-    return _change(
-        session, _leased(match), status=MatchStatus.FINISHED, finished_at=now(), void_reason=""
-    )
+def finish(session: Session, match: Match, tables: int) -> bool:
+    """True for just one caller, who must store that many tables in this same transaction."""
+    finished = {"status": MatchStatus.FINISHED, "finished_at": now(), "void_reason": ""}
+    return _change(session, _leased(match), tables=tables, **finished)
+
+
+def cancel(session: Session, which: ColumnElement[bool], reason: str) -> bool:
+    """Void the open matches among these. Their workers stop when they next try to renew."""
+    return _void(session, and_(which, col(Match.status).in_(OPEN)), reason)
 
 
 def abandon(session: Session, match: Match, reason: str, *, retry: bool = True) -> None:
@@ -64,10 +68,14 @@ def _abandon(
     session: Session, which: ColumnElement[bool], attempts: int, reason: str, **queued: Any
 ) -> None:
     if attempts >= MAX_ATTEMPTS:
-        _change(session, which, status=MatchStatus.VOID, void_reason=reason, finished_at=now())
+        _void(session, which, reason)
     else:
         queued.setdefault("due_at", now() + RESEND_AFTER / 2)
         _change(session, which, status=MatchStatus.QUEUED, void_reason=reason, **queued)
+
+
+def _void(session: Session, which: ColumnElement[bool], reason: str) -> bool:
+    return _change(session, which, status=MatchStatus.VOID, void_reason=reason, finished_at=now())
 
 
 def _running(match: Match) -> ColumnElement[bool]:

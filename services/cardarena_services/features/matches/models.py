@@ -36,7 +36,10 @@ class Queue(StrEnum):
 
 
 class Match(Rules, table=True):
-    __table_args__ = (Index(None, "ladder_id", "status", "id"),)
+    __table_args__ = (
+        Index(None, "ladder_id", "status", "id"),
+        Index(None, "status", "finished_at"),
+    )
 
     id: int = serial()
     ladder_id: int = refers_to("ladder")
@@ -45,9 +48,10 @@ class Match(Rules, table=True):
     purpose: Purpose = one_of(Purpose)
     queue: Queue = one_of(Queue)
     tables: int
+    """How many are planned. Once it has finished, how many its time allowed."""
     rotated: bool
     """Whether each deal is played once for each rotation of the seats."""
-    status: MatchStatus = one_of(MatchStatus, default=MatchStatus.QUEUED, index=True)
+    status: MatchStatus = one_of(MatchStatus, default=MatchStatus.QUEUED)
     attempt: int = 0
     """Rises with each claim. Only the worker that holds the latest may store a result."""
     due_at: datetime = timestamp()

@@ -1,4 +1,4 @@
-"""Putting a match in the queue, and seeing what is under way."""
+"""Putting a match in the queue, seeing what is under way, and calling one off."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,27 +7,36 @@ from datetime import timedelta
 from sqlmodel import Session, col, select
 
 from cardarena_services.db.database import now
-from cardarena_services.features.bots.models import BotKind, BotVersion
-from cardarena_services.features.matches.models import OPEN, Entrant, Match, MatchStatus
+from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.matches import leases
+from cardarena_services.features.matches.history import match_with_lineup
+from cardarena_services.features.matches.models import OPEN, Entrant, Match, MatchStatus, Purpose
+from cardarena_services.features.refusals import NotNow
 
 
 @dataclass
 class OpenMatch:
     match: Match
     version_ids: list[int] = field(default_factory=list)
+    owner_ids: list[int] = field(default_factory=list)
+    """Of its entrants in order, the house aside. The match was made for the first."""
     hosted: bool = False
 
 
 def open_matches(session: Session) -> list[OpenMatch]:
+    """Oldest first."""
     found: dict[int, OpenMatch] = {}
-    for match, version_id, kind in session.exec(
-        select(Match, BotVersion.id, BotVersion.kind)
+    for match, version_id, kind, owner_id in session.exec(
+        select(Match, BotVersion.id, BotVersion.kind, Bot.owner_id)
         .join(Entrant, col(Entrant.match_id) == Match.id)
         .join(BotVersion)
+        .join(Bot)
         .where(col(Match.status).in_(OPEN))
+        .order_by(col(Match.id), col(Entrant.number))
     ):
         each = found.setdefault(match.id, OpenMatch(match))
         each.version_ids.append(version_id)
+        each.owner_ids += [owner_id] * (kind != BotKind.HOUSE)
         each.hosted |= kind == BotKind.HOSTED
     return list(found.values())
 
@@ -37,6 +46,19 @@ def add_match(session: Session, match: Match, version_ids: Sequence[int]) -> Non
     session.flush()
     for number, version_id in enumerate(version_ids):
         session.add(Entrant(match_id=match.id, number=number, version_id=version_id))
+
+
+def cancel_match(session: Session, match_id: int, reason: str) -> None:
+    match, _ = match_with_lineup(session, match_id)
+    if not leases.cancel(session, col(Match.id) == match.id, reason):
+        raise NotNow(f"match {match_id} has already ended")
+
+
+def has_retired_entrant(session: Session, match: Match) -> bool:
+    """Then it opens no more tables. A final's entries play on, whatever their owners do."""
+    retired = select(Entrant.number).join(BotVersion).where(Entrant.match_id == match.id)
+    retired = retired.where(BotVersion.status == VersionStatus.RETIRED)
+    return match.purpose != Purpose.FINAL and session.exec(retired).first() is not None
 
 
 def versions_voided(session: Session, within: timedelta) -> set[int]:

@@ -31,10 +31,10 @@ def unpack_actions(packed: bytes) -> list[list[int]]:
     return boards[:-1]
 
 
-def table_row(match_id: int, result: TableResult) -> PlayedTable:
+def table_row(match_id: int, number: int, result: TableResult) -> PlayedTable:
     return PlayedTable(
         match_id=match_id,
-        number=result.plan.table,
+        number=number,
         deal=result.plan.deal,
         seating=bytes(result.plan.seating),
         places=bytes(result.places),

@@ -28,8 +28,9 @@ def entrants_of(session: Session, match_id: int) -> Sequence[Entrant]:
 def record_result(session: Session, match: Match, outcome: Outcome, logs: Sequence[str]) -> bool:
     """False, with nothing stored, unless this attempt still holds its lease."""
     results = sorted(outcome.tables, key=lambda result: result.plan.table)
-    tables = [table_row(match.id, result) for result in results]
-    if not leases.finish(session, match):
+    # Numbered afresh, as a rotation that was cut short leaves gaps.
+    tables = [table_row(match.id, number, result) for number, result in enumerate(results)]
+    if not leases.finish(session, match, len(tables)):
         return False
     session.connection().execute(insert(PlayedTable), [table.model_dump() for table in tables])
     entrants = entrants_of(session, match.id)
@@ -91,6 +92,8 @@ def _add_to_totals(version: BotVersion, entrant: Entrant, tables: int) -> None:
     version.turns += entrant.turns
     version.spent_seconds += entrant.spent_seconds
     version.last_played_at = now()
+    latest = entrant.spent_seconds / tables
+    version.recent_table_seconds = max(latest, ((version.recent_table_seconds or 0) + latest) / 2)
 
 
 def _judge_trial(session: Session, version: BotVersion, entrant: Entrant) -> None:

@@ -130,6 +130,11 @@ def contesting_versions(session: Session, season: Season) -> Sequence[int]:
     ).all()
 
 
+def versions_in_finals(session: Session) -> set[int]:
+    finals = session.exec(select(Season).where(Season.status == SeasonStatus.FINAL)).all()
+    return {version for season in finals for version in contesting_versions(session, season)}
+
+
 def advance_seasons(session: Session) -> dict[int, int]:
     """Begin the finals that are due and close those that are decided.
 

@@ -1,0 +1,55 @@
+"""Which matches there is room to start."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+from cardarena_services.features.matches.models import Purpose, Queue
+
+_KEPT_FOR = {Purpose.TRIAL, Purpose.FINAL, Purpose.CHALLENGE}
+_SHARE_KEPT = 1 / 8
+"""Of the network slots, for each of those purposes."""
+
+
+class Room:
+    """Tell it of each open match. A running match cannot be made to yield, so slots are kept
+    free for whatever must not wait, and one owner gets at most half, even of idle ones."""
+
+    def __init__(self, slots: Mapping[Queue, int], hosted_matches: int) -> None:
+        self.house = slots[Queue.HOUSE]
+        """How many more matches of house bots alone."""
+        self._network, self._hosted_matches = slots[Queue.NETWORK], hosted_matches
+        self._open: Counter[Purpose] = Counter()
+        self._hosted: Counter[Purpose] = Counter()
+        self._open_of: Counter[tuple[Purpose, int]] = Counter()
+        self._hosted_of: Counter[tuple[Purpose, int]] = Counter()
+
+    def take(self, purpose: Purpose, owner_ids: Collection[int], *, hosted: bool) -> None:
+        """`owner_ids` are of those with a bot in the match, the house aside."""
+        if not owner_ids:
+            self.house -= 1
+            return
+        self._open[purpose] += 1
+        self._hosted[purpose] += hosted
+        for owner_id in set(owner_ids):
+            self._open_of[purpose, owner_id] += 1
+            self._hosted_of[purpose, owner_id] += hosted
+
+    def has_place(self, purpose: Purpose, owner_id: int, *, hosted: bool) -> bool:
+        """Whether one more match may start with such a bot of this owner's in it."""
+        each_kept = int(self._network * _SHARE_KEPT)
+        kept = sum(max(0, each_kept - self._open[other]) for other in _KEPT_FOR - {purpose})
+        if self._open.total() + kept >= self._network:
+            return False
+        if purpose == Purpose.CHALLENGE:
+            return True
+        most_hosted = self._hosted_matches
+        if purpose == Purpose.TRIAL and self._open_of[purpose, owner_id]:
+            return False
+        if purpose == Purpose.LADDER:
+            # Beside a final the ladders slow down, but never stop.
+            most_hosted = max(1, most_hosted - self._hosted[Purpose.FINAL])
+            if self._open_of[purpose, owner_id] >= max(1, (self._network - 3 * each_kept) // 2):
+                return False
+            if hosted and self._hosted_of[purpose, owner_id] >= max(1, self._hosted_matches // 2):
+                return False
+        return not hosted or self._hosted[purpose] < most_hosted
