@@ -12,6 +12,8 @@ from tests.arena.raw_bot import RawBot
 from tests.support import wait_until
 
 Code = grpc.StatusCode
+# A table of Kadi can end before a seat has had a choice, and the seat then forfeits nothing.
+ALWAYS_ASKS = "gostop"
 
 
 @pytest.mark.parametrize(
@@ -56,7 +58,7 @@ def test_answering_twice_forfeits_that_table_alone(arena, user, together):
 
 
 def test_a_bot_that_vanishes_forfeits_after_the_grace_period(arena, user):
-    with RawBot(arena.server, user.token, table_limit=6) as bot:
+    with RawBot(arena.server, user.token, ladder=ALWAYS_ASKS, table_limit=6) as bot:
         batch = next(bot.batches())
         bot.send(answers=Answers(match=batch.match, answers=[Answer(table=batch.turns[0].table)]))
         code, details = bot.refusal()
@@ -68,7 +70,7 @@ def test_a_bot_that_vanishes_forfeits_after_the_grace_period(arena, user):
     assert (entrant.forfeits, entrant.fault_kind) == (6, "gone")
     assert "away for over 8 s" in entrant.fault_reason
     check_stored_whole(arena, match)
-    with RawBot(arena.server, user.token, table_limit=0) as back:
+    with RawBot(arena.server, user.token, ladder=ALWAYS_ASKS, table_limit=0) as back:
         assert next(back.responses).welcome.missed_forfeit.reason == entrant.fault_reason
 
 
@@ -94,7 +96,7 @@ def test_a_bot_gets_no_more_tables_at_once_than_it_asked_for(arena, user):
 
 
 def test_reconnecting_again_and_again_buys_no_time(arena, user):
-    hello = {"instance": "same", "table_limit": 3}
+    hello = {"ladder": ALWAYS_ASKS, "instance": "same", "table_limit": 3}
     with ExitStack() as streams:
         # Each drop costs a second of this arena's eight.
         for _ in range(8):

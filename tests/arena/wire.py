@@ -6,8 +6,9 @@ from contextlib import suppress
 
 
 class Wire:
-    def __init__(self, target):
-        self.target = target
+    def __init__(self, target, source="127.0.0.1"):
+        """The target sees its calls come from `source`, an address on loopback."""
+        self.target, self._source = target, source
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
         self._sockets = []
@@ -33,7 +34,9 @@ class Wire:
                 near, _ = self._listener.accept()
                 host, port = self.target.split(":")
                 try:
-                    far = socket.create_connection((host, int(port)))
+                    far = socket.create_connection(
+                        (host, int(port)), source_address=(self._source, 0)
+                    )
                 except OSError:
                     near.close()
                     continue

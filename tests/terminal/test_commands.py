@@ -74,7 +74,7 @@ def test_the_plain_prompt_explains_bad_answers_and_asks_again():
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [
-        (["play", "kadi"], 1, "the input ended"),
+        (["play", "kadi", "--seed", "1"], 1, "the input ended"),
         (["play", "kadi", "house:random", "house:random", "--seats", "2"], 2, "2 seats"),
         (["play", "kadi", "missing.py"], 2, "no such bot"),
         (["shenzhen", "missing.txt"], 2, "missing.txt"),

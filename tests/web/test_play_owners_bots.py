@@ -2,7 +2,6 @@
 
 import signal
 
-from tests.arena.user import TWO_LINE_BOT
 from tests.support import wait_until
 from tests.web.playing import Person
 
@@ -11,6 +10,11 @@ FAILS_A_PERSON_ON_ITS_SECOND_TURN = """
         if not turn.table.startswith("person"):
             return turn.legal[0]
         return "draw" if len(turn.view.hand) == 4 else "nonsense"
+"""
+# Or on some deals it would win before it leaves.
+ONLY_DRAWS_AGAINST_A_PERSON = """
+    def act(turn):
+        return "draw" if turn.table.startswith("person") else turn.legal[0]
 """
 
 
@@ -43,7 +47,7 @@ def test_a_hosted_bot_plays_and_its_fault_shows_no_card(arena, user):
 
 
 def test_a_connected_bot_plays_between_its_ladder_matches_and_may_leave(arena, user):
-    user.write("bot.py", TWO_LINE_BOT)
+    user.write("bot.py", ONLY_DRAWS_AGAINST_A_PERSON)
     bot = user.start("connect", "blitz", "bot.py", "--name", "live", "--challenges")
     person = sit_against(arena, user, "live")
     for _ in range(2):
@@ -61,6 +65,9 @@ def test_a_connected_bot_plays_between_its_ladder_matches_and_may_leave(arena, u
     bot.process.send_signal(signal.SIGINT)
     assert bot.finish() == 0
     person.move("draw")
-    assert "Bot 0 cannot play now" in person.post("advance").json()["detail"]
+    # It is missed only once the deal gives it a choice.
+    while (answer := person.post("advance")).is_success:
+        person.catch_up().move("draw")
+    assert "Bot 0 cannot play now" in answer.json()["detail"]
     assert person.post("stand-in").is_success
     assert person.play_out()["places"] == [1, 2]
