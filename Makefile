@@ -1,15 +1,25 @@
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: up test lint stubs compile bench constraints record-release
+.PHONY: up check test programs run-tests lint stubs compile bench constraints record-release
 
 up: .venv/.run ## Run a whole arena on this machine. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/cardarena up $(ARGS)
 
-test: lint ## Run every check and every test.
+check: .venv/.dev ## Run the linters, and the tests that start no service and need only Python.
+	@$(MAKE) --no-print-directory --jobs 2 lint run-tests ARGS='--quick $(ARGS)'
+
+test: ## Install what the tests need, then run the linters and every test.
+	@$(MAKE) --no-print-directory --jobs 2 programs .venv/.dev
+	@$(MAKE) --no-print-directory --jobs 2 lint run-tests
+
+programs: ## Install Postgres, Redis, Chromium and the other programs that tests run.
+	@tools/install_programs.sh
+
+run-tests: .venv/.dev
 	@# The tests start hundreds of processes, which may not be allowed to cache bytecode.
 	$(BIN)/python -m compileall -q src services
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses auto $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

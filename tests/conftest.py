@@ -6,6 +6,8 @@ import pytest
 from hypothesis import settings
 
 pytest_plugins = [
+    "tests.quick",
+    "tests.scheduling",
     "tests.arena.fixtures",
     "tests.laptop",
     "tests.operations.machine",
@@ -17,6 +19,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Under `cardarena up`, house bots would otherwise take both cores from every other test.
 os.environ |= {"CARDARENA_HOUSE_SECONDS": "0.5", "CARDARENA_MATCH_SECONDS": "1"}
+
+# numpy's threads gain nothing on arrays this small, and spin on cores that other tests want.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.programs import program
+
 ROOT = Path(__file__).parent.parent
 
 IS_COMPILED = "from cardarena.compiled import is_compiled; print(is_compiled())"
@@ -54,7 +56,9 @@ def output(checkout, *arguments, **variables):
     return done.stdout.strip()
 
 
+@pytest.mark.long
 def test_a_build_plays_like_the_source_and_is_dropped_when_that_changes(checkout):
+    program("gcc")
     assert output(checkout, "-c", IS_COMPILED) == "False"
     output(checkout, "tools/compile.py", MYPYC_OPT_LEVEL="0")
     assert not list((checkout / "src").rglob("*.so"))

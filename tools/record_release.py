@@ -21,7 +21,7 @@ from pathlib import Path
 
 from tests.arena.servers import Postgres
 from tests.arena.user import TWO_LINE_BOT, User
-from tests.operations.programs import run
+from tests.programs import program, run
 from tests.releases.recorded import (
     HERE,
     PROGRAMS,
@@ -213,7 +213,7 @@ def record_databases(user, out):
     with closing(Postgres()) as postgres:
         url = postgres.start().new_database()
         user.ok("admin", "move", url)
-        dump = run("pg_dump", "--inserts", "--no-owner", "--no-privileges", url)
+        dump = run(program("pg_dump"), "--inserts", "--no-owner", "--no-privileges", url)
     # Without psql's own commands, so that any client can load it.
     write(out / "postgres.sql.gz", re.sub(r"(?m)^\\(un)?restrict .*\n", "", dump).encode())
 

@@ -1,7 +1,5 @@
 """Running arenas, for tests anywhere in the suite."""
 
-from contextlib import ExitStack
-
 import pytest
 from sqlmodel import col, select
 
@@ -13,7 +11,7 @@ from cardarena_services.features.bots.own_bots import retire_all
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from tests.arena.servers import Postgres
-from tests.arena.stack import Stack
+from tests.arena.stack import Stack, only_ladders
 
 SHARED_LADDERS = """
 [ladders.blitz]
@@ -26,6 +24,15 @@ game = "kadi"
 hosted_only = true
 withhold_house_code = true
 """
+LOW_LIMITS = {
+    "lease_seconds": 5,
+    "behind_proxy": True,
+    "signups_an_hour": 30,
+    "uploads_an_hour": 2,
+    "challenges_an_hour": 2,
+    "failed_logins_a_minute": 60,
+    "streams_an_owner": 2,
+}
 
 
 @pytest.fixture(scope="session")
@@ -67,13 +74,12 @@ def user(arena):
     user.close()
 
 
-@pytest.fixture
-def new_arena(postgres, tmp_path_factory):
-    """Starts an arena that a test may break. It takes Stack's options."""
-    with ExitStack() as stacks:
-        yield lambda **options: stacks.enter_context(
-            Stack(postgres, tmp_path_factory.mktemp("arena"), **options)
-        )
+@pytest.fixture(scope="session")
+def breakable_arena(postgres, tmp_path_factory):
+    """One Kadi ladder with short leases and low quotas. Start again any service that you kill."""
+    options = {"ladders": only_ladders("kadi"), "settings": LOW_LIMITS, "without": ["house-worker"]}
+    with Stack(postgres, tmp_path_factory.mktemp("arena"), **options) as stack:
+        yield stack
 
 
 @pytest.fixture(params=["postgres", "sqlite"])

@@ -14,6 +14,8 @@ import docker
 import psycopg
 import redis
 
+from tests.programs import program
+from tests.quick import not_quick
 from tests.support import free_port, wait_until
 
 
@@ -25,29 +27,6 @@ def docker_answers():
         return False
 
 
-def program(name, package):
-    """Its path, after installing the Debian package if we can."""
-
-    def find():
-        folders = [
-            *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True),
-            *Path("/opt/homebrew/opt").glob("postgresql*/bin"),
-            os.environ["PATH"],
-        ]
-        return shutil.which(name, path=os.pathsep.join(map(str, folders)))
-
-    if not find() and os.geteuid() == 0 and shutil.which("apt-get"):
-        environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-        for step in (["update"], ["install", "--yes", package]):
-            apt = ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=120", *step]
-            subprocess.run(apt, env=environment, check=False)
-    assert find(), (
-        f"the tests need {name}: run `sudo apt-get install {package}`, "
-        f"or on macOS `brew install {package.removesuffix('-server')}`"
-    )
-    return find()
-
-
 class _Server:
     """Keeps its port through a restart."""
 
@@ -56,6 +35,7 @@ class _Server:
         self._container = self._process = None
 
     def start(self):
+        not_quick(f"starts {type(self).__name__}")
         if docker_answers():
             if self._container is None:
                 self._container = self._make_container().start()
@@ -115,7 +95,7 @@ class Postgres(_Server):
         # Postgres will not run as root.
         user = pwd.getpwnam("nobody").pw_uid if os.geteuid() == 0 else None
         options = {"user": user, "cwd": "/", "stdout": subprocess.DEVNULL}
-        initdb = Path(program("initdb", "postgresql")).resolve()
+        initdb = Path(program("initdb")).resolve()
         if self._folder is None:
             self._folder = tempfile.mkdtemp(prefix="cardarena-postgres-")
             if user is not None:
@@ -123,7 +103,8 @@ class Postgres(_Server):
             setup = ["-U", "cardarena", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"]
             subprocess.run([initdb, "-D", self._folder, *setup], check=True, **options)
         listen = ["-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-N", "300"]
-        command = [initdb.with_name("postgres"), "-D", self._folder, *listen]
+        # No fsync: the tests crash the server, but never the machine.
+        command = [initdb.with_name("postgres"), "-D", self._folder, "-F", *listen]
         return subprocess.Popen(command, stderr=subprocess.DEVNULL, **options)
 
     def _answers(self):
@@ -151,7 +132,7 @@ class Redis(_Server):
 
     def _spawn(self):
         listen = ["--bind", "127.0.0.1", "--port", str(self.port)]
-        command = [program("redis-server", "redis-server"), *listen, "--save", ""]
+        command = [program("redis-server"), *listen, "--save", ""]
         return subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
 
     def _answers(self):

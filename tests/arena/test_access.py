@@ -11,27 +11,16 @@ from cardarena_services.features.bots.models import Presence
 from cardarena_services.runtime.peers import channel_to
 from tests.arena.history import parts_played
 from tests.arena.raw_bot import RawBot
-from tests.arena.stack import Stack, only_ladders
 from tests.support import wait_until
 
 Code = grpc.StatusCode
 METHODS = arena_pb2.DESCRIPTOR.services_by_name["ArenaService"].methods
 OPEN_TO_ALL = {"SignUp", "ListLadders"}
-LIMITS = {
-    "behind_proxy": True,
-    "signups_an_hour": 30,
-    "uploads_an_hour": 2,
-    "challenges_an_hour": 2,
-    "failed_logins_a_minute": 60,
-    "streams_an_owner": 2,
-}
 
 
 @pytest.fixture(scope="module")
-def arena(postgres, tmp_path_factory):
-    options = {"ladders": only_ladders("kadi"), "settings": LIMITS, "without": ["house-worker"]}
-    with Stack(postgres, tmp_path_factory.mktemp("arena"), **options) as stack:
-        yield stack
+def arena(breakable_arena):
+    return breakable_arena
 
 
 def call(arena, method, request=None, token="", address="first"):

@@ -10,18 +10,13 @@ from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
 from cardarena_services.runtime.settings import Settings
 from tests.arena.history import check_stored_whole, finished_parts, parts_played
 from tests.arena.raw_bot import RawBot
-from tests.arena.stack import Stack, only_ladders
 from tests.arena.user import PAUSING_BOT
 from tests.support import wait_until
 
 
 @pytest.fixture(scope="module")
-def arena(postgres, tmp_path_factory):
-    options = {"ladders": only_ladders("kadi"), "settings": {"lease_seconds": 5}}
-    with Stack(
-        postgres, tmp_path_factory.mktemp("arena"), without=["house-worker"], **options
-    ) as stack:
-        yield stack
+def arena(breakable_arena):
+    return breakable_arena
 
 
 def check_counted_once(arena, user, tables):

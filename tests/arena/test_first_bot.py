@@ -13,13 +13,24 @@ from cardarena.v1.games.kadi_pb2 import KadiView
 from cardarena_services.runtime.peers import channel_to
 from tests.arena.history import check_stored_whole, finished_parts
 from tests.arena.raw_bot import RawBot
-from tests.arena.stack import OURS, SERVICES, only_ladders
+from tests.arena.stack import OURS, SERVICES
 from tests.arena.user import TWO_LINE_BOT
 from tests.support import wait_until
 
 
-def test_a_two_line_bot_joins_a_ladder_where_steady_stands_clear_of_random(new_arena):
-    arena = new_arena(ladders=only_ladders("kadi"))
+@pytest.fixture
+def whole_arena(breakable_arena):
+    breakable_arena.start("house-worker")
+    breakable_arena.wait_for("house-worker")
+    yield breakable_arena
+    breakable_arena.kill("house-worker")
+    if "engine" not in breakable_arena.processes:
+        breakable_arena.start("engine")
+        breakable_arena.wait_for("engine")
+
+
+def test_a_two_line_bot_joins_a_ladder_where_steady_stands_clear_of_random(whole_arena):
+    arena = whole_arena
     assert arena.http.get("/healthz").status_code == 200
     user = arena.user("ada")
 

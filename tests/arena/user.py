@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 from textwrap import dedent
 
+from tests.quick import not_quick
 from tests.support import CARDARENA, wait_until
 
 TWO_LINE_BOT = "def act(turn):\n    return turn.legal[0]\n"
@@ -16,6 +17,8 @@ class Running:
     """A command in the background, with both its outputs in one file."""
 
     def __init__(self, command, folder, environment):
+        if {"up", "serve"} & set(command):
+            not_quick("starts an arena")
         self._log = Path(folder) / f"output-{secrets.token_hex(4)}.log"
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
@@ -62,6 +65,13 @@ class User:
     def sign_up(self, name=None):
         made = json.loads(self.ok("signup", name or f"owner-{secrets.token_hex(3)}", "--json"))
         self.name, self.token = made["owner"], made["token"]
+        return self
+
+    def keep_token(self, name, token):
+        """As `signup` would have."""
+        saved = {self.environment["CARDARENA_SERVER"]: {name: token}}
+        self.write(".config/cardarena/credentials.json", json.dumps(saved))
+        self.name, self.token = name, token
         return self
 
     def write(self, name, text):

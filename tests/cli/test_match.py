@@ -11,6 +11,7 @@ import pytest
 
 from cardarena.match.replay import Replay
 from tests.arena.user import TWO_LINE_BOT
+from tests.programs import program
 from tests.support import wait_until
 
 CHANCY_BOT = """
@@ -106,7 +107,7 @@ def test_ctrl_c_ends_a_match_at_once_and_leaves_no_process(laptop, jobs, number)
             os.write(2, f"thinking {os.getppid()} {os.getpid()} {child.pid}\\n".encode())
             child.wait()
     """
-    bot = laptop.write("bot.py", code)
+    bot, ps = laptop.write("bot.py", code), program("ps")
     running = laptop.start("match", "kadi", bot, bot, "--bank", 600, "--jobs", jobs)
     running.wait_for("thinking")
     os.killpg(running.process.pid, getattr(signal, number))
@@ -116,7 +117,7 @@ def test_ctrl_c_ends_a_match_at_once_and_leaves_no_process(laptop, jobs, number)
     started = ",".join(word for word in running.output.split() if word.isdigit())
 
     def all_gone():
-        states = subprocess.run(["ps", "-o", "stat=", "-p", started], capture_output=True).stdout
+        states = subprocess.run([ps, "-o", "stat=", "-p", started], capture_output=True).stdout
         return all(state.startswith(b"Z") for state in states.split())
 
     wait_until(all_gone, "the bots to end", seconds=10)

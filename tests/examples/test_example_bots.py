@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.arena.history import finished_parts
+from tests.programs import program
 from tests.support import ROOT
 
 EXAMPLES = ROOT / "examples"
@@ -14,10 +15,13 @@ EXAMPLES = ROOT / "examples"
 
 @pytest.mark.parametrize("bot", ["javascript", "java", "batch_bot.py", "async_bot.py"])
 def test_an_example_beats_random(laptop, bot):
+    if needed := {"javascript": "node", "java": "javac"}.get(bot):
+        program(needed)
     laptop.environment["MODEL_SECONDS"] = "0"
     assert laptop.beats_random("kadi", EXAMPLES / bot, rivals=1, tables=30)
 
 
+@pytest.mark.long
 def test_a_freshly_trained_policy_beats_random(laptop):
     folder = shutil.copytree(EXAMPLES / "rl", laptop.folder / "rl")
     subprocess.run([sys.executable, folder / "train.py", "--tables", "200"], check=True)
@@ -27,7 +31,14 @@ def test_a_freshly_trained_policy_beats_random(laptop):
 def test_the_node_bot_plays_over_grpc_from_the_proto_files(arena, user):
     folder = user.folder / "node-grpc"
     shutil.copytree(EXAMPLES / "node-grpc", folder, ignore=shutil.ignore_patterns("node_modules"))
-    install = ["npm", "install", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund"]
+    install = [
+        program("npm"),
+        "install",
+        "--prefer-offline",
+        "--ignore-scripts",
+        "--no-audit",
+        "--no-fund",
+    ]
     subprocess.run(install, cwd=folder, check=True)
 
     def run(token):

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import httpx
 
-from tests.operations.programs import program
+from tests.programs import program
 from tests.support import ROOT, free_port, wait_until
 
 CADDYFILE = ROOT / "deploy" / "proxy" / "Caddyfile"

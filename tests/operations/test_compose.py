@@ -12,7 +12,7 @@ import pytest
 
 from cardarena_services.runtime.settings import PREFIX, Settings
 from tests.arena.user import TWO_LINE_BOT, User
-from tests.operations.programs import compose, run
+from tests.programs import compose, run
 from tests.support import ROOT, free_port, wait_until
 
 

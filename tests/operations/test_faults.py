@@ -36,7 +36,7 @@ COUNT = int(os.environ.get("FAULTS", len(FAULTS)))
 SEED = int(os.environ.get("FAULT_SEED", "1"))
 LEASE_SECONDS = float(os.environ.get("FAULT_LEASE_SECONDS", "4"))
 
-pytestmark = pytest.mark.timeout(180 + 40 * COUNT)
+pytestmark = [pytest.mark.long, pytest.mark.timeout(180 + 40 * COUNT)]
 
 
 @pytest.fixture(scope="module")

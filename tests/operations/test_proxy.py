@@ -16,9 +16,10 @@ from tests.arena.history import finished_parts
 from tests.arena.raw_bot import RawBot
 from tests.arena.stack import Stack
 from tests.arena.user import PAUSING_BOT, TWO_LINE_BOT, User
+from tests.arena.wire import Wire
 from tests.operations.ladders import LADDER, WITH_A_QUIET_LADDER
-from tests.operations.programs import program, run
 from tests.operations.proxy import CADDYFILE, Proxy
+from tests.programs import program, run
 from tests.runner.hosting import zip_of
 from tests.support import free_port, wait_until
 
@@ -117,12 +118,13 @@ def test_the_configuration_for_a_public_certificate_is_read():
     assert '"host":["arena.example.org"]' in adapted and '"internal"' not in adapted
 
 
-def test_bots_spread_over_gateways_and_outlive_one(arena, private, author):
+def test_bots_spread_over_gateways_and_outlive_one(arena, private, author, request):
     replica = f"127.0.0.2:{arena.server.rpartition(':')[2]}"
     relay = f"127.0.0.1:{free_port()}"
     arena.start("gateway#2", CARDARENA_LISTEN=replica, CARDARENA_RELAY_LISTEN=relay)
     wait_until(lambda: is_serving(replica), "the replica to serve")
     private.names.replicas["gateway"].append("127.0.0.2")
+    request.addfinalizer(private.names.replicas["gateway"].pop)
     author.write("bot.py", PAUSING_BOT)
     wait_until(lambda: author.ok("status") and "127.0.0.2" in private.names.told, "a new look-up")
     bots = []
@@ -148,11 +150,13 @@ def test_a_long_silent_stream_stays_open_and_then_plays(arena, silent_bot):
     assert len(bot.ended) == 3
 
 
-def test_every_refusal_keeps_its_status_and_a_forged_address_escapes_no_limit(plain):
-    """Last, as it shuts this address out for a minute."""
+def test_every_refusal_keeps_its_status_and_a_forged_address_escapes_no_limit(plain, tmp_path):
+    """From an address of its own, since that is then shut out for a minute."""
     codes = set()
-    server = Server(f"127.0.0.1:{plain.http_port}")
-    with server.open_channel() as channel:
+    with (
+        Wire(f"127.0.0.1:{plain.http_port}", source="127.0.0.3") as wire,
+        Server(wire.address).open_channel() as channel,
+    ):
         list_bots = channel.unary_unary("/cardarena.v1.ArenaService/ListBots")
         for guess in range(60):
             forged = [("authorization", "Bearer wrong"), ("x-forwarded-for", f"192.0.2.{guess}")]
@@ -160,3 +164,7 @@ def test_every_refusal_keeps_its_status_and_a_forged_address_escapes_no_limit(pl
                 list_bots(b"", metadata=forged, timeout=20)
             codes.add(refusal.value.code())
     assert codes == {grpc.StatusCode.UNAUTHENTICATED, grpc.StatusCode.RESOURCE_EXHAUSTED}
+    neighbour = User(f"127.0.0.1:{plain.http_port}", tmp_path)
+    assert "does not know that token" in neighbour.refused(
+        "status", status=1, CARDARENA_TOKEN="ca_0"
+    )

@@ -20,7 +20,7 @@ from tests.arena.raw_bot import RawBot
 from tests.arena.stack import METRICS, OURS, SERVICES, Stack
 from tests.arena.user import TWO_LINE_BOT
 from tests.operations.ladders import LADDER, WITH_A_QUIET_LADDER
-from tests.operations.programs import program, run
+from tests.programs import program, run
 from tests.support import ROOT, wait_until
 
 CHALLENGER = {"ladder": LADDER, "accepts_challenges": True, "max_tables": 2}

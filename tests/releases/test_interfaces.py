@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cardarena import load
-from tests.operations.programs import run
+from tests.programs import run
 from tests.releases.recorded import (
     PROGRAMS,
     RELEASES,

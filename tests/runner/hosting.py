@@ -27,6 +27,7 @@ from cardarena_services.remote.hosted import HostedPlayer
 from cardarena_services.runtime.peers import hosting, is_serving
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.up import lifeline
+from tests.quick import not_quick
 from tests.runner.old_kernel import WITHOUT_LANDLOCK
 from tests.support import CARDARENA, free_port, wait_until
 
@@ -64,6 +65,7 @@ class Played:
 
 class Runner:
     def __init__(self, folder, *, landlock=True, **settings):
+        not_quick("starts a Runner")
         self.database = Database(f"sqlite:///{folder / 'arena.db'}")
         migrate(self.database)
         with self.database.writing() as session:

@@ -19,7 +19,7 @@ from cardarena_services.runner.self_test import why_no_sandbox
 from cardarena_services.runner.workspace import Workspace
 from cardarena_services.runtime.peers import hosting
 from cardarena_services.runtime.settings import Settings
-from tests.arena.servers import program
+from tests.programs import program
 from tests.runner.hosting import bot_that, is_running
 from tests.support import CARDARENA, wait_until
 
@@ -100,7 +100,7 @@ def test_node_is_held_to_the_memory_limit(runner):
 
 
 def test_a_static_executable_plays_though_its_zip_lost_the_executable_bit(runner, tmp_path):
-    build = [program("gcc", "gcc"), "-static", "-xc", "-", "-o", tmp_path / "bot"]
+    build = [program("gcc"), "-static", "-xc", "-", "-o", tmp_path / "bot"]
     subprocess.run(build, input=C_BOT, text=True, check=True)
 
     check_plays(runner, {"bot": (tmp_path / "bot").read_bytes(), "bot.toml": 'command = "./bot"'})

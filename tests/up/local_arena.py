@@ -6,6 +6,7 @@ import subprocess
 import httpx
 
 from tests.arena.user import Running
+from tests.programs import program
 
 
 class LocalArena(Running):
@@ -42,7 +43,7 @@ class LocalArena(Running):
 
 def processes():
     listed = subprocess.run(
-        ["ps", "-A", "-ww", "-o", "pid=,ppid=,stat=,args="], capture_output=True, text=True
+        [program("ps"), "-A", "-ww", "-o", "pid=,ppid=,stat=,args="], capture_output=True, text=True
     )
     rows = (line.split(maxsplit=3) for line in listed.stdout.splitlines())
     return [(int(pid), int(parent), args) for pid, parent, state, args in rows if "Z" not in state]

@@ -2,32 +2,30 @@
 
 import os
 import shutil
-import subprocess
 import sys
 import sysconfig
 
+import pytest
+
 from tests.arena.user import TWO_LINE_BOT, User
+from tests.programs import program, run
 from tests.support import ROOT
 from tests.up.local_arena import LocalArena
 
 
-def run(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
+@pytest.mark.long
 def test_an_installed_copy_runs_an_arena_from_an_empty_folder(tmp_path):
+    git = program("git")
     source, home = tmp_path / "source", tmp_path / "environment"
     for name in run(
-        "git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT
+        git, "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT
     ).splitlines():
         if (ROOT / name).is_file():
             (source / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, source / name)
     author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for step in (["init"], ["add", "."], ["commit", "-m", "All"]):
-        run("git", *author, *step, cwd=source)
+        run(git, *author, *step, cwd=source)
     # Borrowing our dependencies saves a minute. A plain path does not bring the editable install.
     run(sys.executable, "-m", "venv", "--without-pip", home)
     (packages,) = home.glob("lib/*/site-packages")

@@ -18,7 +18,8 @@ def user(tmp_path):
     return User("", tmp_path)
 
 
-def test_a_newcomers_first_run_and_the_next(user):
+@pytest.mark.long
+def test_a_newcomers_first_run_and_a_second_that_outlives_a_service_and_leaves_no_orphan(user):
     with LocalArena(user) as arena:
         assert arena.url.startswith("http://127.0.0.1:")
         assert "another `cardarena up` is using" in user.refused("up", status=1)
@@ -35,12 +36,9 @@ def test_a_newcomers_first_run_and_the_next(user):
 
     with LocalArena(user) as arena:
         after = arena.rows("kadi")
-    assert after["first"]["tables"] == 6
-    assert after["house:steady"]["tables"] >= before["house:steady"]["tables"]
+        assert after["first"]["tables"] == 6
+        assert after["house:steady"]["tables"] >= before["house:steady"]["tables"]
 
-
-def test_a_dead_service_is_restarted_and_sigkill_leaves_no_orphan(user):
-    with LocalArena(user) as arena:
         (engine,) = [pid for pid, command in arena.services().items() if "serve engine" in command]
         os.kill(engine, signal.SIGKILL)
         arena.wait_for("engine stopped, and is being started again")

@@ -1,11 +1,12 @@
 """Real Chromium, for tests anywhere in the suite."""
 
 import os
-import shutil
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.programs import program
 
 DESKTOP = {"width": 1280, "height": 860}
 PHONE = {"width": 360, "height": 780}
@@ -16,11 +17,10 @@ expect.set_options(timeout=45_000)
 @pytest.fixture(scope="module")
 def chromium():
     """For one module only: while Playwright runs, its event loop shuts out `asyncio.run`."""
-    program = os.environ.get("CARDARENA_CHROMIUM") or shutil.which("chromium")
-    assert program, "the tests need Chromium: install it, or name one in CARDARENA_CHROMIUM"
+    path = program(os.environ.get("CARDARENA_CHROMIUM") or "chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=program, args=["--disable-background-networking", "--disable-gpu"]
+            executable_path=path, args=["--disable-background-networking", "--disable-gpu"]
         )
         yield browser
         browser.close()

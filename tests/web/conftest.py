@@ -1,9 +1,14 @@
+from random import Random
+from types import SimpleNamespace
+
 import pytest
 
+from cardarena.match import plan
 from cardarena_services.db.database import Database
 from cardarena_services.db.schema import migrate
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.preparation import prepare_ladders
+from tests.quick import not_quick
 from tests.web.site import History, serving
 
 
@@ -16,7 +21,14 @@ def _prepared(folder):
 
 
 def _history(folder, games=None):
+    not_quick("plays a history for Web")
     return History(_prepared(folder), games)
+
+
+@pytest.fixture(autouse=True)
+def _the_same_deals_every_run(monkeypatch):
+    """For a Web that runs in this process."""
+    monkeypatch.setattr(plan, "secrets", SimpleNamespace(token_bytes=Random(1).randbytes))
 
 
 @pytest.fixture(scope="module")

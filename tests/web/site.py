@@ -30,6 +30,7 @@ from cardarena_services.features.ratings.refit import Refitter
 from cardarena_services.features.seasons.lifecycle import advance_seasons, open_season
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.web.app import create_app
+from tests.quick import not_quick
 from tests.support import free_port, wait_until
 
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -39,6 +40,7 @@ LOG = f"ada's own notes {MARKUP}"
 @contextmanager
 def serving(database, **settings):
     """Gives a client of it. No other service is running."""
+    not_quick("starts Web")
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

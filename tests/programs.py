@@ -1,25 +1,29 @@
-"""The real programs that the deployment's files are written for."""
+"""The programs beyond Python that tests run."""
 
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from tests.quick import not_quick
 from tests.support import ROOT
 
-_SOURCES = {
-    "caddy": "Caddy 2.11 or later, such as conda-forge's `caddy`",
-    "docker-compose": "Compose 2 or later, such as conda-forge's `docker-compose`",
-    "promtool": "Debian's `promtool`, which before Debian 13 is in `prometheus`",
-}
+_FOLDERS = [
+    ROOT / ".tools" / "bin",
+    *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True),
+    *Path("/opt/homebrew/opt").glob("postgresql*/bin"),
+    os.environ["PATH"],
+]
 
 
 def program(name):
-    found = shutil.which(name, path=f"{ROOT / '.tools' / 'bin'}{os.pathsep}{os.environ['PATH']}")
+    """Its path. Every test that needs a program asks here, and so is left out of `make check`."""
+    not_quick(f"needs {name}")
+    found = shutil.which(name, path=os.pathsep.join(map(str, _FOLDERS)))
     if not found:
-        advice = f"run .ci/tools, or install {_SOURCES[name]}"
-        pytest.fail(f"the tests need {name}: {advice}", pytrace=False)
+        pytest.fail(f"the tests need {name}: run `make programs`", pytrace=False)
     return found
 
 
@@ -32,6 +36,7 @@ def run(*command, **options):
 
 def compose(folder, *arguments):
     """`docker compose`, with no variables but those of the folder's .env."""
+    not_quick("needs docker compose")
     ours = ("CARDARENA_", "PROXY_", "PUBLISH_", "COMPOSE_")
     outside = {key: value for key, value in os.environ.items() if not key.startswith(ours)}
     plugin = shutil.which("docker") and not subprocess.call(
