@@ -47,6 +47,17 @@ def test_every_page_shows_its_data_and_fits(browse, web, options):
         assert fits_its_window(page), path
 
 
+def test_a_phone_shows_and_explains_all_of_a_rating(browse, web):
+    page = browse(web.url, viewport=PHONE)
+    page.goto("/ladders/kadi")
+    rows = page.locator(".standings tbody tr")
+    assert re.search(r"Could be 1.*Above next \S+%", rows.first.inner_text())
+    assert re.search(r"1500\s+fixed", rows.filter(has_text="house:steady").inner_text())
+    for path in ("/ladders/kadi", "/", "/ladders/kadi/bots/ada/first"):
+        page.goto(path)
+        assert "? marks one that is provisional" in page.inner_text("main")
+
+
 @pytest.mark.parametrize("game", game_names())
 def test_a_replay_draws_the_games_own_scenes(browse, web, history, game):
     table = f"/matches/{history.matches[game]}/tables/1"
