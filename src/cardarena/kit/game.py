@@ -33,6 +33,8 @@ ViewT = TypeVar("ViewT", bound="Message")
 HIDDEN = "?"
 """The code of a card whose face is not shown."""
 
+RankBy = Literal["place", "score"]
+
 Journey = tuple[tuple[str, int], tuple[str, int]]
 """From and to, each a zone and an index; -1 is the top. The same place twice points at a card."""
 
@@ -61,6 +63,16 @@ class Game(ABC, Generic[StateT, ViewT]):
     newest_rules: ClassVar[int] = 1
     """Rises with any change to a recorded playthrough. Older versions stay playable."""
     low_score_wins: ClassVar[bool] = False
+    rank_by: ClassVar[RankBy] = "place"
+    """What its bots are ranked by, unless a ladder or a command says otherwise."""
+    unit: ClassVar[str] = "points"
+    """What a score counts, in the plural."""
+    forfeit_score: int | None = None
+    """What a forfeit scores at best, where bots are ranked by score, which needs it.
+
+    Make it the worst score that a seat can get, so that leaving never pays. If it depends on
+    the options, set it in `configure`.
+    """
     tests_memory: ClassVar[bool] = False
     """Whether a person sees a private look only briefly, and cannot read it back in the log."""
     actions: ClassVar[tuple[str, ...]]
@@ -131,6 +143,13 @@ class Game(ABC, Generic[StateT, ViewT]):
         if self.low_score_wins:
             return [1 + sum(other < score for other in scores) for score in scores]
         return [1 + sum(other > score for other in scores) for score in scores]
+
+    def ranked_by(self, wanted: RankBy | None = None) -> RankBy:
+        """`wanted`, or else the game's own way, if the game can be ranked so."""
+        rank_by = wanted or self.rank_by
+        if rank_by == "score" and self.forfeit_score is None:
+            raise BadInput(f"{self.name} cannot be ranked by score: it declares no forfeit_score")
+        return rank_by
 
     def event(self, happening: Happening, viewer: int | None) -> Event:
         # Imported late so that `cardarena --help` need not load protobuf.

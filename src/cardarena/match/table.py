@@ -24,6 +24,21 @@ def final_places(
     ]
 
 
+def ranked_scores(
+    game: Game[Any, Any], scores: Sequence[int], forfeited: Collection[int]
+) -> list[int]:
+    """What a ranking by score counts, signed so that higher is better.
+
+    A forfeit gets the worse of the game's penalty and what its stand-in went on to score.
+    """
+    assert game.forfeit_score is not None
+    sign = -1 if game.low_score_wins else 1
+    return [
+        min(sign * score, sign * game.forfeit_score) if position in forfeited else sign * score
+        for position, score in enumerate(scores)
+    ]
+
+
 @dataclass(slots=True, eq=False)
 class Seat:
     """One entrant at one table."""

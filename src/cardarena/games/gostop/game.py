@@ -49,6 +49,8 @@ class Gostop(Game[GostopState, GostopView]):
     summary = "Capture Korean flower cards by month, then stop and collect or go on for more."
     seat_range = range(2, 4)
     ladder_seats = 3
+    unit = "chips"
+    forfeit_score = 0
     declared_options = (
         _RULES,
         Option(

@@ -27,6 +27,8 @@ class Kadi(Game[KadiState, KadiView]):
     seat_range = range(2, 6)
     ladder_seats = 3
     low_score_wins = True
+    unit = "cards"
+    forfeit_score = 54
     view_type = KadiView
     parts = Parts(__package__, art="cardarena.kit.standard_art")
     packed_view = staticmethod(view_of)

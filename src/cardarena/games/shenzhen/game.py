@@ -55,6 +55,7 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     summary = "Clear eight open columns of numbers and dragons, with three free cells."
     seat_range = range(1, 2)
     ladder_seats = 1
+    forfeit_score = 0
     actions = tuple(ACTIONS)
     cards = tuple(_face(card, code) for card, code in enumerate(CODES))
     phrases = MappingProxyType(
