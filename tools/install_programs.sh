@@ -39,20 +39,25 @@ if ((${#packages[@]})); then
     fi
 fi
 
-# Debian's builds of these two are too old, so they go into .tools, from conda-forge.
-from_conda=()
-caddy version 2>/dev/null | grep -qE '^v?2\.(1[1-9]|[2-9][0-9])' || from_conda+=('caddy>=2.11')
-docker compose version &>/dev/null || docker-compose ls --help &>/dev/null || from_conda+=(docker-compose)
-if ((${#from_conda[@]})); then
+from_conda() {
+    local prefix=$PWD/$1 conda step=create
+    shift
     if conda=$(command -v micromamba || command -v mamba || command -v conda); then
-        echo "Installing into .tools: ${from_conda[*]}"
-        [[ -d .tools/conda-meta ]] && step=install || step=create
-        [[ $step == install ]] || rm -rf .tools
-        "$conda" "$step" --yes --quiet --prefix "$PWD/.tools" --override-channels --channel conda-forge "${from_conda[@]}"
+        echo "Installing into .tools: $*"
+        [[ -d $prefix/conda-meta ]] && step=install || rm -rf "$prefix"
+        "$conda" "$step" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
     else
-        lacking+=("${from_conda[@]}" "(micromamba would fetch ${from_conda[*]})")
+        lacking+=("$@" "(micromamba would fetch $*)")
     fi
-fi
+}
+
+# Debian's builds of these are too old. Caddy is the version that deploy/proxy pins.
+too_old=()
+caddy version 2>/dev/null | grep -qE '^v?2\.11\.2( |$)' || too_old+=(caddy=2.11.2)
+docker compose version &>/dev/null || docker-compose ls --help &>/dev/null || too_old+=(docker-compose)
+((${#too_old[@]} == 0)) || from_conda .tools "${too_old[@]}"
+# Apart, so that the sandbox is tried with both an older Node and a newer.
+[[ -x .tools/newer/bin/node ]] || from_conda .tools/newer 'nodejs>=24'
 
 # Unpacked rather than installed, which would start a Prometheus server.
 unpack_promtool() {

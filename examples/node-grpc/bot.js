@@ -13,6 +13,9 @@ const { loadSync } = require("@grpc/proto-loader");
 
 const RETRIES = 30;
 const RETRY_MS = 1000;
+// A proxy ends a broken stream with any of these. The others are the arena's own refusals.
+const { UNAVAILABLE, CANCELLED, INTERNAL, UNKNOWN, DEADLINE_EXCEEDED } = grpc.status;
+const DROPPED = [UNAVAILABLE, CANCELLED, INTERNAL, UNKNOWN, DEADLINE_EXCEEDED];
 
 // Your strategy goes here. This one plays a card from its hand if an action names one.
 function act(view, legal) {
@@ -55,12 +58,13 @@ const hello = {
   fingerprint: createHash("sha256").update(readFileSync(__filename)).digest("hex").slice(0, 16),
   protocol_version: 1,
   instance: randomUUID(),
+  table_limit: tables && Number(tables),
 };
 const viewTypes = new Map();
-let tablesLeft = tables && Number(tables);
 let retriesLeft = 0;
 let played = 0;
 let stream;
+let heartbeats;
 
 function count(ended) {
   played += ended.length;
@@ -68,12 +72,16 @@ function count(ended) {
 }
 
 const handlers = {
-  welcome({ owner, version, ladder_url }) {
+  welcome({ owner, version, ladder_url, heartbeat_every }) {
     retriesLeft = RETRIES;
+    if (heartbeat_every) {
+      const beat = () => stream.write({ heartbeat: {} });
+      heartbeats = setInterval(beat, heartbeat_every.seconds * 1000 + heartbeat_every.nanos / 1e6);
+      beat();
+    }
     console.log(`Playing as ${owner}/${name}, version ${version}: ${ladder_url}`);
   },
-  match_start({ match, view_type, tables }) {
-    if (tablesLeft && !viewTypes.has(match)) tablesLeft = Math.max(0, tablesLeft - tables);
+  match_start({ match, view_type }) {
     viewTypes.set(match, types[view_type]);
   },
   batch({ match, turns, ended }) {
@@ -97,16 +105,19 @@ const handlers = {
 function play() {
   stream = arena.Play(metadata);
   stream.on("data", (response) => handlers[response.message]?.(response[response.message]));
-  stream.on("status", ({ code }) => code === grpc.status.OK && arena.close());
+  stream.on("status", ({ code }) => {
+    clearInterval(heartbeats);
+    if (code === grpc.status.OK) arena.close();
+  });
   stream.on("error", ({ code, details }) => {
-    if (code !== grpc.status.UNAVAILABLE || retriesLeft-- <= 0) fail(details, 1);
+    if (!DROPPED.includes(code) || retriesLeft-- <= 0) fail(details, 1);
     setTimeout(play, RETRY_MS);
   });
-  stream.write({ hello: { ...hello, table_limit: tablesLeft } });
+  stream.write({ hello });
 }
 
 process.once("SIGINT", () => {
-  tablesLeft = 0;
+  hello.table_limit = 0;
   stream.write({ leave: {} });
 });
 process.on("beforeExit", () => console.log(`Played ${played} tables.`));

@@ -1,5 +1,6 @@
 """What every gRPC channel and two-way stream here has in common."""
 
+import threading
 from collections.abc import Callable, Iterator
 from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
@@ -37,6 +38,7 @@ class Duplex(Generic[RequestT, ResponseT]):
 
     def __init__(self, method: Callable[..., Any], token: str, **options: Any) -> None:
         self._requests: SimpleQueue[RequestT | None] = SimpleQueue()
+        self._closed = threading.Event()
         self._call = method(iter(self._requests.get, None), metadata=bearer(token), **options)
 
     def __iter__(self) -> Iterator[ResponseT]:
@@ -47,11 +49,22 @@ class Duplex(Generic[RequestT, ResponseT]):
     def send(self, request: RequestT) -> None:
         self._requests.put(request)
 
+    def keep_sending(self, request: RequestT, period_seconds: float) -> None:
+        """Now and then each period, until the stream is closed."""
+
+        def repeat() -> None:
+            self.send(request)
+            while not self._closed.wait(period_seconds):
+                self.send(request)
+
+        threading.Thread(target=repeat, daemon=True).start()
+
     def ask(self, request: RequestT) -> ResponseT | None:
         """Send, and give the next response, or None if the server has finished."""
         self.send(request)
         return next(iter(self), None)
 
     def close(self) -> None:
+        self._closed.set()
         self._requests.put(None)
         self._call.cancel()

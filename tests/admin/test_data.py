@@ -5,6 +5,7 @@ import gzip
 import pytest
 from sqlalchemy import select
 
+from cardarena_services.admin.access import written
 from cardarena_services.db.database import Database
 from cardarena_services.db.schema import migrate
 from cardarena_services.features import all_tables
@@ -104,3 +105,14 @@ def test_pruning_drops_replays_and_keeps_results(operator, local):
 )
 def test_an_odd_argument_gets_one_clear_line(operator, local, arguments, words):
     assert words in operator.refused("admin", *arguments, status=2)
+
+
+def test_two_writers_of_one_file_do_not_mix(tmp_path):
+    file = tmp_path / "arena.backup"
+    with written(file) as first:
+        first.write(b"first" * 9999)
+        with written(file) as second:
+            second.write(b"second")
+        assert file.read_bytes() == b"second"
+    assert file.read_bytes() == b"first" * 9999
+    assert list(tmp_path.iterdir()) == [file]

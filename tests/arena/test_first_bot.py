@@ -10,7 +10,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 
 from cardarena import game_names
 from cardarena.v1.games.kadi_pb2 import KadiView
-from cardarena_services.runtime.peers import channel_to
+from cardarena_services.runtime.channels import channel_to
 from tests.arena.history import check_stored_whole, finished_parts
 from tests.arena.raw_bot import RawBot
 from tests.arena.stack import OURS, SERVICES
@@ -24,9 +24,9 @@ def whole_arena(breakable_arena):
     breakable_arena.wait_for("house-worker")
     yield breakable_arena
     breakable_arena.kill("house-worker")
-    if "engine" not in breakable_arena.processes:
-        breakable_arena.start("engine")
-        breakable_arena.wait_for("engine")
+    for service in {"engine", "runner"} - breakable_arena.processes.keys():
+        breakable_arena.start(service)
+        breakable_arena.wait_for(service)
 
 
 def test_a_two_line_bot_joins_a_ladder_where_steady_stands_clear_of_random(whole_arena):
@@ -55,8 +55,11 @@ def test_a_two_line_bot_joins_a_ladder_where_steady_stands_clear_of_random(whole
     assert arena.rows("kadi")["house", "house:steady"]["rating"] == 1500
     assert {json.loads(line)["service"] for line in arena.log("engine").splitlines()} == {"engine"}
 
+    arena.kill("runner")
     arena.kill("engine")
-    assert arena.http.get("/healthz").status_code == 503
+    health = arena.http.get("/healthz")
+    assert health.status_code == 503
+    assert {part for part, answers in health.json().items() if not answers} == {"engine", "runner"}
 
 
 def test_a_bot_needs_only_the_generated_stubs(arena, user):

@@ -1,7 +1,8 @@
-"""A TCP relay on loopback whose connections a test can cut."""
+"""A TCP relay on loopback whose connections a test can cut, or hold up."""
 
 import socket
 import threading
+import time
 from contextlib import suppress
 
 
@@ -12,6 +13,8 @@ class Wire:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
         self._sockets = []
+        self._flowing = threading.Event()
+        self._flowing.set()
         threading.Thread(target=self._accept, daemon=True).start()
 
     def __enter__(self):
@@ -27,6 +30,12 @@ class Wire:
             with suppress(OSError):
                 each.shutdown(socket.SHUT_RDWR)
             each.close()
+
+    def blip(self, seconds):
+        """Nothing passes for that long, and neither end is told, as when Wi-Fi drops out."""
+        self._flowing.clear()
+        time.sleep(seconds)
+        self._flowing.set()
 
     def _accept(self):
         with suppress(OSError):
@@ -45,10 +54,11 @@ class Wire:
                     sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                     threading.Thread(target=self._copy, args=(source, sink), daemon=True).start()
 
-    @staticmethod
-    def _copy(source, sink):
+    def _copy(self, source, sink):
         with suppress(OSError):
             while data := source.recv(65536):
+                self._flowing.wait()
                 sink.sendall(data)
+        self._flowing.wait()
         with suppress(OSError):
             sink.shutdown(socket.SHUT_RDWR)

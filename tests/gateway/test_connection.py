@@ -16,6 +16,7 @@ from cardarena_services.features.bots.connecting import Admitted
 from cardarena_services.features.bots.models import Presence
 from cardarena_services.features.refusals import OverLimit
 from cardarena_services.gateway.connection import Connection
+from cardarena_services.gateway.timing import AwakeClock
 
 small = st.integers(0, 3)
 answers = st.builds(Answer, table=small, number=small, action=st.sampled_from(["draw", "x" * 9000]))
@@ -28,7 +29,9 @@ requests = st.one_of(
 
 
 def new_connection():
-    return Connection(Admitted(Owner(), Presence(max_matches=1), Welcome()), Hello(), 0.0)
+    return Connection(
+        Admitted(Owner(), Presence(max_matches=1), Welcome()), Hello(), AwakeClock(), 0.0
+    )
 
 
 @given(st.lists(requests, max_size=12))

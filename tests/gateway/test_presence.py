@@ -24,7 +24,7 @@ def test_presence_is_renewed_while_a_crowds_calls_hold_every_thread(database):
     async def crowd():
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
         connections = Connections(Transactions(database), "here:1")
-        connections.add(Connection(admitted, hello, 0))
+        connections.add(Connection(admitted, hello, connections.clock, 0))
         before = seen_at()
         renewing = asyncio.create_task(connections.keep_in_step())
         await asyncio.to_thread(wait_until, lambda: seen_at() > before, "a renewal", 8)

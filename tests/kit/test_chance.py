@@ -1,5 +1,6 @@
 from collections import Counter
 
+import pytest
 from scipy.stats import chisquare
 
 from cardarena.kit.chance import Chance, secret_from
@@ -42,3 +43,17 @@ def test_each_purpose_and_number_has_its_own_stream():
     secret = secret_from(1)
     streams = [("deck", 0), ("deck", 1), ("tap", 0), ("deck1", 0)]
     assert len({tuple(shuffled(54, secret, *stream)) for stream in streams}) == len(streams)
+
+
+@pytest.mark.parametrize("bound", [65_537, 100_000, 2**32 + 1, 10**15])
+def test_a_bound_past_one_draw_is_met_without_bias(bound):
+    chance = Chance(secret_from(1), "wide")
+    quarters = Counter(chance.below(bound) * 4 // bound for _ in range(2000))
+    assert sorted(quarters) == [0, 1, 2, 3]
+    assert chisquare(list(quarters.values())).pvalue > 0.001
+
+
+@pytest.mark.parametrize("bound", [0, -1])
+def test_a_bound_with_nothing_below_it_is_refused(bound):
+    with pytest.raises(ValueError, match=f"below {bound}"):
+        Chance(secret_from(1), "none").below(bound)

@@ -13,11 +13,12 @@ from cardarena.v1.matchmaking_pb2 import QueueChallengeRequest
 from cardarena.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion
 from cardarena_services.features.matches.models import OPEN, Entrant, Match, MatchStatus, Queue
-from cardarena_services.runtime.peers import channel_to
+from cardarena_services.runtime.channels import channel_to
 from cardarena_services.runtime.periodic import Periodic
 from tests.arena.stack import SERVICES
 from tests.arena.wire import Wire
 from tests.operations.ladders import LADDER
+from tests.operations.proxy import Proxy
 from tests.support import wait_until
 
 # It dawdles, so that a fault nearly always finds it in mid-match.
@@ -40,7 +41,8 @@ class Play(ExitStack):
         self.arena = arena
 
     def begin(self):
-        self.wire = self.enter_context(Wire(self.arena.server))
+        proxy = self.enter_context(Proxy(self.arena, self.arena.folder, "none"))
+        self.wire = self.enter_context(Wire(f"127.0.0.1:{proxy.http_port}"))
         self.connected = [self._connect() for _ in range(2)]
         author = self.arena.user()
         author.ok("submit", LADDER, author.write("bot.py", BOT), "--name", "hosted")
@@ -118,6 +120,8 @@ FAULTS = {
     "restart Redis": partial(restart, "redis"),
     "flush Redis": lambda play: play.arena.redis.flush(),
     "cut connections": lambda play: play.wire.cut(),
+    # Longer than a batch may take, so only heartbeats keep it from being a timeout.
+    "network blip": lambda play: play.wire.blip(12),
 }
 
 

@@ -31,6 +31,7 @@ class Names:
                 query, asker = self.socket.recvfrom(512)
                 question = query[12 : query.index(0, 12) + 5]
                 addresses = self.replicas.get(question[1 : 1 + question[0]].decode(), [])
+                addresses = addresses if question[-4:-2] == b"\0\1" else []  # Only type A.
                 self.told.update(addresses)
                 header = query[:2] + struct.pack("!5H", 0x8180, 1, len(addresses), 0, 0)
                 a_record = struct.pack("!3HIH", 0xC00C, 1, 1, 0, 4)

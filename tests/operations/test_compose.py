@@ -93,7 +93,7 @@ def test_every_container_is_confined_and_a_first_run_is_on_loopback(checkout):
 def test_with_a_host_the_proxy_is_public_and_the_arena_gives_out_its_tls_addresses(checkout):
     resolved = services(checkout, "arena.example.org", "private-ca")
     public = {port for port in published(resolved) if port[1] != "127.0.0.1"}
-    assert public == {("proxy", None, 80, 8080), ("proxy", None, 443, 8443)}
+    assert public == {("proxy", "0.0.0.0", 80, 8080), ("proxy", "0.0.0.0", 443, 8443)}
     assert resolved["proxy"]["environment"]["PROXY_TLS"] == "private-ca"
     web = resolved["web"]["environment"]
     assert web["CARDARENA_PUBLIC_URL"] == "https://arena.example.org"

@@ -2,6 +2,7 @@
 
 import os
 import ssl
+import threading
 import time
 from random import Random
 
@@ -23,8 +24,8 @@ from tests.programs import program, run
 from tests.runner.hosting import zip_of
 from tests.support import free_port, wait_until
 
-# Past every timeout that the Caddyfile sets. Raise it to outlast Caddy's own, of five minutes.
-SILENT_SECONDS = float(os.environ.get("SILENT_SECONDS", "22"))
+# Past the minute after which later Caddys cut a stream. Raise it to outlast their five minutes.
+SILENT_SECONDS = float(os.environ.get("SILENT_SECONDS", "65"))
 
 pytestmark = pytest.mark.timeout(300 + SILENT_SECONDS)
 
@@ -142,14 +143,6 @@ def test_bots_spread_over_gateways_and_outlive_one(arena, private, author, reque
     assert {entrant.forfeits for _, entrant in finished_parts(arena, author.name)} == {0}
 
 
-def test_a_long_silent_stream_stays_open_and_then_plays(arena, silent_bot):
-    bot, since = silent_bot
-    time.sleep(max(0, since + SILENT_SECONDS - time.monotonic()))
-    assert arena.operator("admin", "resume", "quiet").returncode == 0
-    bot.play_on()
-    assert len(bot.ended) == 3
-
-
 def test_every_refusal_keeps_its_status_and_a_forged_address_escapes_no_limit(plain, tmp_path):
     """From an address of its own, since that is then shut out for a minute."""
     codes = set()
@@ -168,3 +161,24 @@ def test_every_refusal_keeps_its_status_and_a_forged_address_escapes_no_limit(pl
     assert "does not know that token" in neighbour.refused(
         "status", status=1, CARDARENA_TOKEN="ca_0"
     )
+
+
+def test_a_25_second_blip_costs_a_bot_nothing(arena, plain, tmp_path):
+    with Wire(f"127.0.0.1:{plain.http_port}") as wire:
+        author = User(wire.address, tmp_path).sign_up()
+        author.write("bot.py", PAUSING_BOT)
+        bot = author.start("connect", LADDER, "bot.py", "--name", "blip", "--tables", 4)
+        bot.wait_for("waiting")
+        threading.Timer(1, author.write, ("go", "")).start()
+        wire.blip(25)
+        assert bot.finish() == 0, bot.output
+    assert "Connected again" in bot.output and "void" not in bot.output
+    assert [(m.tables, e.forfeits) for m, e in finished_parts(arena, author.name)] == [(4, 0)]
+
+
+def test_a_long_silent_stream_stays_open_and_then_plays(arena, silent_bot):
+    bot, since = silent_bot
+    time.sleep(max(0, since + SILENT_SECONDS - time.monotonic()))
+    assert arena.operator("admin", "resume", "quiet").returncode == 0
+    bot.play_on()
+    assert len(bot.ended) == 3

@@ -13,7 +13,8 @@ from cardarena.streams import bearer
 from cardarena.v1.arena_pb2 import ChallengeRequest
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
 from cardarena_services.features.matches.models import Match, MatchStatus, Queue, WorkerBeat
-from cardarena_services.runtime.peers import channel_to, is_serving
+from cardarena_services.runtime.channels import channel_to
+from cardarena_services.runtime.peers import is_serving
 from cardarena_services.runtime.settings import split_address
 from tests.arena.history import check_stored_whole, finished_parts
 from tests.arena.raw_bot import RawBot
@@ -159,7 +160,7 @@ def test_web_answers_the_request_that_it_is_reading_before_it_stops(arena):
         wait_until(refuses, "Web to stop listening")
         web.sendall(TWO_LINE_BOT.encode())
         assert web.recv(1024).startswith(b"HTTP/1.1 20")
-    arena.processes["web"].wait(60)
+    assert arena.processes["web"].wait(60) == 0
 
 
 def test_a_match_outlives_the_stopping_of_every_service_that_it_uses(arena, host):

@@ -1,5 +1,6 @@
 """What runs in the Runner, and what it leaves behind."""
 
+import asyncio
 import os
 import platform
 import resource
@@ -11,8 +12,13 @@ import grpc
 import pytest
 
 import cardarena
+from cardarena import CardarenaError
 from cardarena.match.driver import MatchTerms
 from cardarena.match.spec import clock_of
+from cardarena.v1.play_pb2 import GameSpec, MatchStart
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.accounts.quotas import Quotas
+from cardarena_services.features.bots.submissions import Submissions
 from cardarena_services.remote import OurFault
 from cardarena_services.runner.runtime import Runtime
 from cardarena_services.runner.self_test import why_no_sandbox
@@ -20,8 +26,8 @@ from cardarena_services.runner.workspace import Workspace
 from cardarena_services.runtime.peers import hosting
 from cardarena_services.runtime.settings import Settings
 from tests.programs import program
-from tests.runner.hosting import bot_that, is_running
-from tests.support import CARDARENA, wait_until
+from tests.runner.hosting import bot_that, is_running, zip_of
+from tests.support import CARDARENA, ROOT, wait_until
 
 START = MatchTerms("1", cardarena.load("kadi"), clock_of(), bytes(16)).start_for(0, 1)
 
@@ -97,6 +103,40 @@ def test_node_is_held_to_the_memory_limit(runner):
     played = runner.play({"bot.js": hoard + NODE_BOT, "bot.toml": 'command = "node bot.js"'})
 
     assert played.reasons and "allocation failed" in played.log
+
+
+def test_condas_newest_node_plays_and_is_held_to_the_memory_limit(new_runner):
+    runner = new_runner(bot_programs=program(str(ROOT / ".tools/newer/bin/node")))
+    hoard = "const kept = []; for (let n = 0; n < 10; n++) kept.push(Buffer.alloc(2 ** 26));"
+    manifest = {"bot.toml": 'command = "node bot.js"'}
+
+    check_plays(runner, {"bot.js": NODE_BOT, **manifest})
+    assert "allocation failed" in runner.play({"bot.js": hoard + NODE_BOT, **manifest}).log
+
+
+def test_a_runtime_that_does_not_start_is_found_at_once_and_is_not_the_bots_fault(new_runner):
+    runner = new_runner(bot_programs=f"{program('false')}:absent")
+
+    assert runner.hosting.broken_programs.keys() == {"false", "absent"}
+    assert "exited with status 1" in runner.hosting.broken_programs["false"]
+    for name in ("false", "absent"):
+        with pytest.raises(OurFault, match=f"{name} does not start here"):
+            runner.play({"bot.x": "", "bot.toml": f'command = "{name} bot.x"'})
+
+    async def upload():
+        yield zip_of({"bot.x": "", "bot.toml": 'command = "absent bot.x"'})
+
+    submissions = Submissions(
+        runner.settings, runner.database, Quotas(runner.settings, runner.database)
+    )
+    with pytest.raises(CardarenaError, match="bots that use absent: it is not installed"):
+        asyncio.run(submissions.take(Owner(name_key="ada"), "kadi", "bot", upload()))
+
+
+def test_rules_that_the_runner_lacks_are_not_the_bots_fault(runner):
+    start = MatchStart(game=GameSpec(name="kadi", seats=3, rules_version=99), clock=clock_of())
+    with closing(runner.player(bot_that("pass"))) as player, pytest.raises(OurFault, match="99"):
+        player.start(start)
 
 
 def test_a_static_executable_plays_though_its_zip_lost_the_executable_bit(runner, tmp_path):
@@ -201,7 +241,7 @@ def test_a_sandbox_that_cannot_launch_is_our_fault(new_runner):
     open_now = len(list(Path(f"/proc/{runner.process.pid}/fd").iterdir()))
     resource.prlimit(runner.process.pid, resource.RLIMIT_NOFILE, (open_now + 3,) * 2)
 
-    with pytest.raises(OurFault, match=r"the Runner was lost \(internal\)"):
+    with pytest.raises(OurFault, match="the Runner cannot play it"):
         runner.play(bot_that("pass"))
 
 

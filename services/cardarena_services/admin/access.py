@@ -1,5 +1,6 @@
 """Which database an admin command works on."""
 
+import secrets
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -85,9 +86,9 @@ def written(file: Path) -> Iterator[IO[bytes]]:
         return
     if file.is_dir():
         raise BadInput(f"{file} is a folder: name a file to write")
-    draft = file.with_name(f"{file.name}.partial")
+    draft = file.with_name(f"{file.name}.{secrets.token_hex(4)}.partial")
     try:
-        draft.touch(mode=0o600)
+        draft.touch(mode=0o600, exist_ok=False)
         with draft.open("wb") as out:
             yield out
         draft.replace(file)

@@ -28,7 +28,8 @@ from cardarena_services.features.refusals import NotNow, OverLimit
 from cardarena_services.gateway import descriptions
 from cardarena_services.gateway.calls import Callers, Context, Transactions, Unavailable, refusing
 from cardarena_services.gateway.play import PlayStreams
-from cardarena_services.runtime.peers import channel_to, check_hosting, hosting
+from cardarena_services.runtime.channels import channel_to
+from cardarena_services.runtime.peers import check_hosting, hosting
 from cardarena_services.runtime.settings import Settings
 
 _MOST_NOTES, _FAULTS_SHOWN = 20, 3

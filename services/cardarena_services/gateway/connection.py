@@ -3,18 +3,23 @@
 import asyncio
 
 from cardarena.errors import BadInput, CardarenaError
-from cardarena.v1.arena_pb2 import Hello, PlayRequest, PlayResponse, Standing
+from cardarena.v1.arena_pb2 import Heartbeat, Hello, PlayRequest, PlayResponse, Standing
 from cardarena.v1.play_pb2 import MatchEnd
-from cardarena.v1.relay_pb2 import Open
+from cardarena.v1.relay_pb2 import Absent, Open
 from cardarena_services.features.bots.connecting import Admitted
 from cardarena_services.features.refusals import OverLimit
 from cardarena_services.gateway.entrant import ConnectedEntrant
+from cardarena_services.gateway.timing import AwakeClock, Pulse
 
 _MOST_UNREAD_MESSAGES = 64
 
 
 class Connection:
-    def __init__(self, admitted: Admitted, hello: Hello, latency_seconds: float) -> None:
+    def __init__(
+        self, admitted: Admitted, hello: Hello, clock: AwakeClock, latency_seconds: float
+    ) -> None:
+        self.pulse = Pulse(clock)
+        self.has_left = False
         self.owner = admitted.owner
         self.presence = admitted.presence
         self.wants_events = hello.wants_events
@@ -43,7 +48,11 @@ class Connection:
             self.outbox.put_nowait(response)
 
     def hear(self, request: PlayRequest) -> None:
-        match request.WhichOneof("message"):
+        kind = request.WhichOneof("message")
+        self.pulse.hear(heartbeat=kind == "heartbeat")
+        match kind:
+            case "heartbeat":
+                self.send(PlayResponse(heartbeat=Heartbeat()))
             case "answers":
                 if entrant := self.matches.get(request.answers.match):
                     entrant.hear(request.answers)
@@ -52,24 +61,24 @@ class Connection:
             case "leave":
                 self._asked_to_leave = True
             case _:
-                raise BadInput("after Hello, send only Answers or Leave")
+                raise BadInput("after Hello, send only Answers, Heartbeat or Leave")
 
     def tell_standing(self, standing: Standing) -> None:
         if standing != self._standing:
             self._standing = standing
             self.send(PlayResponse(standing=standing))
 
-    def why_not(self, opening: Open) -> str:
-        """The reason that the bot cannot take this match, or "" if it can."""
+    def why_not(self, opening: Open) -> Absent | None:
+        """Why the bot cannot take this match, if it cannot."""
         if opening.resumed:
-            return ""
+            return None
         if self.tables_left is not None and opening.start.tables > self.tables_left:
-            return "it is leaving"
-        return "it is busy" if self.busy else ""
+            return Absent(reason="it is leaving", leaving=True)
+        return Absent(reason="it is busy") if self.busy else None
 
     def join_match(self, opening: Open) -> ConnectedEntrant:
         entrant = self.matches[opening.start.match] = ConnectedEntrant(
-            opening, self.send, self._latency_seconds
+            opening, self.send, self.pulse, self._latency_seconds
         )
         if self._tables_left is not None and not opening.resumed:
             self._tables_left -= opening.start.tables
@@ -84,6 +93,7 @@ class Connection:
             self.send(PlayResponse(match_end=end))
 
     def say_goodbye(self) -> None:
+        self.has_left = True
         self.outbox.put_nowait(None)
 
     def cut(self, reason: CardarenaError | None = None) -> None:

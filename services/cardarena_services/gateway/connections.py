@@ -14,6 +14,7 @@ from cardarena.ranking.scale import Z_95
 from cardarena.v1.arena_pb2 import Standing
 from cardarena_services.db.database import now
 from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.bots.connecting import sign_off
 from cardarena_services.features.bots.models import Bot, BotVersion, Presence, VersionStatus
 from cardarena_services.features.bots.presence import RENEW_SECONDS
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus
@@ -22,6 +23,7 @@ from cardarena_services.features.refusals import Forbidden, NotNow, Unauthentica
 from cardarena_services.features.seasons.lifecycle import versions_in_finals
 from cardarena_services.gateway.calls import Transactions, Unavailable
 from cardarena_services.gateway.connection import Connection
+from cardarena_services.gateway.timing import AwakeClock
 from cardarena_services.runtime import metrics
 from cardarena_services.runtime.logs import brief
 
@@ -51,6 +53,7 @@ class Connections:
         self._relay_address = relay_address
         self.by_version: dict[int, Connection] = {}
         metrics.CONNECTED_BOTS.labels(relay_address).set_function(lambda: len(self.by_version))
+        self.clock = AwakeClock()
         self._renewed_at = 0.0
         self._finished_at: dict[Connection, float] = {}
 
@@ -64,13 +67,18 @@ class Connections:
         self._finished_at.pop(connection, None)
         if self.by_version.get(connection.presence.version_id) is connection:
             del self.by_version[connection.presence.version_id]
-        gone = delete(Presence).where(
-            col(Presence.bot_id) == connection.presence.bot_id,
-            col(Presence.epoch) == connection.presence.epoch,
-        )
+        forget = partial(sign_off, presence=connection.presence, for_good=connection.has_left)
         # If the database is down, the row lapses by itself.
         with suppress(Exception):
-            await self._transactions.write(lambda session: session.exec(gone))
+            await self._transactions.write(forget)
+
+    async def drop_silent_bots(self) -> None:
+        """Apart from `keep_in_step`, which may be waiting for the database."""
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            for connection in self.by_version.values():
+                if connection.pulse.stopped:
+                    connection.cut(Unavailable("the arena stopped hearing the bot's heartbeats"))
 
     def send_idle_bots_away(self) -> None:
         """They reconnect to another replica, instead of being given matches that cannot start."""

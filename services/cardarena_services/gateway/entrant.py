@@ -1,7 +1,9 @@
 """A connected bot's part in one match: gathers its answers and times them."""
 
 import asyncio
+import math
 from collections.abc import Callable
+from contextlib import suppress
 
 from cardarena.errors import BadInput
 from cardarena.match.spec import duration, seconds, timeout_fault
@@ -9,17 +11,23 @@ from cardarena.v1.arena_pb2 import Answers, PlayResponse
 from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Batch
 from cardarena.v1.relay_pb2 import Absent, Open, RelayResponse
+from cardarena_services.gateway.timing import Pulse
 
 _LONGEST_TEXT = 400
+_LOOK_SECONDS = 0.02
 
 
 class ConnectedEntrant:
     def __init__(
-        self, opening: Open, send: Callable[[PlayResponse], None], latency_seconds: float
+        self,
+        opening: Open,
+        send: Callable[[PlayResponse], None],
+        pulse: Pulse,
+        latency_seconds: float,
     ) -> None:
         self.start = opening.start
         self.resumed = opening.resumed
-        self._send = send
+        self._send, self._pulse = send, pulse
         self._latency_seconds = latency_seconds
         self._startup_seconds = 0.0 if opening.resumed else seconds(opening.start.clock.startup)
         self._last_asked: dict[int, int] = {}
@@ -27,6 +35,8 @@ class ConnectedEntrant:
         self._reply = Reply()
         self._settled = asyncio.Event()
         self._dropped = False
+        self._silent_seconds = 0.0
+        """How long before its stream was given up the bot had last been heard."""
 
     async def ask(self, batch: Batch) -> RelayResponse:
         self._unanswered = {turn.table for turn in batch.turns}
@@ -34,27 +44,34 @@ class ConnectedEntrant:
         excused = self._latency_seconds + self._startup_seconds
         self._startup_seconds = 0.0
         allowed = seconds(batch.time_left)
-        loop = asyncio.get_running_loop()
-        began = loop.time()
+        clock = self._pulse.clock
+        began = clock.now()
         if not self._dropped:
             self._settled.clear()
             self._send(PlayResponse(batch=batch))
             timed = batch.HasField("time_left")
-            alarm = loop.call_later(allowed + excused, self._settled.set) if timed else None
-            try:
-                await self._settled.wait()
-            finally:
-                if alarm:
-                    alarm.cancel()
-        spent = loop.time() - began
+            await self._await_answers(began + allowed + excused if timed else math.inf)
+        spent = max(0.0, clock.now() - began - self._silent_seconds)
         reply, self._reply = self._reply, Reply()
         reply.spent.CopyFrom(duration(spent))
         reply.excused.CopyFrom(duration(min(spent, excused)))
         if self._unanswered and self._dropped:
-            return RelayResponse(absent=Absent(reason="its stream dropped", partial=reply))
+            silent = duration(self._silent_seconds)
+            return RelayResponse(
+                absent=Absent(reason="its stream dropped", partial=reply, silent=silent)
+            )
         if self._unanswered:
             reply.fault.CopyFrom(timeout_fault(allowed, len(batch.turns)))
         return RelayResponse(reply=reply)
+
+    async def _await_answers(self, deadline: float) -> None:
+        """A bot is out of time only once it is known to have been there past the deadline."""
+        pulse = self._pulse
+        while not self._settled.is_set() and pulse.clock.now() - pulse.silent_seconds < deadline:
+            left = max(deadline - pulse.clock.now(), _LOOK_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(left if left < math.inf else None):
+                    await self._settled.wait()
 
     def hear(self, answers: Answers) -> None:
         """Repeated answers are passed on too, for the referee to judge."""
@@ -80,5 +97,7 @@ class ConnectedEntrant:
             self._settled.set()
 
     def drop(self) -> None:
+        if not self._dropped and self._pulse.stopped:
+            self._silent_seconds = self._pulse.silent_seconds
         self._dropped = True
         self._settled.set()

@@ -6,12 +6,14 @@ import logging
 import grpc
 
 from cardarena.errors import BadInput, CardarenaError
+from cardarena.match.spec import duration
 from cardarena.v1.arena_pb2 import PlayResponse
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.connecting import admit
 from cardarena_services.gateway.calls import Context, Transactions, Unavailable
 from cardarena_services.gateway.connection import Connection
 from cardarena_services.gateway.connections import Connections
+from cardarena_services.gateway.timing import HEARTBEAT_SECONDS
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.settings import Settings
 
@@ -57,7 +59,9 @@ class PlayStreams:
         admitted = await self._transactions.write(
             lambda session: admit(session, self._settings, self._relay_address, owner, first.hello)
         )
-        connection = Connection(admitted, first.hello, self._settings.latency_seconds)
+        clock = self._connections.clock
+        connection = Connection(admitted, first.hello, clock, self._settings.latency_seconds)
+        admitted.welcome.heartbeat_every.CopyFrom(duration(HEARTBEAT_SECONDS))
         connection.send(PlayResponse(welcome=admitted.welcome))
         self._connections.add(connection)
         logger.info(

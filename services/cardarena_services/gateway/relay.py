@@ -40,9 +40,9 @@ class ConnectedRelay(RelayServiceServicer):
             # Its presence row is committed a moment before its connection is listed.
             await asyncio.sleep(_PATIENCE_SECONDS)
         connection = await self._connection_with_room(opening)
-        reason = "it is not connected" if connection is None else connection.why_not(opening)
-        if connection is None or reason:
-            await context.write(RelayResponse(absent=Absent(reason=reason)))
+        absent = connection.why_not(opening) if connection else Absent(reason="it is not connected")
+        if connection is None or absent is not None:
+            await context.write(RelayResponse(absent=absent))
             return
         entrant = connection.join_match(opening)
         end = MatchEnd(match=opening.start.match, void_reason="the arena stopped it")

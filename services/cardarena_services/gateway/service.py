@@ -72,7 +72,8 @@ async def _run(settings: Settings, secret: str, database: Database, quotas: Quot
     stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    keeping_in_step = asyncio.create_task(connections.keep_in_step())
+    loops = connections.keep_in_step, connections.drop_silent_bots, connections.clock.run
+    background = [asyncio.create_task(loop()) for loop in loops]
     await stopping.wait()
     streams.draining = True
     # Relays end before the bots' streams do, so a match that is cut short is our fault.
@@ -82,7 +83,8 @@ async def _run(settings: Settings, secret: str, database: Database, quotas: Quot
         connections.send_idle_bots_away()
         await asyncio.wait([calls_ended], timeout=0.1)
     await relays_ended
-    keeping_in_step.cancel()
+    for task in background:
+        task.cancel()
     await asyncio.gather(*map(connections.remove, list(connections.by_version.values())))
 
 

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
 
 from sqlmodel import Session, and_, col, not_, select
 
@@ -23,13 +22,12 @@ from cardarena_services.features.bots.models import (
 from cardarena_services.features.bots.presence import is_live
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import MatchStatus, Purpose
-from cardarena_services.features.matches.queueing import OpenMatch, versions_voided
+from cardarena_services.features.matches.queueing import OpenMatch, resting_versions
 from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.seasons.lifecycle import contesting_versions
 from cardarena_services.features.seasons.models import Season
 from cardarena_services.matchmaking.entrant import Entrant
 
-_REST_AFTER_VOID = timedelta(seconds=3)
 _CARRYING_SECONDS_A_TURN = 40e-6
 """The referee's and the worker's own work, which a bot's clock does not show."""
 
@@ -80,8 +78,7 @@ def read_pools(
     playing = Counter(version for each in under_way for version in set(each.version_ids))
     challenges = (each for each in under_way if each.match.purpose == Purpose.CHALLENGE)
     challenged = Counter(version for each in challenges for version in set(each.version_ids[1:]))
-    # Whatever voided a match, such as a bot being busy with a person, may not have passed yet.
-    resting = versions_voided(session, _REST_AFTER_VOID)
+    resting = resting_versions(session)
     promised: Counter[int] = Counter()
     for each in under_way:
         if each.match.status == MatchStatus.QUEUED:
@@ -106,7 +103,7 @@ def read_pools(
         # A hosted bot can run twice over, so a slow challenger does not keep it from its ladder.
         entrant.open_matches = playing[version.id] - entrant.hosted * challenged[version.id]
         entrant.budget_seconds = house_seconds if entrant.house else math.inf
-        entrant.resting = version.id in resting and not entrant.house
+        entrant.resting = version.id in resting
         entrant.finalist = version.id in finalists
         if connected:
             _add_presence(entrant, version, presence, promised[version.id])

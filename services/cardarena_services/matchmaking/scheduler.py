@@ -33,7 +33,8 @@ from cardarena_services.matchmaking.sizing import can_rotate, match_size
 from cardarena_services.matchmaking.usage import Usage
 from cardarena_services.runtime import metrics
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
-from cardarena_services.runtime.peers import channel_to, hosting
+from cardarena_services.runtime.channels import channel_to
+from cardarena_services.runtime.peers import hosting
 from cardarena_services.runtime.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -45,7 +46,6 @@ class Scheduler:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._settings, self._database = settings, database
         self._celery = celery_app(settings)
-        self._rating = RatingServiceStub(channel_to(settings.rating_address))
         self._ratings: dict[int, dict[int, VersionRating]] = {}
         self._revisions: dict[int, int] = {}
         self._rng = Random()
@@ -112,7 +112,7 @@ class Scheduler:
             if revision == self._revisions.get(ranking_id, 0):
                 continue
             try:
-                fitted = self._rating.GetRatings(
+                fitted = RatingServiceStub(channel_to(self._settings.rating_address)).GetRatings(
                     GetRatingsRequest(ranking_id=ranking_id),
                     timeout=5,
                     metadata=bearer(self._settings.secret),

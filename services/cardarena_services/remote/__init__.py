@@ -13,7 +13,11 @@ class OurFault(CardarenaError):
 
 
 class BotAbsent(CardarenaError):
-    """A connected bot left before its match began. The match is void, and not played again."""
+    """A connected bot was busy or away when its match began. The match waits a little for it."""
+
+
+class CalledOff(CardarenaError):
+    """The match was ended on purpose. It is nobody's fault, and is not played again."""
 
 
 @contextmanager
@@ -21,4 +25,6 @@ def relying_on(service: str) -> Iterator[None]:
     try:
         yield
     except grpc.RpcError as error:
+        if error.code() == grpc.StatusCode.FAILED_PRECONDITION:
+            raise OurFault(f"the {service} cannot play it: {error.details()}") from error
         raise OurFault(f"the {service} was lost ({error.code().name.lower()})") from error

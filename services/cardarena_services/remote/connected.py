@@ -9,7 +9,7 @@ from cardarena.v1.play_pb2 import Answer, Batch, FaultKind, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Absent, Open, Ready, RelayRequest, RelayResponse
 from cardarena_services.db.database import Database
 from cardarena_services.features.bots.presence import presence_of
-from cardarena_services.remote import BotAbsent, OurFault
+from cardarena_services.remote import BotAbsent, CalledOff, OurFault
 from cardarena_services.remote.relay import Relay
 from cardarena_services.runtime.peers import is_serving
 from cardarena_services.runtime.settings import Settings
@@ -26,13 +26,14 @@ class ConnectedPlayer:
         self._relay: Relay | None = None
         self._interrupted = False
         self._grace_seconds = settings.grace_seconds
-        """One allowance for the whole match, so that reconnecting buys no thinking time."""
+        """One allowance for the whole match, which bounds the thinking time that dropping buys."""
 
     def start(self, start: MatchStart) -> Ready:
         self._start = start
         response = self._open(resumed=False)
         if not response.HasField("ready"):
-            raise BotAbsent(f"a connected bot could not start: {response.absent.reason}")
+            kind = CalledOff if response.absent.leaving else BotAbsent
+            raise kind(f"a connected bot could not start: {response.absent.reason}")
         return response.ready
 
     def play(self, batch: Batch) -> Reply:
@@ -43,7 +44,11 @@ class ConnectedPlayer:
                 return _joined(so_far, response.reply)
             so_far = _joined(so_far, response.absent.partial)
             batch = _remainder(batch, response.absent.partial)
-            self._await_return(self._relay.address)
+            before = self._grace_seconds
+            self._await_return(self._relay.address, seconds(response.absent.silent))
+            # It is not charged, but it is reported, so that Matchmaking knows the bot for slow.
+            away = duration(before - self._grace_seconds)
+            so_far = _joined(so_far, Reply(spent=away, excused=away))
         reason = f"it was away for over {self._settings.grace_seconds:g} s"
         return _joined(so_far, Reply(fault=fault(FaultKind.FAULT_KIND_GONE, reason)))
 
@@ -76,10 +81,10 @@ class ConnectedPlayer:
             self.close()
         return response
 
-    def _await_return(self, gateway: str) -> None:
+    def _await_return(self, gateway: str, silent_seconds: float) -> None:
         self.close()
         # Each return brings a new allowance for latency, so even the briefest drop must cost.
-        self._grace_seconds -= _SECONDS_A_DROP
+        self._grace_seconds -= max(silent_seconds, _SECONDS_A_DROP)
         if self._grace_seconds <= 0:
             return
         give_up_at = time.monotonic() + self._grace_seconds

@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from typing import Self
 
-import grpc
-
-from cardarena.errors import GameFault
 from cardarena.streams import Duplex
 from cardarena.v1.engine_pb2 import RefereeRequest, RefereeResponse, Replies, Reply, Setup, Step
 from cardarena.v1.engine_pb2_grpc import EngineServiceStub
 from cardarena_services.remote import OurFault, relying_on
-from cardarena_services.runtime.peers import channel_to
+from cardarena_services.runtime.channels import channel_to
 from cardarena_services.runtime.settings import Settings
 
 
@@ -33,12 +30,7 @@ class RemoteReferee:
         request = self._opening or RefereeRequest(replies=Replies(replies=replies, wave=wave))
         self._opening = None
         with relying_on("Engine"):
-            try:
-                response = self._stream.ask(request)
-            except grpc.RpcError as error:
-                if error.code() == grpc.StatusCode.FAILED_PRECONDITION:
-                    raise GameFault(error.details()) from None
-                raise
+            response = self._stream.ask(request)
         if response is None:
             raise OurFault("the Engine ended the match early")
         return response.step

@@ -6,20 +6,22 @@ from pathlib import Path
 
 from cardarena.errors import BadInput
 from cardarena.match.clock import WALL_SLACK, Bank
-from cardarena.match.spec import clock_of, duration, fault, seconds
+from cardarena.match.spec import clock_of, duration, fault, game_of, seconds
 from cardarena.sdk.log_tail import LogTail
 from cardarena.sdk.players import ProcessPlayer
-from cardarena.sdk.process import BotProcess
+from cardarena.sdk.process import BotFault, BotProcess, OutOfTime
 from cardarena.sdk.source import PythonSource, folder_bot
+from cardarena.text import one_line
 from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Batch, FaultKind, MatchStart
 from cardarena.v1.relay_pb2 import Ready
-from cardarena_services.runner.process import Cell, ConfinedProcess, TrustedProcess
+from cardarena_services.runner.process import Cell, ConfinedProcess, SandboxFailure, TrustedProcess
 from cardarena_services.runner.runtime import Runtime
 from cardarena_services.runner.workspace import Workspace, remove_folder
 from cardarena_services.runtime.settings import Settings
 
 _NOTABLE_IDLE_SECONDS = 0.1
+_TRY_SECONDS = 20.0
 
 
 class HostedBot:
@@ -42,6 +44,10 @@ class HostedBot:
         self._process: ConfinedProcess | None = None
 
     def start(self, start: MatchStart) -> Ready:
+        try:
+            game_of(start.game)
+        except BadInput as error:
+            raise SandboxFailure(str(error)) from None
         bank, increment, startup = (
             seconds(each) for each in (start.clock.bank, start.clock.increment, start.clock.startup)
         )
@@ -83,6 +89,18 @@ class HostedBot:
                 answer.error = self._explained(answer.error)
         return reply
 
+    def try_program(self, words: Sequence[str]) -> str:
+        """Run a command as a bot would be run, in place of a match. Empty if it exits with 0."""
+        self._startup_seconds = _TRY_SECONDS
+        process = self._launch(words, None)
+        try:
+            process.wait_for(lambda: False, _TRY_SECONDS)
+        except (BotFault, OutOfTime) as error:
+            ending = str(error) or "it did not end"
+        process.kill()
+        said = self._cell.log.text().strip().replace("#", "")
+        return "" if process.popen.returncode == 0 else one_line(f"{ending}: {said}", 300)
+
     def interrupt(self) -> None:
         """From any thread."""
         if self._player is not None:
@@ -102,7 +120,8 @@ class HostedBot:
         if not self._confined:
             return TrustedProcess(cell, command, environment)
         paths = runtime.paths(cell.code, cell.scratch, withhold=self._withhold)
-        self._process = ConfinedProcess(cell, command, environment, paths)
+        reserved_mb = runtime.reserved_mb(words[0])
+        self._process = ConfinedProcess(cell, command, environment, paths, reserved_mb)
         self._process.wake(self._startup_seconds, self._startup_seconds * WALL_SLACK)
         return self._process
 

@@ -83,6 +83,7 @@ class ConfinedProcess(TrustedProcess):
         command: Sequence[str],
         environment: Mapping[str, str],
         paths: Mapping[str, list[str]],
+        reserved_mb: int,
     ) -> None:
         self._cpu_seconds = self._cpu_at_last_look = 0.0
         self._memory_bytes = 0
@@ -97,7 +98,7 @@ class ConfinedProcess(TrustedProcess):
             raise SandboxFailure(str(error)) from None
         limits = {
             # RLIMIT_AS would count the address space that Node and Java only reserve.
-            "RLIMIT_DATA": cell.settings.bot_memory_mb * MB,
+            "RLIMIT_DATA": (cell.settings.bot_memory_mb + reserved_mb) * MB,
             "RLIMIT_FSIZE": cell.settings.bot_scratch_mb * MB,
             "RLIMIT_STACK": _STACK_BYTES,
             "RLIMIT_NOFILE": _OPEN_FILES,

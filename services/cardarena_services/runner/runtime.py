@@ -3,9 +3,11 @@
 import os
 import shutil
 import site
+import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import cardarena
@@ -15,6 +17,7 @@ from cardarena.games import game_names, game_type
 from cardarena.sdk.child import TRACEBACK_VARIABLE
 from cardarena.sdk.process import BotFault
 from cardarena.v1.play_pb2 import FaultKind
+from cardarena_services.runner.process import SandboxFailure
 from cardarena_services.runtime.settings import Settings
 
 _LIBRARY = Path(cardarena.__file__).resolve().parent
@@ -33,9 +36,14 @@ class Runtime:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.programs = {"python": sys.executable, "python3": sys.executable}
+        self.broken: dict[str, str] = {}
+        """Why each program that the operator offers but that cannot be used does not start."""
         for wanted in _listed(settings.bot_programs):
             if found := shutil.which(wanted):
                 self.programs[Path(wanted).name] = os.path.realpath(found)
+            else:
+                self.broken[Path(wanted).name] = "it is not installed"
+        self._reserved_mb = {"node": _node_reserves_mb(self.programs.get("node"))}
         self._paths = {withhold: self._find_paths(withhold) for withhold in (False, True)}
 
     def paths(self, code: Path, scratch: Path, *, withhold: bool) -> dict[str, list[str]]:
@@ -67,8 +75,10 @@ class Runtime:
         return variables
 
     def command(self, words: Sequence[str], code: Path, scratch: Path) -> list[str]:
-        """With its program's full path. Raises BotFault if there is no such program here."""
+        """With its program's full path. Raises BotFault if no such program is offered here."""
         name, *arguments = words
+        if name in self.broken:
+            raise SandboxFailure(f"{name} does not start here: {self.broken[name]}")
         if name == sys.executable:
             return list(words)
         if name in self.programs:
@@ -82,6 +92,10 @@ class Runtime:
                     return [str(own), *arguments]
             why = "it is not a Linux executable; for a script, name its interpreter first"
         raise BotFault(FaultKind.FAULT_KIND_CRASH, f"cannot run {name}: {why}")
+
+    def reserved_mb(self, name: str) -> int:
+        """Writable address space that a program sets aside at once, and is not charged."""
+        return self._reserved_mb.get(name, 0)
 
     def _flags(self, program: str, scratch: Path) -> list[str]:
         """These would size their heaps by the whole machine's memory."""
@@ -113,6 +127,14 @@ class Runtime:
         return paths
 
 
+def _node_reserves_mb(node: str | None) -> int:
+    """From version 24, the whole range for compiled code is mapped as writable."""
+    with suppress(OSError, subprocess.SubprocessError, ValueError):
+        told = subprocess.check_output([node, "--version"], text=True, timeout=30) if node else ""
+        return 512 * (int(told.lstrip("v").partition(".")[0]) >= 24)
+    return 0
+
+
 def _house_folders() -> Iterator[str]:
     """They hold the house bots' source, bytecode, weights and compiled library."""
     yield from house.__path__
@@ -136,13 +158,18 @@ def _python_paths() -> list[str]:
 
 
 def _installation_of(program: Path) -> list[Path]:
-    """HOME/bin/PROGRAM keeps what it needs in HOME/lib, and a JRE in HOME/conf as well."""
+    """HOME/bin/PROGRAM needs HOME/lib. A JRE needs HOME/conf too, and conda's Node HOME/ssl."""
     if program.parent.name != "bin":
         return [program]
     home = program.parent.parent
     # Debian links a JRE's own settings into /etc.
     linked = [(home / "lib" / "jvm.cfg").resolve().parent] if program.name == "java" else []
-    return [program, home / "lib", *([home / "conf", *linked] if linked else [])]
+    return [
+        program,
+        home / "lib",
+        home / "ssl" / "openssl.cnf",
+        *([home / "conf", *linked] if linked else []),
+    ]
 
 
 def _all_but(root: Path, hidden: set[Path]) -> Iterator[tuple[str, Path]]:

@@ -1,9 +1,10 @@
-"""Whether the sandbox holds on this machine, found by trying it."""
+"""Whether the sandbox holds on this machine, and bots' programs start in it, found by trying."""
 
 import json
 import platform
 import shutil
 import sys
+from contextlib import closing
 
 from cardarena import game_names, load
 from cardarena.match.spec import clock_of, spec_of
@@ -17,6 +18,9 @@ from cardarena_services.runner.runtime import Runtime
 from cardarena_services.runner.seccomp import ARCHITECTURES
 from cardarena_services.runner.workspace import Workspace, remove_folder
 from cardarena_services.runtime.settings import MB, Settings
+
+_DO_NOTHING = {"node": ["--eval", "require('crypto')"], "java": ["-version"]}
+"""Arguments that start the whole runtime, where `--version` would not."""
 
 
 def why_no_sandbox(settings: Settings, workspace: Workspace, runtime: Runtime) -> str:
@@ -43,3 +47,17 @@ def why_no_sandbox(settings: Settings, workspace: Workspace, runtime: Runtime) -
     if ready.HasField("fault"):
         return one_line(f"Python does not run in the sandbox: {last_words or ready.fault.reason}")
     return "" if last_words == probe.HELD else f"the sandbox does not hold: {last_words}"
+
+
+def broken_programs(
+    settings: Settings, workspace: Workspace, runtime: Runtime, *, confined: bool
+) -> dict[str, str]:
+    """Why each of the offered programs that does not start as a bot would, does not."""
+    broken = dict(runtime.broken)
+    for name in runtime.programs.keys() - {"python", "python3"}:
+        code = workspace.new_folder("code")
+        with closing(HostedBot(settings, workspace, runtime, code, confined=confined)) as bot:
+            if why := bot.try_program([name, *_DO_NOTHING.get(name, ["--version"])]):
+                broken[name] = why
+        remove_folder(code)
+    return broken

@@ -23,7 +23,7 @@ from cardarena_services.runner.code_cache import CodeCache
 from cardarena_services.runner.hosted_bot import HostedBot
 from cardarena_services.runner.process import SandboxFailure
 from cardarena_services.runner.runtime import Runtime
-from cardarena_services.runner.self_test import why_no_sandbox
+from cardarena_services.runner.self_test import broken_programs, why_no_sandbox
 from cardarena_services.runner.workspace import Workspace
 from cardarena_services.runtime.logs import about_match
 from cardarena_services.runtime.serving import serve_until_stopped
@@ -45,6 +45,10 @@ class HostedRelay(RelayServiceServicer):
             if settings.trust_bots
             else GetHostingResponse(refusal=why_not)
         )
+        if not self.hosting.refusal:
+            broken = broken_programs(settings, workspace, self._runtime, confined=not why_not)
+            self._runtime.broken = broken
+            self.hosting.broken_programs.update(broken)
 
     def GetHosting(
         self, request: GetHostingRequest, context: grpc.ServicerContext
@@ -71,7 +75,9 @@ class HostedRelay(RelayServiceServicer):
         except (SandboxFailure, OSError) as error:
             with about_match(opening.start.match):
                 logger.warning("could not host version %d: %s", opening.version_id, error)
-            context.abort(grpc.StatusCode.INTERNAL, "the Runner could not host the bot")
+            # An OSError can name our paths, and this reason becomes public.
+            reason = str(error) if isinstance(error, SandboxFailure) else "its disk failed"
+            context.abort(grpc.StatusCode.FAILED_PRECONDITION, reason)
         yield RelayResponse(closed=Closed(log=log))
 
     def _play(
@@ -117,6 +123,8 @@ def serve(settings: Settings) -> None:
         relay = HostedRelay(settings, workspace)
         if relay.hosting.refusal:
             logger.info("submissions are refused: %s", relay.hosting.refusal)
+        for program, why in relay.hosting.broken_programs.items():
+            logger.warning("bots cannot use %s: %s", program, why)
         serve_until_stopped(
             settings,
             secret,

@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from celery import Celery
+from kombu.transport import TRANSPORT_ALIASES
 
 from cardarena_services.runtime.settings import Settings
 
 PLAY_MATCH = "cardarena.play_match"
 FILESYSTEM = "filesystem://"
 """Followed by a folder, as a broker URL."""
+TRANSPORT_ALIASES["filesystem"] = "cardarena_services.runtime.folder_transport:Transport"
 
 
 def celery_app(settings: Settings) -> Any:
@@ -23,13 +25,7 @@ def celery_app(settings: Settings) -> Any:
     if url.startswith(FILESYSTEM):
         folder = Path(url.removeprefix(FILESYSTEM))
         folder.mkdir(parents=True, exist_ok=True)
-        url = f"{FILESYSTEM}localhost"
-        transport = {
-            "data_folder_in": str(folder),
-            "data_folder_out": str(folder),
-            "control_folder": str(folder / "control"),
-            "polling_interval": 0.1,
-        }
+        url, transport = f"{FILESYSTEM}localhost", {"folder": str(folder)}
     app = Celery("cardarena", broker=url, set_as_current=False)
     app.conf.update(
         broker_transport_options=transport,

@@ -1,7 +1,6 @@
 """Reaching the other services."""
 
 import logging
-from functools import cache
 from typing import Any
 
 import grpc
@@ -9,26 +8,15 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from cardarena.errors import CardarenaError
-from cardarena.streams import CHANNEL_OPTIONS, NO_PROXY_OPTION, bearer
+from cardarena.streams import bearer
 from cardarena.v1.matchmaking_pb2 import WakeRequest
 from cardarena.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from cardarena.v1.relay_pb2 import GetHostingRequest, GetHostingResponse
 from cardarena.v1.relay_pb2_grpc import RelayServiceStub
+from cardarena_services.runtime.channels import channel_to
 from cardarena_services.runtime.settings import Settings
 
 logger = logging.getLogger(__name__)
-
-
-@cache
-def channel_to(address: str) -> grpc.Channel:
-    """Kept for the life of the process. Calls go in turn to each replica that the name has."""
-    options = [
-        *CHANNEL_OPTIONS,
-        NO_PROXY_OPTION,
-        ("grpc.lb_policy_name", "round_robin"),
-        ("grpc.dns_min_time_between_resolutions_ms", 2000),
-    ]
-    return grpc.insecure_channel(f"dns:///{address}", options)
 
 
 def is_serving(address: str, timeout_seconds: float = 3.0) -> bool:
@@ -51,10 +39,12 @@ def hosting(address: str, runner_secret: str, timeout_seconds: float = 2.0) -> G
         return GetHostingResponse(refusal=f"its Runner is {error.code().name.lower()}")
 
 
-def check_hosting(settings: Settings) -> None:
-    if refusal := hosting(settings.runner_address, settings.runner_secret).refusal:
+def check_hosting(settings: Settings, program: str = "") -> None:
+    runner = hosting(settings.runner_address, settings.runner_secret)
+    if why := runner.refusal or runner.broken_programs.get(program):
+        which = "bots" if runner.refusal else f"bots that use {program}"
         raise CardarenaError(
-            f"this arena cannot host bots: {refusal}. `cardarena connect` plays one from your "
+            f"this arena cannot host {which}: {why}. `cardarena connect` plays one from your "
             "own machine"
         )
 

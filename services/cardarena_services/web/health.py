@@ -12,12 +12,13 @@ from cardarena_services.runtime.settings import Settings
 
 
 def check_parts(settings: Settings, database: Database) -> dict[str, bool]:
-    """The Runner is left out: without it, house and connected bots still play."""
+    """A Runner that has no sandbox, and so refuses submissions, still counts as answering."""
     addresses = {
         "engine": settings.engine_address,
         "matchmaking": settings.matchmaking_address,
         "rating": settings.rating_address,
         "gateway": settings.gateway_address,
+        "runner": settings.runner_address,
     }
     with ThreadPoolExecutor(len(addresses)) as pool:
         parts = dict(zip(addresses, pool.map(is_serving, addresses.values()), strict=True))

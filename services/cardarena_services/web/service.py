@@ -1,6 +1,7 @@
 """Runs the web server."""
 
 import math
+import signal
 import socket
 
 import uvicorn
@@ -30,5 +31,9 @@ def serve(settings: Settings) -> None:
         proxy_headers=False,
         timeout_graceful_shutdown=math.ceil(settings.drain_seconds),
     )
+    server = uvicorn.Server(config)
+    # Once it has drained, uvicorn raises the signal again, which would be our exit status.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: setattr(server, "should_exit", True))
     with app.state.arena.quotas.renewing():
-        uvicorn.Server(config).run([listener])
+        server.run([listener])

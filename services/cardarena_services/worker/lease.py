@@ -10,7 +10,7 @@ from cardarena_services.db.database import Database
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import Match, MatchStatus, Queue
 from cardarena_services.features.matches.queueing import has_retired_entrant
-from cardarena_services.remote import OurFault
+from cardarena_services.remote import CalledOff, OurFault
 from cardarena_services.runtime.periodic import Periodic
 from cardarena_services.runtime.settings import Settings
 
@@ -18,10 +18,6 @@ logger = logging.getLogger(__name__)
 
 _LONGEST_PAUSE_SECONDS = 2.0
 """Between looks, which is how soon a cancelled match stops."""
-
-
-class CalledOff(CardarenaError):
-    """The match was ended on purpose. It is nobody's fault, and is not played again."""
 
 
 class Lease:

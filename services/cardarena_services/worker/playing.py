@@ -18,7 +18,7 @@ from cardarena_services.features.matches.history import NamedEntrant, match_with
 from cardarena_services.features.matches.models import Match, Queue
 from cardarena_services.features.matches.queueing import has_retired_entrant
 from cardarena_services.features.matches.results import record_result
-from cardarena_services.remote import BotAbsent, OurFault
+from cardarena_services.remote import BotAbsent, CalledOff, OurFault
 from cardarena_services.remote.players import log_of, player_of
 from cardarena_services.remote.referee import RemoteReferee
 from cardarena_services.runtime import metrics
@@ -26,7 +26,7 @@ from cardarena_services.runtime.logs import about_match, brief
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.worker.budget import Budget
-from cardarena_services.worker.lease import CalledOff, Lease
+from cardarena_services.worker.lease import Lease
 
 logger = logging.getLogger(__name__)
 
@@ -133,7 +133,6 @@ class _Attempt:
         else:
             reason = "internal error"
             logger.error("void: %s", brief(error), exc_info=error)
-        our_fault = not isinstance(error, BotAbsent | CalledOff)
-        metrics.FAULTS.labels("arena", "void").inc(our_fault)
+        metrics.FAULTS.labels("arena", "void").inc(not isinstance(error, BotAbsent | CalledOff))
         with self._database.writing() as session:
-            leases.abandon(session, self._match, reason, retry=our_fault)
+            leases.abandon(session, self._match, reason, retry=not isinstance(error, CalledOff))

@@ -35,7 +35,9 @@ class Chance:
         self._used = 0
 
     def below(self, bound: int) -> int:
-        """A whole number from 0 up to but not including `bound`, which is 1 to 65,536."""
+        """A whole number from 0 up to but not including `bound`, which is 1 or more."""
+        if not 0 < bound <= _DRAW_RANGE:
+            return self._below_any(bound)
         limit = _DRAW_RANGE - _DRAW_RANGE % bound
         while True:
             if self._used == len(self._block):
@@ -46,6 +48,14 @@ class Chance:
             self._used += 2
             if draw < limit:
                 return draw % bound
+
+    def _below_any(self, bound: int) -> int:
+        if bound < 1:
+            raise ValueError(f"no whole number from 0 is below {bound}")
+        while True:
+            draw = self.below(-(-bound // _DRAW_RANGE)) * _DRAW_RANGE + self.below(_DRAW_RANGE)
+            if draw < bound:
+                return draw
 
     def shuffle(self, items: list[int]) -> None:
         for last in range(len(items) - 1, 0, -1):

@@ -64,8 +64,11 @@ class Server:
             raise BadInput(f"the server must be HOST:PORT or tls://HOST:PORT, not {text!r}")
         return cls(f"{found['host']}:{port}", tls, authority)
 
-    def open_channel(self) -> grpc.Channel:
+    def open_channel(self, *, hurried: bool = False) -> grpc.Channel:
         options = [*CHANNEL_OPTIONS, ("grpc.use_local_subchannel_pool", 1)]
+        if hurried:
+            # Despite its name, this is how long an attempt to connect may take.
+            options.append(("grpc.min_reconnect_backoff_ms", 3000))
         if self.address.startswith(("127.", "localhost:", "[::1]")):
             options.append(NO_PROXY_OPTION)
         target = f"dns:///{self.address}"

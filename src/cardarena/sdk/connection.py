@@ -11,16 +11,25 @@ from typing import Protocol
 import grpc
 
 from cardarena.match.player import Player
-from cardarena.match.spec import PROTOCOL_VERSION
+from cardarena.match.spec import PROTOCOL_VERSION, seconds
 from cardarena.sdk.client import Server
 from cardarena.sdk.match_thread import MatchThread
 from cardarena.streams import Duplex
-from cardarena.v1.arena_pb2 import Hello, Leave, PlayRequest, PlayResponse, Standing, Welcome
+from cardarena.v1.arena_pb2 import (
+    Heartbeat,
+    Hello,
+    Leave,
+    PlayRequest,
+    PlayResponse,
+    Standing,
+    Welcome,
+)
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
 from cardarena.v1.play_pb2 import Fault, MatchEnd, MatchStart, TableEnd
 
 _FIRST_PAUSE_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 5.0
+_HURRIED_PAUSE_SECONDS = 1.0
 _WORTH_RETRYING = (
     grpc.StatusCode.UNAVAILABLE,
     grpc.StatusCode.CANCELLED,
@@ -83,14 +92,16 @@ class Connection:
                 if self._leaving.is_set() and not self._playing:
                     return
                 time.sleep(self._pause_seconds * random.uniform(0.5, 1))
-                self._pause_seconds = min(self._pause_seconds * 2, _LONGEST_PAUSE_SECONDS)
+                longest = _HURRIED_PAUSE_SECONDS if self._playing else _LONGEST_PAUSE_SECONDS
+                self._pause_seconds = min(self._pause_seconds * 2, longest)
         finally:
             for thread in (*self._idle, *self._playing.values()):
                 thread.close()
 
     def _play_one_stream(self) -> bool:
         """Whether it ended because the bot has left."""
-        with self._server.open_channel() as channel:
+        # Open tables have only the grace period, so a connection that hangs is soon tried afresh.
+        with self._server.open_channel(hurried=bool(self._playing)) as channel:
             stream = Duplex[PlayRequest, PlayResponse](ArenaServiceStub(channel).Play, self._token)
             with closing(stream):
                 stream.send(PlayRequest(hello=self._next_hello()))
@@ -140,17 +151,23 @@ class Connection:
 
     def _welcome(self, welcome: Welcome, stream: Duplex[PlayRequest, PlayResponse]) -> None:
         lost = self._playing.keys() - set(welcome.open_matches)
+        finished = lost & set(welcome.finished_matches)
+        if welcome.HasField("heartbeat_every"):
+            stream.keep_sending(
+                PlayRequest(heartbeat=Heartbeat()), seconds(welcome.heartbeat_every)
+            )
         self._watcher.welcomed(welcome, again=self._welcomed)
         if welcome.HasField("missed_forfeit"):
             self._watcher.missed(welcome.missed_forfeit)
-        elif lost:
+        elif lost - finished:
             self._watcher.voided("the arena lost it while the stream was down")
         self._welcomed = True
         self._unconfirmed = set(self._playing)
         self._pause_seconds = _FIRST_PAUSE_SECONDS
         for match in lost:
-            self._drop(MatchEnd(match=match, void_reason="it ended while the stream was down"))
-        if lost and self._hello.HasField("table_limit") and not self._leaving.is_set():
+            end = MatchEnd(match=match, void_reason="it ended while the stream was down")
+            self._finished_tables += self._drop(end).tables * (match in finished)
+        if lost - finished and self._hello.HasField("table_limit") and not self._leaving.is_set():
             # The limit just sent counted those tables as open, so say hello again.
             stream.close()
 

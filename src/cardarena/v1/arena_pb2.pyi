@@ -6,6 +6,7 @@ isort:skip_file
 from cardarena.v1 import play_pb2 as _play_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
@@ -144,6 +145,7 @@ class PlayRequest(_message.Message):
     HELLO_FIELD_NUMBER: _builtins.int
     ANSWERS_FIELD_NUMBER: _builtins.int
     LEAVE_FIELD_NUMBER: _builtins.int
+    HEARTBEAT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def hello(self) -> Global___Hello:
         """First, and only once."""
@@ -152,18 +154,21 @@ class PlayRequest(_message.Message):
     def answers(self) -> Global___Answers: ...
     @_builtins.property
     def leave(self) -> Global___Leave: ...
+    @_builtins.property
+    def heartbeat(self) -> Global___Heartbeat: ...
     def __init__(
         self,
         *,
         hello: Global___Hello | None = ...,
         answers: Global___Answers | None = ...,
         leave: Global___Leave | None = ...,
+        heartbeat: Global___Heartbeat | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "hello", b"hello", "leave", b"leave", "message", b"message"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "heartbeat", b"heartbeat", "hello", b"hello", "leave", b"leave", "message", b"message"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "hello", b"hello", "leave", b"leave", "message", b"message"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "heartbeat", b"heartbeat", "hello", b"hello", "leave", b"leave", "message", b"message"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["hello", "answers", "leave"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["hello", "answers", "leave", "heartbeat"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -178,6 +183,7 @@ class PlayResponse(_message.Message):
     BATCH_FIELD_NUMBER: _builtins.int
     MATCH_END_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
+    HEARTBEAT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def welcome(self) -> Global___Welcome: ...
     @_builtins.property
@@ -188,6 +194,10 @@ class PlayResponse(_message.Message):
     def match_end(self) -> _play_pb2.MatchEnd: ...
     @_builtins.property
     def standing(self) -> Global___Standing: ...
+    @_builtins.property
+    def heartbeat(self) -> Global___Heartbeat:
+        """Only in answer to one of yours."""
+
     def __init__(
         self,
         *,
@@ -196,12 +206,13 @@ class PlayResponse(_message.Message):
         batch: _play_pb2.Batch | None = ...,
         match_end: _play_pb2.MatchEnd | None = ...,
         standing: Global___Standing | None = ...,
+        heartbeat: Global___Heartbeat | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "match_end", b"match_end", "match_start", b"match_start", "message", b"message", "standing", b"standing", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "heartbeat", b"heartbeat", "match_end", b"match_end", "match_start", b"match_start", "message", b"message", "standing", b"standing", "welcome", b"welcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "match_end", b"match_end", "match_start", b"match_start", "message", b"message", "standing", b"standing", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "heartbeat", b"heartbeat", "match_end", b"match_end", "match_start", b"match_start", "message", b"message", "standing", b"standing", "welcome", b"welcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["welcome", "match_start", "batch", "match_end", "standing"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["welcome", "match_start", "batch", "match_end", "standing", "heartbeat"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -247,7 +258,9 @@ class Hello(_message.Message):
     max_matches: _builtins.int
     """How many matches you can play at once. 0 means 1."""
     table_limit: _builtins.int
-    """Leave after this many more tables, not counting those already open."""
+    """Leave after this many more tables, not counting those already open. Sent
+    again unchanged after a dropped stream, it goes on counting down.
+    """
     accepts_challenges: _builtins.bool
     """Whether to take unrated matches that other owners ask for, and games with people."""
     def __init__(
@@ -286,6 +299,8 @@ class Welcome(_message.Message):
     LADDER_URL_FIELD_NUMBER: _builtins.int
     OPEN_MATCHES_FIELD_NUMBER: _builtins.int
     MISSED_FORFEIT_FIELD_NUMBER: _builtins.int
+    HEARTBEAT_EVERY_FIELD_NUMBER: _builtins.int
+    FINISHED_MATCHES_FIELD_NUMBER: _builtins.int
     owner: _builtins.str
     version: _builtins.int
     """Counts this bot's versions, from 1."""
@@ -301,7 +316,19 @@ class Welcome(_message.Message):
 
     @_builtins.property
     def missed_forfeit(self) -> _play_pb2.Fault:
-        """Present if this version forfeited its last match by staying away too long."""
+        """Present if this version forfeited its last match by staying away too long
+        or running out of time, which a bot that was cut off cannot have heard.
+        """
+
+    @_builtins.property
+    def heartbeat_every(self) -> _duration_pb2.Duration:
+        """How often to send a Heartbeat. If this is absent, send none."""
+
+    @_builtins.property
+    def finished_matches(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """This version's latest finished matches. One that you had open, and that is
+        neither here nor in `open_matches`, is void.
+        """
 
     def __init__(
         self,
@@ -313,10 +340,12 @@ class Welcome(_message.Message):
         ladder_url: _builtins.str = ...,
         open_matches: _abc.Iterable[_builtins.str] | None = ...,
         missed_forfeit: _play_pb2.Fault | None = ...,
+        heartbeat_every: _duration_pb2.Duration | None = ...,
+        finished_matches: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "missed_forfeit", b"missed_forfeit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["heartbeat_every", b"heartbeat_every", "ladder", b"ladder", "missed_forfeit", b"missed_forfeit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder", "ladder_url", b"ladder_url", "missed_forfeit", b"missed_forfeit", "new_version", b"new_version", "open_matches", b"open_matches", "owner", b"owner", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_matches", b"finished_matches", "heartbeat_every", b"heartbeat_every", "ladder", b"ladder", "ladder_url", b"ladder_url", "missed_forfeit", b"missed_forfeit", "new_version", b"new_version", "open_matches", b"open_matches", "owner", b"owner", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -346,6 +375,26 @@ class Answers(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Answers: _TypeAlias = Answers  # noqa: Y015
+
+@_typing.final
+class Heartbeat(_message.Message):
+    """Optional. A proxy answers gRPC's own pings, so only these show that the whole
+    path works. Once you have sent one, silence for two and a half periods counts
+    as a dropped stream, and not as thinking time.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Heartbeat: _TypeAlias = Heartbeat  # noqa: Y015
 
 @_typing.final
 class Leave(_message.Message):

@@ -24,35 +24,40 @@ _sym_db = _symbol_database.Default()
 
 from cardarena.v1 import engine_pb2 as cardarena_dot_v1_dot_engine__pb2
 from cardarena.v1 import play_pb2 as cardarena_dot_v1_dot_play__pb2
+from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63\x61rdarena/v1/relay.proto\x12\x0c\x63\x61rdarena.v1\x1a\x19\x63\x61rdarena/v1/engine.proto\x1a\x17\x63\x61rdarena/v1/play.proto\"\xbf\x01\n\x0cRelayRequest\x12\"\n\x04open\x18\x01 \x01(\x0b\x32\x12.cardarena.v1.OpenH\x00\x12$\n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.BatchH\x00\x12+\n\tmatch_end\x18\x03 \x01(\x0b\x32\x16.cardarena.v1.MatchEndH\x00\x12-\n\ncode_chunk\x18\x04 \x01(\x0b\x32\x17.cardarena.v1.CodeChunkH\x00\x42\t\n\x07message\"\xe7\x01\n\rRelayResponse\x12$\n\x05ready\x18\x01 \x01(\x0b\x32\x13.cardarena.v1.ReadyH\x00\x12$\n\x05reply\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.ReplyH\x00\x12&\n\x06\x63losed\x18\x03 \x01(\x0b\x32\x14.cardarena.v1.ClosedH\x00\x12&\n\x06\x61\x62sent\x18\x04 \x01(\x0b\x32\x14.cardarena.v1.AbsentH\x00\x12/\n\x0b\x63ode_wanted\x18\x05 \x01(\x0b\x32\x18.cardarena.v1.CodeWantedH\x00\x42\t\n\x07message\"\x86\x01\n\x04Open\x12\x12\n\nversion_id\x18\x01 \x01(\x04\x12\'\n\x05start\x18\x02 \x01(\x0b\x32\x18.cardarena.v1.MatchStart\x12\x0f\n\x07resumed\x18\x03 \x01(\x08\x12\x13\n\x0b\x63ode_digest\x18\x04 \x01(\t\x12\x1b\n\x13withhold_house_code\x18\x05 \x01(\x08\"\x0c\n\nCodeWanted\"\'\n\tCodeChunk\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x0c\n\x04last\x18\x02 \x01(\x08\"\x13\n\x11GetHostingRequest\"9\n\x12GetHostingResponse\x12\x0f\n\x07refusal\x18\x01 \x01(\t\x12\x12\n\nunconfined\x18\x02 \x01(\t\"U\n\x05Ready\x12\x14\n\x0cwants_events\x18\x01 \x01(\x08\x12\x12\n\nmax_tables\x18\x02 \x01(\r\x12\"\n\x05\x66\x61ult\x18\x03 \x01(\x0b\x32\x13.cardarena.v1.Fault\"\x15\n\x06\x43losed\x12\x0b\n\x03log\x18\x01 \x01(\t\">\n\x06\x41\x62sent\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12$\n\x07partial\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.Reply2\xa5\x01\n\x0cRelayService\x12\x44\n\x05Relay\x12\x1a.cardarena.v1.RelayRequest\x1a\x1b.cardarena.v1.RelayResponse(\x01\x30\x01\x12O\n\nGetHosting\x12\x1f.cardarena.v1.GetHostingRequest\x1a .cardarena.v1.GetHostingResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63\x61rdarena/v1/relay.proto\x12\x0c\x63\x61rdarena.v1\x1a\x19\x63\x61rdarena/v1/engine.proto\x1a\x17\x63\x61rdarena/v1/play.proto\x1a\x1egoogle/protobuf/duration.proto\"\xbf\x01\n\x0cRelayRequest\x12\"\n\x04open\x18\x01 \x01(\x0b\x32\x12.cardarena.v1.OpenH\x00\x12$\n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.BatchH\x00\x12+\n\tmatch_end\x18\x03 \x01(\x0b\x32\x16.cardarena.v1.MatchEndH\x00\x12-\n\ncode_chunk\x18\x04 \x01(\x0b\x32\x17.cardarena.v1.CodeChunkH\x00\x42\t\n\x07message\"\xe7\x01\n\rRelayResponse\x12$\n\x05ready\x18\x01 \x01(\x0b\x32\x13.cardarena.v1.ReadyH\x00\x12$\n\x05reply\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.ReplyH\x00\x12&\n\x06\x63losed\x18\x03 \x01(\x0b\x32\x14.cardarena.v1.ClosedH\x00\x12&\n\x06\x61\x62sent\x18\x04 \x01(\x0b\x32\x14.cardarena.v1.AbsentH\x00\x12/\n\x0b\x63ode_wanted\x18\x05 \x01(\x0b\x32\x18.cardarena.v1.CodeWantedH\x00\x42\t\n\x07message\"\x86\x01\n\x04Open\x12\x12\n\nversion_id\x18\x01 \x01(\x04\x12\'\n\x05start\x18\x02 \x01(\x0b\x32\x18.cardarena.v1.MatchStart\x12\x0f\n\x07resumed\x18\x03 \x01(\x08\x12\x13\n\x0b\x63ode_digest\x18\x04 \x01(\t\x12\x1b\n\x13withhold_house_code\x18\x05 \x01(\x08\"\x0c\n\nCodeWanted\"\'\n\tCodeChunk\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x0c\n\x04last\x18\x02 \x01(\x08\"\x13\n\x11GetHostingRequest\"\xbf\x01\n\x12GetHostingResponse\x12\x0f\n\x07refusal\x18\x01 \x01(\t\x12\x12\n\nunconfined\x18\x02 \x01(\t\x12M\n\x0f\x62roken_programs\x18\x03 \x03(\x0b\x32\x34.cardarena.v1.GetHostingResponse.BrokenProgramsEntry\x1a\x35\n\x13\x42rokenProgramsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"U\n\x05Ready\x12\x14\n\x0cwants_events\x18\x01 \x01(\x08\x12\x12\n\nmax_tables\x18\x02 \x01(\r\x12\"\n\x05\x66\x61ult\x18\x03 \x01(\x0b\x32\x13.cardarena.v1.Fault\"\x15\n\x06\x43losed\x12\x0b\n\x03log\x18\x01 \x01(\t\"z\n\x06\x41\x62sent\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12$\n\x07partial\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.Reply\x12)\n\x06silent\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x0f\n\x07leaving\x18\x04 \x01(\x08\x32\xa5\x01\n\x0cRelayService\x12\x44\n\x05Relay\x12\x1a.cardarena.v1.RelayRequest\x1a\x1b.cardarena.v1.RelayResponse(\x01\x30\x01\x12O\n\nGetHosting\x12\x1f.cardarena.v1.GetHostingRequest\x1a .cardarena.v1.GetHostingResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cardarena.v1.relay_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_RELAYREQUEST']._serialized_start=95
-  _globals['_RELAYREQUEST']._serialized_end=286
-  _globals['_RELAYRESPONSE']._serialized_start=289
-  _globals['_RELAYRESPONSE']._serialized_end=520
-  _globals['_OPEN']._serialized_start=523
-  _globals['_OPEN']._serialized_end=657
-  _globals['_CODEWANTED']._serialized_start=659
-  _globals['_CODEWANTED']._serialized_end=671
-  _globals['_CODECHUNK']._serialized_start=673
-  _globals['_CODECHUNK']._serialized_end=712
-  _globals['_GETHOSTINGREQUEST']._serialized_start=714
-  _globals['_GETHOSTINGREQUEST']._serialized_end=733
-  _globals['_GETHOSTINGRESPONSE']._serialized_start=735
-  _globals['_GETHOSTINGRESPONSE']._serialized_end=792
-  _globals['_READY']._serialized_start=794
-  _globals['_READY']._serialized_end=879
-  _globals['_CLOSED']._serialized_start=881
-  _globals['_CLOSED']._serialized_end=902
-  _globals['_ABSENT']._serialized_start=904
-  _globals['_ABSENT']._serialized_end=966
-  _globals['_RELAYSERVICE']._serialized_start=969
-  _globals['_RELAYSERVICE']._serialized_end=1134
+  _globals['_GETHOSTINGRESPONSE_BROKENPROGRAMSENTRY']._loaded_options = None
+  _globals['_GETHOSTINGRESPONSE_BROKENPROGRAMSENTRY']._serialized_options = b'8\001'
+  _globals['_RELAYREQUEST']._serialized_start=127
+  _globals['_RELAYREQUEST']._serialized_end=318
+  _globals['_RELAYRESPONSE']._serialized_start=321
+  _globals['_RELAYRESPONSE']._serialized_end=552
+  _globals['_OPEN']._serialized_start=555
+  _globals['_OPEN']._serialized_end=689
+  _globals['_CODEWANTED']._serialized_start=691
+  _globals['_CODEWANTED']._serialized_end=703
+  _globals['_CODECHUNK']._serialized_start=705
+  _globals['_CODECHUNK']._serialized_end=744
+  _globals['_GETHOSTINGREQUEST']._serialized_start=746
+  _globals['_GETHOSTINGREQUEST']._serialized_end=765
+  _globals['_GETHOSTINGRESPONSE']._serialized_start=768
+  _globals['_GETHOSTINGRESPONSE']._serialized_end=959
+  _globals['_GETHOSTINGRESPONSE_BROKENPROGRAMSENTRY']._serialized_start=906
+  _globals['_GETHOSTINGRESPONSE_BROKENPROGRAMSENTRY']._serialized_end=959
+  _globals['_READY']._serialized_start=961
+  _globals['_READY']._serialized_end=1046
+  _globals['_CLOSED']._serialized_start=1048
+  _globals['_CLOSED']._serialized_end=1069
+  _globals['_ABSENT']._serialized_start=1071
+  _globals['_ABSENT']._serialized_end=1193
+  _globals['_RELAYSERVICE']._serialized_start=1196
+  _globals['_RELAYSERVICE']._serialized_end=1361
 # @@protoc_insertion_point(module_scope)

@@ -5,8 +5,11 @@ isort:skip_file
 
 from cardarena.v1 import engine_pb2 as _engine_pb2
 from cardarena.v1 import play_pb2 as _play_pb2
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -187,21 +190,47 @@ Global___GetHostingRequest: _TypeAlias = GetHostingRequest  # noqa: Y015
 class GetHostingResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class BrokenProgramsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     REFUSAL_FIELD_NUMBER: _builtins.int
     UNCONFINED_FIELD_NUMBER: _builtins.int
+    BROKEN_PROGRAMS_FIELD_NUMBER: _builtins.int
     refusal: _builtins.str
     """Why not, in words fit for a bot's author. Empty if they can."""
     unconfined: _builtins.str
     """Why there is no sandbox, where the operator has chosen to host without one."""
+    @_builtins.property
+    def broken_programs(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Programs that the operator offers bots but that do not start here, with why."""
+
     def __init__(
         self,
         *,
         refusal: _builtins.str = ...,
         unconfined: _builtins.str = ...,
+        broken_programs: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["refusal", b"refusal", "unconfined", b"unconfined"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["broken_programs", b"broken_programs", "refusal", b"refusal", "unconfined", b"unconfined"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -258,8 +287,8 @@ Global___Closed: _TypeAlias = Closed  # noqa: Y015
 
 @_typing.final
 class Absent(_message.Message):
-    """A connected bot is not here, or cannot take this match. Before play, void the
-    match. In play, wait out the grace period for its presence to return, at this
+    """A connected bot is not here, or cannot take this match. Before play, try
+    again soon. In play, wait out the grace period for its presence to return, at this
     Gateway or another, and open a new relay with `resumed`.
     """
 
@@ -267,20 +296,30 @@ class Absent(_message.Message):
 
     REASON_FIELD_NUMBER: _builtins.int
     PARTIAL_FIELD_NUMBER: _builtins.int
+    SILENT_FIELD_NUMBER: _builtins.int
+    LEAVING_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
+    leaving: _builtins.bool
+    """It wants no such match, so trying again is of no use."""
     @_builtins.property
     def partial(self) -> _engine_pb2.Reply:
         """The answers that came, and the time spent, before the bot's stream dropped."""
+
+    @_builtins.property
+    def silent(self) -> _duration_pb2.Duration:
+        """How long its heartbeats had already been missing. It is not in `partial`."""
 
     def __init__(
         self,
         *,
         reason: _builtins.str = ...,
         partial: _engine_pb2.Reply | None = ...,
+        silent: _duration_pb2.Duration | None = ...,
+        leaving: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["partial", b"partial"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["partial", b"partial", "silent", b"silent"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["partial", b"partial", "reason", b"reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["leaving", b"leaving", "partial", b"partial", "reason", b"reason", "silent", b"silent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -15,7 +15,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from cardarena.errors import BadInput
 from cardarena.files import MAX_TOML_BYTES
 from cardarena.sdk.contents import is_clutter
-from cardarena.sdk.source import MAIN_FILE, MANIFEST, folder_bot
+from cardarena.sdk.source import MAIN_FILE, MANIFEST, CommandSource, folder_bot
 from cardarena.text import one_line
 from cardarena_services.runtime.settings import MB, Settings
 
@@ -34,6 +34,8 @@ class Code:
     """Depends only on the files' names and contents."""
     archive: bytes
     """A zip of just those files, with the bot at its top."""
+    program: str
+    """The first word of its command, or "" for a Python bot."""
 
 
 def check_upload_size(size_bytes: int, settings: Settings) -> None:
@@ -53,7 +55,7 @@ def read_upload(data: bytes, settings: Settings, filename: str = "") -> Code:
         with ZipFile(io.BytesIO(data)) as archive:
             files = _without_enclosing_folders(_bot_files(archive.infolist()))
             _check_totals(files, settings)
-            return _repacked(archive, files, _missing_manifest(archive, files))
+            return _repacked(archive, files, *_manifest_and_program(archive, files))
     except BadInput:
         raise
     except _UNREADABLE as error:
@@ -143,12 +145,12 @@ def _check_totals(files: Files, settings: Settings) -> None:
         raise _refusal(min(clashes), "is both a file and a folder")
 
 
-def _missing_manifest(archive: ZipFile, files: Files) -> bytes:
+def _manifest_and_program(archive: ZipFile, files: Files) -> tuple[bytes, str]:
     """Checks that the files make a bot. A lone Python file is one, and gets a manifest."""
     top = [path.name for path in files if len(path.parts) == 1]
     scripts = [name for name in top if name.lower().endswith(".py")]
     if len(scripts) == 1 and not {MAIN_FILE, MANIFEST} & {name.lower() for name in top}:
-        return f"file = {json.dumps(scripts[0], ensure_ascii=False)}\n".encode()
+        return f"file = {json.dumps(scripts[0], ensure_ascii=False)}\n".encode(), ""
     with tempfile.TemporaryDirectory() as outline:
         for path, entry in files.items():
             stand_in = Path(outline, path)
@@ -160,11 +162,11 @@ def _missing_manifest(archive: ZipFile, files: Files) -> bytes:
             elif path.suffix.lower() == ".py":
                 stand_in.parent.mkdir(parents=True, exist_ok=True)
                 stand_in.touch()
-        folder_bot(Path(outline), "the upload")
-    return b""
+        source = folder_bot(Path(outline), "the upload")
+    return b"", source.command[0] if isinstance(source, CommandSource) else ""
 
 
-def _repacked(archive: ZipFile, files: Files, manifest: bytes) -> Code:
+def _repacked(archive: ZipFile, files: Files, manifest: bytes, program: str) -> Code:
     digests = {MANIFEST: hashlib.sha256(manifest).hexdigest()} if manifest else {}
     with ZipFile(packed := io.BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as tidy:
         if manifest:
@@ -177,4 +179,4 @@ def _repacked(archive: ZipFile, files: Files, manifest: bytes) -> Code:
                     copy.write(chunk)
             digests[str(path)] = content.hexdigest()
     listing = json.dumps(digests, sort_keys=True).encode()
-    return Code(hashlib.sha256(listing).hexdigest(), packed.getvalue())
+    return Code(hashlib.sha256(listing).hexdigest(), packed.getvalue(), program)

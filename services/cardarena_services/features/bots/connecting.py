@@ -1,9 +1,11 @@
 """Decides whether a Hello may play, and records its presence."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlmodel import Session, col, select
+from sqlalchemy import delete
+from sqlmodel import Session, col, func, select
 
 from cardarena.errors import BadInput
 from cardarena.match.spec import PROTOCOL_VERSION, fault, fault_name
@@ -13,7 +15,7 @@ from cardarena.v1.play_pb2 import Fault, FaultKind
 from cardarena_services.db.database import now
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.entering import entering_version
-from cardarena_services.features.bots.models import BotKind, Presence, VersionStatus
+from cardarena_services.features.bots.models import BotKind, BotVersion, Presence, VersionStatus
 from cardarena_services.features.bots.presence import LAPSE
 from cardarena_services.features.bots.versions import activate, bot_named
 from cardarena_services.features.ladders.lookup import open_ladder
@@ -61,6 +63,8 @@ def admit(
     activate(session, version)
     version.max_tables = min(hello.max_tables, _INT32_MAX)
     version.accepts_challenges = hello.accepts_challenges
+    running = _matches_of(session, version, MatchStatus.RUNNING)
+    finished = _matches_of(session, version, MatchStatus.FINISHED, 2 * settings.max_matches_a_bot)
     presence = session.merge(
         Presence(
             bot_id=bot.id,
@@ -69,13 +73,8 @@ def admit(
             epoch=time.time_ns(),
             instance=hello.instance,
             max_matches=max(1, hello.max_matches),
-            tables_left=hello.table_limit if hello.HasField("table_limit") else None,
+            tables_left=_tables_left(session, version, hello, resuming=bool(running)),
         )
-    )
-    running = session.exec(
-        select(Match)
-        .join(Entrant)
-        .where(Entrant.version_id == version.id, col(Match.status) == MatchStatus.RUNNING)
     )
     welcome = Welcome(
         ladder=describe_ladder(ladder),
@@ -84,17 +83,56 @@ def admit(
         new_version=is_new,
         ladder_url=f"{settings.public_url}/ladders/{ladder.name}",
         open_matches=[match.attempt_name for match in running],
+        finished_matches=[match.attempt_name for match in finished],
         missed_forfeit=_missed_forfeit(session, version.id),
     )
     return Admitted(owner, presence, welcome)
 
 
+def sign_off(session: Session, presence: Presence, *, for_good: bool) -> None:
+    """After a bot has left for good, the same Hello begins a new count of tables."""
+    own = col(Presence.bot_id) == presence.bot_id, col(Presence.epoch) == presence.epoch
+    if for_good:
+        session.get_one(BotVersion, presence.version_id).limit_key = None
+        session.flush()
+    session.exec(delete(Presence).where(*own))
+
+
+def _matches_of(
+    session: Session, version: BotVersion, status: MatchStatus, most: int | None = None
+) -> Sequence[Match]:
+    """Newest first."""
+    own = select(Match).join(Entrant).where(Entrant.version_id == version.id)
+    newest_first = own.order_by(col(Entrant.match_id).desc())
+    return session.exec(newest_first.where(Match.status == status).limit(most)).all()
+
+
+def _tables_left(
+    session: Session, version: BotVersion, hello: Hello, *, resuming: bool
+) -> int | None:
+    """A process that repeats its limit after a drop is still counting down from the first time."""
+    key = f"{hello.table_limit} {hello.instance}" if hello.HasField("table_limit") else None
+    # With no instance, only an open match tells a reconnection from a new process.
+    if key is None or key != version.limit_key or not (hello.instance or resuming):
+        version.limit_key, version.limit_set_at = key, now()
+        return None if key is None else hello.table_limit
+    taken = session.exec(
+        select(func.sum(Match.tables))
+        .join(Entrant)
+        .where(Entrant.version_id == version.id, col(Match.started_at) >= version.limit_set_at)
+        .where(col(Match.status).in_((MatchStatus.RUNNING, MatchStatus.FINISHED)))
+    ).one()
+    return max(0, hello.table_limit - (taken or 0))
+
+
 def _missed_forfeit(session: Session, version_id: int) -> Fault | None:
-    """The one kind of fault that a bot cannot be told of when it happens."""
+    """The kinds of fault that can befall a bot while it is cut off."""
     played = select(Entrant).where(Entrant.version_id == version_id, Entrant.place_total > 0)
     last = session.exec(played.order_by(col(Entrant.match_id).desc()).limit(1)).first()
-    gone = FaultKind.FAULT_KIND_GONE
-    return fault(gone, last.fault_reason) if last and last.fault_kind == fault_name(gone) else None
+    for kind in (FaultKind.FAULT_KIND_GONE, FaultKind.FAULT_KIND_TIMEOUT):
+        if last and last.fault_kind == fault_name(kind):
+            return fault(kind, last.fault_reason)
+    return None
 
 
 def _check_hello(hello: Hello, settings: Settings) -> None:

@@ -59,6 +59,9 @@ class BotVersion(SQLModel, table=True):
     max_tables: int = 0
     """The most it can take in one match, or 0."""
     accepts_challenges: bool = True
+    limit_key: str | None = None
+    limit_set_at: datetime | None = None
+    """A connected bot's last table limit with the process that asked for it, and when it did."""
     created_at: datetime = timestamp()
     last_played_at: datetime | None = None
     # Running totals over all its finished matches, rated or not.

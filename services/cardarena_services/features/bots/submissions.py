@@ -50,6 +50,8 @@ class Submissions:
 
         def store() -> Submitted:
             code = read_upload(bytes(upload), self._settings, filename)
+            if code.program:
+                check_hosting(self._settings, code.program)
             with self._database.writing() as session:
                 return accept_upload(session, self._settings, owner, ladder, bot, code)
 

@@ -13,6 +13,8 @@ from cardarena_services.runtime import metrics
 
 MAX_ATTEMPTS = 3
 RESEND_AFTER = timedelta(seconds=4)
+_PAUSE = timedelta(seconds=2)
+"""Before a second attempt, and four times this before a third: time for a bot to reconnect."""
 
 
 def claim(session: Session, match_id: int, worker: str, lease_seconds: float) -> Match | None:
@@ -70,7 +72,7 @@ def _abandon(
     if attempts >= MAX_ATTEMPTS:
         _void(session, which, reason)
     else:
-        queued.setdefault("due_at", now() + RESEND_AFTER / 2)
+        queued.setdefault("due_at", now() + _PAUSE * attempts**2)
         _change(session, which, status=MatchStatus.QUEUED, void_reason=reason, **queued)
 
 

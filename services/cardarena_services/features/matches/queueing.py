@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
@@ -12,6 +12,9 @@ from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.history import match_with_lineup
 from cardarena_services.features.matches.models import OPEN, Entrant, Match, MatchStatus, Purpose
 from cardarena_services.features.refusals import NotNow
+
+_FIRST_REST, _MOST_DOUBLINGS = timedelta(seconds=3), 6
+_VOIDS_RECALLED = timedelta(minutes=20)
 
 
 @dataclass
@@ -61,6 +64,19 @@ def has_retired_entrant(session: Session, match: Match) -> bool:
     return match.purpose != Purpose.FINAL and session.exec(retired).first() is not None
 
 
-def versions_voided(session: Session, within: timedelta) -> set[int]:
-    voided = Match.status == MatchStatus.VOID, col(Match.finished_at) > now() - within
-    return set(session.exec(select(Entrant.version_id).join(Match).where(*voided)))
+def resting_versions(session: Session) -> set[int]:
+    """Whatever voided a match may not have passed, so each void in a row doubles a bot's rest."""
+    last_played_at = func.coalesce(BotVersion.last_played_at, BotVersion.created_at)
+    voids = session.exec(
+        select(Entrant.version_id, func.count(), func.max(Match.finished_at))
+        .join(Match)
+        .join(BotVersion)
+        .where(Match.status == MatchStatus.VOID, col(Match.finished_at) > now() - _VOIDS_RECALLED)
+        .where(col(Match.finished_at) > last_played_at, BotVersion.kind != BotKind.HOUSE)
+        .group_by(col(Entrant.version_id))
+    )
+    return {
+        version_id
+        for version_id, count, latest in voids
+        if latest and now() < latest + _FIRST_REST * 2 ** min(count - 1, _MOST_DOUBLINGS)
+    }
