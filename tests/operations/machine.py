@@ -23,7 +23,7 @@ def _can_mount():
 
 
 _NEEDS = {
-    "containers": (docker_answers, "the container smoke test, as no Docker engine answers"),
+    "containers": (docker_answers, "the container tests, as no Docker engine answers"),
     "small_disk": (_can_mount, "the full-disk test, as `unshare` cannot mount a tmpfs here"),
 }
 

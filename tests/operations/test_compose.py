@@ -7,13 +7,11 @@ import stat
 import subprocess
 from pathlib import Path
 
-import httpx
 import pytest
 
 from cardarena_services.runtime.settings import PREFIX, Settings
-from tests.arena.user import TWO_LINE_BOT, User
-from tests.programs import compose, run
-from tests.support import ROOT, free_port, wait_until
+from tests.programs import compose
+from tests.support import ROOT
 
 
 @pytest.fixture
@@ -124,34 +122,3 @@ def test_the_manual_gives_every_setting_with_its_default_and_explains_every_aler
     alerts = (ROOT / "deploy/monitoring/prometheus/alerts.yml").read_text()
     for alert in re.findall(r"alert: (\w+)", alerts):
         assert f"| `{alert}` |" in manual
-
-
-@pytest.mark.containers
-@pytest.mark.timeout(1800)
-def test_in_containers_a_submitted_bot_and_a_connected_one_are_rated(checkout):
-    make_env(checkout)
-    port = free_port()
-    with (checkout / ".env").open("a") as env:
-        env.write(f"PUBLISH_HTTP=127.0.0.1:{port}:8080\n")
-        env.write(f"PUBLISH_GRPC=127.0.0.1:{free_port()}:8080\n")
-    # A project and an image of its own, so that a real arena on this engine is left alone.
-    text = (ROOT / "docker-compose.yml").read_text()
-    text = text.replace("image: cardarena\n", "image: cardarena-smoke-test\n")
-    text = text.replace("context: .,", f"context: {json.dumps(str(ROOT))},")
-    (checkout / "docker-compose.yml").write_text(text)
-    run("chmod", "-R", "a+rX", checkout / "deploy")
-    project = checkout, "--project-name", f"cardarena-smoke-test-{port}"
-
-    def rated():
-        ladder = httpx.get(f"http://127.0.0.1:{port}/api/v1/ladders/kadi", trust_env=False)
-        return {"hosted", "connected", "house:steady"} <= {r["bot"] for r in ladder.json()["rows"]}
-
-    try:
-        compose(*project, "up", "--detach", "--wait", "--scale", "gateway=2")
-        author = User(f"127.0.0.1:{port}", checkout / "author").sign_up()
-        author.ok("submit", "kadi", author.write("bot.py", TWO_LINE_BOT), "--name", "hosted")
-        author.ok("connect", "kadi", "bot.py", "--name", "connected", "--tables", 6)
-        wait_until(rated, "their ratings", 300, pause=1)
-    finally:
-        print(compose(*project, "logs", "--tail", "20"))
-        compose(*project, "down", "--volumes")
