@@ -20,6 +20,10 @@ class CalledOff(CardarenaError):
     """The match was ended on purpose. It is nobody's fault, and is not played again."""
 
 
+class BotLeaving(BotAbsent, CalledOff):
+    """A connected bot wants no more matches, so there is no use in waiting for it."""
+
+
 @contextmanager
 def relying_on(service: str) -> Iterator[None]:
     try:

@@ -9,7 +9,7 @@ from cardarena.v1.play_pb2 import Answer, Batch, FaultKind, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Absent, Open, Ready, RelayRequest, RelayResponse
 from cardarena_services.db.database import Database
 from cardarena_services.features.bots.presence import presence_of
-from cardarena_services.remote import BotAbsent, CalledOff, OurFault
+from cardarena_services.remote import BotAbsent, BotLeaving, OurFault
 from cardarena_services.remote.relay import Relay
 from cardarena_services.runtime.peers import is_serving
 from cardarena_services.runtime.settings import Settings
@@ -32,7 +32,7 @@ class ConnectedPlayer:
         self._start = start
         response = self._open(resumed=False)
         if not response.HasField("ready"):
-            kind = CalledOff if response.absent.leaving else BotAbsent
+            kind = BotLeaving if response.absent.leaving else BotAbsent
             raise kind(f"a connected bot could not start: {response.absent.reason}")
         return response.ready
 
