@@ -1,6 +1,6 @@
 """What an author meets on a real arena, started with `cardarena up` and the example ladders.
 
-python -m benchmarks.settling [--data DIR] [first-run] [settle] [idle] [newcomer] [copies] [slow]
+python -m benchmarks.settling [--data DIR] [first-run] [idle] [newcomer] [copies] [slow]
 
 The parts run in that order. With --data, a later run goes on from an earlier one's arena.
 It reads /proc, so it needs Linux.
@@ -14,14 +14,13 @@ from pathlib import Path
 
 import numpy as np
 from scipy.stats import chi2
-from sqlmodel import col, func, select
+from sqlmodel import select
 
 from cardarena import game_names
 from cardarena.ranking.fit import fit_ratings
-from cardarena_services.db.database import Database, now
+from cardarena_services.db.database import Database
 from cardarena_services.features.bots.models import Bot, BotVersion
 from cardarena_services.features.ladders.lookup import ladder_named
-from cardarena_services.features.matches.models import OPEN, Match
 from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.ratings.refit import anchor_of
 from cardarena_services.features.ratings.totals import Totals
@@ -30,7 +29,7 @@ from tests.arena.user import User
 from tests.support import ROOT, wait_until
 from tests.up.local_arena import LocalArena
 
-IDLE_SECONDS = 60
+BUSY_SECONDS = IDLE_SECONDS = 300
 COPIES, COPY_TABLES = 5, 900
 
 
@@ -71,16 +70,6 @@ class Trial:
             f"{time.monotonic() - self.began:.0f} s, holding {self.megabytes():.0f} MB"
         )
 
-    def settle(self) -> str:
-        def resting() -> bool:
-            with self.database.reading() as session:
-                playing = session.exec(select(Match.id).where(col(Match.status).in_(OPEN))).first()
-                last = session.exec(select(func.max(Match.finished_at))).one()
-            return not playing and last is not None and (now() - last).total_seconds() > 8
-
-        self.wait(resting, "the arena to settle", 4 * 3600)
-        return f"settled after {time.monotonic() - self.began:.0f} s"
-
     def idle(self) -> str:
         def stored_bytes() -> int:
             with self.database.engine.connect() as connection:
@@ -89,6 +78,7 @@ class Trial:
                     [connection.exec_driver_sql(f"PRAGMA {p}").scalar() for p in pragmas]
                 )
 
+        time.sleep(max(0, self.began + BUSY_SECONDS - time.monotonic()))
         cpu, size = self.cpu_seconds(), stored_bytes()
         time.sleep(IDLE_SECONDS)
         share = (self.cpu_seconds() - cpu) / IDLE_SECONDS
@@ -150,7 +140,7 @@ class Trial:
 
 
 def main() -> None:
-    every_part = ["first-run", "settle", "idle", "newcomer", "copies", "slow"]
+    every_part = ["first-run", "idle", "newcomer", "copies", "slow"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=every_part)
     parser.add_argument("--data", type=Path)
