@@ -28,7 +28,8 @@ from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import OPEN, Entrant, Match, PlayedTable, Purpose
 from cardarena_services.features.matches.replays import replay_of
-from cardarena_services.features.ratings.models import PairTotal
+from cardarena_services.features.ratings.evidence import count_afresh
+from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.settings import Settings
 from tests.arena.servers import Postgres
@@ -80,8 +81,12 @@ def play_for(arena: Stack, kind: str, seconds: float) -> list[Match]:
             ladders = [ladder_named(session, name) for name in LADDERS[kind]]
             for ladder in ladders:
                 ladder.paused = paused
-            # Wider intervals keep it from settling, which would end the play.
-            session.exec(update(PairTotal).values(spread=col(PairTotal.spread) * 4))
+            # Starting from nothing keeps its bots from settling, which would end the play.
+            for ladder in ladders * (not paused):
+                session.exec(
+                    update(Match).where(Match.ladder_id == ladder.id).values(ranking_id=None)
+                )
+                count_afresh(session, ladder, running_ranking(session, ladder.id))
             return [ladder.id for ladder in ladders]
 
     began, ladder_ids = now(), pause(False)

@@ -64,8 +64,8 @@ SELECT id, n, n, '\\x000102', '\\x010203', '[0, 2, 5]', decode(md5(n::text), 'he
     decode(repeat(md5(n::text), 6), 'hex')
 FROM match, generate_series(0, {each} - 1) n;
 
-INSERT INTO pair_total (ranking_id, first_id, second_id, games, first_wins, spread, revision)
-SELECT 1, a.version_id, b.version_id, {each} * count(*), {each} * count(*) * random(), 1, 0
+INSERT INTO pair_total (ranking_id, first_id, second_id, games, first_wins, spread)
+SELECT 1, a.version_id, b.version_id, {each} * count(*), {each} * count(*) * random(), 1
 FROM entrant a JOIN entrant b ON a.match_id = b.match_id AND a.version_id <= b.version_id
 GROUP BY a.version_id, b.version_id;
 

@@ -1,90 +1,167 @@
-"""Bots of known strength, put through the arena's own evidence, fit and matchmaking."""
+"""Ladders and finals of real bots, through the arena's own evidence, fit and scheduling.
 
-from collections.abc import Iterator
+No table is played here: each is drawn from those that its lineup has really played.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations, count
 from random import Random
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.optimize import fsolve
 
-from cardarena.ranking.evidence import Placing, match_evidence
+from benchmarks.fields import Field
+from benchmarks.real_play import scores_of
+from cardarena.ranking import field as rated
+from cardarena.ranking.evidence import Lineup, Placing, match_evidence
+from cardarena.ranking.final import Final, in_doubt
+from cardarena.ranking.fit import fit_ratings
 from cardarena.ranking.scale import ELO_PER_LOGIT
+from cardarena.ranking.uncertainty import PROVISIONAL_TABLES, Line, lines_of
 from cardarena_services.features.bots.models import BotKind
-from cardarena_services.features.ratings.refit import RatingRow, rate
-from cardarena_services.features.ratings.totals import Totals
 from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.lineups import choose_lineup, urgency
+from cardarena_services.matchmaking.sizing import FEW_TABLES
 
-BOTS = 20
-SPREAD_ELO = 80
-LUCK_SHARE = 0.5
-"""Of the variance in a seat's performance, the part that comes with its cards."""
-MATCH_TABLES = 48
 ANCHOR = 0
+MATCH_TABLES = 96
 
-Match = tuple[list[int], list[Placing]]
+
+def stored_scores(field: Field, bots: Sequence[int]) -> tuple[np.ndarray, list[str]]:
+    """By deal, rotation and bot, with higher better; and each bot's policy."""
+    policies = field.policies(bots)
+    scores = scores_of(field.setting, tuple(sorted(policies))) * field.setting.sign
+    return scores[:, :, np.argsort(np.argsort(policies, kind="stable"))], policies
 
 
-class SimulatedField:
-    """Performances are Gumbel, so the chance that one bot beats another is exactly Elo's."""
+def truth(field: Field, bots: Sequence[int], *, by_score: bool, anchored: bool) -> dict[int, float]:
+    """Their ratings in the whole stored round robin, worked out without the arena's code."""
+    seats = field.setting.seats
+    results, met = defaultdict(list), Counter()
+    for some in combinations(bots, min(seats, len(bots))):
+        lineup = [*some, *[ANCHOR] * (seats - len(some))]
+        scores, policies = stored_scores(field, lineup)
+        ahead = np.sign(scores[..., :, None] - scores[..., None, :]).sum(axis=-1) / 2
+        means = (scores if by_score else ahead).mean(axis=(0, 1))
+        for bot, policy in zip(lineup, policies, strict=True):
+            results[bot].append(means[[policy == each for each in policies]].mean())
+        met.update((bot, rival) for bot in lineup for rival in lineup)
+    ids = sorted(results)
+    if by_score:
+        return {bot: float(np.mean(results[bot])) for bot in ids}
+    games = np.array([[met[bot, rival] for rival in ids] for bot in ids])
+    leads = np.array([sum(results[bot]) for bot in ids])
 
-    def __init__(self, seats: int, seed: int) -> None:
-        self.seats = seats
-        self._numbers = np.random.default_rng([seats, seed])
-        self._rng = Random(f"{seats} {seed}")
-        self.truth = self._numbers.normal(0, SPREAD_ELO, BOTS)
-        self.truth += 1500 - self.truth[ANCHOR]
+    def misses(strengths: np.ndarray) -> np.ndarray:
+        expected = games * np.tanh(np.subtract.outer(strengths, strengths) / 2) / 2
+        return leads - expected.sum(axis=1) + strengths.sum()
 
-    def play(self, lineup: list[int], *, rotate: bool = True) -> Match:
-        seats = self.seats
-        tables = np.arange(MATCH_TABLES)
-        deals = tables // seats if rotate else tables
-        seat_of_entrant = (np.arange(seats)[None, :] + tables[:, None]) % seats
-        cards = self._numbers.normal(size=(MATCH_TABLES, seats))[deals[:, None], seat_of_entrant]
-        chance = self._numbers.normal(size=cards.shape)
-        noise = LUCK_SHARE**0.5 * cards + (1 - LUCK_SHARE) ** 0.5 * chance
-        performance = self.truth[lineup] / ELO_PER_LOGIT - np.log(-np.log(ndtr(noise)))
-        places = 1 + np.argsort(np.argsort(-performance, axis=1), axis=1)
-        return lineup, list(map(Placing, deals.tolist(), places.tolist()))
+    elo = ELO_PER_LOGIT * fsolve(misses, np.zeros(len(ids)), xtol=1e-6)
+    return dict(zip(ids, 1500 + elo - (elo[ids.index(ANCHOR)] if anchored else 0), strict=True))
 
-    def random_matches(self, tables: int, *, rotate: bool = True) -> Iterator[Match]:
-        for _ in range(tables // MATCH_TABLES):
-            yield self.play(self._rng.sample(range(BOTS), self.seats), rotate=rotate)
 
-    def chosen_matches(self, tables: int) -> Iterator[Match]:
-        """As Matchmaking would choose them, refitting after each, a match taking a second."""
-        totals = Totals()
-        pool = [
-            Entrant(bot, bot, BotKind.HOUSE, table_seconds=0.01, anchor=bot == ANCHOR)
-            for bot in range(BOTS)
+class Results:
+    """One trial's totals."""
+
+    def __init__(self, field: Field, seed: int, *, by_score: bool = False) -> None:
+        self.field, self.by_score, self.seed = field, by_score, seed
+        self.bot_of = {bot: bot for bot in range(len(field.bots))}
+        """By version."""
+        self.sums: dict[Lineup, np.ndarray] = {}
+        self.tables: Counter[int] = Counter()
+        self._numbers = np.random.default_rng(seed)
+
+    def play(self, lineup: Sequence[int], tables: int, counts_for=None) -> None:
+        stored, policies = stored_scores(self.field, [self.bot_of[each] for each in lineup])
+        seats = len(lineup)
+        deals = stored[self._numbers.integers(len(stored), size=tables // seats)]
+        if len(set(policies)) < seats:
+            # Copies of one bot take each other's stored tables, or they would differ by luck.
+            kinds = np.unique(policies, return_inverse=True)[1]
+            drawn = np.argsort(kinds + self._numbers.random((len(deals), 1, seats)), axis=2)
+            deals = np.take_along_axis(deals, drawn[..., np.argsort(np.argsort(kinds))], axis=2)
+        placings = [
+            Placing(deal, [-score for score in scores], scores if self.by_score else None)
+            for deal, rotations in enumerate(deals.tolist())
+            for scores in rotations
         ]
-        for _ in range(tables // MATCH_TABLES):
-            lineup = choose_lineup(max(pool, key=urgency), pool, self.seats, self._rng)
-            match = self.play([each.version_id for each in lineup])
-            yield match
-            totals.add(match_evidence(*match))
-            for row in rate(totals, ANCHOR, range(BOTS)):
-                each = pool[row["version_id"]]
-                each.rating, each.deviation = row["rating"], row["deviation"]
-                each.rated_tables, each.gain = row["tables"], row["gain"]
-                each.rival_gains = {int(bot): gain for bot, gain in row["rival_gains"].items()}
-                each.idle_seconds = 0 if each in lineup else each.idle_seconds + 1
-
-    def misordered(self, estimates: "np.ndarray") -> float:
-        """The share of pairs whose order is wrong."""
-        pairs = np.triu_indices(BOTS, 1)
-        guessed = np.subtract.outer(estimates, estimates)[pairs]
-        return float(np.mean(guessed * np.subtract.outer(self.truth, self.truth)[pairs] <= 0))
+        evidence = match_evidence(lineup, placings, counts_for)
+        self.sums[evidence.lineup] = self.sums.get(evidence.lineup, 0) + evidence.sums
+        self.tables.update({a: pair.games for (a, b), pair in evidence.pairs.items() if a == b})
 
 
-def totals_of(matches: list[Match]) -> Totals:
-    totals = Totals()
-    for match in matches:
-        totals.add(match_evidence(*match))
-    return totals
+class Ladder(Results):
+    """Matchmaking chooses each match, one at a time, and there is a refit after each."""
+
+    def __init__(self, field: Field, seed: int, *, by_score: bool = False) -> None:
+        super().__init__(field, seed, by_score=by_score)
+        self.pool: dict[int, Entrant] = {}
+        self.lines: dict[int, Line] = {}
+        self._departed: dict[int, float] = {}
+        self._rng = Random(seed)
+        for bot in range(field.house):
+            self.enter(bot, kind=BotKind.HOUSE)
+
+    def enter(self, bot: int, owner: int | None = None, kind: BotKind = BotKind.HOSTED) -> int:
+        """Gives the new version."""
+        version = bot if owner is None else max(self.bot_of) + 1
+        self.bot_of[version] = bot
+        self.pool[version] = Entrant(version, owner or bot, kind, anchor=version == ANCHOR)
+        return version
+
+    def retire(self, version: int) -> None:
+        del self.pool[version]
+        if not self.lines[version].provisional:
+            self._departed[version] = self.lines[version].strength
+
+    def play_on(self, matches: int) -> None:
+        for _ in range(matches):
+            pool, seats = list(self.pool.values()), self.field.setting.seats
+            focus = max(pool, key=urgency)
+            lineup = choose_lineup(focus, pool, seats, self._rng, self._tables_played)
+            tables = MATCH_TABLES if focus.rated_tables else FEW_TABLES
+            self.play([each.version_id for each in lineup], tables)
+            self._refit()
+            for each in pool:
+                # As if each match took a minute of a busy arena's time.
+                each.idle_seconds = 0 if each in lineup else each.idle_seconds + 60
+                if line := self.lines.get(each.version_id):
+                    each.rated_tables, each.gain, each.table_seconds = line.tables, line.gain, 0.005
+
+    def _tables_played(self, lineups: Sequence[Lineup]) -> dict[Lineup, int]:
+        return {each: self.sums[each][0].max() for each in lineups if each in self.sums}
+
+    def _refit(self) -> None:
+        owners = {at: each.owner_id for at, each in self.pool.items() if self.tables[at] or not at}
+        guests = {
+            at: owners.pop(at) for at in list(owners) if at and self.tables[at] < PROVISIONAL_TABLES
+        }
+        field = rated.Field(owners, guests, self._departed, ANCHOR, self.by_score)
+        fit = fit_ratings(rated.Totals(self.sums), field)
+        self.lines = {line.version_id: line for line in lines_of(fit, self.tables, self.pool)}
 
 
-def column(rows: list[RatingRow], name: str, missing: float = 1500.0) -> "np.ndarray":
-    values = np.full(BOTS, missing)
-    for row in rows:
-        values[row["version_id"]] = row[name]
-    return values
+class PlayedFinal(Results):
+    def rounds(self, budget: int) -> Iterator[list[Line]]:
+        """The standings after each round, until the order is settled or the budget is spent."""
+        entries, seats = list(self.field.entries), self.field.setting.seats
+        fill = [ANCHOR] * (seats - len(entries))
+        owners = {bot: bot for bot in entries + fill}
+        field = rated.Field(owners, anchor=ANCHOR if fill else None, by_score=self.by_score)
+        final, spent, standings = Final(entries, seats, budget, self.seed), 0, []
+        self.even_tables: Counter[int] = Counter()
+        for number in count():
+            if not (fixtures := final.round(number, spent, standings)):
+                return
+            for each in fixtures:
+                self.play([*each.lineup, *fill], each.tables, [*each.counts_for, *fill])
+                spent += each.tables
+                self.even_tables.update(
+                    dict.fromkeys(each.counts_for, each.tables * (not each.tie_break))
+                )
+            fit = fit_ratings(rated.Totals(self.sums), field)
+            lines = lines_of(fit, self.tables, entries, rank_provisional=True)
+            yield (standings := [line for line in lines if line.version_id in entries])
+            if not in_doubt(standings):
+                return

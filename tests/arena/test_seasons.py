@@ -68,6 +68,7 @@ def test_a_final_ranks_each_owners_best_hosted_bot_on_fresh_games_until_sure(are
 
     assert season.order_settled
     shown = admin(arena, "season", "show", "cup").splitlines()
+    assert "its own Elo scale" in shown[1]
     assert [line.split()[:2] for line in shown[-2:]] == [["1", "ada/strong"], ["2", "bob/only"]]
     finals = arena.all(Match, Match.ranking_id == season.ranking_id)
     assert {match.purpose for match in finals} == {Purpose.FINAL}
@@ -86,7 +87,8 @@ def test_a_season_closes_at_its_time_and_its_standings_outlast_a_disqualificatio
     assert "needs a time zone" in admin(
         arena, "season", "open", "cup", "short", "--closes", "2999-01-01 10:00", status=2
     )
-    admin(arena, "season", "open", "cup", "short", "--closes", soon, "--budget", 20)
+    warned = admin(arena, "season", "open", "cup", "short", "--closes", soon, "--budget", 20)
+    assert "too small to settle an order among its 2 entries" in warned
 
     season = closed(arena, "short")
 

@@ -50,3 +50,15 @@ def test_forfeits_lose_and_are_reported_in_a_game_of_one_seat(laptop):
     assert found["verdict"] == "better"
     assert found["faults"] == {"new": 0, "old": found["tables"] // 2}
     assert "bot.py forfeited" in done.stderr
+
+
+def test_by_score_the_lead_is_in_chips_and_a_forfeit_scores_the_penalty(laptop):
+    bot = laptop.write("bot.py", "def act(turn): return 'fold'")
+    short = "--option", "hands=1", "--rank-by", "Score", "--jobs", 1
+    found = duel(laptop, "gostop", bot, "house:steady", *short)
+    assert (found["verdict"], found["unit"], found["tables"]) == ("not better", "chips", 240)
+    # Its stand-in is `steady` itself, so without the penalty the two would be level.
+    assert [found[key] for key in ("lead_low", "lead", "lead_high")] == [-30] * 3
+    assert found["elo"] < -400
+    refused = laptop.run("duel", "kaboom", bot, bot, "--rank-by", "score")
+    assert (refused.returncode, "declares no forfeit_score" in refused.stderr) == (2, True)

@@ -128,3 +128,19 @@ def test_help_loads_nothing_heavy(laptop):
     loaded = {line.split("|")[-1].strip().partition(".")[0] for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"numpy", "google", "grpc", "sqlalchemy", "celery", "fastapi", "textual"}
+
+
+def test_each_bot_is_rated_by_place_or_by_score(laptop):
+    quitter = laptop.write("bot.py", "def act(turn): return 'fold'")
+    match = "gostop", "house:random", "house:steady", quitter, "--option", "hands=1"
+    by_place = laptop.match(*match, tables=30)
+    by_score = laptop.match(*match, "--rank-by", "score", tables=30)
+
+    assert (by_place["unit"], by_score["unit"]) == ("elo", "chips")
+    _, steady, last = by_place["bots"]
+    assert (steady["low"], steady["rating"], steady["high"]) == (1500, 1500, 1500)
+    assert last["low"] < last["rating"] < last["high"] < 1500
+    *honest, last = by_score["bots"]
+    for bot in honest:
+        assert bot["low"] < bot["rating"] == pytest.approx(bot["mean_score"]) and bot["high"] < 35
+    assert last["mean_score"] > 25 > 0.01 > last["rating"]

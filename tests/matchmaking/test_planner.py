@@ -28,10 +28,11 @@ def bot(kind=CONNECTED, owner=None, **changes):
     return Entrant(number, owner, kind, **(usual | changes))
 
 
-def pairings(bots, seats=3, seed=0, network=50, house=0, hosted=50, paused=False):
+def pairings(bots, seats=3, seed=0, network=50, house=0, hosted=50, paused=False, played=()):
     """The bots are copied, as planning uses them up."""
     anchor = bot(HOUSE, anchor=True, **SETTLED)
     pool = Pool(Ladder(seats=seats, paused=paused), 1, [anchor, *map(replace, bots)])
+    pool.tables_played = lambda lineups: {each: played(each) for each in lineups if played}
     return list(
         plan([pool], Room({Queue.HOUSE: house, Queue.NETWORK: network}, hosted), 5.0, Random(seed))
     )
@@ -62,18 +63,32 @@ def test_a_new_version_goes_first_in_a_small_match_against_the_house():
     assert first.tables == 12
 
 
-def test_close_rivals_in_doubt_meet_most():
-    rival, others = bot(rating=1810, gain=0.5), [bot(rating=1500, gain=0.5) for _ in range(5)]
-    leader = bot(rating=1800, gain=2, rival_gains={rival.version_id: 6.0})
+def test_a_bot_meets_the_rivals_that_it_has_met_least():
+    focus, stranger, *known = [bot(gain=2), *(bot() for _ in range(3))]
+
+    def played(lineup):
+        return 10 if stranger.version_id in lineup else 500
+
     met = Counter(
-        pairings([leader, rival, *others], seats=2, seed=seed, network=1)[0].lineup[1].version_id
+        pairings([focus, stranger, *known], 2, seed, network=1, played=played)[0]
+        .lineup[1]
+        .version_id
         for seed in range(50)
     )
-    assert met[rival.version_id] >= 40
+    assert met[stranger.version_id] >= 45
+
+
+def test_an_owner_with_many_bots_is_met_no_more_often_than_one_with_one():
+    focus, single, many = bot(gain=2), bot(), [bot(owner=1000) for _ in range(20)]
+    met = Counter(
+        pairings([focus, single, *many], 2, seed, network=1)[0].lineup[1].owner_id
+        for seed in range(150)
+    )
+    assert 35 < met[1000] < 65 and 35 < met[single.owner_id] < 65
 
 
 def test_a_slow_bot_delays_no_quick_one_yet_slow_leaders_meet():
-    slow = [bot(table_seconds=30.0, rating=1800) for _ in range(2)]
+    slow = [bot(table_seconds=30.0) for _ in range(2)]
     quick = [bot() for _ in range(3)]
     lineups = [
         set(ids(each.lineup)) for seed in range(10) for each in pairings(slow + quick, 2, seed)
@@ -111,12 +126,15 @@ def test_each_rotation_lasts_about_five_seconds_and_matches_keep_within_the_room
     assert pairings(bots, paused=True) == []
 
 
-def test_a_known_bot_waits_a_while_for_its_closest_rival_to_come_free():
-    rival = bot(rating=1800, deviation=9.0, open_matches=1)
-    leader = bot(rating=1810, deviation=9.0, rival_gains={rival.version_id: 6.0})
-    assert pairings([leader, rival], seats=2) == []
+def test_a_known_bot_waits_a_while_for_the_rival_that_it_is_due_to_meet():
+    rival, leader = bot(deviation=9.0, open_matches=1), bot(deviation=9.0)
+
+    def played(lineup):
+        return 10 if rival.version_id in lineup else 500
+
+    assert pairings([leader, rival], seats=2, played=played) == []
     for impatient in ({"idle_seconds": 11}, {"deviation": 40.0}):
-        (match,) = pairings([replace(leader, **impatient), rival], seats=2)
+        (match,) = pairings([replace(leader, **impatient), rival], seats=2, played=played)
         assert match.lineup[1].anchor
 
 

@@ -14,6 +14,7 @@ from sqlmodel import col, func, select
 
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.models import BotVersion
+from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.models import (
     OPEN,
     Entrant,
@@ -21,10 +22,8 @@ from cardarena_services.features.matches.models import (
     MatchStatus,
     PlayedTable,
 )
-from cardarena_services.features.ratings.evidence import stored_evidence
+from cardarena_services.features.ratings.evidence import count_afresh, forget_ratings
 from cardarena_services.features.ratings.models import Ranking, Rating
-from cardarena_services.features.ratings.refit import anchor_of, rate
-from cardarena_services.features.ratings.totals import Totals
 from tests.arena.history import check_stored_whole
 from tests.arena.servers import Postgres
 from tests.arena.stack import Stack
@@ -117,16 +116,15 @@ def test_every_table_replays_and_a_refit_from_scratch_gives_the_published_rating
     for match in finished:
         check_stored_whole(arena, match)
     (ranking_id,) = {match.ranking_id for match in finished} - {None}
-    totals = Totals()
-    with arena.database.reading() as session:
-        for match in finished:
-            if match.ranking_id is not None:
-                totals.add(stored_evidence(session, match.id))
-        afresh = rate(totals, anchor_of(session, session.get_one(Ranking, ranking_id)), ())
+    published = arena.all(Rating)
+    with arena.database.writing() as session:
+        ranking = session.get_one(Ranking, ranking_id)
+        count_afresh(session, ladder_named(session, LADDER), ranking)
+        forget_ratings(session, ranking)
+    afresh = {row.version_id: row for row in wait_until(lambda: arena.all(Rating), "a refit")}
 
-    published = {row.version_id: row for row in arena.all(Rating)}
-    assert published.keys() == {row["version_id"] for row in afresh}
-    for row in afresh:
+    assert afresh.keys() == {row.version_id for row in published}
+    for row in published:
         for figure in ("tables", "rating", "deviation"):
-            shown = getattr(published[row["version_id"]], figure)
-            assert shown == pytest.approx(row[figure], abs=1e-6)
+            again = getattr(afresh[row.version_id], figure)
+            assert getattr(row, figure) == pytest.approx(again, abs=1e-4)

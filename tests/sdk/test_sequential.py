@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from benchmarks.duel import SHAPES, run
-from cardarena.sdk.sequential import SequentialTest, expected_share
+from cardarena.sdk.sequential import ScoreTest, SequentialTest, expected_share
 
 RUNS = 1500
 GAIN_ELO = 30
@@ -29,3 +29,14 @@ def test_the_interval_holds_the_true_gain():
             test.add(rng.random() < expected_share(100))
         held += test.estimate.low < 100 < test.estimate.high
     assert 0.92 < held / 400 < 0.98
+
+
+@pytest.mark.parametrize(("lead", "wrong"), [(0, "better"), (3, "not better")])
+def test_on_long_tailed_scores_the_verdict_is_seldom_wrong(lead, wrong):
+    rng, verdicts = Random(3), []
+    for _ in range(400):
+        test = ScoreTest(3)
+        while test.verdict == "undecided":
+            test.add(lead + rng.expovariate(1 / 15) * rng.choice((-1, 1)))
+        verdicts.append(test.verdict)
+    assert verdicts.count(wrong) <= 0.06 * 400

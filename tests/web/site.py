@@ -27,7 +27,8 @@ from cardarena_services.features.matches.models import Entrant, Match, Purpose, 
 from cardarena_services.features.matches.results import record_result
 from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.ratings.refit import Refitter
-from cardarena_services.features.seasons.lifecycle import advance_seasons, open_season
+from cardarena_services.features.seasons.final import advance_seasons
+from cardarena_services.features.seasons.lifecycle import open_season
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.web.app import create_app
 from tests.quick import not_quick
@@ -73,7 +74,7 @@ class History:
         with database.writing() as session:
             ladder = ladder_named(session, "kadi")
             open_season(session, ladder, "spring", table_budget=0, closes_at=now())
-            advance_seasons(session)
+            advance_seasons(session, [])
 
     def enter(self, ladder, name="first"):
         with self.database.writing() as session:

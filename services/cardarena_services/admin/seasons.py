@@ -1,18 +1,24 @@
 """`cardarena admin season`."""
 
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cardarena.cli.output import print_table
 from cardarena.errors import BadInput
+from cardarena.text import counted
 from cardarena_services.admin.access import LadderName, database_of, transaction, written
+
+if TYPE_CHECKING:
+    from cardarena_services.features.seasons.shapes import SeasonResult
 
 app = typer.Typer(help="Open, close, show and export seasons.", no_args_is_help=True)
 
 SeasonName = Annotated[str, typer.Argument(metavar="SEASON")]
+_MOST_TABLES = 10**9
 
 
 @app.command("open")
@@ -25,11 +31,20 @@ def open_season(
         typer.Option(metavar="TIME", help="When entries freeze, as 2027-03-01T18:00+01:00."),
     ] = None,
     budget: Annotated[
-        int, typer.Option(min=1, max=10**9, help="The most tables that its final may play.")
+        int, typer.Option(min=1, max=_MOST_TABLES, help="The most tables that its final counts.")
     ] = 100_000,
     connected: Annotated[
         bool, typer.Option("--connected", help="Admit connected bots as well as hosted ones.")
     ] = False,
+    patience: Annotated[
+        int,
+        typer.Option(
+            min=0,
+            max=10**6,
+            metavar="MINUTES",
+            help="How long the final waits for one that is away.",
+        ),
+    ] = 15,
 ) -> None:
     """Open a season on a ladder."""
     from cardarena_services.features.ladders.lookup import open_ladder
@@ -37,15 +52,24 @@ def open_season(
 
     closes_at = None if closes is None else _future_time(closes)
     with transaction(context) as session:
-        lifecycle.open_season(
+        found = open_ladder(session, ladder)
+        season = lifecycle.open_season(
             session,
-            open_ladder(session, ladder),
+            found,
             name,
             closes_at=closes_at,
             table_budget=budget,
             admits_connected=connected,
+            patience_minutes=patience,
         )
+        warning = lifecycle.budget_warning(session, found, season)
     print(f"Season {name} is open until {closes_at or 'you close it'}.")
+    _warn(warning)
+
+
+def _warn(warning: str) -> None:
+    if warning:
+        print(f"Warning: {warning}.", file=sys.stderr)
 
 
 def _future_time(text: str) -> datetime:
@@ -63,52 +87,95 @@ def _future_time(text: str) -> datetime:
 
 
 @app.command()
+def budget(
+    context: typer.Context,
+    ladder: LadderName,
+    tables: Annotated[int, typer.Argument(min=1, max=_MOST_TABLES)],
+) -> None:
+    """Change the most tables that the season's final counts. Rounds already planned stay."""
+    from cardarena_services.features.ladders.lookup import ladder_named
+    from cardarena_services.features.seasons import lifecycle
+
+    with transaction(context) as session:
+        found = ladder_named(session, ladder)
+        season = lifecycle.season_to_change(session, found)
+        season.table_budget = tables
+        warning = lifecycle.budget_warning(session, found, season)
+    print(f"Season {season.name}'s final has a budget of {counted(tables, 'table')}.")
+    _warn(warning)
+
+
+@app.command()
 def close(
     context: typer.Context,
     ladder: LadderName,
     now: Annotated[
-        bool, typer.Option("--now", help="End a final that is under way, on the games so far.")
+        bool, typer.Option("--now", help="End a final that is under way, on its rounds so far.")
+    ] = False,
+    unranked: Annotated[
+        bool, typer.Option("--unranked", help="With --now: even if that ranks nobody.")
     ] = False,
 ) -> None:
     """Freeze the entries and start the final. The season closes when that is decided."""
     from cardarena_services.features.ladders.lookup import ladder_named
-    from cardarena_services.features.seasons.lifecycle import close_season
+    from cardarena_services.features.seasons import lifecycle
 
+    if unranked and not now:
+        raise BadInput("--unranked goes with --now")
     with transaction(context) as session:
-        season = close_season(session, ladder_named(session, ladder), end_final=now)
+        found = ladder_named(session, ladder)
+        if now:
+            season = lifecycle.stop_final(session, found, even_unranked=unranked)
+        else:
+            season = lifecycle.freeze_entries(session, found)
+        warning = "" if now else lifecycle.budget_warning(session, found, season)
     if now:
-        print(f"Season {season.name} closes as soon as its open matches end.")
+        print(f"Season {season.name} closes in a moment, on the whole rounds played so far.")
     else:
         print(f"Season {season.name}'s final begins once any trials under way have ended.")
+    _warn(warning)
 
 
 @app.command()
 def show(context: typer.Context, ladder: LadderName) -> None:
     """List a ladder's seasons, with their entries and final standings."""
-    from cardarena.ranking.scale import Z_95
     from cardarena_services.features.ladders.lookup import ladder_named
-    from cardarena_services.features.seasons import lifecycle
-    from cardarena_services.features.seasons.models import SeasonStatus
+    from cardarena_services.features.seasons.lifecycle import seasons_of
+    from cardarena_services.features.seasons.results import season_result
 
     with transaction(context) as session:
-        found = lifecycle.seasons_of(session, ladder_named(session, ladder).id)
-        standings = [(season, lifecycle.final_standings(session, season)) for season in found]
-    if not standings:
+        found = ladder_named(session, ladder)
+        seasons = [season_result(session, each) for each in seasons_of(session, found.id)]
+    if not seasons:
         print(f"{ladder} has had no season.")
-    for season, entries in standings:
-        ending = "; the order is settled" if season.order_settled else "; its budget was spent"
-        print(f"{season.name}: {season.status}{ending * (season.status == SeasonStatus.CLOSED)}")
-        rows = [
-            (
-                str(entry.rank or "-"),
-                f"{owner.name}/{bot.name} v{version.number}",
-                f"{entry.rating:.0f} ± {Z_95 * (entry.deviation or 0):.0f}" if entry.rank else "",
-                f"{entry.tables:,}" if entry.rank else "",
-            )
-            for entry, version, bot, owner in entries
-        ]
-        if rows:
-            print_table(("rank", "entry", "rating", "tables"), rows, "><>>")
+    for season in seasons:
+        _print_season(season)
+
+
+def _print_season(season: "SeasonResult") -> None:
+    from cardarena.ranking.scale import with_margin
+
+    print(f"{season.name}: {season.status}{season.ended_because and f'; {season.ended_because}'}")
+    if season.scale:
+        print(season.scale)
+    for circle in season.circles:
+        names = (f"{each.owner}/{each.bot}" for each in [*circle, circle[0]])
+        print(f"A circle: {' beats '.join(names)}.")
+    rows = [
+        (
+            str(row.rank or "-"),
+            f"{row.owner}/{row.bot} v{row.version}",
+            "" if row.rating is None or row.high is None else with_margin(row.rating, row.high),
+            f"{row.tables:,}",
+            f"{row.tie_break_tables:,}",
+            f"unranked: {row.unranked_because}"
+            if row.unranked_because
+            else "too close to the next to call" * row.level_with_next,
+        )
+        for row in season.rows
+    ]
+    if rows:
+        print_table(("rank", "entry", "rating", "tables", "tie-breaks", ""), rows, "><>>><")
 
 
 @app.command()

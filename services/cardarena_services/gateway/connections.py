@@ -20,7 +20,7 @@ from cardarena_services.features.bots.presence import RENEW_SECONDS
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus
 from cardarena_services.features.ratings.models import Ranking, Rating
 from cardarena_services.features.refusals import Forbidden, NotNow, Unauthenticated
-from cardarena_services.features.seasons.lifecycle import versions_in_finals
+from cardarena_services.features.seasons.entries import versions_in_finals
 from cardarena_services.gateway.calls import Transactions, Unavailable
 from cardarena_services.gateway.connection import Connection
 from cardarena_services.gateway.timing import AwakeClock

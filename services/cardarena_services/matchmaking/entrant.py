@@ -1,8 +1,7 @@
 """What Matchmaking knows of a version that could play."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from cardarena_services.features.bots.models import BotKind
 
@@ -20,15 +19,14 @@ class Entrant:
     """What a table of its play costs, or None before it has played."""
     searches: bool = False
     anchor: bool = False
-    rating: float = 1500.0
     deviation: float = UNKNOWN_DEVIATION
+    """In Elo, or on a ladder that ranks by score, as much as its tables would leave."""
+    provisional: bool = False
     rated_tables: int = 0
     gain: float = 0.0
-    rival_gains: Mapping[int, float] = field(default_factory=dict)
     """What its games would teach, as the Rating service reckons it."""
     budget_seconds: float = math.inf
     """The most play that it gets for its own rating's sake."""
-    finalist: bool = False
     idle_seconds: float = 0.0
     """Since its last match ended."""
     used_seconds: float = 0.0

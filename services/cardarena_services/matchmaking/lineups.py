@@ -1,69 +1,79 @@
-"""Who should play whom: the most information for each second of play. No database, no clock."""
+"""Who should play, and against whom. No database, no clock."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from random import Random
 
-from cardarena.ranking.scale import ELO_PER_LOGIT
+from cardarena.ranking.evidence import Lineup
+from cardarena.ranking.final import SOLO_ENTRANTS
 from cardarena_services.features.bots.models import BotKind
 from cardarena_services.matchmaking.entrant import Entrant
 
 SETTLED_DEVIATION = 5.0
 SETTLED_TABLES = 10_000
-"""For a bot so far from all others that its interval hardly narrows."""
-SOLO_ENTRANTS = 3
+"""For a bot whose interval hardly narrows, being far from all others or unable to meet them."""
 
 _SLOW_TABLE_SECONDS = 0.25
 _PATIENCE_SECONDS = 300.0
-_GREED = 8
-"""Opponents are drawn by their worth to this power: mostly the best, but not always the same."""
+_LINEUPS_DRAWN = 12
+
+TablesPlayed = Callable[[Sequence[Lineup]], Mapping[Lineup, int]]
+"""How many tables each of these lineups has had, if any."""
 
 
 def is_settled(entrant: Entrant) -> bool:
     asked_to_play = entrant.just_connected or entrant.tables_left is not None
-    if asked_to_play or entrant.finalist or not entrant.rated_tables:
+    if asked_to_play or not entrant.rated_tables:
         return False
     if entrant.rated_tables * entrant.cost >= entrant.budget_seconds:
         return True
-    return entrant.deviation <= SETTLED_DEVIATION or entrant.rated_tables >= SETTLED_TABLES
+    known = entrant.deviation <= SETTLED_DEVIATION or entrant.rated_tables >= SETTLED_TABLES
+    return known and not entrant.provisional
 
 
-def urgency(entrant: Entrant) -> tuple[int, float]:
+def urgency(entrant: Entrant) -> tuple[bool, float]:
     """Higher plays sooner: new versions, then whoever teaches most for a second of play."""
     if not entrant.rated_tables:
-        return 2, 1 / entrant.cost
+        return True, 1 / entrant.cost
     # Waiting counts too, so that everyone gets games.
     patience = 1 + (entrant.idle_seconds / _PATIENCE_SECONDS) ** 4
-    return int(entrant.finalist), max(entrant.gain, 1e-9) * patience / entrant.cost
+    return False, max(entrant.gain, 1e-12) * patience / entrant.cost
 
 
 def choose_lineup(
-    focus: Entrant, pool: Sequence[Entrant], seats: int, rng: Random
+    focus: Entrant, pool: Sequence[Entrant], seats: int, rng: Random, tables_played: TablesPlayed
 ) -> list[Entrant]:
-    """No owner but the house holds two seats. The anchor fills any that are left."""
+    """Of a few lineups drawn at random, the one that is furthest behind in the round robin.
+
+    No owner but the house holds two seats. The anchor fills any that are left.
+    """
     anchor = next(each for each in pool if each.anchor)
-    rivals = [each for each in pool if each is not focus and _may_join(focus, each)]
-    lineup = [focus]
-    while len(lineup) < (seats if seats > 1 else SOLO_ENTRANTS):
-        owners = {each.owner_id for each in lineup}
-        open_to = [
-            each
-            for each in rivals
-            if each not in lineup and (each.house or each.owner_id not in owners)
-        ]
-        if not open_to and seats == 1:
-            break
-        if not open_to or (anchor in open_to and not focus.rated_tables):
-            lineup.append(anchor)
-            continue
-        seconds = sum(each.cost for each in lineup)
-        worths = [
-            sum(_gain(seated, each) for seated in lineup) / (seconds + each.cost)
-            for each in open_to
-        ]
-        best = max(worths)
-        lineup += rng.choices(open_to, [(worth / best) ** _GREED for worth in worths])
-    return lineup
+    seated = [focus] if focus.rated_tables or focus.anchor else [focus, anchor]
+    by_owner: dict[Hashable, list[Entrant]] = defaultdict(list)
+    for each in pool:
+        if _owner(each) not in map(_owner, seated) and _may_join(focus, each):
+            by_owner[_owner(each)].append(each)
+    rivals = min((seats if seats > 1 else SOLO_ENTRANTS) - len(seated), len(by_owner))
+    seated += [anchor] * (seats - len(seated) - rivals)
+    drawn = {}
+    for _ in range(_LINEUPS_DRAWN):
+        lineup = seated + [rng.choice(own) for own in rng.sample(list(by_owner.values()), rivals)]
+        drawn[tuple(sorted(each.version_id for each in lineup))] = lineup
+    played = tables_played(list(drawn))
+
+    def lead(ids: Lineup) -> tuple[float, bool]:
+        """An owner's bots share one seat's games, and a costly lineup is due fewer."""
+        lineup = drawn[ids]
+        sharing = math.prod(len(by_owner[_owner(each)]) for each in lineup[len(seated) :])
+        cost = math.sqrt(sum(each.cost for each in lineup))
+        return played.get(ids, 0) * sharing * cost, not all(e.house or e.free for e in lineup)
+
+    return drawn[min(drawn, key=lead)]
+
+
+def _owner(entrant: Entrant) -> Hashable:
+    return entrant if entrant.house else entrant.owner_id
 
 
 def _may_join(focus: Entrant, rival: Entrant) -> bool:
@@ -76,21 +86,4 @@ def _may_join(focus: Entrant, rival: Entrant) -> bool:
     if focus.house or focus.table_seconds is None or rival.table_seconds is None:
         return False
     held_up = focus.cost > max(_SLOW_TABLE_SECONDS, 2 * rival.cost)
-    return not held_up or (rival.kind == BotKind.HOSTED and is_settled(rival)) or rival.finalist
-
-
-def _gain(first: Entrant, second: Entrant) -> float:
-    if not (first.rated_tables and second.rated_tables):
-        return 1e6 if not second.rated_tables else 1e3 * _closeness(first, second)
-    return _share(first, second) + _share(second, first)
-
-
-def _share(own: Entrant, rival: Entrant) -> float:
-    # A rival that it does not list is worth no more than the least that it does.
-    least = min([own.gain, *own.rival_gains.values()]) * _closeness(own, rival)
-    return max(own.rival_gains.get(rival.version_id, least), 1e-9)
-
-
-def _closeness(first: Entrant, second: Entrant) -> float:
-    """A game tells less the more one-sided it is."""
-    return 1 / math.cosh((first.rating - second.rating) / ELO_PER_LOGIT / 2) ** 2
+    return not held_up or (rival.kind == BotKind.HOSTED and is_settled(rival))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
+from cardarena_services.features.matches.models import Purpose
 from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.lineups import choose_lineup, is_settled, urgency
 from cardarena_services.matchmaking.pool import Pool
@@ -34,9 +35,9 @@ def plan(pools: Sequence[Pool], room: Room, match_seconds: float, rng: Random) -
     settled = sum(is_settled(each) for each, _ in everyone)
 
     def wants_match(focus: Entrant, pool: Pool) -> bool:
-        if not focus.free or pool.tables_left == 0 or (pool.final and not focus.finalist):
+        if not focus.free:
             return False
-        has_room = room.house > 0 if focus.house else _has_place(focus, pool, room)
+        has_room = room.house > 0 if focus.house else _has_place(focus, room)
         rest_seconds = max(_TRICKLE_SECONDS, FEW_TABLES * focus.cost / _TRICKLE_SHARE)
         return has_room and (not is_settled(focus) or focus.idle_seconds > settled * rest_seconds)
 
@@ -49,12 +50,12 @@ def plan(pools: Sequence[Pool], room: Room, match_seconds: float, rng: Random) -
     )
     claims: Counter[int] = Counter()
 
-    def turn(pair: tuple[Entrant, Pool]) -> tuple[bool, bool, float]:
+    def turn(pair: tuple[Entrant, Pool]) -> tuple[bool, float]:
         """An owner's further bots queue as if each before them had already had its match."""
-        focus, pool = pair
+        focus, _ = pair
         ahead = 0 if focus.house else claims[focus.owner_id]
         claims[focus.owner_id] += 1
-        return not pool.final, is_settled(focus), focus.used_seconds + ahead * match_seconds
+        return is_settled(focus), focus.used_seconds + ahead * match_seconds
 
     waiting = sorted(by_urgency, key=turn)
     # Each round gives a bot one match, so one that can play several takes only spare slots.
@@ -68,37 +69,36 @@ def plan(pools: Sequence[Pool], room: Room, match_seconds: float, rng: Random) -
         waiting = paired
 
 
-def _has_place(entrant: Entrant, pool: Pool, room: Room) -> bool:
-    return entrant.house or room.has_place(pool.purpose, entrant.owner_id, hosted=entrant.hosted)
+def _has_place(entrant: Entrant, room: Room) -> bool:
+    return entrant.house or room.has_place(Purpose.LADDER, entrant.owner_id, hosted=entrant.hosted)
 
 
 def _lineup(
     focus: Entrant, pool: Pool, room: Room, match_seconds: float, rng: Random
 ) -> list[Entrant]:
-    """Empty if it should wait a little for a telling rival who is in another match.
+    """Empty if it should wait a little for a rival whom it is due to meet, who is in a match.
 
     Otherwise each bot would be off again the moment that its match ended, and rivals would
     meet only by chance. One whose own rating is still rough learns enough from anyone.
     """
-    rivals = [
-        each for each in pool.active if each.tables_left != 0 and _has_place(each, pool, room)
-    ]
-    patient = focus.finalist or focus.deviation <= _ROUGH_DEVIATION
+    rivals = [each for each in pool.active if each.tables_left != 0 and _has_place(each, room)]
+    patient = focus.deviation <= _ROUGH_DEVIATION
     if not patient or focus.idle_seconds > _MATCHES_WAITED * match_seconds:
         rivals = [each for each in rivals if each.house or each.free]
-    lineup = choose_lineup(focus, rivals, pool.ladder.seats, rng)
+    lineup = choose_lineup(focus, rivals, pool.ladder.seats, rng, pool.tables_played)
     return lineup if all(each.house or each.free for each in lineup) else []
 
 
 def _pair(lineup: list[Entrant], pool: Pool, room: Room, match_seconds: float) -> Pairing:
     tables = match_size(lineup, pool.ladder.seats, match_seconds)
-    if pool.tables_left is not None:
-        tables = min(tables, pool.tables_left)
-        pool.tables_left -= tables
+    take_places(room, Purpose.LADDER, lineup, tables)
+    return Pairing(pool, lineup, tables)
+
+
+def take_places(room: Room, purpose: Purpose, lineup: Sequence[Entrant], tables: int) -> None:
     owner_ids = [each.owner_id for each in lineup if not each.house]
-    room.take(pool.purpose, owner_ids, hosted=any(each.hosted for each in lineup))
+    room.take(purpose, owner_ids, hosted=any(each.hosted for each in lineup))
     for entrant in set(lineup):
         entrant.open_matches += 1
         if entrant.tables_left is not None:
             entrant.tables_left -= tables
-    return Pairing(pool, lineup, tables)

@@ -3,11 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 
 from sqlmodel import Session, and_, col, not_, select
 
-from cardarena.house import ANCHOR, PREFIX, house_bot
+from cardarena.house import PREFIX, house_bot
 from cardarena.v1.rating_pb2 import VersionRating
 from cardarena_services.db.database import now
 from cardarena_services.features.accounts.models import Owner
@@ -24,32 +25,27 @@ from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import MatchStatus, Purpose
 from cardarena_services.features.matches.queueing import OpenMatch, resting_versions
 from cardarena_services.features.ratings.models import Ranking
-from cardarena_services.features.seasons.lifecycle import contesting_versions
-from cardarena_services.features.seasons.models import Season
+from cardarena_services.features.ratings.totals import tables_played
+from cardarena_services.features.seasons.entries import versions_in_finals
 from cardarena_services.matchmaking.entrant import Entrant
+from cardarena_services.matchmaking.lineups import TablesPlayed
 
 _CARRYING_SECONDS_A_TURN = 40e-6
 """The referee's and the worker's own work, which a bot's clock does not show."""
+_TABLE_DEVIATION_ELO = 350.0
 
 
 @dataclass
 class Pool:
-    """The entrants for one ranking."""
+    """The entrants of one ladder."""
 
     ladder: Ladder
     ranking_id: int
     active: list[Entrant] = field(default_factory=list)
     on_trial: list[Entrant] = field(default_factory=list)
-    tables_left: int | None = None
-    """Of a final's budget. None for a ladder's running ranking."""
-
-    @property
-    def final(self) -> bool:
-        return self.tables_left is not None
-
-    @property
-    def purpose(self) -> Purpose:
-        return Purpose.FINAL if self.final else Purpose.LADDER
+    finalists: list[Entrant] = field(default_factory=list)
+    """They leave the running ranking until their final ends."""
+    tables_played: TablesPlayed = lambda lineups: {}
 
     @property
     def anchor(self) -> Entrant:
@@ -61,20 +57,17 @@ def read_pools(
     ladders: Sequence[Ladder],
     under_way: list[OpenMatch],
     ratings: Mapping[int, Mapping[int, VersionRating]],
-    finals: Mapping[int, int],
     *,
     hosting: bool = True,
     house_seconds: float = math.inf,
 ) -> list[Pool]:
-    """`ratings` goes by ranking, then by version, and `finals` gives seasons' tables left.
-
-    A finalist leaves the running ranking until its final ends. Hosted bots are left out
-    while no Runner is `hosting`.
-    """
+    """`ratings` goes by ranking, then by version. Hosted bots need a Runner that is `hosting`."""
     running = select(Ranking.ladder_id, Ranking.id).where(not_(col(Ranking.final)))
     ranking_ids = dict(session.exec(running).all())
     pools = {each.id: Pool(each, ranking_ids[each.id]) for each in ladders}
-    final_pools, finalists = _read_finals(session, pools, finals)
+    for pool in pools.values():
+        pool.tables_played = partial(tables_played, session, pool.ranking_id)
+    finalists = versions_in_finals(session)
     playing = Counter(version for each in under_way for version in set(each.version_ids))
     challenges = (each for each in under_way if each.match.purpose == Purpose.CHALLENGE)
     challenged = Counter(version for each in challenges for version in set(each.version_ids[1:]))
@@ -104,40 +97,26 @@ def read_pools(
         entrant.open_matches = playing[version.id] - entrant.hosted * challenged[version.id]
         entrant.budget_seconds = house_seconds if entrant.house else math.inf
         entrant.resting = version.id in resting
-        entrant.finalist = version.id in finalists
         if connected:
             _add_presence(entrant, version, presence, promised[version.id])
-        if entrant.anchor and ladder.id in final_pools:
-            _enter(final_pools[ladder.id], replace(entrant), ratings)
-        home = (final_pools if entrant.finalist else pools)[ladder.id]
-        if version.status == VersionStatus.TRIAL and not entrant.finalist:
+        home = pools[ladder.id]
+        if version.id in finalists:
+            home.finalists.append(entrant)
+        elif version.status == VersionStatus.TRIAL:
             home.on_trial.append(entrant)
         else:
             _enter(home, entrant, ratings)
-    return [*pools.values(), *final_pools.values()]
-
-
-def _read_finals(
-    session: Session, pools: Mapping[int, Pool], finals: Mapping[int, int]
-) -> tuple[dict[int, Pool], set[int]]:
-    """An empty pool for each final, by ladder, and the ids of all the finalists."""
-    final_pools, finalists = {}, set[int]()
-    for season_id, tables_left in finals.items():
-        season = session.get_one(Season, season_id)
-        if season.ladder_id in pools and season.ranking_id is not None:
-            ladder = pools[season.ladder_id].ladder
-            final_pools[ladder.id] = Pool(ladder, season.ranking_id, tables_left=tables_left)
-            finalists.update(contesting_versions(session, season))
-    return final_pools, finalists
+    return list(pools.values())
 
 
 def _enter(
     home: Pool, entrant: Entrant, ratings: Mapping[int, Mapping[int, VersionRating]]
 ) -> None:
     if rated := ratings.get(home.ranking_id, {}).get(entrant.version_id):
-        entrant.rating, entrant.deviation = rated.rating, rated.deviation
-        entrant.rated_tables = rated.tables
-        entrant.gain, entrant.rival_gains = rated.gain, rated.rival_gains
+        by_tables = _TABLE_DEVIATION_ELO / math.sqrt(rated.tables)
+        entrant.deviation = by_tables if home.ladder.by_score else rated.deviation
+        entrant.rated_tables, entrant.gain = rated.tables, rated.gain
+        entrant.provisional = rated.provisional
     home.active.append(entrant)
 
 
@@ -154,7 +133,7 @@ def _entrant(ladder: Ladder, bot: Bot, version: BotVersion) -> Entrant:
         kind=version.kind,
         table_seconds=table_seconds,
         searches=house_name is not None and house_bot(ladder.game, house_name).searches,
-        anchor=house_name == ANCHOR,
+        anchor=house_name == ladder.anchor,
         idle_seconds=(now() - (version.last_played_at or version.created_at)).total_seconds(),
         max_tables=version.max_tables,
         accepts_challenges=version.accepts_challenges,

@@ -50,6 +50,6 @@ class Room:
             most_hosted = max(1, most_hosted - self._hosted[Purpose.FINAL])
             if self._open_of[purpose, owner_id] >= max(1, (self._network - 3 * each_kept) // 2):
                 return False
-            if hosted and self._hosted_of[purpose, owner_id] >= max(1, self._hosted_matches // 2):
-                return False
+        if hosted and self._hosted_of[purpose, owner_id] >= max(1, self._hosted_matches // 2):
+            return False
         return not hosted or self._hosted[purpose] < most_hosted

@@ -8,28 +8,30 @@ from random import Random
 import grpc
 from sqlmodel import Session, select
 
+from cardarena.ranking.final import SOLO_ENTRANTS
 from cardarena.streams import bearer
 from cardarena.v1.rating_pb2 import GetRatingsRequest, VersionRating
 from cardarena.v1.rating_pb2_grpc import RatingServiceStub
 from cardarena_services.db.database import Database, take_lock
 from cardarena_services.features.accounts.quotas import check_one_challenge, forget_lapsed_uses
 from cardarena_services.features.bots.models import BotKind
-from cardarena_services.features.ladders.models import Rules
 from cardarena_services.features.matches import leases
-from cardarena_services.features.matches.models import Match, MatchStatus, Purpose, Queue
-from cardarena_services.features.matches.queueing import OpenMatch, add_match, open_matches
+from cardarena_services.features.matches.models import MatchStatus, Purpose, Queue
+from cardarena_services.features.matches.queueing import OpenMatch, open_matches
 from cardarena_services.features.matches.workers import forget_lapsed_workers, worker_slots
 from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.refusals import NotNow
-from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK, advance_seasons
+from cardarena_services.features.seasons.final import advance_seasons
+from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK
 from cardarena_services.matchmaking.entrant import Entrant
+from cardarena_services.matchmaking.finals import queue_finals
 from cardarena_services.matchmaking.gauges import Gauges
-from cardarena_services.matchmaking.lineups import SOLO_ENTRANTS
 from cardarena_services.matchmaking.planner import plan
 from cardarena_services.matchmaking.playable import PlayableLadders
 from cardarena_services.matchmaking.pool import Pool, read_pools
+from cardarena_services.matchmaking.queueing import queue_match
 from cardarena_services.matchmaking.room import Room
-from cardarena_services.matchmaking.sizing import can_rotate, match_size
+from cardarena_services.matchmaking.sizing import match_size
 from cardarena_services.matchmaking.usage import Usage
 from cardarena_services.runtime import metrics
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
@@ -62,13 +64,14 @@ class Scheduler:
             forget_lapsed_workers(session)
             forget_lapsed_uses(session)
             slots = worker_slots(session)
+            ladders = self._ladders.read(session)
+            unplayed = advance_seasons(session, ladders)
             under_way = open_matches(session)
             pools = read_pools(
                 session,
-                self._ladders.read(session),
+                ladders,
                 under_way,
                 self._ratings,
-                advance_seasons(session),
                 hosting=not runner.refusal,
                 house_seconds=self._settings.house_seconds,
             )
@@ -77,10 +80,11 @@ class Scheduler:
             room = Room(slots, self._settings.hosted_matches)
             held_back = _fill_with_open_matches(room, pools, under_way)
             _queue_trials(session, pools, room)
+            queue_finals(session, pools, unplayed, room)
             if not self._usage.house_may_play:
                 room.house = 0
             for each in plan(pools, room, self._settings.match_seconds, self._rng):
-                _queue(session, each.pool, each.lineup, each.tables, each.pool.purpose)
+                queue_match(session, each.pool, each.lineup, each.tables, Purpose.LADDER)
             self._usage.begin(open_matches(session))
             due = leases.sweep(session, held_back)
         # Only after the commit, or a worker could miss the row.
@@ -93,8 +97,8 @@ class Scheduler:
         with self._database.writing() as session:
             take_lock(session, SCHEDULING_LOCK)
             ladders = self._ladders.read(session)
-            for pool in read_pools(session, ladders, open_matches(session), self._ratings, {}):
-                by_id = {entrant.version_id: entrant for entrant in pool.active}
+            for pool in read_pools(session, ladders, open_matches(session), self._ratings):
+                by_id = {entrant.version_id: entrant for entrant in (*pool.active, *pool.finalists)}
                 if version_ids and all(version in by_id for version in version_ids):
                     lineup = [by_id[version] for version in version_ids]
                     _check_challenge(pool, lineup)
@@ -102,7 +106,7 @@ class Scheduler:
                     lineup += [pool.anchor] * (pool.ladder.seats - len(lineup))
                     size = match_size(lineup, pool.ladder.seats, self._settings.match_seconds)
                     tables = min(most_tables or size, size)
-                    return _queue(session, pool, lineup, tables, Purpose.CHALLENGE).id
+                    return queue_match(session, pool, lineup, tables, Purpose.CHALLENGE).id
         raise NotNow("those bots are not all active and online on one ladder")
 
     def _learn_ratings(self) -> None:
@@ -139,7 +143,7 @@ def _queue_trials(session: Session, pools: Sequence[Pool], room: Room) -> None:
             room.take(Purpose.TRIAL, [entrant.owner_id], hosted=True)
             seats = pool.ladder.seats
             lineup = [entrant] + [pool.anchor] * max(1, seats - 1)
-            _queue(session, pool, lineup, _TRIAL_DEALS * seats, Purpose.TRIAL)
+            queue_match(session, pool, lineup, _TRIAL_DEALS * seats, Purpose.TRIAL)
 
 
 def _fill_with_open_matches(
@@ -149,7 +153,7 @@ def _fill_with_open_matches(
     places = {
         each.version_id: each.max_matches
         for pool in pools
-        for each in pool.active
+        for each in (*pool.active, *pool.finalists)
         if each.kind == BotKind.CONNECTED
     }
 
@@ -183,19 +187,3 @@ def _check_challenge(pool: Pool, lineup: Sequence[Entrant]) -> None:
         raise NotNow("a bot cannot play against itself")
     if any(not each.accepts_challenges or each.tables_left == 0 for each in outsiders):
         raise NotNow("a connected bot takes challenges only if it connects with --challenges")
-
-
-def _queue(
-    session: Session, pool: Pool, lineup: Sequence[Entrant], tables: int, purpose: Purpose
-) -> Match:
-    match = Match(
-        **pool.ladder.model_dump(include=set(Rules.model_fields)),
-        ladder_id=pool.ladder.id,
-        ranking_id=pool.ranking_id if purpose in (Purpose.LADDER, Purpose.FINAL) else None,
-        purpose=purpose,
-        queue=Queue.HOUSE if all(each.house for each in lineup) else Queue.NETWORK,
-        tables=tables,
-        rotated=can_rotate(lineup),
-    )
-    add_match(session, match, [each.version_id for each in lineup])
-    return match

@@ -40,5 +40,11 @@ def match_size(lineup: Sequence[Entrant], seats: int, match_seconds: float) -> i
         tables = min(tables, FEW_TABLES)
     # The scatter that intervals rest on is measured between a match's deals, so it needs two.
     tables = max(2 * seats, tables - tables % seats)
+    return within_limits(lineup, seats, tables)
+
+
+def within_limits(lineup: Sequence[Entrant], seats: int, tables: int) -> int:
+    """As many of `tables` as every bot can take in one match."""
+    legs = seats if can_rotate(lineup) else 1
     limits = [each.max_tables * legs or tables for each in lineup]
     return min(tables, *limits, *(each.tables_left or tables for each in lineup))

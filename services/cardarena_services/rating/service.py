@@ -8,6 +8,7 @@ from cardarena.v1.rating_pb2 import GetRatingsRequest, GetRatingsResponse
 from cardarena.v1.rating_pb2_grpc import RatingServiceServicer, add_RatingServiceServicer_to_server
 from cardarena_services.db.database import Database
 from cardarena_services.db.schema import open_database
+from cardarena_services.features.bots.models import LISTED, BotVersion
 from cardarena_services.features.ratings.models import Ranking, Rating
 from cardarena_services.features.ratings.refit import Refitter
 from cardarena_services.runtime.periodic import Periodic
@@ -31,7 +32,9 @@ class RatingService(RatingServiceServicer):
         self._refitter.refit(request.ranking_id)
         with self._database.reading() as session:
             ranking = session.get_one(Ranking, request.ranking_id)
-            ratings = select(Rating).where(Rating.ranking_id == ranking.id)
+            ratings = select(Rating).join(BotVersion).where(Rating.ranking_id == ranking.id)
+            if not ranking.final:
+                ratings = ratings.where(col(BotVersion.status).in_(LISTED))
             response = GetRatingsResponse(revision=ranking.fitted_revision)
             for row in session.exec(ratings.order_by(col(Rating.rating).desc())):
                 response.ratings.add(
@@ -41,7 +44,6 @@ class RatingService(RatingServiceServicer):
                     tables=row.tables,
                     provisional=row.provisional,
                     gain=row.gain,
-                    rival_gains={int(rival): gain for rival, gain in row.rival_gains.items()},
                 )
         if ranking.fitted_at:
             response.fitted_at.FromDatetime(ranking.fitted_at)

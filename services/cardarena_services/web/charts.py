@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from cardarena_services.features.bots.shapes import Version
-from cardarena_services.web.shapes import Point, SeasonStanding
+from cardarena_services.features.seasons.shapes import SeasonStanding
+from cardarena_services.web.shapes import Point
 
 _FURTHEST_END = 120
 """How far an interval may stretch a scale, so that one new bot does not squash the rest."""
@@ -20,12 +21,12 @@ class Scale:
     def at(self, value: float) -> float:
         return round(min(max((value - self.low) / (self.high - self.low), 0), 1) * 100, 2)
 
-    def ticks(self, most: int = 5) -> list[int]:
+    def ticks(self, most: int = 5) -> list[float]:
         """Round numbers, clear of both ends."""
         rough = (self.high - self.low) / most
         power = 10 ** math.floor(math.log10(rough))
         step = next(power * each for each in (1, 2, 5, 10) if power * each >= rough)
-        every = range(math.ceil(self.low / step) * step, math.ceil(self.high), step)
+        every = [step * at for at in range(math.ceil(self.low / step), math.ceil(self.high / step))]
         return [tick for tick in every if 4 < self.at(tick) < 96]
 
 
@@ -45,14 +46,16 @@ class Chart:
 
 
 def rating_scale(rows: Sequence[Version | SeasonStanding | Point]) -> Scale:
+    ratings = [row.rating for row in rows if row.rating is not None] or [1500]
+    reach = max(_FURTHEST_END, (max(ratings) - min(ratings)) / 4)
     ends = [
-        min(max(end, row.rating - _FURTHEST_END), row.rating + _FURTHEST_END)
+        min(max(end, row.rating - reach), row.rating + reach)
         for row in rows
         for end in (row.low, row.high)
         if row.rating is not None and end is not None
     ]
-    low, high = min(ends, default=1500), max(ends, default=1500)
-    margin = max((high - low) * 0.05, 10)
+    low, high = min(ends or ratings), max(ends or ratings)
+    margin = (high - low) * 0.05 if high - low > 1e-6 else 10
     return Scale(low - margin, high + margin)
 
 

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cardarena.games import game_type
 from cardarena.kit.art import STYLES
+from cardarena.ranking.scale import figures
 from cardarena.text import brief_time, counted
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.shapes import Named
@@ -69,8 +70,11 @@ _templates.filters.update(
     ordinal=ordinal,
     counted=counted,
     brief_time=brief_time,
+    tick=lambda number: f"{number:z.10g}",
     whole=lambda number: f"{number:.0f}",
     grouped=lambda number: f"{number:,}",
     sentence=lambda text: text[:1].upper() + text[1:],
 )
-_templates.globals.update(bot_url=bot_url, card_url=card_url, game_type=game_type, charts=charts)
+_templates.globals.update(
+    figures=figures, bot_url=bot_url, card_url=card_url, game_type=game_type, charts=charts
+)

@@ -7,7 +7,7 @@ from typing import Any, Generic, Self, TypeVar
 from pydantic import BaseModel, Field
 
 from cardarena_services.features.bots.shapes import Named, Version
-from cardarena_services.features.seasons.models import SeasonStatus
+from cardarena_services.features.ratings.shapes import Score
 from cardarena_services.features.shapes import Shape
 
 RowT = TypeVar("RowT")
@@ -29,7 +29,7 @@ class Page(BaseModel, Generic[RowT]):
 
 class Standing(Version):
     rank: int | None
-    """Null for a version that is no longer listed."""
+    """Provisional versions come after the rest. Null for one that is no longer listed."""
 
 
 class LadderFacts(Shape):
@@ -43,6 +43,14 @@ class LadderFacts(Shape):
     increment_seconds: float
     hosted_only: bool
     paused: bool
+    rank_by: str
+    """`place` or `score`."""
+    unit: str
+    """Of its ratings: `elo`, or the game's own when it ranks by score."""
+    low_score_wins: bool
+    """Whether its ratings are scores negated, so that higher is still better."""
+    anchor: str
+    """The house bot that fills empty seats, and is at 1500 on an Elo scale."""
 
 
 class Standings(Page[Standing]):
@@ -53,42 +61,8 @@ class Standings(Page[Standing]):
     """Whether newer results are waiting on a fit that is over a minute old."""
 
 
-class Score(Shape):
-    games: int
-    share: float
-    """How often it finished ahead, a tie counting a half."""
-
-
-class HeadToHead(Shape):
-    bots: list[Named]
-    scores: list[list[Score | None]]
-    """`scores[i][j]` is how `bots[i]` has done against `bots[j]`. Null if they have not met."""
-
-
 class Opponent(Named, Score):
     pass
-
-
-class SeasonFacts(Shape):
-    name: str
-    status: SeasonStatus
-    opened_at: datetime
-    closes_at: datetime | None
-    closed_at: datetime | None
-    order_settled: bool
-
-
-class SeasonStanding(Named):
-    rank: int | None
-    rating: float | None
-    low: float | None
-    high: float | None
-    tables: int
-    beats_next: float | None
-
-
-class SeasonResult(SeasonFacts):
-    rows: list[SeasonStanding]
 
 
 class Point(Shape):

@@ -18,6 +18,7 @@ from cardarena.cli.options import (
     GameOptions,
     Increment,
     Jobs,
+    RankedBy,
     Seed,
     chosen_clock,
     chosen_game,
@@ -27,6 +28,7 @@ from cardarena.cli.output import print_faults, print_json, print_table, table_pr
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.games import game_type
 from cardarena.kit.chance import secret_from
+from cardarena.ranking.scale import with_margin
 from cardarena.text import brief_time, counted
 
 if TYPE_CHECKING:
@@ -40,6 +42,7 @@ def match(
     tables: Annotated[int, typer.Option(min=1, max=MAX_TABLES, help="How many to play.")] = 300,
     seed: Seed = None,
     options: GameOptions = None,
+    rank_by: RankedBy = None,
     replays: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save each table's replay here.")
     ] = None,
@@ -61,6 +64,7 @@ def match(
     # A game of one seat takes any number of bots.
     solo = game_type(game_name).seat_range[-1] == 1
     game = chosen_game(game_name, 1 if solo else len(bots), options)
+    tally = Tally(game, bots, rank_by)
     sources = [find_bot(bot) for bot in bots]
     seed, clock = chosen_seed(seed), chosen_clock(bank, increment)
     if not debug and any(map(has_breakpoint, sources)):
@@ -69,7 +73,6 @@ def match(
     if replays is not None:
         _make_folder(replays)
     local = LocalMatch(game, sources, tables, secret_from(seed), None if debug else clock)
-    tally = Tally(bots)
     began = time.monotonic()
     with (
         table_progress(tables, show=not debug) as advance,
@@ -84,12 +87,25 @@ def match(
     seconds = time.monotonic() - began
     reports = tally.reports()
     if as_json:
-        totals = {"tables": tally.tables, "turns": tally.turns, "seconds": seconds, "seed": seed}
+        totals: dict[str, object] = {
+            "tables": tally.tables,
+            "turns": tally.turns,
+            "seconds": seconds,
+            "seed": seed,
+        }
+        totals |= {"rank_by": tally.rank_by, "unit": tally.unit}
         print_json({"game": game.name, **totals, "bots": [asdict(report) for report in reports]})
     else:
         played = f"{counted(tally.tables, 'table')}, {counted(tally.turns, 'turn')}"
         print(f"{game}: {played} in {seconds:.1f} s (--seed {seed})\n")
         _print_reports(reports)
+        if tally.rank_by == "score":
+            scale = f"is the mean {tally.unit} at a table{', negated' * game.low_score_wins}"
+            scale += f", a forfeit counting as {game.forfeit_score} at best"
+        else:
+            fixed = "the bots' mean" if tally.anchor is None else bots[tally.anchor]
+            scale = f"is in Elo, with {fixed} at 1500"
+        print(f"\n± is the 95% interval. The rating {scale}.")
     for report in reports:
         print_faults(report.bot, report.fault_reasons)
 
@@ -112,6 +128,7 @@ def _print_reports(reports: "list[BotReport]") -> None:
     rows = [
         (
             report.bot,
+            with_margin(report.rating, report.high),
             f"{report.mean_place:.2f}{_margin(report.place_margin, '.2f')}",
             f"{report.win_rate:.1%}{_margin(report.win_margin, '.1%')}",
             f"{report.mean_score:,.1f}",
@@ -120,8 +137,9 @@ def _print_reports(reports: "list[BotReport]") -> None:
         )
         for report in reports
     ]
-    print_table(("bot", "mean place", "wins", "score", "per turn", "faults"), rows, "<>>>>>")
-    print("\n± is the 95% interval.")
+    print_table(
+        ("bot", "rating", "mean place", "wins", "score", "per turn", "faults"), rows, "<>>>>>>"
+    )
 
 
 def _margin(margin: float | None, style: str) -> str:

@@ -9,6 +9,7 @@ import typer
 
 from cardarena.errors import BadInput
 from cardarena.games import game_type
+from cardarena.kit.game import RankBy
 
 if TYPE_CHECKING:
     from cardarena.kit.game import Game
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 MAX_TABLES = 10_000_000
 DEFAULT_SERVER = "127.0.0.1:50051"
 BOT_HELP = "house:NAME, a Python file, a folder, or cmd:COMMAND."
+
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="See `cardarena games`.")]
 LadderName = Annotated[
@@ -31,6 +33,10 @@ Jobs = Annotated[int | None, typer.Option(min=1, max=256, help="Cores to use. De
 Bank = Annotated[float | None, typer.Option(min=0, max=86400, help="The clock's bank, in seconds.")]
 Increment = Annotated[
     float | None, typer.Option(min=0, max=3600, help="Seconds added for each turn.")
+]
+RankedBy = Annotated[
+    RankBy | None,
+    typer.Option("--rank-by", case_sensitive=False, help="Default: as the game says."),
 ]
 Partial = Annotated[
     bool, typer.Option("--partial", help="Allow missing cards, which count as collected.")

@@ -6,6 +6,7 @@ import typer
 
 from cardarena.cli.options import DEFAULT_SERVER, AsJson, Authority, ServerAddress
 from cardarena.cli.output import print_json, print_table
+from cardarena.ranking.scale import decimals
 from cardarena.text import counted, one_line, printable
 
 if TYPE_CHECKING:
@@ -96,8 +97,9 @@ def retire(
 def _row(bot: "Bot", version: "BotVersion") -> list[str]:
     standing, rated = version.standing, ["-", "-", "0"]
     if version.HasField("standing"):
-        interval = f"{standing.low:.0f} to {standing.high:.0f}"
-        rated = [f"{standing.rating:.0f}", interval, f"{standing.tables:,}"]
+        style = f"z.{decimals(standing.rating, standing.high)}f"
+        interval = f"{standing.low:{style}} to {standing.high:{style}}"
+        rated = [f"{standing.rating:{style}}", interval, f"{standing.tables:,}"]
     state = version.status
     if version.status == "active":
         where = "hosted" if version.kind == "hosted" else "online" if version.online else "offline"

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 
 from cardarena.match.spec import fault_name
+from cardarena.ranking.scale import with_margin
 from cardarena.text import counted, one_line
 from cardarena.v1.arena_pb2 import Standing, Welcome
 from cardarena.v1.play_pb2 import Fault
@@ -41,9 +42,8 @@ class ConnectionProgress:
         if standing is None:
             parts.append("no rating yet")
         else:
-            margin = (standing.high - standing.low) / 2
             note = ", provisional" if standing.provisional else ""
-            parts.append(f"rating {standing.rating:.0f} ± {margin:.0f}{note}")
+            parts.append(f"rating {with_margin(standing.rating, standing.high)}{note}")
         if self._forfeits:
             parts.append(f"{self._forfeits:,} forfeited")
         self._status = " · ".join(parts)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 
 from cardarena.house import ANCHOR, house_bot
 from cardarena.kit.game import Game
@@ -24,9 +24,17 @@ def final_places(
     ]
 
 
-def ranked_scores(
-    game: Game[Any, Any], scores: Sequence[int], forfeited: Collection[int]
-) -> list[int]:
+class Scoring(Protocol):
+    """A game, or whatever has kept these two of its facts."""
+
+    @property
+    def forfeit_score(self) -> int | None: ...
+
+    @property
+    def low_score_wins(self) -> bool: ...
+
+
+def ranked_scores(game: Scoring, scores: Sequence[int], forfeited: Collection[int]) -> list[int]:
     """What a ranking by score counts, signed so that higher is better.
 
     A forfeit gets the worse of the game's penalty and what its stand-in went on to score.

@@ -1,16 +1,28 @@
-"""Boils a match down to totals for each pair of versions. They add up, in any order.
+"""Boils a match down to totals for its lineup. They add up, in any order.
 
-`games` and `first_wins` give the ratings. `spread` gives the intervals: it is
-minus the covariance of the two versions' pairwise wins, summed over groups of
-tables that share their luck. Wins sum to a constant, so these covariances also
-fix each version's variance. A group is a deal with all its rotations, or all the
+An entrant's result at a table is the share of its rivals that it finished ahead of, or its
+score. Totals give the ratings, and their scatter gives the intervals. Scatter is measured
+between groups of tables that share their luck: a deal with all its rotations, or all the
 tables lost to one timeout, crash or disconnect.
 """
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+Lineup = tuple[int, ...]
+"""Version ids in rising order. A house bot that fills seats is there more than once."""
+
+TABLES, TOTALS, SCATTER = 0, 1, slice(2, None)
+"""The rows of a lineup's sums, which have a column for each member. The scatter is the
+covariance of the totals."""
 
 
 @dataclass(frozen=True)
@@ -18,56 +30,89 @@ class Placing:
     """One table's result, by entrant."""
 
     luck: Hashable
-    """The same for tables that are not independent."""
+    """The same for tables that are not independent. None for all that a fault cut short."""
     places: Sequence[int]
+    scores: Sequence[float] | None = None
+    """Given only to rank by score. Higher is better."""
 
 
-@dataclass
-class PairEvidence:
-    games: int = 0
-    first_wins: float = 0.0
-    spread: float = 0.0
+@dataclass(frozen=True)
+class HeadToHead:
+    """How one version did against another with a higher id."""
+
+    games: int
+    first_wins: float
+    first_lead: float
+    """In score, where that ranks them."""
+    spread: float
+    """The variance of `first_lead` where scores rank them, and otherwise of `first_wins`."""
 
 
-Evidence = dict[tuple[int, int], PairEvidence]
-"""By version ids, the lower first. A version paired with itself counts its tables."""
+@dataclass(frozen=True)
+class Evidence:
+    lineup: Lineup
+    sums: Floats
+    pairs: dict[tuple[int, int], HeadToHead]
+    """A version paired with itself counts its tables."""
 
 
-def match_evidence(version_ids: Sequence[int], placings: Sequence[Placing]) -> Evidence:
-    """`version_ids` goes by entrant. A house bot may be there twice, and never plays itself."""
-    evidence: Evidence = defaultdict(PairEvidence)
-    for version in set(version_ids):
-        evidence[version, version].games = len(placings)
-    sizes: dict[Hashable, int] = defaultdict(int)
-    leads: dict[Hashable, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-    by_version = sorted(range(len(version_ids)), key=version_ids.__getitem__)
-    rivals = [(a, b) for a, b in combinations(by_version, 2) if version_ids[a] != version_ids[b]]
-    for placing in placings:
-        places, lead = placing.places, leads[placing.luck]
-        sizes[placing.luck] += 1
-        for a, b in rivals:
-            won = 0.5 if places[a] == places[b] else float(places[a] < places[b])
-            pair = evidence[version_ids[a], version_ids[b]]
-            pair.games += 1
-            pair.first_wins += won
-            lead[version_ids[a]] += won - 0.5
-            lead[version_ids[b]] -= won - 0.5
-    for scatter in _scatters(sorted(set(version_ids)), sizes, leads):
-        for first, second in combinations(scatter, 2):
-            evidence[first, second].spread -= scatter[first] * scatter[second]
-    return dict(evidence)
+def match_evidence(
+    version_ids: Sequence[int],
+    placings: Sequence[Placing],
+    counts_for: Collection[int] | None = None,
+) -> Evidence:
+    """`version_ids` goes by entrant. A match may count for only some of them."""
+    order = np.argsort(version_ids, kind="stable")
+    lineup = tuple(version_ids[at] for at in order)
+    places = np.array([placing.places for placing in placings])[:, order]
+    wins = (1 + np.sign(places[:, None, :] - places[:, :, None])) / 2
+    by_score = placings[0].scores is not None
+    if by_score:
+        results = np.array([placing.scores for placing in placings], dtype=np.float64)[:, order]
+        leads = results[:, :, None] - results[:, None, :]
+    else:
+        results, leads = (wins.sum(axis=2) - 0.5) / max(len(lineup) - 1, 1), 0 * wins
+    lucks = [placing.luck for placing in placings]
+    counted = np.array([counts_for is None or version in counts_for for version in lineup])
+    numbers = {luck: number for number, luck in enumerate(dict.fromkeys(lucks))}
+    groups, cut_short = np.array([numbers[luck] for luck in lucks]), numbers.get(None)
+    sizes = np.bincount(groups)
+
+    def by_group(values: Floats) -> Floats:
+        totals = np.zeros((len(sizes), *values.shape[1:]))
+        np.add.at(totals, groups, values)
+        return totals
+
+    sums = lineup_sums(by_group(results), sizes, cut_short) * counted
+    sums[SCATTER] *= counted[:, None]
+
+    met = [(a, b) for a, b in combinations(np.flatnonzero(counted), 2) if lineup[a] != lineup[b]]
+    spreads = (_strays(by_group(leads if by_score else wins), sizes, cut_short) ** 2).sum(axis=0)
+    figures = np.stack(
+        [np.ones_like(wins).sum(axis=0), wins.sum(axis=0), leads.sum(axis=0), spreads]
+    )
+    by_pair: dict[tuple[int, int], Floats] = {}
+    for a, b in met:
+        by_pair[lineup[a], lineup[b]] = by_pair.get((lineup[a], lineup[b]), 0) + figures[:, a, b]
+    pairs = {pair: HeadToHead(int(own[0]), *own[1:].tolist()) for pair, own in by_pair.items()}
+    for at in np.flatnonzero(counted):
+        pairs[lineup[at], lineup[at]] = HeadToHead(len(placings), 0.0, 0.0, 0.0)
+    return Evidence(lineup, sums, pairs)
 
 
-def _scatters(
-    versions: list[int], sizes: dict[Hashable, int], leads: dict[Hashable, dict[int, float]]
-) -> Iterable[dict[int, float]]:
-    """How far each group fell from the match's other groups, scaled to have no bias."""
-    tables = sum(sizes.values())
-    totals = {version: sum(lead[version] for lead in leads.values()) for version in versions}
-    for luck, size in sizes.items():
-        share = size / tables
-        # With one group there is nothing to compare, so an even result stands in.
-        expected, scale = (share, (1 - share) ** -0.5) if share < 1 else (0.0, 1.0)
-        if luck is None and share < 1:
-            scale = 1 / (1 - share)
-        yield {v: (leads[luck][v] - expected * totals[v]) * scale for v in versions}
+def lineup_sums(totals: Floats, sizes: Indices, cut_short: int | None = None) -> Floats:
+    """From each group's total for each member, and its number of tables."""
+    strays = _strays(totals, sizes, cut_short)
+    return np.vstack([np.full(totals.shape[1], sizes.sum()), totals.sum(axis=0), strays.T @ strays])
+
+
+def _strays(totals: Floats, sizes: Indices, cut_short: int | None) -> Floats:
+    """How far each group's total fell from the other groups', scaled to have no bias."""
+    if len(sizes) == 1:
+        # With nothing to compare it with, an even result stands in.
+        return np.asarray(totals - totals.mean())
+    shares = sizes / sizes.sum()
+    scales = (1 - shares) ** -0.5
+    if cut_short is not None:
+        scales[cut_short] **= 2
+    return np.asarray(((totals - np.multiply.outer(shares, totals.sum(axis=0))).T * scales).T)

@@ -1,85 +1,152 @@
-"""The batch fit: Bradley-Terry on pairwise places, with intervals that allow for shared luck."""
+"""The fit: each version's result in a complete, evenly seated round robin of the field.
+
+Strengths are chosen so that each version's expected results, over its weighted lineups, equal
+its real ones. With an even round robin that holds whatever the model, which only fills in for
+what is missing: Bradley-Terry for places, and differences of strength for scores.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cardarena.ranking.scale import ELO_PER_LOGIT
+from cardarena.ranking.evidence import SCATTER, Flags, Floats
+from cardarena.ranking.field import Field, Results, Totals
+from cardarena.ranking.misfit import guessed_misfit, lineup_weights, measured_misfit, unevenness
+from cardarena.ranking.scale import ANCHOR_RATING, ELO_PER_LOGIT
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.int64]
-
-ANCHOR_RATING = 1500.0
 PRIOR_DEVIATION_ELO = 500.0
 """Wide enough to leave real results alone, yet it keeps a bot that never lost finite."""
 PRIOR_PRECISION = (ELO_PER_LOGIT / PRIOR_DEVIATION_ELO) ** 2
-_LEAST_SCATTER = 0.5
+_SCORE_PRIOR_TABLES = 1e-6
+_SCALE_HELD = 30.0
+"""How firmly departed versions' strengths hold the scale, while a new anchor has few games."""
+_LEAST_SCATTER_TABLES = 2.0
+_COIN_VARIANCE = 0.25
 _MAX_STEPS = 100
 
 
 @dataclass(frozen=True)
-class Pairs:
-    """Pair totals as square matrices, with versions numbered from 0."""
-
-    games: Floats
-    wins: Floats
-    """Of the row over the column."""
-    spread: Floats
-
-
-@dataclass(frozen=True)
 class Fit:
+    ids: list[int]
+    """The field's versions, then its guests. The rest go by this."""
     ratings: Floats
+    """In Elo, with the anchor or else the field's mean at 1500; or the mean score at a table."""
     covariance: Floats
-    """Of the ratings, in Elo squared. The anchor's row is zero."""
-    linked: NDArray[np.bool_]
-    """Whether a chain of games leads from each version to the anchor."""
+    strengths: Floats
+    """What to give as `Field.departed` when a version leaves."""
+    linked: Flags
+    """Whether a chain of games leads from each version to what fixes the scale."""
 
     @property
     def deviations(self) -> Floats:
         return np.sqrt(np.maximum(np.diag(self.covariance), 0.0))
 
 
-def fit_ratings(pairs: Pairs, anchor: int) -> Fit:
+def fit_ratings(totals: Totals, field: Field) -> Fit:
     """Always starts from even strengths, so the fit depends on the totals alone."""
-    prior = PRIOR_PRECISION * np.eye(len(pairs.games))
-    wins = pairs.wins.sum(axis=1)
-    strengths = np.zeros(len(wins))
-    for _ in range(_MAX_STEPS):
-        odds = np.exp(strengths)
-        chances = odds[:, None] / (odds[:, None] + odds[None, :])
-        expected = pairs.games * chances
-        gradient = wins - expected.sum(axis=1) - PRIOR_PRECISION * strengths
-        curvature = _laplacian(expected * chances.T) + prior
-        step = np.linalg.solve(curvature, gradient)
-        longest = float(np.abs(step).max())
-        # Newton's method overshoots on one-sided results unless its steps are held back.
-        strengths += step / max(1.0, longest)
-        if longest < 1e-5:
-            break
-    # The sandwich estimate. Each version is given a few coin tosses' worth of scatter,
-    # so that a handful of results that happen to agree do not pass for certainty.
-    met = pairs.games > 0
-    shares = met / np.maximum(met.sum(axis=1), 1)[:, None]
-    scatter = _laplacian(pairs.spread + _LEAST_SCATTER * (shares + shares.T) / 2) + prior
-    response = np.linalg.inv(curvature)
-    response -= response[anchor].copy()
-    return Fit(
-        ratings=ANCHOR_RATING + ELO_PER_LOGIT * (strengths - strengths[anchor]),
-        covariance=ELO_PER_LOGIT**2 * (response @ scatter @ response.T),
-        linked=_linked_to(anchor, met),
-    )
+    results = Results(totals, field)
+    model = _Model(results, field)
+    if not len(results.own):
+        return model.fit(np.zeros(0), np.zeros(results.size))
+    weights = lineup_weights(results, guessed_misfit(results))
+    misfit, misfits = measured_misfit(results, weights, model.solve(weights))
+    return model.fit(lineup_weights(results, misfit), misfits)
 
 
-def _laplacian(weights: Floats) -> Floats:
-    laplacian: Floats = np.diag(weights.sum(axis=1)) - weights
-    return laplacian
+class _Model:
+    """An equation for each version, and one that fixes the scale.
 
+    The unknowns are the strengths and a common level. That is near 0 for places, where it takes
+    up only what the versions' different weights leave over.
+    """
 
-def _linked_to(anchor: int, met: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    linked = np.zeros(len(met), dtype=np.bool_)
-    linked[anchor] = True
-    while (reached := met[linked].any(axis=0) & ~linked).any():
-        linked |= reached
-    return linked
+    def __init__(self, results: Results, field: Field) -> None:
+        self._results, self._by_score = results, field.by_score
+        self._rivalry = results.rivalry if field.by_score else 1.0
+        self._prior = _SCORE_PRIOR_TABLES if field.by_score else PRIOR_PRECISION
+        self._held = 0.0 if field.by_score else _SCALE_HELD
+        self._unknowns = np.zeros(results.size + 1)
+        self._origin = np.zeros(results.size)
+        self._origin[slice(len(field.owners)) if results.anchor is None else results.anchor] = 1
+        self._origin /= self._origin.sum()
+
+    def solve(self, weights: Floats) -> Floats:
+        """Gives each row's residual."""
+        results, size = self._results, self._results.size
+        weights = weights * self._scales(weights)[results.own]
+        for _ in range(_MAX_STEPS):
+            strengths, level = self._unknowns[:-1], self._unknowns[-1]
+            rivals = np.concatenate([strengths, results.fixed])[results.rivals]
+            expected = (strengths[results.own] + level)[:, None] - self._rivalry * rivals
+            slopes = weights[:, None] * results.parts
+            if not self._by_score:
+                expected = 1 / (1 + np.exp(-expected))
+                slopes *= expected * (1 - expected)
+            residuals: Floats = results.means - (expected * results.parts).sum(axis=1)
+            pulls = self._prior * (strengths - strengths.mean()) + self._held * self._origin * level
+            misses = np.append(results.by_version(weights * residuals) - pulls, 0.0)
+
+            own = results.by_version(slopes.sum(axis=1))
+            self._slopes = np.zeros((size + 1, size + 1))
+            self._slopes[:-1, :-1] = -self._rivalry * results.by_pair(slopes) - self._prior / size
+            self._slopes[range(size), range(size)] += own + self._prior
+            self._slopes[:-1, -1] = own + (self._held + 1e-9) * self._origin
+            self._slopes[-1, :-1] = self._origin
+            step = np.linalg.solve(self._slopes, misses)
+            # Newton's method overshoots on one-sided places unless its steps are held back.
+            longest = float(np.abs(step).max())
+            self._unknowns += step if self._by_score else step / max(1.0, longest)
+            if longest < 1e-4:
+                break
+        return residuals
+
+    def fit(self, weights: Floats, misfits: Floats) -> Fit:
+        """The intervals are the sandwich estimate, from luck and from misfit."""
+        results, size = self._results, self._results.size
+        self.solve(weights)
+        scales = self._scales(weights)
+        scatter = self._luck(weights * scales[results.own])
+        scatter += unevenness(results, weights, misfits, scales)
+        if self._by_score:
+            offset = 0.0
+            reading = np.column_stack([np.eye(size) - self._rivalry * results.even, np.ones(size)])
+        else:
+            offset = ANCHOR_RATING
+            reading = ELO_PER_LOGIT * (np.eye(size, size + 1) - np.append(self._origin, 0.0))
+        response = np.linalg.solve(self._slopes.T, reading.T).T[:, :-1]
+        return Fit(
+            ids=results.ids,
+            ratings=offset + reading @ self._unknowns,
+            covariance=response @ scatter @ response.T,
+            strengths=self._unknowns[:-1].copy(),
+            linked=self._linked(),
+        )
+
+    def _scales(self, weights: Floats) -> Floats:
+        """These turn each version's weights into the games that they are worth, for the prior."""
+        results = self._results
+        noise = np.maximum(results.by_version(weights**2 / results.tables), 1e-300)
+        return max(results.width - 1, 1) * results.by_version(weights) / noise
+
+    def _luck(self, weights: Floats) -> Floats:
+        results, size = self._results, self._results.size
+        for_each_table = np.zeros(results.members.shape)
+        for_each_table[results.at] = weights / results.tables
+        scatters = results.sums[:, SCATTER] * for_each_table[:, :, None] * for_each_table[:, None]
+        members = np.clip(results.members, 0, size - 1)
+        cells = members[:, :, None] * size + members[:, None, :]
+        luck = np.bincount(cells.ravel(), scatters.ravel(), size**2).reshape(size, size)
+        # So that a handful of results that happen to agree do not pass for certainty.
+        a_table = results.table_variance if self._by_score else _COIN_VARIANCE
+        least = _LEAST_SCATTER_TABLES * a_table * max(results.width - 1, 1)
+        return luck + np.eye(size) * (least + self._prior * (a_table if self._by_score else 1))
+
+    def _linked(self) -> Flags:
+        results = self._results
+        met = results.by_pair(results.parts) > 0
+        met |= met.T
+        linked = results.by_version((results.parts * (results.rivals >= results.size)).sum(1)) > 0
+        linked[results.anchor or 0] = True
+        while (reached := met[linked].any(axis=0) & ~linked).any():
+            linked |= reached
+        return linked

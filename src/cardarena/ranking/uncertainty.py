@@ -1,73 +1,65 @@
-"""What a fit leaves in doubt, and which games would settle most of it."""
+"""A fit as a table of standings: what is sure, and what is still in doubt."""
 
 import math
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from cardarena.ranking.fit import Fit, Floats, Indices
-from cardarena.ranking.scale import ELO_PER_LOGIT, Z_95
+from cardarena.ranking.fit import Fit
+from cardarena.ranking.scale import Z_95
 
-_RIVALS_KEPT = 12
-_SCALE_WEIGHT = 0.003
-"""How much a rating's own interval counts beside its order among its neighbours."""
-
-
-@dataclass(frozen=True)
-class Uncertainty:
-    """About one listed version."""
-
-    best_rank: int
-    worst_rank: int
-    beats_next: float | None
-    gain: float
-    """What its most telling games would teach about it."""
-    rivals: dict[int, float]
-    """What a game against each of its most telling opponents would."""
+PROVISIONAL_TABLES = 100
+_OWN_INTERVAL = 0.2
+"""How much a rating's own interval matters, beside one neighbour whose order is in doubt."""
 
 
-def uncertainties(fit: Fit, listed: Indices) -> dict[int, Uncertainty]:
-    """By version, best first.
+@dataclass
+class Line:
+    """One version's."""
 
-    A game's gain is how far it would shrink a weighted sum of the variances of rating
-    gaps, where a gap weighs most when its sign is in doubt. Each of the two is credited only
-    its own share, or every bot would seem urgent while any one rating was rough.
-    """
-    order = listed[np.argsort(-fit.ratings[listed], kind="stable")]
+    version_id: int
+    rating: float
+    deviation: float
+    strength: float
+    tables: int
+    provisional: bool
+    best_rank: int | None = None
+    worst_rank: int | None = None
+    """The ranks that are plausible. Like `beats_next`, only for a version that is ranked."""
+    beats_next: float | None = None
+    gain: float = 0.0
+    """What another of its tables would teach. Only ratios mean anything."""
+
+
+def lines_of(
+    fit: Fit, tables: Mapping[int, int], listed: Collection[int], *, rank_provisional: bool = False
+) -> list[Line]:
+    """Best first, for each version that has played. Only those `listed` are ranked."""
+    lines, ranked = [], {}
+    deviations = fit.deviations
+    for at in np.argsort(-fit.ratings, kind="stable").tolist():
+        version = fit.ids[at]
+        if played := tables.get(version):
+            figures = float(fit.ratings[at]), float(deviations[at]), float(fit.strengths[at])
+            provisional = played < PROVISIONAL_TABLES or not fit.linked[at]
+            lines.append(Line(version, *figures, played, provisional, gain=played**-1.5))
+            if version in listed and (rank_provisional or not provisional):
+                ranked[at] = lines[-1]
+    _compare(fit, ranked)
+    return lines
+
+
+def _compare(fit: Fit, ranked: Mapping[int, Line]) -> None:
+    order = list(ranked)
     ratings, covariance = fit.ratings[order], fit.covariance[np.ix_(order, order)]
-    gaps = ratings[:, None] - ratings[None, :]
-    variances = np.maximum(_of_differences(covariance), 1e-9)
-    scores = gaps / np.sqrt(variances)
-
-    weights = np.exp(-(scores**2) / 4) / np.sqrt(variances)
-    np.fill_diagonal(weights, 0.0)
-    concern = np.diag(weights.sum(axis=1) + _SCALE_WEIGHT) - weights
-    shrinkage = _of_differences(covariance @ concern @ covariance)
-    # What a version's least telling game would teach is nearly all about itself.
-    own = np.partition(shrinkage, min(1, len(order) - 1), axis=1)[:, :2].max(axis=1) + 1e-12
-    shares = own[:, None] / (own[:, None] + own[None, :])
-    gains = shrinkage * shares / np.cosh(gaps / ELO_PER_LOGIT / 2) ** 2
-    telling = np.argsort(-gains, axis=1)[:, :_RIVALS_KEPT]
-
+    variances = np.diag(covariance)[:, None] + np.diag(covariance)[None, :] - 2 * covariance
+    scores = (ratings[:, None] - ratings[None, :]) / np.sqrt(np.maximum(variances, 1e-18))
     surely_above, surely_below = (scores < -Z_95).sum(axis=1), (scores > Z_95).sum(axis=1)
-    return {
-        int(version): Uncertainty(
-            best_rank=1 + int(surely_above[at]),
-            worst_rank=len(order) - int(surely_below[at]),
-            beats_next=_normal_cdf(scores[at, at + 1]) if at + 1 < len(order) else None,
-            gain=float(gains[at, telling[at, :2]].mean()),
-            rivals={int(order[to]): float(gains[at, to]) for to in telling[at] if to != at},
-        )
-        for at, version in enumerate(order)
-    }
-
-
-def _of_differences(matrix: Floats) -> Floats:
-    """Entry (i, j) is the quadratic form of unit vector i minus unit vector j."""
-    diagonal = np.diag(matrix)
-    differences: Floats = np.maximum(diagonal[:, None] + diagonal[None, :] - 2 * matrix, 0.0)
-    return differences
-
-
-def _normal_cdf(score: float) -> float:
-    return 0.5 * math.erfc(-score / math.sqrt(2))
+    in_doubt = np.exp(-(scores**2) / 4).sum(axis=1) - 1
+    for at, line in enumerate(ranked.values()):
+        line.best_rank = 1 + int(surely_above[at])
+        line.worst_rank = len(order) - int(surely_below[at])
+        line.gain *= _OWN_INTERVAL + math.log1p(in_doubt[at])
+        if at + 1 < len(order):
+            line.beats_next = 0.5 * math.erfc(-scores[at, at + 1] / math.sqrt(2))

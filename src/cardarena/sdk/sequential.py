@@ -5,6 +5,8 @@ that it falls short of the gain sought. If a gambler is wrong the bets are at be
 fair, and by Ville's inequality the chance of ever multiplying the stake by 1/p is
 then at most p. That holds for any spread of results, none included, and however
 often we look. With bets sized as below, the test is close to Wald's SPRT.
+
+Scores have no known bounds, so they get Wald's test itself, on the normal curve.
 """
 
 import math
@@ -18,6 +20,10 @@ ERROR_BOUND = 0.04
 _EVEN = 0.5
 _MOST_STAKED = 0.5
 """Of a gambler's wealth. With more, a rare total loss undoes a real edge."""
+_FIRST_DEALS = 100
+"""No verdict on scores comes sooner, as their spread is not yet known."""
+_USUAL_GAIN = 0.1
+"""Of a deal's deviation: it takes about as many deals to find as 20 Elo does."""
 
 
 class Estimate(NamedTuple):
@@ -75,3 +81,47 @@ class SequentialTest:
     @property
     def _variance(self) -> float:
         return self._squares / (self._count + 1) - self._mean**2
+
+
+class Lead(NamedTuple):
+    lead: float
+    low: float
+    high: float
+
+
+class ScoreTest:
+    """`gain` is in the game's unit. Without one, it is chosen from the first deals' spread."""
+
+    def __init__(self, gain: float | None) -> None:
+        self.gain = gain
+        self._count, self._mean, self._squares = 0, 0.0, 0.0
+
+    def add(self, lead: float) -> None:
+        """By how much the bot outscored the other at a table of one deal."""
+        self._count += 1
+        stray = lead - self._mean
+        self._mean += stray / self._count
+        self._squares += stray * (lead - self._mean)
+        if self.gain is None and self._count == _FIRST_DEALS:
+            self.gain = float(f"{_USUAL_GAIN * math.sqrt(self._variance):.1g}") or 1.0
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.gain is None or self._count < _FIRST_DEALS:
+            return "undecided"
+        ahead = self._mean - self.gain / 2
+        evidence = self._count * self.gain * ahead / max(self._variance, self.gain**2 / 4)
+        if abs(evidence) < -math.log(ERROR_BOUND):
+            return "undecided"
+        return "better" if ahead > 0 else "not better"
+
+    @property
+    def estimate(self) -> Lead:
+        """With the usual 95% interval, which makes no allowance for stopping early."""
+        margin = Z_95 * math.sqrt(self._variance / self._count)
+        return Lead(self._mean, self._mean - margin, self._mean + margin)
+
+    @property
+    def _variance(self) -> float:
+        """Of one deal, for which the lead itself is the only guide."""
+        return self._squares / (self._count - 1) if self._count > 1 else self._mean**2

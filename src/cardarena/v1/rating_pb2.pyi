@@ -50,7 +50,7 @@ class GetRatingsResponse(_message.Message):
     """The ranking's revision that was fitted."""
     @_builtins.property
     def ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___VersionRating]:
-        """Best first. A version with no rated table is left out."""
+        """Best first. A version that has no rated table, or has left its ladder, is left out."""
 
     @_builtins.property
     def fitted_at(self) -> _timestamp_pb2.Timestamp:
@@ -104,17 +104,17 @@ class VersionRating(_message.Message):
     RIVAL_GAINS_FIELD_NUMBER: _builtins.int
     version_id: _builtins.int
     rating: _builtins.float
-    """On the Elo scale, with house:steady at 1500."""
+    """In the ladder's unit: Elo, with its anchor at 1500, or the mean score at a table."""
     deviation: _builtins.float
     """The standard error of `rating`. The 95% interval is 1.96 of these either way."""
     tables: _builtins.int
     provisional: _builtins.bool
     """Whether it has few tables, or no chain of games to the anchor."""
     gain: _builtins.float
-    """How much its most telling games would teach about it. Only ratios mean anything."""
+    """How much another of its tables would teach. Only ratios mean anything."""
     @_builtins.property
     def rival_gains(self) -> _containers.ScalarMap[_builtins.int, _builtins.float]:
-        """What a game against each of its most telling opponents would, by version id."""
+        """Empty: a bot meets all its rivals evenly."""
 
     def __init__(
         self,

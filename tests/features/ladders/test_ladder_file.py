@@ -9,6 +9,7 @@ from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.lookup import enabled_ladders, ladder_named
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.matches.models import Match
+from cardarena_services.matchmaking.pool import read_pools
 from tests.features.played import house_version, queue_match
 from tests.support import ROOT
 
@@ -38,6 +39,21 @@ def test_a_ladder_is_added_and_taken_away_by_the_settings(database, tmp_path):
         matgo = ladder_named(session, "Matgo")
     assert (matgo.seats, matgo.options["rules"], matgo.bank_seconds) == (2, "standard", 30)
     assert prepare(database, plans(tmp_path, "")) == game_names()
+
+
+def test_only_the_named_house_bots_play_and_the_first_anchors_if_steady_is_not_one(
+    database, tmp_path
+):
+    def seated(names):
+        prepare(database, plans(tmp_path, f"[ladders.kadi]\nhouse_bots = {names}"))
+        with database.reading() as session:
+            ladder = ladder_named(session, "kadi")
+            (pool,) = read_pools(session, [ladder], [], {})
+            return {each.version_id for each in pool.active}, pool.anchor.version_id
+
+    ids = random, steady = [house_version(database, name) for name in ("random", "steady")]
+    assert seated(["House:Random", "steady"]) == (set(ids), steady)
+    assert seated(["random"]) == ({random}, random)
 
 
 def test_a_ladders_rules_cannot_change_under_its_ratings(database, tmp_path):
@@ -71,6 +87,11 @@ def test_every_ladder_in_the_example_file_is_valid(tmp_path):
         ("[ladders.kadi.options]\nhand_size = 9", "ladders.kadi.options: option hand_size must"),
         ("[ladders.kadi.clock]\nbank = -1", "ladders.kadi.clock.bank: must be greater than 0"),
         ("[ladders.kadi]\nclock = 5", "ladders.kadi.clock: must be a table"),
+        ("[ladders.kadi]\nhouse_bots = ['wise']", "house_bots: unknown kadi house bot 'wise'"),
+        ("[ladders.kadi]\nhouse_bots = []", "ladders.kadi.house_bots: name at least one"),
+        ("[ladders.kadi]\nhouse_bots = 'steady'", "house_bots: must be a valid list"),
+        ("[ladders.kadi]\nrank_by = 'chips'", "rank_by: must be 'place' or 'score'"),
+        ("[ladders.kaboom]\nrank_by = 'score'", "rank_by: kaboom cannot be ranked by score"),
         ("[ladders.kadi\n", "is not valid TOML"),
     ],
 )

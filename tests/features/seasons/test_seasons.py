@@ -1,15 +1,111 @@
-from sqlmodel import select
+"""Finals from their freeze to their standings, with house bots' play standing in for entries'."""
 
+from datetime import timedelta
+
+import pytest
+from sqlmodel import col, select
+
+from cardarena.house.bot import HouseBot
 from cardarena_services.db.database import now
-from cardarena_services.features.bots.models import BotVersion
+from cardarena_services.features.bots.models import Bot, BotKind, BotVersion
+from cardarena_services.features.bots.sanctions import disqualify
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.preparation import prepare_ladders
+from cardarena_services.features.matches import leases
+from cardarena_services.features.matches.models import Match, Queue
+from cardarena_services.features.matches.queueing import open_matches
 from cardarena_services.features.ratings.models import Rating
 from cardarena_services.features.ratings.rankings import running_ranking
+from cardarena_services.features.ratings.refit import Refitter
+from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons import lifecycle
-from cardarena_services.features.seasons.models import SeasonEntry
-from tests.features.played import add_bot
+from cardarena_services.features.seasons.final import advance_seasons
+from cardarena_services.features.seasons.models import Season, SeasonEntry
+from cardarena_services.features.seasons.results import season_result
+from cardarena_services.matchmaking.finals import queue_finals
+from cardarena_services.matchmaking.pool import read_pools
+from cardarena_services.matchmaking.room import Room
+from tests.features.played import add_bot, claim, play_and_store
+
+DRAWS = HouseBot(lambda turn: turn.legal[-1], "Draws whenever it can.")
+QUITS = HouseBot(lambda turn: "fold", "Never legal.")
+
+quickly = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+
+
+class Contest:
+    """Owners o0, o1... each have one entry, which plays as the bot given."""
+
+    def __init__(self, database, folder, bots, budget, seats=2, kinds=(), **options):
+        self.database, self._refitter = database, Refitter(database)
+        file = folder / "ladders.toml"
+        file.write_text(f'[ladders.cup]\ngame = "kadi"\nseats = {seats}')
+        with database.writing() as session:
+            prepare_ladders(session, planned_ladders(file))
+            self.ladder = ladder_named(session, "cup")
+        self.ids = [
+            add_bot(database, f"o{at}", kind=dict(kinds).get(at, BotKind.HOSTED), ladder="cup")
+            for at in range(len(bots))
+        ]
+        self.bots = dict(zip(self.ids, bots, strict=True))
+        with database.writing() as session:
+            options |= {"table_budget": budget, "closes_at": now(), "admits_connected": True}
+            season = lifecycle.open_season(session, self.ladder, "spring", **options)
+        self.season_id = season.id
+
+    def schedule(self):
+        """As Matchmaking and Rating would. Gives the open matches."""
+        with self.database.writing() as session:
+            room = Room({Queue.HOUSE: 0, Queue.NETWORK: 32}, 4)
+            unplayed, under_way = advance_seasons(session, [self.ladder]), open_matches(session)
+            for each in under_way:
+                room.take(each.match.purpose, each.owner_ids, hosted=True)
+            pools = read_pools(session, [self.ladder], under_way, {})
+            queue_finals(session, pools, unplayed, room)
+            ranking_id = session.get(Season, self.season_id).ranking_id
+            under_way = open_matches(session)
+        self._refitter.refit(ranking_id)
+        return under_way
+
+    def play(self, each, most_tables=10**6):
+        match = claim(self.database, each.match.id)
+        match.tables = min(match.tables, most_tables)
+        bots = self.playing(each.version_ids)
+        assert play_and_store(self.database, match, bots, seed=match.id)
+
+    def playing(self, version_ids):
+        return [self.bots.get(version, "steady") for version in version_ids]
+
+    def play_until(self, done, stalled=None, **options):
+        for _ in range(300):
+            for each in self.schedule():
+                if stalled not in each.version_ids:
+                    self.play(each, **options)
+            if done(result := self.result()):
+                return result
+        raise AssertionError(f"it never came to that: {result}")
+
+    def play_out(self, **options):
+        return self.play_until(lambda result: result.status == "closed", **options)
+
+    def result(self):
+        with self.database.reading() as session:
+            return season_result(session, session.get(Season, self.season_id))
+
+    def stop(self, **flags):
+        with self.database.writing() as session:
+            lifecycle.stop_final(session, self.ladder, **{"even_unranked": False} | flags)
+        return self.play_out()
+
+    def finished(self):
+        with self.database.reading() as session:
+            return session.exec(select(Match).where(Match.status == "finished")).all()
+
+
+@pytest.fixture
+def contest(database, tmp_path):
+    return lambda *arguments, **options: Contest(database, tmp_path, *arguments, **options)
 
 
 def test_a_final_waits_for_trials_and_takes_a_proven_bot_over_a_lucky_one(database):
@@ -22,10 +118,10 @@ def test_a_final_waits_for_trials_and_takes_a_proven_bot_over_a_lucky_one(databa
         session.add(Rating(version_id=lucky, rating=1700, deviation=90, **shared))
         session.get(BotVersion, last_minute).status = "trial"
         lifecycle.open_season(session, ladder, "spring", table_budget=100, closes_at=now())
-        assert lifecycle.advance_seasons(session) == {}
+        assert advance_seasons(session, [ladder]) == {}
 
         session.get(BotVersion, last_minute).status = "active"
-        assert list(lifecycle.advance_seasons(session).values()) == [100]
+        assert advance_seasons(session, [ladder])[ladder.id]
         assert set(session.exec(select(SeasonEntry.version_id))) == {proven, last_minute}
 
 
@@ -33,9 +129,104 @@ def test_a_season_with_no_entries_closes_and_outlasts_its_ladder(database):
     with database.writing() as session:
         ladder = ladder_named(session, "kadi")
         lifecycle.open_season(session, ladder, "empty", table_budget=100, closes_at=now())
-        assert lifecycle.advance_seasons(session) == {}
+        advance_seasons(session, [ladder])
         prepare_ladders(session, planned_ladders(None)[1:])
-        assert (
-            lifecycle.season_named(session, ladder_named(session, "kadi"), "empty").status
-            == "closed"
-        )
+        season = lifecycle.season_named(session, ladder_named(session, "kadi"), "empty")
+        assert (season.status, season.ending) == ("closed", "no_entries")
+
+
+@quickly
+def test_a_small_budget_is_shared_and_the_house_fills_only_the_empty_seat(contest):
+    result = contest([DRAWS, "steady"], 300, seats=3).play_out()
+    assert [(row.owner, row.rank) for row in result.rows] == [("o1", 1), ("o0", 2)]
+    assert 100 <= result.rows[0].tables == result.rows[1].tables <= 300
+    assert result.ending == "settled"
+    assert "house:steady filled" in result.scale
+
+
+@quickly
+def test_tie_breaks_go_to_those_in_doubt_who_are_shown_as_level_when_the_budget_ends(contest):
+    final = contest(["steady", QUITS, "steady"], 480)
+    result = final.play_out()
+    first, second, last = result.rows
+    assert (result.ending, result.order_settled, last.owner) == ("budget", False, "o1")
+    assert [row.level_with_next for row in result.rows] == [True, False, False]
+    assert first.tables == second.tables == last.tables
+    assert first.tie_break_tables == second.tie_break_tables > last.tie_break_tables == 0
+    assert sum(row.rating for row in result.rows) == pytest.approx(3 * 1500)
+    assert sum(match.tables for match in final.finished()) <= 480
+    assert result.head_to_head.scores[0][2].share == 1
+
+
+def test_matches_that_are_cut_short_or_void_are_made_up(contest):
+    final = contest(["steady"] * 2, 24)
+    first, *_ = final.schedule()
+    with final.database.writing() as session:
+        leases.cancel(session, col(Match.id) == first.match.id, "by the operator")
+        session.get(Match, first.match.id).finished_at = now() - timedelta(minutes=1)
+    result = final.play_out(most_tables=2)
+    assert result.rows[0].tables == sum(match.tables for match in final.finished()) == 24
+
+
+@quickly
+def test_others_play_on_past_a_slow_entry_and_a_stop_counts_only_whole_rounds(contest):
+    final = contest(["steady"] * 5, 640)
+    final.play_until(lambda result: result.rows[0].tables >= 12)
+    counted = len(final.finished())
+    final.play_until(lambda _: len(final.finished()) > counted + 12, stalled=final.ids[0])
+
+    result = final.stop()
+    assert (result.ending, len({row.tables for row in result.rows})) == ("stopped", 1)
+    rated = sum(match.tables for match in final.finished() if match.ranking_id)
+    assert 2 * rated == 5 * result.rows[0].tables
+    assert [row.rank for row in result.rows] == [1, 2, 3, 4, 5]
+
+
+def test_stopping_with_no_games_needs_a_second_flag_and_says_why_nobody_is_ranked(contest):
+    final = contest(["random"] * 2, 1000)
+    final.schedule()
+    with pytest.raises(NotNow, match="--unranked"):
+        final.stop()
+    result = final.stop(even_unranked=True)
+    assert "the operator stopped" in result.ended_because
+    assert {(row.rank, row.unranked_because) for row in result.rows} == {
+        (None, "it had 0 tables that count, and needs 12")
+    }
+
+
+@quickly
+def test_a_connected_entry_that_stays_away_is_unranked_and_the_rest_go_on(contest):
+    final = contest(
+        ["steady", "steady", DRAWS], 400, kinds={0: "connected"}, patience_minutes=0.002
+    )
+    result = final.play_out()
+    assert [(row.owner, row.rank) for row in result.rows] == [("o1", 1), ("o2", 2), ("o0", None)]
+    assert "not connected" in result.rows[-1].unranked_because
+
+
+def test_after_a_disqualification_the_rest_are_levelled_as_if_it_had_never_played(contest):
+    final = contest(["steady"] * 6, 96)
+    final.play_until(lambda result: result.rows[0].tables)
+    with final.database.reading() as session:
+        bot = session.get(Bot, session.get(BotVersion, final.ids[0]).bot_id)
+    disqualify(final.database, bot, "a second account")
+
+    *ranked, out = final.play_out().rows
+    assert (out.owner, out.tables, out.unranked_because) == ("o0", 0, "it was disqualified")
+    assert len({row.tables for row in ranked}) == 1
+
+
+@quickly
+def test_a_circle_is_named(contest):
+    final = contest(["steady"] * 3, 360)
+
+    def playing(version_ids):
+        """Each gives way to the next."""
+        after = dict(zip(final.ids, [*final.ids[1:], final.ids[0]], strict=True))
+        return [QUITS if after[each] in version_ids else "steady" for each in version_ids]
+
+    final.playing = playing
+    result = final.play_out()
+    (circle,) = result.circles
+    assert "".join(each.owner[1] for each in circle) in "21021"
+    assert not result.order_settled

@@ -21,6 +21,7 @@ class Record:
     version: BotVersion
     games: int
     wins: float
+    lead: float
 
 
 def versions_of(
@@ -49,8 +50,9 @@ def records_of(
     is_first = col(PairTotal.first_id) == version_id
     rival = case((is_first, PairTotal.second_id), else_=PairTotal.first_id)
     wins = case((is_first, PairTotal.first_wins), else_=PairTotal.games - PairTotal.first_wins)
+    lead = case((is_first, PairTotal.first_lead), else_=-col(PairTotal.first_lead))
     pairs = session.exec(
-        select(rival, PairTotal.games, wins)
+        select(rival, PairTotal.games, wins, lead)
         .where(PairTotal.ranking_id == ranking.id, or_(is_first, PairTotal.second_id == version_id))
         .where(PairTotal.first_id != PairTotal.second_id, PairTotal.games > 0)
         .order_by(col(PairTotal.games).desc(), col(PairTotal.first_id), col(PairTotal.second_id))
@@ -61,10 +63,10 @@ def records_of(
         select(Owner, Bot, BotVersion)
         .join(Bot, col(Bot.owner_id) == Owner.id)
         .join(BotVersion, col(BotVersion.bot_id) == Bot.id)
-        .where(col(BotVersion.id).in_([rival_id for rival_id, _, _ in pairs]))
+        .where(col(BotVersion.id).in_([rival_id for rival_id, *_ in pairs]))
     )
     named = {version.id: (owner, bot, version) for owner, bot, version in rivals}
-    return [Record(*named[rival_id], games, won) for rival_id, games, won in pairs]
+    return [Record(*named[rival_id], games, won, led) for rival_id, games, won, led in pairs]
 
 
 def matches_of(session: Session, version_id: int, before: int | None, most: int) -> Sequence[Match]:

@@ -7,12 +7,12 @@ from cardarena_services.db.database import Database, take_lock
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import Bot, BotVersion, VersionStatus
 from cardarena_services.features.bots.own_bots import retire_all
+from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus, Purpose
 from cardarena_services.features.ratings.evidence import add_evidence, stored_evidence
 from cardarena_services.features.ratings.rankings import mark_for_refit
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK
-from cardarena_services.features.seasons.models import Season, SeasonStatus
 
 
 def ban(session: Session, owner: Owner) -> None:
@@ -25,8 +25,9 @@ def ban(session: Session, owner: Owner) -> None:
 def disqualify(database: Database, bot: Bot, reason: str) -> int:
     """As if it had never played. Gives the number of matches unrated.
 
-    They stay in the history, and closed seasons stand. Each match has a transaction of its
-    own, so the arena plays on meanwhile, and running this again finishes an interrupted run.
+    They stay in the history, closed seasons stand, and a final withdraws it by itself. Each
+    match has a transaction of its own, so the arena plays on meanwhile, and running this again
+    finishes an interrupted run.
     """
     own = col(Bot.id) == bot.id
     with database.writing() as session:
@@ -37,20 +38,16 @@ def disqualify(database: Database, bot: Bot, reason: str) -> int:
             .where(col(BotVersion.bot_id) == bot.id)
             .values(status=VersionStatus.DISQUALIFIED, status_reason=reason)
         )
-    closed = select(Season.ranking_id).where(Season.status == SeasonStatus.CLOSED)
-    counts = col(Match.ranking_id).is_not(None) & col(Match.ranking_id).not_in(closed)
+    counts = col(Match.ranking_id).is_not(None) & (col(Match.purpose) == Purpose.LADDER)
     with database.reading() as session:
-        matches = session.exec(
-            select(Match.id, Match.ranking_id)
-            .where(_played_by(own), Match.status == MatchStatus.FINISHED, counts)
-            # A final could close at any moment.
-            .order_by(col(Match.purpose) != Purpose.FINAL)
-        ).all()
+        ladder = session.get_one(Ladder, bot.ladder_id)
+        finished = select(Match.id, Match.ranking_id).where(Match.status == MatchStatus.FINISHED)
+        matches = session.exec(finished.where(_played_by(own), counts)).all()
     unrated = 0
     for match_id, ranking_id in matches:
         assert ranking_id is not None
         with database.reading() as session:
-            evidence = stored_evidence(session, match_id)
+            evidence = stored_evidence(session, ladder, match_id)
         with database.writing() as session:
             still_rated = update(Match).where(col(Match.id) == match_id, counts)
             if session.exec(still_rated.values(ranking_id=None)).rowcount:

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from cardarena.errors import BadInput, unknown
 from cardarena.files import read_toml
 from cardarena.games import game_names, game_type
-from cardarena.kit.game import Game
+from cardarena.house import PREFIX, house_bots
+from cardarena.kit.game import Game, RankBy
 from cardarena.kit.options import read_options
 from cardarena.match import spec
 
@@ -31,6 +32,8 @@ class LadderSettings(_Strict):
     clock: ClockSettings = ClockSettings()
     hosted_only: bool = False
     withhold_house_code: bool = False
+    house_bots: list[str] | None = None
+    rank_by: Annotated[RankBy | None, BeforeValidator(lambda word: str(word).lower())] = None
     enabled: bool = True
 
 
@@ -39,6 +42,8 @@ class LadderPlan:
     name: str
     game: Game[Any, Any]
     settings: LadderSettings
+    house_bots: list[str]
+    rank_by: RankBy
 
 
 def planned_ladders(path: Path | None) -> list[LadderPlan]:
@@ -80,9 +85,26 @@ def _plan(name: str, table: object) -> LadderPlan:
         at = f"{key}.options"
         read_options(kind.name, kind.declared_options, settings.options)
         at = f"{key}.seats"
-        return LadderPlan(name, kind(settings.seats, settings.options), settings)
+        game = kind(settings.seats, settings.options)
+        at = f"{key}.house_bots"
+        seated = _house_bots(game.name, settings.house_bots)
+        at = f"{key}.rank_by"
+        return LadderPlan(name, game, settings, seated, game.ranked_by(settings.rank_by))
     except BadInput as error:
         raise BadInput(f"{at}: {error}") from None
+
+
+def _house_bots(game: str, wanted: list[str] | None) -> list[str]:
+    known = list(house_bots(game))
+    if wanted is None:
+        return known
+    if not wanted:
+        raise BadInput("name at least one, to play trials and fill empty seats")
+    names = [name.strip().lower().removeprefix(PREFIX) for name in wanted]
+    for name in names:
+        if name not in known:
+            raise unknown(f"{game} house bot", name[:40], known)
+    return list(dict.fromkeys(names))
 
 
 def _mistake(key: str, error: ValidationError) -> BadInput:

@@ -2,9 +2,11 @@
 
 from sqlmodel import Field, SQLModel
 
+from cardarena.house import ANCHOR
 from cardarena.match.spec import clock_of
+from cardarena.ranking.scale import ELO
 from cardarena.v1.play_pb2 import Clock, GameSpec
-from cardarena_services.db.columns import document, serial
+from cardarena_services.db.columns import BIG, document, serial
 
 
 class Rules(SQLModel):
@@ -29,9 +31,21 @@ class Ladder(Rules, table=True):
     startup_seconds: float
     hosted_only: bool
     withhold_house_code: bool
+    rank_by: str = "place"
+    unit: str = ELO
+    """Of its ratings."""
+    forfeit_score: int | None = Field(default=None, sa_type=BIG)
+    low_score_wins: bool = False
+    """Its game's, if it ranks by score, so that results can be counted without the game."""
+    anchor: str = ANCHOR
+    """The house bot that fixes its scale, plays trials and fills seats, without the prefix."""
     enabled: bool = True
     """False once the settings no longer have it. Its history stays."""
     paused: bool = False
+
+    @property
+    def by_score(self) -> bool:
+        return self.rank_by == "score"
 
     def clock(self) -> Clock:
         return clock_of(self.bank_seconds, self.increment_seconds, self.startup_seconds)

@@ -7,8 +7,9 @@ from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
 
 from cardarena.errors import BadInput
-from cardarena.house import PREFIX, house_bots
+from cardarena.house import ANCHOR, PREFIX, house_bot
 from cardarena.match.spec import game_of, spec_of
+from cardarena.ranking.scale import ELO
 from cardarena_services.db.database import now, take_lock
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.accounts.owners import HOUSE_OWNER, find_owner
@@ -26,23 +27,35 @@ from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import OPEN, Entrant, Match, WorkerBeat
 from cardarena_services.features.names import checked_name
+from cardarena_services.features.ratings.evidence import count_afresh, forget_ratings
 from cardarena_services.features.ratings.models import Ranking
+from cardarena_services.features.ratings.rankings import mark_for_refit, running_ranking
+from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK, restart_final
+
+_BASIS = {"rules_version", "rank_by", "forfeit_score", "low_score_wins"}
+"""A ladder's ratings do not outlast a change to any of these."""
 
 
 def prepare_ladders(session: Session, plans: Sequence[LadderPlan]) -> None:
     take_lock(session, "preparation")
+    take_lock(session, SCHEDULING_LOCK)
     house = find_owner(session, HOUSE_OWNER) or Owner(name=HOUSE_OWNER, name_key=HOUSE_OWNER)
     session.add(house)
     stored = {ladder.name: ladder for ladder in session.exec(select(Ladder))}
     for ladder in stored.values():
         ladder.enabled = False
     for position, plan in enumerate(plans):
-        ladder = _store_ladder(session, plan, position, stored.get(plan.name))
-        _seat_house_bots(session, ladder, house)
+        old = stored.get(plan.name)
+        was = old and old.model_dump(include=_BASIS)
+        ladder = _store_ladder(session, plan, position, old)
+        changed = was not in (None, ladder.model_dump(include=_BASIS))
+        if changed or not running_ranking(session, ladder.id).countings:
+            _rate_afresh(session, ladder, changed=changed)
+        _seat_house_bots(session, ladder, house, plan.house_bots)
     # The code of a house version that has been replaced is gone, so its matches cannot be played.
     replaced = select(Entrant.match_id).join(BotVersion).where(BotVersion.kind == BotKind.HOUSE)
     replaced = replaced.where(col(BotVersion.status).not_in(LISTED))
-    leases.cancel(session, col(Match.id).in_(replaced), "a house bot was upgraded")
+    leases.cancel(session, col(Match.id).in_(replaced), "a house bot was upgraded or withdrawn")
 
 
 def forget_running_services(session: Session) -> None:
@@ -54,7 +67,7 @@ def forget_running_services(session: Session) -> None:
 
 def _store_ladder(session: Session, plan: LadderPlan, position: int, old: Ladder | None) -> Ladder:
     checked_name("a ladder's name", plan.name)
-    game, settings = plan.game, plan.settings
+    game, settings, by_score = plan.game, plan.settings, plan.rank_by == "score"
     if old is not None:
         was = game_of(old.spec())
         if (was.name, was.seats, was.options) != (game.name, game.seats, game.options):
@@ -74,6 +87,11 @@ def _store_ladder(session: Session, plan: LadderPlan, position: int, old: Ladder
         "startup_seconds": settings.clock.startup,
         "hosted_only": settings.hosted_only,
         "withhold_house_code": settings.withhold_house_code,
+        "rank_by": plan.rank_by,
+        "unit": game.unit if by_score else ELO,
+        "forfeit_score": game.forfeit_score if by_score else None,
+        "low_score_wins": game.low_score_wins and by_score,
+        "anchor": ANCHOR if ANCHOR in plan.house_bots else plan.house_bots[0],
         "enabled": True,
     }
     if old is not None:
@@ -85,18 +103,34 @@ def _store_ladder(session: Session, plan: LadderPlan, position: int, old: Ladder
     return ladder
 
 
-def _seat_house_bots(session: Session, ladder: Ladder, house: Owner) -> None:
-    current = []
-    for name, house_bot in house_bots(ladder.game).items():
-        bot = bot_named(session, ladder, house, PREFIX + name)
-        version, _ = version_with(session, bot, BotKind.HOUSE, str(house_bot.version))
-        activate(session, version)
-        current.append(version.id)
-    withdrawn = (
+def _rate_afresh(session: Session, ladder: Ladder, *, changed: bool) -> None:
+    """From its stored tables, less any that were played under other rules."""
+    other_rules = col(Match.rules_version) != ladder.rules_version
+    leases.cancel(session, (col(Match.ladder_id) == ladder.id) & other_rules, "the rules changed")
+    restart_final(session, ladder)
+    ranking = running_ranking(session, ladder.id)
+    outdated = update(Match).where(col(Match.ranking_id) == ranking.id, other_rules)
+    session.exec(outdated.values(ranking_id=None))
+    count_afresh(session, ladder, ranking)
+    if changed:
+        forget_ratings(session, ranking)
+
+
+def _seat_house_bots(session: Session, ladder: Ladder, house: Owner, names: Sequence[str]) -> None:
+    listed = (
         select(BotVersion)
         .join(Bot)
         .where(Bot.ladder_id == ladder.id, Bot.owner_id == house.id)
-        .where(col(BotVersion.status).in_(LISTED), col(BotVersion.id).not_in(current))
+        .where(col(BotVersion.status).in_(LISTED))
     )
-    for version in session.exec(withdrawn):
+    before, current = session.exec(listed).all(), []
+    for name in names:
+        bot = bot_named(session, ladder, house, PREFIX + name)
+        fingerprint = str(house_bot(ladder.game, name).version)
+        version, _ = version_with(session, bot, BotKind.HOUSE, fingerprint)
+        activate(session, version)
+        current.append(version.id)
+    for version in session.exec(listed.where(col(BotVersion.id).not_in(current))):
         version.status = VersionStatus.RETIRED
+    if before and {version.id for version in before} != set(current):
+        mark_for_refit(session, ladder.id)

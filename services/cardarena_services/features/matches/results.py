@@ -6,15 +6,15 @@ from sqlalchemy import insert
 from sqlmodel import Session, col, select
 
 from cardarena.match.driver import Outcome
-from cardarena.ranking.evidence import match_evidence
 from cardarena.text import printable
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.models import BotVersion, VersionStatus
 from cardarena_services.features.bots.versions import activate
+from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import BotLog, Entrant, Match, PlayedTable, Purpose
 from cardarena_services.features.matches.replays import table_row
-from cardarena_services.features.ratings.evidence import add_evidence, placings_of
+from cardarena_services.features.ratings.evidence import add_evidence, evidence_of
 from cardarena_services.features.ratings.rankings import mark_for_refit
 
 FAULTY_MATCHES_TO_PAUSE = 3
@@ -38,7 +38,8 @@ def record_result(session: Session, match: Match, outcome: Outcome, logs: Sequen
     # Read again, as a disqualification may have unrated the match while it was played.
     ranking_id = session.exec(select(Match.ranking_id).where(Match.id == match.id)).one()
     if ranking_id is not None:
-        add_evidence(session, ranking_id, match_evidence(version_ids, placings_of(tables)))
+        ladder = session.get_one(Ladder, match.ladder_id)
+        add_evidence(session, ranking_id, evidence_of(ladder, version_ids, tables))
     elif match.purpose == Purpose.TRIAL:
         mark_for_refit(session, match.ladder_id)
     versions = _locked_versions(session, version_ids)

@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
-from sqlalchemy import Index
+from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import SQLModel
 
 from cardarena.ranking.scale import Z_95
-from cardarena_services.db.columns import counter, document, refers_to, serial, timestamp
+from cardarena_services.db.columns import counter, refers_to, serial, timestamp
 
 
 class Ranking(SQLModel, table=True):
@@ -16,21 +16,55 @@ class Ranking(SQLModel, table=True):
     ladder_id: int = refers_to("ladder", index=True)
     final: bool = False
     revision: int = counter()
-    """Rises with every change to its pair totals, or to who is listed."""
+    """Rises with every change to its totals, or to who is listed."""
     fitted_revision: int = counter()
     fitted_at: datetime | None = None
     refit_after: datetime = timestamp()
     """Moved ahead by whoever takes on a refit, so that nobody else repeats the work."""
+    countings: int = 1
+    """Rises when its totals are made afresh. 0 if it is from before lineups had totals."""
+
+
+class LineupTotal(SQLModel, table=True):
+    """All that a fit needs of one lineup's games, so that it never reads a table."""
+
+    __tablename__ = "lineup_total"
+    __table_args__ = (
+        UniqueConstraint("ranking_id", "lineup"),
+        Index(None, "ranking_id", "revision"),
+    )
+
+    id: int = serial()
+    ranking_id: int = refers_to("ranking")
+    lineup: str
+    """Its versions' ids in rising order, with commas between."""
+    tables: int = counter()
+    sums: bytes
+    """Little-endian doubles, laid out as `ranking.evidence` says."""
+    revision: int = counter()
+    """The ranking's revision when this last changed."""
+
+
+class LineupKeeper(SQLModel, table=True):
+    """A lineup is fitted while one of its keepers is: its owners' bots, or else its house bots.
+
+    House bots meet everyone who ever plays, so they would otherwise keep all of history.
+    """
+
+    __tablename__ = "lineup_keeper"
+
+    version_id: int = refers_to("bot_version", primary_key=True)
+    lineup_id: int = refers_to("lineup_total", primary_key=True, index=True)
 
 
 class PairTotal(SQLModel, table=True):
-    """All that a fit needs of two versions' games, so that it never reads a table.
+    """Two versions' record against each other: see `ranking.evidence.HeadToHead`.
 
     `first_id` is the lower id. Where the two are equal, `games` counts that version's tables.
     """
 
     __tablename__ = "pair_total"
-    __table_args__ = (Index(None, "ranking_id", "revision"), Index(None, "second_id"))
+    __table_args__ = (Index(None, "second_id"),)
 
     ranking_id: int = refers_to("ranking", primary_key=True)
     first_id: int = refers_to("bot_version", primary_key=True)
@@ -38,29 +72,24 @@ class PairTotal(SQLModel, table=True):
     games: int = counter()
     first_wins: float
     """A tie counts a half."""
+    first_lead: float = 0.0
     spread: float
-    """How far the two versions' results scatter against each other: see `ranking.evidence`."""
-    revision: int = counter()
-    """The ranking's revision when this last changed."""
 
 
 class Rating(SQLModel, table=True):
-    """A version's line in the latest fit."""
+    """A version's line in the latest fit that it was part of: see `ranking.uncertainty.Line`."""
 
     ranking_id: int = refers_to("ranking", primary_key=True)
     version_id: int = refers_to("bot_version", primary_key=True, index=True)
     rating: float
     deviation: float
+    strength: float = 0.0
     tables: int = counter()
     provisional: bool
     best_rank: int | None = None
     worst_rank: int | None = None
-    """The ranks that are plausible among the versions listed. None for one that is not."""
     beats_next: float | None = None
-    """The chance that it is truly stronger than the next version listed."""
     gain: float = 0.0
-    rival_gains: dict[str, float] = document(default_factory=dict)
-    """What more games would teach, by version id, for Matchmaking: see `ranking.uncertainty`."""
 
     @property
     def low(self) -> float:

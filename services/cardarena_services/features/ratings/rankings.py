@@ -15,6 +15,6 @@ def mark_for_refit(session: Session, ladder_id: int) -> None:
     """Call it when a version joins or leaves the list, and before locking any version."""
     session.exec(
         update(Ranking)
-        .where(col(Ranking.ladder_id) == ladder_id)
+        .where(col(Ranking.ladder_id) == ladder_id, not_(col(Ranking.final)))
         .values(revision=col(Ranking.revision) + 1)
     )

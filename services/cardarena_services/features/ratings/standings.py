@@ -28,14 +28,15 @@ def standings(
     skip: int = 0,
     most: int | None = None,
 ) -> list[Row]:
-    """Each bot's listed version, best first, once it has a rating. `older` adds the rest."""
+    """Each bot's listed version, best first and the provisional last. `older` adds the rest."""
     status = col(BotVersion.status)
+    best_first = col(Rating.provisional), col(Rating.rating).desc(), col(Rating.version_id)
     order = session.exec(
         select(Rating.version_id, status.in_(LISTED))
         .join(BotVersion)
         .where(Rating.ranking_id == ranking.id)
         .where(status != VersionStatus.DISQUALIFIED if older else status.in_(LISTED))
-        .order_by(col(Rating.rating).desc(), col(Rating.version_id))
+        .order_by(*best_first)
         .limit(None if most is None else skip + most)
     ).all()
     listed = (version_id for version_id, is_listed in order if is_listed)
@@ -47,17 +48,17 @@ def standings(
         .join(BotVersion, col(BotVersion.bot_id) == Bot.id)
         .join(Rating, col(Rating.version_id) == BotVersion.id)
         .where(Rating.ranking_id == ranking.id, col(BotVersion.id).in_(wanted))
-        .order_by(col(Rating.rating).desc(), col(Rating.version_id))
+        .order_by(*best_first)
     )
     return [Row(*row, rank=ranks.get(row[2].id)) for row in rows]
 
 
 def pairs_among(
-    session: Session, ranking: Ranking, version_ids: Collection[int]
+    session: Session, ranking_id: int, version_ids: Collection[int]
 ) -> Sequence[PairTotal]:
     return session.exec(
         select(PairTotal)
-        .where(PairTotal.ranking_id == ranking.id, PairTotal.games > 0)
+        .where(PairTotal.ranking_id == ranking_id, PairTotal.games > 0)
         .where(col(PairTotal.first_id).in_(version_ids), col(PairTotal.second_id).in_(version_ids))
         .where(PairTotal.first_id != PairTotal.second_id)
     ).all()

@@ -1,57 +1,103 @@
-"""A ranking's pair totals in memory, so that a refit reads only the pairs that have changed."""
+"""Lineups' stored totals, and the part of them that a refit keeps in memory."""
+
+from collections.abc import Collection, Sequence
+from itertools import islice
 
 import numpy as np
-from sqlalchemy import select
-from sqlmodel import Session, col
+from sqlmodel import Session, col, not_, select
 
-from cardarena.ranking.evidence import Evidence
-from cardarena.ranking.fit import Floats, Indices, Pairs
-from cardarena_services.features.ratings.models import PairTotal
+from cardarena.ranking.evidence import Floats, Lineup
+from cardarena_services.features.ratings.models import LineupKeeper, LineupTotal, Ranking, Rating
+
+_IDS_AT_ONCE = 5000
 
 
-class Totals:
-    def __init__(self) -> None:
-        self._revision = 0
-        self._index: dict[int, int] = {}
-        # Games, first wins and spread, by the two versions' places in the index.
-        self._sums: Floats = np.zeros((3, 0, 0))
+def lineup_text(lineup: Lineup) -> str:
+    return ",".join(map(str, lineup))
 
-    def catch_up(self, session: Session, ranking_id: int) -> None:
-        columns = ("first_id", "second_id", "games", "first_wins", "spread", "revision")
-        changed = session.connection().execute(
-            select(*(getattr(PairTotal, name) for name in columns)).where(
-                col(PairTotal.ranking_id) == ranking_id, col(PairTotal.revision) > self._revision
+
+def pack_sums(sums: Floats) -> bytes:
+    return sums.astype("<f8").tobytes()
+
+
+def unpack_sums(packed: bytes, members: int) -> Floats:
+    return np.ndarray((members + 2, members), "<f8", packed)
+
+
+def tables_played(
+    session: Session, ranking_id: int, lineups: Sequence[Lineup]
+) -> dict[Lineup, int]:
+    by_text = {lineup_text(lineup): lineup for lineup in lineups}
+    found = select(LineupTotal.lineup, LineupTotal.tables).where(
+        LineupTotal.ranking_id == ranking_id, col(LineupTotal.lineup).in_(by_text)
+    )
+    return {by_text[text]: tables for text, tables in session.exec(found)}
+
+
+class KeptTotals:
+    """The lineups of the versions that are fitted. Each refit reads only what has changed."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self.countings = ranking.countings
+        self.sums: dict[Lineup, Floats] = {}
+        self._ranking_id, self._revision = ranking.id, ranking.fitted_revision
+        self._keepers: set[int] = set()
+        self._strengths: dict[int, float | None] = {}
+
+    def catch_up(self, session: Session, ranking: Ranking) -> set[int]:
+        """Gives the versions with results that the stored ratings do not yet count."""
+        since = min(self._revision, ranking.fitted_revision)
+        unfitted: set[int] = set()
+        for text, packed, revision in session.exec(
+            select(LineupTotal.lineup, LineupTotal.sums, LineupTotal.revision).where(
+                LineupTotal.ranking_id == ranking.id, LineupTotal.revision > since
             )
-        )
-        for rows in changed.partitions(50_000):
-            block = np.array([tuple(row) for row in rows], dtype=np.float64)
-            first, second = self._places(block[:, :2].astype(np.int64)).T
-            self._sums[:, first, second] = block[:, 2:5].T
-            self._revision = max(self._revision, int(block[:, 5].max()))
+        ):
+            lineup = self._take(text, packed)
+            unfitted.update(lineup if revision > ranking.fitted_revision else ())
+            for version in lineup:
+                self._strengths.pop(version, None)
+        self._revision = ranking.revision
+        return unfitted
 
-    def add(self, evidence: Evidence) -> None:
-        """For totals that are worked out afresh, not read."""
-        first, second = self._places(np.array(list(evidence))).T
-        sums = [(pair.games, pair.first_wins, pair.spread) for pair in evidence.values()]
-        self._sums[:, first, second] += np.array(sums).T
+    def keep(self, session: Session, keepers: Collection[int], house: set[int]) -> None:
+        """Holds just these versions' lineups from now on. `house` is every house version."""
+        arrived, self._keepers = set(keepers) - self._keepers, set(keepers)
+        for some in _in_parts(arrived):
+            kept = select(LineupKeeper.lineup_id).where(col(LineupKeeper.version_id).in_(some))
+            for text, packed in session.exec(
+                select(LineupTotal.lineup, LineupTotal.sums).where(
+                    LineupTotal.ranking_id == self._ranking_id, col(LineupTotal.id).in_(kept)
+                )
+            ):
+                self._take(text, packed)
+        owned = self._keepers - house
+        self.sums = {
+            lineup: sums
+            for lineup, sums in self.sums.items()
+            if not owned.isdisjoint(lineup)
+            or (house.issuperset(lineup) and not self._keepers.isdisjoint(lineup))
+        }
 
-    def pairs(self, anchor_id: int) -> tuple[Pairs, list[int], list[int]]:
-        """With the id and table count of each version. Only the anchor may have no tables."""
-        self._places(np.array([anchor_id]))
-        tables = np.diag(self._sums[0])
-        ids = sorted(v for v, at in self._index.items() if tables[at] > 0 or v == anchor_id)
-        places = np.array([self._index[version] for version in ids])
-        games, first_wins, spread = (sums[np.ix_(places, places)] for sums in self._sums)
-        counts = np.diag(games).astype(np.int64).tolist()
-        np.fill_diagonal(games, 0.0)
-        spread = np.where(games > 0, spread, 0.0)
-        wins = first_wins + (games - first_wins).T
-        return Pairs(games + games.T, wins, spread + spread.T), ids, counts
+    def departed(self, session: Session) -> dict[int, float]:
+        """The strengths with which the other members of the kept lineups left, if well known."""
+        others = set().union(*self.sums) - self._keepers
+        self._strengths = {v: self._strengths[v] for v in others & self._strengths.keys()}
+        for some in _in_parts(others - self._strengths.keys()):
+            rated = select(Rating.version_id, Rating.strength).where(
+                Rating.ranking_id == self._ranking_id, col(Rating.version_id).in_(some)
+            )
+            self._strengths |= dict.fromkeys(some)
+            self._strengths.update(session.exec(rated.where(not_(col(Rating.provisional)))).all())
+        return {v: strength for v, strength in self._strengths.items() if strength is not None}
 
-    def _places(self, ids: Indices) -> Indices:
-        known, where = np.unique(ids, return_inverse=True)
-        places = [self._index.setdefault(version, len(self._index)) for version in known.tolist()]
-        if growth := len(self._index) - self._sums.shape[1]:
-            self._sums = np.pad(self._sums, ((0, 0), (0, growth), (0, growth)))
-        found: Indices = np.array(places)[where].reshape(ids.shape)
-        return found
+    def _take(self, text: str, packed: bytes) -> Lineup:
+        lineup = tuple(map(int, text.split(",")))
+        self.sums[lineup] = unpack_sums(packed, len(lineup))
+        return lineup
+
+
+def _in_parts(ids: Collection[int]) -> list[list[int]]:
+    """A statement takes only so many parameters."""
+    rest = iter(sorted(ids))
+    return list(iter(lambda: list(islice(rest, _IDS_AT_ONCE)), []))

@@ -8,7 +8,7 @@ from cardarena.text import csv_text
 from cardarena_services.db.database import Database
 from cardarena_services.features.bots.models import BotKind, Upload
 from cardarena_services.features.refusals import NotNow
-from cardarena_services.features.seasons.lifecycle import final_standings
+from cardarena_services.features.seasons.entries import final_standings
 from cardarena_services.features.seasons.models import Season, SeasonStatus
 
 
@@ -18,6 +18,7 @@ def export_season(database: Database, season: Season, out: IO[bytes]) -> None:
     with database.reading() as session:
         entries = final_standings(session, season)
     headings = "rank owner bot version status rating margin tables beats_next code"
+    headings += " tie_break_tables unranked_because"
     with ZipFile(out, "w") as bundle:
         rows = []
         for entry, version, bot, owner in entries:
@@ -27,7 +28,7 @@ def export_season(database: Database, season: Season, out: IO[bytes]) -> None:
                     bundle.writestr(code, session.get_one(Upload, version.fingerprint).archive)
             margin = entry.deviation and Z_95 * entry.deviation
             who = owner.name, bot.name, version.number, version.status
-            rows.append(
-                (entry.rank, *who, entry.rating, margin, entry.tables, entry.beats_next, code)
-            )
+            figures = entry.rating, margin, entry.tables, entry.beats_next
+            more = entry.tie_break_tables, entry.unranked_because
+            rows.append((entry.rank, *who, *figures, code, *more))
         bundle.writestr("standings.csv", csv_text(headings.split(), rows))

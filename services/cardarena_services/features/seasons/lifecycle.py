@@ -1,28 +1,39 @@
-"""A season's life: open, then a final among frozen entries on fresh games, then closed."""
+"""What the operator does with a season: opens it, freezes its entries, or stops its final."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from sqlmodel import Session, and_, col, func, not_, select
+from sqlalchemy import delete, update
+from sqlmodel import Session, col, select
 
 from cardarena.errors import unknown
-from cardarena.ranking.scale import Z_95
+from cardarena.ranking.final import FEWEST_TABLES, Final
+from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
+from cardarena.text import counted
 from cardarena_services.db.database import now, take_lock
-from cardarena_services.features.accounts.models import Owner
-from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
 from cardarena_services.features.ladders.models import Ladder
-from cardarena_services.features.matches.models import OPEN, Match, MatchStatus
+from cardarena_services.features.matches import leases
+from cardarena_services.features.matches.models import Match, Purpose
 from cardarena_services.features.names import checked_name, name_key
-from cardarena_services.features.ratings.models import Ranking, Rating
-from cardarena_services.features.ratings.rankings import running_ranking
+from cardarena_services.features.ratings.evidence import count_afresh, forget_ratings
+from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.refusals import NotFound, NotNow, Taken
-from cardarena_services.features.seasons.models import Season, SeasonEntry, SeasonStatus
+from cardarena_services.features.seasons.entries import (
+    contesting_versions,
+    entries_now,
+    final_standings,
+)
+from cardarena_services.features.seasons.fixtures import Fixtures
+from cardarena_services.features.seasons.models import (
+    PATIENCE_MINUTES,
+    Ending,
+    FixtureRow,
+    Season,
+    SeasonEntry,
+    SeasonStatus,
+)
 
 SCHEDULING_LOCK = "matchmaking"
-_WAIT_FOR_TRIALS = timedelta(hours=1)
-SURE = 0.995
-"""The chance at which two neighbours' order counts as known. It is high because a final
-looks again after every match."""
 
 
 def seasons_of(session: Session, ladder_id: int) -> Sequence[Season]:
@@ -60,6 +71,7 @@ def open_season(
     table_budget: int,
     closes_at: datetime | None = None,
     admits_connected: bool = False,
+    patience_minutes: float = PATIENCE_MINUTES,
 ) -> Season:
     take_lock(session, SCHEDULING_LOCK)
     checked_name("a season's name", name)
@@ -73,145 +85,79 @@ def open_season(
         closes_at=closes_at,
         table_budget=table_budget,
         admits_connected=admits_connected,
+        patience_seconds=60 * patience_minutes,
     )
     session.add(season)
     return season
 
 
-def close_season(session: Session, ladder: Ladder, *, end_final: bool) -> Season:
-    """Freeze the entries now or, with `end_final`, let the final start no more matches."""
+def freeze_entries(session: Session, ladder: Ladder) -> Season:
+    season = season_to_change(session, ladder)
+    if season.status == SeasonStatus.FINAL:
+        raise NotNow(f"the final of season {season.name} is under way: --now ends it")
+    season.closes_at = min(season.closes_at or now(), now())
+    return season
+
+
+def stop_final(session: Session, ladder: Ladder, *, even_unranked: bool) -> Season:
+    """It ends on the whole rounds that it has played."""
+    season = season_to_change(session, ladder)
+    if season.status != SeasonStatus.FINAL:
+        raise NotNow(f"the final of season {season.name} has not begun: leave out --now")
+    Fixtures(session, ladder, season).count_finished_rounds()
+    entries = [
+        entry for entry, *_ in final_standings(session, season) if not entry.unranked_because
+    ]
+    if not even_unranked and all(entry.tables < FEWEST_TABLES for entry in entries):
+        raise NotNow(
+            f"the final of season {season.name} has too few games to rank anyone yet: "
+            "wait, or add --unranked to close it for good with nobody ranked"
+        )
+    season.ending = season.ending or Ending.STOPPED
+    return season
+
+
+def season_to_change(session: Session, ladder: Ladder) -> Season:
+    """The one that has not closed. Matchmaking waits for this transaction."""
     take_lock(session, SCHEDULING_LOCK)
     season = unfinished_season(session, ladder.id)
     if season is None:
         raise NotNow(f"{ladder.name} has no open season: open one first")
-    if end_final != (season.status == SeasonStatus.FINAL):
-        advice = "has not begun: leave out --now" if end_final else "is under way: --now ends it"
-        raise NotNow(f"the final of season {season.name} {advice}")
-    if end_final:
-        season.table_budget = 0
-    else:
-        season.closes_at = min(season.closes_at or now(), now())
     return season
 
 
-def _begin_final(session: Session, season: Season) -> None:
-    """Freeze each owner's surest strong bot: a few lucky tables do not displace a proven one."""
-    lower_bound = col(Rating.rating) - Z_95 * col(Rating.deviation)
-    running = running_ranking(session, season.ladder_id)
-    kinds = [BotKind.HOSTED, *([BotKind.CONNECTED] if season.admits_connected else [])]
-    worst_first = session.exec(
-        select(Bot.owner_id, BotVersion.id)
-        .join(BotVersion, col(BotVersion.bot_id) == Bot.id)
-        .join(Owner, col(Owner.id) == Bot.owner_id)
-        .outerjoin(
-            Rating, and_(Rating.version_id == BotVersion.id, Rating.ranking_id == running.id)
-        )
-        .where(Bot.ladder_id == season.ladder_id, not_(col(Owner.banned)))
-        .where(BotVersion.status == VersionStatus.ACTIVE, col(BotVersion.kind).in_(kinds))
-        .order_by(lower_bound.asc().nulls_first(), col(BotVersion.id))
+def budget_warning(session: Session, ladder: Ladder, season: Season) -> str:
+    """Empty unless the budget is too small to settle an order among the entries that it has now."""
+    is_open = season.status == SeasonStatus.OPEN
+    count = len(entries_now(session, season) if is_open else contesting_versions(session, season))
+    # Fewer than fill a table take as many tables as those that do.
+    final = Final(range(max(count, ladder.seats, 2)), ladder.seats, season.table_budget)
+    needed = final.budget_for(PROVISIONAL_TABLES)
+    if season.table_budget >= needed:
+        return ""
+    entries = f"its {count} entries" if count > 1 else "any entries"
+    warning = (
+        f"a budget of {counted(season.table_budget, 'table')} is too small to settle an order "
+        f"among {entries}, which takes at least {needed:,}"
     )
-    best_of_owner = dict(worst_first.all())
-    ranking = Ranking(ladder_id=season.ladder_id, final=True)
-    session.add(ranking)
-    session.flush()
-    season.status, season.ranking_id = SeasonStatus.FINAL, ranking.id
-    session.add_all(SeasonEntry(season_id=season.id, version_id=v) for v in best_of_owner.values())
+    if season.table_budget < final.budget_for(FEWEST_TABLES):
+        warning += f", and the final will go over it to give each {FEWEST_TABLES}"
+    return f"{warning}: `admin season budget {ladder.name} TABLES` changes it"
 
 
-def contesting_versions(session: Session, season: Season) -> Sequence[int]:
-    """Its entries, less any that have been disqualified or banned."""
-    return session.exec(
-        select(SeasonEntry.version_id)
-        .join(BotVersion)
-        .join(Bot)
-        .join(Owner)
-        .where(SeasonEntry.season_id == season.id, not_(col(Owner.banned)))
-        .where(BotVersion.status != VersionStatus.DISQUALIFIED)
-    ).all()
-
-
-def versions_in_finals(session: Session) -> set[int]:
-    finals = session.exec(select(Season).where(Season.status == SeasonStatus.FINAL)).all()
-    return {version for season in finals for version in contesting_versions(session, season)}
-
-
-def advance_seasons(session: Session) -> dict[int, int]:
-    """Begin the finals that are due and close those that are decided.
-
-    Gives the tables that each final which should play on may still use, by season id.
-    """
-    tables_left = {}
-    for season in session.exec(select(Season).where(Season.status != SeasonStatus.CLOSED)).all():
-        if season.status == SeasonStatus.OPEN:
-            if not _is_due(session, season):
-                continue
-            _begin_final(session, season)
-        of_final = Match.ladder_id == season.ladder_id, Match.ranking_id == season.ranking_id
-        spent = session.exec(
-            select(func.sum(Match.tables)).where(*of_final, Match.status != MatchStatus.VOID)
-        ).one()
-        left = season.table_budget - (spent or 0)
-        entries = contesting_versions(session, season)
-        ratings = _final_ratings(session, season, entries)
-        settled = _is_sure(ratings, len(entries))
-        if left > 0 and not settled:
-            tables_left[season.id] = left
-            continue
-        playing = session.exec(
-            select(Match.id).where(*of_final, col(Match.status).in_(OPEN))
-        ).first()
-        ranking = session.get_one(Ranking, season.ranking_id)
-        if playing is None and ranking.fitted_revision == ranking.revision:
-            ratings = _final_ratings(session, season, entries)
-            _close(session, season, ratings, settled=_is_sure(ratings, len(entries)))
-    return tables_left
-
-
-def _is_due(session: Session, season: Season) -> bool:
-    """A bot that was submitted in time may finish its trial first."""
-    if season.closes_at is None or season.closes_at > now():
-        return False
-    on_trial = (
-        select(BotVersion.id)
-        .join(Bot)
-        .where(Bot.ladder_id == season.ladder_id, BotVersion.status == VersionStatus.TRIAL)
-        .where(BotVersion.created_at <= season.closes_at)
-    )
-    return now() > season.closes_at + _WAIT_FOR_TRIALS or session.exec(on_trial).first() is None
-
-
-def _final_ratings(session: Session, season: Season, entries: Sequence[int]) -> Sequence[Rating]:
-    return session.exec(
-        select(Rating)
-        .where(Rating.ranking_id == season.ranking_id, col(Rating.version_id).in_(entries))
-        .order_by(col(Rating.rating).desc(), col(Rating.version_id))
-        .execution_options(populate_existing=True)
-    ).all()
-
-
-def _is_sure(ratings: Sequence[Rating], entries: int) -> bool:
-    if len(ratings) < entries or any(rating.provisional for rating in ratings):
-        return False
-    return all((rating.beats_next or 0) >= SURE for rating in ratings[:-1])
-
-
-def _close(session: Session, season: Season, ratings: Sequence[Rating], *, settled: bool) -> None:
-    season.status, season.closed_at, season.order_settled = SeasonStatus.CLOSED, now(), settled
-    for rank, rating in enumerate(ratings, 1):
-        entry = session.get_one(SeasonEntry, (season.id, rating.version_id))
-        entry.rank, entry.rating, entry.deviation = rank, rating.rating, rating.deviation
-        entry.tables, entry.beats_next = rating.tables, rating.beats_next
-
-
-def final_standings(
-    session: Session, season: Season
-) -> Sequence[tuple[SeasonEntry, BotVersion, Bot, Owner]]:
-    """Best first. Until the season closes, the entries have no standing."""
-    return session.exec(
-        select(SeasonEntry, BotVersion, Bot, Owner)
-        .join(BotVersion, col(BotVersion.id) == SeasonEntry.version_id)
-        .join(Bot, col(Bot.id) == BotVersion.bot_id)
-        .join(Owner, col(Owner.id) == Bot.owner_id)
-        .where(SeasonEntry.season_id == season.id)
-        .order_by(col(SeasonEntry.rank).asc().nulls_last(), col(Owner.name_key))
-    ).all()
+def restart_final(session: Session, ladder: Ladder) -> None:
+    """If one is under way, its entries begin again from nothing."""
+    season = unfinished_season(session, ladder.id)
+    if season is None or season.ranking_id is None:
+        return
+    of_finals = (col(Match.ladder_id) == ladder.id) & (col(Match.purpose) == Purpose.FINAL)
+    leases.cancel(session, of_finals, "the final began again")
+    counted_in = update(Match).where(of_finals, col(Match.ranking_id) == season.ranking_id)
+    session.exec(counted_in.values(ranking_id=None))
+    session.exec(delete(FixtureRow).where(col(FixtureRow.season_id) == season.id))
+    entries = update(SeasonEntry).where(col(SeasonEntry.season_id) == season.id)
+    session.exec(entries.values(tables=0, tie_break_tables=0))
+    season.rounds, season.tables_planned, season.ending = 0, 0, None
+    ranking = session.get_one(Ranking, season.ranking_id)
+    count_afresh(session, ladder, ranking)
+    forget_ratings(session, ranking)

@@ -3,10 +3,13 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import UniqueConstraint
+from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import SQLModel
 
-from cardarena_services.db.columns import counter, one_of, refers_to, serial, timestamp
+from cardarena.ranking.scale import ELO
+from cardarena_services.db.columns import counter, document, one_of, refers_to, serial, timestamp
+
+PATIENCE_MINUTES = 15
 
 
 class SeasonStatus(StrEnum):
@@ -14,6 +17,15 @@ class SeasonStatus(StrEnum):
     FINAL = "final"
     """Its entries are frozen, and are playing for their places."""
     CLOSED = "closed"
+
+
+class Ending(StrEnum):
+    """Why a final ended."""
+
+    SETTLED = "settled"
+    BUDGET = "budget"
+    STOPPED = "stopped"
+    NO_ENTRIES = "no_entries"
 
 
 class Season(SQLModel, table=True):
@@ -27,12 +39,26 @@ class Season(SQLModel, table=True):
     """When its entries freeze, or None if it waits for the operator."""
     admits_connected: bool = False
     table_budget: int = counter()
+    patience_seconds: float = PATIENCE_MINUTES * 60.0
+    """How long in all its final waits for a connected entry."""
     ranking_id: int | None = refers_to("ranking", default=None)
     """The final's own ranking, once that has begun."""
-    order_settled: bool = False
-    """Whether the final ended because the order was sure, not because the budget ran out."""
+    rounds: int = 0
+    tables_planned: int = counter()
+    """In those rounds, less any that a withdrawal struck out."""
+    looked_at: datetime | None = None
+    """When its final was last moved on."""
+    ending: Ending | None = one_of(Ending, default=None)
+    """Set when the final stops playing, a moment before the season closes."""
+    unit: str = ELO
+    anchor: str = ""
+    """The house bot that sat in its final, if one did. These two are set when it closes."""
     opened_at: datetime = timestamp()
     closed_at: datetime | None = None
+
+    @property
+    def order_settled(self) -> bool:
+        return self.ending in (Ending.SETTLED, Ending.NO_ENTRIES)
 
 
 class SeasonEntry(SQLModel, table=True):
@@ -43,8 +69,40 @@ class SeasonEntry(SQLModel, table=True):
     season_id: int = refers_to("season", primary_key=True)
     version_id: int = refers_to("bot_version", primary_key=True)
     rank: int | None = None
-    """None for an entry that played no table in the final, or was disqualified during it."""
+    unranked_because: str = ""
+    """Set during the final for an entry that is withdrawn from it."""
     rating: float | None = None
     deviation: float | None = None
     tables: int = counter()
+    """Its even share. `tie_break_tables` are apart from these."""
+    tie_break_tables: int = counter()
     beats_next: float | None = None
+    away_seconds: float = 0.0
+    """How long the final has waited for it to connect."""
+
+
+class FixtureStatus(StrEnum):
+    PENDING = "pending"
+    COUNTED = "counted"
+
+
+class FixtureRow(SQLModel, table=True):
+    """One lineup's part in a round of a final: see `ranking.final.Fixture`.
+
+    Its matches are unrated until the whole round has been played.
+    """
+
+    __tablename__ = "fixture"
+    __table_args__ = (Index(None, "season_id", "status"),)
+
+    id: int = serial()
+    season_id: int = refers_to("season")
+    round: int
+    lineup: list[int] = document()
+    """Without the house bots that fill it."""
+    counts_for: list[int] = document()
+    tables: int
+    tie_break: bool
+    match_ids: list[int] = document(default_factory=list)
+    """Several, if one was cut short or was void."""
+    status: FixtureStatus = one_of(FixtureStatus, default=FixtureStatus.PENDING)

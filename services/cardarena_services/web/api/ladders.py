@@ -12,6 +12,8 @@ from cardarena_services.features.accounts.owners import HOUSE_OWNER
 from cardarena_services.features.bots.versions import find_bot
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.shapes import MatchFacts
+from cardarena_services.features.ratings.shapes import HeadToHead
+from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult
 from cardarena_services.web import shapes
 from cardarena_services.web.shapes import Page
 from cardarena_services.web.site import Cursor, Limit, Site
@@ -75,21 +77,21 @@ def match_history(
 @router.get("/{ladder}/head-to-head")
 def head_to_head(
     site: Site, ladder: str, limit: Annotated[int, Query(ge=1, le=100)] = 10
-) -> shapes.HeadToHead:
+) -> HeadToHead:
     """How the leaders have done against each other."""
     with site.database.reading() as session:
         return ladders.head_to_head(session, ladder_named(session, ladder), limit)
 
 
 @router.get("/{ladder}/seasons")
-def seasons(site: Site, ladder: str) -> Page[shapes.SeasonFacts]:
+def seasons(site: Site, ladder: str) -> Page[SeasonFacts]:
     """The ladder's seasons, newest first."""
     with site.database.reading() as session:
         return Page(rows=list(ladders.seasons_of(session, ladder_named(session, ladder))))
 
 
 @router.get("/{ladder}/seasons/{season}")
-def season_result(site: Site, ladder: str, season: str) -> shapes.SeasonResult:
+def season_result(site: Site, ladder: str, season: str) -> SeasonResult:
     """A season's final standings."""
     with site.database.reading() as session:
         return ladders.season_result(session, ladder_named(session, ladder), season)

@@ -17,10 +17,11 @@ from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.replays import public_reason
 from cardarena_services.features.matches.shapes import MatchFacts
 from cardarena_services.features.ratings.rankings import running_ranking
+from cardarena_services.features.ratings.shapes import interval_fields
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.web import shapes
 from cardarena_services.web.site import Number
-from cardarena_services.web.views.ladders import facts_of, interval_fields
+from cardarena_services.web.views.ladders import facts_of
 from cardarena_services.web.views.matches import match_page
 
 _VERSIONS_CHARTED, _LOSSES = 12, 8
@@ -86,6 +87,7 @@ class Profile:
                 **name_fields(record.owner, record.bot, record.version),
                 games=record.games,
                 share=record.wins / record.games,
+                lead=record.lead / record.games if self._ladder.by_score else None,
             )
             for record in records.records_of(
                 self._session, self._ranking, self._version.id, skip, limit + 1

@@ -2,30 +2,24 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
 
 from sqlmodel import Session
 
 from cardarena.games import game_type
-from cardarena.ranking.scale import Z_95
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.bots.shapes import Named, name_fields, version_fields
 from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.ratings.rankings import running_ranking
+from cardarena_services.features.ratings.shapes import HeadToHead, head_to_head_of
 from cardarena_services.features.ratings.standings import pairs_among, standings
-from cardarena_services.features.seasons import lifecycle
+from cardarena_services.features.seasons import lifecycle, results
+from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult
 from cardarena_services.web import shapes
 
 _STALE_AFTER = timedelta(minutes=1)
 _LEADERS = 5
-
-
-def interval_fields(rating: float | None, deviation: float | None) -> dict[str, Any]:
-    if rating is None or deviation is None:
-        return dict.fromkeys(("rating", "low", "high"))
-    return {"rating": rating, "low": rating - Z_95 * deviation, "high": rating + Z_95 * deviation}
 
 
 def facts_of(ladder: Ladder) -> shapes.LadderFacts:
@@ -59,36 +53,16 @@ def leaders(session: Session) -> list[shapes.Standings]:
     return [standings_of(session, ladder, None, _LEADERS) for ladder in enabled_ladders(session)]
 
 
-def head_to_head(session: Session, ladder: Ladder, most: int) -> shapes.HeadToHead:
+def head_to_head(session: Session, ladder: Ladder, most: int) -> HeadToHead:
     ranking = running_ranking(session, ladder.id)
     rows = standings(session, ranking, most=most)
-    ids = [row.version.id for row in rows]
-    scores = {}
-    for pair in pairs_among(session, ranking, ids):
-        share = pair.first_wins / pair.games
-        scores[pair.first_id, pair.second_id] = shapes.Score(games=pair.games, share=share)
-        scores[pair.second_id, pair.first_id] = shapes.Score(games=pair.games, share=1 - share)
-    return shapes.HeadToHead(
-        bots=[Named(**name_fields(row.owner, row.bot, row.version)) for row in rows],
-        scores=[[scores.get((one, other)) for other in ids] for one in ids],
-    )
+    bots = {row.version.id: Named(**name_fields(row.owner, row.bot, row.version)) for row in rows}
+    return head_to_head_of(bots, pairs_among(session, ranking.id, bots), ladder.unit)
 
 
-def seasons_of(session: Session, ladder: Ladder) -> Sequence[shapes.SeasonFacts]:
-    stored = lifecycle.seasons_of(session, ladder.id)
-    return [shapes.SeasonFacts(**season.model_dump()) for season in stored]
+def seasons_of(session: Session, ladder: Ladder) -> Sequence[SeasonFacts]:
+    return list(map(results.season_facts, lifecycle.seasons_of(session, ladder.id)))
 
 
-def season_result(session: Session, ladder: Ladder, name: str) -> shapes.SeasonResult:
-    season = lifecycle.season_named(session, ladder, name)
-    rows = [
-        shapes.SeasonStanding(
-            **name_fields(owner, bot, version),
-            **interval_fields(entry.rating, entry.deviation),
-            rank=entry.rank,
-            tables=entry.tables,
-            beats_next=entry.beats_next,
-        )
-        for entry, version, bot, owner in lifecycle.final_standings(session, season)
-    ]
-    return shapes.SeasonResult(**season.model_dump(), rows=rows)
+def season_result(session: Session, ladder: Ladder, name: str) -> SeasonResult:
+    return results.season_result(session, lifecycle.season_named(session, ladder, name))

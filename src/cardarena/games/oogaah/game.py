@@ -36,6 +36,7 @@ class Oogaah(Game[OogaahState, OogaahView]):
     summary = "A climbing game of Orcs, Goblins and Humans in which every card has an ability."
     seat_range = SEAT_RANGE
     ladder_seats = SEATS
+    forfeit_score = 0
     declared_options = (ROUNDS,)
     actions = tuple(squads.ACTIONS)
     cards = CARDS

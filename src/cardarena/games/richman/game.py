@@ -24,6 +24,7 @@ class RichMan(Game[RichManState, RichManView]):
     summary = "Shed your cards first by topping each play; losers owe winners their best cards."
     seat_range = SEAT_RANGE
     ladder_seats = SEATS
+    forfeit_score = 0
     declared_options = (
         ROUNDS,
         Option("pass_final", "A seat that passes sits out the rest of the trick."),

@@ -1,0 +1,106 @@
+"""Which versions a ranking's fit takes, and which of them make up its field."""
+
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, and_, col, func, select
+
+from cardarena.house import PREFIX
+from cardarena.ranking.field import Field
+from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
+from cardarena_services.features.bots.models import LISTED, Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.ratings.models import PairTotal, Ranking
+from cardarena_services.features.seasons.entries import contesting_versions
+from cardarena_services.features.seasons.models import Season
+
+_MOST_LATE = 200
+"""Versions that have left are fitted once more for a late result, but only this many."""
+
+
+@dataclass(frozen=True)
+class Roll:
+    field: Field
+    """With no departed versions yet."""
+    listed: set[int]
+    tables: dict[int, int]
+    """For each version that was looked at, even if it has none."""
+    house: set[int]
+    """Every house version that the ladder has had."""
+
+
+@dataclass(frozen=True)
+class _Version:
+    id: int
+    bot_id: int
+    owner: Hashable
+    status: VersionStatus
+    tables: int
+
+
+def roll_of(session: Session, ranking: Ranking, unfitted: Collection[int]) -> Roll:
+    """`unfitted` are the versions with new results."""
+    ladder = session.get_one(Ladder, ranking.ladder_id)
+    house = session.exec(
+        select(BotVersion.id, Bot.name)
+        .join(Bot)
+        .where(Bot.ladder_id == ladder.id, BotVersion.kind == BotKind.HOUSE)
+        .order_by(col(BotVersion.status).in_(LISTED), col(BotVersion.id))
+    ).all()
+    anchor: int | None = {name: version for version, name in house}[PREFIX + ladder.anchor]
+    if ranking.final:
+        season = session.exec(select(Season).where(Season.ranking_id == ranking.id)).one()
+        listed = set(contesting_versions(session, season))
+        anchor = anchor if len(listed) < max(ladder.seats, 2) else None
+        versions = _versions(session, ranking, col(BotVersion.id).in_([*listed, anchor or 0]))
+        members = {each.id for each in versions}
+    else:
+        versions = _versions(session, ranking, col(BotVersion.status).in_(LISTED))
+        listed = {each.id for each in versions}
+        active = [each for each in versions if each.status == VersionStatus.ACTIVE]
+        members = {each.id for each in active if each.tables >= PROVISIONAL_TABLES}
+        standing_in = _predecessors(session, ranking, [e for e in active if e.id not in members])
+        members |= {each.id for each in standing_in}
+        late = sorted(set(unfitted) - listed - members)[-_MOST_LATE:]
+        versions += standing_in + _versions(session, ranking, col(BotVersion.id).in_(late))
+    fitted = [each for each in versions if each.tables or each.id == anchor]
+    owners = {each.id: each.owner for each in fitted if each.id in members or each.id == anchor}
+    guests = {each.id: each.owner for each in fitted if each.id not in owners}
+    field = Field(owners, guests, {}, anchor, ladder.by_score)
+    tables = {each.id: each.tables for each in versions}
+    return Roll(field, listed, tables, {version for version, _ in house})
+
+
+def _predecessors(session: Session, ranking: Ranking, newcomers: list[_Version]) -> list[_Version]:
+    """A bot's place in the field is held by its last version until the new one has its tables."""
+    earlier = _versions(
+        session,
+        ranking,
+        col(BotVersion.bot_id).in_([each.bot_id for each in newcomers]),
+        col(BotVersion.status) == VersionStatus.SUPERSEDED,
+        col(BotVersion.kind) != BotKind.HOUSE,
+        col(PairTotal.games) >= PROVISIONAL_TABLES,
+    )
+    return list({each.bot_id: each for each in earlier}.values())
+
+
+def _versions(session: Session, ranking: Ranking, *which: ColumnElement[bool]) -> list[_Version]:
+    """Oldest first. Each house bot counts as an owner."""
+    own_tables = and_(
+        PairTotal.ranking_id == ranking.id,
+        PairTotal.first_id == BotVersion.id,
+        PairTotal.second_id == BotVersion.id,
+    )
+    rows = session.connection().execute(
+        select(BotVersion.id, BotVersion.bot_id, BotVersion.status, BotVersion.kind)
+        .add_columns(col(Bot.owner_id), func.coalesce(PairTotal.games, 0))
+        .join(Bot)
+        .outerjoin(PairTotal, own_tables)
+        .where(col(Bot.ladder_id) == ranking.ladder_id, *which)
+        .order_by(col(BotVersion.id))
+    )
+    return [
+        _Version(version, bot, (kind, bot) if kind == BotKind.HOUSE else owner, status, tables)
+        for version, bot, status, kind, owner, tables in rows
+    ]

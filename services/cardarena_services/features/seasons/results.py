@@ -1,0 +1,84 @@
+"""What a season says of itself, for its page and for the operator."""
+
+from collections.abc import Sequence
+from statistics import NormalDist
+
+from sqlmodel import Session
+
+from cardarena.house import PREFIX
+from cardarena.ranking.circles import circles_among
+from cardarena.ranking.final import SURE
+from cardarena.ranking.scale import ANCHOR_RATING, ELO
+from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
+from cardarena_services.features.bots.shapes import Named, name_fields
+from cardarena_services.features.ratings.models import PairTotal
+from cardarena_services.features.ratings.shapes import head_to_head_of, interval_fields
+from cardarena_services.features.ratings.standings import pairs_among
+from cardarena_services.features.seasons.entries import final_standings
+from cardarena_services.features.seasons.models import Ending, Season, SeasonStatus
+from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult, SeasonStanding
+
+_ENDINGS = {
+    Ending.SETTLED: "the order is settled",
+    Ending.BUDGET: "its budget of tables was spent before the order was settled",
+    Ending.STOPPED: "the operator stopped the final before the order was settled",
+    Ending.NO_ENTRIES: "it had no entries that could play",
+}
+_SURE_DEVIATIONS = NormalDist().inv_cdf(SURE)
+_MOST_HEAD_TO_HEAD = 16
+
+
+def season_facts(season: Season) -> SeasonFacts:
+    ending = season.ending if season.status == SeasonStatus.CLOSED else None
+    return SeasonFacts(
+        **season.model_dump(exclude={"ending"}),
+        ending=ending,
+        ended_because=_ENDINGS[ending] if ending else "",
+        order_settled=ending is not None and season.order_settled,
+    )
+
+
+def season_result(session: Session, season: Season) -> SeasonResult:
+    facts, entries = season_facts(season), final_standings(session, season)
+    named = {each.id: Named(**name_fields(owner, bot, each)) for _, each, bot, owner in entries}
+    ranked = [entry.version_id for entry, *_ in entries if entry.rank]
+    pairs = pairs_among(session, season.ranking_id or 0, ranked)
+    leaders = {version_id: named[version_id] for version_id in ranked[:_MOST_HEAD_TO_HEAD]}
+    rows = [
+        SeasonStanding(
+            **named[entry.version_id].model_dump(),
+            **entry.model_dump(exclude={"rating"}),
+            **interval_fields(entry.rating, entry.deviation),
+            level_with_next=not facts.order_settled and (entry.beats_next or 1) < SURE,
+        )
+        for entry, *_ in entries
+    ]
+    return SeasonResult(
+        **facts.model_dump(),
+        rows=rows,
+        unit=season.unit,
+        scale=_scale_words(season) if ranked else "",
+        head_to_head=head_to_head_of(leaders, pairs, season.unit),
+        circles=[[named[at] for at in circle] for circle in _circles(season, ranked, pairs)],
+    )
+
+
+def _scale_words(season: Season) -> str:
+    if season.unit != ELO:
+        return f"A rating is the entry’s mean {season.unit} at a table of this final."
+    if season.anchor:
+        return f"{PREFIX}{season.anchor} filled empty seats, and is at {ANCHOR_RATING:.0f}."
+    return (
+        f"No house bot played, so this final has its own Elo scale: the entries’ mean is "
+        f"{ANCHOR_RATING:.0f}, and ratings cannot be compared with the ladder’s."
+    )
+
+
+def _circles(season: Season, ranked: Sequence[int], pairs: Sequence[PairTotal]) -> list[list[int]]:
+    beats = []
+    for pair in pairs:
+        lead = pair.first_wins - pair.games / 2 if season.unit == ELO else pair.first_lead
+        if pair.games >= PROVISIONAL_TABLES and lead**2 > _SURE_DEVIATIONS**2 * pair.spread:
+            first, second = pair.first_id, pair.second_id
+            beats.append((first, second) if lead > 0 else (second, first))
+    return circles_among(ranked, beats)

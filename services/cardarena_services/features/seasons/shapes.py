@@ -1,0 +1,45 @@
+"""Seasons as the arena describes them."""
+
+from datetime import datetime
+
+from cardarena_services.features.bots.shapes import Named
+from cardarena_services.features.ratings.shapes import HeadToHead
+from cardarena_services.features.seasons.models import Ending, SeasonStatus
+from cardarena_services.features.shapes import Shape
+
+
+class SeasonFacts(Shape):
+    name: str
+    status: SeasonStatus
+    opened_at: datetime
+    closes_at: datetime | None
+    closed_at: datetime | None
+    order_settled: bool
+    ending: Ending | None
+    ended_because: str
+    """`ending` in words. Empty until the season has closed."""
+
+
+class SeasonStanding(Named):
+    rank: int | None
+    unranked_because: str
+    rating: float | None
+    low: float | None
+    high: float | None
+    tables: int
+    """Its even share of the final so far. `tie_break_tables` are apart from these."""
+    tie_break_tables: int
+    beats_next: float | None
+    level_with_next: bool
+    """Whether the final could not tell it from the entry below."""
+
+
+class SeasonResult(SeasonFacts):
+    rows: list[SeasonStanding]
+    unit: str
+    scale: str
+    """What the ratings are measured against, in words."""
+    head_to_head: HeadToHead
+    """Of the leaders."""
+    circles: list[list[Named]]
+    """Entries of which each surely beats the next, and the last the first."""
