@@ -53,7 +53,8 @@ x-service: &service
 
 x-health: &health
   interval: 30s
-  timeout: 10s
+  # Each check starts Python, which is slow on a busy host.
+  timeout: 30s
   start_period: 60s
 
 services:

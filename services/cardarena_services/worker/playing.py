@@ -3,6 +3,7 @@
 import logging
 import time
 from contextlib import ExitStack, closing
+from threading import Event
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -31,23 +32,27 @@ from cardarena_services.worker.lease import Lease
 logger = logging.getLogger(__name__)
 
 
-def play_match(settings: Settings, database: Database, worker: str, match_id: int) -> None:
+def play_match(
+    settings: Settings, database: Database, worker: str, match_id: int, draining: Event
+) -> None:
     """Safe to run any number of times. If even giving up fails, the lease lapses."""
     try:
         with database.writing() as session:
             match = leases.claim(session, match_id, worker, settings.lease_seconds)
         if match is not None:
             with about_match(match.attempt_name):
-                _Attempt(settings, database, match).run()
+                _Attempt(settings, database, match, draining).run()
             wake_matchmaking(settings)
     except SQLAlchemyError as error:
         logger.warning("match %d must wait for the database: %s", match_id, brief(error))
 
 
 class _Attempt:
-    def __init__(self, settings: Settings, database: Database, match: Match) -> None:
+    def __init__(
+        self, settings: Settings, database: Database, match: Match, draining: Event
+    ) -> None:
         self._settings, self._database, self._match = settings, database, match
-        self._lease = Lease(settings, database, match)
+        self._lease, self._draining = Lease(settings, database, match), draining
 
     def run(self) -> None:
         began = time.monotonic()
@@ -100,6 +105,9 @@ class _Attempt:
             legs = in_one_leg(legs)
         budget = Budget(settings, ladder, [each.version for each in entrants])
 
+        def stopping() -> bool:
+            return lease.entrant_retired or self._draining.is_set()
+
         def after_step(step: Step) -> None:
             turns = sum(len(ask.batch.turns) for ask in step.asks)
             lease.expect_progress(budget.longest_step_seconds(turns))
@@ -109,10 +117,10 @@ class _Attempt:
             for player in players:
                 stack.enter_context(closing(player))
             for number, leg in enumerate(legs):
-                if outcome.tables and lease.entrant_retired:
+                if outcome.tables and stopping():
                     break
                 lease.expect_progress(len(players) * budget.longest_step_seconds(0))
-                waves = budget.waves(number, len(legs), lambda: lease.entrant_retired)
+                waves = budget.waves(number, len(legs), stopping)
                 outcome.add(play_leg(terms, leg[:deals], players, self._referee, after_step, waves))
                 # Later rotations play only the deals that the first had time for.
                 deals = min(deals, len(outcome.tables))

@@ -1,7 +1,6 @@
 """Runs a Celery worker on one queue."""
 
 import os
-import signal
 import socket
 import threading
 import warnings
@@ -55,13 +54,15 @@ def serve(settings: Settings, queue_name: str) -> None:
     beat = _Beat(settings, database, queue)
 
     def play(match_id: int) -> None:
-        play_match(settings, database, beat.name, match_id)
+        play_match(settings, database, beat.name, match_id, beat.stopping)
 
     def drain(**_: object) -> None:
-        """Celery finishes the open matches. Any that outlast the drain go to another worker."""
+        """Open matches deal no more tables. Any that outlast the drain go to another worker."""
         beat.stopping.set()
         beating.wake()
-        signal.setitimer(signal.ITIMER_REAL, max(settings.drain_seconds, 0.1))
+        deadline = threading.Timer(max(settings.drain_seconds, 0.1), os._exit, [0])
+        deadline.daemon = True
+        deadline.start()
 
     app.task(name=PLAY_MATCH)(play)
     # We accept only JSON, which Celery itself counts as safe to run as root.
