@@ -29,7 +29,7 @@ from cardarena_services.runtime.periodic import Periodic
 from tests.arena.raw_bot import RawBot
 from tests.arena.servers import Postgres
 from tests.arena.stack import Stack
-from tests.operations.ladders import LADDER, SHORT_TABLES
+from tests.operations.ladders import LADDER, QUICK_HOUSE
 from tests.support import wait_until
 
 OWNERS, OF_EACH_KIND = 20, 5
@@ -137,7 +137,7 @@ def play_final(arena: Stack, tables: int, bad_owner: str) -> dict[str, list[floa
 
 def one_run(postgres: Postgres, final_tables: int, *, bad: bool) -> dict[str, list[float]]:
     settings = {"max_bots": 5 * OF_EACH_KIND}
-    options = {"ladders": SHORT_TABLES, "settings": settings, "without": ["house-worker"]}
+    options = {"ladders": QUICK_HOUSE, "settings": settings, "without": ["house-worker"]}
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         arena = stack.enter_context(Stack(postgres, folder, **options))

@@ -28,7 +28,7 @@ from tests.arena.history import check_stored_whole
 from tests.arena.servers import Postgres
 from tests.arena.stack import Stack
 from tests.operations.faults import FAULTS, Play, drawn_faults
-from tests.operations.ladders import LADDER, SHORT_TABLES
+from tests.operations.ladders import LADDER, QUICK_HOUSE
 from tests.support import wait_until
 
 COUNT = int(os.environ.get("FAULTS", len(FAULTS)))
@@ -44,7 +44,7 @@ def arena(tmp_path_factory):
     settings = {"lease_seconds": LEASE_SECONDS, "match_seconds": 0.1, "house_seconds": 0.5}
     folder = tmp_path_factory.mktemp("faults")
     try:
-        with Stack(postgres.start(), folder, ladders=SHORT_TABLES, settings=settings) as stack:
+        with Stack(postgres.start(), folder, ladders=QUICK_HOUSE, settings=settings) as stack:
             yield stack
     finally:
         postgres.close()
