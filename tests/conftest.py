@@ -11,6 +11,7 @@ pytest_plugins = [
     "tests.arena.fixtures",
     "tests.laptop",
     "tests.operations.machine",
+    "tests.own_games",
     "tests.web.browser",
 ]
 

@@ -72,6 +72,11 @@ def test_a_build_plays_like_the_source_and_is_dropped_when_that_changes(checkout
     plain = json.loads(output(checkout, "-c", PLAY, CARDARENA_COMPILE="0"))
     assert json.loads(output(checkout, "-c", PLAY)) == plain
 
+    # Only here do a released game's State subclass, and pickles, meet compiled classes.
+    output(checkout, ROOT / "tests/releases/0.1.0/program.py")
+    in_place = ("-m", "pytest", "-q", "-p", "no:cacheprovider", ROOT / "tests/kit/test_copying.py")
+    assert " passed" in output(checkout, *in_place)
+
     for name, added, still_compiled in (
         ("kit/chance.py", "# An edit.\n", False),
         ("games/richman/scene.py", "# Never compiled.\n", True),

@@ -5,7 +5,7 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-from cardarena.games import game_names
+from cardarena.games import OURS
 
 MOVES = {
     "cardarena.games.art": "cardarena.kit.art",
@@ -24,8 +24,8 @@ MOVES = {
     "cardarena.games.tutorial": "cardarena.kit.tutorial",
     "cardarena.sdk.lane": "cardarena.sdk.match_thread",
     "cardarena.stats": "cardarena.ranking.scale",
-    **{f"cardarena.house.{n}": f"cardarena.games.{n}.house" for n in game_names()},
-    **{f"cardarena.house.{n}.starter": f"cardarena.games.{n}.starter" for n in game_names()},
+    **{f"cardarena.house.{n}": f"cardarena.games.{n}.house" for n in OURS},
+    **{f"cardarena.house.{n}.starter": f"cardarena.games.{n}.starter" for n in OURS},
 }
 """From old to new. A package takes its modules with it."""
 

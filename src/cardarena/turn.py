@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic
 
@@ -33,10 +33,13 @@ class Turn(Generic[ViewT]):
     """Seconds on your clock as the batch that holds this turn was sent."""
     events: Sequence[Event] = ()
     """What you saw since your last turn here, if the bot sets `EVENTS = True`."""
+    amounts: Mapping[str, range] = field(default_factory=dict)
+    """With {"raise": range(4, 401)}, you may also return f"raise:{n}" for any n in that range."""
 
     @staticmethod
     def at(state: State, rng: Random) -> Turn[Any]:
         """The turn of the seat to act, for trying a bot on a position without a referee."""
         game = state.game
         legal = [game.actions[action] for action in state.legal()]
-        return Turn(game, state.view(state.seat), legal, state.seat, "table", rng)
+        view, amounts = state.view(state.seat), state.amounts()
+        return Turn(game, view, legal, state.seat, "table", rng, amounts=amounts)

@@ -5,7 +5,6 @@ import threading
 import pytest
 
 import cardarena
-from cardarena.errors import GameFault
 from cardarena.house import house_bot
 from cardarena.match.driver import MatchTerms, play_leg
 from cardarena.match.house_player import HousePlayer
@@ -81,12 +80,6 @@ def test_a_crash_forfeits_the_tables_that_open_later_too():
     bot.play = lambda batch: Reply(fault=fault(FaultKind.FAULT_KIND_CRASH, "it died"))
     tables = play(bot)
     assert [table.places[table.plan.seating[:].index(0)] for table in tables] == [2] * 120
-
-
-def test_a_table_that_outlasts_its_games_cap_is_the_games_fault(monkeypatch):
-    monkeypatch.setattr(type(TERMS.game), "max_actions", 3)
-    with pytest.raises(GameFault, match="went past 3 actions"):
-        play(Timed())
 
 
 def test_when_one_player_fails_the_other_is_interrupted_before_it_is_finished():

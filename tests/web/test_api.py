@@ -7,8 +7,8 @@ from zipfile import ZipFile
 import pytest
 from sqlalchemy import update
 
+from cardarena.kit.views import as_json
 from cardarena.match.replay import Replay
-from cardarena.sdk.dialects import as_json
 from cardarena_services.db.database import now
 from cardarena_services.features.ratings.models import Ranking
 from tests.support import ROOT

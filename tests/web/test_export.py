@@ -3,8 +3,8 @@ import json
 
 import pytest
 
+from cardarena.kit.views import as_json
 from cardarena.match.replay import Replay
-from cardarena.sdk.dialects import as_json
 from tests.arena.user import User
 
 

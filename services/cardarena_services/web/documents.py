@@ -10,6 +10,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from cardarena.games import game_type
+from cardarena.kit.usual_texts import rules_page_of
 from cardarena_services.runtime.settings import Settings
 
 # A wheel's build copies the files in (see setup.py). A checkout has the originals.
@@ -41,7 +42,7 @@ def offered_wheel(settings: Settings) -> Path | None:
 
 @cache
 def rules_of(game: str) -> Rules:
-    markdown = game_type(game).parts.text("rules_page")
+    markdown = rules_page_of(game_type(game))
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = parser.parse(markdown.partition("\n")[2])
     sections = {}

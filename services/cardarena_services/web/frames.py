@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+from cardarena.kit.views import as_json
 from cardarena.match.replay import Replay
 from cardarena.match.viewpoint import Viewpoint
-from cardarena.sdk.dialects import as_json
 from cardarena_services.web.shapes import Frame, Page
 
 

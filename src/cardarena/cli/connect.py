@@ -32,7 +32,7 @@ def connect(
 ) -> None:
     """Play a bot on an arena's ladder from this machine, until Ctrl-C."""
     from cardarena.cli.progress import ConnectionProgress
-    from cardarena.match.spec import game_of
+    from cardarena.match.absent import game_or_absent
     from cardarena.sdk.client import Server
     from cardarena.sdk.connection import Connection
     from cardarena.sdk.contents import version_of
@@ -45,7 +45,7 @@ def connect(
     target = Server.parse(server, authority)
     ladder = target.ladder(ladder_name)
     try:
-        game = game_of(ladder.game)
+        game = game_or_absent(ladder.game)
     except BadInput as error:
         raise CardarenaError(f"rules mismatch with the {ladder.name} ladder: {error}") from None
     with ExitStack() as stack:

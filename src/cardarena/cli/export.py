@@ -11,6 +11,7 @@ from typing import IO, TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cardarena.cli.options import ReplaysGame
 from cardarena.errors import BadInput
 from cardarena.files import encoding_of
 
@@ -30,6 +31,7 @@ def export(
     bot: Annotated[
         str | None, typer.Option(help="Only this bot's decisions: OWNER/BOT or house:NAME.")
     ] = None,
+    _: ReplaysGame = None,
 ) -> None:
     """Print a JSON line of view, legal, action and place for each decision, for training."""
     from cardarena.sdk.training import training_rows

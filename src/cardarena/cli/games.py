@@ -1,17 +1,19 @@
 """`cardarena games`."""
 
+import sys
 from typing import Any
 
 from cardarena.cli.options import AsJson
 from cardarena.cli.output import print_json
-from cardarena.games import game_names, load
+from cardarena.games import broken_games, game_names, game_type
 from cardarena.kit.options import option_text
+from cardarena.text import one_line
 
 
 def _described(name: str) -> dict[str, Any]:
     from cardarena.house import PREFIX, house_bots
 
-    game = load(name)
+    game = game_type(name)()
     return {
         "name": name,
         "title": game.title,
@@ -35,6 +37,8 @@ def _described(name: str) -> dict[str, Any]:
 def games(as_json: AsJson = False) -> None:
     """List the games, with their options and house bots."""
     described = [_described(name) for name in game_names()]
+    for why in broken_games():
+        print(f"warning: {one_line(why, 1000)}", file=sys.stderr)
     if as_json:
         print_json(described)
         return

@@ -1,5 +1,6 @@
 """`cardarena match`."""
 
+import re
 import sys
 import time
 from contextlib import closing
@@ -83,12 +84,13 @@ def match(
             if replays is not None:
                 for table in outcome.tables:
                     name = f"{game.name}-{seed}-{table.plan.table:0{len(str(tables))}}.json"
-                    _save(Replay.of(game, table, bots), replays / name)
+                    _save(Replay.of(game, table, bots), replays / re.sub(r"[^\w.-]+", "-", name))
     seconds = time.monotonic() - began
     reports = tally.reports()
     if as_json:
         totals: dict[str, object] = {
             "tables": tally.tables,
+            "void_tables": tally.void_tables,
             "turns": tally.turns,
             "seconds": seconds,
             "seed": seed,
@@ -101,7 +103,7 @@ def match(
         _print_reports(reports)
         if tally.rank_by == "score":
             scale = f"is the mean {tally.unit} at a table{', negated' * game.low_score_wins}"
-            scale += f", a forfeit counting as {game.forfeit_score} at best"
+            scale += f", a forfeit counting as {game.points(game.forfeit_score or 0)} at best"
         else:
             fixed = "the bots' mean" if tally.anchor is None else bots[tally.anchor]
             scale = f"is in Elo, with {fixed} at 1500"

@@ -2,14 +2,16 @@
 
 import math
 import secrets
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from cardarena.errors import BadInput
-from cardarena.games import game_type
+from cardarena.games import find_game, game_type
 from cardarena.kit.game import RankBy
+from cardarena.kit.sources import OPENSPIEL, is_source
 
 if TYPE_CHECKING:
     from cardarena.kit.game import Game
@@ -20,9 +22,36 @@ DEFAULT_SERVER = "127.0.0.1:50051"
 BOT_HELP = "house:NAME, a Python file, a folder, or cmd:COMMAND."
 
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="See `cardarena games`.")]
+GAME_HELP = "A name from `cardarena games`, a .py file, a package, or openspiel:NAME."
+
+
+def _registered(game: str | None) -> str | None:
+    return game if game is None else find_game(game).name
+
+
+def _standard_ladder(text: str) -> str:
+    return (
+        find_game(text).name.removeprefix(OPENSPIEL).partition("(")[0] if is_source(text) else text
+    )
+
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP, callback=_registered)]
 LadderName = Annotated[
-    str, typer.Argument(metavar="GAME", help="A game, or the name of another of the ladders.")
+    str,
+    typer.Argument(
+        metavar="GAME",
+        help="A game, or the name of another of the ladders.",
+        callback=_standard_ladder,
+    ),
+]
+ReplaysGame = Annotated[
+    str | None,
+    typer.Option(
+        "--game",
+        metavar="GAME",
+        help="The game's file or package, unless it is installed.",
+        callback=_registered,
+    ),
 ]
 GameOptions = Annotated[
     list[str] | None,
@@ -65,6 +94,12 @@ def chosen_game(name: str, seats: int | None, options: list[str] | None) -> "Gam
             raise BadInput(f"--option takes KEY=VALUE, not {option!r}")
         given[key] = value
     return game_type(name)(seats, given)
+
+
+def as_typed(game: Path) -> str:
+    """A game's path as GAME, in a command that is to be copied."""
+    path = str(game.relative_to(Path.cwd()) if game.is_relative_to(Path.cwd()) else game)
+    return shlex.quote(path if is_source(path) and path[0] != "-" else f"./{path}")
 
 
 def chosen_seed(seed: int | None) -> int:

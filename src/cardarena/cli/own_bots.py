@@ -120,7 +120,7 @@ def _fault(note: "MatchNote") -> str:
 
 
 def _bot_json(bot: "Bot") -> dict[str, Any]:
-    from cardarena.sdk.dialects import as_json
+    from cardarena.kit.views import as_json
 
     versions = [
         {

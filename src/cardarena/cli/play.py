@@ -28,7 +28,7 @@ def play(
     game_name: GameName,
     bots: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[BOT]...", help=f"{BOT_HELP} house:steady takes any other seat."),
+        typer.Argument(metavar="[BOT]...", help=f"{BOT_HELP} The house takes any other seat."),
     ] = None,
     options: GameOptions = None,
     seed: Seed = None,
@@ -40,7 +40,7 @@ def play(
     ] = 0.8,
 ) -> None:
     """Play a game yourself, against any bots. Off a terminal, by numbered choices."""
-    from cardarena.house import ANCHOR, PREFIX
+    from cardarena.house import PREFIX, anchor_of
     from cardarena.sdk.source import find_bot
     from cardarena.terminal.local_tables import LocalTables, seats_for
 
@@ -48,7 +48,8 @@ def play(
         raise BadInput("--pace must be a number of seconds")
     named, kind = bots or [], game_type(game_name)
     game = chosen_game(game_name, seats_for(kind, len(named), seats), options)
-    sources = [find_bot(bot) for bot in named + [PREFIX + ANCHOR] * (game.seats - 1 - len(named))]
+    spare = [PREFIX + anchor_of(game.name)] * (game.seats - 1 - len(named))
+    sources = [find_bot(bot) for bot in named + spare]
     if not on_a_terminal():
         from cardarena.terminal.prompt import play_by_prompt
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cardarena.cli.options import ReplaysGame
 from cardarena.cli.output import on_a_terminal
 from cardarena.errors import BadInput
 
@@ -17,6 +18,7 @@ def replay(
     at: Annotated[
         int | None, typer.Option(min=0, help="Show the table after this many actions.")
     ] = None,
+    _: ReplaysGame = None,
 ) -> None:
     """Step through a finished table. Off a terminal, print its log and result."""
     from cardarena.match.replay import Replay

@@ -64,8 +64,8 @@ def challenge(
     as_json: AsJson = False,
 ) -> None:
     """Play an unrated match on the arena against a bot of your choice."""
+    from cardarena.kit.views import as_json as fields_of
     from cardarena.sdk.client import CALL_SECONDS, Server, poll_pause
-    from cardarena.sdk.dialects import as_json as fields_of
     from cardarena.v1.arena_pb2 import ChallengeRequest, GetMatchRequest
 
     wanted = ChallengeRequest(

@@ -1,34 +1,44 @@
 """What all games' house bots share, and finding one by name. Each game keeps its own."""
 
+from collections.abc import Callable
+from functools import cache
 from types import ModuleType
+from typing import Any
 
 from cardarena.errors import BadInput, unknown
-from cardarena.games import game_type
+from cardarena.games import GameType, game_type
 from cardarena.house.behaviours import Behaviour, mix, read_mix
-from cardarena.house.bot import HouseBot
-from cardarena.house.search import Search
+from cardarena.house.bot import RANDOM, HouseBot
+from cardarena.house.search import Search, Standing, any_action, lead
+from cardarena.text import one_line
 
 PREFIX = "house:"
 ANCHOR = "steady"
-"""Every game has it. It fixes a ladder's scale, and plays on for a bot that forfeits."""
+_USUAL_PLAYOUTS = 200
+
+
+def anchor_of(game: str) -> str:
+    """The bot that fixes a ladder's scale, and plays on for one that forfeits."""
+    return ANCHOR if ANCHOR in house_bots(game) else "random"
 
 
 def house_bots(game: str) -> dict[str, HouseBot]:
     """A game's house bots by name, without the prefix."""
-    bots: dict[str, HouseBot] = _module_of(game).BOTS
-    return bots
+    return _bots_of(game_type(game))
 
 
 def house_behaviours(game: str) -> dict[str, Behaviour]:
     """The behaviours that a game's mixes may name. Many games have none."""
-    return getattr(_module_of(game), "BEHAVIOURS", {})
+    return getattr(_module_of(game_type(game)), "BEHAVIOURS", {})
 
 
 def house_search(game: str) -> Search:
     """The search behind a game's `house:search`, whose `policy` and other parts may be reused."""
-    search: Search | None = getattr(_module_of(game), "SEARCH", None)
+    kind = game_type(game)
+    search = _search_of(kind)
     if search is None:
-        raise BadInput(f"{game} has no search by playouts")
+        why = "" if kind.has("imagine") else ": it has no `imagine`"
+        raise BadInput(f"{game} has no search by playouts{why}")
     return search
 
 
@@ -37,6 +47,8 @@ def house_bot(game: str, name: str) -> HouseBot:
     bots = house_bots(game)
     if name.lower() in bots:
         return bots[name.lower()]
+    if name.lower() == "search":
+        raise BadInput(f"{game} has no {PREFIX}search, as it has no `imagine`")
     names = [PREFIX + known for known in bots]
     if "=" not in name and "+" not in name:
         raise unknown(f"{game} bot", PREFIX + name, names)
@@ -46,5 +58,30 @@ def house_bot(game: str, name: str) -> HouseBot:
     return mix(behaviours, read_mix(name, behaviours))
 
 
-def _module_of(game: str) -> ModuleType:
-    return game_type(game).parts.module("house")
+@cache
+def _bots_of(kind: GameType) -> dict[str, HouseBot]:
+    """Every game has `random`, and `search` if it can imagine a table."""
+    own = {**kind.bots, **getattr(_module_of(kind), "BOTS", {})}
+    bots = {"random": RANDOM} | {name.lower(): _as_house_bot(bot) for name, bot in own.items()}
+    if search := _search_of(kind):
+        bots.setdefault("search", search.as_house_bot(version=1))
+    return bots
+
+
+def _as_house_bot(bot: HouseBot | Callable[[Any], str]) -> HouseBot:
+    if isinstance(bot, HouseBot):
+        return bot
+    return HouseBot(bot, one_line(bot.__doc__ or "One of the game's own bots."))
+
+
+def _search_of(kind: GameType) -> Search | None:
+    module = _module_of(kind)
+    search: Search | None = getattr(module, "SEARCH", None)
+    if search or not kind.has("imagine") or "search" in getattr(module, "BOTS", ()):
+        return search
+    value = lead if kind.rank_by == "score" else Standing(kind.score_scale)
+    return Search(any_action, _USUAL_PLAYOUTS, value=value)
+
+
+def _module_of(kind: GameType) -> ModuleType | None:
+    return kind.parts.module("house") if kind.parts.house else None

@@ -8,7 +8,7 @@ played out on the same samples, so that the luck of a sample cancels in their di
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, Final
 
@@ -66,6 +66,11 @@ def lead(state: State, seat: int) -> float:
 
 def every_action(state: State) -> list[int]:
     return state.legal()
+
+
+def any_action(state: State, rng: Random) -> int:
+    """A `Policy` for any game."""
+    return rng.choice(state.legal())
 
 
 class _Challenger:
@@ -132,7 +137,8 @@ class Search:
         favourite = self._ask_policy(state, turn.rng)
         field = [_Challenger(action) for action in self.candidates(state) if action != favourite]
         finalist = self._race(turn, favourite, field.copy())
-        names = turn.game.actions
+        # Not a tuple to mypyc, which would then skip the lookup of an action with an amount.
+        names: Sequence[str] = turn.game.actions
         best = Vote("policy", names[favourite], 0.0)
         votes = [best]
         for rival in field:

@@ -9,6 +9,8 @@ cards a bot has seen no clue to the others.
 from hashlib import blake2b
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 SECRET_BYTES: Final = 16
 _DRAW_RANGE: Final = 1 << 16
 
@@ -20,6 +22,7 @@ def secret_from(seed: int | bytes) -> bytes:
     return blake2b(b"seed %d" % seed, digest_size=SECRET_BYTES).digest()
 
 
+@mypyc_attr(serializable=True)
 class Chance:
     """Unbiased choices that follow from a secret, a purpose and a number.
 

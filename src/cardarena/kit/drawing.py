@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from cardarena.kit.state import State
+from cardarena.v1.amount_pb2 import AmountRange
 from cardarena.v1.scene_pb2 import Fact, Layout, Move, Spot, Zone
 
 
@@ -26,3 +28,11 @@ def move(action: str, label: str, *cards: tuple[str, int], target: str = "") -> 
 def facts(values: dict[str, object]) -> list[Fact]:
     """A fact whose value is None is left out."""
     return [Fact(label=key, value=str(value)) for key, value in values.items() if value is not None]
+
+
+def amount_ranges(state: State) -> list[AmountRange]:
+    """For a scene's `amounts`, when it is drawn for the seat to act."""
+    return [
+        AmountRange(action=action, least=allowed[0], most=allowed[-1])
+        for action, allowed in state.amounts().items()
+    ]

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Generic, Literal, Protocol, TypeVar
+from functools import cached_property, partial
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
 from cardarena.errors import BadInput
+from cardarena.kit import amounts
 from cardarena.kit.chance import Chance, secret_from
 from cardarena.kit.log import NOBODY, Happening
 from cardarena.kit.options import Option, OptionValue, option_text, read_options
 from cardarena.kit.parts import NO_PARTS, Parts
+from cardarena.kit.views import PlainView, read_view
 
 if TYPE_CHECKING:
-    from google.protobuf.message import Message
-
     from cardarena.v1.event_pb2 import Event
     from cardarena.v1.scene_pb2 import Scene
 
@@ -26,9 +27,11 @@ class _InPlay(Protocol):
 
     over: bool
 
+    def amounts(self) -> dict[str, range]: ...
+
 
 StateT = TypeVar("StateT", bound=_InPlay)
-ViewT = TypeVar("ViewT", bound="Message")
+ViewT = TypeVar("ViewT")
 
 HIDDEN = "?"
 """The code of a card whose face is not shown."""
@@ -67,6 +70,8 @@ class Game(ABC, Generic[StateT, ViewT]):
     """What its bots are ranked by, unless a ladder or a command says otherwise."""
     unit: ClassVar[str] = "points"
     """What a score counts, in the plural."""
+    score_scale: ClassVar[int] = 1
+    """Scores are whole numbers. A game whose points have fractions counts this many to a point."""
     forfeit_score: int | None = None
     """What a forfeit scores at best, where bots are ranked by score, which needs it.
 
@@ -76,13 +81,27 @@ class Game(ABC, Generic[StateT, ViewT]):
     tests_memory: ClassVar[bool] = False
     """Whether a person sees a private look only briefly, and cannot read it back in the log."""
     actions: ClassVar[tuple[str, ...]]
-    """Each action's name, by id. Names are unique and hold no spaces."""
-    cards: ClassVar[tuple[Card, ...]]
+    """Each action's name, by id. Names are unique and hold no spaces.
+
+    One written "raise:AMOUNT" takes an amount: see `cardarena.kit.amounts`.
+    """
+    cards: ClassVar[tuple[Card, ...]] = ()
     """By the number that the rules use for a card."""
-    phrases: ClassVar[Mapping[str, str]]
+    phrases: ClassVar[Mapping[str, str]] = MappingProxyType({})
     """For each kind of event, a sentence with {seat}, {cards}, {target}, {amount} or {detail}."""
-    view_type: type[ViewT]
+    view_type: Any = PlainView
+    """A protobuf message's class, unless views are packed by `cardarena.kit.views.pack_view`."""
     parts: ClassVar[Parts] = NO_PARTS
+    bots: ClassVar[Mapping[str, Any]] = MappingProxyType({})
+    """House bots that lie with the rules, and so cannot be withheld: functions of a Turn."""
+    amount_kinds: ClassVar[tuple[str, ...]] = ()
+    """The actions that take an amount, such as "raise". It follows from `actions`."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.amount_kinds = amounts.amount_kinds(getattr(cls, "actions", ()))
+        if cls.amount_kinds:
+            cls.actions = amounts.NamesWithAmounts(cls.actions)
 
     def __init__(
         self,
@@ -119,8 +138,21 @@ class Game(ABC, Generic[StateT, ViewT]):
         )
         return f"{self.name} seats={self.seats}{''.join(changed)}"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.seats, self.options, self.rules_version)
+
+    def __deepcopy__(self, _: object) -> Game[StateT, ViewT]:
+        return self
+
+    @classmethod
+    def has(cls, part: Literal["imagine", "disguise", "audit", "scene"]) -> bool:
+        """Whether the game wrote this optional method for itself."""
+        return getattr(cls, part) is not getattr(Game, part)
+
     @cached_property
     def action_ids(self) -> dict[str, int]:
+        if self.amount_kinds:
+            return amounts.IdsWithAmounts(self.actions)
         return {name: action for action, name in enumerate(self.actions)}
 
     @property
@@ -137,12 +169,23 @@ class Game(ABC, Generic[StateT, ViewT]):
         return self.imagine(view, secret_from(seed))
 
     def view(self, state: StateT, seat: int) -> ViewT:
-        return self.view_type.FromString(self.packed_view(state, seat))
+        return self.read_view(self.packed_view(state, seat))
+
+    @cached_property
+    def read_view(self) -> Callable[[bytes], ViewT]:
+        """Undoes `packed_view`."""
+        plain = self.view_type is PlainView
+        reader: Any = partial(read_view, self.name) if plain else self.view_type.FromString
+        return reader  # type: ignore[no-any-return]
 
     def places(self, scores: Sequence[int]) -> list[int]:
         if self.low_score_wins:
             return [1 + sum(other < score for other in scores) for score in scores]
         return [1 + sum(other > score for other in scores) for score in scores]
+
+    def points(self, score: int) -> float:
+        """A score in the game's own unit, to show."""
+        return score if self.score_scale == 1 else round(score / self.score_scale, 4)
 
     def ranked_by(self, wanted: RankBy | None = None) -> RankBy:
         """`wanted`, or else the game's own way, if the game can be ranked so."""
@@ -179,9 +222,18 @@ class Game(ABC, Generic[StateT, ViewT]):
         """Why an action is illegal."""
         if state.over:
             return "the table is over"
+        if action >= amounts.FIRST_AMOUNT_ID:
+            kind, amount = amounts.kind_and_amount(action)
+            if kind < len(self.amount_kinds):
+                return self._amount_refusal(state, self.amount_kinds[kind], amount)
         if not 0 <= action < len(self.actions):
             return f"{self.name} has no action {action}"
         return self.broken_rule(state, action)
+
+    def _amount_refusal(self, state: StateT, kind: str, amount: int) -> str:
+        if allowed := state.amounts().get(kind):
+            return f"{kind} takes an amount from {allowed[0]} to {allowed[-1]} now, not {amount}"
+        return self.broken_rule(state, self.action_ids[kind + amounts.SUFFIX])
 
     def broken_rule(self, state: StateT, action: int) -> str:
         """`refusal`, for one of the game's actions at a table in play. Override it to say why."""
@@ -203,9 +255,9 @@ class Game(ABC, Generic[StateT, ViewT]):
         """Finish `options`, refuse any that clash, and prepare whatever tables share."""
 
     @property
-    @abstractmethod
     def max_actions(self) -> int:
         """No table takes more actions than this."""
+        return 10_000
 
     @abstractmethod
     def deal(self, secret: bytes) -> StateT: ...
@@ -214,23 +266,26 @@ class Game(ABC, Generic[StateT, ViewT]):
     def packed_view(self, state: StateT, seat: int) -> bytes:
         """All that `seat` may know, serialised: enough to play well from without a memory."""
 
-    @abstractmethod
     def imagine(self, view: ViewT, secret: bytes) -> StateT:
-        """`sample`, from a secret. The result's log is empty."""
+        """`sample`, from a secret. The result's log is empty. With it comes `house:search`."""
+        raise BadInput(f"{self.name} cannot be sampled or searched: it has no `imagine`")
 
-    @abstractmethod
-    def scene(self, state: StateT, seat: int | None) -> Scene: ...
+    def scene(self, state: StateT, seat: int | None) -> Scene:
+        """By default, drawn from the views."""
+        from cardarena.kit.view_scene import scene_from_views
 
-    @abstractmethod
+        return scene_from_views(state, seat)
+
     def audit(self, state: StateT) -> list[str]:
         """The invariants that `state` breaks, in words: a lost card, a minted chip."""
+        return []
 
-    @abstractmethod
     def disguise(self, state: StateT, seat: int, chance: Chance) -> StateT:
         """A copy with all that `seat` cannot know shuffled, for finding leaks.
 
         Work from the rules' own record of who saw what, never from a view.
         """
+        raise BadInput(f"{self.name} has no `disguise`")
 
     def _card_words(self, codes: Sequence[str]) -> str:
         if HIDDEN in codes:

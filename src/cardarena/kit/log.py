@@ -15,7 +15,7 @@ ALONE: Final = [[card] for card in range(64)]
 """By card: a list of it alone, to log. Logs never change their lists, so they can share them."""
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, serializable=True)
 class Happening:
     """A line of a table's log. All seats learn of it; those in `seen_by` see its cards."""
 

@@ -1,6 +1,7 @@
 """What a game has beside its rules. Parts are named, and loaded only by those who use them."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Literal, NamedTuple
@@ -37,3 +38,16 @@ class Parts(NamedTuple):
 
 
 NO_PARTS = Parts("", None, None, None, None, None, None)
+
+
+def parts_found_in(package: str) -> Parts:
+    """Those that a package has under their usual names. A lone file, given as "", has none."""
+    if not package:
+        return NO_PARTS
+    folder = Path(import_module(package).__path__[0])
+
+    def exists(name: str) -> bool:
+        return bool(find_spec(name, package)) if name[0] == "." else (folder / name).is_file()
+
+    usual: dict[str, str] = Parts._field_defaults
+    return Parts(package, **{part: name if exists(name) else None for part, name in usual.items()})

@@ -6,6 +6,7 @@ from typing import Final
 
 from cardarena.kit.game import Card
 
+ART: Final = "cardarena.kit.standard_art"
 SUITS: Final = ("C", "D", "H", "S")
 SUIT_NAMES: Final = ("clubs", "diamonds", "hearts", "spades")
 RANKS: Final = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")

@@ -3,9 +3,14 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
+from mypy_extensions import mypyc_attr
+
 from cardarena.errors import IllegalAction
+from cardarena.kit.amounts import FIRST_AMOUNT_ID, kind_and_amount
+from cardarena.kit.copying import taken_apart
 from cardarena.kit.game import Game
 from cardarena.kit.log import ALONE, EVERYONE, NOBODY, Happening
 
@@ -16,11 +21,12 @@ if TYPE_CHECKING:
 __all__ = ["ALONE", "EVERYONE", "NOBODY", "Happening", "State"]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True, serializable=True)
 class State:
     """The same secret and actions always give the same table. Bots never receive a State.
 
-    A game implements `find_legal`, `play`, `scores` and `copy`. An action that adds
-    nothing to `log` is secret: it must change no other seat's view or scene.
+    A game implements `find_legal`, `play` and `scores`, and `copy` for speed. An action that
+    adds nothing to `log` is secret: it must change no other seat's view or scene.
     """
 
     def __init__(self, game: Game[Any, Any], secret: bytes) -> None:
@@ -38,15 +44,25 @@ class State:
         """Action ids, sorted, and empty only when the table is over."""
         return self._legal_now().copy()
 
+    def amounts(self) -> dict[str, range]:
+        """For each action with an amount that is legal now, such as "raise", all that it takes.
+
+        `legal` lists only some of them, always with the least and the most.
+        """
+        return {}
+
+    def allows(self, action: int) -> bool:
+        return action in self._legal_now() or self._allows_amount(action)
+
     def apply(self, action: int) -> None:
         """Play for the seat to act, or raise IllegalAction and change nothing."""
-        if action not in self._legal_now():
+        if action not in self._legal_now() and not self._allows_amount(action):
             raise IllegalAction(self.game.refusal(self, action))
         self._legal = None
         self.play(action)
 
     def view(self, seat: int) -> Any:
-        """All that `seat` may know, as the game's own protobuf message."""
+        """All that `seat` may know, as the game's own protobuf message or a PlainView."""
         return self.game.view(self, seat)
 
     def events(self, seat: int | None, start: int = 0) -> list[Event]:
@@ -67,7 +83,11 @@ class State:
 
     def copy(self) -> State:
         """An independent table in the same position, with the same luck to come."""
-        raise NotImplementedError
+        # The lines of a log never change, so both tables can share them.
+        return deepcopy(self, {id(self.log): self.log.copy()})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return taken_apart(self)
 
     def default_action(self) -> int:
         """What a person who lets a prompt lapse is taken to have chosen."""
@@ -87,6 +107,13 @@ class State:
         twin.over = self.over
         twin.round = self.round
         twin.log = self.log.copy()
+
+    def _allows_amount(self, action: int) -> bool:
+        if action < FIRST_AMOUNT_ID or self.over:
+            return False
+        kind, amount = kind_and_amount(action)
+        kinds = self.game.amount_kinds
+        return kind < len(kinds) and amount in self.amounts().get(kinds[kind], ())
 
     def _legal_now(self) -> list[int]:
         if self._legal is None:

@@ -4,7 +4,8 @@ import math
 from random import Random
 from typing import Any
 
-from cardarena.match.spec import game_of, seconds
+from cardarena.match.absent import game_to_read
+from cardarena.match.spec import seconds
 from cardarena.turn import Turn
 from cardarena.v1.play_pb2 import Batch, MatchStart
 
@@ -18,7 +19,7 @@ class TurnReader:
     """Serves one bot in one match."""
 
     def __init__(self, start: MatchStart) -> None:
-        self.game = game_of(start.game)
+        self.game = game_to_read(start)
         self._match = start.match
         self._seed = start.seed
         self._tables: dict[int, tuple[str, Random]] = {}
@@ -28,7 +29,7 @@ class TurnReader:
         for ended in batch.ended:
             self._tables.pop(ended.table, None)
         time_left = seconds(batch.time_left) if batch.HasField("time_left") else math.inf
-        game, parse_view, tables = self.game, self.game.view_type.FromString, self._tables
+        game, parse_view, tables = self.game, self.game.read_view, self._tables
         turns = []
         for turn in batch.turns:
             table = turn.table
@@ -39,4 +40,6 @@ class TurnReader:
             turns.append(
                 Turn(game, view, turn.legal[:], turn.seat, name, rng, time_left, turn.events[:])
             )
+            if turn.amounts:
+                turns[-1].amounts = {a.action: range(a.least, a.most + 1) for a in turn.amounts}
         return turns

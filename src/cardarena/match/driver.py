@@ -9,12 +9,13 @@ from typing import Any, Protocol
 
 from cardarena.errors import CardarenaError
 from cardarena.kit.game import Game
+from cardarena.match.absent import described
 from cardarena.match.plan import Leg, bot_seed
 from cardarena.match.player import Player
 from cardarena.match.referee import Referee
 from cardarena.match.spec import seconds, spec_of
 from cardarena.match.waves import Waves
-from cardarena.v1.engine_pb2 import Ask, Entrant, Reply, Setup, Step, TableResult
+from cardarena.v1.engine_pb2 import Ask, Entrant, Reply, Setup, Step, TableResult, VoidTable
 from cardarena.v1.play_pb2 import Clock, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Ready
 
@@ -45,10 +46,10 @@ class MatchTerms:
         return MatchStart(
             match=self.name,
             game=spec_of(self.game),
-            view_type=self.game.view_type.DESCRIPTOR.full_name,
             clock=self.clock,
             tables=tables,
             seed=bot_seed(self.secret, entrant),
+            **described(self.game.view_type),
         )
 
 
@@ -59,6 +60,7 @@ class Outcome:
     turns: list[int]
     spent_seconds: list[float]
     tables: list[TableResult] = field(default_factory=list)
+    voids: list[VoidTable] = field(default_factory=list)
 
     @classmethod
     def empty(cls, entrants: int) -> "Outcome":
@@ -66,6 +68,7 @@ class Outcome:
 
     def add(self, other: "Outcome") -> None:
         self.tables += other.tables
+        self.voids += other.voids
         for entrant, turns in enumerate(other.turns):
             self.turns[entrant] += turns
             self.spent_seconds[entrant] += other.spent_seconds[entrant]
@@ -106,6 +109,7 @@ def play_leg(
             return [reply.result() for reply in asked]
 
         tables: list[TableResult] = []
+        voids: list[VoidTable] = []
         setup = _setup(terms, leg, players, readies)
         if waves is not None:
             setup.wave = waves.begin(len(players))
@@ -114,6 +118,7 @@ def play_leg(
             while True:
                 # Copies, as a part of a message keeps all of it in memory.
                 tables += map(deepcopy, step.results)
+                voids += map(deepcopy, step.voids)
                 after_step(step)
                 if not step.asks:
                     break
@@ -122,11 +127,12 @@ def play_leg(
                 step = referee.step(replies, waves.after(step) if waves else None)
         for end, summary in zip(ends, step.summaries, strict=True):
             end.ended.extend(summary.ended)
-            end.undealt_tables = len(leg) - len(tables)
+            end.undealt_tables = len(leg) - len(tables) - len(voids)
     return Outcome(
         turns=[summary.turns for summary in step.summaries],
         spent_seconds=[seconds(summary.spent) for summary in step.summaries],
         tables=tables,
+        voids=voids,
     )
 
 

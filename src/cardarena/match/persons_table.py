@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from cardarena.errors import BadInput
-from cardarena.house import ANCHOR, PREFIX, house_behaviours, house_bot, house_bots
+from cardarena.house import PREFIX, anchor_of, house_behaviours, house_bot, house_bots
 from cardarena.house.bot import HouseBot
 from cardarena.kit.game import Game
 from cardarena.kit.state import NOBODY, State
@@ -147,7 +147,7 @@ class PersonsTable:
         action = self.game.action_ids.get(name)
         if action is None:
             raise BadInput(f"{self.game.name} has no action {name!r}")
-        if action not in self.state.legal():
+        if not self.state.allows(action):
             raise BadInput(why_not(self.state, action))
         if self.lesson and self.lesson.action != name:
             raise BadInput("That is legal, but this lesson asks for another move.")
@@ -182,7 +182,7 @@ class PersonsTable:
             return self.lesson.action
         if len(legal := self.state.legal()) == 1:
             return self.game.actions[legal[0]]
-        adviser = "search" if "search" in house_bots(self.game.name) else ANCHOR
+        adviser = "search" if "search" in house_bots(self.game.name) else anchor_of(self.game.name)
         _, ask = self._take_up(len(self.actions))
         return self._house_reply(opponents, adviser, ask).answers[0].action
 
@@ -242,7 +242,7 @@ class PersonsTable:
 
     def _bot_at(self, seat: int) -> str:
         forfeited = any(each.position == seat for each in self.forfeits)
-        return PREFIX + ANCHOR if forfeited else self.bots[seat]
+        return PREFIX + anchor_of(self.game.name) if forfeited else self.bots[seat]
 
     def _explainer(self, seat: int) -> HouseBot | None:
         if seat == NOBODY or not self.bots[seat].startswith(PREFIX):

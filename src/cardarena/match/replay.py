@@ -1,6 +1,7 @@
 """A finished table, small enough to keep for good, and its JSON file."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import Any
 
 from cardarena.errors import BadInput, IllegalAction
 from cardarena.files import read_text
-from cardarena.games import game_type
+from cardarena.games import GameType, UnknownGame, find_game, game_type
 from cardarena.kit.game import Game
+from cardarena.kit.sources import OPENSPIEL, failure
 from cardarena.kit.state import State
 from cardarena.match.spec import fault_name, spec_of
 from cardarena.match.table import final_places
@@ -70,13 +72,20 @@ class Replay:
         """Raise BadInput unless the actions lead to the recorded result."""
         scores: list[int] = []
         for board in range(len(self.boards)):
-            *_, last = self.positions(board)
+            try:
+                *_, last = self.positions(board)
+            except BadInput:
+                raise
+            except Exception as error:
+                raise BadInput(f"the game fails on these actions: {failure(error)}") from None
             if not last.over:
                 raise BadInput("the actions stop before the table's end")
             scores += last.scores()
         places = final_places(self.game, scores, [each.position for each in self.forfeits])
         if (scores, places, len(scores)) != (self.scores, self.places, len(self.players)):
-            raise BadInput("the actions do not lead to the recorded result")
+            raise BadInput(
+                "the actions do not lead to the recorded result: have the rules changed?"
+            )
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -104,7 +113,7 @@ class Replay:
         if isinstance(version := data.get("version"), int) and version > FORMAT_VERSION:
             raise BadInput("a newer cardarena wrote this replay: upgrade to open it")
         file = checked_fields(data)
-        game = game_type(file.game)(file.seats, file.options, file.rules_version)
+        game = _game_named(file.game)(file.seats, file.options, file.rules_version)
         if len(file.boards) > 1 and not game.solo:
             raise BadInput("'boards' must hold one list of actions")
         players = [one_line(name, 80) for name in file.players]
@@ -129,6 +138,14 @@ class Replay:
             raise BadInput(f"{path}: {error}") from None
         except (ValueError, RecursionError) as error:
             raise BadInput(f"{path} is not a replay, as it is not JSON: {error}") from None
+
+
+def _game_named(name: str) -> GameType:
+    """A file is anybody's text: it selects among our names, or OpenSpiel's, and is never a path."""
+    try:
+        return find_game(name) if re.fullmatch(OPENSPIEL + r"\w+", name) else game_type(name)
+    except UnknownGame as error:
+        raise BadInput(f"{error}, or give its file with --game") from None
 
 
 def forfeits_of(result: TableResult) -> list[Forfeited]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Protocol
 
-from cardarena.house import ANCHOR, house_bot
+from cardarena.errors import GameFault
+from cardarena.house import anchor_of, house_bot
 from cardarena.kit.game import Game
 from cardarena.kit.state import State
 from cardarena.turn import Turn
@@ -82,6 +83,8 @@ class Table:
             self.seats.append(seat)
         self.boards = [seat for seat in self.seats if seat.number == 0]
         self.open_boards = len(self.boards)
+        self.void = False
+        self.last_entrant: int | None = None
         self._stand_in_rng: Random | None = None
         first = self.seats[0]
         for action in plan.played:
@@ -96,11 +99,14 @@ class Table:
         """The anchor plays a forfeited seat, so that the others' results still count."""
         if self._stand_in_rng is None:
             self._stand_in_rng = Random(self.number)
-        name = house_bot(self.game.name, ANCHOR).act(Turn.at(state, self._stand_in_rng))
+        anchor = house_bot(self.game.name, anchor_of(self.game.name))
+        name = anchor.act(Turn.at(state, self._stand_in_rng))
         return self.game.action_ids[name]
 
     def result(self) -> TableResult:
         scores = [score for board in self.boards for score in board.state.scores()]
+        if len(scores) != len(self.seats):
+            raise GameFault(f"scores() gives {len(scores)} scores for {len(self.seats)} seats")
         forfeits = [seat.forfeit for seat in self.seats if seat.forfeit is not None]
         return TableResult(
             plan=self.plan,

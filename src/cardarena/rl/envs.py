@@ -11,7 +11,7 @@ from cardarena.kit.chance import SECRET_BYTES
 from cardarena.kit.game import Game
 from cardarena.kit.options import OptionValue
 from cardarena.kit.state import State
-from cardarena.rl import action_mask, encode
+from cardarena.rl import action_mask, choices, encode
 from cardarena.terminal.plain import scene_lines
 
 try:
@@ -32,8 +32,9 @@ _RENDER_MODES = ["ansi", "human"]
 class TableEnv(AECEnv):  # type: ignore[misc]
     """An episode is one table. An illegal action ends it, with -1 for the seat that made it.
 
-    At the end each seat gets the share of the others that it beat, less the share
-    that beat it. In a game of one seat, each step's reward is the change in score.
+    At the end each seat gets the share of the others that it beat, less the share that beat
+    it. A game that ranks by score gives the score instead, and its worst for an illegal action.
+    In a game of one seat, each step's reward is the change in score.
     """
 
     def __init__(
@@ -55,7 +56,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         }
         self.possible_agents = [f"seat_{seat}" for seat in range(self.game.seats)]
         self.table: State = self.game.new(0)
-        size, actions = len(encode(self.table.view(0))), len(self.game.actions)
+        size, actions = len(encode(self.table.view(0))), len(action_mask(self.game, ()))
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -104,9 +105,11 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._clear_rewards()
         score_before = table.scores()[0] if self.game.solo else 0
         try:
-            table.apply(int(action))
+            table.apply(self._id_of(int(action)))
         except IllegalAction as refusal:
-            self.rewards[agent] = FORFEIT_REWARD
+            worst = self.game.forfeit_score if self.game.rank_by == "score" else None
+            sign = -1 if self.game.low_score_wins else 1
+            self.rewards[agent] = min(FORFEIT_REWARD, sign * (worst or 0) / self.game.score_scale)
             self.infos[agent] = {"illegal_action": str(refusal)}
             self.terminations = dict.fromkeys(self.agents, True)
         else:
@@ -131,12 +134,24 @@ class TableEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         pass
 
+    def _id_of(self, action: int) -> int:
+        game = self.game
+        if game.amount_kinds:
+            listed = choices(game, (game.actions[each] for each in self.table.legal()))
+            return game.action_ids[listed[action]] if action in listed else action
+        return action
+
     def _finish(self) -> None:
         places = self.table.places()
         for agent, place, score in zip(self.agents, places, self.table.scores(), strict=True):
             self.terminations[agent] = True
             self.infos[agent] = {"place": place, "score": score}
-            if not self.game.solo:
+            if self.game.solo:
+                continue
+            if self.game.rank_by == "score":
+                sign = -1 if self.game.low_score_wins else 1
+                self.rewards[agent] = sign * score / self.game.score_scale
+            else:
                 lead = sum((place < other) - (place > other) for other in places)
                 self.rewards[agent] = lead / (len(places) - 1)
 

@@ -4,12 +4,13 @@ import json
 import reprlib
 from typing import Any, Protocol
 
-from google.protobuf.json_format import MessageToDict
-from google.protobuf.message import DecodeError, Message
+from google.protobuf.message import DecodeError
 from google.protobuf.proto import parse_length_prefixed, serialize_length_prefixed
 
+from cardarena.kit.views import as_json
+from cardarena.match.absent import game_to_read
 from cardarena.match.answering import table_name
-from cardarena.match.spec import fault, game_of, seconds
+from cardarena.match.spec import fault, seconds
 from cardarena.sdk.process import BotFault, BotProcess
 from cardarena.text import one_line
 from cardarena.v1.play_pb2 import Answer, Batch, FaultKind, MatchStart
@@ -70,13 +71,6 @@ class Protobufs:
             raise BotFault(FaultKind.FAULT_KIND_CRASH, reason) from None
 
 
-def as_json(message: Message) -> dict[str, Any]:
-    """With the .proto's own field names, and zeros and empty lists written out."""
-    return MessageToDict(
-        message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
-    )
-
-
 class JsonLines:
     """A line in for each turn, and a line out. Any other line it prints goes to its log."""
 
@@ -90,9 +84,9 @@ class JsonLines:
         return self._ready
 
     def start(self, start: MatchStart) -> None:
-        game = game_of(start.game)
+        game = game_to_read(start)
         self._game = {"name": game.name, "seats": game.seats, "options": game.options}
-        self._parse_view = game.view_type.FromString
+        self._parse_view = game.read_view
         self._last_turns: dict[str, tuple[int, int]] = {}
         self._unanswered: set[str] = set()
 
@@ -112,6 +106,7 @@ class JsonLines:
                 "seat": turn.seat,
                 "view": as_json(self._parse_view(turn.view)),
                 "legal": turn.legal[:],
+                "amounts": {a.action: {"least": a.least, "most": a.most} for a in turn.amounts},
                 "events": [as_json(event) for event in turn.events],
                 "time_left": time_left,
                 "game": self._game,

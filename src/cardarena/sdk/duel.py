@@ -74,6 +74,8 @@ class Duel:
                 mirrors = {table.plan.table: table for table in second.tables}
                 # In the order dealt: the order of finishing depends on the results.
                 for table in sorted(first.tables, key=lambda table: table.plan.table):
+                    if table.plan.table not in mirrors:  # The game failed there.
+                        continue
                     pair = table, mirrors[table.plan.table]
                     places.add(self._share(pair))
                     if by_score:

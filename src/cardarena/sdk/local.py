@@ -1,6 +1,8 @@
 """A match on this machine, under the same referee as the ladder's."""
 
 import math
+import sys
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -8,7 +10,7 @@ from functools import partial
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from cardarena.errors import BadInput
+from cardarena.errors import BadInput, GameFault
 from cardarena.kit.game import Game
 from cardarena.match.driver import Outcome
 from cardarena.match.plan import derived_secret, plan_match
@@ -16,11 +18,13 @@ from cardarena.match.spec import spec_of
 from cardarena.sdk.jobs import Assignment, core_count, play_assignments
 from cardarena.sdk.players import check_loads, launch_for_debugging, launch_here, player_for
 from cardarena.sdk.source import BotSource
+from cardarena.text import counted
 from cardarena.v1.engine_pb2 import Setup
 from cardarena.v1.play_pb2 import Clock
 
 _DEALS_A_LEG = range(8, 251)
 _LEGS_WANTED = 12
+_HOPELESS_VOIDS = 20
 
 
 @dataclass(frozen=True)
@@ -87,9 +91,31 @@ def play_here(
     with TemporaryDirectory(prefix="cardarena-") as folder:
         start = launch_for_debugging if debug else launch_here
         launch = partial(start, reported=folder)
-        yield from play_assignments(
-            bots, assignments, jobs=jobs, launch=launch, on_tables=on_tables
-        )
+        legs = play_assignments(bots, assignments, jobs=jobs, launch=launch, on_tables=on_tables)
+        with closing(legs):
+            yield from _telling_of_voids(legs)
+
+
+def _telling_of_voids(legs: Iterator[Outcome]) -> Iterator[Outcome]:
+    """Prints where the game's own code failed. Raises GameFault if it always does."""
+    reasons, finished = Counter[str](), 0
+    try:
+        for outcome in legs:
+            finished += len(outcome.tables)
+            for void in outcome.voids:
+                if not reasons:
+                    print(void.traceback, end="", file=sys.stderr)
+                reasons[void.reason] += 1
+            if not finished and reasons.total() >= _HOPELESS_VOIDS:
+                break
+            yield outcome
+    finally:
+        for reason, count in reasons.most_common(5) if finished else ():
+            print(
+                f"The game failed at {counted(count, 'table')}, now void: {reason}", file=sys.stderr
+            )
+    if reasons and not finished:
+        raise GameFault(f"the game failed at every table: {reasons.most_common()[0][0]}")
 
 
 def most_tables_at_once(bots: Sequence[BotSource], game: str) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cardarena.house import ANCHOR, PREFIX
+from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.game import Game, RankBy
 from cardarena.match.driver import Outcome
 from cardarena.match.spec import fault_name
@@ -82,7 +82,8 @@ class Tally:
         self._game, self._labels = game, labels
         self.rank_by = game.ranked_by(rank_by)
         self.unit = game.unit if self.rank_by == "score" else ELO
-        self.anchor = next((at for at, bot in enumerate(labels) if bot == PREFIX + ANCHOR), None)
+        anchor = PREFIX + anchor_of(game.name)
+        self.anchor = next((at for at, bot in enumerate(labels) if bot == anchor), None)
         """Which bot is at 1500 on the Elo scale. Without one, their mean is."""
         self._results = [_Mean() for _ in labels]
         self._totals = Outcome.empty(len(labels))
@@ -90,7 +91,7 @@ class Tally:
         self._wins = [_Mean() for _ in labels]
         self._scores = [0] * len(labels)
         self._faults: list[Counter[str]] = [Counter() for _ in labels]
-        self.tables = 0
+        self.tables = self.void_tables = 0
 
     @property
     def turns(self) -> int:
@@ -98,6 +99,7 @@ class Tally:
 
     def add(self, outcome: Outcome) -> None:
         self._totals.add(Outcome(outcome.turns, outcome.spent_seconds))
+        self.void_tables += len(outcome.voids)
         for table in outcome.tables:
             self.tables += 1
             plan, places = table.plan, table.places[:]
@@ -120,7 +122,7 @@ class Tally:
                 place_margin=self._places[at].margin,
                 win_rate=self._wins[at].value,
                 win_margin=self._wins[at].margin,
-                mean_score=self._scores[at] / self.tables,
+                mean_score=self._scores[at] / self.tables / self._game.score_scale,
                 rating=ratings[at],
                 low=ratings[at] - margins[at],
                 high=ratings[at] + margins[at],

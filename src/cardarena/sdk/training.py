@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from cardarena.kit.views import as_json
 from cardarena.match.replay import Replay
-from cardarena.sdk.dialects import as_json
 
 
 def training_rows(replay: Replay, player: str | None = None) -> Iterator[dict[str, Any]]:

@@ -27,7 +27,7 @@ class ReplayPages(Viewpoint):
 
     def tell(self, forfeit: Forfeited) -> str:
         name = self.players[forfeit.position]
-        return f"{name} forfeits, and house:steady plays on ({forfeit.kind}): {forfeit.reason}"
+        return f"{name} forfeits, and the house plays on ({forfeit.kind}): {forfeit.reason}"
 
     def result(self) -> list[str]:
         replay = self.replay

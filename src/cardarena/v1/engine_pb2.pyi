@@ -184,6 +184,7 @@ class Step(_message.Message):
     ASKS_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
     SUMMARIES_FIELD_NUMBER: _builtins.int
+    VOIDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def asks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ask]: ...
     @_builtins.property
@@ -194,20 +195,58 @@ class Step(_message.Message):
     def summaries(self) -> _containers.RepeatedCompositeFieldContainer[Global___EntrantSummary]:
         """Only in the last step: one for each entrant, in order."""
 
+    @_builtins.property
+    def voids(self) -> _containers.RepeatedCompositeFieldContainer[Global___VoidTable]:
+        """Tables at which the game's own code failed since the last step."""
+
     def __init__(
         self,
         *,
         asks: _abc.Iterable[Global___Ask] | None = ...,
         results: _abc.Iterable[Global___TableResult] | None = ...,
         summaries: _abc.Iterable[Global___EntrantSummary] | None = ...,
+        voids: _abc.Iterable[Global___VoidTable] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["asks", b"asks", "results", b"results", "summaries", b"summaries"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["asks", b"asks", "results", b"results", "summaries", b"summaries", "voids", b"voids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Step: _TypeAlias = Step  # noqa: Y015
+
+@_typing.final
+class VoidTable(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAN_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    TRACEBACK_FIELD_NUMBER: _builtins.int
+    LAST_ENTRANT_FIELD_NUMBER: _builtins.int
+    reason: _builtins.str
+    """One line. Like `traceback`, it can name hidden cards, and is for the operator."""
+    traceback: _builtins.str
+    last_entrant: _builtins.int
+    """The entrant whose action was the last to be tried, if any was."""
+    @_builtins.property
+    def plan(self) -> Global___TablePlan: ...
+    def __init__(
+        self,
+        *,
+        plan: Global___TablePlan | None = ...,
+        reason: _builtins.str = ...,
+        traceback: _builtins.str = ...,
+        last_entrant: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_last_entrant", b"_last_entrant", "last_entrant", b"last_entrant", "plan", b"plan"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_last_entrant", b"_last_entrant", "last_entrant", b"last_entrant", "plan", b"plan", "reason", b"reason", "traceback", b"traceback"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__last_entrant: _TypeAlias = _typing.Literal["last_entrant"]  # noqa: Y015
+    _WhichOneofArgType__last_entrant: _TypeAlias = _typing.Literal["_last_entrant", b"_last_entrant"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__last_entrant) -> _WhichOneofReturnType__last_entrant | None: ...
+
+Global___VoidTable: _TypeAlias = VoidTable  # noqa: Y015
 
 @_typing.final
 class Ask(_message.Message):

@@ -56,7 +56,7 @@ class EngineServiceServicer:
 
         What a bot does wrong is a result, never an error. INVALID_ARGUMENT means
         the caller erred: a bad setup, or replies that do not match the asks.
-        FAILED_PRECONDITION means that the game broke its own contract. After any
+        FAILED_PRECONDITION means that the game failed, and at no one table. After any
         error the tables are lost; deal them afresh.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

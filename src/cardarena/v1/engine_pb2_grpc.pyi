@@ -43,7 +43,7 @@ class EngineServiceStub:
 
     What a bot does wrong is a result, never an error. INVALID_ARGUMENT means
     the caller erred: a bad setup, or replies that do not match the asks.
-    FAILED_PRECONDITION means that the game broke its own contract. After any
+    FAILED_PRECONDITION means that the game failed, and at no one table. After any
     error the tables are lost; deal them afresh.
     """
 
@@ -62,7 +62,7 @@ class EngineServiceAsyncStub(EngineServiceStub):
 
     What a bot does wrong is a result, never an error. INVALID_ARGUMENT means
     the caller erred: a bad setup, or replies that do not match the asks.
-    FAILED_PRECONDITION means that the game broke its own contract. After any
+    FAILED_PRECONDITION means that the game failed, and at no one table. After any
     error the tables are lost; deal them afresh.
     """
 
@@ -84,7 +84,7 @@ class EngineServiceServicer(metaclass=_abc_1.ABCMeta):
 
         What a bot does wrong is a result, never an error. INVALID_ARGUMENT means
         the caller erred: a bad setup, or replies that do not match the asks.
-        FAILED_PRECONDITION means that the game broke its own contract. After any
+        FAILED_PRECONDITION means that the game failed, and at no one table. After any
         error the tables are lost; deal them afresh.
         """
 

@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from cardarena.v1 import amount_pb2 as _amount_pb2
 from cardarena.v1 import event_pb2 as _event_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
@@ -169,16 +170,23 @@ class MatchStart(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    VIEW_DESCRIPTORS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """Names this match in the messages that follow. Treat it as opaque."""
     view_type: _builtins.str
-    """The message type in each Turn.view, such as "cardarena.v1.games.KadiView"."""
+    """The message type in each Turn.view, such as "cardarena.v1.games.KadiView",
+    or "json" where each is a JSON object in UTF-8.
+    """
     tables: _builtins.int
     """How many tables you are seated at. They may open a few at a time, and if
     the match runs out of time, the last are never dealt.
     """
     seed: _builtins.int
     """For your own random choices, should you want them repeatable. It says nothing of the deals."""
+    view_descriptors: _builtins.bytes
+    """For a `view_type` that these protos lack, as an operator's own game may have: a
+    serialised google.protobuf.FileDescriptorSet that defines it, imports first.
+    """
     @_builtins.property
     def game(self) -> Global___GameSpec: ...
     @_builtins.property
@@ -194,10 +202,11 @@ class MatchStart(_message.Message):
         clock: Global___Clock | None = ...,
         tables: _builtins.int = ...,
         seed: _builtins.int = ...,
+        view_descriptors: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "match", b"match", "seed", b"seed", "tables", b"tables", "view_type", b"view_type"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "match", b"match", "seed", b"seed", "tables", b"tables", "view_descriptors", b"view_descriptors", "view_type", b"view_type"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -256,6 +265,7 @@ class Turn(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     LEGAL_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
+    AMOUNTS_FIELD_NUMBER: _builtins.int
     table: _builtins.int
     number: _builtins.int
     """Counts your own turns at this table, from 1."""
@@ -265,12 +275,14 @@ class Turn(_message.Message):
     """All that you may know, serialised as MatchStart.view_type. You need no memory to play well."""
     @_builtins.property
     def legal(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Never empty. Any other answer forfeits this table."""
+        """Never empty. Any other answer forfeits this table, unless `amounts` allows it."""
 
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]:
         """What you saw since your last turn here. Empty unless you asked for events."""
 
+    @_builtins.property
+    def amounts(self) -> _containers.RepeatedCompositeFieldContainer[_amount_pb2.AmountRange]: ...
     def __init__(
         self,
         *,
@@ -280,10 +292,11 @@ class Turn(_message.Message):
         view: _builtins.bytes = ...,
         legal: _abc.Iterable[_builtins.str] | None = ...,
         events: _abc.Iterable[_event_pb2.Event] | None = ...,
+        amounts: _abc.Iterable[_amount_pb2.AmountRange] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "legal", b"legal", "number", b"number", "seat", b"seat", "table", b"table", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amounts", b"amounts", "events", b"events", "legal", b"legal", "number", b"number", "seat", b"seat", "table", b"table", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -332,11 +345,14 @@ class TableEnd(_message.Message):
     PLACE_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     FAULT_FIELD_NUMBER: _builtins.int
+    VOID_FIELD_NUMBER: _builtins.int
     table: _builtins.int
     place: _builtins.int
     """1 is best, and ties share a place. 0 if you forfeited, which counts as last."""
     score: _builtins.int
     """The game's own points."""
+    void: _builtins.bool
+    """The game's own code failed at this table, which has no result. `place` is 0."""
     @_builtins.property
     def fault(self) -> Global___Fault:
         """Present if you forfeited. A house bot plays on in your seat."""
@@ -348,10 +364,11 @@ class TableEnd(_message.Message):
         place: _builtins.int = ...,
         score: _builtins.int = ...,
         fault: Global___Fault | None = ...,
+        void: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "place", b"place", "score", b"score", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "place", b"place", "score", b"score", "table", b"table", "void", b"void"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from cardarena.v1 import amount_pb2 as _amount_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -66,6 +67,8 @@ class Scene(_message.Message):
     FACTS_FIELD_NUMBER: _builtins.int
     PROMPT_FIELD_NUMBER: _builtins.int
     MOVES_FIELD_NUMBER: _builtins.int
+    AMOUNTS_FIELD_NUMBER: _builtins.int
+    TEXTS_FIELD_NUMBER: _builtins.int
     prompt: _builtins.str
     """What the viewer is being asked, in a sentence. Empty when it is not their turn."""
     @_builtins.property
@@ -84,6 +87,14 @@ class Scene(_message.Message):
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___Move]:
         """One for each of the viewer's legal actions. Empty when it is not their turn."""
 
+    @_builtins.property
+    def amounts(self) -> _containers.RepeatedCompositeFieldContainer[_amount_pb2.AmountRange]:
+        """Actions for which the viewer may give any amount, besides those in `moves`."""
+
+    @_builtins.property
+    def texts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Fact]:
+        """What is not cards or a short fact, to show line for line in a fixed-width font."""
+
     def __init__(
         self,
         *,
@@ -92,10 +103,12 @@ class Scene(_message.Message):
         facts: _abc.Iterable[Global___Fact] | None = ...,
         prompt: _builtins.str = ...,
         moves: _abc.Iterable[Global___Move] | None = ...,
+        amounts: _abc.Iterable[_amount_pb2.AmountRange] | None = ...,
+        texts: _abc.Iterable[Global___Fact] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["facts", b"facts", "moves", b"moves", "prompt", b"prompt", "seats", b"seats", "zones", b"zones"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amounts", b"amounts", "facts", b"facts", "moves", b"moves", "prompt", b"prompt", "seats", b"seats", "texts", b"texts", "zones", b"zones"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -13,21 +13,30 @@ from cardarena_services.features.matches.models import PlayedTable
 from cardarena_services.features.refusals import NotFound
 
 _END_OF_BOARD = 0xFFFF
+_WIDE = 0xFFFE
 
 
 def pack_actions(boards: Sequence[Sequence[int]]) -> bytes:
-    """Little-endian 16-bit action ids, with 0xFFFF after each board, through zlib."""
-    ids = [action for board in boards for action in (*board, _END_OF_BOARD)]
-    return zlib.compress(struct.pack(f"<{len(ids)}H", *ids))
+    """Little-endian 16-bit words, through zlib: action ids, and 0xFFFF after each board.
+
+    A larger id, as an amount has, is 0xFFFE and then its high and low words.
+    """
+    words: list[int] = []
+    for board in boards:
+        for action in board:
+            words += (action,) if action < _WIDE else (_WIDE, *divmod(action, 1 << 16))
+        words.append(_END_OF_BOARD)
+    return zlib.compress(struct.pack(f"<{len(words)}H", *words))
 
 
 def unpack_actions(packed: bytes) -> list[list[int]]:
     boards: list[list[int]] = [[]]
-    for (action,) in struct.iter_unpack("<H", zlib.decompress(packed)):
-        if action == _END_OF_BOARD:
+    words = (word for (word,) in struct.iter_unpack("<H", zlib.decompress(packed)))
+    for word in words:
+        if word == _END_OF_BOARD:
             boards.append([])
         else:
-            boards[-1].append(action)
+            boards[-1].append(next(words) << 16 | next(words) if word == _WIDE else word)
     return boards[:-1]
 
 

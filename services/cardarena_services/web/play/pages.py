@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from cardarena.games import game_names, game_type, tutorial_of
-from cardarena.house import ANCHOR, PREFIX, house_behaviours, house_bots
+from cardarena.house import PREFIX, anchor_of, house_behaviours, house_bots
 from cardarena.match.spec import game_of, spec_of
 from cardarena_services.features.people.tables import willing_bots
 from cardarena_services.web.api.games import known_game
@@ -42,7 +42,7 @@ def setup_page(request: Request, site: Site, name: str) -> Response:
         game=kind,
         has_tutorial=tutorial_of(kind.name) is not None,
         house_bots={PREFIX + name: bot for name, bot in house_bots(kind.name).items()},
-        usual_bot=PREFIX + ANCHOR,
+        usual_bot=PREFIX + anchor_of(kind.name),
         behaviours=house_behaviours(kind.name),
         owners_bots=owners_bots,
         avatars=AVATARS,

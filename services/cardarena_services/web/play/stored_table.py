@@ -4,12 +4,12 @@ from contextlib import closing
 from dataclasses import asdict
 
 from cardarena.games import tutorial_of
+from cardarena.kit.views import as_json
 from cardarena.match.person import Moment, surrenders
 from cardarena.match.persons_table import PersonsTable
 from cardarena.match.replay import Forfeited, Replay
 from cardarena.match.spec import fault_name, game_of
 from cardarena.match.table import final_places
-from cardarena.sdk.dialects import as_json
 from cardarena.v1.play_pb2 import FAULT_KIND_GONE
 from cardarena_services.db.database import Database
 from cardarena_services.features.matches.replays import public_forfeits

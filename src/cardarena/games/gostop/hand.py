@@ -5,6 +5,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from cardarena.games.gostop.deck import BIT, DOUBLE_JUNK, MONTH_OF, PLAIN_JUNK, whole_months
 from cardarena.games.gostop.payment import threshold
 from cardarena.games.gostop.scoring import card_score
@@ -29,6 +31,7 @@ def hand_size(seats: int) -> int:
     return 10 if seats == 2 else 7
 
 
+@mypyc_attr(serializable=True)
 class Hand:
     """Piles are masks of cards, and lists are by seat unless they say otherwise."""
 

@@ -3,9 +3,12 @@
 
 from __future__ import annotations
 
+from mypy_extensions import mypyc_attr
+
 from cardarena.games.kaboom.terms import DECK_SIZE, NO_CARD, SLOTS
 
 
+@mypyc_attr(serializable=True)
 class Cards:
     """Knowledge is kept by card, so it follows a card wherever that moves."""
 

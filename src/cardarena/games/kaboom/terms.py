@@ -7,6 +7,8 @@ counted from the actor's.
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from cardarena.kit.state import NOBODY
 
 DECK_SIZE: Final = 54
@@ -48,6 +50,7 @@ _GOOD_CALL: Final = -5
 _BAD_CALL_PENALTY: Final = 5
 
 
+@mypyc_attr(serializable=True)
 class Variant:
     """The options, as the rules read them."""
 

@@ -3,6 +3,8 @@
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from cardarena.kit.masks import cards_in, mask_of
 
 DECK_SIZE: Final = 54
@@ -62,6 +64,7 @@ def chains_through(question: int, hand: int) -> bool:
     return False
 
 
+@mypyc_attr(serializable=True)
 class Variant:
     """The options, and the tables of cards that follow from them."""
 

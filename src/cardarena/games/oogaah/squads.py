@@ -3,6 +3,8 @@
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 HORDE: Final = 0
 OVERSEER: Final = 1
 PEASANT: Final = 2
@@ -49,6 +51,7 @@ PHASES: Final = [
 ]
 
 
+@mypyc_attr(serializable=True)
 class Squad:
     """`copies` of `card`, and perhaps the Being as one more."""
 

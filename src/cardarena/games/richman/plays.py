@@ -3,6 +3,8 @@
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 CODES: Final = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "X"]
 EIGHT: Final = 5
 JOKER: Final = 13
@@ -18,6 +20,7 @@ FIRST_STRAIGHT: Final = 93
 FIRST_GIFT: Final = 143
 
 
+@mypyc_attr(serializable=True)
 class Play:
     def __init__(self, shape: int, rank: int, cards: list[int]) -> None:
         self.shape = shape

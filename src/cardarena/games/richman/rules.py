@@ -5,6 +5,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from mypy_extensions import mypyc_attr
+
 from cardarena.games.climbing.rules import PASS, SWAP, ClimbingState
 from cardarena.games.richman.plays import (
     DECK,
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from cardarena.kit.game import Game
 
 
+@mypyc_attr(serializable=True)
 class Variant:
     def __init__(self, rounds: int, pass_final: bool, revolution: bool, eight_stop: bool) -> None:
         self.rounds = rounds

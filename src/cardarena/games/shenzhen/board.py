@@ -5,6 +5,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from cardarena.games.shenzhen.deck import (
     CELLS,
     COLUMNS,
@@ -51,6 +53,7 @@ def run_length(column: list[int]) -> int:
     return len(column) - max(start, 0)
 
 
+@mypyc_attr(serializable=True)
 class Board:
     def __init__(self, columns: list[list[int]], cells: list[int], foundations: list[int]) -> None:
         self.columns = columns

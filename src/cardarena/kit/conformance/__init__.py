@@ -6,9 +6,12 @@ check_game(MyGame)
 
 from cardarena.kit.conformance.configurations import configurations, random_configuration
 from cardarena.kit.conformance.declarations import check_declarations
+from cardarena.kit.conformance.face_down import FaceDown
 from cardarena.kit.conformance.fairness import check_deal
 from cardarena.kit.conformance.rule import AnyGame, Nonconformance
-from cardarena.kit.conformance.tables import check_table, play_out
+from cardarena.kit.conformance.tables import check_table, naming_failures, play_out
+from cardarena.kit.rules import Rules
+from cardarena.kit.rules_game import RulesGame, game_from
 
 __all__ = [
     "Nonconformance",
@@ -25,11 +28,49 @@ __all__ = [
 _LONG_TABLE = 2000
 
 
-def check_game(game_type: type[AnyGame], *, tables: int = 2, seed: int = 0) -> None:
-    """Play up to `tables` tables for each seat count and option value, or raise Nonconformance."""
-    check_declarations(game_type())
-    for number, game in enumerate(configurations(game_type)):
+def check_game(
+    game_type: type[AnyGame] | type[Rules], *, tables: int = 2, seed: int = 0
+) -> list[str]:
+    """Play up to `tables` tables for each seat count and option value, or raise Nonconformance.
+
+    Returns what could not be checked, in words.
+    """
+    kind = game_from(game_type, "game") if issubclass(game_type, Rules) else game_type
+    usual = kind()
+    check_declarations(usual)
+    for number, game in enumerate(configurations(kind)):
+        face_down = _face_down(game, seed)
         for table in range(tables):
-            if check_table(game, seed + number * tables + table) > _LONG_TABLE:
+            if check_table(game, seed + number * tables + table, face_down) > _LONG_TABLE:
                 break
-    check_deal(game_type(), seed=seed)
+    # `Luck` is uniform, and a scene that is drawn from views need not show the hands.
+    shows_hands = kind.has("scene") and kind.cards and not issubclass(kind, RulesGame)
+    if shows_hands:
+        check_deal(usual, seed=seed)
+    lacking = {
+        "that the deal is uniform: no scene shows its hands": not shows_hands
+        and not issubclass(kind, RulesGame),
+        "that no card or chip is lost: it has no `audit`": not kind.has("audit"),
+        "search: it has no `imagine`, and so no house:search": not kind.has("imagine"),
+    }
+    return _unchecked_leaks(_face_down(usual, seed)) + [gap for gap in lacking if lacking[gap]]
+
+
+def _face_down(game: AnyGame, seed: int) -> FaceDown | None:
+    if game.has("disguise"):
+        return None
+    with naming_failures(game, seed):
+        return FaceDown(game)
+
+
+def _unchecked_leaks(found: FaceDown | None) -> list[str]:
+    if found is None:
+        return []
+    if not found.down:
+        return ["leaks: it has no `disguise`, and no attribute holds several cards after the deal"]
+    down, up = (", ".join(f"self.{name}" for name in names) for names in (found.down, found.up))
+    return [
+        f"leaks, other than of a card in {down} to a second seat"
+        + (f" ({up} counted as face up)" if up else "")
+        + ": it has no `disguise`"
+    ]

@@ -2,7 +2,9 @@
 
 from collections import Counter
 
+from cardarena.kit.amounts import MOST_ACTIONS, MOST_KINDS
 from cardarena.kit.conformance.rule import AnyGame, Nonconformance, require
+from cardarena.kit.drawing import amount_ranges
 from cardarena.kit.game import HIDDEN
 from cardarena.kit.state import State
 from cardarena.v1.scene_pb2 import Scene
@@ -16,6 +18,11 @@ def check_declarations(game: AnyGame) -> None:
     for name, count in Counter(game.actions).items():
         require(count == 1, rule, f"{game.name} has {count} actions named {name!r}")
         require(name.split() == [name], rule, f"{game.name} has the action {name!r}")
+    require(
+        len(game.actions) <= MOST_ACTIONS and len(game.amount_kinds) <= MOST_KINDS,
+        f"a game has at most {MOST_ACTIONS:,} actions, and {MOST_KINDS} with an amount",
+        f"{game.name} has {len(game.actions):,} and {len(game.amount_kinds)}",
+    )
     for card in game.cards:
         require(
             card.code not in ("", HIDDEN) and card.name and 0 < len(card.glyph) <= _GLYPH_CELLS,
@@ -54,8 +61,10 @@ def check_scenes(state: State) -> None:
             require(zone.seat < game.seats, _SCENE_RULE, f"{whose} gives {zone.id} no real seat")
         if viewer == state.seat and not state.over:
             _check_moves(scene, [game.actions[action] for action in state.legal()], whose)
+            same = list(scene.amounts) == amount_ranges(state)
+            require(same, _SCENE_RULE, f"{whose} offers other amounts than the table does")
         else:
-            asks = scene.moves or scene.prompt
+            asks = scene.moves or scene.prompt or scene.amounts
             require(not asks, _SCENE_RULE, f"{whose} has moves or a prompt out of turn")
 
 

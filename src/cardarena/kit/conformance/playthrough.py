@@ -36,21 +36,36 @@ def check_playthroughs(
             require_same(table, played, rule, detail)
 
 
+def fingerprint(game: AnyGame, actions: int = _ACTIONS_PINNED) -> str:
+    """Of all that a replay depends on, over seeded random tables of so many actions in all."""
+    digest, seed = blake2b(digest_size=12), 0
+    while actions > 0:
+        state = game.new(seed := seed + 1)
+        chance = Chance(state.secret, "playthrough")
+        while (actions := actions - 1) > 0 and not state.over:
+            legal = state.legal()
+            action = legal[chance.below(len(legal))]
+            digest.update(f"{state.seat} {legal} {game.actions[action]}\n".encode())
+            state.apply(action)
+        digest.update(f"{state.over and state.scores()}\n".encode())
+    return digest.hexdigest()
+
+
 def _play(game: AnyGame, seed: int) -> dict[str, Any]:
     state = game.new(seed)
     # Not random.Random, whose choices may differ between Python versions.
     chance = Chance(state.secret, "playthrough")
-    fingerprint = blake2b(digest_size=12)
+    digest = blake2b(digest_size=12)
     names: list[str] = []
     while not state.over and len(names) < _ACTIONS_PINNED:
         legal = state.legal()
         action = legal[chance.below(len(legal))]
         names.append(game.actions[action])
-        fingerprint.update(f"{state.seat} {legal} {names[-1]}\n".encode())
+        digest.update(f"{state.seat} {legal} {names[-1]}\n".encode())
         state.apply(action)
     for line in state.log:
         fields = (line.kind, line.seat, line.cards or [], line.target, line.amount, line.detail)
-        fingerprint.update(f"{fields} {line.seen_by}\n".encode())
+        digest.update(f"{fields} {line.seen_by}\n".encode())
     table = {
         "seed": seed,
         "seats": game.seats,
@@ -61,6 +76,6 @@ def _play(game: AnyGame, seed: int) -> dict[str, Any]:
         },
         "actions": len(names),
         "scores": state.scores(),
-        "fingerprint": fingerprint.hexdigest(),
+        "fingerprint": digest.hexdigest(),
     }
     return table if seed else table | {"opening": " ".join(names[:_ACTIONS_SPELLED])}

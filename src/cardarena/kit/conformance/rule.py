@@ -10,6 +10,7 @@ AnyGame = Game[Any, Any]
 
 # A table's log grows without limit, and each line was recent once.
 RECENT_LINES = 30
+HIDDEN_RULE = "hidden cards stay hidden"
 
 
 class Nonconformance(AssertionError):
@@ -41,6 +42,7 @@ def seen_by(state: State, seat: int) -> dict[str, Any]:
     """All that is ever sent to a seat, by name."""
     acting = seat == state.seat and not state.over
     return {
+        "amounts": state.amounts() if acting else {},
         "view": state.view(seat),
         "events": state.events(seat, max(0, len(state.log) - RECENT_LINES)),
         "scene": state.scene(seat),

@@ -1,14 +1,14 @@
 """Checks that nothing sent to a seat depends on what it cannot know."""
 
+from itertools import groupby
 from random import Random
 from typing import Any
 
 from cardarena.kit.chance import SECRET_BYTES, Chance
-from cardarena.kit.conformance.rule import RECENT_LINES, require, require_same, seen_by
+from cardarena.kit.conformance.rule import HIDDEN_RULE, RECENT_LINES, require, require_same, seen_by
 from cardarena.kit.game import HIDDEN
-from cardarena.kit.state import Happening, State
+from cardarena.kit.state import EVERYONE, Happening, State
 
-_HIDDEN_RULE = "hidden cards stay hidden"
 _SECRET_RULE = "an action that logs nothing is secret"
 _CHOICES_TRIED = 4
 
@@ -33,12 +33,12 @@ def check_disguises(state: State, rng: Random) -> bool:
         twin.secret = rng.randbytes(SECRET_BYTES)
         _scramble_unseen_lines(twin, seat, rng)
         detail = f"shuffling what seat {seat} cannot know changed its {{}}"
-        require_same(seen_by(state, seat), seen_by(twin, seat), _HIDDEN_RULE, detail)
+        require_same(seen_by(state, seat), seen_by(twin, seat), HIDDEN_RULE, detail)
         if seat == state.seat and not state.over:
             illegal = sorted(set(range(len(game.actions))) - set(state.legal()))
             for action in rng.sample(illegal, min(len(illegal), _CHOICES_TRIED)):
                 same = game.refusal(state, action) == game.refusal(twin, action)
-                require(same, _HIDDEN_RULE, detail.format(f"refusal of {game.actions[action]}"))
+                require(same, HIDDEN_RULE, detail.format(f"refusal of {game.actions[action]}"))
     return moved
 
 
@@ -68,12 +68,34 @@ def check_secret_actions(state: State, rng: Random) -> None:
             require_same(handed_over, outcome, _SECRET_RULE, detail)
 
 
+def check_announced_moves(state: State, rng: Random) -> None:
+    """Where the log names each move for the game, it must tell no more than the views do."""
+    names, legal = state.game.actions, state.legal()
+    by_verb = groupby(sorted(legal, key=names.__getitem__), lambda a: names[a].partition(":")[0])
+    for choices in (legal, *(list(alike) for _, alike in by_verb)):
+        ends = []
+        for action in rng.sample(choices, min(len(choices), 2 * _CHOICES_TRIED)):
+            twin = state.copy()
+            twin.apply(action)
+            announced = twin.log[len(state.log)].seen_by == EVERYONE
+            ends += [twin] * (announced and not twin.over and twin.round == state.round)
+        for seat in set(range(state.game.seats)) - {state.seat} if ends[1:] else ():
+            told = " or ".join(repr(each.log[len(state.log)].detail) for each in ends[:2])
+            require(
+                any(each.view(seat) != ends[0].view(seat) for each in ends),
+                "the log tells a seat no more than its view",
+                f"seat {seat} is told whether seat {state.seat} played {told}, which its view "
+                "hides: have `is_secret` say so, or show the move in the view",
+            )
+
+
 def _as_bystander(state: State, seat: int) -> dict[str, Any]:
     """A secret action may hand a seat the turn, so being asked is left out."""
     seen = seen_by(state, seat)
-    del seen["legal actions"]
+    del seen["legal actions"], seen["amounts"]
     seen["scene"].ClearField("prompt")
     seen["scene"].ClearField("moves")
+    seen["scene"].ClearField("amounts")
     return seen
 
 

@@ -1,11 +1,14 @@
 """Plays a table at random, checking every step cheaply and some positions in depth."""
 
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from random import Random
 
 from cardarena.errors import IllegalAction
 from cardarena.kit.conformance.declarations import check_events, check_scenes
+from cardarena.kit.conformance.face_down import FaceDown
 from cardarena.kit.conformance.rule import (
     AnyGame,
     Nonconformance,
@@ -13,10 +16,20 @@ from cardarena.kit.conformance.rule import (
     require_same,
     snapshot,
 )
-from cardarena.kit.conformance.secrecy import check_disguises, check_secret_actions, hides_cards
+from cardarena.kit.conformance.secrecy import (
+    check_announced_moves,
+    check_disguises,
+    check_secret_actions,
+    hides_cards,
+)
+from cardarena.kit.rules_game import RulesState
+from cardarena.kit.sources import failure
 from cardarena.kit.state import State
+from cardarena.kit.watchdog import GAME_FAILURES, RuleHung, Watch
 
 _COPY_RULE = "a copy is independent and has the same future"
+REPLAY_RULE = "the same secret and actions give the same table"
+_ACTIONS_NAMED = 10
 _COPIES_IN_A_REPLAY = 200
 _LOOK_AHEAD = 12
 _ILLEGAL_TRIED = 6
@@ -49,6 +62,9 @@ def play_out(
         if len(actions) >= cap:
             raise Nonconformance("a table ends within its cap", f"it goes past {cap} actions")
         actions.append(_lasting_choice(state, legal, rng) if game.solo else rng.choice(legal))
+        if game.amount_kinds and (amounts := state.amounts()) and rng.random() < 0.25:
+            kind = rng.choice(list(amounts))
+            actions[-1] = game.action_ids[f"{kind}:{rng.choice(amounts[kind])}"]
         state.apply(actions[-1])
 
 
@@ -60,55 +76,100 @@ def _lasting_choice(state: State, legal: list[int], rng: Random) -> int:
     return rng.choice(legal) if trial.over else action
 
 
-def check_table(game: AnyGame, seed: int) -> int:
+def check_table(game: AnyGame, seed: int, face_down: FaceDown | None = None) -> int:
     """Every check on one random table. Returns its length, or raises Nonconformance."""
-    inspector = _Inspector(game.new(seed), Random(f"inspect {seed}"))
+    actions: list[int] = []
+    with naming_failures(game, seed, actions) as watch:
+        state = game.new(seed)
+        inspector = _Inspector(state, Random(f"inspect {seed}"), watch, face_down)
+        try:
+            play_out(state, Random(seed), inspector.visit)
+            inspector.finish(seed)
+        finally:
+            actions += inspector.actions
+    return len(actions)
+
+
+@contextmanager
+def naming_failures(game: AnyGame, seed: int, actions: Sequence[int] = ()) -> Iterator[Watch]:
+    """Whatever goes wrong inside comes out as Nonconformance, with the table that shows it."""
+    watch, generator = Watch(patience=2), random.getstate()
     try:
-        play_out(inspector.state, Random(seed), inspector.visit)
-        inspector.finish(seed)
-    except Nonconformance as failure:
-        failure.detail += f" ({game}, seed {seed}, after {len(inspector.actions)} actions)"
+        try:
+            with watch.running():
+                yield watch
+        except Nonconformance:
+            raise
+        except RuleHung as error:
+            raise Nonconformance("every call to the rules returns", failure(error)) from error
+        except GAME_FAILURES as error:
+            raise Nonconformance("the rules raise no exception", failure(error)) from error
+        finally:
+            # Whichever check this upset, it is the cause.
+            own_luck = random.getstate() == generator
+            require(own_luck, "all luck comes from the table's secret", "it uses Python's `random`")
+    except Nonconformance as broken:
+        played = " ".join(game.actions[action] for action in actions[-_ACTIONS_NAMED:])
+        played = f": {'… ' * (len(actions) > _ACTIONS_NAMED)}{played}" if played else ""
+        broken.detail += f" ({game}, seed {seed}, after {len(actions)} actions{played})"
         raise
-    return len(inspector.actions)
 
 
 class _Inspector:
     """Looks hard at the first position of each kind, so rare phases are not missed."""
 
-    def __init__(self, state: State, rng: Random) -> None:
+    def __init__(self, state: State, rng: Random, watch: Watch, face_down: FaceDown | None) -> None:
+        self.watch, self.face_down = watch, face_down
+        if face_down:
+            face_down.begin_table()
         self.state = state
         self.rng = rng
         self.actions: list[int] = []
         self.kinds_met: set[tuple[str, bool, bool]] = set()
         self.lines = 0
         self.next_spot_check = 0
-        self.disguise_moved = not hides_cards(state)
+        self.disguise_moved = not (state.game.has("disguise") and hides_cards(state))
         self.samples: list[State] = []
 
     def visit(self, actions: list[int]) -> None:
         state = self.state
         self.actions = actions
+        self.progress(actions)
         last_line = state.log[-1].kind if state.log else ""
         kind = (last_line, len(state.log) == self.lines, state.over)
         self.lines = len(state.log)
         if len(actions) >= self.next_spot_check:
             self.next_spot_check = len(actions) * 3 + self.rng.randint(1, 8)
-        elif kind in self.kinds_met:
+        elif kind in self.kinds_met and not self._young():
             return
         self.kinds_met.add(kind)
 
         before = snapshot(state)
         _check_copy(state, self.rng)
         check_scenes(state)
-        self.disguise_moved |= check_disguises(state, self.rng)
+        if state.game.has("disguise"):
+            self.disguise_moved |= check_disguises(state, self.rng)
+        elif self.face_down and not state.over:
+            self.face_down.check(state, self.rng)
         _check_refusals(state, self.rng)
         if not state.over:
             default = state.default_action()
             require(default in state.legal(), "the default action is legal", f"it is {default}")
             check_secret_actions(state, self.rng)
-            self.samples.append(_checked_sample(state, self.rng))
+            _check_amounts(state)
+            if isinstance(state, RulesState):
+                check_announced_moves(state, self.rng)
+            if state.game.has("imagine"):
+                self.samples.append(_checked_sample(state, self.rng))
         detail = "showing, disguising or copying it changed its {}"
         require_same(before, snapshot(state), "only an action changes a table", detail)
+
+    def progress(self, _: object) -> None:
+        self.watch.progress += 1
+
+    def _young(self) -> bool:
+        """A log of bare moves does not tell phases apart, so each seat's first two count."""
+        return isinstance(self.state, RulesState) and len(self.actions) < 2 * self.state.game.seats
 
     def finish(self, seed: int) -> None:
         state, game = self.state, self.state.game
@@ -117,10 +178,9 @@ class _Inspector:
         require(self.disguise_moved, "a disguise moves hidden cards", "none ever moved")
         check_events(state)
         if self.samples:
-            play_out(self.rng.choice(self.samples), self.rng)
+            play_out(self.rng.choice(self.samples), self.rng, self.progress)
 
-        rule = "the same secret and actions give the same table"
-        self._replay(seed, rule, copy_every=0)
+        self._replay(seed, REPLAY_RULE, copy_every=0)
         self._replay(seed, _COPY_RULE, copy_every=1 + len(self.actions) // _COPIES_IN_A_REPLAY)
 
     def _replay(self, seed: int, rule: str, copy_every: int) -> None:
@@ -128,7 +188,8 @@ class _Inspector:
         for number, action in enumerate(self.actions):
             if copy_every and number % copy_every == 0:
                 again = again.copy()
-            require(action in again.legal(), rule, f"action {number} is illegal in a replay")
+            self.progress(number)
+            require(again.allows(action), rule, f"action {number} is illegal in a replay")
             again.apply(action)
         require_same(snapshot(self.state), snapshot(again), rule, "a replay differs in its {}")
 
@@ -146,6 +207,18 @@ def _check_refusals(state: State, rng: Random) -> None:
         else:
             raise Nonconformance(rule, f"action {action} was accepted")
     require_same(before, snapshot(state), rule, "a refusal changed the table's {}")
+
+
+def _check_amounts(state: State) -> None:
+    for kind, allowed in state.amounts().items():
+        ends = [f"{kind}:{amount}" for amount in (*allowed[:1], *allowed[-1:])]
+        require(
+            allowed.step == 1
+            and ends
+            and all(state.game.action_ids.get(end) in state.legal() for end in ends),
+            "an amount takes every number in its range, and the legal actions list both ends",
+            f"{kind} takes {allowed}",
+        )
 
 
 def _check_copy(state: State, rng: Random) -> None:

@@ -1,0 +1,198 @@
+"""Finds leaks in a game that has no `disguise`, by changing one card at a time.
+
+The attributes that hold several shuffled cards after the deal are taken to be face down. A card
+that lies only there may be known to one seat, its holder, and never to a second.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from random import Random
+from typing import Any, TypeVar
+
+from cardarena.kit.chance import secret_from
+from cardarena.kit.conformance.rule import HIDDEN_RULE, AnyGame, Nonconformance
+from cardarena.kit.luck import Luck
+from cardarena.kit.rules_game import RulesGame, RulesState
+from cardarena.kit.state import State
+
+T = TypeVar("T")
+Place = tuple[Any, ...]
+"""An attribute's name, then the indexes, keys or attributes that lead to one card in it."""
+
+_DEALS_COMPARED = 12
+_PLACES_TRIED = 40
+_STAND_INS_TRIED = 4
+_DEEPEST = 6
+_NOT_CARDS = {"luck", "options", "game", "secret", "log", "_legal", "seat", "seats", "round"}
+
+
+class FaceDown:
+    def __init__(self, game: AnyGame) -> None:
+        self._cards: list[Any] = []
+        deals = [self._deal(game, seed) for seed in range(_DEALS_COMPARED)]
+        counts: defaultdict[str, int] = defaultdict(int)
+        for deal in deals:
+            for name, value in _attributes(deal).items():
+                if self._contents(value) != self._contents(getattr(deals[0], name, None)):
+                    counts[name] = max(counts[name], len(self._contents(value)))
+        face_up = getattr(deals[0], "face_up", ())
+        self.down = sorted(name for name in counts if counts[name] > 1 and name not in face_up)
+        self.up = sorted(counts.keys() - self.down)
+        """What the deal fills with cards, but which is not looked at."""
+        self._known_to: dict[tuple[Place, str], int] = {}
+
+    def begin_table(self) -> None:
+        self._known_to = {}
+
+    def check(self, state: State, rng: Random) -> None:
+        """At a table in play."""
+        twin = state.copy()
+        holder = _holder(twin)
+        everything = dict(self._places(holder, ()))
+        shown = [card for place, card in everything.items() if place[0] not in self.down]
+        if all(type(card) is int for card in shown):
+            # A count is not told from a card by its value, so only lists are taken for piles.
+            shown = [
+                c for place, c in everything.items() if place[0] not in self.down and place[1:]
+            ]
+        lying = {place: card for place, card in everything.items() if place[0] in self.down}
+        unseen = [place for place, card in lying.items() if card not in shown]
+        seats = range(state.game.seats)
+        truth = [_sent(twin, seat) for seat in seats]
+        if len(unseen) > _PLACES_TRIED:
+            ends = [place for place in unseen if (*place[:-1], _next(place[-1])) not in lying]
+            unseen = ends + rng.sample(unseen, _PLACES_TRIED)
+        for place in unseen:
+            for seat in self._who_knows(twin, place, lying, truth, rng):
+                # A card that stays where it is keeps its one holder from turn to turn.
+                key = place, f"{state.round} {lying[place]!r}"
+                if (first := self._known_to.setdefault(key, seat)) != seat:
+                    raise Nonconformance(
+                        HIDDEN_RULE,
+                        f"seats {first} and {seat} are both shown something of {_written(place)}; "
+                        f"if it is no secret, name {place[0]!r} in `face_up`, or write `disguise`",
+                    )
+
+    def _who_knows(
+        self, twin: State, place: Place, lying: dict[Place, Any], truth: list[object], rng: Random
+    ) -> list[int]:
+        holder, card = _holder(twin), lying[place]
+
+        def noticing(changes: dict[Place, Any], seats: Iterable[int]) -> set[int]:
+            with _changed(holder, changes):
+                return {seat for seat in seats if _sent(twin, seat) not in (truth[seat], None)}
+
+        others = [each for each in self._cards if type(each) is type(card) and each != card]
+        seats: set[int] = set()
+        for other in rng.sample(others, min(len(others), _STAND_INS_TRIED)):
+            seats |= noticing({place: other}, set(range(len(truth))) - seats)
+        # A list of all the cards that a seat has not seen changes too, but not with an exchange.
+        piles: defaultdict[Place, list[Place]] = defaultdict(list)
+        for there, other in lying.items():
+            if there[:-1] != place[:-1] and other != card and type(other) is type(card):
+                piles[there[:-1]].append(there)
+        for pile in piles.values():
+            noticed: set[int] = set()
+            for there in rng.sample(pile, min(len(pile), _STAND_INS_TRIED)):
+                noticed |= noticing({place: lying[there], there: card}, seats - noticed)
+            seats = noticed
+        return sorted(seats)
+
+    def _deal(self, game: AnyGame, seed: int) -> Any:
+        if not isinstance(game, RulesGame):
+            self._cards = list(range(len(game.cards)))
+            return game.new(seed)
+        return game.dealt(_WatchedLuck(secret_from(seed), self._cards))
+
+    def _contents(self, value: Any) -> list[Any]:
+        return [card for _, card in self._places(value, ("",))]
+
+    def _places(self, value: Any, at: Place) -> Iterator[tuple[Place, Any]]:
+        if at and any(type(value) is type(card) and value == card for card in self._cards):
+            yield at, value
+        elif len(at) < _DEEPEST:
+            for key, inner in _parts(value).items():
+                yield from self._places(inner, (*at, key))
+
+
+class _WatchedLuck(Luck):
+    """Whatever is shuffled or chosen from counts as a card."""
+
+    def __init__(self, secret: bytes, cards: list[Any]) -> None:
+        super().__init__(secret)
+        self._cards = cards
+
+    def _listed(self, items: Iterable[T]) -> list[T]:
+        pool = super()._listed(items)
+        for item in pool[:1000]:
+            if item not in self._cards:
+                self._cards.append(item)
+        return pool
+
+
+def _holder(state: State) -> Any:
+    return state.rules if isinstance(state, RulesState) else state
+
+
+def _sent(state: State, seat: int) -> object:
+    """None if the rules cannot make sense of the changed table."""
+    game = state.game
+    try:
+        asked = seat == state.seat
+        plain = isinstance(state, RulesState)
+        legal = asked and (
+            sorted(map(str, _holder(state).legal())) if plain else state.find_legal()
+        )
+        return game.view(state, seat), legal, game.has("scene") and state.scene(seat)
+    except Exception:
+        return None
+
+
+def _attributes(value: Any) -> dict[str, Any]:
+    found = {} if callable(value) else getattr(value, "__dict__", {})
+    return {name: inner for name, inner in found.items() if name not in _NOT_CARDS}
+
+
+def _parts(value: Any) -> dict[Any, Any]:
+    if isinstance(value, dict):
+        return value
+    if isinstance(value, set | frozenset):
+        return {each: each for each in sorted(value, key=repr)}
+    return dict(enumerate(value)) if isinstance(value, list | tuple | deque) else _attributes(value)
+
+
+@contextmanager
+def _changed(holder: Any, changes: dict[Place, Any]) -> Iterator[None]:
+    before = {place[0]: getattr(holder, place[0]) for place in changes}
+    for (name, *path), card in changes.items():
+        setattr(holder, name, _with(getattr(holder, name), path, card))
+    try:
+        yield
+    finally:
+        vars(holder).update(before)
+
+
+def _with(value: Any, path: list[Any], card: Any) -> Any:
+    """A copy of `value` that has `card` at the end of `path`."""
+    if not path:
+        return card
+    key, *rest = path
+    if isinstance(value, set | frozenset):
+        return value - {key} | {_with(key, rest, card)}
+    inner = _with(_parts(value)[key], rest, card)
+    if isinstance(value, tuple):
+        items = (*value[:key], inner, *value[key + 1 :])
+        return type(value)(*items) if hasattr(value, "_fields") else items
+    twin = copy(value)
+    (twin if isinstance(value, dict | list | deque) else vars(twin))[key] = inner
+    return twin
+
+
+def _next(key: object) -> object:
+    return key + 1 if isinstance(key, int) else key
+
+
+def _written(place: Place) -> str:
+    return f"self.{place[0]}" + "".join(f"[{key!r}]" for key in place[1:])

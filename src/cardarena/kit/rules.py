@@ -1,0 +1,81 @@
+"""The small contract: a whole game as one class. See docs/adding-a-game.md."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import deepcopy
+from typing import Any, ClassVar, NamedTuple, Self
+
+from cardarena.kit.game import Card
+from cardarena.kit.luck import Luck
+from cardarena.kit.options import Option, OptionValue
+
+
+class Amount(NamedTuple):
+    """Among the legal actions: "bid:AMOUNT" for any whole amount from `least` to `most`."""
+
+    action: str
+    least: int
+    most: int
+    usual: Sequence[int] = ()
+    """Amounts to list beside those two, as buttons and for bots. By default, the one halfway."""
+
+
+class Rules(ABC):
+    """An instance is one table. Keep all that changes in its attributes, and set them in `deal`.
+
+    A subclass may also declare any of `Game`'s plain facts: name, title, summary, ladder_seats,
+    low_score_wins, rank_by, unit, score_scale, forfeit_score, max_actions and newest_rules.
+    And it may add `imagine(view)`, `scene(seat)`, `audit()` or `disguise(seat)`.
+    """
+
+    actions: ClassVar[Sequence[str]]
+    """Every action's name. Replays store their positions, so add new ones at the end."""
+    seats: Any = 2
+    """A number or a range of them. At a table, how many it has."""
+    declared_options: ClassVar[Sequence[Option]] = ()
+    faces: ClassVar[Sequence[str | Card] | None] = None
+    """What in a view is drawn as a card. By default, the usual deck: "AS", "10H" and so on."""
+    face_up: ClassVar[Sequence[str]] = ()
+    """Attributes whose dealt cards are no secret, so that `check-game` lets all seats see them."""
+    bots: ClassVar[Mapping[str, Callable[[Any], str]]] = {}
+    """House bots by name, each a function of a Turn."""
+
+    seat = 0
+    """Who acts next."""
+    round = 0
+    """May count the deals of a longer table. A search looks only to the end of this one."""
+    luck: Luck
+    options: Mapping[str, OptionValue]
+    rules_version: int
+
+    @abstractmethod
+    def deal(self) -> None:
+        """Set the table up, with `self.luck` for all that is left to chance."""
+
+    @abstractmethod
+    def legal(self) -> Iterable[str | Amount]:
+        """What `self.seat` may do. The table is over when there is nothing."""
+
+    @abstractmethod
+    def apply(self, action: str) -> None:
+        """Carry out a legal action, such as "fold" or "bid:7", and move `self.seat` on."""
+
+    @abstractmethod
+    def view(self, seat: int) -> Any:
+        """All that `seat` may know, as a dict or a dataclass."""
+
+    @abstractmethod
+    def scores(self) -> Sequence[float]:
+        """For each seat. Asked at the table's end, and after a round if there are several."""
+
+    def is_secret(self, action: str) -> bool:
+        """Asked before `apply`: whether the other seats learn only that a move was made."""
+        return False
+
+    def tell(self, sentence: str) -> None:
+        """Add to the log that all seats see. "{0}" stands for seat 0's name, and so on."""
+        vars(self).setdefault("_told", []).append(sentence)
+
+    def copy(self) -> Self:
+        """An independent table. Override it only for speed."""
+        return deepcopy(self)

@@ -1,0 +1,47 @@
+"""A rules page and a starter bot for a game that brings none."""
+
+import inspect
+import json
+from typing import Any
+
+from cardarena.kit.game import Game
+from cardarena.kit.views import PlainView
+
+_ACTIONS_LISTED = 60
+_STARTER = '''"""A bot for {name}, which plays at random until you teach it better."""
+
+from cardarena import Turn
+
+
+def act(turn: Turn) -> str:
+    """Return one of turn.legal. turn.view is all that your seat knows: print it to see."""
+    return turn.rng.choice(turn.legal)
+'''
+
+
+def starter_of(kind: type[Game[Any, Any]]) -> str:
+    return kind.parts.text("starter") if kind.parts.starter else _STARTER.format(name=kind.name)
+
+
+def rules_page_of(kind: type[Game[Any, Any]]) -> str:
+    """In Markdown. By default, the game's docstring and what it declares."""
+    if kind.parts.rules_page:
+        return kind.parts.text("rules_page")
+    fewest, most = kind.seat_range[0], kind.seat_range[-1]
+    wins = "lowest" if kind.low_score_wins else "highest"
+    actions = ", ".join(f"`{name}`" for name in kind.actions[:_ACTIONS_LISTED])
+    lines = [
+        f"# {kind.title}\n",
+        inspect.cleandoc(kind.__doc__ or kind.summary),
+        f"\nSeats: {most if fewest == most else f'{fewest} to {most}'}. The {wins} score wins.",
+        "\n## Actions\n",
+        actions + (f", … ({len(kind.actions):,} in all)" if kind.actions[_ACTIONS_LISTED:] else ""),
+    ]
+    if kind.declared_options:
+        lines += ["\n## Options\n", "| Name | Values | Meaning |", "|---|---|---|"]
+        lines += (f"| `{o.name}` | {o.allowed} | {o.help} |" for o in kind.declared_options)
+    state = kind().new(0)
+    view = state.view(state.seat)
+    shown = json.dumps(view, ensure_ascii=False) if isinstance(view, PlainView) else str(view)
+    lines += ["\n## The view\n", "What the first seat to act is sent, at one deal:\n", "```"]
+    return "\n".join([*lines, shown.strip(), "```\n"])

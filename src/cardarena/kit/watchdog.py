@@ -1,0 +1,80 @@
+"""Stops a game's code that does not return, by raising in the thread that runs it.
+
+Only Python code can be stopped so. A loop inside a compiled module, or a sleep, goes on.
+"""
+
+import ctypes
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cardarena.errors import BadInput
+
+VARIABLE = "CARDARENA_RULE_SECONDS"
+_USUAL_SECONDS = 5.0
+_TICK_SECONDS = 0.25
+
+
+class RuleHung(BaseException):
+    """Not an Exception, which the game's own code might catch."""
+
+    def __str__(self) -> str:
+        return f"it did not return, and was stopped ({VARIABLE} sets the limit)"
+
+
+GAME_FAILURES = (Exception, SystemExit, RuleHung)
+"""All that a game's code may end with."""
+
+
+class Watch:
+    """Raise `progress` before each call to the game. `patience` multiplies the limit."""
+
+    def __init__(self, patience: float = 1) -> None:
+        self.progress = 0
+        try:
+            self._limit_seconds = patience * float(os.environ.get(VARIABLE) or _USUAL_SECONDS)
+        except ValueError:
+            raise BadInput(f"{VARIABLE} must be a number of seconds") from None
+        self._seen, self._stalled_seconds = -1, 0.0
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        self.progress += 1
+        with _lock:
+            if not _patrol or not _patrol[0].is_alive():
+                _patrol[:] = [threading.Thread(target=_keep_watch, name="watchdog", daemon=True)]
+                _patrol[0].start()
+            _watched[self] = threading.get_ident()
+        try:
+            yield
+        finally:
+            with _lock:
+                del _watched[self]
+
+    def overdue(self) -> bool:
+        """Counts ticks and not the clock, so that a process that was suspended blames nobody."""
+        if self.progress != self._seen:
+            self._seen, self._stalled_seconds = self.progress, 0.0
+        else:
+            self._stalled_seconds += _TICK_SECONDS
+        if self._stalled_seconds < self._limit_seconds:
+            return False
+        self._stalled_seconds = 0.0
+        return True
+
+
+_lock = threading.Lock()
+_watched: dict[Watch, int] = {}
+_patrol: list[threading.Thread] = []
+
+
+def _keep_watch() -> None:
+    while True:
+        time.sleep(_TICK_SECONDS)
+        with _lock:
+            for watch, thread in _watched.items():
+                if watch.overdue():
+                    stop = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                    stop(ctypes.c_ulong(thread), ctypes.py_object(RuleHung))

@@ -1,0 +1,239 @@
+"""OpenSpiel's turn-based games, as `openspiel:NAME` or `openspiel:NAME(KEY=VALUE,...)`.
+
+An action's name is OpenSpiel's number for it. Parameters are part of the game's name and are not
+options, since any visitor may choose options, and some parameters name files or size memory.
+"""
+
+from __future__ import annotations
+
+import os
+from bisect import bisect
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from cardarena.errors import BadInput
+from cardarena.kit.amounts import MOST_ACTIONS
+from cardarena.kit.chance import Chance
+from cardarena.kit.moves_log import LogsMoves, move_line
+from cardarena.kit.sources import OPENSPIEL
+from cardarena.kit.state import State
+from cardarena.kit.views import pack_view
+from cardarena.text import one_line
+
+if TYPE_CHECKING:
+    from cardarena.v1.scene_pb2 import Scene
+
+try:
+    import pyspiel
+except ModuleNotFoundError:
+    raise BadInput("it needs OpenSpiel: run pip install 'cardarena[openspiel]'") from None
+
+_Type = pyspiel.GameType
+_MOST_SEATS = 10
+_SCALES = {"skat": 240}
+"""For games whose returns have fractions, what makes them whole."""
+
+
+class SpielState(State):
+    game: SpielGame
+
+    def __init__(self, game: SpielGame, secret: bytes, inner: Any, draws: int = 0) -> None:
+        super().__init__(game, secret)
+        self.inner, self.draws = inner, draws
+        self._go_to_a_choice()
+
+    def find_legal(self) -> list[int]:
+        return sorted(self.inner.legal_actions())
+
+    def play(self, action: int) -> None:
+        # OpenSpiel does not say which moves others see. Those that they do are in their views.
+        self.log.append(move_line(self.seat, self.label(action), secret=not self.game.all_open))
+        self.inner.apply_action(action)
+        self._go_to_a_choice()
+
+    def label(self, action: int) -> str:
+        return one_line(self.inner.action_to_string(self.seat, action), 80) or str(action)
+
+    def scores(self) -> list[int]:
+        if not self.over:  # Returns so far can tell of hidden cards, and some games have none.
+            return [0] * self.game.seats
+        return [round(each * self.game.score_scale) for each in self.inner.returns()]
+
+    def copy(self) -> SpielState:
+        twin = SpielState(self.game, self.secret, self.inner.clone(), self.draws)
+        self.share_progress_with(twin)
+        return twin
+
+    def _go_to_a_choice(self) -> None:
+        inner = self.inner
+        while inner.is_chance_node():
+            outcomes, odds = zip(*inner.chance_outcomes(), strict=True)
+            bounds, chance = list(accumulate(odds)), Chance(self.secret, "chance", self.draws)
+            point = (chance.below(1 << 16) << 16 | chance.below(1 << 16)) / (1 << 32)
+            inner.apply_action(outcomes[bisect(bounds, point * bounds[-1])])
+            self.draws += 1
+        self.over = inner.is_terminal()
+        if not self.over:
+            self.seat = inner.current_player()
+
+
+class SpielGame(LogsMoves[SpielState]):
+    all_open: ClassVar[bool]
+    remembers: ClassVar[bool]
+    """Whether a seat is sent its information state, and not only its observation."""
+    by_seats: ClassVar[dict[int, Any]]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _again, (self.name, self.seats)
+
+    def configure(self) -> None:
+        self.inner = self.by_seats[self.seats]
+        self.forfeit_score = round(self.inner.min_utility() * self.score_scale)
+
+    @cached_property
+    def max_actions(self) -> int:
+        # Some games leave a phase out of their own count.
+        return int(2 * self.inner.max_game_length() + 100)
+
+    def deal(self, secret: bytes) -> SpielState:
+        return SpielState(self, secret, self.inner.new_initial_state())
+
+    def packed_view(self, state: SpielState, seat: int) -> bytes:
+        legal = state.legal() if seat == state.seat else []
+        labels = {action: state.label(action) for action in legal}
+        return pack_view({"seat": seat, "text": self._text(state, seat), "labels": labels})
+
+    def scene(self, state: SpielState, seat: int | None) -> Scene:
+        from cardarena.v1.scene_pb2 import Scene
+
+        scene = Scene()
+        for each, score in enumerate(state.scores()):
+            panel = scene.seats.add(active=not state.over and each == state.seat)
+            panel.facts.add(label="Seat", value=str(each))
+            if state.over:
+                panel.facts.add(label="Score", value=f"{score / self.score_scale:g}")
+        if seat is None:
+            scene.texts.add(label="The whole table", value=str(state.inner).strip("\n"))
+        else:
+            scene.texts.add(
+                label=f"What seat {seat} knows", value=self._text(state, seat).strip("\n")
+            )
+        if seat == state.seat and not state.over:
+            scene.prompt = "Your move."
+            for action in state.legal():
+                scene.moves.add(action=str(action), label=state.label(action))
+        return scene
+
+    def _text(self, state: SpielState, seat: int) -> str:
+        inner = state.inner
+        return str(
+            (inner.information_state_string if self.remembers else inner.observation_string)(seat)
+        )
+
+
+@cache
+def game_from_openspiel(source: str) -> type[SpielGame]:
+    """Raises BadInput with the reason, for a game that cannot be played here."""
+    text = source.removeprefix(OPENSPIEL)
+    name, bracket, _ = text.partition("(")
+    kind = next((each for each in pyspiel.registered_games() if each.short_name == name), None)
+    if kind is None:
+        raise BadInput(f"OpenSpiel has no game called {name[:60]!r}")
+    if not bracket and not kind.default_loadable:
+        raise BadInput(f"it needs parameters: write {OPENSPIEL}{name}(KEY=VALUE,...)")
+    try:
+        with _quietly():
+            usual = pyspiel.load_game(text)
+    except (pyspiel.SpielError, LookupError, ValueError) as error:
+        raise BadInput(f"OpenSpiel refuses it: {one_line(str(error))}") from None
+    kind = usual.get_type()
+    if reason := _why_not(usual):
+        raise BadInput(f"it cannot be played here, as {reason}")
+    by_seats = _by_seats(usual, text)
+    remembers = kind.provides_information_state_string
+    known = "information state" if remembers else "observation"
+    return type(
+        "SpielGame",
+        (SpielGame,),
+        {
+            "__doc__": _ABOUT.format(title=kind.long_name, name=name, known=known),
+            "name": source,
+            "title": kind.long_name,
+            "summary": f"OpenSpiel's {text}.",
+            "seat_range": range(min(by_seats), max(by_seats) + 1),
+            "ladder_seats": usual.num_players(),
+            "actions": tuple(
+                map(str, range(max(g.num_distinct_actions() for g in by_seats.values())))
+            ),
+            "rank_by": "score",
+            "score_scale": _SCALES.get(name, 1),
+            "all_open": kind.information == _Type.Information.PERFECT_INFORMATION,
+            "remembers": remembers,
+            "by_seats": by_seats,
+        },
+    )
+
+
+_ABOUT = """{title}, by the rules of OpenSpiel's `{name}`.
+
+A view's `text` is the seat's {known} string. An action's name is OpenSpiel's number for it, and
+the view's `labels` says what each legal one means."""
+
+
+def _why_not(game: Any) -> str:
+    kind = game.get_type()
+    if kind.dynamics == _Type.Dynamics.SIMULTANEOUS:
+        return "its players move at the same time"
+    if kind.dynamics != _Type.Dynamics.SEQUENTIAL:
+        return "it is a mean-field game, with no table of players"
+    if kind.chance_mode == _Type.ChanceMode.SAMPLED_STOCHASTIC:
+        return "it samples its own chance, so a table could not be replayed from its secret"
+    if not (kind.provides_information_state_string or kind.provides_observation_string):
+        return "it has no information state or observation to show a seat"
+    if game.num_distinct_actions() > MOST_ACTIONS:
+        return f"it has over {MOST_ACTIONS:,} actions"
+    return ""
+
+
+def _by_seats(usual: Any, text: str) -> dict[int, Any]:
+    """The game at each number of seats, in an unbroken run that includes the usual one."""
+    games, kind = {usual.num_players(): usual}, usual.get_type()
+    parameters = pyspiel.game_parameters_from_string(text)
+    if "players" not in kind.parameter_specification or "players" in parameters:
+        return games
+    for step in (-1, 1):
+        seats = usual.num_players() + step
+        with suppress(pyspiel.SpielError), _quietly():
+            while kind.min_num_players <= seats <= min(kind.max_num_players, _MOST_SEATS):
+                game = pyspiel.load_game(
+                    kind.short_name, _without_name(parameters) | {"players": seats}
+                )
+                if game.num_players() != seats or _why_not(game):
+                    break
+                games[seats] = game
+                seats += step
+    return games
+
+
+def _without_name(parameters: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in parameters.items() if key != "name"}
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """OpenSpiel prints each error as well as raising it."""
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)
+
+
+def _again(name: str, seats: int) -> SpielGame:
+    return game_from_openspiel(name)(seats)
