@@ -96,7 +96,7 @@ async def test_a_card_that_cannot_be_played_gets_the_games_rule_and_changes_noth
             await make_a_sound_move(table, terminal)
         before, state = table.moment, table.moment.state
         await terminal.click(dead[0])
-        refusal = state.game.refusal(state, state.game.action_playing([hand.cards[dead[0].at]]))
+        refusal = state.game.pick_refusal(state, [hand.cards[dead[0].at]], "")
         assert refusal[-20:] in " ".join(terminal.text.split()) and "✗" in terminal.text
         assert (table.moment, table.stage, table.picking.picked) == (before, "choosing", [])
 
@@ -129,7 +129,7 @@ async def test_a_hint_is_played_with_enter():
         code = table.picking.code(table.picking.picked[0])
         await terminal.press("enter")
         await terminal.until(lambda: len(table.told) > told)
-        assert code in table.told[told]
+        assert next(c.name for c in load("gostop").cards if c.code == code) in table.told[told]
 
 
 @in_a_loop

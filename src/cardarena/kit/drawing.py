@@ -25,6 +25,11 @@ def move(action: str, label: str, *cards: tuple[str, int], target: str = "") -> 
     return Move(action=action, label=label, cards=spots, target=target)
 
 
+def seat_name(seat: int) -> str:
+    """For a move's label. A person's table puts the name of whoever sits there in its place."""
+    return f"seat {seat}"
+
+
 def facts(values: dict[str, object]) -> list[Fact]:
     """A fact whose value is None is left out."""
     return [Fact(label=key, value=str(value)) for key, value in values.items() if value is not None]

@@ -29,6 +29,8 @@ class _InPlay(Protocol):
 
     def amounts(self) -> dict[str, range]: ...
 
+    def legal(self) -> list[int]: ...
+
 
 StateT = TypeVar("StateT", bound=_InPlay)
 ViewT = TypeVar("ViewT")
@@ -242,6 +244,11 @@ class Game(ABC, Generic[StateT, ViewT]):
     def action_playing(self, codes: Sequence[str]) -> int | None:
         """The action, legal or not, that plays these cards from a hand, for `refusal` to judge."""
         return self.action_ids.get("-".join(codes))
+
+    def pick_refusal(self, state: StateT, codes: Sequence[str], target: str) -> str | None:
+        """Why cards that a person picked, or dropped on zone `target`, make no move, if known."""
+        action = self.action_playing(codes)
+        return None if action is None or action in state.legal() else self.refusal(state, action)
 
     def is_timed(self, state: StateT) -> bool:
         """Whether a person has only moments for this prompt, before `default_action` is taken."""

@@ -5,11 +5,13 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from cardarena.kit.drawing import seat_name
 from cardarena.kit.game import HIDDEN, Journey
 from cardarena.kit.state import EVERYONE, Happening, State
 from cardarena.v1.scene_pb2 import Scene
 
 _PREAMBLE = re.compile(r"^\S+ is not legal( now)?[:.] ")
+_SEAT = re.compile(r"\bseat \d+")
 
 
 @dataclass
@@ -32,6 +34,7 @@ class Moment:
 
     step: int
     seat: int
+    names: Sequence[str]
     events: list[Told]
     closing: int | None
     """If a round has just ended, how many of the events belong to it."""
@@ -41,7 +44,7 @@ class Moment:
 
     @cached_property
     def scene(self) -> Scene:
-        scene = self.state.scene(self.seat)
+        scene = scene_for(self.state, self.seat, self.names)
         return _turned_down(scene) if self._from_memory else scene
 
     @cached_property
@@ -51,7 +54,7 @@ class Moment:
             return None
         news = self.state.events(self.seat, self.told_before)
         seen = {code for event in news for code in event.cards}
-        look = _turned_down(self.state.scene(self.seat), but=seen)
+        look = _turned_down(scene_for(self.state, self.seat, self.names), but=seen)
         return None if look == self.scene else look
 
     @property
@@ -70,18 +73,27 @@ def as_told(state: State, happening: Happening, seat: int, names: Sequence[str])
     return Told(text, event.kind, actor, list(event.cards), game.journeys(event))
 
 
+def scene_for(state: State, seat: int, names: Sequence[str]) -> Scene:
+    """With names in place of the seats' numbers."""
+    scene, named = state.scene(seat), {seat_name(at): name for at, name in enumerate(names)}
+    for move in scene.moves:
+        move.label = _SEAT.sub(lambda found: named.get(found[0], found[0]), move.label)
+    return scene
+
+
 def why_not(state: State, action: int) -> str:
-    """The game's refusal, without the action's name, which a person never sees."""
-    rule = _PREAMBLE.sub("", state.game.refusal(state, action)).rstrip(".")
-    return f"{rule[:1].upper()}{rule[1:]}."
+    return _as_sentence(state.game.refusal(state, action))
 
 
-def why_not_cards(state: State, codes: Sequence[str]) -> str:
-    """Why these cards of the person's hand make no move: the rule, if their aim is clear."""
-    action = None if HIDDEN in codes else state.game.action_playing(codes)
-    if action is None or action in state.legal():
-        return f"No move takes {'just those cards' if codes[1:] else 'that card now'}."
-    return why_not(state, action)
+def why_not_cards(state: State, codes: Sequence[str], target: str = "") -> str:
+    """Why the person's cards make no move, or none to the zone `target`."""
+    known = codes and {card.code for card in state.game.cards}.issuperset(codes)
+    rule = state.game.pick_refusal(state, codes, target) if known else None
+    if rule is None and target:
+        return "That cannot go there."
+    return _as_sentence(
+        rule or f"no move takes {'just those cards' if codes[1:] else 'that card now'}"
+    )
 
 
 def surrenders(state: State) -> list[str]:
@@ -94,6 +106,12 @@ def surrenders(state: State) -> list[str]:
 
     moves = state.scene(0).moves if state.game.solo else []
     return [move.action for move in moves if not move.cards and gives_up(move.action)]
+
+
+def _as_sentence(refusal: str) -> str:
+    """Without the action's name, which a person never sees."""
+    rule = _PREAMBLE.sub("", refusal).rstrip(".")
+    return f"{rule[:1].upper()}{rule[1:]}."
 
 
 def _turned_down(scene: Scene, but: Container[str] = ()) -> Scene:

@@ -147,7 +147,7 @@ class Board:
         for at in range(len(zone.cards)):
             column, behind = at // 4 * 2 + at % 2, at % 4 >= 2
             lower = behind != (zone.seat == self.seat)
-            card = words(str(at), FAINT).put(self._card(zone, at, tall, height=2), 1, 0)
+            card = words(str(at + 1), FAINT).put(self._card(zone, at, tall, height=2), 1, 0)
             slots.put(card, 1 + column * (self._card_width + 3 + tall), lower * (3 if tall else 1))
         return slots
 

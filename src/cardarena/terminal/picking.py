@@ -66,8 +66,9 @@ class Picking:
 
     def refusal(self, spots: list[Spot], state: State) -> str:
         """Why these cards make no move: the game's own rule, if it knows what was meant."""
-        own = all(lies_before(self._zones[spot.zone], state.seat) for spot in spots)
-        return why_not_cards(state, [self.code(spot) if own else HIDDEN for spot in sorted(spots)])
+        own = state.game.solo or all(lies_before(self._zones[s.zone], state.seat) for s in spots)
+        lifted = sorted({each for spot in spots for each in self._lifted(spot)})
+        return why_not_cards(state, [self.code(spot) if own else HIDDEN for spot in lifted])
 
     def _is_draw(self, move: Move) -> bool:
         """Whether it is the one move from a pile in the middle, which deserves a button too."""

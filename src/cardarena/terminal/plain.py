@@ -51,7 +51,7 @@ def _cards(zone: Zone, glyphs: Mapping[str, str]) -> list[str]:
     if zone.layout == LAYOUT_STACK:
         return [faces[-1], f"({len(faces)})"]
     if zone.layout == LAYOUT_SLOTS:
-        return [f"{slot}:{face}" for slot, face in enumerate(faces) if face != EMPTY] or [EMPTY]
+        return [f"{slot}:{face}" for slot, face in enumerate(faces, 1) if face != EMPTY] or [EMPTY]
     if len(faces) > 5 and set(faces) == {FACE_DOWN}:
         return [FACE_DOWN, f"({len(faces)})"]
     return faces

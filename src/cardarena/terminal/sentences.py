@@ -31,6 +31,6 @@ def reasons_given(latest: Iterable[tuple[str, Reasons]]) -> str:
         for name, why in list(latest)
     ]
     if told:
-        heading = "Newest first. Each behaviour weighs a move, and the highest total wins."
+        heading = "Newest first. Each line weighs a move, and the highest total wins."
         return "\n\n".join([heading, *reversed(told)])
-    return "No bot has given a reason. Only house bots made of behaviours do."
+    return "No bot has given a reason. Only house bots that search, or are made of behaviours, do."

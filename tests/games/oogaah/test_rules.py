@@ -198,3 +198,24 @@ def test_the_cap_ranks_by_fewest_cards_then_from_the_leader_and_values_reset():
     view = play(state, "1xBERSERKER").view(0)
     assert view.previous_order == [1, 2, 3, 0]
     assert (view.berserker_value, view.graveyard, view.table, view.turns) == (10, [], [], 0)
+
+
+@pytest.mark.parametrize(
+    ("value", "size", "hand", "flags", "picked", "rule"),
+    [
+        (9, 2, "mage mage", {}, "MAGE", "2 Mages would be worth 8, and must be worth more than 9"),
+        (9, 2, "mage being", {}, "MAGE", "one Mage and the Being would be worth 8"),
+        (9, 2, "mage being", {}, "BEING", "one Mage and the Being would be worth 8"),
+        (4, 2, "mage", {}, "MAGE", "must be of size 2"),
+        (4, 2, "mage mage", {}, "MAGE", "must be of size 2"),
+        (4, 4, "horde horde horde", {}, "HORDE", "3 Hordes would be worth 3"),
+        (4, 3, "horde", {}, "HORDE", "of size 3, or two or more Hordes"),
+        (4, 2, "mage mage", {"reversed": True}, "MAGE", "less than 4, as the skirmish is reversed"),
+        (9, 2, "paladin paladin", {"lock": True}, "PALADIN", "only a single Peasant"),
+        (4, 2, "mage knight", {}, "MAGE KNIGHT", "cards of one kind"),
+    ],
+)
+def test_picked_cards_are_refused_by_the_rule_that_stops_them(
+    value, size, hand, flags, picked, rule
+):
+    assert rule in GAME.pick_refusal(facing(value, size, hand, **flags), picked.split(), "")

@@ -142,3 +142,20 @@ def test_the_view_has_every_play_and_loses_only_the_cards_played():
     assert view.history == ["3", "4", "pass", "pass", "7", "9"]
     assert view.history_seats == [0, 1, 2, 3, 0, 1]
     assert (view.to_beat, view.last_player, view.unseen) == ("9", 1, ["4", "5"])
+
+
+@pytest.mark.parametrize(
+    ("to_beat", "hand", "picked", "rule"),
+    [
+        ("9-9", "5 5", "5", "higher than a pair of 9s"),
+        ("9-9", "5 X", "5", "higher than a pair of 9s"),
+        ("9-9", "K", "K", "only a pair"),
+        ("9-9", "K K", "K", "pick more cards"),
+        ("6-7-8-9", "4 5 6", "5", "higher than a straight"),
+        ("X", "K K", "K", "nothing beats the Joker"),
+        ("9-9", "5 K", "5 K", "one rank, or four ranks in a row"),
+    ],
+)
+def test_picked_cards_are_refused_by_the_rule_that_stops_them(to_beat, hand, picked, rule):
+    state = facing(to_beat, hand)
+    assert rule in state.game.pick_refusal(state, picked.split(), "")

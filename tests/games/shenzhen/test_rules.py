@@ -47,8 +47,8 @@ def last_dragons(moves):
     ("columns", "cells", "action", "refusal"),
     [
         (["R5", "G6"], "- - -", 8, None),
-        (["R5", "R6"], "- - -", 8, "R5 cannot go on R6"),
-        (["R5", "G7"], "- - -", 8, "R5 cannot go on G7"),
+        (["R5", "R6"], "- - -", 8, "red 5 cannot go on the red 6"),
+        (["R5", "G7"], "- - -", 8, "red 5 cannot go on the green 7"),
         (["B7 R6 B5", "G8"], "RD GD BD", 10, None),
         (["B7 R6 B5", ""], "- - -", 8, None),
         (["B7 R6 B5", ""], "- - -", 9, None),
@@ -170,3 +170,20 @@ def test_house_bots_rank_in_order():
     random, beginner, steady = (list(scores(name)) for name in ("random", "beginner", "steady"))
     for better, worse in ((beginner, random), (steady, beginner)):
         assert sum(a > b for a, b in zip(better, worse, strict=True)) >= 36
+
+
+@pytest.mark.parametrize(
+    ("picked", "target", "rule"),
+    [
+        ("R6 R5", "", "move together only if"),
+        ("R5", "", "the red 5 has nowhere to go"),
+        ("R5", "column-1", "the red 5 cannot go on the green 3"),
+        ("R5", "cells", "no cell is free"),
+        ("B4 G3", "cells", "one card at a time"),
+        ("R5", "foundations", "not next on a foundation"),
+        ("G1", "", "has been collected"),
+    ],
+)
+def test_picked_cards_are_refused_by_the_rule_that_stops_them(picked, target, rule):
+    state = position("R6 R5", "B4 G3", cells="RD GD BD", foundations=(0, 1, 0))
+    assert rule in GAME.pick_refusal(state, picked.split(), target)

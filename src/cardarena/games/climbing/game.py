@@ -1,4 +1,7 @@
-"""The static facts that climbing games have in common."""
+"""What climbing games' classes have in common."""
+
+from collections import Counter
+from collections.abc import Sequence
 
 from cardarena.games.climbing.rules import MAX_ROUNDS, SEATS
 from cardarena.kit.options import Option
@@ -13,3 +16,9 @@ PHRASES = {
     "pass": "{seat} passes.",
     "place": "{seat} takes place {amount} in this round.",
 }
+
+
+def plays_with(picked: list[int], hand: list[int], plays: Sequence[list[int]]) -> list[int]:
+    """The ids of the plays, legal now or not, that the hand could make with the picked cards."""
+    held = Counter(dict(enumerate(hand)))
+    return [at for at, cards in enumerate(plays) if Counter(picked) <= Counter(cards) <= held]

@@ -55,7 +55,7 @@ class Gostop(Game[GostopState, GostopView]):
         _RULES,
         Option(
             "chips",
-            "Each seat's starting chips: 30 in godori, 100 in standard, 200 with two seats.",
+            "Each player's starting chips: 30 in godori, 100 in standard, 200 with two seats.",
             range(1, 1_000_001),
             None,
         ),
@@ -143,9 +143,9 @@ class Gostop(Game[GostopState, GostopView]):
 
     def _rule_against(self, hand: Hand, action: int) -> str:
         if hand.phase == TAKING:
-            return f"take one of the two table cards that match {CODES[hand.pending[0]]}"
+            return f"take one of the two table cards that match the {CARDS[hand.pending[0]].name}"
         if hand.phase == DECIDING:
-            return "say go or stop"
+            return "say Go or Stop first"
         if action < TAKE:
             return "that card is not in your hand"
         if action < SHAKE:

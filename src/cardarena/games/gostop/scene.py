@@ -100,7 +100,7 @@ def _move(hand: Hand, action: int, name: str) -> Move:
         place = cards_in(hand.table).index(action - TAKE)
         return move(name, f"Take the {CARDS[action - TAKE].name}", ("table", place))
     if action < BOMB:
-        label = f"Shake: show all three to double a win, and play {CODES[action - SHAKE]}"
+        label = f"Shake, to double a win, and play the {CARDS[action - SHAKE].name}"
         return move(name, label, (mine, held.index(action - SHAKE)), target="table")
     if action < PASS:
         return move(name, f"Bomb: play all three {MONTHS[action - BOMB]} cards and take the fourth")

@@ -1,13 +1,13 @@
 """Kaboom's static facts, and the wiring of its parts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.audit import audit, disguised
 from cardarena.games.kaboom.cards import Cards
 from cardarena.games.kaboom.rules import KaboomState
-from cardarena.games.kaboom.scene import journeys_of, prompt, scene_of
+from cardarena.games.kaboom.scene import NTH, journeys_of, prompt, scene_of
 from cardarena.games.kaboom.terms import NO_CARD, SLOTS, Variant
 from cardarena.games.kaboom.views import HAND_NAMES, fill_from, view_of
 from cardarena.kit.game import Game, Journey
@@ -17,6 +17,8 @@ from cardarena.kit.standard_deck import with_abilities
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.games.kaboom_pb2 import KaboomView
 from cardarena.v1.scene_pb2 import Scene
+
+_REACHING_OUT = (terms.LOOK_OTHER, terms.SWAP, terms.LOOK_TWO, terms.TAP)
 
 
 class Kaboom(Game[KaboomState, KaboomView]):
@@ -63,23 +65,25 @@ class Kaboom(Game[KaboomState, KaboomView]):
             "seeded",
         ),
         Option("king_pair", "The two cards that a King looks at.", ("any", "own_and_other"), "any"),
-        Option("rounds", "Rounds in a table. By default, one for each seat.", range(1, 1001), None),
+        Option(
+            "rounds", "Rounds in a table. By default, one for each player.", range(1, 1001), None
+        ),
     )
     phrases: ClassVar[Mapping[str, str]] = {
         "round": "Round {amount}: the {cards} is turned up, and {seat} begins.",
         "deal": "{seat} is dealt four cards and looks at {cards}.",
         "draw": "{seat} draws {cards}.",
         "take": "{seat} takes the {cards}.",
-        "replace": "{seat} puts it in slot {detail} and discards the {cards}.",
+        "replace": "{seat} keeps it as their {nth} card, and discards the {cards}.",
         "discard": "{seat} discards the {cards}.",
-        "look": "{seat} looks at slot {detail} of {target} and sees {cards}.",
-        "exchange": "Slot {amount} of {seat} is exchanged with slot {detail} of {target}.",
+        "look": "{seat} looks at {whose} {nth} card and sees {cards}.",
+        "exchange": "{seat}'s {source} card is exchanged with {target}'s {nth} card.",
         "decline": "{seat} leaves the cards alone.",
         "no_tap": "Nobody taps.",
-        "tap": "{seat} taps slot {detail} of {target} and is right: {cards}.",
-        "miss": "{seat} taps slot {detail} of {target} and is wrong: {cards}.",
-        "penalty": "{seat} gets a penalty card in slot {detail}.",
-        "give": "{seat} gives the card in slot {amount} to slot {detail} of {target}.",
+        "tap": "{seat} taps {whose} {nth} card and is right: {cards}.",
+        "miss": "{seat} taps {whose} {nth} card and is wrong: {cards}.",
+        "penalty": "{seat} gets a penalty, as their {nth} card.",
+        "give": "{seat} gives away their {source} card, to be {target}'s {nth}.",
         "reshuffle": "The discards are shuffled into a pile of {amount}.",
         "kaboom": "{seat} calls Kaboom!",
         "stop": "The round stops after {amount} turns with no call.",
@@ -112,6 +116,19 @@ class Kaboom(Game[KaboomState, KaboomView]):
     def scene(self, state: KaboomState, seat: int | None) -> Scene:
         return scene_of(state, seat)
 
+    def narrate(self, event: Event, names: Sequence[str]) -> str:
+        """Events count slots from 0, and people from 1."""
+        if "{nth}" not in (phrase := self.phrases[event.kind]):
+            return super().narrate(event, names)
+        return phrase.format(
+            seat=names[event.seat],
+            target=names[event.target],
+            whose="their" if event.target == event.seat else f"{names[event.target]}'s",
+            nth=NTH[int(event.detail)],
+            source=NTH[event.amount],
+            cards=self._card_words(event.cards),
+        )
+
     def is_timed(self, state: KaboomState) -> bool:
         return state.phase == terms.TAP
 
@@ -131,7 +148,7 @@ class Kaboom(Game[KaboomState, KaboomView]):
             place = state.place_of(action)
             if state.cards.slots[place] == NO_CARD:
                 return "that slot is empty"
-            if state.locked(place // SLOTS):
+            if state.phase in _REACHING_OUT and state.locked(place // SLOTS):
                 return "the caller's cards are locked"
             if place in state.picked and state.phase == terms.LOOK_TWO:
                 return "you have already picked that card"

@@ -4,12 +4,14 @@ from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.terms import NO_CARD, RANK, SLOTS
 from cardarena.games.kaboom.views import picks_known_to
-from cardarena.kit.drawing import facts, move, zone
+from cardarena.kit.drawing import facts, move, seat_name, zone
 from cardarena.kit.game import HIDDEN, Journey
 from cardarena.kit.standard_deck import CARDS, CODES
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.scene_pb2 import LAYOUT_ROW, LAYOUT_SLOTS, LAYOUT_STACK, Move, Scene, SeatPanel
 
+NTH = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th")
+"""By slot."""
 # By phase: the prompt, the label of a move that names a card, and that of passing.
 _WORDING = {
     terms.START: ("Draw a card, or take the {top}.", "", ""),
@@ -74,7 +76,9 @@ def scene_of(state: KaboomState, viewer: int | None) -> Scene:
         while len(slots) > terms.DEALT and not slots[-1]:
             slots.pop()
         scene.zones.append(zone(f"hand-{seat}", "Cards", LAYOUT_SLOTS, slots, seat=seat))
-        chosen = ", ".join(f"slot {place % SLOTS}" for place in picked if place // SLOTS == seat)
+        chosen = ", ".join(
+            f"{NTH[place % SLOTS]} card" for place in picked if place // SLOTS == seat
+        )
         about: dict[str, object] = {
             "Points": state.totals[seat],
             "Called": "Kaboom" if seat == state.caller else None,
@@ -119,7 +123,8 @@ def _move(state: KaboomState, action: int) -> Move:
     name, cards = state.game.actions[action], state.cards
     if action < terms.DRAW:
         owner, slot = divmod(state.place_of(action), SLOTS)
-        words = f"your slot {slot}" if owner == state.seat else f"slot {slot} of seat {owner}"
+        whose = "your" if owner == state.seat else f"{seat_name(owner)}'s"
+        words = f"{whose} {NTH[slot]} card"
         return move(name, _WORDING[state.phase][1].format(words), (f"hand-{owner}", slot))
     if action == terms.DRAW:
         if not cards.pile:

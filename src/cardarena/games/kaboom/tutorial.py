@@ -8,7 +8,7 @@ TUTORIAL = Tutorial(
     options={"rounds": "1"},
     lessons=(
         Lesson(
-            "The lowest hand wins. You saw a 6 in slot 0 and a red King, worth -1, in slot 1. "
+            "The lowest hand wins. Your 1st card is a 6, and your 2nd a red King, worth -1. "
             "Remember them, as they stay face down. Click the pile to draw.",
             "draw",
         ),
@@ -18,7 +18,7 @@ TUTORIAL = Tutorial(
             "discard",
         ),
         Lesson(
-            "A 9 or a 10 lets you look at a rival's card. Click their slot 0.",
+            "A 9 or a 10 lets you look at a rival's card. Click their 1st card.",
             "opp1:0",
         ),
         Lesson(
@@ -39,11 +39,11 @@ TUTORIAL = Tutorial(
         ),
         Lesson(
             "An Ace counts only 1. Put it in place of a card that you do not know: click your "
-            "slot 2.",
+            "3rd card.",
             "own:2",
         ),
         Lesson(
-            "You threw away an Ace, and you know where another lies. Tap your slot 2!",
+            "You threw away an Ace, and you know where another lies. Tap your 3rd card!",
             "own:2",
             "pass take own:2",
         ),
@@ -58,7 +58,7 @@ TUTORIAL = Tutorial(
             "take",
         ),
         Lesson(
-            "Replace your last unknown card, in slot 3.",
+            "Replace your last unknown card, the 4th.",
             "own:3",
         ),
         Lesson(

@@ -38,17 +38,17 @@ class Kadi(Game[KadiState, KadiView]):
         {
             "4 5 6 7 9 10": "Plain: it answers a question, and you can win on it.",
             "8 Q": "A question: answer it in the same move with a plain card of its suit.",
-            "2": "The next seat draws 2, or passes the feed on.",
-            "3": "The next seat draws 3, or passes the feed on.",
-            "J": "The next seat draws 5. With five_feeder=joker, it skips a seat instead.",
+            "2": "The next player draws 2, or passes the feed on.",
+            "3": "The next player draws 3, or passes the feed on.",
+            "J": "The next player draws 5. Where Jokers feed five, it skips a player instead.",
             "K": "Reverses the direction of play.",
             "A": "Goes on anything, and names the suit to follow.",
-            "X": "Goes on anything, and anything goes on it. With five_feeder=joker, it feeds 5.",
+            "X": "Goes on anything, and anything goes on it. By an option, it feeds 5.",
         }
     )
     actions = (*CODES, "draw", "end", *(f"suit:{suit}" for suit in SUITS), "announce", "silent")
     declared_options = (
-        Option("hand_size", "Cards dealt to each seat.", range(3, 5), 4),
+        Option("hand_size", "Cards dealt to each player.", range(3, 5), 4),
         Option("five_feeder", "The card that feeds five.", ("jack", "joker"), "jack"),
         Option("feed_stacking", "Every feeder laid adds to the feed."),
         Option("ace_blocks_feed", "An Ace cancels a feed."),
@@ -59,7 +59,7 @@ class Kadi(Game[KadiState, KadiView]):
             "illegal",
         ),
         Option("queen_can_finish", "A winning move may hold Queens."),
-        Option("cardless_blocks_win", "Nobody can win while another seat is cardless."),
+        Option("cardless_blocks_win", "Nobody can win while another player is cardless."),
         Option("even_kings_replay", "Two or four Kings give another turn."),
         Option("announce", "A win must be announced the turn before."),
     )
@@ -117,7 +117,8 @@ class Kadi(Game[KadiState, KadiView]):
         if not state.laying:
             return "lay a card first, or draw"
         if QUESTIONS >> state.laying[-1] & 1:
-            return "a question needs an answer in the same move"
+            other_way = ", or a card drawn" if self.variant.open_question else ""
+            return f"a question needs an answer in the same move{other_way}"
         if action == DRAW:
             return "you cannot draw once you have laid a card"
         if action == END and NAME_SUIT in state.legal():
@@ -135,4 +136,6 @@ class Kadi(Game[KadiState, KadiView]):
             fitting = MATCHING[last] if QUESTIONS >> last & 1 else 0
         if (fitting & QUESTIONS) >> card & 1:
             return f"the {name} is a question, and your hand has no way to answer it"
+        if state.feed and not state.laying:
+            return f"the {name} is no reply to a feed: draw {state.feed}, or lay {what_fits(state)}"
         return f"the {name} does not fit: it takes {what_fits(state)}"

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from cardarena.games.climbing.audit import audit_climb, disguise_climb
-from cardarena.games.climbing.game import PHRASES, ROUNDS, SEAT_RANGE
+from cardarena.games.climbing.game import PHRASES, ROUNDS, SEAT_RANGE, plays_with
 from cardarena.games.climbing.rules import PASS, PLAY, SEATS, SWAP, SWAP_ACTIONS, spread
 from cardarena.games.oogaah import squads
 from cardarena.games.oogaah.cards import CARDS
 from cardarena.games.oogaah.rules import TURN_CAP, OogaahState
-from cardarena.games.oogaah.scene import scene_of
+from cardarena.games.oogaah.scene import scene_of, squad_words
 from cardarena.games.oogaah.views import fill_from, view_of
 from cardarena.kit.game import Game
 from cardarena.kit.parts import Parts
@@ -20,13 +20,13 @@ from cardarena.v1.scene_pb2 import Scene
 _ACTIONS_A_TURN = 3
 _WANTED = {
     SWAP: "you must pick a card in your hand to give back",
-    squads.ASK_OVERSEER: "the Overseer takes a count of Hordes that you hold, or a pass",
-    squads.ASK_TECHNICIAN: "the Technician takes a target that has cards, or a pass",
-    squads.ASK_TRADE: "pick a card in your hand to trade, or pass",
-    squads.ASK_SHAMAN: "the Shaman may reverse or pass",
-    squads.ASK_MAGE: "the Mage may pick a card in your hand, or pass",
-    squads.ASK_PALADIN: "the Paladin may pick a kind in the graveyard, but not Paladins, or pass",
-    squads.ASK_TAKE: "give a count, up to the copies in the graveyard",
+    squads.ASK_OVERSEER: "only Hordes that you hold can be added to Overseers",
+    squads.ASK_TECHNICIAN: "choose a rival or the graveyard that has a card to see, or decline",
+    squads.ASK_TRADE: "pick one card in your hand to trade, or decline",
+    squads.ASK_SHAMAN: "reverse the skirmish, or decline",
+    squads.ASK_MAGE: "add one card from your hand, or decline",
+    squads.ASK_PALADIN: "pick a kind in the graveyard, but not Paladins, or decline",
+    squads.ASK_TAKE: "choose how many to take, up to the copies in the graveyard",
 }
 
 
@@ -98,6 +98,28 @@ class Oogaah(Game[OogaahState, OogaahView]):
         rule = _broken_rule(state, action) if state.phase == PLAY else _WANTED[state.phase]
         return f"{self.actions[action]} is not legal: {rule}"
 
+    def pick_refusal(self, state: OogaahState, codes: Sequence[str], target: str) -> str | None:
+        """Judges the best squad that the cards could be part of, as they may be only its start."""
+        if state.phase != PLAY:
+            return _WANTED[state.phase]
+        picked = [squads.CODES.index(code) for code in codes]
+        held = plays_with(picked, state.hands[state.seat], [s.cards for s in squads.SQUADS])
+        if not held:
+            return "a squad is cards of one kind, which the Being may join"
+        if set(held) & set(state.legal()):
+            return super().pick_refusal(state, codes, target)
+
+        def promise(action: int) -> tuple[bool, int]:
+            squad = squads.SQUADS[action]
+            value = state.value_of(squad.card, squad.size)
+            return _fits_size(state, squad), -value if state.reversed else value
+
+        return _broken_rule(state, max(held, key=promise))
+
+
+def _fits_size(state: OogaahState, squad: squads.Squad) -> bool:
+    return squad.size == state.size or (squad.card == squads.HORDE and squad.size > 1)
+
 
 def _broken_rule(state: OogaahState, action: int) -> str:
     if action == PASS:
@@ -109,8 +131,12 @@ def _broken_rule(state: OogaahState, action: int) -> str:
         return "you do not hold those cards"
     if state.lock:
         return "only a single Peasant can follow a Knight"
-    if squad.size != state.size and not (squad.card == squads.HORDE and squad.size > 1):
-        return f"the squad must be of size {state.size}"
+    if not _fits_size(state, squad):
+        hordes = ", or two or more Hordes" * (squad.card == squads.HORDE)
+        return f"the squad must be of size {state.size}{hordes}"
     value = state.value_of(squad.card, squad.size)
     direction = "less" if state.reversed else "more"
-    return f"it is worth {value}, and must be worth {direction} than {state.value}"
+    return (
+        f"{squad_words(squad)} would be worth {value}, and must be worth {direction} than "
+        f"{state.value}{', as the skirmish is reversed' * state.reversed}"
+    )

@@ -12,7 +12,7 @@ from cardarena.games.climbing.scene import (
 from cardarena.games.oogaah import squads
 from cardarena.games.oogaah.rules import OogaahState
 from cardarena.games.oogaah.squads import ACTIONS, BEING, CODES, COUNT, HORDE, PICK, SQUADS
-from cardarena.kit.drawing import facts, move, zone
+from cardarena.kit.drawing import facts, move, seat_name, zone
 from cardarena.kit.state import NOBODY
 from cardarena.v1.scene_pb2 import LAYOUT_FAN, Move, Scene
 
@@ -26,7 +26,6 @@ _PROMPTS = {
     squads.ASK_PALADIN: "You may pick a kind to take from the graveyard, but not Paladins.",
     squads.ASK_TAKE: "Choose how many to take from the graveyard.",
 }
-_RIVALS = ("the next player", "the player opposite", "the previous player")
 
 
 def scene_of(state: OogaahState, viewer: int | None) -> Scene:
@@ -40,8 +39,8 @@ def scene_of(state: OogaahState, viewer: int | None) -> Scene:
         "Trap": "Humans are buried" if state.trap else None,
         "Lock": "one Peasant only" if state.lock else None,
         "Reversed": "lower wins" if state.reversed else None,
-        "Peasants": state.peasant_value(),
-        "Berserkers": state.berserker_value,
+        "Peasants worth": state.peasant_value(),
+        "Berserkers worth": state.berserker_value,
     }
     scene.facts.extend(facts(standing))
     if state.last_player != NOBODY:
@@ -77,8 +76,7 @@ def _move(state: OogaahState, action: int) -> Move:
         return move(name, "Pass" if phase == PLAY else "Decline")
     if phase == PLAY:
         squad = SQUADS[action]
-        cards = _some(squad.card, squad.copies) + (" and the Being" if squad.with_being else "")
-        label = f"Play {cards} (value {state.value_of(squad.card, squad.size)})"
+        label = f"Play {squad_words(squad)} (value {state.value_of(squad.card, squad.size)})"
         return hand_move(state, action, label, squad.cards)
     if phase == squads.ASK_OVERSEER:
         copies = action - COUNT
@@ -89,8 +87,8 @@ def _move(state: OogaahState, action: int) -> Move:
         return move(name, "Reverse the skirmish")
     if phase == squads.ASK_TECHNICIAN:
         step = action - squads.TARGET
-        source = _RIVALS[step - 1] if step < SEATS else "the graveyard"
-        return move(name, f"See a card of {source}")
+        source = seat_name((state.seat + step) % SEATS) if step < SEATS else "the graveyard"
+        return move(name, f"Look at {source}")
     card = action - PICK
     if phase == squads.ASK_PALADIN:
         spot = (_GRAVEYARD, sum(state.graveyard[:card]))
@@ -101,6 +99,10 @@ def _move(state: OogaahState, action: int) -> Move:
     holder = _GRAVEYARD if state.offered_by == NOBODY else hand_zone(state.offered_by)
     label = f"Trade {_some(card, 1)} for {_some(state.offered, 1)}"
     return hand_move(state, action, label, [card], holder)
+
+
+def squad_words(squad: squads.Squad) -> str:
+    return _some(squad.card, squad.copies) + (" and the Being" if squad.with_being else "")
 
 
 def _some(card: int, copies: int) -> str:

@@ -1,11 +1,12 @@
 """Rich Man's static facts and wiring."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from cardarena.games.climbing.audit import audit_climb, disguise_climb
-from cardarena.games.climbing.game import PHRASES, ROUNDS, SEAT_RANGE
+from cardarena.games.climbing.game import PHRASES, ROUNDS, SEAT_RANGE, plays_with
 from cardarena.games.climbing.rules import PASS, SEATS, SWAP, SWAP_ACTIONS
-from cardarena.games.richman.plays import ACTIONS, CODES, DECK, FIRST_GIFT, JOKER, PLAYS
+from cardarena.games.richman.plays import ACTIONS, CODES, DECK, FIRST_GIFT, JOKER, PLAYS, strength
 from cardarena.games.richman.rules import RichManState, Variant
 from cardarena.games.richman.scene import SHAPES, describe, played_cards, scene_of
 from cardarena.games.richman.views import fill_from, view_of
@@ -27,7 +28,7 @@ class RichMan(Game[RichManState, RichManView]):
     forfeit_score = 0
     declared_options = (
         ROUNDS,
-        Option("pass_final", "A seat that passes sits out the rest of the trick."),
+        Option("pass_final", "Whoever passes sits out the rest of the trick."),
         Option("revolution", "Each quad turns the order of ranks over, for the rest of the round."),
         Option("eight_stop", "A single or set of 8s wins the trick at once."),
     )
@@ -79,6 +80,23 @@ class RichMan(Game[RichManState, RichManView]):
     def broken_rule(self, state: RichManState, action: int) -> str:
         return f"{ACTIONS[action]} is not legal: {_broken_rule(state, action)}"
 
+    def pick_refusal(self, state: RichManState, codes: Sequence[str], target: str) -> str | None:
+        """Judges the best play that the cards could be part of, as they may be only its start."""
+        if state.phase == SWAP:
+            return "cards are given one at a time" if codes[1:] else None
+        picked = [CODES.index(code) for code in codes]
+        held = plays_with(picked, state.hands[state.seat], [play.cards for play in PLAYS])
+        if sizes := {len(PLAYS[action].cards) for action in state.legal() if action in held}:
+            return None if len(picked) in sizes else "that is only part of a play: pick more cards"
+        if not held:
+            return "a play is cards of one rank, or four ranks in a row"
+
+        def promise(action: int) -> tuple[bool, int]:
+            play = PLAYS[action]
+            return play.shape == PLAYS[state.to_beat].shape, strength(play.rank, state.revolution)
+
+        return _broken_rule(state, max(held, key=promise))
+
 
 def _broken_rule(state: RichManState, action: int) -> str:
     if action >= FIRST_GIFT:
@@ -92,9 +110,9 @@ def _broken_rule(state: RichManState, action: int) -> str:
     play, to_beat = PLAYS[action], PLAYS[state.to_beat]
     if any(play.cards.count(card) > state.hands[state.seat][card] for card in play.cards):
         return "you do not hold those cards"
-    if play.shape != to_beat.shape:
-        return f"only a {SHAPES[to_beat.shape]} can follow {describe(to_beat)}"
     if to_beat.rank == JOKER:
         return "nothing beats the Joker"
+    if play.shape != to_beat.shape:
+        return f"only a {SHAPES[to_beat.shape]} can follow {describe(to_beat)}"
     direction = "in a revolution it must be lower" if state.revolution else "it must be higher"
     return f"{direction} than {describe(to_beat)}"

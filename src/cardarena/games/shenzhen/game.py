@@ -1,5 +1,6 @@
 """Shenzhen Solitaire's static facts and wiring."""
 
+from collections.abc import Sequence
 from types import MappingProxyType
 
 from cardarena.games.shenzhen.audit import audit
@@ -13,28 +14,19 @@ from cardarena.games.shenzhen.deck import (
     DECK_SIZE,
     DRAGON,
     EMPTY,
-    FLOWER,
     LOCKED,
 )
-from cardarena.games.shenzhen.refusals import broken_rule
+from cardarena.games.shenzhen.faces import CARDS
+from cardarena.games.shenzhen.refusals import broken_rule, misfit
 from cardarena.games.shenzhen.rules import ACTIONS, MAX_MOVES, ShenzhenState
-from cardarena.games.shenzhen.scene import SUITS, scene_of
+from cardarena.games.shenzhen.scene import scene_of
 from cardarena.games.shenzhen.views import board_of, view_of
 from cardarena.kit.chance import Chance
-from cardarena.kit.game import Card, Game
+from cardarena.kit.game import Game
 from cardarena.kit.parts import Parts
 from cardarena.kit.state import NOBODY, Happening
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
 from cardarena.v1.scene_pb2 import Scene
-
-
-def _face(card: int, code: str) -> Card:
-    if card == FLOWER:
-        return Card(code, "flower", code, "gold", "Leaves by itself as soon as it is exposed.")
-    if card >= DRAGON:
-        ability = "Stacks on nothing. Expose all four to collect them into a free cell."
-        return Card(code, f"{SUITS[card - DRAGON]} dragon", code, SUITS[card - DRAGON], ability)
-    return Card(code, f"{SUITS[card // 9]} {code[1]}", code, SUITS[card // 9])
 
 
 def _lay_out(deal: Deal) -> Board:
@@ -57,14 +49,14 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     ladder_seats = 1
     forfeit_score = 0
     actions = tuple(ACTIONS)
-    cards = tuple(_face(card, code) for card, code in enumerate(CODES))
+    cards = CARDS
     phrases = MappingProxyType(
         {
             "deal": "A column is dealt: {cards}.",
-            "move": "{seat} moves {cards} to another column.",
-            "park": "{seat} puts {cards} in a free cell.",
-            "unpark": "{seat} takes {cards} out of its cell.",
-            "build": "{seat} plays {cards} to its foundation.",
+            "move": "{seat} moves the {cards} to another column.",
+            "park": "{seat} puts the {cards} in a free cell.",
+            "unpark": "{seat} takes the {cards} out of its cell.",
+            "build": "{seat} plays the {cards} to its foundation.",
             "collect": "The {cards} goes up.",
             "dragons": "{seat} collects four dragons and locks a cell.",
             "win": "{seat} wins on move {amount}.",
@@ -119,3 +111,6 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
 
     def broken_rule(self, state: ShenzhenState, action: int) -> str:
         return f"{self.actions[action]} is not legal now: {broken_rule(state.board, action)}"
+
+    def pick_refusal(self, state: ShenzhenState, codes: Sequence[str], target: str) -> str | None:
+        return misfit(state.board, [CARD_IDS[code] for code in codes], target)

@@ -1,9 +1,20 @@
-"""The rule that an illegal action breaks. Columns and cells count from 0, as in action names."""
+"""The rule that an illegal action, or a person's pick of cards, breaks."""
 
-from cardarena.games.shenzhen.board import BUILD, DRAGONS, PARK, UNPARK, Board, run_length
-from cardarena.games.shenzhen.deck import CODES, COLUMNS, DRAGON, EMPTY
+from cardarena.games.shenzhen.board import (
+    BUILD,
+    DRAGONS,
+    PARK,
+    PLACE_NAMES,
+    UNPARK,
+    Board,
+    run_length,
+)
+from cardarena.games.shenzhen.deck import COLUMNS, DRAGON, EMPTY, is_next, stacks
+from cardarena.games.shenzhen.faces import CARDS
 
 _STACKING = "only a number stacks, on the next higher number of another colour"
+_NO_RUN = f"cards move together only if each stacks on the one beneath: {_STACKING}"
+_NO_CELL = "no cell is free"
 
 
 def broken_rule(board: Board, action: int) -> str:
@@ -11,8 +22,7 @@ def broken_rule(board: Board, action: int) -> str:
     if action < PARK:
         return _run_fault(board, action >> 6, action >> 3 & 7, (action & 7) + 1)
     if action < UNPARK:
-        column = action - PARK
-        return f"column {column} is empty" if exposed[column] == EMPTY else "no cell is free"
+        return "that column is empty" if exposed[action - PARK] == EMPTY else _NO_CELL
     if action >= DRAGONS:
         showing = exposed.count(DRAGON + action - DRAGONS)
         if showing < 4:
@@ -21,9 +31,26 @@ def broken_rule(board: Board, action: int) -> str:
     card = exposed[action - BUILD if action >= BUILD else COLUMNS + (action - UNPARK) // 8]
     if card >= EMPTY:
         return "there is no card there to move"
-    if action >= BUILD:
-        return f"{CODES[card]} is not next on a foundation, which rises from 1 to 9 in one colour"
-    return f"{CODES[card]} cannot go on {CODES[exposed[action & 7]]}: {_STACKING}"
+    return _not_next(card) if action >= BUILD else _no_fit(card, exposed[action & 7])
+
+
+def misfit(board: Board, cards: list[int], target: str) -> str | None:
+    """`cards` were lifted together, and dropped on the zone `target` if there is one."""
+    first = cards[0]
+    if first not in board.cards():
+        return "a card that has been collected stays where it is"
+    if run_length(cards) < len(cards):
+        return _NO_RUN
+    if target in PLACE_NAMES[:COLUMNS]:
+        base = board.exposed()[PLACE_NAMES.index(target)]
+        return None if base == EMPTY or stacks(first, base) else _no_fit(first, base)
+    if target in ("cells", "foundations") and cards[1:]:
+        return "cells and foundations take one card at a time"
+    if target == "cells":
+        return None if EMPTY in board.cells else _NO_CELL
+    if target == "foundations":
+        return None if is_next(first, board.foundations) else _not_next(first)
+    return None if target else f"the {CARDS[first].name} has nowhere to go: {_STACKING}"
 
 
 def _run_fault(board: Board, source: int, target: int, size: int) -> str:
@@ -31,7 +58,16 @@ def _run_fault(board: Board, source: int, target: int, size: int) -> str:
     if source == target:
         return "cards must move to another column"
     if size > len(column):
-        return f"column {source} has {len(column)} cards"
+        return f"that column has only {len(column)} cards"
     if size > run_length(column):
-        return f"cards move together only if each stacks on the one beneath: {_STACKING}"
-    return f"{CODES[column[-size]]} cannot go on {CODES[board.columns[target][-1]]}: {_STACKING}"
+        return _NO_RUN
+    return _no_fit(column[-size], board.columns[target][-1])
+
+
+def _no_fit(card: int, base: int) -> str:
+    return f"the {CARDS[card].name} cannot go on the {CARDS[base].name}: {_STACKING}"
+
+
+def _not_next(card: int) -> str:
+    rule = "which rises from 1 to 9 in one colour"
+    return f"the {CARDS[card].name} is not next on a foundation, {rule}"

@@ -1,14 +1,12 @@
 """A board as a person sees it. Here columns count from 1."""
 
-from typing import Literal
-
 from cardarena.games.shenzhen.board import BUILD, DRAGONS, PARK, PLACE_NAMES, RESIGN, UNPARK, Board
 from cardarena.games.shenzhen.deck import CODES, COLUMNS, DECK_SIZE, DRAGON, EMPTY, FLOWER, LOCKED
+from cardarena.games.shenzhen.faces import CARDS, SUITS
 from cardarena.games.shenzhen.rules import ACTIONS, MAX_MOVES, ShenzhenState
 from cardarena.kit.drawing import facts, move, zone
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_ROW, Move, Scene, SeatPanel
 
-SUITS: tuple[Literal["red", "green", "black"], ...] = ("red", "green", "black")
 _PROMPT = "Stack numbers downwards in changing colours, and free the low ones to go up."
 
 
@@ -66,11 +64,10 @@ def move_of(board: Board, action: int) -> Move:
     else:
         cards, origin = [board.cells[source - COLUMNS]], "its cell"
         spots = [("cells", sum(card < LOCKED for card in board.cells[: source - COLUMNS]))]
-    label = f"Move {' '.join(CODES[card] for card in cards)} from {origin} to {where}"
+    run = f" and the {size - 1} cards on it" if size > 2 else " and the card on it" * (size - 1)
+    label = f"Move the {CARDS[cards[0]].name}{run} from {origin} to {where}"
     return move(name, label, *spots, target=target)
 
 
 def _column_target(board: Board, column: int) -> tuple[str, str]:
-    cards = board.columns[column]
-    base = f"{CODES[cards[-1]]} in" if cards else "empty"
-    return PLACE_NAMES[column], f"{base} column {column + 1}"
+    return PLACE_NAMES[column], f"{'' if board.columns[column] else 'empty '}column {column + 1}"
