@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from collections import Counter
 from datetime import timedelta
 from zipfile import ZipFile
 
@@ -89,6 +90,17 @@ def test_history_streams_replays_and_can_be_narrowed(web, history):
     assert lines(since=everything[-1]["finished_at"]) == everything[3:]
     assert lines(bot="ada/first") == everything
     assert lines(bot="house:random") == []
+    standings = get(web, "/api/v1/ladders/kadi", older=True)["rows"]
+    played = Counter(
+        each
+        for line in everything
+        if line["rated"] and line["purpose"] == "ladder"
+        for each in set(zip(line["players"], line["versions"], strict=True))
+    )
+    own = {
+        ("ada/first", row["version"]): row["tables"] for row in standings if row["owner"] == "ada"
+    }
+    assert len(own) == 2 and own.items() <= played.items()
     too_early = {"since": "0001-01-01T00:00:00+14:00"}
     assert web.get("/api/v1/ladders/kadi/history.jsonl", params=too_early).status_code == 422
 
@@ -144,6 +156,17 @@ def test_only_its_owner_reads_a_log_or_retires_a_bot(web, history):
             path = route.format(**names, match=history.matches["kadi"], table=0)
             text = web.get(path, headers=bearer(history, "ada")).raise_for_status().text
             assert not any(secret in text for secret in ("own notes", "token", "ca_")), path
+            assert "was not offered" not in text, path
+
+
+def test_retiring_twice_from_the_page_is_no_error(own_history):
+    cookie = {"Cookie": f"cardarena_token={own_history.tokens['ada']}"}
+    with serving(own_history.database) as web:
+        for _ in range(2):
+            answer = web.post("/me/bots/kadi/first/retire", headers=cookie | {"Origin": web.url})
+            assert (answer.status_code, answer.headers["location"]) == (303, "/me")
+        again = web.delete(MINE, headers=bearer(own_history, "ada"))
+        assert (again.status_code, "nothing to retire" in again.text) == (409, True)
 
 
 def test_a_match_in_play_shows_no_table_and_old_ratings_show_their_age(own_history):

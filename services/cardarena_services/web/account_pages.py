@@ -1,5 +1,6 @@
 """My bots: signing up, in and out, and an owner's own pages."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
@@ -9,7 +10,7 @@ from cardarena.errors import BadInput
 from cardarena_services.features.accounts.invites import is_invite_only
 from cardarena_services.features.bots.own_bots import account_of
 from cardarena_services.features.ladders.lookup import enabled_ladders
-from cardarena_services.features.refusals import Forbidden, Unauthenticated
+from cardarena_services.features.refusals import Forbidden, NotNow, Unauthenticated
 from cardarena_services.web.api import account
 from cardarena_services.web.errors import status_of
 from cardarena_services.web.rendering import render
@@ -20,6 +21,9 @@ router = APIRouter(prefix="/me", include_in_schema=False)
 
 Field = Annotated[str, Form()]
 _SIGNED_IN_SECONDS = 30 * 86400
+_WELCOME = "/me/welcome"
+_UNSAVED_COOKIE = "cardarena_unsaved_token"
+_UNSAVED_SECONDS = 15 * 60
 
 
 @router.get("")
@@ -41,8 +45,23 @@ def sign_up(request: Request, site: Site, name: Field = "", invite: Field = "") 
         made = account.sign_up(request, site, name.strip(), invite)
     except (BadInput, Forbidden) as error:
         return _sign_in_page(request, site, status_of(error), str(error), name)
-    welcome = render(request, "welcome", made=made, server=site.settings.public_server)
-    return _signed_in(site, welcome, made.token)
+    return _with_new_token(site, made.token)
+
+
+@router.post("/replace-token")
+def replace_token(site: Site, caller: Caller) -> Response:
+    return _with_new_token(site, account.replace_token(site, caller).token)
+
+
+@router.get("/welcome")
+def welcome(request: Request, site: Site, caller: Caller, saved: bool = False) -> Response:
+    token = request.cookies.get(_UNSAVED_COOKIE)
+    if token and token == request.cookies.get(TOKEN_COOKIE) and not saved:
+        server = site.settings.public_server
+        return render(request, "welcome", owner=caller.name, token=token, server=server)
+    response = RedirectResponse("/me", 303)
+    response.delete_cookie(_UNSAVED_COOKIE, _WELCOME)
+    return response
 
 
 @router.post("/sign-in")
@@ -51,19 +70,22 @@ def sign_in(request: Request, site: Site, token: Field = "") -> Response:
         site.owner_of(request, token.strip())
     except (Unauthenticated, Forbidden) as error:
         return _sign_in_page(request, site, status_of(error), str(error))
-    return _signed_in(site, RedirectResponse("/me", 303), token.strip())
+    return _signed_in(site, "/me", token.strip())
 
 
 @router.post("/sign-out")
 def sign_out() -> Response:
     response = RedirectResponse("/me", 303)
     response.delete_cookie(TOKEN_COOKIE)
+    response.delete_cookie(_UNSAVED_COOKIE, _WELCOME)
     return response
 
 
 @router.post("/bots/{ladder}/{bot}/retire")
 def retire(site: Site, caller: Caller, ladder: str, bot: str) -> Response:
-    account.retire(site, caller, ladder, bot)
+    # If it is already out of play, as after a second press, its owner has what they asked for.
+    with suppress(NotNow):
+        account.retire(site, caller, ladder, bot)
     return RedirectResponse("/me", 303)
 
 
@@ -83,9 +105,14 @@ def _sign_in_page(
     return render(request, "sign_in", status, problem=problem, name=name, invite_only=invite_only)
 
 
-def _signed_in(site: Arena, response: Response, token: str) -> Response:
-    secure = site.settings.public_url.lower().startswith("https:")
-    response.set_cookie(
-        TOKEN_COOKIE, token, _SIGNED_IN_SECONDS, secure=secure, httponly=True, samesite="lax"
-    )
+def _signed_in(site: Arena, address: str, token: str) -> Response:
+    response = RedirectResponse(address, 303)
+    site.set_cookie(response, TOKEN_COOKIE, token, _SIGNED_IN_SECONDS)
+    return response
+
+
+def _with_new_token(site: Arena, token: str) -> Response:
+    """The welcome page shows it, through any reload, until it is saved or a while has passed."""
+    response = _signed_in(site, _WELCOME, token)
+    site.set_cookie(response, _UNSAVED_COOKIE, token, _UNSAVED_SECONDS, _WELCOME)
     return response

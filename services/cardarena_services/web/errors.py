@@ -28,6 +28,13 @@ _STATUSES = (
     (BadInput, 422),
     (CardarenaError, 503),
 )
+_HEADINGS = {
+    401: "Sign in first",
+    403: "That is not allowed",
+    409: "That cannot be done now",
+    422: "That does not look right",
+    503: "The arena cannot do that just now",
+}
 
 
 def status_of(error: CardarenaError) -> int:
@@ -39,7 +46,7 @@ def refusal(request: Request, status: int, reason: str) -> Response:
     if request.scope["path"].startswith("/api/"):
         challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else None
         return JSONResponse({"detail": reason}, status, challenge)
-    heading = "That does not look right" if status == 422 else HTTPStatus(status).phrase
+    heading = _HEADINGS.get(status, HTTPStatus(status).phrase)
     return render(request, "error", status, heading=heading.capitalize(), reason=reason)
 
 

@@ -63,9 +63,14 @@ def season_page(request: Request, site: Site, name: str, season: str) -> Respons
 
 
 @router.get("/ladders/{name}/watch")
-def watch(site: Site, name: str, match: Number = None, table: Number = None) -> Response:
+def watch(
+    request: Request, site: Site, name: str, match: Number = None, table: Number = None
+) -> Response:
     with site.database.reading() as session:
-        shown = next_to_watch(session, ladder_named(session, name).id, match or 0, table or 0)
+        ladder = ladder_named(session, name)
+        shown = next_to_watch(session, ladder.id, match or 0, table or 0)
+    if shown is None:
+        return render(request, "waiting", ladder=ladders.facts_of(ladder))
     return RedirectResponse(f"/matches/{shown.match_id}/tables/{shown.number}?watch=1")
 
 
@@ -106,9 +111,13 @@ def replay_page(
     table: Id,
     seat: Number = None,
     step: Number = None,
+    entrant: Number = None,
     watch: bool = False,
 ) -> Response:
     with site.database.reading() as session:
+        if entrant is not None:
+            seat = matches.seat_of(session, match, table, entrant)
+            return RedirectResponse(f"/matches/{match}/tables/{table}?seat={seat}")
         facts, replay = match_facts(session, match), matches.replay(session, match, table)
     viewpoint = ReplayFrames(replay, seat)
     if step is not None and step > viewpoint.last_step:

@@ -77,6 +77,8 @@ class Point(Shape):
 class Loss(Shape):
     match: int
     table: int
+    entrant: int
+    """The bot's place among the match's entrants."""
     margin: int
     """How far its score fell behind the winner's."""
     finished_at: datetime | None
@@ -86,6 +88,8 @@ class Fault(Shape):
     match: int
     table: int | None
     """Where it first forfeited, which `kind` and `reason` tell of."""
+    entrant: int
+    """The bot's place among the match's entrants."""
     kind: str
     reason: str
     forfeits: int

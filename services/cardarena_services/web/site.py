@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Depends, Path, Query, Request
+from fastapi import Depends, Path, Query, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from cardarena_services.db.database import Database
@@ -32,6 +32,21 @@ class Arena:
 
     def owner_of(self, request: Request, token: str) -> Owner:
         return self.logins.authenticate(self.address_of(request), token)
+
+    def set_cookie(
+        self, response: Response, name: str, secret: str, seconds: int, path: str = "/"
+    ) -> None:
+        """One that no script can read. Only that of the whole site follows a link from another."""
+        secure = self.settings.public_url.lower().startswith("https:")
+        response.set_cookie(
+            name,
+            secret,
+            seconds,
+            path=path,
+            secure=secure,
+            httponly=True,
+            samesite="lax" if path == "/" else "strict",
+        )
 
 
 async def _arena(request: Request) -> Arena:

@@ -94,9 +94,12 @@ def played_table(session: Session, match: Match, number: int) -> PlayedTable:
     return table
 
 
-def next_to_watch(session: Session, ladder_id: int, match_id: int, number: int) -> PlayedTable:
-    """A table of the newest finished match: the one after that given, if there is one."""
+def next_to_watch(
+    session: Session, ladder_id: int, match_id: int, number: int
+) -> PlayedTable | None:
+    """A table of the newest finished match: the one after that given, or None if it has none."""
     for newest in latest_matches(session, MatchStatus.FINISHED, ladder_id, None, 1):
         following = (number + 1) % newest.tables if newest.id == match_id else 0
-        return played_table(session, newest, following)
-    raise NotFound("no match has finished on this ladder yet: look again in a moment")
+        table = played_table(session, newest, following)
+        return None if table.actions is None else table
+    return None

@@ -15,6 +15,12 @@ from cardarena_services.features.refusals import NotFound
 _END_OF_BOARD = 0xFFFF
 _WIDE = 0xFFFE
 
+_IN_PUBLIC = {
+    "crash": "it raised an error, or its process ended",
+    "illegal_action": "its answer was not a legal action",
+    "over_limit": "it went past a limit on memory, files or output",
+}
+
 
 def pack_actions(boards: Sequence[Sequence[int]]) -> bytes:
     """Little-endian 16-bit words, through zlib: action ids, and 0xFFFF after each board.
@@ -55,8 +61,8 @@ def table_row(match_id: int, number: int, result: TableResult) -> PlayedTable:
 
 
 def public_reason(kind: str, reason: str) -> str:
-    """An exception's message can quote a bot's code or keys, so only its owner sees it."""
-    return "it raised an error, or its process ended" if kind == "crash" else reason
+    """A reason that can quote a bot would let it publish any text, so only its owner sees that."""
+    return _IN_PUBLIC.get(kind, reason)
 
 
 def public_forfeits(stored: Sequence[dict[str, Any]]) -> list[Forfeited]:

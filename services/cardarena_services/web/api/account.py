@@ -6,6 +6,8 @@ from fastapi import APIRouter, Body, Query, Request
 from starlette.requests import ClientDisconnect
 
 from cardarena.errors import BadInput
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.accounts.owners import issue_token
 from cardarena_services.features.bots import own_bots
 from cardarena_services.features.bots.shapes import Account, Note
 from cardarena_services.features.shapes import Shape
@@ -35,6 +37,13 @@ def sign_up(
     """Take a name, and get its token. An invite-only arena also needs a code."""
     made, token = site.logins.sign_up(site.address_of(request), owner, invite)
     return SignedUp(owner=made.name, token=token)
+
+
+@router.post("/me/token")
+def replace_token(site: Site, caller: Caller) -> SignedUp:
+    """Get a new token. The old one stops working."""
+    with site.database.writing() as session:
+        return SignedUp(owner=caller.name, token=issue_token(session.get_one(Owner, caller.id)))
 
 
 @router.get("/me")

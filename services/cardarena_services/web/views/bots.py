@@ -73,6 +73,7 @@ class Profile:
                 shapes.Loss(
                     match=match.id,
                     table=entrant.worst_table or 0,
+                    entrant=entrant.number,
                     margin=entrant.worst_margin,
                     finished_at=match.finished_at,
                 )
@@ -105,6 +106,7 @@ class Profile:
             shapes.Fault(
                 match=match.id,
                 table=entrant.fault_table,
+                entrant=entrant.number,
                 kind=entrant.fault_kind,
                 reason=public_reason(entrant.fault_kind, entrant.fault_reason),
                 forfeits=entrant.forfeits,

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from sqlmodel import Session
 
+from cardarena.errors import BadInput
 from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of
 from cardarena_services.db.database import Database
@@ -49,6 +50,14 @@ def replay(session: Session, match_id: int, number: int) -> Replay:
     return replay_of(game_of(match.spec()), table, _names(lineup))
 
 
+def seat_of(session: Session, match_id: int, number: int, entrant: int) -> int:
+    match, _ = history.match_with_lineup(session, match_id)
+    seating = history.played_table(session, match, number).seating
+    if entrant >= len(seating):
+        raise BadInput(f"there is no entrant {entrant}: choose from 0 to {len(seating) - 1}")
+    return seating.index(entrant)
+
+
 def history_lines(
     database: Database, ladder: Ladder, since: datetime | None, bot: Bot | None
 ) -> Iterator[str]:
@@ -65,15 +74,25 @@ def history_lines(
         for match in matches:
             with database.reading() as session:
                 tables = history.tables_of(session, match.id)
-            yield "".join(_lines(match, _names(lineups[match.id]), tables))
+            yield "".join(_lines(match, lineups[match.id], tables))
         last_id = matches[-1].id
 
 
-def _lines(match: Match, names: Sequence[str], tables: Sequence[PlayedTable]) -> Iterator[str]:
+def _lines(
+    match: Match, lineup: Sequence[NamedEntrant], tables: Sequence[PlayedTable]
+) -> Iterator[str]:
     game, finished_at = game_of(match.spec()), match.finished_at and match.finished_at.isoformat()
+    names = _names(lineup)
     for table in tables:
         if table.actions is not None:
-            where = {"match": match.id, "table": table.number, "finished_at": finished_at}
+            where = {
+                "match": match.id,
+                "table": table.number,
+                "finished_at": finished_at,
+                "purpose": match.purpose,
+                "rated": match.ranking_id is not None,
+                "versions": [lineup[entrant].version.number for entrant in table.seating],
+            }
             line = where | replay_of(game, table, names).to_json()
             yield json.dumps(line, separators=(",", ":")) + "\n"
 

@@ -15,9 +15,15 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", () => copy(button.previousElementSibling.textContent, button));
 }
 
+const REPEAT_MS = 2000;
+let submittedAt = -Infinity;
+
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  if (event.defaultPrevented) return;
+  // A second press must not repeat what the first is still doing, such as signing up.
+  if (performance.now() - submittedAt < REPEAT_MS || (question && !confirm(question))) event.preventDefault();
+  else submittedAt = performance.now();
 });
 
 const tab = document.querySelector(".tabs [aria-current]");

@@ -24,11 +24,14 @@ export async function copy(text, button) {
   setTimeout(() => setIcon(button, "copy"), 1500);
 }
 
-/** The answer's JSON. A refusal throws an Error with the arena's reason and `status`. */
+/** The answer's JSON. A refusal throws an Error with the arena's reason and `status`, which is 0 for no answer. */
 export async function api(url, options) {
-  const response = await fetch(url, options);
-  const body = await response.json().catch(() => ({}));
-  if (response.ok) return body;
-  const { status } = response;
-  throw Object.assign(new Error(body.detail ?? `the arena answered ${status}`), { status });
+  const response = await fetch(url, options).catch(() => {
+    throw Object.assign(new Error("the arena is not answering"), { status: 0 });
+  });
+  const body = await response.json().catch(() => null);
+  if (response.ok && (body || response.status === 204)) return body;
+  // An answer that was cut short is no answer.
+  const status = response.ok ? 0 : response.status;
+  throw Object.assign(new Error(body?.detail ?? "the arena is not answering"), { status });
 }
