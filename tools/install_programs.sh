@@ -24,6 +24,7 @@ need git git
 need ps procps
 need redis-server redis-server
 need "${CARDARENA_CHROMIUM:-chromium}" chromium
+need firefox-esr firefox-esr
 need node nodejs
 need npm npm
 need javac default-jdk-headless

@@ -9,7 +9,9 @@ from playwright.sync_api import expect, sync_playwright
 from tests.programs import program
 
 DESKTOP = {"width": 1280, "height": 860}
-PHONE = {"width": 360, "height": 780}
+LAPTOP = {"width": 1366, "height": 657}
+PHONE = {"width": 360, "height": 660}
+"""Both are what a browser leaves of the screen."""
 
 expect.set_options(timeout=45_000)
 

@@ -3,11 +3,13 @@ from types import SimpleNamespace
 
 import pytest
 
+from cardarena.kit.chance import secret_from
 from cardarena.match import plan
 from cardarena_services.db.database import Database
 from cardarena_services.db.schema import migrate
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.preparation import prepare_ladders
+from cardarena_services.web.play import seating
 from tests.quick import not_quick
 from tests.web.site import History, serving
 
@@ -34,6 +36,18 @@ def _the_same_deals_every_run(monkeypatch):
 @pytest.fixture(scope="module")
 def empty_database(tmp_path_factory):
     return _prepared(tmp_path_factory.mktemp("empty"))
+
+
+@pytest.fixture(scope="module")
+def site(empty_database):
+    with serving(empty_database, tables_an_address=100) as client:
+        yield client
+
+
+@pytest.fixture
+def deal(monkeypatch):
+    """Fixes the next tables' cards."""
+    return lambda seed: monkeypatch.setattr(seating, "fresh_secret", lambda: secret_from(seed))
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""Playing at a person's table, in a browser or through the API."""
+"""Playing at a person's table, through the API."""
 
 import httpx
 
@@ -65,31 +65,3 @@ class Person:
         assert response.status_code == 200, response.text
         self.progress = response.json()
         self.frames += self.progress["frames"]
-
-
-def at_once(page, speed=100):
-    """By default the fastest speed, as the settings would leave it."""
-    page.add_init_script(f"localStorage.setItem('play.speed', '{speed}')")
-    return page
-
-
-def next_turn(page):
-    """Clicks through looks and rounds. False once the table is over."""
-    while True:
-        page.wait_for_selector("#play:not([data-state=busy]), #sheet[open]", state="attached")
-        state = page.get_attribute("#play", "data-state")
-        if state in ("choosing", "over"):
-            return state == "choosing"
-        page.get_by_role("button", name="Got it" if state == "looking" else "Next round").click()
-
-
-def follow_advice(page):
-    """Clicks the cards that a hint or a lesson marks, then any button that it marks."""
-    step = page.get_attribute("#play", "data-step")
-    asked = page.locator(f'#play[data-state=choosing][data-step="{step}"]')
-    asked.locator(".suggested").first.wait_for()
-    unpicked = asked.locator(".spot.suggested:not(.picked)")
-    while unpicked.count():
-        unpicked.first.click(position={"x": 6, "y": 6})
-    if asked.count():
-        asked.locator("#buttons .suggested").click()

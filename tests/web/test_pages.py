@@ -6,17 +6,18 @@ from playwright.sync_api import expect
 from cardarena import game_names
 from cardarena.match.replay import Replay
 from tests.arena.user import TWO_LINE_BOT
-from tests.web.browser import DESKTOP, PHONE, fits_its_window
-from tests.web.site import LOG, MARKUP, serving
+from tests.web.browser import PHONE, fits_its_window
+from tests.web.layout import assert_laid_out
+from tests.web.site import LOG, MARKUP, History, serving
 
 PAGES = {
     "/": "--server arena.test:50051",
     "/ladders/kadi?older=true": "Head to head",
     "/ladders/kadi/matches": "Match 2",
     "/ladders/kadi/seasons/spring": "ada/first",
-    "/ladders/kadi/bots/ada/first": f"{MARKUP} was not offered",
-    "/matches/2": f"{MARKUP} was not offered",
-    "/matches/2/tables/0": f"{MARKUP} was not offered",
+    "/ladders/kadi/bots/ada/first": "its answer was not a legal action",
+    "/matches/2": "its answer was not a legal action",
+    "/matches/2/tables/0": "its answer was not a legal action",
     "/data": "/api/v1/matches/{match}",
     "/me": "Have a token?",
     **{f"/rules/{game}": "Card faces" for game in game_names()},
@@ -24,11 +25,6 @@ PAGES = {
 CARDS_DRAWN = """() => Object.fromEntries([...document.querySelectorAll('.zone')].map(
     zone => [zone.dataset.zone, [...zone.querySelectorAll('.spot')].map(spot => spot.dataset.code)]
 ))"""
-CARDS_OFF_THE_TABLE = """() => {
-    const felt = document.querySelector('.felt').getBoundingClientRect();
-    return [...document.querySelectorAll('.card')].map(card => card.getBoundingClientRect())
-        .filter(box => box.left < felt.left || box.right > felt.right).length;
-}"""
 
 
 @pytest.mark.parametrize(
@@ -68,9 +64,7 @@ def test_a_replay_draws_the_games_own_scenes(browse, web, history, game):
     page.goto(f"{table}?step={middle}")
     page.wait_for_selector(".felt")
     for key, step in [("ArrowRight", middle + 1), ("End", -1), ("Home", 0)]:
-        for size in (PHONE, DESKTOP):
-            page.set_viewport_size(size)
-            assert page.evaluate(CARDS_OFF_THE_TABLE) == 0
+        assert_laid_out(page)
         page.keyboard.press(key)
         assert page.evaluate(CARDS_DRAWN) == zones[step]
         assert page.evaluate("document.getAnimations().length") == 0
@@ -109,6 +103,38 @@ def test_watching_plays_one_finished_table_after_another(browse, web, history):
     expect(page.locator("#play")).to_have_attribute("aria-pressed", "true")
 
 
+def test_watching_waits_for_a_first_table_and_outlasts_an_absent_arena(
+    browse, site, empty_database
+):
+    page = browse(site.url, expected="ERR_INTERNET_DISCONNECTED")
+    page.goto("/ladders/kadi")
+    page.get_by_role("link", name="Watch").click()
+    expect(page.get_by_role("heading", name="Waiting for a table")).to_be_visible()
+    History(empty_database, ["kadi"])
+    page.wait_for_selector(".felt")
+    page.wait_for_load_state("networkidle")
+    first = page.url.partition("?")[0]
+    page.context.set_offline(True)
+    page.select_option("#speed", "8")
+    page.click("#last")
+    page.click("#play")
+    expect(page.locator("#offline")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page).not_to_have_url(re.compile(first + r"\?"))
+    page.wait_for_selector(".felt")
+
+
+def test_a_worst_loss_opens_the_bots_own_board(browse, web, history):
+    page, match = browse(web.url), f"/matches/{history.matches['shenzhen']}"
+    page.goto("/ladders/shenzhen/bots/ada/first")
+    page.locator("#losses a").first.click()
+    expect(page.locator(".near .plate b")).to_have_text("ada/first")
+    assert "seat=" in page.url
+    page.goto(f"{match}/tables/0?entrant=1")
+    expect(page.locator(".near .plate b")).to_have_text("house:steady")
+    assert web.get(f"{match}/tables/0?entrant=2").status_code == 422
+
+
 def test_a_ladder_updates_in_place_and_the_theme_is_kept(browse, own_history):
     with serving(own_history.database) as web:
         page = browse(web.url, color_scheme="light")
@@ -134,6 +160,7 @@ def test_signing_in_shows_logs_as_text_and_never_the_token(browse, web, history)
     assert fits_its_window(page)
     page.get_by_role("link", name="Logs").first.click()
     expect(page.locator("pre").first).to_have_text(LOG)
+    expect(page.locator("main")).to_contain_text(f"{MARKUP} was not offered")
     page.goto("/me")
     page.get_by_role("button", name="Sign out").click()
     expect(page.locator("main")).to_contain_text("Have a token?")
@@ -168,3 +195,51 @@ def test_an_author_signs_up_drops_a_bot_sees_its_verdict_and_retires_it(browse, 
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Retire").click()
     expect(page.locator("#bots")).to_contain_text("retired")
+
+
+def test_a_token_outlasts_a_reload_until_saved_and_can_be_replaced(browse, own_history):
+    with serving(own_history.database) as web:
+        page = browse(web.url, viewport=PHONE)
+        page.goto("/me")
+        page.get_by_label("Your name").fill("cy")
+        page.get_by_role("button", name="Sign up").dblclick()
+        first = page.inner_text("pre")
+        page.reload()
+        assert page.inner_text("pre") == first
+        page.get_by_role("link", name="I have saved it").click()
+        page.goto("/me/welcome")
+        assert first not in page.content() and fits_its_window(page)
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.get_by_role("button", name="Replace my token").click()
+        for token, status in [(page.inner_text("pre"), 200), (first, 401)]:
+            bearer = {"Authorization": f"Bearer {token}"}
+            assert web.get("/api/v1/me", headers=bearer).status_code == status
+        page.close()
+
+
+def test_an_upload_follows_the_file_on_disk(browse, arena, user, tmp_path):
+    page = browse(arena.url)
+    page.goto("/me")
+    page.get_by_label("Token").fill(user.token)
+    page.keyboard.press("Enter")
+    name, outcome = page.get_by_label("Bot’s name"), page.locator("output")
+    submit = page.get_by_role("button", name="Submit")
+    for each in ("other.py", "bot.py"):
+        (tmp_path / each).write_text("def act(turn:")
+        page.set_input_files("[name=file]", tmp_path / each)
+        expect(name).to_have_value(each.removesuffix(".py"))
+    (tmp_path / "bot.py").write_text("def act(turn): still broken")
+    submit.click()
+    expect(outcome).to_contain_text("has changed since you chose it")
+    page.set_input_files("[name=file]", tmp_path / "bot.py")
+    submit.click()
+    expect(outcome).to_contain_text("Entered as version 1 of bot")
+    submit.click()
+    expect(outcome).to_contain_text("Choose the file again")
+    expect(page.locator("#bots")).to_contain_text("v1")
+    page.set_input_files("[name=file]", tmp_path / "bot.py")
+    expect(page.locator("#supersedes")).to_be_visible()
+    name.fill("typed")
+    page.set_input_files("[name=file]", tmp_path / "other.py")
+    expect(name).to_have_value("typed")
+    expect(page.locator("#supersedes")).to_be_hidden()

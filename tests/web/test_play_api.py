@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
-from cardarena.games import game_names, tutorial_of
+from cardarena.games import game_names, game_type, tutorial_of
 from cardarena.kit.tutorial import LEARNER
 from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of
@@ -16,12 +16,6 @@ from cardarena_services.db.database import now
 from cardarena_services.features.people.models import PersonsTableRow
 from tests.web.playing import Person
 from tests.web.site import serving
-
-
-@pytest.fixture(scope="module")
-def site(empty_database):
-    with serving(empty_database) as client:
-        yield client
 
 
 @pytest.fixture
@@ -188,3 +182,48 @@ def test_a_tutorials_script_gives_the_learner_just_its_lessons(person, game):
         assert person.wait_for_turn().progress["coaching"]["text"] == lesson.text
         person.move(lesson.action)
     assert person.wait_for_turn().progress["coaching"]["text"] == tutorial.closing
+
+
+@pytest.mark.parametrize("game", ["kaboom", "gostop", "richman", "oogaah"])
+def test_a_searching_bot_gives_its_reasons(person, game):
+    person.sit(game, ["house:search", *["house:steady"] * (game_type(game).ladder_seats - 2)])
+    for _ in range(4):
+        person.wait_for_turn().move(person.legal[0])
+    frame = next(f for f in person.frames if any(e["explained"] for e in f["events"]))
+    why = f"{person.url}/why?step={frame['step']}&peek=true"
+    reasons = person.client.get(why).raise_for_status().json()
+    assert all(vote["summary"] for vote in reasons["votes"])
+    assert reasons["move"] in [vote["move"] for vote in reasons["votes"]]
+
+
+def test_a_search_in_another_process_is_worked_out_again_exactly(person):
+    person.sit("gostop", ["house:search"] * 2).play_out()
+    names = {card.code: card.name for card in game_type("gostop").cards}
+    plays = [f for f in person.frames if f["events"][0]["explained"]]
+    for frame in [each for each in plays if each["events"][0]["kind"] == "play"]:
+        reasons = person.client.get(f"{person.url}/why?step={frame['step']}").json()
+        assert names[frame["events"][0]["cards"][0]] in reasons["move"]
+    assert len(plays) > 4
+
+
+def test_a_move_is_taken_back_only_in_a_game_of_one_seat(database):
+    with serving(database, tables_an_address=2) as site:
+        person = Person(site.url).sit("shenzhen")
+        assert "no move" in refused(person.post("undo"), 409)
+        person.move("resign")
+        ended, other = person.step, Person(site.url).sit("kadi")
+        other.move("draw")
+        refused(other.post("undo"), 409)
+        spare = Person(site.url).sit("kadi")
+        assert "one address" in refused(person.post("undo"), 429)
+        spare.client.delete(spare.url)
+        assert person.post("undo").json()["frames"] == person.frames[:1]
+        refused(person.post("undo", step=ended), 409)
+        refused(site.get(f"{person.url}/replay"), 409)
+
+
+def test_like_names_are_told_apart_and_still_make_a_rematch(person):
+    twin = {"name": "x" * 20, "bot": "house:steady"}
+    view = person.sit("kadi", opponents=[twin, twin]).progress
+    assert len({player["name"] for player in view["players"]}) == 3
+    assert person.order(**view["order"]).status_code == 201

@@ -1,90 +1,45 @@
 """People's tables in Chromium, by real clicks, drags and keys."""
 
 import re
-from random import Random
+from itertools import count, takewhile
 
 import pytest
 from playwright.sync_api import expect
 
 from cardarena.games import game_names, game_type, tutorial_of
-from cardarena.house import house_bot
-from cardarena.kit.chance import secret_from
-from cardarena.turn import Turn
-from cardarena_services.features.people.tables import find_table
-from cardarena_services.web.play import seating
-from cardarena_services.web.play.stored_table import StoredTable
-from tests.web.browser import PHONE, fits_its_window
-from tests.web.playing import SHORT, at_once, follow_advice, next_turn
-from tests.web.site import MARKUP, serving
-
-SHORT_DEALS = {"kadi": 11, "kaboom": 9, "gostop": 8, "richman": 20, "oogaah": 4, "shenzhen": 21}
-
-
-@pytest.fixture(scope="module")
-def site(empty_database):
-    with serving(empty_database) as client:
-        yield client
-
-
-@pytest.fixture
-def deal(monkeypatch):
-    """Fixes the next tables' cards."""
-    return lambda seed: monkeypatch.setattr(seating, "fresh_secret", lambda: secret_from(seed))
-
-
-def learn(page, game):
-    page.goto("/play")
-    page.get_by_role("button", name=f"Learn {game_type(game).title}").click()
-    assert next_turn(page)
-    return page
-
-
-def set_up(page, game):
-    page.goto(f"/play/{game}")
-    for name, value in SHORT.get(game, {}).items():
-        page.fill(f"#options [name={name}]", value)
-
-
-def drag(page, source, target):
-    source.hover(position={"x": 10, "y": 8})
-    page.mouse.down()
-    box = target.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    page.mouse.up()
-
-
-def card(page, code):
-    return page.locator(f'.spot[data-code="{code}"]').first
-
-
-def good_move(page, database):
-    """A house bot's choice for the person's seat, from the stored table."""
-    with database.reading() as session:
-        state = StoredTable(database, find_table(session, page.url.rpartition("/")[2])).state
-    bot = house_bot(state.game.name, "steady")
-    action = bot.act(Turn.at(state, Random(0)))
-    return next(move for move in state.scene(state.seat).moves if move.action == action)
-
-
-def click_move(page, move):
-    asked = f'#play[data-state=choosing][data-step="{page.get_attribute("#play", "data-step")}"]'
-    for spot in move.cards:
-        if spot.index == move.cards[0].index or not spot.zone.startswith("column"):
-            place = f'.spot[data-zone="{spot.zone}"][data-index="{spot.index}"]'
-            page.click(place, position={"x": 6, "y": 6})
-    if page.locator(asked).count():
-        page.click(f'#buttons [data-action="{move.action}"]')
+from tests.web.browser import LAPTOP, PHONE, fits_its_window
+from tests.web.clicking import (
+    SHORT_DEALS,
+    at_once,
+    card,
+    click_move,
+    drag,
+    follow_advice,
+    good_move,
+    learn,
+    next_turn,
+    set_up,
+    sit,
+)
+from tests.web.layout import assert_laid_out, layout_faults
+from tests.web.site import MARKUP
 
 
 @pytest.mark.parametrize("game", game_names())
 def test_each_game_is_played_to_its_result_and_replay(site, empty_database, browse, deal, game):
     deal(SHORT_DEALS[game])
-    page = at_once(browse(site.url, reduced_motion="reduce"))
+    page = at_once(browse(site.url, viewport=LAPTOP, reduced_motion="reduce"))
     # Nothing lapses in a page that is out of sight, so a slow machine plays the same game.
     page.add_init_script("Object.defineProperty(document, 'hidden', {value: true})")
-    set_up(page, game)
-    page.get_by_role("button", name="Deal").click()
-    while next_turn(page):
+    sit(page, game)
+    for turn in takewhile(lambda _: next_turn(page), count()):
+        # Drawing every card at a new size is slow, so it is not done at each turn.
+        if turn % 6 == 0:
+            assert_laid_out(page)
+        else:
+            assert not layout_faults(page)
+        words = page.inner_text("#play")
+        assert not re.search(r"slot|seat \d|\b([RGB][1-9D]|\d\d[ABDJKR])\b", words), words
         click_move(page, good_move(page, empty_database))
 
     sheet = page.locator("#sheet")
@@ -101,7 +56,7 @@ def test_each_tutorial_waits_for_every_move_on_a_phone(site, browse, game):
     for lesson in tutorial_of(game).lessons:
         assert next_turn(page)
         expect(page.locator("#prompt")).to_contain_text(lesson.text)
-        assert fits_its_window(page)
+        assert fits_its_window(page) and not layout_faults(page)
         follow_advice(page)
     expect(page.get_by_role("heading", name="Tutorial complete")).to_be_visible()
 
@@ -153,10 +108,8 @@ def test_a_dropped_connection_loses_nothing(site, browse):
     page.wait_for_load_state("networkidle")
     page.context.set_offline(True)
     follow_advice(page)
-    expect(page.locator("#prompt")).to_contain_text("not answering")
+    expect(page.locator("#prompt")).to_contain_text("not answering. Your move is kept")
     page.context.set_offline(False)
-    assert next_turn(page)
-    follow_advice(page)
     expect(page.locator("#prompt")).to_contain_text("2 of 10")
 
 

@@ -2,6 +2,8 @@
 
 import signal
 
+from playwright.sync_api import expect
+
 from tests.support import wait_until
 from tests.web.playing import Person
 
@@ -31,11 +33,17 @@ def take_turn(person):
     return person.wait_for_turn().frames[-1]["events"]
 
 
-def test_a_hosted_bot_plays_and_its_fault_shows_no_card(arena, user):
+def test_a_hosted_bot_plays_and_its_fault_shows_no_card(arena, user, browse):
     user.write("bot.py", FAILS_A_PERSON_ON_ITS_SECOND_TURN)
     user.ok("submit", "blitz", "bot.py", "--name", "kept")
     try:
         person = sit_against(arena, user, "kept")
+        page = browse(arena.url)
+        page.goto("/play/kadi")
+        page.get_by_label("Bot of opponent 1").select_option(f"blitz/{user.name}/kept")
+        expect(page.get_by_label("Name of opponent 1")).to_have_value("kept")
+        unnamed = Person(arena.url).sit("kadi", opponents=[{"bot": f"blitz/{user.name}/kept"}])
+        assert unnamed.progress["players"][1]["name"] == "kept"
         assert [event["text"] for event in take_turn(person)] == ["Bot 0 draws a card."]
         # A bot is not asked when it can only draw, which depends on the deal.
         while (told := take_turn(person)[0]["text"]) == "Bot 0 draws a card.":

@@ -33,6 +33,9 @@ class SearchingPlayer:
         except BrokenProcessPool:
             _pool.cache_clear()
             raise OurFault("a house bot's process died") from None
+        finally:
+            # Nothing is kept between batches, so each needs random numbers of its own.
+            self._start.seed = secrets.randbits(48)
 
     def finish(self, end: MatchEnd) -> None:
         pass
@@ -61,8 +64,6 @@ def _settle_in() -> None:
 
 
 def _answer(name: str, start: MatchStart, batch: Batch) -> Reply:
-    # Nothing is kept between batches, so each needs random numbers of its own.
-    start.seed = secrets.randbits(48)
     player = HousePlayer(house_bot(start.game.name, name))
     player.start(start)
     return player.play(batch)

@@ -17,7 +17,7 @@ from cardarena.kit.state import NOBODY, State
 from cardarena.kit.tutorial import Lesson, Tutorial
 from cardarena.match.answering import TurnReader
 from cardarena.match.driver import MatchTerms
-from cardarena.match.person import Moment, Told, as_told, why_not
+from cardarena.match.person import Moment, Told, as_told, scene_for, why_not
 from cardarena.match.plan import derived_secret
 from cardarena.match.player import Player
 from cardarena.match.referee import Referee
@@ -28,6 +28,7 @@ from cardarena.v1.play_pb2 import Batch, Clock, MatchStart
 
 _TABLE = 0
 _RUN_ACTIONS = 40
+_SAMPLED = "Its gain over the rule of thumb on that many deals of the unseen cards, less a margin."
 
 
 class Guest:
@@ -153,6 +154,16 @@ class PersonsTable:
             raise BadInput("That is legal, but this lesson asks for another move.")
         self._follow([action])
 
+    @property
+    def can_undo(self) -> bool:
+        """Only in a game of one seat: against others it would give their cards away."""
+        return self.game.solo and not self.tutorial and bool(self.actions)
+
+    def undo(self) -> None:
+        kept, self.actions = self.actions[:-1], []
+        self.state, self._stops = self.game.new(self.secret), self._stops[:1]
+        self._follow(kept)
+
     def advance(self, opponents: Opponents, run_seconds: float = 0) -> None:
         """Let the bots play to the person's turn, or to the first public move after a time."""
         if self.tutorial:
@@ -196,10 +207,11 @@ class PersonsTable:
         (turn,) = TurnReader(self._start(ask.entrant, played)).read(ask.batch)
         why = bot.explain(turn)
         summaries = {name: each.summary for name, each in house_behaviours(self.game.name).items()}
-        moves = referee.position(_TABLE)[0].scene(ask.entrant).moves
+        summaries["policy"] = "What its quick rule of thumb would play."
+        moves = scene_for(referee.position(_TABLE)[0], ask.entrant, self.names).moves
         labels = {move.action: move.label for move in moves}
         votes = [
-            Backing(v.behaviour, summaries.get(v.behaviour, ""), labels[v.action], v.weight)
+            Backing(v.behaviour, summaries.get(v.behaviour, _SAMPLED), labels[v.action], v.weight)
             for v in why.votes
         ]
         return Reasons(labels[why.action], votes)
@@ -238,7 +250,7 @@ class PersonsTable:
             # Every round opens with the kind of event that the first did.
             kinds, opening = [event.kind for event in events], state.log[0].kind
             closing = kinds.index(opening) if opening in kinds else len(kinds)
-        return Moment(step, self.seat, events, closing, state.copy(), stop.told_before)
+        return Moment(step, self.seat, self.names, events, closing, state.copy(), stop.told_before)
 
     def _bot_at(self, seat: int) -> str:
         forfeited = any(each.position == seat for each in self.forfeits)

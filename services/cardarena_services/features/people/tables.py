@@ -19,8 +19,8 @@ _FINISHED_KEPT = 10_000
 _OPEN = col(PersonsTableRow.address).is_not(None)
 
 
-def open_table(session: Session, settings: Settings, row: PersonsTableRow) -> None:
-    """Abandoned tables, and the oldest finished ones, are freed first."""
+def make_room(session: Session, settings: Settings, address: str) -> None:
+    """For one more open table, or refuse. Abandoned ones, and the oldest finished, are freed."""
     take_lock(session, "sittings")
     idle = col(PersonsTableRow.played_at) < now() - timedelta(minutes=settings.table_idle_minutes)
     finished = (
@@ -32,11 +32,10 @@ def open_table(session: Session, settings: Settings, row: PersonsTableRow) -> No
     session.exec(delete(PersonsTableRow).where(or_(_OPEN & idle, surplus)))
     count = select(func.count()).select_from(PersonsTableRow)
     most = settings.tables_an_address
-    if session.exec(count.where(PersonsTableRow.address == row.address)).one() >= most:
+    if session.exec(count.where(PersonsTableRow.address == address)).one() >= most:
         raise OverLimit(f"one address may have {most} tables open: finish or leave one")
     if session.exec(count.where(_OPEN)).one() >= settings.open_tables:
         raise OverLimit("every table is taken: try again in a few minutes")
-    session.add(row)
 
 
 def find_table(session: Session, table_id: str) -> PersonsTableRow:

@@ -62,16 +62,9 @@ def open_table(
     key = secrets.token_urlsafe(24)
     with site.database.writing() as session:
         row = lay_table(session, order, key, site.address_of(request))
-        tables.open_table(session, site.settings, row)
-    response.set_cookie(
-        KEY_COOKIE,
-        key,
-        max_age=_KEY_SECONDS,
-        path=f"/api/v1/play/tables/{row.id}",
-        secure=site.settings.public_url.lower().startswith("https:"),
-        httponly=True,
-        samesite="strict",
-    )
+        tables.make_room(session, site.settings, site.address_of(request))
+        session.add(row)
+    site.set_cookie(response, KEY_COOKIE, key, _KEY_SECONDS, f"/api/v1/play/tables/{row.id}")
     return shapes.Opened(id=row.id)
 
 
@@ -102,6 +95,22 @@ def move(stored: Own, choice: shapes.Choice) -> shapes.Progress:
     return stored.progress(choice.step + 1)
 
 
+@router.post("/{table}/undo")
+def undo(request: Request, site: Site, stored: Own, since: shapes.Since) -> shapes.Progress:
+    """In a game of one seat, takes your last move back. Gives the frame that is now the newest."""
+    if not stored.can_undo:
+        raise NotNow("there is no move to take back")
+    if since.step != stored.step:
+        raise NotNow("the table has moved on")
+    if stored.ended:
+        stored.row.address = site.address_of(request)
+        with site.database.writing() as session:
+            tables.make_room(session, site.settings, stored.row.address)
+    stored.undo()
+    stored.save()
+    return stored.progress(stored.step)
+
+
 @router.post("/{table}/advance")
 def advance(stored: Own, opponents: Opponents, since: shapes.Since) -> shapes.Progress:
     """Lets the bots play, if it is their turn."""
@@ -128,11 +137,11 @@ def hint(stored: Own, opponents: Opponents, step: Step) -> shapes.Advice:
 
 @router.get("/{table}/why-not")
 def refusal(
-    stored: Own, step: Step, card: Annotated[list[str], Query(max_length=60)]
+    stored: Own, step: Step, card: Annotated[list[str], Query(max_length=60)], onto: str = ""
 ) -> shapes.Verdict:
-    """Why these cards of your hand make no move."""
+    """Why these cards of your hand make no move, or none to the zone `onto`."""
     stored.check_turn(step)
-    return shapes.Verdict(reason=why_not_cards(stored.state, card))
+    return shapes.Verdict(reason=why_not_cards(stored.state, card, onto))
 
 
 @router.get("/{table}/why")

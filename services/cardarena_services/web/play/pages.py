@@ -30,6 +30,7 @@ def setup_page(request: Request, site: Site, name: str) -> Response:
     owners_bots = [
         {
             "bot": f"{ladder.name}/{owner.name}/{bot.name}",
+            "name": bot.name[:LONGEST_NAME],
             "label": f"{owner.name}/{bot.name} ({version.kind}, {ladder.name})",
             "seats": ladder.seats,
             "options": dict(spec_of(game_of(ladder.spec())).options),

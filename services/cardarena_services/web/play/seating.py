@@ -19,7 +19,7 @@ from cardarena_services.features.people.models import PersonsTableRow
 from cardarena_services.features.people.tables import willing_bots
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.web.frames import distinct_names
-from cardarena_services.web.play.shapes import AVATARS, Opponent, Order, Someone
+from cardarena_services.web.play.shapes import AVATARS, LONGEST_NAME, Opponent, Order, Someone
 
 
 def lay_table(session: Session, order: Order, key: str, address: str) -> PersonsTableRow:
@@ -57,7 +57,9 @@ def lay_table(session: Session, order: Order, key: str, address: str) -> Persons
 
 def order_of(row: PersonsTableRow) -> Order:
     """What would set the same table up again."""
-    you, *others = row.players[row.seat :] + row.players[: row.seat]
+    # Telling like names apart may have lengthened them.
+    players = [each | {"name": each["name"][:LONGEST_NAME]} for each in row.players]
+    you, *others = players[row.seat :] + players[: row.seat]
     return Order(
         game=row.game,
         options=row.options,
@@ -68,21 +70,22 @@ def order_of(row: PersonsTableRow) -> Order:
     )
 
 
-def _named(someone: Someone) -> dict[str, Any]:
-    return {"name": one_line(someone.name) or someone.avatar.title(), "avatar": someone.avatar}
+def _named(someone: Someone, otherwise: str = "") -> dict[str, Any]:
+    name = one_line(someone.name) or one_line(otherwise, LONGEST_NAME) or someone.avatar.title()
+    return {"name": name, "avatar": someone.avatar}
 
 
 def _opponent(session: Session, game: Game[Any, Any], wanted: Opponent) -> dict[str, Any]:
-    player, name = _named(wanted), wanted.bot.lower()
+    name = wanted.bot.lower()
     if name.startswith(PREFIX):
         house_bot(game.name, name.removeprefix(PREFIX))
-        return player | {"bot": name}
+        return _named(wanted) | {"bot": name}
     for ladder, owner, bot, version in willing_bots(session, game.name):
         if name == f"{ladder.name}/{owner.name_key}/{bot.name_key}":
             own = game_of(ladder.spec())
             if spec_of(own) != spec_of(game):
                 raise BadInput(f"{bot.name} plays only its ladder's game: {own}")
-            return player | {"bot": name, "version_id": version.id}
+            return _named(wanted, bot.name) | {"bot": name, "version_id": version.id}
     raise NotFound(
         f"no bot {wanted.bot[:70]!r} will play {game.name} now: give house:NAME, or "
         "LADDER/OWNER/BOT of one that is hosted, or connected with --challenges"

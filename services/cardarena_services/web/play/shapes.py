@@ -19,6 +19,8 @@ class Someone(Shape):
 
 
 class Opponent(Someone):
+    name: str = Field(default="", max_length=LONGEST_NAME)
+    """By default an owner's bot has its own name, and the house's that of its avatar."""
     bot: str = Field(max_length=250)
     """house:NAME, a mix such as house:tempo=2+combo=1, or LADDER/OWNER/BOT."""
 
@@ -85,6 +87,7 @@ class Progress(Shape):
     """If the prompt is open only briefly, the action that letting it pass means."""
     surrenders: list[str]
     """The legal actions that give the game up, and so deserve a second thought."""
+    can_undo: bool
     coaching: Coaching | None
     result: Result | None
 

@@ -83,6 +83,7 @@ class StoredTable(PersonsTable):
             waiting=not self.ended and not self.persons_turn,
             lapse=game.actions[state.default_action()] if timed else None,
             surrenders=surrenders(state),
+            can_undo=self.can_undo,
             coaching=self._coaching(),
             result=self._result() if state.over else None,
         )

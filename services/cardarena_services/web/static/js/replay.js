@@ -2,6 +2,7 @@
 
 import { Table } from "./table.js";
 import { api, copy, setIcon } from "./ui.js";
+import { watchNext } from "./watch.js";
 
 const BEAT_MS = 1100;
 const QUIET_BEAT_MS = 350;
@@ -50,7 +51,9 @@ function show(index) {
   table.draw(scene, { durationMs });
   scrub.value = at;
   scrub.ariaValueText = byId("counter").textContent = `${step} / ${frames.at(-1).step}`;
-  caption.textContent = events.map((event) => event.text).join(" ") || scene.prompt || "…";
+  // The table shows what was dealt, and the log lists it.
+  const told = events.filter(({ kind }) => kind !== "deal");
+  caption.textContent = told.map((event) => event.text).join(" ") || scene.prompt || (step ? "…" : "The cards are dealt.");
   markLine(step);
   // Browsers limit how often a page may change its address.
   clearTimeout(addressing);
@@ -74,7 +77,7 @@ function setPlaying(wanted) {
   if (at < frames.length - 1) {
     beat = setTimeout(advance, (frames[at].events.length ? BEAT_MS : QUIET_BEAT_MS) / speed.value);
   } else if (setup.following) {
-    beat = setTimeout(() => location.replace(setup.following), LAST_BEAT_MS / speed.value);
+    const own = (beat = setTimeout(() => watchNext(setup.following, () => playing && beat === own), LAST_BEAT_MS / speed.value));
   } else {
     setPlaying(false);
   }
@@ -146,4 +149,5 @@ try {
   setPlaying(setup.following !== null);
 } catch (error) {
   caption.textContent = `The replay could not be loaded: ${error.message}.`;
+  if (setup.following) setTimeout(watchNext, LAST_BEAT_MS, setup.following);
 }

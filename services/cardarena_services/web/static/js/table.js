@@ -1,10 +1,12 @@
 // Draws any game's Scene (proto/cardarena/v1/scene.proto) with real cards. It needs
 // css/table.css, and knows no game's rules.
 
+import { showCloseup } from "./closeup.js";
 import { HIDDEN, fly, trace } from "./flights.js";
 import { element } from "./ui.js";
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const SMALLEST_FIT = 0.6;
 
 export class Table {
   #root;
@@ -13,6 +15,7 @@ export class Table {
   #zones = new Map();
   /** Each card on the table: { zone, index, code, spot, image }. */
   #cards = [];
+  #fit = 1;
 
   /**
    * `game` is what /api/v1/games/NAME gives, and `names` and `avatars` go by seat. The seat
@@ -24,6 +27,14 @@ export class Table {
     this.#faces = new Map(game.cards.map((card) => [card.code, card]));
     Object.assign(this, { names, avatars, viewer, style });
     root.classList.add("table");
+    new ResizeObserver(() => this.#shrinkToFit(1)).observe(root);
+    // Settled at the press, as by the click a move may have been made.
+    let wanted;
+    root.addEventListener("pointerdown", ({ target }) => (wanted = !target.closest(".playable, .target") && target.closest(".pile.shown")));
+    root.addEventListener("click", ({ target, detail }) => {
+      const pile = detail ? wanted : target.closest(".pile.shown");
+      if (pile && pile.contains(target)) this.#showCloseup(pile);
+    });
   }
 
   /** The element of a zone, which has data-zone. */
@@ -64,11 +75,30 @@ export class Table {
     const origins = trace(before, this.#cards, chain);
     for (const card of this.#cards) this.#face(card, origins.get(card));
     this.#root.replaceChildren(felt);
+    // Within a round cards only shrink, so that the table does not jump about.
+    this.#shrinkToFit(dealt ? 1 : this.#fit);
     if (!moving) return;
     this.#measure(this.#cards);
     const middle = this.#box(felt.querySelector(".middle"));
     const flights = fly({ felt, middle, before, now: this.#cards, origins, chain, durationMs, beatMs });
     await Promise.allSettled(flights.map((flight) => flight.finished));
+  }
+
+  /** Where the page limits the table's height. If even the smallest cards overflow, the nearest stay in view. */
+  #shrinkToFit(from) {
+    const root = this.#root;
+    for (this.#fit = from; ; this.#fit -= 0.04) {
+      root.style.setProperty("--fit", this.#fit);
+      if (root.scrollHeight <= root.clientHeight + 1 || this.#fit <= SMALLEST_FIT) break;
+    }
+    root.scrollTop = root.querySelector(".solo") ? 0 : root.scrollHeight;
+  }
+
+  #showCloseup(pile) {
+    const owner = pile.closest(".seat")?.ariaLabel;
+    const tops = [...pile.querySelectorAll(".spot:not(.under)")].filter(({ dataset }) => dataset.code !== HIDDEN);
+    const cards = tops.map(({ dataset: { code, copies = 1 } }) => ({ face: this.#faces.get(code), url: this.url(code), copies }));
+    showCloseup(owner ? `${owner}: ${pile.ariaLabel}` : pile.ariaLabel, cards);
   }
 
   #felt(scene) {
@@ -85,7 +115,7 @@ export class Table {
 
   #seat(scene, number) {
     const panel = scene.seats[number];
-    const plate = element("div", "plate", element("b", "", this.names[number]), facts(panel.facts));
+    const plate = element("div", "plate", element("b", "", ...breakable(this.names[number])), facts(panel.facts));
     if (this.avatars[number]) plate.prepend(Object.assign(element("img", "avatar"), { src: this.avatars[number], alt: "" }));
     const rows = this.#rows(scene, number);
     // Row 0 lies towards the middle, and the name at the table's edge.
@@ -115,8 +145,13 @@ export class Table {
       return spot;
     });
     const made = element("div", `zone ${layout}`, element("div", "cards", ...spots));
-    const size = layout === "stack" && spots.length ? ` ${spots.length}` : "";
-    if (labelled) made.append(element("div", "label", zone.label + size));
+    const isPile = layout === "fan" && (labelled || zone.seat !== (this.viewer ?? 0));
+    const shown = isPile && zone.cards.some((code) => code !== HIDDEN);
+    if (layout === "fan") made.classList.add(isPile ? "pile" : "hand");
+    if (isPile) squareUp(spots);
+    made.classList.toggle("shown", shown);
+    const size = (isPile || layout === "stack") && spots.length ? ` ${spots.length}` : "";
+    if (labelled) made.append(element(shown ? "button" : "div", "label", zone.label + size));
     made.dataset.zone = zone.id;
     made.role = "group";
     made.ariaLabel = zone.label;
@@ -146,8 +181,24 @@ export class Table {
   #box(part) {
     const table = this.#root.getBoundingClientRect();
     const { x, y, width, height } = part.getBoundingClientRect();
-    return { x: x - table.x, y: y - table.y, width, height };
+    return { x: x - table.x, y: y - table.y + this.#root.scrollTop, width, height };
   }
+}
+
+/** Like cards lie on each other, and the top one tells how many there are. */
+function squareUp(spots) {
+  let copies = 1;
+  for (const [at, spot] of spots.entries()) {
+    const under = spot.dataset.code === spots[at + 1]?.dataset.code;
+    spot.classList.toggle("under", under);
+    if (!under && copies > 1) spot.dataset.copies = copies;
+    copies = under ? copies + 1 : 1;
+  }
+}
+
+/** A name such as owner/bot wraps at its joint. */
+function breakable(name) {
+  return name.split(/(?<=[:/])/).flatMap((part) => [part, element("wbr")]);
 }
 
 function facts(list) {

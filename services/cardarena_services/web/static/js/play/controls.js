@@ -1,5 +1,6 @@
 // Lets a person make a move by click, drag or keyboard.
 
+import { guardAgainstSlips } from "../slips.js";
 import { element } from "../ui.js";
 import { Picking } from "./picking.js";
 import { sound } from "./sounds.js";
@@ -9,24 +10,27 @@ const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 const spotOf = ({ dataset }) => ({ zone: dataset.zone, index: Number(dataset.index) });
 
+/** Buttons that all start with the same long phrase keep only its last word: "To a free cell". */
+function briefly({ label }, offered) {
+  const words = label.split(" ");
+  const shared = words.findIndex((word, at) => offered.some((other) => other.label.split(" ")[at] !== word));
+  return shared < 4 ? label : words.slice(shared - 1).join(" ").replace(/^./, (first) => first.toUpperCase());
+}
+
 export class Controls {
   #root;
   #buttons;
   #table;
   #refuse;
-  #wordy;
   #picking = null;
   #resolve;
   #suggested = null;
   #drag = null;
   #keyboard = false;
 
-  /**
-   * `refuse(codes, dropped)` is told of cards that make no move, by code if they are the person's
-   * own. A finger cannot point without pressing, so its first tap only picks a card in `wordy`.
-   */
-  constructor(root, buttons, table, refuse, wordy) {
-    [this.#root, this.#buttons, this.#table, this.#refuse, this.#wordy] = [root, buttons, table, refuse, wordy];
+  /** `refuse(codes, onto)` is told of cards that make no move, by code if they are the person's to play. */
+  constructor(root, buttons, table, refuse) {
+    [this.#root, this.#buttons, this.#table, this.#refuse] = [root, buttons, table, refuse];
     root.addEventListener("pointerdown", (event) => this.#press(event));
     addEventListener("pointermove", (event) => this.#pull(event));
     addEventListener("pointerup", (event) => this.#release(event));
@@ -49,6 +53,7 @@ export class Controls {
     if (!this.#picking) return;
     this.#picking = this.#drag = null;
     this.show();
+    guardAgainstSlips();
     this.#resolve(action);
   }
 
@@ -64,13 +69,14 @@ export class Controls {
     const picking = this.#picking;
     const suggested = picking && this.#suggested;
     const offered = picking?.offered() ?? [];
-    for (const part of this.#root.querySelectorAll(".spot:not(.vacant)")) {
+    for (const part of this.#root.querySelectorAll(".spot:not(.vacant, .under)")) {
       const spot = spotOf(part);
       const [picked, playable] = [Boolean(picking?.has(spot)), Boolean(picking?.joins(spot))];
       part.classList.toggle("picked", picked);
       part.classList.toggle("playable", playable);
-      part.classList.toggle("idle", Boolean(picking?.isOwn(spot.zone)) && !playable && part.matches(".fan:only-child *"));
-      part.classList.toggle("suggested", Boolean(suggested?.cards.some((each) => each.zone === spot.zone && each.index === spot.index)));
+      part.classList.toggle("idle", Boolean(picking) && !playable && part.matches(".hand *"));
+      const standsFor = (each) => (part.closest(".pile") ? picking.code(each) === part.dataset.code : each.index === spot.index);
+      part.classList.toggle("suggested", Boolean(suggested?.cards.some((each) => each.zone === spot.zone && standsFor(each))));
       Object.assign(part, { role: playable ? "button" : null, ariaPressed: playable ? picked : null });
       if (playable) part.tabIndex = 0;
       else part.removeAttribute("tabindex");
@@ -89,7 +95,7 @@ export class Controls {
 
   #button(move, at) {
     const sole = this.#picking.picked.length && this.#picking.offered().length === 1;
-    const button = element("button", sole ? "primary" : "", `${move.label} `, element("kbd", "", sole ? "Enter" : at + 1));
+    const button = element("button", sole ? "primary" : "", `${briefly(move, this.#picking.offered())} `, element("kbd", "", sole ? "Enter" : at + 1));
     button.classList.toggle("suggested", move === this.#suggested);
     button.dataset.action = move.action;
     button.addEventListener("click", () => this.settle(move.action));
@@ -99,23 +105,27 @@ export class Controls {
   #putBack() {
     this.#picking.picked = [];
     this.show();
+    guardAgainstSlips();
   }
 
   #tap(part, byFinger = false) {
     const [picking, spot] = [this.#picking, spotOf(part)];
     const again = picking.has(spot);
-    if (!again && !picking.pick(spot)) return this.#refuseCards([spot], false);
-    const reading = byFinger && !again && this.#wordy.has(part.dataset.code) && picking.isOwn(spot.zone);
+    // A pile that offers no move opens, to be read.
+    if (!again && !picking.pick(spot)) return part.closest(".pile.shown") || this.#refuseCards([spot]);
+    // A finger cannot point without pressing, and may miss among cards that overlap.
+    const reading = byFinger && !again && part.closest(".fan");
     if (picking.quick && !reading && picking.offered().length === 1) return this.settle(picking.offered()[0].action);
     if (again) picking.unpick(spot);
     sound("pick");
     this.show();
   }
 
-  #refuseCards(spots, dropped) {
-    const own = spots.every(({ zone }) => this.#picking.isOwn(zone));
-    const inOrder = spots.toSorted((a, b) => a.index - b.index);
-    this.#refuse(own ? inOrder.map((spot) => this.#picking.code(spot)) : [], dropped);
+  #refuseCards(spots, onto = "") {
+    const picking = this.#picking;
+    const own = this.#table.names.length === 1 || spots.every(({ zone }) => picking.isOwn(zone));
+    const codes = spots.length > 1 ? spots.toSorted((a, b) => a.index - b.index).map((spot) => picking.code(spot)) : picking.codesAt(spots[0]);
+    this.#refuse(own ? codes : [], onto);
   }
 
   #movesOnto(zone) {
@@ -125,7 +135,7 @@ export class Controls {
   #press(event) {
     this.#keyboard = false;
     if (!this.#picking || event.button) return;
-    const part = event.target.closest(".spot:not(.vacant)");
+    const part = event.target.closest(".spot:not(.vacant, .under)");
     this.#drag = { part, zone: event.target.closest(".zone")?.dataset.zone, x: event.pageX, y: event.pageY, images: null };
   }
 
@@ -150,6 +160,8 @@ export class Controls {
     const onto = drag.zone && !this.#picking.isOwn(drag.zone) ? this.#movesOnto(drag.zone) : [];
     if (onto.length === 1) this.settle(onto[0].action);
     else if (drag.part) this.#tap(drag.part, event.pointerType === "touch");
+    // New buttons may have grown up under the finger, whose click is still to come.
+    if (this.#buttons.contains(document.elementFromPoint(event.clientX, event.clientY))) guardAgainstSlips();
   }
 
   #drop(drag, under) {
@@ -162,7 +174,7 @@ export class Controls {
     if (moves.length === 1) return this.settle(moves[0].action);
     this.#endDrag();
     if (moves.length || zone === drag.zone) return;
-    this.#refuseCards(this.#picking.picked, offered.length > 0);
+    this.#refuseCards(this.#picking.picked, offered.length ? (zone ?? "nowhere") : "");
     this.#putBack();
   }
 
@@ -186,7 +198,7 @@ export class Controls {
       const at = stops.indexOf(event.target);
       stops.at(at < 0 ? 0 : (at + ARROWS[event.key]) % stops.length)?.focus();
     } else if (confirms && offered.length === 1) this.settle(offered[0].action);
-    else if (confirms && !offered.length) this.#refuseCards(picking.picked, false);
+    else if (confirms && !offered.length) this.#refuseCards(picking.picked);
     else if (card && [" ", "Enter"].includes(event.key)) this.#tap(card);
     else if (/^[1-9]$/.test(event.key) && offered[event.key - 1]) this.settle(offered[event.key - 1].action);
     else if (event.key === "Escape") this.#putBack();

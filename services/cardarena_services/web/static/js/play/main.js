@@ -6,7 +6,7 @@ import { Controls } from "./controls.js";
 import { atSpeed, countDown, wait } from "./pace.js";
 import { button, showGraduation, showReasons, showResult, showRound } from "./sheets.js";
 import { isMuted, sound, toggleMute } from "./sounds.js";
-import { avatarUrl, noteTable, post, recall, remember, sentence } from "./tables.js";
+import { avatarUrl, leaveTable, noteTable, post, recall, remember, sentence } from "./tables.js";
 
 const FLIGHT_MS = 420;
 const BEAT_MS = 620;
@@ -16,6 +16,8 @@ const RETRY_MS = 1000;
 const LOOK_MS = 4000;
 const WINDOW_MS = 4000;
 const MOST_BEATS = 5;
+const MOST_SENTENCES = 4;
+const UNDO = Symbol("undo");
 
 const byId = (id) => document.getElementById(id);
 const [page, caption, prompt, remark, buttons, log] = ["play", "caption", "prompt", "remark", "buttons", "log"].map(byId);
@@ -26,6 +28,8 @@ const address = `/api/v1/play/tables/${setup.table}`;
 let game, view, table, controls;
 /** The newest frame shown, and the scene that is on the table. */
 let frame, drawn;
+/** Ends the wait for a move, or at the result, by taking a move back. */
+let takeBack;
 
 function draw(scene, options) {
   drawn = scene;
@@ -35,6 +39,7 @@ function draw(scene, options) {
 function say(text, ...choices) {
   prompt.replaceChildren(text);
   buttons.replaceChildren(...choices);
+  buttons.className = "";
 }
 
 function complain(text) {
@@ -46,10 +51,32 @@ function complain(text) {
 function record({ step, events }) {
   for (const { text, seat, explained } of events) {
     const line = element("li", seat === table.viewer ? "own" : "", element("span", "", text));
+    line.dataset.step = step;
     if (explained) line.append(button("Why?", () => showReasons(`${address}/why?step=${step}`, table.names[seat]), "plain"));
     log.append(line);
   }
   log.scrollTop = log.scrollHeight;
+}
+
+function noteProgress() {
+  const { opponents, tutorial } = view.order;
+  const { dealtAt = Date.now() } = recall("tables", {})[setup.table] ?? {};
+  const title = tutorial ? `${game.title} tutorial` : game.title;
+  noteTable(setup.table, { title, rivals: opponents.map(({ name }) => name).join(", "), dealtAt, step: frame.step });
+}
+
+/** Goes back to a frame that has been shown. */
+async function rewind(earlier) {
+  frame = earlier;
+  for (const line of [...log.children]) if (line.dataset.step > frame.step) line.remove();
+  noteProgress();
+  caption.textContent = "You take your move back.";
+  await draw(frame.scene, { durationMs: atSpeed(FLIGHT_MS / 2) });
+}
+
+/** The log has the rest. */
+function inBrief(sentences) {
+  return (sentences.length > MOST_SENTENCES ? [...sentences.slice(0, 2), "…", sentences.at(-1)] : sentences).join(" ");
 }
 
 async function present(next) {
@@ -60,12 +87,12 @@ async function present(next) {
     sound("round");
     await showRound(view, table, next.events.slice(0, closing), scores);
   }
-  noteTable(setup.table, { title: game.title, step });
+  noteProgress();
   const dealt = step === 0 || Boolean(scores);
   const chain = dealt ? [] : events.filter((event) => event.cards.length || event.journeys.length);
   const beatMs = atSpeed(dealt ? FLIGHT_MS : BEAT_MS * Math.min(1, MOST_BEATS / chain.length));
   const told = dealt ? events.filter((event) => event.kind !== "deal") : events;
-  if (dealt || told.length) caption.textContent = told.map((event) => event.text).join(" ");
+  if (dealt || told.length) caption.textContent = inBrief(told.map((event) => event.text));
   for (let beat = 0; beat < (dealt ? 3 : chain.length) && (beatMs || !beat); beat++) setTimeout(sound, beat * beatMs, "card");
   const landed = draw(look ?? scene, { durationMs: atSpeed(FLIGHT_MS), chain, beatMs, dealt });
   for (const [, [zone, index]] of chain.flatMap((event) => event.journeys)) table.spot(zone, index)?.classList.add("touched");
@@ -73,6 +100,7 @@ async function present(next) {
   if (look) {
     await letLook();
     byId("preview").replaceChildren(...unread);
+    byId("ability").textContent = "";
     await draw(scene, { durationMs: atSpeed(FLIGHT_MS / 2) });
   } else if (events.length && !scene.moves.length) {
     await wait(atSpeed(REST_MS));
@@ -85,6 +113,7 @@ async function letLook() {
   page.dataset.state = "looking";
   await new Promise((resolve) => {
     say("Remember what you see. It will be turned back over.", button("Got it", resolve, "primary"));
+    buttons.className = "brief";
     buttons.firstChild.focus({ preventScroll: true });
     if (!view.order.tutorial) countDown(byId("fuse"), LOOK_MS, done.signal).then(resolve);
   });
@@ -93,11 +122,11 @@ async function letLook() {
   say("");
 }
 
-async function choose({ lapse, coaching }) {
+async function choose({ lapse, coaching, can_undo }) {
   const { scene } = frame;
   const [only, ...others] = scene.moves;
   say(scene.prompt);
-  if (!coaching && !others.length && !only.cards.length) {
+  if (!coaching && !can_undo && !others.length && !only.cards.length) {
     await wait(atSpeed(frame.events.length ? 2 * BEAT_MS : 0));
     return only.action;
   }
@@ -107,42 +136,54 @@ async function choose({ lapse, coaching }) {
     prompt.replaceChildren(element("span", "tag online", `${coaching.number} of ${coaching.of}`), " ", coaching.text);
     controls.suggest(coaching.action);
   }
+  if (lapse) buttons.className = "brief";
   if (lapse) countDown(byId("fuse"), WINDOW_MS / Math.min(1, recall("speed", 1)), done.signal).then((lapsed) => lapsed && controls.settle(lapse));
   if (frame.events.some(({ seat }) => seat !== null && seat !== table.viewer)) sound("turn");
   Object.assign(page.dataset, { state: "choosing", step: frame.step });
   byId("hint").disabled = false;
-  // The bar floats over a tall table, and must not hide the hand.
-  scrollBy(0, Math.max(0, byId("table").getBoundingClientRect().bottom - prompt.parentElement.getBoundingClientRect().top));
+  byId("undo").disabled = !can_undo;
+  takeBack = () => controls.settle(UNDO);
   const action = await chosen;
   done.abort();
   page.dataset.state = "busy";
-  byId("hint").disabled = true;
+  byId("hint").disabled = byId("undo").disabled = true;
   remark.textContent = byId("ability").textContent = "";
   return action;
 }
 
-/** Keeps trying until it has the table's progress. A move is never sent twice: the table is read again. */
+/** Keeps trying until it has the table's progress. A repeat is safe, as a request names the frame that it answers. */
 async function send(route, more = {}) {
   const { step } = frame;
   let attempt = () => post(`${address}/${route}`, { step, ...more });
-  for (let troubled = false; ; troubled = true) {
+  for (let troubled = false; ; ) {
     try {
       const progress = await attempt();
       if (troubled) say("");
       return progress;
     } catch (error) {
       if ([403, 404].includes(error.status)) throw error;
-      if (route !== "advance") attempt = () => api(`${address}?first=${step + 1}`);
-      if (error.status === 422) complain(error.message);
-      if (error.status < 500 && !troubled) continue;
+      if (route !== "advance" && attempt !== catchUp && error.status >= 400 && error.status < 500) {
+        // After trouble, a conflict only shows that an earlier try arrived.
+        if (error.status !== 409 || !troubled) complain(`${error.message.replace(/\.$/, "")}, so that was not played`);
+        attempt = catchUp;
+        continue;
+      }
+      if (error.status === 409) continue;
+      troubled = true;
       const standIn = () => post(`${address}/stand-in`, { step }).catch((refusal) => complain(refusal.message));
       const absent = error.status === 503 && route === "advance" && view.order.opponents.some(({ bot }) => bot.includes("/"));
-      const why = error.status ? sentence(error.message) : "The arena is not answering.";
-      const text = `${why} Your table is safe. Still trying…`;
+      const text = `${sentence(error.message)} ${route === "advance" ? "Your table is safe. Still trying…" : "Your move is kept, and will be sent as soon as it can be."}`;
       if (prompt.textContent !== text) say(text, ...(absent ? [button("Let the house play for it", standIn)] : []));
       await wait(RETRY_MS);
     }
   }
+}
+
+/** The frames after the one on show or, if moves have been taken back since, the newest. */
+async function catchUp() {
+  const progress = await api(`${address}?first=${view.players.length > 1 ? frame.step + 1 : 0}`);
+  const newest = progress.frames.at(-1);
+  return { ...progress, frames: newest?.step < frame.step ? [newest] : progress.frames.filter(({ step }) => step > frame.step) };
 }
 
 async function play(progress) {
@@ -152,30 +193,40 @@ async function play(progress) {
     const step = (frames.at(-1) ?? frame).step;
     const early = progress.waiting ? post(`${address}/advance`, { step }).catch(() => null) : null;
     for (const next of frames) {
-      if (next.scene) await present(next);
+      if (next.step < frame?.step) await rewind(next);
+      else if (next.scene) await present(next);
       else record(next);
     }
-    if (progress.result || progress.coaching?.action === null) return finish(progress);
-    if (progress.waiting) {
+    if (progress.result || progress.coaching?.action === null) {
+      await finish(progress);
+      progress = await send("undo");
+    } else if (progress.waiting) {
       progress = (await early) ?? (await send("advance"));
     } else {
       let action;
       do action = await choose(progress);
       while (progress.surrenders.includes(action) && !confirm("Give this game up?"));
       say("");
-      progress = await send("moves", { action });
+      progress = await (action === UNDO ? send("undo") : send("moves", { action }));
     }
   }
 }
 
-async function finish({ result, coaching }) {
-  const overlay = () => (coaching ? showGraduation(view, coaching.text) : showResult(view, table, frame.events, result));
+/** Resolves only if the last move is to be taken back. */
+async function finish({ result, coaching, can_undo }) {
+  const takenBack = new Promise((resolve) => (takeBack = resolve));
+  const overlay = () => (coaching ? showGraduation(view, coaching.text) : showResult(view, table, frame.events, result, can_undo && takeBack));
   noteTable(setup.table);
   await wait(atSpeed(REST_MS));
   sound(coaching || result.places[table.viewer] === 1 ? "win" : "lose");
   say(coaching ? "The tutorial is complete." : "The game is over.", button(coaching ? "What next?" : "Show the result", overlay, "primary"));
   page.dataset.state = "over";
+  byId("undo").disabled = !can_undo;
   overlay();
+  await takenBack;
+  page.dataset.state = "busy";
+  byId("undo").disabled = true;
+  say("");
 }
 
 async function hint() {
@@ -190,12 +241,12 @@ async function hint() {
   }
 }
 
-async function refuse(codes, dropped) {
+async function refuse(codes, onto) {
   const { step, scene } = frame;
   if (view.order.tutorial) return complain("for this lesson, use what is marked in blue");
-  if (dropped) return complain("that cannot go there");
-  if (!codes.length || codes.includes("?")) return complain(scene.moves.some((move) => move.cards.length) ? "no move takes that card now" : "choose one of the buttons");
-  const query = new URLSearchParams([["step", step], ...codes.map((code) => ["card", code])]);
+  if (!scene.moves.some((move) => move.cards.length) && !codes.length) return complain("choose one of the buttons");
+  if (!codes.length || codes.includes("?")) return complain(onto ? "that cannot go there" : "no move takes that card now");
+  const query = new URLSearchParams([["step", step], ["onto", onto], ...codes.map((code) => ["card", code])]);
   const { reason } = await api(`${address}/why-not?${query}`).catch(() => ({ reason: "that is not a legal move" }));
   if (step === frame.step) complain(reason);
 }
@@ -203,9 +254,10 @@ async function refuse(codes, dropped) {
 function preview({ target }) {
   const face = game.cards.find(({ code }) => code === target.closest(".spot")?.dataset.code);
   if (!face) return;
-  byId("ability").textContent = face.ability && `${face.name}: ${face.ability}`;
+  const name = sentence(face.name).slice(0, -1);
+  byId("ability").replaceChildren(...(face.ability ? [element("b", "", name), ` ${face.ability}`] : []));
   const picture = Object.assign(element("img"), { src: table.url(face.code), alt: "" });
-  byId("preview").replaceChildren(picture, element("div", "", element("b", "", sentence(face.name).slice(0, -1)), element("p", "", face.ability)));
+  byId("preview").replaceChildren(picture, element("div", "", element("b", "", name), element("p", "", face.ability)));
 }
 
 function showMute() {
@@ -224,17 +276,15 @@ function listen() {
     if (page.dataset.state === "choosing") controls.show();
   });
   byId("hint").addEventListener("click", hint);
+  byId("undo").addEventListener("click", () => takeBack());
   byId("pause").addEventListener("click", () => byId("paused").showModal());
   byId("mute").addEventListener("click", () => (toggleMute(), showMute()));
   byId("leave").addEventListener("click", async () => {
-    if (page.dataset.state !== "over" && !confirm("Leave this table? The game cannot be taken up again.")) return;
-    await fetch(address, { method: "DELETE" });
-    noteTable(setup.table);
-    location.assign("/play");
+    if (page.dataset.state === "over" || (await leaveTable(setup.table, byId("problem")))) location.assign("/play");
   });
   for (const type of ["pointerover", "focusin"]) byId("table").addEventListener(type, preview);
   document.addEventListener("keydown", (event) => {
-    const tool = { h: "hint", m: "mute", p: "pause" }[event.key.toLowerCase()];
+    const tool = { h: "hint", u: "undo", m: "mute", p: "pause" }[event.key.toLowerCase()];
     if (tool && !(event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]"))) byId(tool).click();
   });
   showMute();
@@ -246,7 +296,7 @@ try {
   const style = recall("style", game.card_styles.at(byId("table").clientWidth < 620 ? -1 : 0));
   const [names, avatars] = [view.players.map(({ name }) => name), view.players.map(({ avatar }) => avatarUrl(avatar))];
   table = new Table(byId("table"), { game, names, avatars, viewer: view.order.seat, style });
-  controls = new Controls(byId("table"), buttons, table, refuse, new Set(game.cards.filter((card) => card.ability).map((card) => card.code)));
+  controls = new Controls(byId("table"), buttons, table, refuse);
   listen();
   // What has been watched is not shown again, so a reload gives no second look.
   const last = view.frames.at(-1).step;
@@ -257,8 +307,8 @@ try {
   say("");
   await play({ ...view, frames: view.frames.filter(({ step }) => step > watched) });
 } catch (error) {
-  if (!error.status && !(error instanceof TypeError && !view)) throw error;
+  if (error.status === undefined) throw error;
   if (error.status === 404) noteTable(setup.table);
   page.dataset.state = "over";
-  say(error.status ? sentence(error.message) : "The arena is not answering. Reload to try again.", Object.assign(element("a", "button primary", "Choose a game"), { href: "/play" }));
+  say(sentence(error.message) + (error.status ? "" : " Reload to try again."), Object.assign(element("a", "button primary", "Choose a game"), { href: "/play" }));
 }

@@ -4,15 +4,17 @@ export class Picking {
   picked = [];
   #zones;
   #seat;
+  #singles;
 
   /** `moves` are those of the scene's that may be made. */
   constructor(scene, moves, seat) {
     this.#zones = new Map(scene.zones.map((zone) => [zone.id, zone]));
     this.#seat = seat;
     this.moves = moves;
-    const single = scene.moves.every((move) => move.cards.length < 2);
+    this.#singles = scene.moves.every((move) => move.cards.length < 2) && !scene.zones.some((zone) => zone.layout === "LAYOUT_COLUMN");
+    const gives = scene.moves.some(({ target }) => (this.#zones.get(target)?.seat ?? seat) !== seat);
     /** Whether a click is a whole move, with nothing to confirm. */
-    this.quick = single && !scene.zones.some((zone) => zone.layout === "LAYOUT_COLUMN");
+    this.quick = this.#singles && !gives;
   }
 
   code({ zone, index }) {
@@ -23,13 +25,18 @@ export class Picking {
     return this.#zones.get(zone).seat === this.#seat;
   }
 
+  /** The codes of a card and of any that would be lifted with it. */
+  codesAt(spot) {
+    return this.#lifted(spot).map((each) => this.code(each));
+  }
+
   has(spot) {
     return this.picked.some((each) => same(each, spot));
   }
 
-  /** Whether a move takes this card, with those picked. */
+  /** Whether a move takes this card, with those picked or, where every move takes one, in their place. */
   joins(spot) {
-    return this.#leadsSomewhere(this.#with(spot));
+    return this.#leadsSomewhere(this.#singles ? [spot] : this.#with(spot));
   }
 
   /** Picks a card. One that cannot join the picked cards replaces them. False if no move takes it. */

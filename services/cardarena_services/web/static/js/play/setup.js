@@ -12,13 +12,19 @@ const field = (row, name) => row.querySelector(`[name="${name}"]`);
 const titled = (word) => word[0].toUpperCase() + word.slice(1);
 const seated = () => opponents.slice(0, seats.value - 1);
 
-/** A name that only echoed the avatar follows it. */
-function setAvatar(row, avatar) {
+/** Unless a name has been typed, an owner's bot has its own, and anyone else that of the avatar. */
+function suggestName(row) {
   const name = field(row, "name");
-  if (!name.value || name.value === titled(row.dataset.avatar ?? avatar)) name.value = titled(avatar);
+  const usual = ownersBots.find(({ bot }) => bot === field(row, "bot")?.value)?.name ?? titled(row.dataset.avatar);
+  if (name !== document.activeElement && (!name.value || name.value === row.dataset.usual)) name.value = usual;
+  row.dataset.usual = usual;
+}
+
+function setAvatar(row, avatar) {
   row.dataset.avatar = avatar;
   row.querySelector("img").src = avatarUrl(avatar);
   row.querySelector(".avatar").ariaLabel = `Avatar: ${avatar}. Change it`;
+  suggestName(row);
 }
 
 function botOf(row) {
@@ -38,6 +44,7 @@ function refresh() {
   for (const input of [seats, ...options]) input.disabled = Boolean(fixed);
   for (const row of opponents) {
     const bot = field(row, "bot");
+    suggestName(row);
     row.hidden = !seated().includes(row);
     row.querySelector(".summary").textContent = bot.selectedOptions[0].dataset.summary;
     row.querySelector(".mix").hidden = bot.value !== "mix";

@@ -1,5 +1,6 @@
 // The overlays: a round's end, the result, and a bot's reasons.
 
+import { guardAgainstSlips } from "../slips.js";
 import { api, element } from "../ui.js";
 import { avatarUrl, openTable, sentence } from "./tables.js";
 
@@ -8,7 +9,7 @@ const PLACES = ["1st", "2nd", "3rd"];
 
 export function button(label, act, className = "") {
   const made = element("button", className, label);
-  made.addEventListener("click", act);
+  made.addEventListener("click", () => (act(), guardAgainstSlips()));
   return made;
 }
 
@@ -21,9 +22,10 @@ function show(title, body, wayOut, choices = []) {
   const close = button(`${wayOut} `, () => sheet.close(), choices.length ? "plain" : "primary");
   close.append(element("kbd", "", "Esc"));
   const heading = Object.assign(element("h2", "", title), { id: "sheet-title" });
-  sheet.replaceChildren(heading, ...body, element("div", "choices", ...choices, close));
+  sheet.replaceChildren(heading, element("div", "body", ...body), element("div", "choices", ...choices, close));
   if (!sheet.open) sheet.showModal();
-  sheet.querySelector(".choices > *").focus();
+  sheet.querySelector(".choices > *").focus({ preventScroll: true });
+  guardAgainstSlips();
   return new Promise((resolve) => sheet.addEventListener("close", resolve, { once: true }));
 }
 
@@ -52,7 +54,7 @@ export function showRound(view, table, events, scores) {
 }
 
 /** A game of one seat has no places, so its last event says how it went. */
-export function showResult(view, table, events, { places, scores, replay_url }) {
+export function showResult(view, table, events, { places, scores, replay_url }, undo) {
   const { order } = view;
   const place = places[order.seat];
   const winners = view.players.filter((_, seat) => places[seat] === 1).map(({ name }) => name);
@@ -62,6 +64,7 @@ export function showResult(view, table, events, { places, scores, replay_url }) 
   const problem = Object.assign(element("p", "notice"), { hidden: true, role: "alert" });
   const again = () => openTable({ ...order, seat: (order.seat + 1) % places.length }, problem);
   const choices = [button(places.length > 1 ? "Rematch" : "New deal", again, "primary"), link("Watch the replay", replay_url), link("New table", `/play/${order.game}`)];
+  if (undo) choices.push(button("Undo the last move", () => (sheet.close(), undo())));
   const body = [...scoreboard(view, scores, places), ...(places.length > 1 ? [recap(events, table)] : []), problem];
   return show(title, body, "See the table", choices);
 }
@@ -74,13 +77,13 @@ export function showGraduation({ order }, text) {
 export async function showReasons(url, name) {
   try {
     const { move, votes } = await api(url);
-    const most = Math.max(1, ...votes.map((vote) => vote.weight));
+    const most = Math.max(...votes.map((vote) => vote.weight)) || 1;
     const rows = votes.map((vote) => {
       const bar = Object.assign(element("meter"), { max: most, value: vote.weight });
       const said = element("span", "", element("b", "", vote.behaviour), `: ${vote.move}`);
-      return element("li", vote.move === move ? "own" : "", said, bar, String(vote.weight), element("small", "dim", vote.summary));
+      return element("li", vote.move === move ? "own" : "", said, bar, String(Number(vote.weight.toFixed(3))), element("small", "dim", vote.summary));
     });
-    const rule = element("p", "dim", "Each behaviour weighs one move, and the highest total is played.");
+    const rule = element("p", "dim", "Each line weighs one move, and the move with the highest total is played.");
     show(`${name}: ${move}`, [rule, element("ul", "votes", ...rows)], "Close");
   } catch (error) {
     if (error.status !== 409) return show("No reasons", [element("p", "", sentence(error.message))], "Close");

@@ -31,15 +31,37 @@ export function post(url, body) {
   return api(url, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 }
 
-/** Goes to the new table, or says why not in `problem`. */
+let opening = false;
+// The browser may keep this page as it was left, for its Back button.
+addEventListener("pageshow", () => (opening = false));
+
+/** Goes to the new table, or says why not in `problem`. A second press opens no second table. */
 export async function openTable(order, problem = document.getElementById("problem")) {
+  if (opening) return;
+  opening = true;
   try {
     const { id } = await post("/api/v1/play/tables", order);
     location.assign(`/play/tables/${id}`);
   } catch (error) {
-    problem.textContent = error.status ? sentence(error.message) : "The arena is not answering.";
-    problem.hidden = false;
+    opening = false;
+    report(error, problem);
   }
+}
+
+/** Asks first, as it cannot be undone. Resolves with whether the table is gone. */
+export async function leaveTable(id, problem) {
+  if (!confirm("Leave this table? The game cannot be taken up again.")) return false;
+  try {
+    await api(`/api/v1/play/tables/${id}`, { method: "DELETE" });
+  } catch (error) {
+    if (![403, 404].includes(error.status)) return report(error, problem);
+  }
+  noteTable(id);
+  return true;
+}
+
+function report(error, problem) {
+  Object.assign(problem, { textContent: sentence(error.message), hidden: false }).scrollIntoView({ block: "nearest" });
 }
 
 export function offerTutorials() {
