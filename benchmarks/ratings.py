@@ -1,160 +1,164 @@
-"""How right the ratings are, on simulated bots of known strength, beside OpenSkill and choix.
+"""How right ladders and finals are, on tables that real bots played.
 
-python -m benchmarks.ratings [coverage] [order] [matchmaking] [agreement] [--trials N]
+python -m benchmarks.ratings [ladders] [finals] [versions] [duels] [--trials N] [--game GAME]
 """
 
 import argparse
-from itertools import combinations
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from random import Random
 
-import choix
 import numpy as np
-from openskill.models import PlackettLuce
 
-from benchmarks.simulated_field import (
-    ANCHOR,
-    BOTS,
-    MATCH_TABLES,
-    Match,
-    SimulatedField,
-    column,
-    totals_of,
-)
-from cardarena.ranking.evidence import match_evidence
-from cardarena.ranking.fit import PRIOR_PRECISION
-from cardarena.ranking.scale import ELO_PER_LOGIT, Z_95
-from cardarena_services.features.ratings.refit import rate
-from cardarena_services.features.ratings.totals import Totals
+from benchmarks.fields import SETTINGS, Field, fields_of
+from benchmarks.simulated_field import ANCHOR, Ladder, PlayedFinal, stored_scores, truth
+from cardarena.ranking.final import in_doubt
+from cardarena.ranking.scale import Z_95
+from cardarena.ranking.uncertainty import Line
+from cardarena.sdk.sequential import ScoreTest
 
-SEATS = (2, 3, 4)
-SIZES = (4000, 16000)
+MATCHES_A_BOT = 6
+BUDGET_AN_ENTRY = 1500
+VERSIONS = 50
 
 
-def fitted(matches: list[Match], name: str = "rating") -> np.ndarray:
-    return column(rate(totals_of(matches), ANCHOR, ()), name)
+def cases(games: Sequence[str]) -> Iterator[tuple[str, Field, bool]]:
+    for game in games:
+        for by_score in (False, True) if game == "gostop" else (False,):
+            for field in fields_of(game):
+                yield f"{game}{' by score' * by_score}, {field.name}", field, by_score
 
 
-def share_covered(field: SimulatedField, matches: list[Match]) -> float:
-    rows = rate(totals_of(matches), ANCHOR, ())
-    errors = np.abs(column(rows, "rating") - field.truth)
-    return float(np.delete(errors <= Z_95 * column(rows, "deviation"), ANCHOR).mean())
+def share_held(lines: Sequence[Line], true: dict[int, float]) -> float:
+    """A rating that is fixed has no interval."""
+    rated = [line for line in lines if line.deviation > 1e-9]
+    return float(np.mean([abs(e.rating - true[e.version_id]) <= Z_95 * e.deviation for e in rated]))
 
 
-def with_margin(values: list[float]) -> str:
-    return f"{np.mean(values):.1%} ± {Z_95 * np.std(values, ddof=1) / len(values) ** 0.5:.1%}"
+def with_margin(values: Sequence[float]) -> str:
+    margin = Z_95 * np.std(values, ddof=1) / len(values) ** 0.5
+    return f"{100 * np.mean(values):.1f} ± {100 * margin:.1f}"
 
 
-def coverage(seeds: range) -> None:
-    print("95% intervals that hold the truth, after 4,000 tables")
-    for seats in SEATS:
+def played_ladder(field: Field, seed: int, order: Sequence[int] | None, by_score: bool) -> Ladder:
+    """With an `order`, each bot has its matches before the next one comes."""
+    ladder, bots = Ladder(field, seed, by_score=by_score), range(field.house, len(field.bots))
+    for bot in order or bots:
+        ladder.enter(bot)
+        ladder.play_on(MATCHES_A_BOT if order else 0)
+    ladder.play_on(0 if order else MATCHES_A_BOT * len(bots))
+    return ladder
+
+
+def ladders(games: Sequence[str], seeds: range) -> None:
+    print("Ladders: % of intervals that hold the truth, as bots come")
+    print("together | strongest first | weakest first")
+    for name, field, by_score in cases(games):
+        true = truth(field, range(len(field.bots)), by_score=by_score, anchored=True)
+        rising = sorted(range(field.house, len(field.bots)), key=true.__getitem__)
         cells = []
-        for how in ("rotated", "fresh deals"):
-            fields = (SimulatedField(seats, seed) for seed in seeds)
-            shares = [
-                share_covered(field, list(field.random_matches(4000, rotate=how == "rotated")))
-                for field in fields
-            ]
-            cells.append(f"{how} {with_margin(shares)}")
-        print(f"  {seats} seats: {', '.join(cells)}", flush=True)
+        for order in (None, rising[::-1], rising):
+            played = (played_ladder(field, seed, order, by_score) for seed in seeds)
+            cells.append(with_margin([share_held(list(e.lines.values()), true) for e in played]))
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def openskill_means(matches: list[Match], rng: Random) -> np.ndarray:
-    """Given the tables shuffled, which suits an online system better than match by match."""
-    model = PlackettLuce()
-    players = [model.rating() for _ in range(BOTS)]
-    tables = [(lineup, each.places) for lineup, placings in matches for each in placings]
-    rng.shuffle(tables)
-    for lineup, places in tables:
-        rated = model.rate([[players[bot]] for bot in lineup], ranks=list(places))
-        for bot, (player,) in zip(lineup, rated, strict=True):
-            players[bot] = player
-    return np.array([player.mu for player in players])
-
-
-def order(seeds: range) -> None:
-    print("Misordered pairs, on the same results")
-    for seats in SEATS:
-        for tables in SIZES:
-            ours, theirs = [], []
-            for seed in seeds:
-                field = SimulatedField(seats, seed)
-                matches = list(field.random_matches(tables))
-                ours.append(field.misordered(fitted(matches)))
-                theirs.append(field.misordered(openskill_means(matches, Random(seed))))
-            print(
-                f"  {seats} seats, {tables} tables: ours {with_margin(ours)}, OpenSkill "
-                f"{with_margin(theirs)}, ratio {np.mean(ours) / np.mean(theirs):.2f}",
-                flush=True,
-            )
-
-
-def error_curve(field: SimulatedField, matches: list[Match]) -> list[float]:
-    """Misordered pairs after every fourth match."""
-    totals, curve = Totals(), []
-    for played, match in enumerate(matches, 1):
-        totals.add(match_evidence(*match))
-        if played % 4 == 0:
-            curve.append(field.misordered(column(rate(totals, ANCHOR, ()), "rating")))
-    return curve
-
-
-def matchmaking(seeds: range, tables: int = 16000) -> None:
-    print(f"Tables that Matchmaking needs to misorder as few pairs as {tables} random ones")
-    for seats in SEATS:
-        by_chance, chosen, covered = [], [], []
+def finals(games: Sequence[str], seeds: range) -> None:
+    print("Finals: % of intervals that hold the truth when stopped at a random round | at the end")
+    print("| right winners of those settled | of all whose winner was told from the second")
+    widest, errors = 0.0, defaultdict(list)
+    for name, field, by_score in cases(games):
+        anchored = len(field.entries) < field.setting.seats
+        true = truth(field, field.entries, by_score=by_score, anchored=anchored)
+        best = max(true[entry] for entry in field.entries)
+        stopped, ended, settled, told = [], [], [], []
         for seed in seeds:
-            field = SimulatedField(seats, seed)
-            by_chance.append(error_curve(field, list(field.random_matches(tables))))
-            matches = list(field.chosen_matches(tables))
-            chosen.append(error_curve(field, matches))
-            covered.append(share_covered(field, matches))
-        target, curve = np.mean(by_chance, axis=0)[-1], np.mean(chosen, axis=0)
-        # The point after which it is never again worse.
-        needed = (np.flatnonzero(curve > target)[-1] + 2) * 4 * MATCH_TABLES
+            final, rounds = PlayedFinal(field, seed, by_score=by_score), []
+            for standings in final.rounds(BUDGET_AN_ENTRY * len(field.entries)):
+                rounds.append(standings)
+                even = final.even_tables.values()
+                widest = max(widest, max(even) / min(even) - 1)
+            stopped.append(share_held(Random(seed).choice(rounds), true))
+            ended.append(share_held(last := rounds[-1], true))
+            doubted, right = in_doubt(last), true[last[0].version_id] > best - 1e-6
+            settled += [right] * (not doubted)
+            told += [right] * (last[0] not in doubted)
+            for line in last:
+                had_more = line.tables > final.even_tables[line.version_id]
+                errors[had_more].append((line.rating - true[line.version_id]) / line.deviation)
+        winners = (f"{sum(each)} of {len(each)}" for each in (settled, told))
         print(
-            f"  {seats} seats: {needed} tables, {needed / tables:.0%}; at {tables}, misordered "
-            f"{curve[-1]:.2%} against {target:.2%}, intervals holding {with_margin(covered)}",
+            f"| {name} | {with_margin(stopped)} | {with_margin(ended)} | {' | '.join(winners)} |",
             flush=True,
         )
+    print(f"After any round, entries' tables differed by at most {widest:.0%}, tie-breaks aside.")
+    print(f"Mean error in deviations: {np.mean(errors[True]):+.2f} with tie-breaks, ", end="")
+    print(f"{np.mean(errors[False]):+.2f} without.")
 
 
-def gap_to_choix(matches: list[Match]) -> float:
-    """The largest difference in Elo, on the same pairs and the same prior."""
-    wins = [
-        (lineup[a], lineup[b]) if each.places[a] < each.places[b] else (lineup[b], lineup[a])
-        for lineup, placings in matches
-        for each in placings
-        for a, b in combinations(range(len(lineup)), 2)
-    ]
-    strengths = choix.opt_pairwise(BOTS, wins, alpha=PRIOR_PRECISION / 2, tol=1e-8)
-    theirs = 1500 + ELO_PER_LOGIT * (strengths - strengths[ANCHOR])
-    return float(np.abs(fitted(matches) - theirs).max())
+def versions(games: Sequence[str], seeds: range) -> None:
+    print(f"An owner adds {VERSIONS} versions of `random`, each playing two matches.")
+    print(
+        "Others' moves in halves of their intervals, mean and % over 1: from before the owner came"
+    )
+    print("| from after its first version | the same, with as many matches and no new version")
+    for name, field, by_score in cases(games):
+        if field.circle or len(field.bots) > 8:
+            continue
+        moves = defaultdict(list)
+        for seed in seeds:
+            for adding in (True, False):
+                ladder = played_ladder(field, seed, None, by_score)
+                alone, version = ladder.lines, ladder.enter(1, owner=1000)
+                ladder.play_on(MATCHES_A_BOT)
+                with_one = ladder.lines
+                for _ in range(VERSIONS):
+                    if adding:
+                        ladder.retire(version)
+                        version = ladder.enter(1, owner=1000)
+                    ladder.play_on(2)
+                ladder.play_on(MATCHES_A_BOT)
+                for since, before in enumerate((alone, with_one)):
+                    moves[adding, since] += [
+                        abs(ladder.lines[at].rating - before[at].rating)
+                        / Z_95
+                        / before[at].deviation
+                        for at in alone
+                        if by_score or at != ANCHOR
+                    ]
+        shown = (np.array(moves[key]) for key in ((True, 0), (True, 1), (False, 1)))
+        cells = (f"{each.mean():.2f}, {np.mean(each > 1):.0%}" for each in shown)
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def agreement(seeds: range) -> None:
-    print("Largest difference in Elo, after 4,000 tables")
-    for seats in SEATS:
-        matches = list(SimulatedField(seats, seeds[0]).random_matches(4000))
-        shuffled = Random(0).sample(matches, len(matches))
-        reordered = max(
-            np.abs(fitted(matches, name) - fitted(shuffled, name)).max()
-            for name in ("rating", "deviation")
-        )
-        print(f"  {seats} seats: from choix {gap_to_choix(matches):.1e}, reordered {reordered:.1e}")
+def duels(games: Sequence[str], seeds: range) -> None:
+    """On real leads, moved so that their mean is 0, or the gain sought."""
+    stored, _ = stored_scores(fields_of("gostop")[-1], [0, 1])
+    leads = (stored[..., 0] - stored[..., 1]).mean(axis=1)
+    leads, gain = leads - leads.mean(), leads.std() / 10
+    for true, wrong in ((0, "better"), (gain, "not better")):
+        verdicts = []
+        for seed in seeds:
+            test, rng = ScoreTest(gain), np.random.default_rng(seed)
+            while test.verdict == "undecided":
+                for lead in (true + rng.choice(leads, 24)).tolist():
+                    test.add(lead)
+            verdicts.append(test.verdict == wrong)
+        print(f"A duel by chips, with a true lead of {true:.1f}: {with_margin(verdicts)}% {wrong}")
 
 
 def main() -> None:
-    parts = {coverage: 400, order: 10, matchmaking: 50, agreement: 1}
+    parts = {ladders: 100, finals: 200, versions: 10, duels: 2000}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--trials", type=int)
-    parser.add_argument(
-        "--first-seed", type=int, default=1000, help="Tuning used seeds below 1000."
-    )
+    parser.add_argument("--game", action="append", choices=SETTINGS)
+    parser.add_argument("--first-seed", type=int, default=1000, help="Tuning used those below.")
     arguments = parser.parse_args()
     for part, trials in parts.items():
         if not arguments.parts or part.__name__ in arguments.parts:
-            part(range(arguments.first_seed, arguments.first_seed + (arguments.trials or trials)))
+            seeds = range(arguments.first_seed, arguments.first_seed + (arguments.trials or trials))
+            part(arguments.game or list(SETTINGS), seeds)
 
 
 if __name__ == "__main__":

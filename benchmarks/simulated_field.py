@@ -26,6 +26,7 @@ from cardarena_services.matchmaking.sizing import FEW_TABLES
 
 ANCHOR = 0
 MATCH_TABLES = 96
+MATCHES_A_REFIT = 12
 
 
 def stored_scores(field: Field, bots: Sequence[int]) -> tuple[np.ndarray, list[str]]:
@@ -92,7 +93,7 @@ class Results:
 
 
 class Ladder(Results):
-    """Matchmaking chooses each match, one at a time, and there is a refit after each."""
+    """Matchmaking chooses each match, one at a time. There is a refit after every few."""
 
     def __init__(self, field: Field, seed: int, *, by_score: bool = False) -> None:
         super().__init__(field, seed, by_score=by_score)
@@ -116,18 +117,22 @@ class Ladder(Results):
             self._departed[version] = self.lines[version].strength
 
     def play_on(self, matches: int) -> None:
-        for _ in range(matches):
+        for left in reversed(range(matches)):
             pool, seats = list(self.pool.values()), self.field.setting.seats
             focus = max(pool, key=urgency)
             lineup = choose_lineup(focus, pool, seats, self._rng, self._tables_played)
             tables = MATCH_TABLES if focus.rated_tables else FEW_TABLES
             self.play([each.version_id for each in lineup], tables)
-            self._refit()
             for each in pool:
                 # As if each match took a minute of a busy arena's time.
                 each.idle_seconds = 0 if each in lineup else each.idle_seconds + 60
-                if line := self.lines.get(each.version_id):
-                    each.rated_tables, each.gain, each.table_seconds = line.tables, line.gain, 0.005
+                each.rated_tables = self.tables[each.version_id]
+                each.table_seconds = 0.005 if each.rated_tables else None
+            if left % MATCHES_A_REFIT == 0:
+                self._refit()
+            for each in pool:
+                line, played = self.lines.get(each.version_id), each.rated_tables or 1
+                each.gain = (line.gain * line.tables**1.5 if line else 1) / played**1.5
 
     def _tables_played(self, lineups: Sequence[Lineup]) -> dict[Lineup, int]:
         return {each: self.sums[each][0].max() for each in lineups if each in self.sums}

@@ -1,6 +1,9 @@
 """Seasons and disqualification, through the operator's commands on a running arena."""
 
 import csv
+import os
+import pty
+import subprocess
 from datetime import UTC, datetime, timedelta
 from zipfile import ZipFile
 
@@ -80,6 +83,36 @@ def test_a_final_ranks_each_owners_best_hosted_bot_on_fresh_games_until_sure(are
         winner, _ = csv.DictReader(bundle.read("standings.csv").decode().splitlines())
         assert (winner["rank"], winner["owner"], winner["bot"]) == ("1", "ada", "strong")
         assert "strong.py" in ZipFile(bundle.open(winner["code"])).namelist()
+
+
+def test_whatever_would_change_an_entry_says_so_first_and_asks_only_a_person(arena):
+    admin(arena, "season", "open", "cup", "autumn")
+    dee = arena.user("dee")
+    bot = dee.write("bot.py", TWO_LINE_BOT)
+    assert dee.run("submit", "cup", bot, "--name", "mine").stderr == ""
+    assert "your entry in season autumn" in dee.ok("status")
+    assert "replace it" in dee.run("submit", "cup", bot, "--name", "MINE").stderr
+
+    keyboard, screen = pty.openpty()
+    os.write(keyboard, b"n\n")
+    ends = {"stdin": screen, "stderr": screen, "env": dee.environment, "timeout": 120}
+    assert subprocess.run([dee.command, "retire", "mine"], **ends).returncode == 1
+    assert b"Retiring it leaves you with no entry" in os.read(keyboard, 4096)
+    os.close(keyboard), os.close(screen)
+    assert "your entry" in dee.ok("status")
+
+    scripted = dee.run("connect", "cup", bot, "--name", "mine", "--tables", 1)
+    assert (scripted.returncode, "leaves you with no entry" in scripted.stderr) == (0, True)
+    assert "your entry" not in dee.ok("status")
+
+    admin(arena, "pause", "cup")
+    admin(arena, "season", "close", "cup")
+    wait_until(lambda: arena.all(Season, Season.status == SeasonStatus.FINAL), "the final")
+    assert "--unranked" in admin(arena, "season", "close", "cup", "--now", status=1)
+    admin(arena, "season", "close", "cup", "--now", "--unranked")
+    closed(arena, "autumn")
+    admin(arena, "resume", "cup")
+    assert "the operator stopped the final" in arena.http.get("/ladders/cup/seasons/autumn").text
 
 
 def test_a_season_closes_at_its_time_and_its_standings_outlast_a_disqualification(arena):

@@ -12,6 +12,7 @@ def bot(own: OwnBot, faults: Sequence[Note]) -> api.Bot:
         ladder=own.ladder,
         name=own.bot,
         versions=map(_version, own.versions),
+        entry=api.Entry(**own.entry.model_dump()) if own.entry else None,
         faults=[note(each.model_copy(update={"log": ""})) for each in faults],
     )
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from cardarena.cli.entry import Yes, entry_of, warn
 from cardarena.cli.options import BOT_HELP, DEFAULT_SERVER, Authority, LadderName, ServerAddress
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.text import one_line
@@ -27,6 +28,7 @@ def connect(
     challenges: Annotated[
         bool, typer.Option("--challenges", help="Also take unrated matches and games with people.")
     ] = False,
+    yes: Yes = False,
     server: ServerAddress = DEFAULT_SERVER,
     authority: Authority = None,
 ) -> None:
@@ -63,6 +65,10 @@ def connect(
             table_limit=tables,
             accepts_challenges=challenges,
         )
+        with target.signed_in() as arena:
+            entry = entry_of(arena, ladder.name, hello.bot)
+        if entry.fingerprint != hello.fingerprint:
+            warn(entry.if_connected, ask=not yes)
         progress = stack.enter_context(closing(ConnectionProgress(hello.bot)))
         connection = Connection(target, token_for(target.address), hello, players, progress)
 

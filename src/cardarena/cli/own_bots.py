@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cardarena.cli.entry import Yes, entry_of, warn
 from cardarena.cli.options import DEFAULT_SERVER, AsJson, Authority, ServerAddress
 from cardarena.cli.output import print_json, print_table
 from cardarena.ranking.scale import decimals
@@ -81,6 +82,7 @@ def logs(
 def retire(
     name: BotName,
     ladder: OnLadder = "",
+    yes: Yes = False,
     server: ServerAddress = DEFAULT_SERVER,
     authority: Authority = None,
 ) -> None:
@@ -90,6 +92,7 @@ def retire(
 
     wanted = RetireRequest(bot=one_line(name), ladder=one_line(ladder))
     with Server.parse(server, authority).signed_in() as arena:
+        warn(entry_of(arena, wanted.ladder, wanted.bot).if_retired, ask=not yes)
         done = arena.stub.Retire(wanted, timeout=CALL_SECONDS, metadata=arena.metadata)
     print(one_line(f"{done.bot} has left {done.ladder}. Submit or connect it to bring it back."))
 
@@ -106,6 +109,8 @@ def _row(bot: "Bot", version: "BotVersion") -> list[str]:
         state += f", {where}" + (", provisional" if standing.provisional else "")
     elif reason := version.status_reason:
         state += f" {reason}" if reason.startswith("by ") else f": {reason}"
+    if bot.entry.version == version.number:
+        state += f", your entry in season {bot.entry.season}"
     return [bot.ladder, bot.name, str(version.number), *rated, f"{version.forfeits:,}", state]
 
 
@@ -136,7 +141,14 @@ def _bot_json(bot: "Bot") -> dict[str, Any]:
         for version in bot.versions
     ]
     faults = [_note_json(note) for note in bot.faults]
-    return {"ladder": bot.ladder, "bot": bot.name, "versions": versions, "faults": faults}
+    entry = {"season": bot.entry.season, "version": bot.entry.version} if bot.entry.season else None
+    return {
+        "ladder": bot.ladder,
+        "bot": bot.name,
+        "versions": versions,
+        "faults": faults,
+        "entry": entry,
+    }
 
 
 def _note_json(note: "MatchNote") -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from cardarena.cli.entry import entry_of, warn
 from cardarena.cli.options import DEFAULT_SERVER, AsJson, Authority, LadderName, ServerAddress
 from cardarena.cli.output import print_json, print_table
 from cardarena.errors import CardarenaError
@@ -27,6 +28,7 @@ def submit(
 
     archive = pack(path)
     with Server.parse(server, authority).signed_in() as arena:
+        warn(entry_of(arena, one_line(ladder), one_line(name)).if_submitted, ask=False)
         sent = send(arena, one_line(ladder), one_line(name), archive)
         title = one_line(f"{sent.bot} version {sent.version}")
         known = "Uploaded" if sent.new_version else "These files are already"

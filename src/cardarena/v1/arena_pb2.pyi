@@ -114,10 +114,15 @@ class Ladder(_message.Message):
     GAME_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
     HOSTED_ONLY_FIELD_NUMBER: _builtins.int
+    UNIT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Each game's standard ladder has the game's name."""
     hosted_only: _builtins.bool
     """If set, bots must be submitted; they cannot connect."""
+    unit: _builtins.str
+    """Of its ratings: "elo", with a house bot at 1500, or if it ranks by score, the
+    game's own, such as "chips". A rating is then the mean score at a table.
+    """
     @_builtins.property
     def game(self) -> _play_pb2.GameSpec: ...
     @_builtins.property
@@ -129,10 +134,11 @@ class Ladder(_message.Message):
         game: _play_pb2.GameSpec | None = ...,
         clock: _play_pb2.Clock | None = ...,
         hosted_only: _builtins.bool = ...,
+        unit: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "hosted_only", b"hosted_only", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "hosted_only", b"hosted_only", "name", b"name", "unit", b"unit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -427,7 +433,7 @@ class Standing(_message.Message):
     tables: _builtins.int
     """Rated tables so far."""
     rating: _builtins.float
-    """On the Elo scale, with house:steady at 1500."""
+    """In the ladder's unit."""
     low: _builtins.float
     """The 95% interval."""
     high: _builtins.float
@@ -564,6 +570,7 @@ class Bot(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     VERSIONS_FIELD_NUMBER: _builtins.int
     FAULTS_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
     ladder: _builtins.str
     name: _builtins.str
     @_builtins.property
@@ -574,6 +581,10 @@ class Bot(_message.Message):
     def faults(self) -> _containers.RepeatedCompositeFieldContainer[Global___MatchNote]:
         """The last few matches in which it forfeited, newest first, without their logs."""
 
+    @_builtins.property
+    def entry(self) -> Global___Entry:
+        """Present if it is your entry in a season, or would be if entries froze now."""
+
     def __init__(
         self,
         *,
@@ -581,14 +592,53 @@ class Bot(_message.Message):
         name: _builtins.str = ...,
         versions: _abc.Iterable[Global___BotVersion] | None = ...,
         faults: _abc.Iterable[Global___MatchNote] | None = ...,
+        entry: Global___Entry | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["faults", b"faults", "ladder", b"ladder", "name", b"name", "versions", b"versions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "faults", b"faults", "ladder", b"ladder", "name", b"name", "versions", b"versions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Bot: _TypeAlias = Bot  # noqa: Y015
+
+@_typing.final
+class Entry(_message.Message):
+    """Play, Submit and Retire do not ask, so show the warning before you call them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEASON_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    FINGERPRINT_FIELD_NUMBER: _builtins.int
+    IF_SUBMITTED_FIELD_NUMBER: _builtins.int
+    IF_CONNECTED_FIELD_NUMBER: _builtins.int
+    IF_RETIRED_FIELD_NUMBER: _builtins.int
+    season: _builtins.str
+    version: _builtins.int
+    fingerprint: _builtins.str
+    """A connected version's. A Hello with this one changes nothing."""
+    if_submitted: _builtins.str
+    """What each would do to the entry, for a person to read. Empty if nothing."""
+    if_connected: _builtins.str
+    if_retired: _builtins.str
+    def __init__(
+        self,
+        *,
+        season: _builtins.str = ...,
+        version: _builtins.int = ...,
+        fingerprint: _builtins.str = ...,
+        if_submitted: _builtins.str = ...,
+        if_connected: _builtins.str = ...,
+        if_retired: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fingerprint", b"fingerprint", "if_connected", b"if_connected", "if_retired", b"if_retired", "if_submitted", b"if_submitted", "season", b"season", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Entry: _TypeAlias = Entry  # noqa: Y015
 
 @_typing.final
 class BotVersion(_message.Message):

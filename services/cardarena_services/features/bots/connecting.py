@@ -39,7 +39,11 @@ class Admitted:
 
 def describe_ladder(ladder: Ladder) -> arena_pb2.Ladder:
     return arena_pb2.Ladder(
-        name=ladder.name, game=ladder.spec(), clock=ladder.clock(), hosted_only=ladder.hosted_only
+        name=ladder.name,
+        game=ladder.spec(),
+        clock=ladder.clock(),
+        hosted_only=ladder.hosted_only,
+        unit=ladder.unit,
     )
 
 

@@ -23,6 +23,7 @@ from cardarena_services.features.names import name_key
 from cardarena_services.features.ratings.models import Ranking, Rating
 from cardarena_services.features.ratings.rankings import mark_for_refit
 from cardarena_services.features.refusals import NotFound, NotNow
+from cardarena_services.features.seasons.stakes import own_entries
 
 
 def account_of(session: Session, owner: Owner) -> Account:
@@ -31,7 +32,7 @@ def account_of(session: Session, owner: Owner) -> Account:
 
 def own_bots(session: Session, owner: Owner) -> list[tuple[Bot, OwnBot]]:
     """Each bot's versions come newest first."""
-    online = online_versions(session)
+    online, entries = online_versions(session), own_entries(session, owner)
     running = select(Ranking.id).where(not_(col(Ranking.final)))
     rated = and_(Rating.version_id == BotVersion.id, col(Rating.ranking_id).in_(running))
     versions: dict[int, list[OwnVersion]] = defaultdict(list)
@@ -51,7 +52,15 @@ def own_bots(session: Session, owner: Owner) -> list[tuple[Bot, OwnBot]]:
             )
         )
     return [
-        (bot, OwnBot(ladder=ladder.name, bot=bot.name, versions=versions[bot.id]))
+        (
+            bot,
+            OwnBot(
+                ladder=ladder.name,
+                bot=bot.name,
+                versions=versions[bot.id],
+                entry=entries.get(bot.id),
+            ),
+        )
         for ladder, bot in _bots_of(session, owner)
     ]
 

@@ -53,10 +53,24 @@ class OwnVersion(Version):
     """These two count all its matches, rated or not."""
 
 
+class Entry(Shape):
+    """A bot's part in a season that has not closed. Show each warning before doing that."""
+
+    season: str
+    version: int
+    fingerprint: str
+    """A connected version's. Connecting with this one changes nothing."""
+    if_submitted: str = ""
+    if_connected: str = ""
+    if_retired: str = ""
+
+
 class OwnBot(Shape):
     ladder: str
     bot: str
     versions: list[OwnVersion]
+    entry: Entry | None
+    """Null unless it is its owner's entry in a season, or would be if entries froze now."""
 
 
 class Account(Shape):

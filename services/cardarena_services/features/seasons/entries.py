@@ -12,15 +12,19 @@ from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.seasons.models import Season, SeasonEntry, SeasonStatus
 
 
-def entries_now(session: Session, season: Season, owner_id: int | None = None) -> dict[int, int]:
-    """The version that each owner would have if entries froze now: their surest strong bot.
+def entries_now(session: Session, season: Season) -> list[int]:
+    """The version that each owner would have if entries froze now."""
+    return list(dict(reversed(eligible_versions(session, season))).values())
 
-    A few lucky tables do not displace a proven one.
-    """
+
+def eligible_versions(
+    session: Session, season: Season, owner_id: int | None = None
+) -> Sequence[tuple[int, int]]:
+    """With their owners, surest and strongest first: luck does not displace a proven bot."""
     lower_bound = col(Rating.rating) - Z_95 * col(Rating.deviation)
     running = running_ranking(session, season.ladder_id)
     kinds = [BotKind.HOSTED, *([BotKind.CONNECTED] if season.admits_connected else [])]
-    worst_first = (
+    best_first = (
         select(Bot.owner_id, BotVersion.id)
         .join(BotVersion, col(BotVersion.bot_id) == Bot.id)
         .join(Owner, col(Owner.id) == Bot.owner_id)
@@ -29,11 +33,11 @@ def entries_now(session: Session, season: Season, owner_id: int | None = None) -
         )
         .where(Bot.ladder_id == season.ladder_id, not_(col(Owner.banned)))
         .where(BotVersion.status == VersionStatus.ACTIVE, col(BotVersion.kind).in_(kinds))
-        .order_by(lower_bound.asc().nulls_first(), col(BotVersion.id))
+        .order_by(lower_bound.desc().nulls_last(), col(BotVersion.id).desc())
     )
     if owner_id is not None:
-        worst_first = worst_first.where(Bot.owner_id == owner_id)
-    return dict(session.exec(worst_first).all())
+        best_first = best_first.where(Bot.owner_id == owner_id)
+    return session.exec(best_first).all()
 
 
 def contesting_versions(session: Session, season: Season) -> Sequence[int]:

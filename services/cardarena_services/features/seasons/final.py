@@ -54,7 +54,7 @@ def _is_due(session: Session, season: Season) -> bool:
 
 
 def _begin_final(session: Session, season: Season) -> None:
-    frozen = entries_now(session, season).values()
+    frozen = entries_now(session, season)
     ranking = Ranking(ladder_id=season.ladder_id, final=True)
     session.add(ranking)
     session.flush()
