@@ -1,14 +1,16 @@
 """How right ladders and finals are, on tables that real bots played.
 
-python -m benchmarks.ratings [ladders] [finals] [versions] [duels] [--trials N] [--game GAME]
+python -m benchmarks.ratings [ladders] [finals] [versions] [order] [duels] [--game GAME]
 """
 
 import argparse
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from random import Random
 
 import numpy as np
+from openskill.models import PlackettLuce
 
 from benchmarks.fields import SETTINGS, Field, fields_of
 from benchmarks.simulated_field import ANCHOR, Ladder, PlayedFinal, stored_scores, truth
@@ -17,7 +19,8 @@ from cardarena.ranking.scale import Z_95
 from cardarena.ranking.uncertainty import Line
 from cardarena.sdk.sequential import ScoreTest
 
-MATCHES_A_BOT = 6
+MATCHES_A_BOT = (4, 8, 24)
+"""Trials take these in turn: the longer, the more misfit matters beside luck."""
 BUDGET_AN_ENTRY = 1500
 VERSIONS = 50
 
@@ -43,10 +46,11 @@ def with_margin(values: Sequence[float]) -> str:
 def played_ladder(field: Field, seed: int, order: Sequence[int] | None, by_score: bool) -> Ladder:
     """With an `order`, each bot has its matches before the next one comes."""
     ladder, bots = Ladder(field, seed, by_score=by_score), range(field.house, len(field.bots))
+    matches = MATCHES_A_BOT[seed % len(MATCHES_A_BOT)]
     for bot in order or bots:
         ladder.enter(bot)
-        ladder.play_on(MATCHES_A_BOT if order else 0)
-    ladder.play_on(0 if order else MATCHES_A_BOT * len(bots))
+        ladder.play_on(matches if order else 0)
+    ladder.play_on(0 if order else matches * len(bots))
     return ladder
 
 
@@ -57,8 +61,8 @@ def ladders(games: Sequence[str], seeds: range) -> None:
         true = truth(field, range(len(field.bots)), by_score=by_score, anchored=True)
         rising = sorted(range(field.house, len(field.bots)), key=true.__getitem__)
         cells = []
-        for order in (None, rising[::-1], rising):
-            played = (played_ladder(field, seed, order, by_score) for seed in seeds)
+        for arrivals in (None, rising[::-1], rising):
+            played = (played_ladder(field, seed, arrivals, by_score) for seed in seeds)
             cells.append(with_margin([share_held(list(e.lines.values()), true) for e in played]))
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
@@ -110,14 +114,14 @@ def versions(games: Sequence[str], seeds: range) -> None:
             for adding in (True, False):
                 ladder = played_ladder(field, seed, None, by_score)
                 alone, version = ladder.lines, ladder.enter(1, owner=1000)
-                ladder.play_on(MATCHES_A_BOT)
+                ladder.play_on(12)
                 with_one = ladder.lines
                 for _ in range(VERSIONS):
                     if adding:
                         ladder.retire(version)
                         version = ladder.enter(1, owner=1000)
                     ladder.play_on(2)
-                ladder.play_on(MATCHES_A_BOT)
+                ladder.play_on(12)
                 for since, before in enumerate((alone, with_one)):
                     moves[adding, since] += [
                         abs(ladder.lines[at].rating - before[at].rating)
@@ -129,6 +133,34 @@ def versions(games: Sequence[str], seeds: range) -> None:
         shown = (np.array(moves[key]) for key in ((True, 0), (True, 1), (False, 1)))
         cells = (f"{each.mean():.2f}, {np.mean(each > 1):.0%}" for each in shown)
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def openskill_means(ladder: Ladder) -> dict[int, float]:
+    """Given the tables shuffled, which suits an online system better than match by match."""
+    model = PlackettLuce()
+    players = {version: model.rating() for version in ladder.pool}
+    tables = [(lineup, each.places) for lineup, placings in ladder.matches for each in placings]
+    Random(ladder.seed).shuffle(tables)
+    for lineup, places in tables:
+        rated = model.rate([[players[bot]] for bot in lineup], ranks=list(places))
+        players.update((bot, player) for bot, (player,) in zip(lineup, rated, strict=True))
+    return {version: player.mu for version, player in players.items()}
+
+
+def order(games: Sequence[str], seeds: range) -> None:
+    print("% of pairs misordered among eight varied bots: ours | OpenSkill's, on the same tables")
+    for game in games:
+        field, wrong = fields_of(game)[1], ([], [])
+        true = truth(field, range(len(field.bots)), by_score=False, anchored=True)
+        for seed in seeds:
+            ladder = played_ladder(field, seed, None, by_score=False)
+            ours = {version: line.rating for version, line in ladder.lines.items()}
+            for shares, rated in zip(wrong, (ours, openskill_means(ladder)), strict=True):
+                pairs = combinations(true, 2)
+                shares.append(
+                    np.mean([(rated[a] < rated[b]) != (true[a] < true[b]) for a, b in pairs])
+                )
+        print(f"| {game} | {' | '.join(map(with_margin, wrong))} |", flush=True)
 
 
 def duels(games: Sequence[str], seeds: range) -> None:
@@ -148,7 +180,7 @@ def duels(games: Sequence[str], seeds: range) -> None:
 
 
 def main() -> None:
-    parts = {ladders: 100, finals: 200, versions: 10, duels: 2000}
+    parts = {ladders: 60, finals: 100, versions: 6, order: 12, duels: 2000}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--trials", type=int)

@@ -1,6 +1,6 @@
-"""Refitting 1,000 versions on Postgres, with a million tables behind them and with ten million.
+"""Refitting on Postgres, with 1,000 active versions and ever more that have left.
 
-python -m benchmarks.refit [--versions N]
+python -m benchmarks.refit [--active N]
 """
 
 import argparse
@@ -23,85 +23,135 @@ from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.ratings.evidence import add_evidence
 from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.ratings.refit import Refitter
+from cardarena_services.features.ratings.totals import lineup_text, pack_sums
 from tests.arena.servers import Postgres
-from tests.features.played import add_bot, house_version
+from tests.features.played import house_version
 
-SEATS = 4
-MATCH_TABLES = 100
-LADDER = "richman"
+LADDER, SEATS = "richman", 4
+MATCH_TABLES, MATCHES_A_VERSION = 100, 10
+FIRST_ID = 1000
 REFITS = 7
 
+_BOTS = """
+INSERT INTO owner (id, name, name_key, banned, created_at)
+SELECT n, 'o' || n, 'o' || n, false, now() FROM generate_series({first}, {first} + {active} - 1) n;
+INSERT INTO bot (id, ladder_id, owner_id, name, name_key, created_at)
+SELECT id, {ladder}, id, 'bot', 'bot', now() FROM owner WHERE id >= {first};
+INSERT INTO bot_version (id, bot_id, number, kind, fingerprint, status, status_reason, max_tables,
+    accepts_challenges, created_at, tables, forfeits, turns, spent_seconds, faulty_matches)
+SELECT {first} + n, {first} + n % {active}, 1 + n / {active}, 'hosted', n,
+    CASE WHEN n < {versions} - {active} THEN 'superseded' ELSE 'active' END,
+    '', 0, true, now(), 0, 0, 0, 0, 0
+FROM generate_series(0, {versions} - 1) n
+"""
 
-def fill(url: str, versions: int, tables: int) -> tuple[int, list[int]]:
-    """The pair totals that random lineups would leave. No refit reads anything else."""
+
+def lineups_of(versions: int, active: int, anchor: int, rng: np.random.Generator) -> np.ndarray:
+    """Owners resubmit in turn. Each version meets the anchor, then those active when it came."""
+    own = np.repeat(np.arange(versions), MATCHES_A_VERSION)
+    back = 1 + np.sort(rng.integers(active - SEATS + 1, size=(len(own), SEATS - 1)), axis=1)
+    back += np.arange(SEATS - 1)
+    rivals = np.where(own[:, None] < back, own[:, None] - back + active, own[:, None] - back)
+    lineups = FIRST_ID + np.column_stack([own, rivals])
+    lineups[::MATCHES_A_VERSION, 1] = anchor
+    return np.unique(np.sort(lineups, axis=1), axis=0)
+
+
+def fill(url: str, versions: int, active: int) -> int:
+    """The totals and ratings that such a history would leave. No refit reads anything else."""
     database = Database(url)
     migrate(database)
     with database.writing() as session:
         prepare_ladders(session, planned_ladders(None))
-        ranking_id = running_ranking(session, ladder_named(session, LADDER).id).id
-    ids = [house_version(database, "steady", LADDER)]
-    ids += [add_bot(database, f"owner{at}", ladder=LADDER) for at in range(1, versions)]
-    rng = np.random.default_rng(0)
-    strengths = rng.normal(0, 80, versions) / ELO_PER_LOGIT
-    first, second = np.triu_indices(versions, 1)
-    meetings = tables // MATCH_TABLES * SEATS * (SEATS - 1) // 2
-    games = MATCH_TABLES * np.bincount(
-        rng.integers(len(first), size=meetings), minlength=len(first)
-    )
-    wins = rng.binomial(games, 1 / (1 + np.exp(strengths[second] - strengths[first])))
-    rows = [
-        (ids[a], ids[b], played, won, 0.4 * played)
-        for a, b, played, won in zip(first, second, games.tolist(), wins.tolist(), strict=True)
-        if played
-    ]
-    rows += [(version, version, tables * SEATS // versions, 0, 0) for version in ids]
-    columns = "ranking_id, revision, first_id, second_id, games, first_wins, spread"
+        ladder = ladder_named(session, LADDER).id
+        ranking = running_ranking(session, ladder).id
+    anchor, rng = house_version(database, "steady", LADDER), np.random.default_rng(0)
+    strengths = rng.normal(0, 80, FIRST_ID + versions) / ELO_PER_LOGIT
+    strengths[anchor] = 0
+    lineups = lineups_of(versions, active, anchor, rng)
+    gaps = strengths[lineups][:, :, None] - strengths[lineups][:, None, :]
+    shares = ((1 / (1 + np.exp(-gaps))).sum(axis=2) - 0.5) / (SEATS - 1)
+    luck = rng.normal(0, 0.4 / MATCH_TABLES**0.5, shares.shape)
+    totals = MATCH_TABLES * (shares + luck - luck.mean(axis=1, keepdims=True))
+    scatter = MATCH_TABLES * 0.16 * (np.eye(SEATS) - 1 / SEATS)
+    tables = MATCH_TABLES * np.bincount(lineups.ravel())
+    rows = {
+        "lineup_total (id, ranking_id, lineup, tables, sums, revision)": (
+            (-at, ranking, lineup_text(lineup), MATCH_TABLES, pack_sums(sums), 0)
+            for at, lineup in enumerate(lineups.tolist())
+            for sums in [np.vstack([[MATCH_TABLES] * SEATS, totals[at], scatter])]
+        ),
+        "lineup_keeper (version_id, lineup_id)": (
+            (version, -at)
+            for at, lineup in enumerate(lineups.tolist())
+            for version in lineup
+            if version != anchor
+        ),
+        "pair_total (ranking_id, first_id, second_id, games, first_wins, spread)": (
+            (ranking, at, at, tables[at], 0, 0) for at in np.flatnonzero(tables).tolist()
+        ),
+        "rating (ranking_id, version_id, rating, deviation, strength, tables, provisional, gain)": (
+            (
+                ranking,
+                at,
+                1500 + ELO_PER_LOGIT * strengths[at],
+                9,
+                strengths[at],
+                tables[at],
+                False,
+                0,
+            )
+            for at in np.flatnonzero(tables).tolist()
+        ),
+    }
     with database.writing() as session:
         cursor = session.connection().connection.cursor()
-        with cursor.copy(f"COPY pair_total ({columns}) FROM STDIN") as copy:
-            for row in rows:
-                copy.write_row((ranking_id, 1, *row))
-        session.exec(text(f"UPDATE ranking SET revision = 1 WHERE id = {ranking_id}"))
-        session.exec(text("ANALYZE"))
-    return ranking_id, ids
+        cursor.execute("SET LOCAL session_replication_role = replica")
+        cursor.execute(
+            _BOTS.format(first=FIRST_ID, active=active, versions=versions, ladder=ladder)
+        )
+        for columns, values in rows.items():
+            with cursor.copy(f"COPY {columns} FROM STDIN") as copy:
+                for row in values:
+                    copy.write_row(row)
+        cursor.execute("ANALYZE")
+    return ranking
 
 
-def time_refits(url: str, ranking_id: int, ids: list[int]) -> tuple[list[float], float]:
+def time_refits(url: str, ranking_id: int, last_id: int) -> tuple[list[float], float]:
     """The first refit of a process, then one after each of a few matches, and its peak MB."""
     database = Database(url)
     refitter, seconds = Refitter(database), []
     for match in range(REFITS + 1):
         with database.writing() as session:
             placings = [Placing(deal, [1, 2, 3, 4]) for deal in range(8)]
-            add_evidence(session, ranking_id, match_evidence(ids[match : match + SEATS], placings))
+            lineup = range(last_id - match - SEATS, last_id - match)
+            add_evidence(session, ranking_id, match_evidence(lineup, placings))
             session.exec(text("UPDATE ranking SET refit_after = now() - interval '1 minute'"))
-        began = time.perf_counter()
+        began = np.array([time.perf_counter(), time.process_time()])
         assert refitter.refit(ranking_id)
-        seconds.append(time.perf_counter() - began)
+        seconds.append([time.perf_counter(), time.process_time()] - began)
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--versions", type=int, default=1000)
-    versions = parser.parse_args().versions
-    figures = []
+    parser.add_argument("--active", type=int, default=1000)
+    active = parser.parse_args().active
     with closing(Postgres().start()) as postgres:
-        for tables in (1_000_000, 10_000_000):
+        for versions in (2 * active, 20 * active):
             url = postgres.new_database()
             with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-                filled = pool.apply(fill, (url, versions, tables))
-                (cold, *warm), megabytes = pool.apply(time_refits, (url, *filled))
-            figures.append((cold, statistics.median(warm)))
+                ranking_id = pool.apply(fill, (url, versions, active))
+                (cold, *warm), megabytes = pool.apply(
+                    time_refits, (url, ranking_id, FIRST_ID + versions)
+                )
+            wall, cpu = map(statistics.median, zip(*warm, strict=True))
             print(
-                f"{tables:,} tables: {figures[-1][1]:.2f} s after a match, {cold:.2f} s after a "
-                f"restart, {megabytes:.0f} MB at most",
+                f"{versions:,} versions: {wall:.2f} s after a match ({cpu:.2f} s of CPU), "
+                f"{cold[0]:.2f} s after a restart ({cold[1]:.2f}), {megabytes:.0f} MB at most",
                 flush=True,
             )
-    cold, warm = np.divide(figures[1], figures[0])
-    print(
-        f"Ten times the tables take {warm:.2f}× as long after a match, {cold:.2f}× after a restart"
-    )
 
 
 if __name__ == "__main__":

@@ -17,13 +17,14 @@ from scipy.stats import chi2
 from sqlmodel import select
 
 from cardarena import game_names
+from cardarena.ranking.field import Totals
 from cardarena.ranking.fit import fit_ratings
 from cardarena_services.db.database import Database
 from cardarena_services.features.bots.models import Bot, BotVersion
 from cardarena_services.features.ladders.lookup import ladder_named
+from cardarena_services.features.ratings.fields import roll_of
 from cardarena_services.features.ratings.rankings import running_ranking
-from cardarena_services.features.ratings.refit import anchor_of
-from cardarena_services.features.ratings.totals import Totals
+from cardarena_services.features.ratings.totals import KeptTotals
 from cardarena_services.up.folder import DataFolder
 from tests.arena.user import User
 from tests.support import ROOT, wait_until
@@ -38,6 +39,7 @@ class Trial:
         self.arena, self.folder, self.data, self.began = arena, folder, data, began
         self.ready_seconds = time.monotonic() - began
         self.database = Database(data.database_url)
+        self.games = game_names()
 
     def author(self) -> User:
         return User(self.arena.server, Path(tempfile.mkdtemp(dir=self.folder))).sign_up()
@@ -88,7 +90,7 @@ class Trial:
         )
 
     def newcomer(self) -> str:
-        return "; ".join(self._time_to_25(game) for game in game_names())
+        return "; ".join(self._time_to_25(game) for game in self.games)
 
     def _time_to_25(self, game: str) -> str:
         author = self.author()
@@ -118,12 +120,12 @@ class Trial:
         for bot in [author.start(*connect) for author in authors]:
             assert bot.process.wait(1200) == 0, bot.output
         with self.database.reading() as session:
-            ranking, totals = running_ranking(session, ladder_named(session, "kadi").id), Totals()
-            totals.catch_up(session, ranking.id)
-            anchor = anchor_of(session, ranking)
+            ranking = running_ranking(session, ladder_named(session, "kadi").id)
+            roll, kept = roll_of(session, ranking, ()), KeptTotals(ranking)
+            kept.keep(session, roll.tables, roll.house)
             versions = session.exec(select(BotVersion.id).join(Bot).where(Bot.name == name)).all()
-        pairs, ids, _ = totals.pairs(anchor)
-        fit, places = fit_ratings(pairs, ids.index(anchor)), [ids.index(each) for each in versions]
+        fit = fit_ratings(Totals(kept.sums), roll.field)
+        places = [fit.ids.index(each) for each in versions]
         contrast = np.diff(np.eye(COPIES), axis=0)
         gaps = contrast @ fit.ratings[places]
         covariance = contrast @ fit.covariance[np.ix_(places, places)] @ contrast.T
@@ -144,6 +146,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=every_part)
     parser.add_argument("--data", type=Path)
+    parser.add_argument("--game", action="append", help="For the newcomer. Default: each.")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder, began = Path(scratch), time.monotonic()
@@ -151,6 +154,7 @@ def main() -> None:
         options = "--data", str(data.path), "--ladders", str(ROOT / "deploy/ladders.toml")
         with LocalArena(User("", folder), *options) as arena:
             trial = Trial(arena, folder, data, began)
+            trial.games = arguments.game or trial.games
             for part in arguments.parts:
                 said = getattr(trial, part.replace("-", "_"))()
                 print(f"{part}: {said} (load {os.getloadavg()[0]:.1f})", flush=True)

@@ -71,6 +71,7 @@ class Results:
         """By version."""
         self.sums: dict[Lineup, np.ndarray] = {}
         self.tables: Counter[int] = Counter()
+        self.matches: list[tuple[Sequence[int], list[Placing]]] = []
         self._numbers = np.random.default_rng(seed)
 
     def play(self, lineup: Sequence[int], tables: int, counts_for=None) -> None:
@@ -87,6 +88,7 @@ class Results:
             for deal, rotations in enumerate(deals.tolist())
             for scores in rotations
         ]
+        self.matches.append((lineup, placings))
         evidence = match_evidence(lineup, placings, counts_for)
         self.sums[evidence.lineup] = self.sums.get(evidence.lineup, 0) + evidence.sums
         self.tables.update({a: pair.games for (a, b), pair in evidence.pairs.items() if a == b})

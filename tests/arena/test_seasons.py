@@ -116,10 +116,10 @@ def test_whatever_would_change_an_entry_says_so_first_and_asks_only_a_person(are
 
 
 def test_a_season_closes_at_its_time_and_its_standings_outlast_a_disqualification(arena):
-    soon = (datetime.now(UTC) + timedelta(seconds=8)).isoformat()
     assert "needs a time zone" in admin(
         arena, "season", "open", "cup", "short", "--closes", "2999-01-01 10:00", status=2
     )
+    soon = (datetime.now(UTC) + timedelta(seconds=12)).isoformat()
     warned = admin(arena, "season", "open", "cup", "short", "--closes", soon, "--budget", 20)
     assert "too small to settle an order among its 2 entries" in warned
 

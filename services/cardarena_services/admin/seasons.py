@@ -9,7 +9,7 @@ import typer
 
 from cardarena.cli.output import print_table
 from cardarena.errors import BadInput
-from cardarena.text import counted
+from cardarena.text import counted, one_line
 from cardarena_services.admin.access import LadderName, database_of, transaction, written
 
 if TYPE_CHECKING:
@@ -156,8 +156,8 @@ def _print_season(season: "SeasonResult") -> None:
     from cardarena.ranking.scale import with_margin
 
     print(f"{season.name}: {season.status}{season.ended_because and f'; {season.ended_because}'}")
-    if season.scale:
-        print(season.scale)
+    if season.scale or season.waiting_for:
+        print(one_line(season.scale or season.waiting_for, 1000))
     for circle in season.circles:
         names = (f"{each.owner}/{each.bot}" for each in [*circle, circle[0]])
         print(f"A circle: {' beats '.join(names)}.")

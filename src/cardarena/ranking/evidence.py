@@ -9,6 +9,8 @@ tables lost to one timeout, crash or disconnect.
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from operator import add
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,8 +38,7 @@ class Placing:
     """Given only to rank by score. Higher is better."""
 
 
-@dataclass(frozen=True)
-class HeadToHead:
+class HeadToHead(NamedTuple):
     """How one version did against another with a higher id."""
 
     games: int
@@ -54,6 +55,22 @@ class Evidence:
     sums: Floats
     pairs: dict[tuple[int, int], HeadToHead]
     """A version paired with itself counts its tables."""
+
+    def __add__(self, other: "Evidence") -> "Evidence":
+        """Of the same lineup."""
+        pairs = self.pairs | other.pairs
+        for pair in self.pairs.keys() & other.pairs.keys():
+            pairs[pair] = HeadToHead(*map(add, self.pairs[pair], other.pairs[pair]))
+        return Evidence(self.lineup, self.sums + other.sums, pairs)
+
+    def to_json(self) -> list[Any]:
+        return [self.lineup, self.sums.tolist(), list(self.pairs.items())]
+
+    @classmethod
+    def from_json(cls, stored: list[Any]) -> "Evidence":
+        lineup, sums, pairs = stored
+        records = {(first, second): HeadToHead(*record) for (first, second), record in pairs}
+        return cls(tuple(lineup), np.array(sums), records)
 
 
 def match_evidence(

@@ -12,7 +12,7 @@ from cardarena.ranking.field import Results
 
 # Until results show the misfit, it is taken to be these parts of one table's deviation and of
 # the deviation between lineups, with the weight of this many lineups.
-_OF_LUCK, _OF_GAPS, _GUESS_LINEUPS = 0.02, 0.06, 3.0
+_OF_LUCK, _OF_GAPS, _GUESS_LINEUPS = 0.03, 0.06, 3.0
 _OWN_LINEUPS = 4.0
 """It takes this many for a version's own misfit to count as much as the field's."""
 _EVENNESS = 4.0

@@ -164,6 +164,9 @@ def test_matches_that_are_cut_short_or_void_are_made_up(contest):
     with final.database.writing() as session:
         leases.cancel(session, col(Match.id) == first.match.id, "by the operator")
         session.get(Match, first.match.id).finished_at = now() - timedelta(minutes=1)
+    assert final.result().waiting_for == (
+        "Round 1 waits for 1 lineup, with o0/bot, o1/bot. A match failed: by the operator."
+    )
     result = final.play_out(most_tables=2)
     assert result.rows[0].tables == sum(match.tables for match in final.finished()) == 24
 

@@ -1,7 +1,6 @@
 """Adds each stored match's evidence to its ranking's totals."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict
 
 from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
@@ -72,7 +71,7 @@ def add_evidence(session: Session, ranking_id: int, evidence: Evidence, sign: in
     sums = unpack_sums(total.sums, len(evidence.lineup)) + sign * evidence.sums
     total.sums, total.tables, total.revision = pack_sums(sums), int(sums[TABLES].max()), revision
     insert = insert_into(session, PairTotal)
-    pairs = {pair: asdict(record) for pair, record in evidence.pairs.items()}
+    pairs = {pair: record._asdict() for pair, record in evidence.pairs.items()}
     names = next(iter(pairs.values()))
     session.connection().execute(
         insert.on_conflict_do_update(

@@ -24,6 +24,8 @@ _MATCH_SECONDS = 20.0
 _FIXTURES_AHEAD = 256
 """How far the others may play on, while a round waits for a slow entry."""
 _TIE_BREAK_ROUNDS_AHEAD = 4
+_TABLES_COUNTED_AT_ONCE = 5000
+"""All scheduling waits while they are read."""
 _LONGEST_LOOK_SECONDS = 10.0
 """A longer gap between looks is the arena's absence, not an entry's."""
 
@@ -82,7 +84,7 @@ class _FinalUnderWay:
         if not self._contesting:
             season.ending = season.ending or Ending.NO_ENTRIES
         if season.ending is None and not self._is_settled():
-            fixtures.count_finished_rounds()
+            fixtures.count_finished_rounds(_TABLES_COUNTED_AT_ONCE)
             if self._plan():
                 return fixtures.unplayed()
         fixtures.drop_pending("the final ended")

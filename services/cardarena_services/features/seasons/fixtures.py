@@ -1,12 +1,15 @@
 """A final's stored rounds. Only whole rounds count, so entries' shares are always even."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
+from math import inf
+from typing import Any
 
 from sqlalchemy import update
 from sqlmodel import Session, col, select
 
+from cardarena.ranking.evidence import Evidence, Lineup
 from cardarena.ranking.final import Fixture
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
@@ -52,17 +55,25 @@ class Fixtures:
         short = ((each, each.tables - self._tables(each, taken)) for each in self.pending)
         return [Unplayed(each, tables) for each, tables in short if tables > 0]
 
-    def count_finished_rounds(self) -> None:
+    def holding_up(self) -> tuple[list[FixtureRow], str]:
+        """What the next round to count still lacks, and why a match for that last failed."""
+        first = [each for each in self.pending if each.round == self.pending[0].round]
+        lacking = [each for each in first if not self._is_finished(each)]
+        latest = [self._matches[at] for each in lacking for at in each.match_ids[-2:]]
+        return lacking, next((match.void_reason for match in latest if match.void_reason), "")
+
+    def count_finished_rounds(self, most_tables: float = inf) -> None:
         """In order, so that no entry can choose which of them count."""
         rounds: dict[int, list[FixtureRow]] = defaultdict(list)
         for each in self.pending:
             rounds[each.round].append(each)
         for fixtures in rounds.values():
-            if any(self._tables(each, [MatchStatus.FINISHED]) < each.tables for each in fixtures):
+            if most_tables <= 0 or not all(map(self._is_finished, fixtures)):
                 break
             for each in fixtures:
-                self._count(each, 1)
-                each.status = FixtureStatus.COUNTED
+                each.evidence, each.status = self._evidence(each), FixtureStatus.COUNTED
+                most_tables -= each.tables
+            self._count(fixtures, 1)
             del self.pending[: len(fixtures)]
 
     def drop_pending(self, reason: str) -> None:
@@ -74,30 +85,38 @@ class Fixtures:
         """As if the counted fixtures with any of these entries had never been played."""
         counted = self._with(FixtureStatus.COUNTED)
         struck = [each for each in counted if version_ids.intersection(each.lineup)]
-        self._matches |= self._matches_of(struck)
-        for each in struck:
-            self._count(each, -1)
+        self._count(struck, -1)
         self._drop(struck)
 
-    def _count(self, fixture: FixtureRow, sign: int) -> None:
-        session, ranking_id = self._session, self._season.ranking_id
-        assert ranking_id is not None
-        apart = set(fixture.lineup) - set(fixture.counts_for)
-        for match in (self._matches[match_id] for match_id in fixture.match_ids):
-            if match.status == MatchStatus.FINISHED:
-                seated = session.exec(
-                    select(Entrant.version_id).where(Entrant.match_id == match.id)
-                )
-                evidence = stored_evidence(session, self._ladder, match.id, set(seated) - apart)
-                add_evidence(session, ranking_id, evidence, sign)
-                match.ranking_id = ranking_id if sign > 0 else None
-        tables = col(SeasonEntry.tie_break_tables if fixture.tie_break else SeasonEntry.tables)
-        session.exec(
-            update(SeasonEntry)
-            .where(col(SeasonEntry.season_id) == self._season.id)
-            .where(col(SeasonEntry.version_id).in_(fixture.counts_for))
-            .values({tables: tables + sign * fixture.tables})
-        )
+    def _evidence(self, fixture: FixtureRow) -> list[Any]:
+        found, apart = [], set(fixture.lineup) - set(fixture.counts_for)
+        for match_id in fixture.match_ids:
+            if self._matches[match_id].status == MatchStatus.FINISHED:
+                seated = select(Entrant.version_id).where(Entrant.match_id == match_id)
+                counts_for = set(self._session.exec(seated)) - apart
+                found.append(stored_evidence(self._session, self._ladder, match_id, counts_for))
+        return [each.to_json() for each in found]
+
+    def _count(self, fixtures: Sequence[FixtureRow], sign: int) -> None:
+        session, season = self._session, self._season
+        assert season.ranking_id is not None
+        by_lineup: dict[Lineup, Evidence] = {}
+        tables: Counter[tuple[int, bool]] = Counter()
+        for fixture in fixtures:
+            for more in map(Evidence.from_json, fixture.evidence):
+                so_far = by_lineup.get(more.lineup)
+                by_lineup[more.lineup] = so_far + more if so_far else more
+            tables.update(
+                {(each, fixture.tie_break): fixture.tables for each in fixture.counts_for}
+            )
+        for evidence in by_lineup.values():
+            add_evidence(session, season.ranking_id, evidence, sign)
+        for entry in session.exec(select(SeasonEntry).where(SeasonEntry.season_id == season.id)):
+            entry.tables += sign * tables[entry.version_id, False]
+            entry.tie_break_tables += sign * tables[entry.version_id, True]
+        played = col(Match.id).in_([at for each in fixtures for at in each.match_ids])
+        rated = update(Match).where(played, col(Match.status) == MatchStatus.FINISHED)
+        session.exec(rated.values(ranking_id=season.ranking_id if sign > 0 else None))
 
     def _drop(self, fixtures: Sequence[FixtureRow]) -> None:
         self._session.flush()
@@ -114,6 +133,9 @@ class Fixtures:
     def _matches_of(self, fixtures: Sequence[FixtureRow]) -> dict[int, Match]:
         ids = [match_id for each in fixtures for match_id in each.match_ids]
         return {m.id: m for m in self._session.exec(select(Match).where(col(Match.id).in_(ids)))}
+
+    def _is_finished(self, fixture: FixtureRow) -> bool:
+        return self._tables(fixture, [MatchStatus.FINISHED]) >= fixture.tables
 
     def _tables(self, fixture: FixtureRow, statuses: Collection[MatchStatus]) -> int:
         matches = (self._matches[match_id] for match_id in fixture.match_ids)

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import SQLModel
@@ -105,4 +106,6 @@ class FixtureRow(SQLModel, table=True):
     tie_break: bool
     match_ids: list[int] = document(default_factory=list)
     """Several, if one was cut short or was void."""
+    evidence: list[Any] = document(default_factory=list)
+    """Each match's, once counted, so that a withdrawal need not read their tables again."""
     status: FixtureStatus = one_of(FixtureStatus, default=FixtureStatus.PENDING)

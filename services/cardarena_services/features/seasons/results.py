@@ -1,6 +1,7 @@
 """What a season says of itself, for its page and for the operator."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 
 from sqlmodel import Session
@@ -10,11 +11,14 @@ from cardarena.ranking.circles import circles_among
 from cardarena.ranking.final import SURE
 from cardarena.ranking.scale import ANCHOR_RATING, ELO
 from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
+from cardarena.text import counted
 from cardarena_services.features.bots.shapes import Named, name_fields
+from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.ratings.models import PairTotal
 from cardarena_services.features.ratings.shapes import head_to_head_of, interval_fields
 from cardarena_services.features.ratings.standings import pairs_among
 from cardarena_services.features.seasons.entries import final_standings
+from cardarena_services.features.seasons.fixtures import Fixtures
 from cardarena_services.features.seasons.models import Ending, Season, SeasonStatus
 from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult, SeasonStanding
 
@@ -56,11 +60,30 @@ def season_result(session: Session, season: Season) -> SeasonResult:
     return SeasonResult(
         **facts.model_dump(),
         rows=rows,
+        waiting_for=_waiting_words(session, season, named),
         unit=season.unit,
         scale=_scale_words(season) if ranked else "",
         head_to_head=head_to_head_of(leaders, pairs, season.unit),
         circles=[[named[at] for at in circle] for circle in _circles(season, ranked, pairs)],
     )
+
+
+def _waiting_words(session: Session, season: Season, named: Mapping[int, Named]) -> str:
+    if season.status != SeasonStatus.FINAL:
+        return ""
+    ladder = session.get_one(Ladder, season.ladder_id)
+    lacking, failure = Fixtures(session, ladder, season).holding_up()
+    if not lacking:
+        return ""
+    owed = Counter(
+        named[entry].owner + "/" + named[entry].bot for each in lacking for entry in each.lineup
+    )
+    most = ", ".join(name for name, _ in owed.most_common(ladder.seats))
+    most += " and others" * (len(owed) > ladder.seats)
+    words = f"Round {lacking[0].round + 1} waits for {counted(len(lacking), 'lineup')}, with {most}"
+    if ladder.paused:
+        return f"{words}. The ladder is paused."
+    return f"{words}. A match failed: {failure}." if failure else f"{words}."
 
 
 def _scale_words(season: Season) -> str:

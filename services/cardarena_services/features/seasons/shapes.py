@@ -36,6 +36,8 @@ class SeasonStanding(Named):
 
 class SeasonResult(SeasonFacts):
     rows: list[SeasonStanding]
+    waiting_for: str
+    """During the final, what its next round still lacks, in words."""
     unit: str
     scale: str
     """What the ratings are measured against, in words."""

@@ -43,8 +43,10 @@ def _entry(season: Season, bot: Bot, version: BotVersion, next_best: Bot | None)
         f", so {next_best.name} may become your entry" if next_best else ""
     )
     entry.if_retired = f"{stake} Retiring it {left}."
-    entry.if_submitted = f"{stake} Other files under its name replace it once they pass their trial, "
-        f"with a version {unrated}."
+    replaced = f"replace it with a version {unrated}"
+    entry.if_submitted = (
+        f"{stake} Other files under its name, if they pass their trial, {replaced}."
+    )
     if season.admits_connected:
         entry.if_connected = f"{stake} Connecting other code replaces it with a version {unrated}."
     else:

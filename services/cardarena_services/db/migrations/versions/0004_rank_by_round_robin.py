@@ -81,6 +81,7 @@ def _create_tables() -> None:
         sa.Column("tables", sa.Integer(), nullable=False),
         sa.Column("tie_break", sa.Boolean(), nullable=False),
         sa.Column("match_ids", DOCUMENT, nullable=False),
+        sa.Column("evidence", DOCUMENT, nullable=False),
         sa.Column("status", sa.String(length=16), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_fixture"),
     )
