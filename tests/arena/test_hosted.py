@@ -16,7 +16,8 @@ from cardarena_services.features.bots.own_bots import own_bot, own_bots, retire
 from cardarena_services.features.bots.submissions import Submissions, accept_upload
 from cardarena_services.features.matches.models import Purpose
 from cardarena_services.features.refusals import NotNow, OverLimit
-from cardarena_services.features.seasons.lifecycle import advance_seasons, open_season
+from cardarena_services.features.seasons.final import advance_seasons
+from cardarena_services.features.seasons.lifecycle import open_season
 from cardarena_services.runtime.settings import MB, Settings
 from cardarena_services.up.folder import DataFolder
 from cardarena_services.up.layout import lay_out
@@ -207,7 +208,7 @@ def test_nothing_new_enters_while_a_closed_season_waits_for_its_trials(database)
     assert not store_upload(database, "ada", "first", "a = 1").is_new
     with database.writing() as session:
         session.get(BotVersion, in_time.version.id).status = "active"
-        advance_seasons(session)
+        advance_seasons(session, [])
     assert store_upload(database, "ada", "first", "a = 2").version.number == 2
 
 
