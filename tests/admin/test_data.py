@@ -86,11 +86,12 @@ def test_a_bad_backup_changes_nothing(operator, local):
 def test_pruning_drops_replays_and_keeps_results(operator, local):
     before = contents(local)
     assert "0 tables" in operator.ok("admin", "prune", "--days", 1)
-    assert "6 tables" in operator.ok("admin", "prune", "--days", 0)
+    said = operator.ok("admin", "prune", "--days", 0)
+    assert "6 tables" in said and "1 upload" in said
 
     after = contents(local)
     pruned, whole = after.pop("played_table"), before.pop("played_table")
-    assert after == before
+    assert after == before | {"upload": []}
     assert [(row.places, row.scores) for row in pruned] == [(r.places, r.scores) for r in whole]
     assert {(row.secret, row.actions) for row in pruned} == {(None, None)}
 
