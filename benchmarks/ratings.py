@@ -180,12 +180,12 @@ def duels(games: Sequence[str], seeds: range) -> None:
 
 
 def main() -> None:
-    parts = {ladders: 60, finals: 100, versions: 6, order: 12, duels: 2000}
+    parts = {ladders: 60, finals: 80, versions: 6, order: 12, duels: 2000}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--trials", type=int)
     parser.add_argument("--game", action="append", choices=SETTINGS)
-    parser.add_argument("--first-seed", type=int, default=1000, help="Tuning used those below.")
+    parser.add_argument("--first-seed", type=int, default=2000, help="Tuning used those below.")
     arguments = parser.parse_args()
     for part, trials in parts.items():
         if not arguments.parts or part.__name__ in arguments.parts:

@@ -10,6 +10,8 @@ import numpy as np
 from cardarena.ranking.evidence import SCATTER, TABLES, TOTALS, Flags, Floats, Indices, Lineup
 
 _EMPTY = -1
+_USUAL_TABLES = 12
+"""A version is taken to vary as the field does, with the weight of this many tables."""
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,12 @@ class Results:
         """Each rival's part in the row's result."""
         self.tables: Floats = totals.sums[lineup, TABLES, column]
         self.means: Floats = totals.sums[lineup, TOTALS, column] / self.tables
-        scatter = totals.sums[lineup, 2 + column, column].sum()
-        self.table_variance = max(float(scatter / max(self.tables.sum(), 1)), 0.0)
+        scatter = totals.sums[lineup, 2 + column, column]
+        self.table_variance = max(float(scatter.sum() / max(self.tables.sum(), 1)), 0.0)
+        pooled = self.table_variance or 1.0
+        own = (self.by_version(scatter) + _USUAL_TABLES * pooled) / pooled
+        self.variability: Floats = own / (self.by_version(self.tables) + _USUAL_TABLES)
+        """Each version's variance at a table, over the field's. A sure loser has little."""
         self._seat_round_robin(rated, list(owners.values()), seated)
 
     @property

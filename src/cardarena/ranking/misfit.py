@@ -15,9 +15,10 @@ from cardarena.ranking.field import Results
 _OF_LUCK, _OF_GAPS, _GUESS_LINEUPS = 0.03, 0.06, 3.0
 _OWN_LINEUPS = 4.0
 """It takes this many for a version's own misfit to count as much as the field's."""
-_EVENNESS = 4.0
+_EVENNESS = 10.0
 """Lineups that share a rival share their misfit, so weights level off this much sooner."""
-_OF_WHOLE_LINEUPS = 0.3
+_RAKINGS = 6
+_OF_WHOLE_LINEUPS = 0.5
 """The part of the misfit's variance that comes of a lineup as a whole, not of single rivals."""
 
 
@@ -34,14 +35,15 @@ def measured_misfit(results: Results, weights: Floats, residuals: Floats) -> tup
     # A fit follows its own results, which hides part of each residual.
     following = results.width / max(results.width - 1, 1) * (1 - 1 / results.size)
     shown = np.maximum(1 - following * weights / results.by_version(weights)[results.own], 0)
-    excess, guess = residuals**2 - shown * luck, guessed_misfit(results)
+    excess = residuals**2 / results.variability[results.own] - shown * luck
+    guess = guessed_misfit(results)
     pooled = guess
     for _ in range(3):
         trust = results.due * (pooled / (pooled + luck)) ** 2
         found = max(float(trust @ excess), 0) + _GUESS_LINEUPS * guess
         pooled = float(found / (trust @ shown + _GUESS_LINEUPS))
     own = np.maximum(results.by_version(trust * excess), 0) + _OWN_LINEUPS * pooled
-    return pooled, own / (results.by_version(trust * shown) + _OWN_LINEUPS)
+    return pooled, results.variability * own / (results.by_version(trust * shown) + _OWN_LINEUPS)
 
 
 def lineup_weights(results: Results, misfit: float) -> Floats:
@@ -54,10 +56,28 @@ def lineup_weights(results: Results, misfit: float) -> Floats:
     due, tables = results.due, results.tables
     weights: Floats = due * tables / (tables + half_tables * due)
     unplayed = np.maximum(1 - results.by_version(weights) / results.lineups, 1e-3)
+    if results.width > 2:
+        weights = _evened_by_rival(results, weights, half_tables / (results.width - 1))
     outside = tables * (due == 0)
     for_each_table = unplayed**2 / (results.by_version(outside) + half_tables)
     weights += outside * for_each_table[results.own]
     return weights
+
+
+def _evened_by_rival(results: Results, weights: Floats, half_tables: float) -> Floats:
+    """Rakes them, so that a rival's weight levels off too, however many lineups it comes in."""
+    cells = results.own[:, None], np.minimum(results.rivals, results.size - 1)
+    seated = results.parts > 0
+    tables = results.by_pair((results.tables * (results.due > 0))[:, None] * seated)
+    due = results.even / np.maximum(results.even.max(axis=1, keepdims=True), 1e-300)
+    wanted = (due * tables / (tables + half_tables * due + 1e-300))[cells] + 1e-300
+    totals = results.by_version(weights)
+    for _ in range(_RAKINGS):
+        met = results.by_pair(weights[:, None] * results.parts)[cells] + 1e-300
+        weights = weights * ((wanted / met) ** results.parts).prod(
+            axis=1, where=weights[:, None] > 0
+        )
+    return weights * (totals / np.maximum(results.by_version(weights), 1e-300))[results.own]
 
 
 def unevenness(results: Results, weights: Floats, misfits: Floats, scales: Floats) -> Floats:
