@@ -16,6 +16,10 @@ x-broker: &broker
 x-metrics: &metrics
   CARDARENA_METRICS_LISTEN: 0.0.0.0:9100
 
+x-games: &games
+  CARDARENA_GAMES: /etc/cardarena/games
+  CARDARENA_LADDERS_FILE: /etc/cardarena/ladders.toml
+
 x-peers: &peers
   CARDARENA_ENGINE_ADDRESS: engine:7002
   CARDARENA_MATCHMAKING_ADDRESS: matchmaking:7003
@@ -45,6 +49,9 @@ x-service: &service
   user: "10001"
   # Every service reads it, the Runner too, so it must hold no secret.
   env_file: [deploy/settings.env]
+  volumes:
+    - ./deploy/games:/etc/cardarena/games:ro
+    - ./deploy/ladders.toml:/etc/cardarena/ladders.toml:ro
   # Longer than CARDARENA_DRAIN_SECONDS.
   stop_grace_period: 30s
   depends_on:
@@ -109,13 +116,15 @@ services:
 
   migrate:
     <<: *service
-    build: { context: ., dockerfile: deploy/Dockerfile }
+    build:
+      context: .
+      dockerfile: deploy/Dockerfile
+      args:
+        GAME_PACKAGES: ${GAME_PACKAGES:-}
     restart: "no"
     command: [cardarena, migrate]
     environment:
-      <<: *database
-      CARDARENA_LADDERS_FILE: /etc/cardarena/ladders.toml
-    volumes: ["./deploy/ladders.toml:/etc/cardarena/ladders.toml:ro"]
+      <<: [*database, *games]
     depends_on:
       postgres: { condition: service_healthy }
 
@@ -123,7 +132,7 @@ services:
     <<: *service
     command: [cardarena, serve, engine]
     environment:
-      <<: [*secret, *metrics]
+      <<: [*secret, *metrics, *games]
       CARDARENA_LISTEN: 0.0.0.0:7002
     healthcheck: { <<: *health, test: [CMD, cardarena, health, engine] }
 
@@ -132,7 +141,7 @@ services:
     command: [cardarena, serve, matchmaking]
     networks: [default, hosting]
     environment:
-      <<: [*secret, *runner-secret, *database, *broker, *peers, *metrics]
+      <<: [*secret, *runner-secret, *database, *broker, *peers, *metrics, *games]
       CARDARENA_LISTEN: 0.0.0.0:7003
     healthcheck: { <<: *health, test: [CMD, cardarena, health, matchmaking] }
 
@@ -140,7 +149,7 @@ services:
     <<: *service
     command: [cardarena, serve, rating]
     environment:
-      <<: [*secret, *database, *metrics]
+      <<: [*secret, *database, *metrics, *games]
       CARDARENA_LISTEN: 0.0.0.0:7004
     mem_limit: 2g
     healthcheck: { <<: *health, test: [CMD, cardarena, health, rating] }
@@ -149,7 +158,7 @@ services:
     <<: *service
     command: [cardarena, serve, worker, --queue, house]
     environment:
-      <<: [*secret, *database, *broker, *peers, *metrics]
+      <<: [*secret, *database, *broker, *peers, *metrics, *games]
     healthcheck: { <<: *health, test: [CMD, cardarena, health, worker] }
 
   network-worker:
@@ -157,7 +166,7 @@ services:
     command: [cardarena, serve, worker, --queue, network]
     networks: [default, hosting]
     environment:
-      <<: [*secret, *runner-secret, *database, *broker, *peers, *metrics]
+      <<: [*secret, *runner-secret, *database, *broker, *peers, *metrics, *games]
     mem_limit: 2g
     healthcheck: { <<: *health, test: [CMD, cardarena, health, worker] }
 
@@ -167,7 +176,7 @@ services:
     # Untrusted code runs here, so it can reach neither Postgres, Redis nor the internet.
     networks: [hosting]
     environment:
-      <<: *runner-secret
+      <<: [*runner-secret, *games]
       CARDARENA_LISTEN: 0.0.0.0:7005
     # Unpacked bots and their scratch folders. A bot may be an executable.
     tmpfs: ["/tmp:exec,size=3g"]
@@ -183,7 +192,7 @@ services:
     command: [cardarena, serve, gateway]
     networks: [default, hosting]
     environment:
-      <<: [*secret, *runner-secret, *database, *peers, *metrics]
+      <<: [*secret, *runner-secret, *database, *peers, *metrics, *games]
       CARDARENA_LISTEN: 0.0.0.0:50051
       CARDARENA_RELAY_LISTEN: 0.0.0.0:7001
       CARDARENA_BEHIND_PROXY: "true"
@@ -195,7 +204,7 @@ services:
     command: [cardarena, serve, web]
     networks: [default, hosting]
     environment:
-      <<: [*secret, *runner-secret, *database, *peers, *metrics]
+      <<: [*secret, *runner-secret, *database, *peers, *metrics, *games]
       CARDARENA_LISTEN: 0.0.0.0:8000
       CARDARENA_BEHIND_PROXY: "true"
     mem_limit: 2g

@@ -3,6 +3,7 @@
 They import what they need when run, so that `cardarena --help` loads no server code.
 """
 
+import logging
 import sys
 from enum import StrEnum
 from importlib import import_module
@@ -11,6 +12,7 @@ from typing import Annotated
 
 import typer
 
+from cardarena.errors import BadInput
 from cardarena_services.admin import build_admin
 from cardarena_services.up.folder import DEFAULT_PATH
 
@@ -61,6 +63,7 @@ def serve(
     from cardarena_services.up.lifeline import hold_lifeline
 
     hold_lifeline()
+    from cardarena_services.runtime.games import register_games
     from cardarena_services.runtime.logs import configure_logs
     from cardarena_services.runtime.metrics import serve_metrics
     from cardarena_services.runtime.settings import load_settings
@@ -70,6 +73,12 @@ def serve(
     settings = load_settings()
     configure_logs(service.value, settings)
     serve_metrics(settings)
+    if settings.ladders_file:
+        try:
+            register_games(settings.ladders_file)
+        except BadInput as error:
+            # It may be half edited, and a service that restarts should still serve the rest.
+            logging.getLogger(__name__).error("its games are not loaded: %s", error)
     arguments = [queue.value] if service == ServiceName.WORKER else []
     import_module(f"cardarena_services.{service}.service").serve(settings, *arguments)
 
@@ -94,9 +103,11 @@ def migrate(
     database = Database(settings.required("database_url"))
     schema.migrate(database)
     with database.writing() as session:
-        prepare_ladders(session, plans)
+        warnings = prepare_ladders(session, plans)
         if sole:
             forget_running_services(session)
+    for warning in warnings:
+        print(f"warning: {warning}", file=sys.stderr)
     print(f"The database is up to date. Ladders: {', '.join(plan.name for plan in plans)}")
 
 

@@ -33,8 +33,15 @@ except ModuleNotFoundError:
 
 _Type = pyspiel.GameType
 _MOST_SEATS = 10
-_SCALES = {"skat": 240}
-"""For games whose returns have fractions, what makes them whole."""
+_SCALES = {"skat": 240, "deep_sea": 10_000, "tiny_bridge_2p": 10_000, "yacht": 10_000}
+"""For games whose returns have fractions. What is left of a fraction is rounded."""
+_SHARE_OUT = ("go_fish", "leduc_poker", "pig", "repeated_leduc_poker", "universal_poker")
+"""At over two seats these divide a sum among some of them."""
+_DIVISIBLE = 2520
+_UNFIT = {
+    "crossword": "its actions are structures, not numbers",
+    "morpion_solitaire": "it crashes OpenSpiel under the conformance suite",
+}
 
 
 class SpielState(State):
@@ -91,6 +98,9 @@ class SpielGame(LogsMoves[SpielState]):
 
     def configure(self) -> None:
         self.inner = self.by_seats[self.seats]
+        name = self.inner.get_type().short_name
+        shares = name in _SHARE_OUT and self.seats > 2
+        self.score_scale = _DIVISIBLE if shares else _SCALES.get(name, 1)
         self.forfeit_score = round(self.inner.min_utility() * self.score_scale)
 
     @cached_property
@@ -169,7 +179,6 @@ def game_from_openspiel(source: str) -> type[SpielGame]:
                 map(str, range(max(g.num_distinct_actions() for g in by_seats.values())))
             ),
             "rank_by": "score",
-            "score_scale": _SCALES.get(name, 1),
             "all_open": kind.information == _Type.Information.PERFECT_INFORMATION,
             "remembers": remembers,
             "by_seats": by_seats,
@@ -195,7 +204,7 @@ def _why_not(game: Any) -> str:
         return "it has no information state or observation to show a seat"
     if game.num_distinct_actions() > MOST_ACTIONS:
         return f"it has over {MOST_ACTIONS:,} actions"
-    return ""
+    return _UNFIT.get(kind.short_name, "")
 
 
 def _by_seats(usual: Any, text: str) -> dict[int, Any]:

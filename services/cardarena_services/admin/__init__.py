@@ -14,7 +14,7 @@ def build_admin() -> typer.Typer:
     admin.add_typer(seasons.app, name="season")
     for commands in (
         (owners.signup, owners.invite, owners.reset_token, owners.ban, owners.unban),
-        (bots.disqualify, matches.cancel, ladders.pause, ladders.resume),
+        (bots.disqualify, matches.cancel, ladders.pause, ladders.resume, ladders.failures),
         (data.prune, data.backup, data.restore, data.move),
     ):
         for command in commands:

@@ -38,6 +38,7 @@ class EngineService(EngineServiceServicer):
             except BadInput as error:
                 context.abort(grpc.StatusCode.INVALID_ARGUMENT, str(error))
             except GameFault as error:
+                logger.exception("the game failed")
                 context.abort(grpc.StatusCode.FAILED_PRECONDITION, str(error))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cardarena.errors import BadInput
+from cardarena.games import OURS
 from cardarena.match.clock import WALL_SLACK, Bank
 from cardarena.match.spec import clock_of, duration, fault, game_of, seconds
 from cardarena.sdk.log_tail import LogTail
@@ -40,12 +41,13 @@ class HostedBot:
         log = LogTail(settings.bot_log_kb * 1024)
         self._cell = Cell(settings, workspace, code, workspace.new_folder("scratch"), log)
         self._runtime, self._confined, self._withhold = runtime, confined, withhold_house_code
+        self._game = OURS[0]
         self._player: ProcessPlayer | None = None
         self._process: ConfinedProcess | None = None
 
     def start(self, start: MatchStart) -> Ready:
         try:
-            game_of(start.game)
+            self._game = game_of(start.game).name
         except BadInput as error:
             raise SandboxFailure(str(error)) from None
         bank, increment, startup = (
@@ -116,10 +118,10 @@ class HostedBot:
     def _launch(self, words: Sequence[str], _: Path | None) -> BotProcess:
         cell, runtime = self._cell, self._runtime
         command = runtime.command(words, cell.code, cell.scratch)
-        environment = runtime.environment(cell.scratch)
+        environment = runtime.environment(cell.scratch, self._game)
         if not self._confined:
             return TrustedProcess(cell, command, environment)
-        paths = runtime.paths(cell.code, cell.scratch, withhold=self._withhold)
+        paths = runtime.paths(cell.code, cell.scratch, self._game, withhold=self._withhold)
         reserved_mb = runtime.reserved_mb(words[0])
         self._process = ConfinedProcess(cell, command, environment, paths, reserved_mb)
         self._process.wake(self._startup_seconds, self._startup_seconds * WALL_SLACK)

@@ -8,12 +8,16 @@ import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import cardarena
 from cardarena import house
 from cardarena.compiled import BUILDS, compiling_allowed
-from cardarena.games import game_names, game_type
+from cardarena.games import code_of, game_names, game_type, source_of
+from cardarena.kit.sources import VARIABLE as GAMES_VARIABLE
+from cardarena.kit.sources import sources
 from cardarena.sdk.child import TRACEBACK_VARIABLE
 from cardarena.sdk.process import BotFault
 from cardarena.v1.play_pb2 import FaultKind
@@ -44,18 +48,20 @@ class Runtime:
             else:
                 self.broken[Path(wanted).name] = "it is not installed"
         self._reserved_mb = {"node": _node_reserves_mb(self.programs.get("node"))}
-        self._paths = {withhold: self._find_paths(withhold) for withhold in (False, True)}
+        self._paths = cache(self._find_paths)
 
-    def paths(self, code: Path, scratch: Path, *, withhold: bool) -> dict[str, list[str]]:
+    def paths(
+        self, code: Path, scratch: Path, game: str, *, withhold: bool
+    ) -> dict[str, list[str]]:
         """By the access that the launcher should grant."""
-        shared = self._paths[withhold]
+        shared = self._paths(game, withhold)
         return {
             "list": shared["list"],
             "read": [*shared["read"], *_OWN_PROCESS, str(code)],
             "write": [str(scratch), os.devnull],
         }
 
-    def environment(self, scratch: Path) -> dict[str, str]:
+    def environment(self, scratch: Path, game: str) -> dict[str, str]:
         variables = {
             "HOME": str(scratch),
             "TMPDIR": str(scratch),
@@ -68,6 +74,8 @@ class Runtime:
             "OMP_NUM_THREADS": "1",
             TRACEBACK_VARIABLE: "1",
         }
+        if (source := source_of(game)) in sources():
+            variables[GAMES_VARIABLE] = source
         if site.ENABLE_USER_SITE:
             variables["PYTHONUSERBASE"] = site.getuserbase()
         if not compiling_allowed():
@@ -107,17 +115,17 @@ class Runtime:
             return [f"-Xmx{memory_mb // 2}m", "-Xms16m", *lean, f"-Djava.io.tmpdir={scratch}"]
         return []
 
-    def _find_paths(self, withhold: bool) -> dict[str, list[str]]:
+    def _find_paths(self, game: str, withhold: bool) -> dict[str, list[str]]:
         settings = self._settings
         wanted: list[str | Path] = [*_SYSTEM, *_python_paths(), _LIBRARY, BUILDS]
-        wanted += _listed(settings.bot_read_paths)
+        wanted += [*code_of(game), *_listed(settings.bot_read_paths)]
         for program in self.programs.values():
             wanted += _installation_of(Path(program).resolve())
         hidden: list[str | Path] = [_SERVICES, *_listed(settings.bot_hidden_paths)]
         if (_SERVICES.parent.parent / "pyproject.toml").exists():
             hidden.append(_SERVICES.parent.parent)
         # A checkout's compiled build holds house code too. Without it, the rules run plain.
-        hidden += [*_house_folders(), BUILDS] if withhold else []
+        hidden += [*_house_code(), BUILDS] if withhold else []
         paths: dict[str, list[str]] = {"list": [], "read": []}
         if str(_LIBRARY.parent) in sys.path:
             paths["list"].append(str(_LIBRARY.parent))
@@ -135,12 +143,14 @@ def _node_reserves_mb(node: str | None) -> int:
     return 0
 
 
-def _house_folders() -> Iterator[str]:
-    """They hold the house bots' source, bytecode, weights and compiled library."""
+def _house_code() -> Iterator[str]:
+    """What holds the house bots' source, bytecode, weights and compiled library."""
     yield from house.__path__
     for kind in map(game_type, game_names()):
         if kind.parts.house:
-            yield from kind.parts.module("house").__path__
+            spec = find_spec(kind.parts.house, kind.parts.package)
+            assert spec
+            yield from spec.submodule_search_locations or filter(None, (spec.origin, spec.cached))
 
 
 def _listed(setting: str) -> list[str]:

@@ -15,7 +15,7 @@ MATCH_SECONDS = Histogram(
 )
 FAULTS = Counter(
     "cardarena_faults",
-    "Tables that a bot forfeited, and attempts at a match that the arena lost.",
+    "Tables that a bot forfeited or a game voided, and attempts at a match that the arena lost.",
     ["blame", "kind"],
 )
 # Set by Matchmaking, which sees the whole arena even when other parts are down.

@@ -41,6 +41,9 @@ class Settings(BaseSettings):
     wheel_folder: Path | None = None
 
     ladders_file: Path | None = None
+    # The library reads these two for itself.
+    games: str = ""
+    rule_seconds: PositiveFloat = 5.0
     log_format: Literal["json", "text"] = "json"
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     drain_seconds: float = Field(default=25.0, ge=0)

@@ -20,6 +20,7 @@ class DataFolder:
         self.database_url = f"sqlite:///{quote(self.database.as_posix())}"
         self.broker = self.path / ".cardarena-broker"
         self.ladders_file = self.path / "ladders.toml"
+        self.games = self.path / "games"
 
     @contextmanager
     def claimed(self) -> Iterator[None]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardarena.errors import BadInput, CardarenaError
+from cardarena.kit.sources import sources
 from cardarena_services.runtime.settings import PREFIX, is_loopback
 from cardarena_services.up.folder import DataFolder
 from cardarena_services.up.supervisor import Service
@@ -19,6 +20,7 @@ _EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
 _FOR_THE_RUNNER = (
     *("PATH", "HOME", "TMPDIR", "LANG", "LC_", "LD_LIBRARY_PATH", "PYTHON", "OPENBLAS_"),
     *(PREFIX + name for name in ("BOT_", "CODE_", "COMPILE", "DRAIN_", "LOG_", "RUNNER_")),
+    *(PREFIX + name for name in ("GAMES", "LADDERS_FILE")),
 )
 """How the names of its variables begin. It lives beside untrusted code, so it gets no others."""
 
@@ -69,6 +71,7 @@ def lay_out(
         "relay_listen": inside.pop("relay"),
         "gateway_address": f"{local}:{grpc_port}",
         "drain_seconds": "0",
+        "games": os.pathsep.join([*sources(), *[str(folder.games)] * folder.games.is_dir()]),
         **{f"{name}_address": address for name, address in inside.items()},
         **({"ladders_file": str(ladders.resolve())} if ladders else {}),
     }

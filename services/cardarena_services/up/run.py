@@ -14,7 +14,7 @@ from pathlib import Path
 from cardarena.cli.options import DEFAULT_SERVER
 from cardarena.compiled import rules_build
 from cardarena.errors import CardarenaError
-from cardarena.games import game_names
+from cardarena.games import OURS
 from cardarena_services.runtime.peers import hosting, is_serving
 from cardarena_services.runtime.settings import PREFIX
 from cardarena_services.up.folder import DataFolder
@@ -108,7 +108,7 @@ House bots are playing. To enter one of your own, in another terminal:
 
   printf 'def act(turn):\\n    return turn.legal[0]\\n' > first_bot.py
   {command} signup YOUR_NAME{server}
-  {command} connect {game_names()[0]} first_bot.py --name first{server}
+  {command} connect {OURS[0]} first_bot.py --name first{server}
 
 {_about_hosting(layout)}
 The rules are {rules_build()}. History is kept in {folder.path}

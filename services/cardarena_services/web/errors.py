@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
-from cardarena.errors import BadInput, CardarenaError
+from cardarena.errors import BadInput, CardarenaError, GameFault
 from cardarena.text import one_line
 from cardarena_services.features import refusals
 from cardarena_services.runtime.logs import brief
@@ -54,6 +54,12 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(CardarenaError)
     def refused(request: Request, error: CardarenaError) -> Response:
         return refusal(request, status_of(error), str(error))
+
+    @app.exception_handler(GameFault)
+    def game_failed(request: Request, error: GameFault) -> Response:
+        # Its text can name hidden cards.
+        logger.error("the game failed at a person's table: %s", error, exc_info=error)
+        return refusal(request, 410, "the game's own code failed here, so this table is void")
 
     @app.exception_handler(RequestValidationError)
     def invalid(request: Request, error: RequestValidationError) -> Response:

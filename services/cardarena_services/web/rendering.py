@@ -9,8 +9,8 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from cardarena.games import game_type
 from cardarena.kit.art import STYLES
+from cardarena.match.absent import type_or_absent
 from cardarena.ranking.scale import figures
 from cardarena.text import brief_time, counted
 from cardarena_services.db.database import now
@@ -76,5 +76,5 @@ _templates.filters.update(
     sentence=lambda text: text[:1].upper() + text[1:],
 )
 _templates.globals.update(
-    figures=figures, bot_url=bot_url, card_url=card_url, game_type=game_type, charts=charts
+    figures=figures, bot_url=bot_url, card_url=card_url, game_type=type_or_absent, charts=charts
 )

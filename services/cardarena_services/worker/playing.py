@@ -11,10 +11,12 @@ from cardarena.errors import CardarenaError
 from cardarena.match.driver import MatchTerms, Outcome, play_leg
 from cardarena.match.plan import fresh_secret, in_one_leg, plan_match
 from cardarena.match.spec import fault_name, game_of
+from cardarena.text import counted
 from cardarena.v1.engine_pb2 import Setup, Step
 from cardarena_services.db.database import Database
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
+from cardarena_services.features.matches.game_failures import record_failures
 from cardarena_services.features.matches.history import NamedEntrant, match_with_lineup
 from cardarena_services.features.matches.models import Match, Queue
 from cardarena_services.features.matches.queueing import has_retired_entrant
@@ -60,6 +62,8 @@ class _Attempt:
             with self._lease.renewing():
                 ladder, entrants = self._read()
                 outcome, logs = self._play(ladder, entrants)
+                if outcome.voids:
+                    self._note_voids(outcome)
                 with self._database.writing() as session:
                     if not record_result(session, self._match, outcome, logs):
                         raise OurFault("its lease lapsed")
@@ -67,6 +71,18 @@ class _Attempt:
             self._give_up(self._lease.lost or error)
         else:
             self._report(ladder, outcome, time.monotonic() - began)
+
+    def _note_voids(self, outcome: Outcome) -> None:
+        voids = outcome.voids
+        tables = counted(len(voids), "table")
+        logger.error("the game failed at %s: %s\n%s", tables, voids[0].reason, voids[0].traceback)
+        metrics.FAULTS.labels("game", "void_table").inc(len(voids))
+        with self._database.writing() as session:
+            paused = record_failures(session, self._match, voids)
+        if paused:
+            logger.error("%s is paused, as the game keeps failing", paused)
+        if not outcome.tables:
+            raise CalledOff("the game's own code failed at every table")
 
     def _report(self, ladder: Ladder, outcome: Outcome, seconds: float) -> None:
         turns = sum(outcome.turns)
@@ -123,7 +139,7 @@ class _Attempt:
                 waves = budget.waves(number, len(legs), stopping)
                 outcome.add(play_leg(terms, leg[:deals], players, self._referee, after_step, waves))
                 # Later rotations play only the deals that the first had time for.
-                deals = min(deals, len(outcome.tables))
+                deals = min(deals, len(outcome.tables) + len(outcome.voids))
         return outcome, [log_of(player) for player in players]
 
     def _referee(self, setup: Setup) -> RemoteReferee:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cardarena.errors import BadInput
-from cardarena.games import find_game, game_type
+from cardarena.games import find_game, game_type, usual_ladder
 from cardarena.kit.game import RankBy
 from cardarena.kit.sources import OPENSPIEL, is_source
 
@@ -30,9 +30,10 @@ def _registered(game: str | None) -> str | None:
 
 
 def _standard_ladder(text: str) -> str:
-    return (
-        find_game(text).name.removeprefix(OPENSPIEL).partition("(")[0] if is_source(text) else text
-    )
+    """A bot's author needs no OpenSpiel to play one of its games on an arena."""
+    if text.lower().startswith(OPENSPIEL):
+        return usual_ladder(text.lower())
+    return find_game(text).name if is_source(text) else text
 
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP, callback=_registered)]

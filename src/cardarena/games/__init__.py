@@ -24,6 +24,7 @@ from cardarena.kit.sources import (
     add_source,
     failure,
     import_source,
+    is_package,
     is_source,
     sources,
     whole_source,
@@ -95,7 +96,7 @@ def find_game(text: str | os.PathLike[str], folder: Path = Path()) -> GameType:
         try:
             return game_type(text)
         except UnknownGame:
-            if not os.path.isfile(folder / text / "__init__.py"):  # noqa: PTH113
+            if not is_package(folder / text):
                 raise
     source, before = whole_source(text, folder), sources()
     found = _loaded(source)
@@ -125,6 +126,21 @@ def load(
 def tutorial_of(game: str) -> Tutorial | None:
     parts = game_type(game).parts
     return parts.module("tutorial").TUTORIAL if parts.tutorial else None
+
+
+def code_of(name: str) -> list[Path]:
+    """The file or folders that hold a registered game. None for ours, which are in the library."""
+    source = source_of(name)
+    if name in OURS or Path(source).is_absolute():
+        return [Path(source)] * (name not in OURS)
+    reference = "pyspiel" if source.startswith(OPENSPIEL) else source.partition(" = ")[2]
+    top = import_module(re.split(r"[.:]", reference)[0])
+    return [*map(Path, getattr(top, "__path__", [top.__file__]))]
+
+
+def usual_ladder(game: str) -> str:
+    """The name of a game's standard ladder."""
+    return game.removeprefix(OPENSPIEL).partition("(")[0]
 
 
 def name_from(file_stem: str) -> str:

@@ -72,7 +72,7 @@ class Game(ABC, Generic[StateT, ViewT]):
     """What its bots are ranked by, unless a ladder or a command says otherwise."""
     unit: ClassVar[str] = "points"
     """What a score counts, in the plural."""
-    score_scale: ClassVar[int] = 1
+    score_scale: int = 1
     """Scores are whole numbers. A game whose points have fractions counts this many to a point."""
     forfeit_score: int | None = None
     """What a forfeit scores at best, where bots are ranked by score, which needs it.

@@ -38,6 +38,10 @@ def is_source(text: str) -> bool:
     return text.lower().startswith((OPENSPIEL, ".")) or bool(re.search(r"(?i)[/\\]|\.py$", text))
 
 
+def is_package(folder: Path) -> bool:
+    return os.path.isfile(folder / "__init__.py")  # noqa: PTH113
+
+
 def whole_source(text: str, folder: Path = Path()) -> str:
     """A path is taken from `folder`."""
     if text.lower().startswith(OPENSPIEL):
@@ -107,7 +111,7 @@ def _listed(variable: str) -> tuple[str, ...]:
 def _games_at(entry: str) -> Iterator[str]:
     """A folder that is not a package stands for the files and packages in it."""
     folder = Path(source := whole_source(entry))
-    if not (folder.is_absolute() and os.path.isdir(folder)) or _file_of(folder).exists():  # noqa: PTH112
+    if not (folder.is_absolute() and os.path.isdir(folder)) or is_package(folder):  # noqa: PTH112
         yield source
         return
     for path in sorted(folder.iterdir()):

@@ -32,7 +32,7 @@ def rules_page_of(kind: type[Game[Any, Any]]) -> str:
     actions = ", ".join(f"`{name}`" for name in kind.actions[:_ACTIONS_LISTED])
     lines = [
         f"# {kind.title}\n",
-        inspect.cleandoc(kind.__doc__ or kind.summary),
+        inspect.cleandoc(kind.__doc__ or "").removeprefix(kind.summary).strip(),
         f"\nSeats: {most if fewest == most else f'{fewest} to {most}'}. The {wins} score wins.",
         "\n## Actions\n",
         actions + (f", … ({len(kind.actions):,} in all)" if kind.actions[_ACTIONS_LISTED:] else ""),

@@ -11,7 +11,7 @@ from cardarena.v1.scene_pb2 import LAYOUT_FAN, LAYOUT_ROW, Move, Scene, SeatPane
 _OWN = ("hand", "card", "hole", "hole_cards", "my_hand", "my_card", "my_cards")
 """Fields that lie in front of the viewer."""
 _BY_SEAT = ("scores", "points", "chips", "coins", "stacks", "bets", "tricks", "hand_sizes", "hands")
-"""Fields that have an entry for each seat."""
+"""Fields that have an entry for each seat, as does any with a list of cards for each."""
 _LONGEST_FACT = 40
 _LONGEST_ROW = 5
 
@@ -48,7 +48,11 @@ class _Drawing:
         )
 
     def add(self, field: str, value: Any, seat: int | None) -> None:
-        if field in _BY_SEAT and isinstance(value, list) and len(value) == len(self.scene.seats):
+        piles = isinstance(value, list) and all(
+            isinstance(pile, list) and all(map(self._is_card, pile)) for pile in value
+        )
+        by_seat = piles or (field in _BY_SEAT and isinstance(value, list))
+        if by_seat and len(value) == len(self.scene.seats):
             for owner, entry in enumerate(value):
                 self.add_whole(field, entry, owner)
         else:
@@ -58,18 +62,20 @@ class _Drawing:
         if field == "seat" or value is None or value in ("", [], {}):
             return
         label, listed = _words(field), value if isinstance(value, list) else [value]
-        if all(
-            isinstance(each, str) and (each in self._cards or each == HIDDEN) for each in listed
-        ):
+        if all(map(self._is_card, listed)):
             layout = LAYOUT_FAN if field in _OWN or len(listed) > _LONGEST_ROW else LAYOUT_ROW
             name = field if seat is None else f"{field}-{seat}"
-            self.scene.zones.append(zone(name, label, layout, listed, seat=seat))
+            row = int(field in _OWN)
+            self.scene.zones.append(zone(name, label, layout, listed, seat=seat, row=row))
         elif len(text := _text(value)) > _LONGEST_FACT or "\n" in text:
             whose = "" if seat is None else f" (seat {seat})"
             self.scene.texts.add(label=label + whose, value=text)
         else:
             holder = self.scene if seat is None else self.scene.seats[seat]
             holder.facts.add(label=label, value=text)
+
+    def _is_card(self, value: object) -> bool:
+        return isinstance(value, str) and (value in self._cards or value == HIDDEN)
 
     def move(self, action: str) -> Move:
         """One that names a card in front of the viewer, as "QS" or "pass:QS", picks that card."""

@@ -10,7 +10,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cardarena.errors import BadInput
+from cardarena.errors import BadInput, GameFault
+from cardarena.kit.sources import failure
 
 VARIABLE = "CARDARENA_RULE_SECONDS"
 _USUAL_SECONDS = 5.0
@@ -63,6 +64,19 @@ class Watch:
             return False
         self._stalled_seconds = 0.0
         return True
+
+
+@contextmanager
+def guarding() -> Iterator[Watch]:
+    """For calls to a game outside the referee. An exception or a hang comes out as GameFault."""
+    watch = Watch()
+    try:
+        with watch.running():
+            yield watch
+    except BadInput:
+        raise
+    except GAME_FAILURES as error:
+        raise GameFault(f"the game's own code failed: {failure(error)}") from error
 
 
 _lock = threading.Lock()

@@ -8,6 +8,7 @@ from functools import cached_property
 from cardarena.kit.drawing import seat_name
 from cardarena.kit.game import HIDDEN, Journey
 from cardarena.kit.state import EVERYONE, Happening, State
+from cardarena.kit.watchdog import guarding
 from cardarena.v1.scene_pb2 import Scene
 
 _PREAMBLE = re.compile(r"^\S+ is not legal( now)?[:.] ")
@@ -75,7 +76,9 @@ def as_told(state: State, happening: Happening, seat: int, names: Sequence[str])
 
 def scene_for(state: State, seat: int, names: Sequence[str]) -> Scene:
     """With names in place of the seats' numbers."""
-    scene, named = state.scene(seat), {seat_name(at): name for at, name in enumerate(names)}
+    with guarding():
+        scene = state.scene(seat)
+    named = {seat_name(at): name for at, name in enumerate(names)}
     for move in scene.moves:
         move.label = _SEAT.sub(lambda found: named.get(found[0], found[0]), move.label)
     return scene

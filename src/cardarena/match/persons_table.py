@@ -9,12 +9,13 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
-from cardarena.errors import BadInput
+from cardarena.errors import BadInput, GameFault
 from cardarena.house import PREFIX, anchor_of, house_behaviours, house_bot, house_bots
 from cardarena.house.bot import HouseBot
 from cardarena.kit.game import Game
 from cardarena.kit.state import NOBODY, State
 from cardarena.kit.tutorial import Lesson, Tutorial
+from cardarena.kit.watchdog import guarding
 from cardarena.match.answering import TurnReader
 from cardarena.match.driver import MatchTerms
 from cardarena.match.person import Moment, Told, as_told, scene_for, why_not
@@ -23,7 +24,7 @@ from cardarena.match.player import Player
 from cardarena.match.referee import Referee
 from cardarena.match.replay import Forfeited, forfeits_of
 from cardarena.match.spec import spec_of
-from cardarena.v1.engine_pb2 import Ask, Entrant, Reply, Setup, TablePlan, TableResult
+from cardarena.v1.engine_pb2 import Ask, Entrant, Reply, Setup, Step, TablePlan, TableResult
 from cardarena.v1.play_pb2 import Batch, Clock, MatchStart
 
 _TABLE = 0
@@ -100,7 +101,8 @@ class PersonsTable:
         """`names` and `bots` go by seat. A bot is house:NAME, "" for none, or else a guest."""
         self.game, self.secret, self.seat, self.tutorial = game, secret, seat, tutorial
         self.names, self.bots, self.forfeits = list(names), list(bots), list(forfeits)
-        self.state: State = game.new(secret)
+        with guarding():
+            self.state: State = game.new(secret)
         self.actions: list[int] = []
         self._stops = [_Stop(0, 0, 0, NOBODY)]
         self._follow(actions)
@@ -179,7 +181,7 @@ class PersonsTable:
                 reply = opponents.guest(seat, start).play(ask.batch, self.state)
             else:
                 reply = self._house_reply(opponents, self._bot_at(seat).removeprefix(PREFIX), ask)
-            asks = referee.step([reply]).asks
+            asks = _asks_of(referee.step([reply]))
             self._follow(referee.position(_TABLE)[1][len(self.actions) :])
             self.forfeits = earlier + forfeits_of(TableResult(forfeits=referee.forfeits(_TABLE)))
             enough = time.monotonic() >= due or len(self.actions) - begun >= _RUN_ACTIONS
@@ -195,7 +197,10 @@ class PersonsTable:
             return self.game.actions[legal[0]]
         adviser = "search" if "search" in house_bots(self.game.name) else anchor_of(self.game.name)
         _, ask = self._take_up(len(self.actions))
-        return self._house_reply(opponents, adviser, ask).answers[0].action
+        (advice,) = self._house_reply(opponents, adviser, ask).answers
+        if advice.error:
+            raise GameFault(f"a house bot failed: {advice.error}")
+        return advice.action
 
     def reasons(self, step: int) -> Reasons | None:
         """Why a bot made that step's move, if it can say. They may name cards that it holds."""
@@ -211,10 +216,15 @@ class PersonsTable:
         moves = scene_for(referee.position(_TABLE)[0], ask.entrant, self.names).moves
         labels = {move.action: move.label for move in moves}
         votes = [
-            Backing(v.behaviour, summaries.get(v.behaviour, _SAMPLED), labels[v.action], v.weight)
+            Backing(
+                v.behaviour,
+                summaries.get(v.behaviour, _SAMPLED),
+                labels.get(v.action, v.action),
+                v.weight,
+            )
             for v in why.votes
         ]
-        return Reasons(labels[why.action], votes)
+        return Reasons(labels.get(why.action, why.action), votes)
 
     def actor_at(self, step: int) -> int:
         return self._stops[step].actor
@@ -224,12 +234,14 @@ class PersonsTable:
 
     def _follow(self, actions: Sequence[int]) -> None:
         state = self.state
-        for action in actions:
-            actor, told, round_before = state.seat, len(state.log), state.round
-            state.apply(action)
-            self.actions.append(action)
-            if len(state.log) > told or self.seat in (actor, state.seat) or state.over:
-                self._stops.append(_Stop(len(self.actions), told, round_before, actor))
+        with guarding() as watch:
+            for action in actions:
+                actor, told, round_before = state.seat, len(state.log), state.round
+                watch.progress += 1
+                state.apply(action)
+                self.actions.append(action)
+                if len(state.log) > told or self.seat in (actor, state.seat) or state.over:
+                    self._stops.append(_Stop(len(self.actions), told, round_before, actor))
 
     def _moment(self, step: int, state: State, played_before: int) -> Moment:
         stop = self._stops[step]
@@ -278,4 +290,12 @@ class PersonsTable:
         entrants = [Entrant(house=not self.is_guest(seat)) for seat in seats]
         game = spec_of(self.game)
         referee = Referee(Setup(game=game, clock=clock, entrants=entrants, tables=[plan]))
-        return referee, referee.step().asks[0]
+        return referee, _asks_of(referee.step())[0]
+
+
+def _asks_of(step: Step) -> Sequence[Ask]:
+    for void in step.voids:
+        fault = GameFault(f"the game's own code failed: {void.reason}")
+        fault.add_note(void.traceback)
+        raise fault
+    return step.asks

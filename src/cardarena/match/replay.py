@@ -7,12 +7,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from cardarena.errors import BadInput, IllegalAction
+from cardarena.errors import BadInput, GameFault, IllegalAction
 from cardarena.files import read_text
 from cardarena.games import GameType, UnknownGame, find_game, game_type
 from cardarena.kit.game import Game
-from cardarena.kit.sources import OPENSPIEL, failure
+from cardarena.kit.sources import OPENSPIEL
 from cardarena.kit.state import State
+from cardarena.kit.watchdog import guarding
 from cardarena.match.spec import fault_name, spec_of
 from cardarena.match.table import final_places
 from cardarena.text import one_line
@@ -73,19 +74,17 @@ class Replay:
         scores: list[int] = []
         for board in range(len(self.boards)):
             try:
-                *_, last = self.positions(board)
-            except BadInput:
-                raise
-            except Exception as error:
-                raise BadInput(f"the game fails on these actions: {failure(error)}") from None
+                with guarding() as watch:
+                    for last in self.positions(board):  # noqa: B007
+                        watch.progress += 1
+            except GameFault as error:
+                raise BadInput(str(error)) from None
             if not last.over:
                 raise BadInput("the actions stop before the table's end")
             scores += last.scores()
         places = final_places(self.game, scores, [each.position for each in self.forfeits])
         if (scores, places, len(scores)) != (self.scores, self.places, len(self.players)):
-            raise BadInput(
-                "the actions do not lead to the recorded result: have the rules changed?"
-            )
+            raise BadInput("the actions do not lead to the recorded result")
 
     def to_json(self) -> dict[str, Any]:
         return {

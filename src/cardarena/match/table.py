@@ -26,7 +26,7 @@ def final_places(
 
 
 class Scoring(Protocol):
-    """A game, or whatever has kept these two of its facts."""
+    """A game, or whatever has kept these of its facts."""
 
     @property
     def forfeit_score(self) -> int | None: ...
@@ -34,14 +34,17 @@ class Scoring(Protocol):
     @property
     def low_score_wins(self) -> bool: ...
 
+    @property
+    def score_scale(self) -> int: ...
 
-def ranked_scores(game: Scoring, scores: Sequence[int], forfeited: Collection[int]) -> list[int]:
-    """What a ranking by score counts, signed so that higher is better.
+
+def ranked_scores(game: Scoring, scores: Sequence[int], forfeited: Collection[int]) -> list[float]:
+    """What a ranking by score counts, in the game's unit and signed so that higher is better.
 
     A forfeit gets the worse of the game's penalty and what its stand-in went on to score.
     """
     assert game.forfeit_score is not None
-    sign = -1 if game.low_score_wins else 1
+    sign = (-1 if game.low_score_wins else 1) / game.score_scale
     return [
         min(sign * score, sign * game.forfeit_score) if position in forfeited else sign * score
         for position, score in enumerate(scores)

@@ -116,7 +116,7 @@ class Duel:
         return sum((new < old) + (new == old) / 2 for new, old in meetings) / len(meetings)
 
     def _lead(self, pair: tuple[TableResult, TableResult]) -> float:
-        scores: tuple[list[int], list[int]] = [], []
+        scores: tuple[list[float], list[float]] = [], []
         for half, table in enumerate(pair):
             for entrant, score in zip(
                 table.plan.seating, scores_counted(self.game, table), strict=True

@@ -19,7 +19,7 @@ def forfeit_reason(forfeit: Forfeit) -> str:
     return f"{fault_name(forfeit.fault.kind)}: {forfeit.fault.reason}"
 
 
-def scores_counted(game: Game[Any, Any], table: TableResult) -> list[int]:
+def scores_counted(game: Game[Any, Any], table: TableResult) -> list[float]:
     """By position, for ranking by score."""
     return ranked_scores(game, table.scores[:], [forfeit.position for forfeit in table.forfeits])
 

@@ -8,11 +8,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from cardarena.errors import BadInput, unknown
 from cardarena.files import read_toml
-from cardarena.games import game_names, game_type
+from cardarena.games import broken_games, find_game, game_names, game_type, source_of, usual_ladder
 from cardarena.house import PREFIX, house_bots
 from cardarena.kit.game import Game, RankBy
 from cardarena.kit.options import read_options
 from cardarena.match import spec
+from cardarena_services.runtime.games import register_games
 
 
 class _Strict(BaseModel):
@@ -49,12 +50,19 @@ class LadderPlan:
 def planned_ladders(path: Path | None) -> list[LadderPlan]:
     """The enabled ladders, the standard ones first. A mistake is reported by its key."""
     document = read_toml(path) if path else {}
+    by_path = register_games(path) if path else []
+    # A game that the file brings has only the ladders that the file gives it.
+    standard: dict[str, Any] = {
+        usual_ladder(game): {} for game in game_names() if source_of(game) not in by_path
+    }
     try:
-        standard: dict[str, Any] = {name: {} for name in game_names()}
         tables = standard | _ladder_tables(document)
-        plans = [_plan(name, table) for name, table in tables.items()]
+        folder = path.absolute().parent if path else Path()
+        plans = [_plan(name, table, folder) for name, table in tables.items()]
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
+    for why in broken_games():
+        raise BadInput(f"{why}; mend that game or remove it")
     return [plan for plan in plans if plan.settings.enabled]
 
 
@@ -67,7 +75,7 @@ def _ladder_tables(document: dict[str, Any]) -> dict[str, Any]:
     return tables
 
 
-def _plan(name: str, table: object) -> LadderPlan:
+def _plan(name: str, table: object, folder: Path) -> LadderPlan:
     key = f"ladders.{name}"
     if not isinstance(table, dict):
         raise BadInput(f"{key}: write each ladder as a table, [ladders.NAME]")
@@ -77,9 +85,10 @@ def _plan(name: str, table: object) -> LadderPlan:
         raise _mistake(key, error) from None
     at = f"{key}.game"
     try:
-        if settings.game is None and name not in game_names():
-            raise BadInput(f"say which game this is: {', '.join(game_names())}")
-        kind = game_type(settings.game or name)
+        usual = {usual_ladder(game): game for game in reversed(game_names())}
+        if settings.game is None and name not in usual:
+            raise BadInput(f"say which game this is: {', '.join(game_names())}, or a path")
+        kind = find_game(settings.game, folder) if settings.game else game_type(usual.get(name, ""))
         if name in game_names() and kind.name != name:
             raise BadInput(f"a ladder named {name} must play {name}")
         at = f"{key}.options"

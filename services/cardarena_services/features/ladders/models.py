@@ -37,6 +37,9 @@ class Ladder(Rules, table=True):
     forfeit_score: int | None = Field(default=None, sa_type=BIG)
     low_score_wins: bool = False
     """Its game's, if it ranks by score, so that results can be counted without the game."""
+    score_scale: int = 1
+    code_digest: str = ""
+    """Of an operator's game, as it was when its stored tables were last tried."""
     anchor: str = ANCHOR
     """The house bot that fixes its scale, plays trials and fills seats, without the prefix."""
     enabled: bool = True

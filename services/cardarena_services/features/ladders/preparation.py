@@ -7,8 +7,10 @@ from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
 
 from cardarena.errors import BadInput
+from cardarena.games import game_names
 from cardarena.house import ANCHOR, PREFIX, house_bot
-from cardarena.match.spec import game_of, spec_of
+from cardarena.match.absent import game_or_absent
+from cardarena.match.spec import spec_of
 from cardarena.ranking.scale import ELO
 from cardarena_services.db.database import now, take_lock
 from cardarena_services.features.accounts.models import Owner
@@ -22,6 +24,7 @@ from cardarena_services.features.bots.models import (
     VersionStatus,
 )
 from cardarena_services.features.bots.versions import activate, bot_named, version_with
+from cardarena_services.features.ladders.changed_rules import check_code
 from cardarena_services.features.ladders.ladder_file import LadderPlan
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
@@ -32,11 +35,13 @@ from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.ratings.rankings import mark_for_refit, running_ranking
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK, restart_final
 
-_BASIS = {"rules_version", "rank_by", "forfeit_score", "low_score_wins"}
+_BASIS = {"rules_version", "rank_by", "forfeit_score", "low_score_wins", "score_scale"}
 """A ladder's ratings do not outlast a change to any of these."""
 
 
-def prepare_ladders(session: Session, plans: Sequence[LadderPlan]) -> None:
+def prepare_ladders(session: Session, plans: Sequence[LadderPlan]) -> list[str]:
+    """Gives warnings for the operator."""
+    warnings = []
     take_lock(session, "preparation")
     take_lock(session, SCHEDULING_LOCK)
     house = find_owner(session, HOUSE_OWNER) or Owner(name=HOUSE_OWNER, name_key=HOUSE_OWNER)
@@ -48,6 +53,12 @@ def prepare_ladders(session: Session, plans: Sequence[LadderPlan]) -> None:
         old = stored.get(plan.name)
         was = old and old.model_dump(include=_BASIS)
         ladder = _store_ladder(session, plan, position, old)
+        warnings += check_code(session, ladder)
+        if ladder.withhold_house_code and plan.game.bots:
+            warnings.append(
+                f"the {ladder.name} ladder cannot withhold {', '.join(plan.game.bots)}, as they "
+                "lie with the rules: move them to a module `house` in the game's package"
+            )
         changed = was not in (None, ladder.model_dump(include=_BASIS))
         if changed or not running_ranking(session, ladder.id).countings:
             _rate_afresh(session, ladder, changed=changed)
@@ -56,6 +67,9 @@ def prepare_ladders(session: Session, plans: Sequence[LadderPlan]) -> None:
     replaced = select(Entrant.match_id).join(BotVersion).where(BotVersion.kind == BotKind.HOUSE)
     replaced = replaced.where(col(BotVersion.status).not_in(LISTED))
     leases.cancel(session, col(Match.id).in_(replaced), "a house bot was upgraded or withdrawn")
+    gone = [each.id for each in stored.values() if each.game not in game_names()]
+    leases.cancel(session, col(Match.ladder_id).in_(gone), "its game was removed")
+    return warnings
 
 
 def forget_running_services(session: Session) -> None:
@@ -69,7 +83,7 @@ def _store_ladder(session: Session, plan: LadderPlan, position: int, old: Ladder
     checked_name("a ladder's name", plan.name)
     game, settings, by_score = plan.game, plan.settings, plan.rank_by == "score"
     if old is not None:
-        was = game_of(old.spec())
+        was = game_or_absent(old.spec())
         if (was.name, was.seats, was.options) != (game.name, game.seats, game.options):
             raise BadInput(
                 f"ladders.{plan.name}: its ratings were earned at `{was}`, not `{game}`; "
@@ -91,6 +105,7 @@ def _store_ladder(session: Session, plan: LadderPlan, position: int, old: Ladder
         "unit": game.unit if by_score else ELO,
         "forfeit_score": game.forfeit_score if by_score else None,
         "low_score_wins": game.low_score_wins and by_score,
+        "score_scale": game.score_scale,
         "anchor": ANCHOR if ANCHOR in plan.house_bots else plan.house_bots[0],
         "enabled": True,
     }

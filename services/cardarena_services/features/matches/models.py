@@ -130,6 +130,27 @@ class PlayedTable(SQLModel, table=True):
     """Packed by `replays`. This and `secret` are None once the replay is pruned."""
 
 
+class GameFailure(SQLModel, table=True):
+    """The tables of one match at which the game's own code failed. Only the operator sees it."""
+
+    __tablename__ = "game_failure"
+    __table_args__ = (Index(None, "ladder_id", "failed_at"),)
+
+    match_id: int = refers_to("match", primary_key=True)
+    ladder_id: int = refers_to("ladder")
+    failed_at: datetime = timestamp()
+    tables: int
+    reason: str
+    traceback: str
+    """These two tell of the first table."""
+    last_mover: int | None = refers_to("bot_version", default=None)
+    """Whose action came just before the failure most often."""
+    blamed: bool = False
+    """Whether a bot has been paused for it."""
+    settled: bool = False
+    """Whether the ladder has been paused since, after which it counts against nobody."""
+
+
 class WorkerBeat(SQLModel, table=True):
     """A worker that is taking matches. It lapses unless `seen_at` is renewed."""
 

@@ -35,6 +35,8 @@ class MatchFacts(Shape):
     tables: int
     rotated: bool
     """Whether each deal is played once for each rotation of the seats."""
+    score_scale: int
+    """Its tables' scores count this many to a point."""
     started_at: datetime | None
     finished_at: datetime | None
     entrants: list[Placing]
@@ -49,6 +51,7 @@ def facts_of_match(ladder: Ladder, match: Match, lineup: Sequence[NamedEntrant])
     return MatchFacts(
         **match.model_dump(),
         ladder=ladder.name,
+        score_scale=ladder.score_scale,
         rated=match.ranking_id is not None,
         entrants=[_placing(match, each) for each in lineup],
     )

@@ -40,7 +40,7 @@ class GameFacts(Shape):
 
 def known_game(name: str) -> type[Game[Any, Any]]:
     try:
-        return game_type(name[:40])
+        return game_type(name)
     except BadInput as error:
         raise NotFound(str(error)) from None
 

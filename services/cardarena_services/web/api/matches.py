@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from fastapi.responses import JSONResponse
 
+from cardarena.games import usual_ladder
 from cardarena.match.replay import Replay
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.history import match_with_lineup
@@ -53,11 +54,11 @@ def tables(site: Site, match: Id, cursor: Cursor = None, limit: Limit = 50) -> P
 def replay_file(site: Site, match: Id, table: Id) -> JSONResponse:
     """The file that `cardarena replay` opens."""
     with site.database.reading() as session:
-        return replay_download(matches.replay(session, match, table), f"{match}-{table}")
+        return replay_download(matches.stored_replay(session, match, table), f"{match}-{table}")
 
 
 def replay_download(replay: Replay, label: str) -> JSONResponse:
-    saved_as = f'attachment; filename="{replay.game.name}-{label}.json"'
+    saved_as = f'attachment; filename="{usual_ladder(replay.game.name)}-{label}.json"'
     return JSONResponse(replay.to_json(), headers={"Content-Disposition": saved_as})
 
 

@@ -76,6 +76,7 @@ def table_view(stored: Own, first: Step = 0) -> shapes.TableView:
         order=order_of(stored.row),
         players=[shapes.Someone.model_construct(**each) for each in stored.row.players],
         low_score_wins=stored.game.low_score_wins,
+        score_scale=stored.game.score_scale,
     )
 
 

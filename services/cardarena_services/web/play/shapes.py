@@ -97,6 +97,8 @@ class TableView(Progress):
     players: list[Someone]
     """By seat."""
     low_score_wins: bool
+    score_scale: int
+    """Scores count this many to a point."""
 
 
 class Advice(Shape):

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from sqlmodel import Session
 
-from cardarena.games import game_type
+from cardarena.match.absent import type_or_absent
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.bots.shapes import Named, name_fields, version_fields
@@ -23,7 +23,7 @@ _LEADERS = 5
 
 
 def facts_of(ladder: Ladder) -> shapes.LadderFacts:
-    game = game_type(ladder.game)
+    game = type_or_absent(ladder.game)
     title = game.title if ladder.name == game.name else f"{game.title}: {ladder.name}"
     return shapes.LadderFacts(**ladder.model_dump(), title=title, summary=game.summary)
 

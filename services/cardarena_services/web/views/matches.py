@@ -7,8 +7,9 @@ from datetime import datetime
 from sqlmodel import Session
 
 from cardarena.errors import BadInput
+from cardarena.games import OURS
+from cardarena.match.absent import game_or_absent
 from cardarena.match.replay import Replay
-from cardarena.match.spec import game_of
 from cardarena_services.db.database import Database
 from cardarena_services.features.bots.models import Bot, BotKind
 from cardarena_services.features.ladders.models import Ladder
@@ -17,6 +18,7 @@ from cardarena_services.features.matches.history import NamedEntrant
 from cardarena_services.features.matches.models import Match, MatchStatus, PlayedTable
 from cardarena_services.features.matches.replays import replay_of
 from cardarena_services.features.matches.shapes import MatchFacts, facts_of_match
+from cardarena_services.features.refusals import NotFound
 from cardarena_services.web import shapes
 
 _MATCHES_AT_ONCE = 100
@@ -45,9 +47,23 @@ def tables_of(
 
 
 def replay(session: Session, match_id: int, number: int) -> Replay:
+    """To show. An operator's game may have been edited or removed since it was played."""
+    stored = stored_replay(session, match_id, number)
+    try:
+        if stored.game.name not in OURS:
+            stored.verify()
+    except BadInput:
+        raise NotFound(
+            f"this table cannot be replayed, as {stored.game.name} has been changed or removed "
+            "since; its result is kept"
+        ) from None
+    return stored
+
+
+def stored_replay(session: Session, match_id: int, number: int) -> Replay:
     match, lineup = history.match_with_lineup(session, match_id)
     table = history.played_table(session, match, number)
-    return replay_of(game_of(match.spec()), table, _names(lineup))
+    return replay_of(game_or_absent(match.spec()), table, _names(lineup))
 
 
 def seat_of(session: Session, match_id: int, number: int, entrant: int) -> int:
@@ -81,7 +97,10 @@ def history_lines(
 def _lines(
     match: Match, lineup: Sequence[NamedEntrant], tables: Sequence[PlayedTable]
 ) -> Iterator[str]:
-    game, finished_at = game_of(match.spec()), match.finished_at and match.finished_at.isoformat()
+    game, finished_at = (
+        game_or_absent(match.spec()),
+        match.finished_at and match.finished_at.isoformat(),
+    )
     names = _names(lineup)
     for table in tables:
         if table.actions is not None:
