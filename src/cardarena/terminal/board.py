@@ -21,6 +21,7 @@ from cardarena.terminal.picture import (
     stack,
     words,
 )
+from cardarena.terminal.plain import text_lines
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_FAN, LAYOUT_SLOTS, LAYOUT_STACK, Fact, Zone
 
 ROOMINESS = (4, 3, 2, 1, 0)
@@ -30,6 +31,7 @@ _OPEN_BACK = "#4f86f0"
 _OUTLINE = "#5c8a73"
 _DULL_PAPER = "#a9b3ab"
 _LONG_FAN = 12
+_TEXT_ROWS = 11
 
 
 def facts_of(facts: Iterable[Fact]) -> list[Picture]:
@@ -54,7 +56,7 @@ class Board:
     def __post_init__(self) -> None:
         self._scene = self.picking.scene
         self._cards = {card.code: card for card in self.game.cards}
-        self._card_width = max(len(card.glyph) for card in self.game.cards)
+        self._card_width = max((len(card.glyph) for card in self.game.cards), default=2)
 
     def draw(self, width: int, roominess: int) -> Picture:
         seats = len(self._scene.seats)
@@ -68,9 +70,18 @@ class Board:
             if tiled
             else stack(rivals, gap if rivals and rivals[0].height > 1 else 0),
             self._zones(middle, width, roominess >= 2, roominess == 4),
+            self._texts(width, roominess),
             self._seat(self.seat, width, roominess >= 1, roominess == 4),
         )
         return stack(parts, gap)
+
+    def _texts(self, width: int, roominess: int) -> Picture:
+        """Where room is short, in columns; and where it is shortest, on a page of their own."""
+        lines = [line for line in text_lines(self._scene, width) if line or roominess >= 3]
+        if lines and not roominess:
+            return words(" t  Read the table ", LIT, "t")
+        tall = len(lines) if roominess >= 2 else _TEXT_ROWS
+        return flow((rows(lines[at : at + tall]) for at in range(0, len(lines), tall or 1)), width)
 
     def _seat(self, seat: int, width: int, tall: bool, all_tall: bool) -> Picture:
         panel = self._scene.seats[seat]

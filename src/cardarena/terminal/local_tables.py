@@ -126,6 +126,7 @@ class LocalTables:
     def _standings(self, scores: list[int], forfeits: list[Forfeited]) -> list[str]:
         names, faults = self.table.names, {each.position: each.kind for each in forfeits}
         places = final_places(self.game, scores, faults)
+        points = [self.game.points(score) for score in scores]
         place = places[self.table.seat]
         if len(places) == 1:
             verdict = "The game is over."
@@ -134,7 +135,7 @@ class LocalTables:
         else:
             verdict = f"You finish in place {place} of {len(places)}."
         rows = [
-            f"{places[at]:>5}  {names[at]:<{_NAME_CHARACTERS + 3}}{scores[at]:>7,}"
+            f"{places[at]:>5}  {names[at]:<{_NAME_CHARACTERS + 3}}{points[at]:>7,}"
             + (f"  forfeited ({faults[at].replace('_', ' ')})" if at in faults else "")
             for at in sorted(range(len(places)), key=places.__getitem__)
         ]

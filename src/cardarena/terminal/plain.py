@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, zip_longest
+from textwrap import wrap
 from typing import Any
 
 from cardarena.kit.game import HIDDEN, Game
+from cardarena.text import printable
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_SLOTS, LAYOUT_STACK, Fact, Scene, Zone
 
 FACE_DOWN = "##"
@@ -20,12 +22,20 @@ def scene_lines(
     glyphs = {card.code: card.glyph for card in game.cards} | {HIDDEN: FACE_DOWN, "": EMPTY}
     lines = list(_wrapped("", _facts(scene.facts), width, gap="   ")) if scene.facts else []
     lines += _zones([zone for zone in scene.zones if not zone.HasField("seat")], glyphs, width)
+    lines += text_lines(scene, width)
     for seat, panel in enumerate(scene.seats):
         heading = f"{'>' if panel.active else ' '} {names[seat]}"
         lines += ["", "   ".join([heading, *_facts(panel.facts)])]
         own = [zone for zone in scene.zones if zone.HasField("seat") and zone.seat == seat]
         lines += _zones(own, glyphs, width)
     return [*lines, "", scene.prompt] if scene.prompt else lines
+
+
+def text_lines(scene: Scene, width: int) -> Iterator[str]:
+    for text in scene.texts:
+        yield f"{text.label}:"
+        for line in printable(text.value).splitlines():
+            yield from wrap(line, width, initial_indent="  ", subsequent_indent="  ") or [""]
 
 
 def _facts(facts: Iterable[Fact]) -> list[str]:

@@ -1,5 +1,6 @@
 """Play by numbered choices, for input that is not a terminal."""
 
+import re
 import sys
 
 from cardarena.errors import BadInput, CardarenaError
@@ -45,9 +46,14 @@ def _move(tables: LocalTables, moment: Moment) -> bool:
     print("", *scene_lines(table.game, moment.scene, table.names), sep="\n")
     for number, move in enumerate(moves, 1):
         print(f"{number:4}. {move.label}")
+    for each in moment.scene.amounts:
+        print(f"      Or type {each.action} and any amount from {each.least} to {each.most}.")
     actions = {name.lower(): name for name in table.game.actions if not name.isdigit()}
     actions |= {str(number): move.action for number, move in enumerate(moves, 1)}
     while (answer := _ask(f"Choose 1-{len(moves)}, or hint, cards, why or quit:")) is not None:
+        for kind in table.game.amount_kinds:
+            if typed := re.fullmatch(rf"(?i){re.escape(kind)}[ :]*(\d+)", answer):
+                actions[answer.lower()] = f"{kind}:{typed[1]}"
         match answer.lower():
             case chosen if chosen in actions:
                 try:
@@ -58,8 +64,9 @@ def _move(tables: LocalTables, moment: Moment) -> bool:
             case "quit" | "q":
                 return False
             case "hint" | "h":
-                at = [move.action for move in moves].index(tables.hint())
-                print(f"Hint: {at + 1}. {moves[at].label}")
+                labels = {move.action: f"{at}. {move.label}" for at, move in enumerate(moves, 1)}
+                advised = tables.hint()
+                print(f"Hint: {labels.get(advised, advised.replace(':', ' '))}")
             case "cards" | "c":
                 print(card_guide(table.game))
             case "why" | "w":

@@ -30,10 +30,10 @@ class ReplayPages(Viewpoint):
         return f"{name} forfeits, and the house plays on ({forfeit.kind}): {forfeit.reason}"
 
     def result(self) -> list[str]:
-        replay = self.replay
+        replay, points = self.replay, self.replay.game.points
         faults = {forfeit.position: forfeit.kind for forfeit in replay.forfeits}
         return [
-            f"{replay.places[at]}. {self.players[at]}, score {replay.scores[at]}"
+            f"{replay.places[at]}. {self.players[at]}, score {points(replay.scores[at])}"
             + (f", forfeited ({faults[at]})" if at in faults else "")
             for at in sorted(range(len(replay.players)), key=replay.places.__getitem__)
         ]

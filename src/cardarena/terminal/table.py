@@ -10,6 +10,7 @@ from textual import events, work
 
 from cardarena.kit.game import HIDDEN
 from cardarena.match.person import Moment, surrenders
+from cardarena.terminal.amounts import Typing
 from cardarena.terminal.board import ROOMINESS, Board, facts_of
 from cardarena.terminal.canvas import Canvas, Page, TooSmall
 from cardarena.terminal.local_tables import LocalTables
@@ -30,6 +31,7 @@ from cardarena.terminal.picture import (
     stack,
     words,
 )
+from cardarena.terminal.plain import text_lines
 from cardarena.terminal.sentences import card_guide, reasons_given
 from cardarena.v1.scene_pb2 import Move, Scene
 
@@ -47,6 +49,7 @@ Arrows, Tab    go from card to card, and to the buttons
 Enter          confirm the picked cards; during a pause, skip it
 1 to 9         press that button
 Esc            put the picked cards back
+a              type an amount, where a move takes one
 h              hint
 c              what the cards do
 l              the whole log
@@ -78,6 +81,7 @@ class Table(Canvas):
         self._cursor: Hashable = None
         self._pointed: Hashable = None
         self._warned_of: Move | None = None
+        self._typing: Typing | None = None
         self._remark = ("", TEXT)
         self._roominess: dict[tuple[int, int], int] = {}
 
@@ -184,12 +188,19 @@ class Table(Canvas):
         while (answer := await self._answers.get()) == _HINT:
             action = await asyncio.to_thread(self._tables.hint)
             if self.stage == "choosing":
-                move = next(move for move in moves if move.action == action)
-                self.picking.picked = spots_of(move)
-                self._cursor = self.picking.offered().index(move)
-                self._remark = (f"Hint: {move.label}. Press Enter to do it.", ACCENT)
+                self._advise(action)
                 self.redraw()
         return answer
+
+    def _advise(self, action: str) -> None:
+        scene, (kind, _, digits) = self.picking.scene, action.rpartition(":")
+        if move := next((move for move in scene.moves if move.action == action), None):
+            self.picking.picked, self._typing = spots_of(move), None
+            self._cursor = self.picking.offered().index(move)
+        else:
+            self._typing = Typing(next(a for a in scene.amounts if a.action == kind), digits)
+        advice = move.label if move else f"{kind} {digits}"
+        self._remark = (f"Hint: {advice}. Press Enter to do it.", ACCENT)
 
     async def _pause(self, seconds: float) -> None:
         """Pause, until Enter at the latest."""
@@ -199,7 +210,7 @@ class Table(Canvas):
     def _show(self, stage: Stage, scene: Scene) -> None:
         # A new queue, as a key meant for an earlier stage must not end this one.
         self.stage, self.picking, self._answers = stage, Picking(scene), asyncio.Queue()
-        self._cursor = self._pointed = self._warned_of = None
+        self._cursor = self._pointed = self._warned_of = self._typing = None
         self._remark = ("", TEXT)
         self.redraw()
 
@@ -211,6 +222,10 @@ class Table(Canvas):
                 return Page("Cards", card_guide(self._tables.game))
             case "l":
                 return Page("Log", "\n".join(self.told), from_end=True)
+            case "t" if self.picking.scene.texts:
+                return Page(
+                    "The table", "\n".join(text_lines(self.picking.scene, self.size.width - 8))
+                )
             case "w":
                 return Page("Why", reasons_given(self._tables.reasons))
             case "o":
@@ -222,6 +237,12 @@ class Table(Canvas):
         if key == "h":
             self._remark = ("Thinking…", FAINT)
             self._answers.put_nowait(_HINT)
+        elif key == "a" and picking.scene.amounts:
+            ranges = list(picking.scene.amounts)
+            at = ranges.index(self._typing.allowed) + 1 if self._typing else 0
+            self._typing, self._remark = Typing(ranges[at % len(ranges)]), ("", TEXT)
+        elif self._typing:
+            self._type(self._typing, key)
         elif key == "escape":
             picking.picked, self._remark = [], ("", TEXT)
             self._cursor = self._cursor if isinstance(self._cursor, Spot) else None
@@ -235,6 +256,17 @@ class Table(Canvas):
             self._confirm()
         elif key in ("enter", "space"):
             self._use(self._cursor)
+
+    def _type(self, typing: Typing, key: str) -> None:
+        self._remark = ("", TEXT)
+        if key == "escape":
+            self._typing = None
+        elif key != "enter":
+            typing.press(key)
+        elif typing.action:
+            self._make(Move(action=typing.action))
+        else:
+            self._remark = ("✗ That amount is not in the range.", WARNING)
 
     def _stops(self) -> list[Hashable]:
         """Where the cursor can go: the cards that can be picked, then the buttons."""
@@ -322,7 +354,10 @@ class Table(Canvas):
         if self.moment and self.moment.state.over:
             return paragraph("Waiting for the bots to finish…", width, FAINT)
         parts = [paragraph(self.picking.scene.prompt, width, f"bold {TEXT}")]
-        if self.stage == "choosing":
+        if self.stage == "choosing" and self._typing:
+            keys = words("Enter confirms · Esc goes back", FAINT, "escape")
+            parts.append(flow([words(f" {self._typing} ", LIT), keys], width))
+        elif self.stage == "choosing":
             buttons = [
                 words(
                     f"{'▶' if at == self._cursor else ' '}{at + 1} {move.label} ",
@@ -330,6 +365,9 @@ class Table(Canvas):
                     at,
                 )
                 for at, move in enumerate(self.picking.offered())
+            ]
+            buttons += [
+                words(f" a {Typing.offer(a)} ", BUTTON, "a") for a in self.picking.scene.amounts
             ]
             if self.picking.picked:
                 advice = "Enter confirms" if buttons else "Pick more cards"

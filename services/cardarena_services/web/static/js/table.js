@@ -109,7 +109,7 @@ export class Table {
     sides[0]?.classList.add("left");
     sides[1]?.classList.add("right");
     const far = count > 1 ? [element("div", "far", ...others)] : [];
-    const middle = element("div", "middle", facts(scene.facts), ...this.#rows(scene, undefined));
+    const middle = element("div", "middle", facts(scene.facts), ...this.#rows(scene, undefined), ...scene.texts.map(text));
     return element("div", count > 1 ? "felt" : "felt solo", ...far, ...sides, middle, near);
   }
 
@@ -199,6 +199,11 @@ function squareUp(spots) {
 /** A name such as owner/bot wraps at its joint. */
 function breakable(name) {
   return name.split(/(?<=[:/])/).flatMap((part) => [part, element("wbr")]);
+}
+
+function text({ label, value }) {
+  const lines = Object.assign(element("pre", "", value), { tabIndex: 0 });
+  return element("figure", "text", element("figcaption", "", label), lines);
 }
 
 function facts(list) {

@@ -2,6 +2,7 @@
 
 import { guardAgainstSlips } from "../slips.js";
 import { element } from "../ui.js";
+import { amountForm } from "./amounts.js";
 import { Picking } from "./picking.js";
 import { sound } from "./sounds.js";
 
@@ -23,6 +24,7 @@ export class Controls {
   #table;
   #refuse;
   #picking = null;
+  #amounts = [];
   #resolve;
   #suggested = null;
   #drag = null;
@@ -41,6 +43,8 @@ export class Controls {
   /** Resolves with the action of one of `moves`, or with whatever `settle` is given. */
   choose(scene, moves) {
     this.#picking = new Picking(scene, moves, this.#table.viewer);
+    const open = scene.amounts.filter(({ action }) => moves.filter((move) => move.action.startsWith(`${action}:`)).length > 1);
+    this.#amounts = open.map((range) => amountForm(range, (action) => this.settle(action)));
     this.#suggested = null;
     // A drop that never reached the arena has left its cards astray.
     for (const image of this.#root.querySelectorAll(".spot > .card")) image.style.cssText = "";
@@ -61,7 +65,8 @@ export class Controls {
   suggest(action) {
     this.#suggested = this.#picking?.moves.find((move) => move.action === action);
     this.show();
-    return this.#suggested;
+    // An amount that has no button of its own.
+    return this.#suggested ?? (this.#picking && { label: action.replace(":", " ") });
   }
 
   /** Marks what can be done now. Call it again if the table is redrawn. */
@@ -90,6 +95,8 @@ export class Controls {
       const back = element("button", "plain", "Put back ", element("kbd", "", "Esc"));
       back.addEventListener("click", () => this.#putBack());
       this.#buttons.append(back);
+    } else if (picking) {
+      this.#buttons.append(...this.#amounts);
     }
   }
 
@@ -184,12 +191,13 @@ export class Controls {
   }
 
   #stops() {
-    return [...this.#root.querySelectorAll(".playable"), ...this.#buttons.children];
+    return [...this.#root.querySelectorAll(".playable"), ...this.#buttons.querySelectorAll(":scope > button, [type=number]")];
   }
 
   #key(event) {
     const picking = this.#picking;
     if (!picking || event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
+    if (event.target.closest(".amount")) return;
     const card = event.target.closest(".playable");
     const offered = picking.offered();
     const confirms = event.key === "Enter" && picking.picked.length && !event.target.closest("button, a");

@@ -161,7 +161,7 @@ async function send(route, more = {}) {
       if (troubled) say("");
       return progress;
     } catch (error) {
-      if ([403, 404].includes(error.status)) throw error;
+      if ([403, 404, 410].includes(error.status)) throw error;
       if (route !== "advance" && attempt !== catchUp && error.status >= 400 && error.status < 500) {
         // After trouble, a conflict only shows that an earlier try arrived.
         if (error.status !== 409 || !troubled) complain(`${error.message.replace(/\.$/, "")}, so that was not played`);
@@ -308,7 +308,7 @@ try {
   await play({ ...view, frames: view.frames.filter(({ step }) => step > watched) });
 } catch (error) {
   if (error.status === undefined) throw error;
-  if (error.status === 404) noteTable(setup.table);
+  if ([404, 410].includes(error.status)) noteTable(setup.table);
   page.dataset.state = "over";
   say(sentence(error.message) + (error.status ? "" : " Reload to try again."), Object.assign(element("a", "button primary", "Choose a game"), { href: "/play" }));
 }

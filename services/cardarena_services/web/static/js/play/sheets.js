@@ -29,14 +29,14 @@ function show(title, body, wayOut, choices = []) {
   return new Promise((resolve) => sheet.addEventListener("close", resolve, { once: true }));
 }
 
-function scoreboard({ players, order, low_score_wins }, scores, places) {
+function scoreboard({ players, order, low_score_wins, score_scale }, scores, places) {
   const better = (a, b) => (low_score_wins ? scores[a] - scores[b] : scores[b] - scores[a]);
   const seats = [...scores.keys()].sort(places ? (a, b) => places[a] - places[b] : better);
   const rows = seats.map((seat) => {
     const { name, avatar } = players[seat];
     const place = places && players.length > 1 ? [element("span", places[seat] === 1 ? "first" : "dim", PLACES[places[seat] - 1] ?? `${places[seat]}th`)] : [];
     const face = Object.assign(element("img"), { src: avatarUrl(avatar), alt: "" });
-    return element("li", seat === order.seat ? "own" : "", ...place, face, element("b", "", name), element("span", "", scores[seat].toLocaleString()));
+    return element("li", seat === order.seat ? "own" : "", ...place, face, element("b", "", name), element("span", "", (scores[seat] / score_scale).toLocaleString()));
   });
   return [element("ol", "scores", ...rows), ...(low_score_wins ? [element("small", "dim", "The lowest score wins.")] : [])];
 }
