@@ -38,8 +38,8 @@ SELECT 1000 + n, 1000 + n / 2, 1 + mod(n, 2), 'hosted', n::text,
 FROM generate_series(0, {versions} - 1) n;
 
 INSERT INTO rating (ranking_id, version_id, rating, deviation, tables, provisional, best_rank,
-    worst_rank, beats_next, gain, rival_gains)
-SELECT 1, id, 1200 + 600 * random(), 8, 2000, false, 1, 9, random(), 0, '{{}}'
+    worst_rank, beats_next, gain)
+SELECT 1, id, 1200 + 600 * random(), 8, 2000, false, 1, 9, random(), 0
 FROM bot_version WHERE id >= 1000 OR id = {steady};
 
 INSERT INTO rating_point (version_id, at, rating, deviation, tables)

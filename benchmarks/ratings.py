@@ -165,7 +165,7 @@ def order(games: Sequence[str], seeds: range) -> None:
 
 def duels(games: Sequence[str], seeds: range) -> None:
     """On real leads, moved so that their mean is 0, or the gain sought."""
-    stored, _ = stored_scores(fields_of("gostop")[-1], [0, 1])
+    stored, _ = stored_scores(fields_of("gostop")[-1], [1, 2])
     leads = (stored[..., 0] - stored[..., 1]).mean(axis=1)
     leads, gain = leads - leads.mean(), leads.std() / 10
     for true, wrong in ((0, "better"), (gain, "not better")):
