@@ -7,11 +7,12 @@ import pytest
 from cardarena_services.features.bots.models import BotKind
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.models import Match, Purpose, Queue
-from cardarena_services.features.matches.queueing import OpenMatch
+from cardarena_services.features.matches.queueing import OpenMatch, open_matches
 from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.playable import PlayableLadders
 from cardarena_services.matchmaking.room import Room
 from cardarena_services.matchmaking.usage import Usage
+from tests.features.played import add_bot, queue_match
 
 SLOTS = {Queue.HOUSE: 1, Queue.NETWORK: 32}
 
@@ -59,6 +60,17 @@ def test_time_is_charged_to_whom_a_match_was_made_for_and_fades():
     usage.begin([])
     usage.pass_time(600, 1)
     assert usage.of(owners[0], 1) == 10
+
+
+def test_a_round_whose_transaction_fails_does_not_stop_the_next(database):
+    usage = Usage(1.0)
+    queue_match(database, [add_bot(database, "ada")])
+    with pytest.raises(ConnectionError), database.writing() as session:
+        (match,) = under_way = open_matches(session)
+        usage.begin(under_way)
+        raise ConnectionError
+    usage.pass_time(10, 1)
+    assert usage.of(Entrant(0, match.owner_ids[0], BotKind.HOSTED), 1) == 10
 
 
 @pytest.mark.parametrize("share", [0.03, 1.0])

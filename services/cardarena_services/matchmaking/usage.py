@@ -21,7 +21,9 @@ class Usage:
         self._house_share = house_share
         self._seconds: dict[Hashable, float] = defaultdict(float)
         self._house_credit_seconds = _HOUSE_BURST_SECONDS
-        self._holding: Sequence[OpenMatch] = ()
+        self._payers: list[Hashable] = []
+        """One for each open match. Not its row, which a failed transaction leaves unreadable."""
+        self._house_matches = 0
 
     @property
     def house_may_play(self) -> bool:
@@ -34,17 +36,20 @@ class Usage:
 
     def begin(self, under_way: Sequence[OpenMatch]) -> None:
         """These are the matches that hold slots from now."""
-        self._holding = [each for each in under_way if each.match.purpose != Purpose.FINAL]
+        self._payers = [
+            each.owner_ids[0] if each.owner_ids else ("house", each.match.ladder_id)
+            for each in under_way
+            if each.match.purpose != Purpose.FINAL
+        ]
+        self._house_matches = sum(each.match.queue == Queue.HOUSE for each in under_way)
 
     def pass_time(self, seconds: float, house_slots: int) -> None:
         """Each match is charged to the owner that it was made for."""
         fading = 0.5 ** (seconds / _HALF_LIFE_SECONDS)
         for payer in self._seconds:
             self._seconds[payer] *= fading
-        for each in self._holding:
-            payer = each.owner_ids[0] if each.owner_ids else ("house", each.match.ladder_id)
+        for payer in self._payers:
             self._seconds[payer] += seconds
-        in_house = sum(each.match.queue == Queue.HOUSE for each in self._holding)
-        busy = min(in_house, house_slots) / max(house_slots, 1)
+        busy = min(self._house_matches, house_slots) / max(house_slots, 1)
         credit = self._house_credit_seconds + seconds * (self._house_share - busy)
         self._house_credit_seconds = min(credit, _HOUSE_BURST_SECONDS)
