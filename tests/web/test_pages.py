@@ -2,9 +2,11 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from sqlalchemy import update
 
 from cardarena import game_names
 from cardarena.match.replay import Replay
+from cardarena_services.features.ratings.models import Rating
 from tests.arena.user import TWO_LINE_BOT
 from tests.web.browser import PHONE, fits_its_window
 from tests.web.layout import assert_laid_out
@@ -43,15 +45,21 @@ def test_every_page_shows_its_data_and_fits(browse, web, options):
         assert fits_its_window(page), path
 
 
-def test_a_phone_shows_and_explains_all_of_a_rating(browse, web):
-    page = browse(web.url, viewport=PHONE)
-    page.goto("/ladders/kadi")
-    rows = page.locator(".standings tbody tr")
-    assert re.search(r"Could be 1.*Above next \S+%", rows.first.inner_text())
-    assert re.search(r"1500\s+fixed", rows.filter(has_text="house:steady").inner_text())
-    for path in ("/ladders/kadi", "/", "/ladders/kadi/bots/ada/first"):
-        page.goto(path)
-        assert "? marks one that is provisional" in page.inner_text("main")
+def test_a_phone_shows_and_explains_all_of_a_rating(browse, own_history):
+    with own_history.database.writing() as session:
+        # As after a hundred tables.
+        ranked = {"provisional": False, "best_rank": 1, "worst_rank": 2, "beats_next": 0.8}
+        session.exec(update(Rating).values(ranked))
+    with serving(own_history.database) as web:
+        page = browse(web.url, viewport=PHONE)
+        page.goto("/ladders/kadi")
+        rows = page.locator(".standings tbody tr")
+        assert re.search(r"Could be 1.*Above next 80%", rows.first.inner_text())
+        assert re.search(r"1500\s+fixed", rows.filter(has_text="house:steady").inner_text())
+        for path in ("/ladders/kadi", "/", "/ladders/kadi/bots/ada/first"):
+            page.goto(path)
+            assert "? marks one that is provisional" in page.inner_text("main")
+        page.close()
 
 
 @pytest.mark.parametrize("game", game_names())

@@ -24,7 +24,7 @@ def prune_uploads(database: Database, before: datetime) -> int:
             ),
         )
     )
-    unneeded = col(Upload.digest).not_in(needed)
+    unneeded = col(Upload.digest).not_in(needed) & (col(Upload.created_at) < before)
     with database.reading() as session:
         digests = session.exec(select(Upload.digest).where(unneeded)).all()
     pruned = 0
