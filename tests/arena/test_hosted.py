@@ -251,7 +251,8 @@ def test_the_runner_is_given_no_way_to_the_database_or_broker(tmp_path, monkeypa
     (network,) = services["runner"]["networks"]
     assert COMPOSE["networks"][network]["internal"]
     assert all(network not in services[name].get("networks", ()) for name in ("postgres", "redis"))
-    assert set(services["runner"]["environment"]) == {"CARDARENA_RUNNER_SECRET", "CARDARENA_LISTEN"}
+    given = {name.removeprefix("CARDARENA_") for name in services["runner"]["environment"]}
+    assert given == {"RUNNER_SECRET", "LISTEN", "GAMES", "LADDERS_FILE"}
 
     monkeypatch.setenv("CLOUD_KEY", "private")
     layout = lay_out(DataFolder(tmp_path), "127.0.0.1", 0, 0, None, 1)

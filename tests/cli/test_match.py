@@ -79,8 +79,8 @@ def test_the_report_gives_intervals_time_and_faults_and_a_terminal_shows_progres
         terminal.read_until("0/8")
         terminal.read_until("shenzhen seats=1: 8 tables")
         heading, *rows = terminal.read_until("± is the 95%").strip().splitlines()[2:]
-    assert all(word in heading for word in ("mean place", "per turn", "faults"))
-    assert [(row.split()[0], row.count("±")) for row in rows] == [(bot, 2) for bot in bots]
+    assert all(word in heading for word in ("rating", "mean place", "score", "per turn", "faults"))
+    assert [(row.split()[0], row.count("±")) for row in rows] == [(bot, 3) for bot in bots]
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def test_a_forfeit_is_told_where_it_happened(laptop):
     bot = laptop.write("bot.py", "def act(turn): return 'cheat'")
     laptop.match("kadi", bot, "house:steady", "--replays", ".", tables=1)
     told = laptop.ok("replay", "kadi-1-0.json")
-    assert "forfeits, and house:steady plays on (illegal_action): it answered 'cheat'" in told
+    assert "forfeits, and the house plays on (illegal_action): it answered 'cheat'" in told
     assert re.fullmatch(r"2\. bot.py .* forfeited \(illegal_action\)", told.splitlines()[-1])
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from tests.arena.user import TWO_LINE_BOT, User
 from tests.programs import compose, run
-from tests.support import ROOT, free_port, wait_until
+from tests.support import CARDARENA, ROOT, free_port, wait_until
 
 pytestmark = [pytest.mark.containers, pytest.mark.long, pytest.mark.timeout(1800)]
 
@@ -62,6 +62,7 @@ def arena(tmp_path_factory):
         f"services: {{runner: {{mem_limit: {RUNNER_MB}m, memswap_limit: {RUNNER_MB}m}}}}"
     )
     (folder / "deploy" / "settings.env").write_text("CARDARENA_HOUSE_SECONDS=0.5\n")
+    run(CARDARENA, "new-game", folder / "deploy" / "games" / "kuhn.py")
     run("sh", folder / "deploy" / "make-env.sh")
     with (folder / ".env").open("a") as env:
         env.write(f"PUBLISH_HTTP=127.0.0.1:{arena.port}:8080\n")
@@ -85,6 +86,13 @@ def test_a_submitted_bot_and_a_connected_one_are_rated(arena):
     author.ok("connect", "kadi", "bot.py", "--name", "connected", "--tables", 6)
     wait_until(rated, "their ratings", 300, pause=1)
     author.ok("retire", "hosted")
+
+
+def test_a_game_dropped_in_the_folder_gets_a_ladder_and_hosts_a_bot(arena):
+    author = arena.author("guest")
+    said = author.ok("submit", "kuhn", author.write("bot.py", TWO_LINE_BOT), "--name", "first")
+    assert "passed its trial" in said
+    author.ok("retire", "first")
 
 
 def test_a_killed_container_is_started_again(arena):

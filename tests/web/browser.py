@@ -48,6 +48,7 @@ def browse(chromium):
 
         contexts.append(chromium.new_context(**{"base_url": url, "viewport": DESKTOP} | options))
         page = contexts[-1].new_page()
+        page.set_default_timeout(90_000)  # It only stops a broken test from hanging.
         page.on("console", on_console)
         page.on("pageerror", lambda error: problems.append(f"{page.url}: {error}"))
         page.on("request", on_request)

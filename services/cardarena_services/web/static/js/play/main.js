@@ -193,8 +193,10 @@ async function play(progress) {
     const step = (frames.at(-1) ?? frame).step;
     const early = progress.waiting ? post(`${address}/advance`, { step }).catch(() => null) : null;
     for (const next of frames) {
+      // At a speed with no pauses nobody could see it, and drawing a full table is slow.
+      const fleeting = !atSpeed(FLIGHT_MS) && next !== frames.at(-1) && !next.look && !next.scores;
       if (next.step < frame?.step) await rewind(next);
-      else if (next.scene) await present(next);
+      else if (next.scene && !fleeting) await present(next);
       else record(next);
     }
     if (progress.result || progress.coaching?.action === null) {
