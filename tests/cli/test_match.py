@@ -73,6 +73,11 @@ def test_no_process_sees_a_deal_twice(laptop):
     assert len({(process, deals[table]) for process, table in seen}) == len(seen) > 40
 
 
+def test_a_lone_bot_that_is_ranked_by_score_is_rated_at_its_mean(laptop):
+    (bot,) = laptop.match("shenzhen", "house:random", "--rank-by", "score", tables=3)["bots"]
+    assert bot["low"] < bot["rating"] == pytest.approx(bot["mean_score"])
+
+
 def test_the_report_gives_intervals_time_and_faults_and_a_terminal_shows_progress(laptop):
     bots = ("house:steady", "house:random", "house:beginner")
     with laptop.terminal("match", "shenzhen", *bots, "--tables", 8, "--jobs", 1) as terminal:

@@ -13,7 +13,7 @@ SHAPES = {"svg", "g", "path", "rect", "circle", "text"}
 @pytest.mark.parametrize("game", game_names())
 def test_every_card_has_its_own_self_contained_picture_in_every_style(game):
     names = {card.code: card.name for card in game_type(game).cards} | {"?": "back"}
-    pictures = set()
+    pictures = {}
     for style in STYLES:
         for code in names:
             root = ElementTree.fromstring(card_svg(game_type(game), code, style))
@@ -21,8 +21,8 @@ def test_every_card_has_its_own_self_contained_picture_in_every_style(game):
             for element in root.iter():
                 assert element.tag.split("}")[1] in SHAPES
                 assert not {"style", "class", "id", "href"} & set(element.attrib)
-            pictures.add(b"".join(map(ElementTree.tostring, root)))
-    assert len(pictures) == len(set(names.values())) * len(STYLES)
+            picture, shows = b"".join(map(ElementTree.tostring, root)), (names[code], style)
+            assert pictures.setdefault(picture, shows) == shows
 
 
 @pytest.mark.parametrize(

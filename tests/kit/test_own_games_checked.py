@@ -31,7 +31,8 @@ FAULTS = {
         KUHN,
         "self.luck.shuffled(DECK)",
         "__import__('random').SystemRandom().sample(DECK, 3)",
-        "the same secret and actions give the same table",
+        # Two deals can agree by chance, and a later replay then finds it.
+        "(the same secret and actions give the same table|a replay differs)",
     ),
     "no end": (
         KUHN.partition("    def imagine")[0],

@@ -115,7 +115,8 @@ class Results:
         """The sum of those weights, played or not."""
         self.lineups_squared = self.lineups * ((share**2).sum() / max(len(versions), 1)) ** seats
         apart = owner[: self.size, None] != owner[None, : self.size]
-        self.even: Floats = apart * share[: self.size] / np.maximum(rival_owners, seats)[:, None]
+        opposition = np.maximum(rival_owners, max(seats, 1))
+        self.even: Floats = apart * share[: self.size] / opposition[:, None]
         """How much of the row version's opposition the column version is, in its round robin."""
         if self.anchor is not None:
             self.even[:, self.anchor] += 1 - self.even.sum(axis=1)

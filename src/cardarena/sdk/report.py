@@ -146,6 +146,9 @@ class Tally:
 
     def _ratings(self) -> tuple[list[float], list[float]]:
         """With half of each one's interval."""
+        if len(self._results) == 1 and self.rank_by == "score":
+            # Alone at a game for one, it has no rival to be fitted against.
+            return [self._results[0].value], [self._results[0].margin or 0.0]
         # Late, so that play starts without waiting for numpy.
         import numpy as np
 
