@@ -34,7 +34,7 @@ steady = house_bot("kadi", "steady").act
 
 
 def act(turn):
-    return turn.rng.choice(turn.legal) if turn.rng.random() < {lapses} else steady(turn)
+    return turn.legal[0] if turn.rng.random() < {lapses} else steady(turn)
 """
 
 

@@ -8,13 +8,13 @@ from random import Random
 from cardarena.ranking.evidence import Lineup
 from cardarena.ranking.final import SOLO_ENTRANTS
 from cardarena_services.features.bots.models import BotKind
+from cardarena_services.features.ratings.fields import SLOW_TABLE_SECONDS
 from cardarena_services.matchmaking.entrant import Entrant
 
 SETTLED_DEVIATION = 5.0
 SETTLED_TABLES = 10_000
 """For a bot whose interval hardly narrows, being far from all others or unable to meet them."""
 
-_SLOW_TABLE_SECONDS = 0.25
 _PATIENCE_SECONDS = 300.0
 _LINEUPS_DRAWN = 12
 
@@ -78,12 +78,12 @@ def _owner(entrant: Entrant) -> Hashable:
 
 def _may_join(focus: Entrant, rival: Entrant) -> bool:
     """A slow bot meets quick ones only in its own matches, and only those with time to spare."""
-    if rival.cost > max(_SLOW_TABLE_SECONDS, 2 * focus.cost):
+    if rival.cost > max(SLOW_TABLE_SECONDS, 2 * focus.cost):
         return False
     if rival.house:
         return True
     # House bots are rated among themselves, so that their matches never wait on a network.
     if focus.house or focus.table_seconds is None or rival.table_seconds is None:
         return False
-    held_up = focus.cost > max(_SLOW_TABLE_SECONDS, 2 * rival.cost)
+    held_up = focus.cost > max(SLOW_TABLE_SECONDS, 2 * rival.cost)
     return not held_up or (rival.kind == BotKind.HOSTED and is_settled(rival))

@@ -18,6 +18,7 @@ from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.matches.models import PlayedTable
+from cardarena_services.features.ratings.fields import roll_of
 from cardarena_services.features.ratings.models import Ranking, Rating, RatingPoint
 from cardarena_services.features.ratings.rankings import mark_for_refit, running_ranking
 from cardarena_services.features.ratings.refit import Refitter
@@ -128,6 +129,16 @@ def test_provisional_rows_come_after_the_ranked_ones(database, house):
         *ranked, last = standings(session, session.get(Ranking, ranking_id(database)))
     assert (last.version.id, last.rating.best_rank) == (lucky, None)
     assert last.rating.rating > ranked[0].rating.rating
+
+
+def test_a_house_bot_too_slow_to_meet_the_rest_is_rated_outside_the_field(database, house):
+    search = house_version(database, "search")
+    add_match(database, {search: "steady", **house}, tables=102)
+    with database.writing() as session:
+        ranking = session.get(Ranking, ranking_id(database))
+        assert roll_of(session, ranking, ()).field.owners.keys() == {search, *house}
+        session.get(BotVersion, search).spent_seconds = 200
+        assert roll_of(session, ranking, ()).field.guests.keys() == {search}
 
 
 def test_a_clock_that_was_put_back_does_not_stop_refits(database, house):

@@ -15,6 +15,8 @@ from cardarena_services.features.ratings.models import PairTotal, Ranking
 from cardarena_services.features.seasons.entries import contesting_versions
 from cardarena_services.features.seasons.models import Season
 
+SLOW_TABLE_SECONDS = 0.25
+"""A bot that takes longer does not hold up quick ones, so a slow house bot never meets them."""
 _MOST_LATE = 200
 """Versions that have left are fitted once more for a late result, but only this many."""
 
@@ -60,6 +62,9 @@ def roll_of(session: Session, ranking: Ranking, unfitted: Collection[int]) -> Ro
         listed = {each.id for each in versions}
         active = [each for each in versions if each.status == VersionStatus.ACTIVE]
         members = {each.id for each in active if each.tables >= PROVISIONAL_TABLES}
+        slow = col(BotVersion.spent_seconds) > SLOW_TABLE_SECONDS * col(BotVersion.tables)
+        of_house = col(BotVersion.id).in_([version for version, _ in house])
+        members -= set(session.exec(select(BotVersion.id).where(of_house, slow)))
         standing_in = _predecessors(session, ranking, [e for e in active if e.id not in members])
         members |= {each.id for each in standing_in}
         late = sorted(set(unfitted) - listed - members)[-_MOST_LATE:]
