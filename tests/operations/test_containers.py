@@ -56,7 +56,7 @@ def arena(tmp_path_factory):
     shutil.copytree(ROOT / "deploy", folder / "deploy")
     text = (ROOT / "docker-compose.yml").read_text()
     text = text.replace("image: cardarena\n", "image: cardarena-test\n")
-    text = text.replace("context: .,", f"context: {json.dumps(str(ROOT))},")
+    text = text.replace("context: .\n", f"context: {json.dumps(str(ROOT))}\n")
     (folder / "docker-compose.yml").write_text(text)
     (folder / "docker-compose.override.yml").write_text(
         f"services: {{runner: {{mem_limit: {RUNNER_MB}m, memswap_limit: {RUNNER_MB}m}}}}"
