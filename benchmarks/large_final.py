@@ -1,7 +1,8 @@
 """How long a final of hosted entries takes to know its top three, on a real arena.
 
-python -m benchmarks.large_final [--entries N] [--seats N]
+python -m benchmarks.large_final [--entries N] [--game NAME] [--seats N]
 
+The top three are `house:steady` with more and more random lapses, and the rest play at random.
 It reads /proc, so it needs Linux.
 """
 
@@ -27,23 +28,23 @@ from tests.arena.stack import Stack, only_ladders
 from tests.support import wait_until
 
 BUDGET = 100_000
-LEADERS_LAPSES = (0.0, 0.35, 0.65)
+LEADERS_LAPSES = (0.0, 0.45, 0.7)
 BOT = """from cardarena.house import house_bot
 
-steady = house_bot("kadi", "steady").act
+steady = house_bot("{game}", "steady").act
 
 
 def act(turn):
-    return turn.legal[0] if turn.rng.random() < {lapses} else steady(turn)
+    return turn.rng.choice(turn.legal) if turn.rng.random() < {lapses} else steady(turn)
 """
 
 
-def begin_final(arena: Stack, entries: int) -> list[int]:
+def begin_final(arena: Stack, game: str, entries: int) -> list[int]:
     """Gives the versions, truly best first. They skip their trials, which are no part of it."""
     versions, settings = [], Settings()
     with arena.database.writing() as session:
         for at, lapses in enumerate([*LEADERS_LAPSES, *[1.0] * (entries - 3)]):
-            code = read_upload(BOT.format(lapses=lapses).encode(), settings, "bot.py")
+            code = read_upload(BOT.format(game=game, lapses=lapses).encode(), settings, "bot.py")
             owner, _ = sign_up(session, f"owner{at}")
             version = accept_upload(session, settings, owner, "cup", "bot", code).version
             activate(session, version)
@@ -87,9 +88,10 @@ def watch(arena: Stack, versions: list[int]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--entries", type=int, default=100)
+    parser.add_argument("--game", default="kaboom")
     parser.add_argument("--seats", type=int, default=2)
     arguments = parser.parse_args()
-    ladders = only_ladders() + f'[ladders.cup]\ngame = "kadi"\nseats = {arguments.seats}\n'
+    ladders = f'{only_ladders()}[ladders.cup]\ngame = "{arguments.game}"\nseats = {arguments.seats}'
     print(f"The rules are {rules_build()}.")
     with ExitStack() as stack:
         postgres = stack.enter_context(closing(Postgres().start()))
@@ -97,7 +99,7 @@ def main() -> None:
         arena = stack.enter_context(
             Stack(postgres, folder, ladders=ladders, without=["house-worker"])
         )
-        watch(arena, begin_final(arena, arguments.entries))
+        watch(arena, begin_final(arena, arguments.game, arguments.entries))
 
 
 if __name__ == "__main__":

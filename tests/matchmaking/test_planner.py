@@ -146,7 +146,7 @@ def test_the_owner_who_has_had_least_time_goes_first_however_urgent_the_other():
 
 def test_an_owners_many_new_bots_take_turns_with_anothers_one():
     many = [bot(HOSTED, owner=1000, **NEW) for _ in range(5)]
-    planned = pairings([*many, bot(HOSTED, owner=2000, table_seconds=9.0)], hosted=4)
+    planned = pairings([*many, bot(HOSTED, owner=2000, table_seconds=9.0)], hosted=8)
     assert [each.lineup[0].owner_id for each in planned] == [1000, 2000, 1000]
 
 

@@ -1,6 +1,6 @@
 """Slots that are kept free, the time that owners have had, and ladders that cannot play."""
 
-from itertools import count, permutations
+from itertools import count, permutations, repeat
 
 import pytest
 
@@ -38,6 +38,14 @@ def test_trials_finals_and_challenges_have_room_whatever_came_first(hosted):
 def test_a_ladder_slows_down_beside_a_final_but_plays_on():
     room, owners = Room(SLOTS, 4), count()
     assert [fill(room, each, owners, True) for each in (Purpose.FINAL, Purpose.LADDER)] == [4, 1]
+
+
+def test_one_owner_has_a_quarter_of_the_hosted_slots_and_few_others_once_those_are_full():
+    room = Room(SLOTS, 4)
+    assert fill(room, Purpose.LADDER, repeat(1), True) == 1
+    assert fill(room, Purpose.LADDER, repeat(2), False) == 10
+    assert fill(room, Purpose.LADDER, count(10), True) == 3
+    assert fill(room, Purpose.LADDER, repeat(3), False) == 2
 
 
 def test_an_owner_has_one_trial_at_a_time():

@@ -12,7 +12,7 @@ _SHARE_KEPT = 1 / 8
 
 class Room:
     """Tell it of each open match. A running match cannot be made to yield, so slots are kept
-    free for whatever must not wait, and one owner gets at most half, even of idle ones."""
+    free for whatever must not wait, and one owner gets only a part, even of idle ones."""
 
     def __init__(self, slots: Mapping[Queue, int], hosted_matches: int) -> None:
         self.house = slots[Queue.HOUSE]
@@ -42,14 +42,20 @@ class Room:
             return False
         if purpose == Purpose.CHALLENGE:
             return True
-        most_hosted = self._hosted_matches
         if purpose == Purpose.TRIAL and self._open_of[purpose, owner_id]:
             return False
+        most_hosted, own_hosted = self._hosted_matches, self._hosted_matches // 2
         if purpose == Purpose.LADDER:
             # Beside a final the ladders slow down, but never stop.
-            most_hosted = max(1, most_hosted - self._hosted[Purpose.FINAL])
-            if self._open_of[purpose, owner_id] >= max(1, (self._network - 3 * each_kept) // 2):
+            most_hosted, own_hosted = (
+                max(1, most_hosted - self._hosted[Purpose.FINAL]),
+                own_hosted // 2,
+            )
+            # A match takes the arena's own CPU even where its bots do not.
+            crowded = self._hosted[purpose] >= most_hosted or self._open[Purpose.FINAL]
+            own = (self._network - 3 * each_kept) // (8 if crowded else 2)
+            if self._open_of[purpose, owner_id] >= max(1, own):
                 return False
-        if hosted and self._hosted_of[purpose, owner_id] >= max(1, self._hosted_matches // 2):
+        if hosted and self._hosted_of[purpose, owner_id] >= max(1, own_hosted):
             return False
         return not hosted or self._hosted[purpose] < most_hosted
