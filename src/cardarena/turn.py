@@ -8,11 +8,22 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic
 
+from cardarena.errors import CardarenaError
 from cardarena.kit.game import Game, ViewT
 from cardarena.kit.state import State
 
 if TYPE_CHECKING:
     from cardarena.v1.event_pb2 import Event
+    from cardarena.v1.play_pb2 import ModelUse
+
+RECENT_EVENTS = 30
+
+
+class Abandon(CardarenaError):
+    """Raise it from `act` when a service that the bot needs has failed.
+
+    In a match on this machine the table then counts for nobody. On an arena it is a forfeit.
+    """
 
 
 @dataclass(slots=True)
@@ -35,6 +46,19 @@ class Turn(Generic[ViewT]):
     """What you saw since your last turn here, if the bot sets `EVENTS = True`."""
     amounts: Mapping[str, range] = field(default_factory=dict)
     """With {"raise": range(4, 401)}, you may also return f"raise:{n}" for any n in that range."""
+    recent: Sequence[Event] = ()
+    """The last 30 events that you saw here, if the bot gets `events`."""
+    note: str = ""
+    """Set it to say something of your move. The table's replay shows it."""
+    model_use: ModelUse | None = None
+    """Set by `cardarena.llm`, for the match's report."""
+
+    def describe(self, *, rules: bool = True) -> str:
+        """The rules, position, recent play and legal actions in words, as a model is told them."""
+        # Late: most bots never need it, and each match starts a process.
+        from cardarena.describing import described
+
+        return described(self, rules=rules)
 
     @staticmethod
     def at(state: State, rng: Random) -> Turn[Any]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from cardarena.errors import BadInput
+from cardarena.match.remarks import LONGEST_NOTE
 from cardarena.match.spec import duration, seconds, timeout_fault
 from cardarena.v1.arena_pb2 import Answers, PlayResponse
 from cardarena.v1.engine_pb2 import Reply
@@ -91,6 +92,7 @@ class ConnectedEntrant:
             if answer.ByteSize() > _LONGEST_TEXT:
                 choice = answer.WhichOneof("choice") or "action"
                 setattr(answer, choice, getattr(answer, choice)[:_LONGEST_TEXT])
+                answer.note = answer.note[: LONGEST_NOTE + 1]
                 answer.DiscardUnknownFields()
             self._reply.answers.append(answer)
         if not self._unanswered:

@@ -6,7 +6,8 @@ from typing import Any
 
 from cardarena.match.absent import game_to_read
 from cardarena.match.spec import seconds
-from cardarena.turn import Turn
+from cardarena.turn import RECENT_EVENTS, Turn
+from cardarena.v1.event_pb2 import Event
 from cardarena.v1.play_pb2 import Batch, MatchStart
 
 
@@ -22,7 +23,7 @@ class TurnReader:
         self.game = game_to_read(start)
         self._match = start.match
         self._seed = start.seed
-        self._tables: dict[int, tuple[str, Random]] = {}
+        self._tables: dict[int, tuple[str, Random, list[Event]]] = {}
 
     def read(self, batch: Batch) -> list[Turn[Any]]:
         """One for each of the batch's turns, in order."""
@@ -34,12 +35,16 @@ class TurnReader:
         for turn in batch.turns:
             table = turn.table
             if table not in tables:
-                tables[table] = table_name(self._match, table), Random(self._seed << 32 | table)
-            name, rng = tables[table]
+                rng = Random(self._seed << 32 | table)
+                tables[table] = table_name(self._match, table), rng, []
+            name, rng, recent = tables[table]
             view = parse_view(turn.view)
-            turns.append(
-                Turn(game, view, turn.legal[:], turn.seat, name, rng, time_left, turn.events[:])
-            )
+            events = turn.events[:]
+            turns.append(Turn(game, view, turn.legal[:], turn.seat, name, rng, time_left, events))
+            if events or recent:
+                recent += events
+                del recent[:-RECENT_EVENTS]
+                turns[-1].recent = recent.copy()
             if turn.amounts:
                 turns[-1].amounts = {a.action: range(a.least, a.most + 1) for a in turn.amounts}
         return turns

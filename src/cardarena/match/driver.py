@@ -1,5 +1,6 @@
 """Carries turns between a referee, here or across a network, and its players."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -13,6 +14,7 @@ from cardarena.match.absent import described
 from cardarena.match.plan import Leg, bot_seed
 from cardarena.match.player import Player
 from cardarena.match.referee import Referee
+from cardarena.match.remarks import Remarks
 from cardarena.match.spec import seconds, spec_of
 from cardarena.match.waves import Waves
 from cardarena.v1.engine_pb2 import Ask, Entrant, Reply, Setup, Step, TableResult, VoidTable
@@ -41,6 +43,8 @@ class MatchTerms:
     game: Game[Any, Any]
     clock: Clock | None
     secret: bytes
+    trusted: bool = False
+    """Whether the bots are all the caller's own, and so may abandon tables and note freely."""
 
     def start_for(self, entrant: int, tables: int) -> MatchStart:
         return MatchStart(
@@ -61,6 +65,8 @@ class Outcome:
     spent_seconds: list[float]
     tables: list[TableResult] = field(default_factory=list)
     voids: list[VoidTable] = field(default_factory=list)
+    model_use: dict[int, Counter[str]] = field(default_factory=dict)
+    """By entrant, the sums of ModelUse's fields."""
 
     @classmethod
     def empty(cls, entrants: int) -> "Outcome":
@@ -69,6 +75,8 @@ class Outcome:
     def add(self, other: "Outcome") -> None:
         self.tables += other.tables
         self.voids += other.voids
+        for entrant, use in other.model_use.items():
+            self.model_use.setdefault(entrant, Counter()).update(use)
         for entrant, turns in enumerate(other.turns):
             self.turns[entrant] += turns
             self.spent_seconds[entrant] += other.spent_seconds[entrant]
@@ -110,6 +118,7 @@ def play_leg(
 
         tables: list[TableResult] = []
         voids: list[VoidTable] = []
+        remarks = Remarks(unlimited=terms.trusted)
         setup = _setup(terms, leg, players, readies)
         if waves is not None:
             setup.wave = waves.begin(len(players))
@@ -117,13 +126,15 @@ def play_leg(
             step = referee.step()
             while True:
                 # Copies, as a part of a message keeps all of it in memory.
-                tables += map(deepcopy, step.results)
+                tables += (remarks.noted(deepcopy(result)) for result in step.results)
                 voids += map(deepcopy, step.voids)
                 after_step(step)
                 if not step.asks:
                     break
                 at_once = len(step.asks) > 1 and not players[step.asks[0].entrant].house
                 replies = put_at_once(step.asks) if at_once else list(map(put, step.asks))
+                for ask, reply in zip(step.asks, replies, strict=True):
+                    remarks.take(ask, reply)
                 step = referee.step(replies, waves.after(step) if waves else None)
         for end, summary in zip(ends, step.summaries, strict=True):
             end.ended.extend(summary.ended)
@@ -133,6 +144,7 @@ def play_leg(
         spent_seconds=[seconds(summary.spent) for summary in step.summaries],
         tables=tables,
         voids=voids,
+        model_use=dict(remarks.model_use),
     )
 
 
@@ -147,6 +159,7 @@ def _setup(terms: MatchTerms, leg: Leg, players: Sequence[Player], readies: list
         clock=terms.clock,
         entrants=entrants,
         tables=leg,
+        may_abandon=terms.trusted,
     )
 
 

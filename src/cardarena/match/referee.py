@@ -17,7 +17,7 @@ from cardarena.kit.watchdog import GAME_FAILURES, RuleHung, Watch
 from cardarena.match.clock import Bank
 from cardarena.match.spec import duration, fault, game_of, seconds, timeout_fault
 from cardarena.match.table import Seat, Table
-from cardarena.text import printable
+from cardarena.text import one_line, printable
 from cardarena.v1.engine_pb2 import (
     Entrant,
     Forfeit,
@@ -63,7 +63,7 @@ class Referee:
     def __init__(self, setup: Setup) -> None:
         self.game = game_of(setup.game)
         _check_seating(setup, self.game.seats)
-        self._match = setup.match
+        self._match, self._may_abandon = setup.match, setup.may_abandon
         timed = setup.HasField("clock")
         self._entrants = [
             _EntrantState(entrant, Bank(setup.clock) if timed and not entrant.house else None)
@@ -147,7 +147,8 @@ class Referee:
                 self._advance(board)
 
     def _ask(self, entrant: _EntrantState, step: Step) -> None:
-        batch = step.asks.add(entrant=self._entrants.index(entrant)).batch
+        ask = step.asks.add(entrant=self._entrants.index(entrant))
+        batch = ask.batch
         entrant.asked, entrant.due = entrant.due, {}
         names, view_of, add_turn = self.game.actions, self.game.packed_view, batch.turns.add
         watch, with_amounts = self._watch, bool(self.game.amount_kinds)
@@ -164,6 +165,8 @@ class Referee:
                 turn = add_turn(
                     table=table, number=seat.turns, seat=seat.number, view=view, legal=legal
                 )
+                if not entrant.house:
+                    ask.at_actions.append(len(seat.actions))
                 if with_amounts:
                     turn.amounts.extend(amount_ranges(state))
                 if entrant.wants_events:
@@ -229,7 +232,11 @@ class Referee:
         except IllegalAction:
             if answer.HasField("error") and self._entrants[seat.entrant].house:
                 raise GameFault(f"a house bot failed: {answer.error}") from None
-            self._forfeit(seat, self._blame(seat, answer))
+            if answer.abandon and self._may_abandon:
+                reason = one_line(answer.error)
+                self._drop(VoidTable(plan=seat.table.plan, reason=reason, abandoned=True))
+            else:
+                self._forfeit(seat, self._blame(seat, answer))
         else:
             seat.actions.append(action)
 
@@ -291,22 +298,26 @@ class Referee:
             self._void(table.plan, error)
 
     def _void(self, plan: TablePlan, error: BaseException) -> None:
-        self._drop(plan, error)
+        self._drop(self._failed(plan, error))
         self._hangs += isinstance(error, RuleHung)
         if self._hangs == _MOST_HANGS:
             self._undealt.clear()
             for table in self._tables.values():
                 if table.open_boards and not table.void:
-                    self._drop(table.plan, error)
+                    self._drop(self._failed(table.plan, error))
 
-    def _drop(self, plan: TablePlan, error: BaseException) -> None:
-        self._open_tables -= 1
-        self._watch.progress += 1
+    def _failed(self, plan: TablePlan, error: BaseException) -> VoidTable:
         void = VoidTable(plan=plan, reason=failure(error))
         # The same failure can void thousands of tables in a step, which is one message.
         if not self._voids:
             told = printable("".join(traceback.format_exception(error)))
             void.traceback = told[-_LONGEST_TRACEBACK:]
+        return void
+
+    def _drop(self, void: VoidTable) -> None:
+        plan = void.plan
+        self._open_tables -= 1
+        self._watch.progress += 1
         self._voids.append(void)
         if table := self._tables.get(plan.table):
             table.void = True

@@ -3,9 +3,9 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardarena.errors import BadInput, GameFault, IllegalAction
 from cardarena.files import read_text
@@ -32,6 +32,24 @@ class Forfeited:
     at_action: int
 
 
+class Decision(NamedTuple):
+    position: int
+    step: int
+    """How many actions had been played on its board."""
+    state: State
+    """One State for each board, which the next decision changes."""
+    action: int
+
+
+@dataclass(frozen=True)
+class Note:
+    """What a bot said of the move that it made after `at_action` actions."""
+
+    position: int
+    at_action: int
+    text: str
+
+
 @dataclass(frozen=True)
 class Replay:
     """`players`, `places` and `scores` go by seat; in a game of one seat, by board."""
@@ -44,6 +62,7 @@ class Replay:
     places: list[int]
     scores: list[int]
     forfeits: list[Forfeited]
+    notes: list[Note] = field(default_factory=list)
 
     @classmethod
     def of(cls, game: Game[Any, Any], result: TableResult, names: Sequence[str]) -> "Replay":
@@ -56,6 +75,7 @@ class Replay:
             places=list(result.places),
             scores=list(result.scores),
             forfeits=forfeits_of(result),
+            notes=notes_of(result),
         )
 
     def positions(self, board: int = 0) -> Iterator[State]:
@@ -100,6 +120,7 @@ class Replay:
             "scores": self.scores,
             "forfeits": [asdict(forfeit) for forfeit in self.forfeits],
             "boards": self.boards,
+            **({"notes": [asdict(note) for note in self.notes]} if self.notes else {}),
         }
 
     @classmethod
@@ -117,13 +138,26 @@ class Replay:
             raise BadInput("'boards' must hold one list of actions")
         players = [one_line(name, 80) for name in file.players]
         forfeits = [Forfeited(**dict(each)) for each in file.forfeits]
-        for each in forfeits:
-            if not 0 <= each.position < len(players):
-                raise BadInput(f"a forfeit names position {each.position}, which nobody holds")
+        notes = [Note(**dict(each)) for each in file.notes]
+        for what, items in (("forfeit", forfeits), ("note", notes)):
+            for each in items:
+                if not 0 <= each.position < len(players):
+                    raise BadInput(f"a {what} names position {each.position}, which nobody holds")
         secret = bytes.fromhex(file.secret)
-        replay = cls(game, secret, file.boards, players, file.places, file.scores, forfeits)
+        replay = cls(game, secret, file.boards, players, file.places, file.scores, forfeits, notes)
         replay.verify()
         return replay
+
+    def decisions(self) -> Iterator["Decision"]:
+        """Every action, bar those that the house played for a bot that had forfeited."""
+        forfeited_at = {forfeit.position: forfeit.at_action for forfeit in self.forfeits}
+        for board, actions in enumerate(self.boards):
+            for step, (action, state) in enumerate(
+                zip(actions, self.positions(board), strict=False)
+            ):
+                position = board if self.game.solo else state.seat
+                if step < forfeited_at.get(position, len(actions)):
+                    yield Decision(position, step, state, action)
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(self.to_json(), separators=(",", ":")) + "\n")
@@ -145,6 +179,10 @@ def _game_named(name: str) -> GameType:
         return find_game(name) if re.fullmatch(OPENSPIEL + r"\w+", name) else game_type(name)
     except UnknownGame as error:
         raise BadInput(f"{error}, or give its file with --game") from None
+
+
+def notes_of(result: TableResult) -> list[Note]:
+    return [Note(each.position, each.at_action, each.text) for each in result.notes]
 
 
 def forfeits_of(result: TableResult) -> list[Forfeited]:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from cardarena.errors import BadInput
+from cardarena.match.remarks import short_note
 from cardarena.text import one_line
 
 Int32 = Annotated[int, Field(gt=-(2**31), lt=2**31)]
@@ -16,6 +17,12 @@ class ForfeitFields(BaseModel):
     kind: Line
     reason: Line
     at_action: Int32
+
+
+class NoteFields(BaseModel):
+    position: Int32
+    at_action: Int32
+    text: Annotated[str, AfterValidator(short_note)]
 
 
 class ReplayFields(BaseModel):
@@ -30,6 +37,7 @@ class ReplayFields(BaseModel):
     scores: list[Int32]
     forfeits: list[ForfeitFields]
     boards: Annotated[list[list[Int32]], Field(min_length=1)]
+    notes: list[NoteFields] = []
 
 
 def checked_fields(data: object) -> ReplayFields:

@@ -13,19 +13,15 @@ def training_rows(replay: Replay, player: str | None = None) -> Iterator[dict[st
     What the house played for a bot that had forfeited is left out.
     """
     game = replay.game
-    forfeited_at = {forfeit.position: forfeit.at_action for forfeit in replay.forfeits}
-    for board, actions in enumerate(replay.boards):
-        for step, (action, state) in enumerate(zip(actions, replay.positions(board), strict=False)):
-            position = board if game.solo else state.seat
-            name = replay.players[position]
-            wanted = player is None or player.lower() == name.lower()
-            if wanted and step < forfeited_at.get(position, len(actions)):
-                yield {
-                    "game": game.name,
-                    "player": name,
-                    "seat": state.seat,
-                    "view": as_json(state.view(state.seat)),
-                    "legal": [game.actions[each] for each in state.legal()],
-                    "action": game.actions[action],
-                    "place": replay.places[position],
-                }
+    for position, _, state, action in replay.decisions():
+        name = replay.players[position]
+        if player is None or player.lower() == name.lower():
+            yield {
+                "game": game.name,
+                "player": name,
+                "seat": state.seat,
+                "view": as_json(state.view(state.seat)),
+                "legal": [game.actions[each] for each in state.legal()],
+                "action": game.actions[action],
+                "place": replay.places[position],
+            }

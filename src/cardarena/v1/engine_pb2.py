@@ -26,7 +26,7 @@ from cardarena.v1 import play_pb2 as cardarena_dot_v1_dot_play__pb2
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63\x61rdarena/v1/engine.proto\x12\x0c\x63\x61rdarena.v1\x1a\x17\x63\x61rdarena/v1/play.proto\x1a\x1egoogle/protobuf/duration.proto\"k\n\x0eRefereeRequest\x12$\n\x05setup\x18\x01 \x01(\x0b\x32\x13.cardarena.v1.SetupH\x00\x12(\n\x07replies\x18\x02 \x01(\x0b\x32\x15.cardarena.v1.RepliesH\x00\x42\t\n\x07message\"3\n\x0fRefereeResponse\x12 \n\x04step\x18\x01 \x01(\x0b\x32\x12.cardarena.v1.Step\"\xce\x01\n\x05Setup\x12\r\n\x05match\x18\x01 \x01(\t\x12$\n\x04game\x18\x02 \x01(\x0b\x32\x16.cardarena.v1.GameSpec\x12\"\n\x05\x63lock\x18\x03 \x01(\x0b\x32\x13.cardarena.v1.Clock\x12\'\n\x08\x65ntrants\x18\x04 \x03(\x0b\x32\x15.cardarena.v1.Entrant\x12\'\n\x06tables\x18\x05 \x03(\x0b\x32\x17.cardarena.v1.TablePlan\x12\x11\n\x04wave\x18\x06 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_wave\".\n\x07\x45ntrant\x12\r\n\x05house\x18\x01 \x01(\x08\x12\x14\n\x0cwants_events\x18\x02 \x01(\x08\"Y\n\tTablePlan\x12\r\n\x05table\x18\x01 \x01(\r\x12\x0c\n\x04\x64\x65\x61l\x18\x02 \x01(\r\x12\x0e\n\x06secret\x18\x03 \x01(\x0c\x12\x0f\n\x07seating\x18\x04 \x03(\r\x12\x0e\n\x06played\x18\x05 \x03(\r\"\xac\x01\n\x04Step\x12\x1f\n\x04\x61sks\x18\x01 \x03(\x0b\x32\x11.cardarena.v1.Ask\x12*\n\x07results\x18\x02 \x03(\x0b\x32\x19.cardarena.v1.TableResult\x12/\n\tsummaries\x18\x03 \x03(\x0b\x32\x1c.cardarena.v1.EntrantSummary\x12&\n\x05voids\x18\x04 \x03(\x0b\x32\x17.cardarena.v1.VoidTable\"\x81\x01\n\tVoidTable\x12%\n\x04plan\x18\x01 \x01(\x0b\x32\x17.cardarena.v1.TablePlan\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x11\n\ttraceback\x18\x03 \x01(\t\x12\x19\n\x0clast_entrant\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x0f\n\r_last_entrant\":\n\x03\x41sk\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\"\n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.Batch\"K\n\x07Replies\x12$\n\x07replies\x18\x01 \x03(\x0b\x32\x13.cardarena.v1.Reply\x12\x11\n\x04wave\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_wave\"\xa8\x01\n\x05Reply\x12%\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x14.cardarena.v1.Answer\x12(\n\x05spent\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12*\n\x07\x65xcused\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\"\n\x05\x66\x61ult\x18\x04 \x01(\x0b\x32\x13.cardarena.v1.Fault\"\xa2\x01\n\x0bTableResult\x12%\n\x04plan\x18\x01 \x01(\x0b\x32\x17.cardarena.v1.TablePlan\x12\x0e\n\x06places\x18\x02 \x03(\r\x12\x0e\n\x06scores\x18\x03 \x03(\x11\x12\'\n\x08\x66orfeits\x18\x04 \x03(\x0b\x32\x15.cardarena.v1.Forfeit\x12#\n\x06\x62oards\x18\x05 \x03(\x0b\x32\x13.cardarena.v1.Board\"R\n\x07\x46orfeit\x12\x10\n\x08position\x18\x01 \x01(\r\x12\"\n\x05\x66\x61ult\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.Fault\x12\x11\n\tat_action\x18\x03 \x01(\r\"\x18\n\x05\x42oard\x12\x0f\n\x07\x61\x63tions\x18\x01 \x03(\r\"p\n\x0e\x45ntrantSummary\x12\r\n\x05turns\x18\x01 \x01(\r\x12(\n\x05spent\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12%\n\x05\x65nded\x18\x03 \x03(\x0b\x32\x16.cardarena.v1.TableEnd2[\n\rEngineService\x12J\n\x07Referee\x12\x1c.cardarena.v1.RefereeRequest\x1a\x1d.cardarena.v1.RefereeResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63\x61rdarena/v1/engine.proto\x12\x0c\x63\x61rdarena.v1\x1a\x17\x63\x61rdarena/v1/play.proto\x1a\x1egoogle/protobuf/duration.proto\"k\n\x0eRefereeRequest\x12$\n\x05setup\x18\x01 \x01(\x0b\x32\x13.cardarena.v1.SetupH\x00\x12(\n\x07replies\x18\x02 \x01(\x0b\x32\x15.cardarena.v1.RepliesH\x00\x42\t\n\x07message\"3\n\x0fRefereeResponse\x12 \n\x04step\x18\x01 \x01(\x0b\x32\x12.cardarena.v1.Step\"\xe3\x01\n\x05Setup\x12\r\n\x05match\x18\x01 \x01(\t\x12$\n\x04game\x18\x02 \x01(\x0b\x32\x16.cardarena.v1.GameSpec\x12\"\n\x05\x63lock\x18\x03 \x01(\x0b\x32\x13.cardarena.v1.Clock\x12\'\n\x08\x65ntrants\x18\x04 \x03(\x0b\x32\x15.cardarena.v1.Entrant\x12\'\n\x06tables\x18\x05 \x03(\x0b\x32\x17.cardarena.v1.TablePlan\x12\x11\n\x04wave\x18\x06 \x01(\rH\x00\x88\x01\x01\x12\x13\n\x0bmay_abandon\x18\x07 \x01(\x08\x42\x07\n\x05_wave\".\n\x07\x45ntrant\x12\r\n\x05house\x18\x01 \x01(\x08\x12\x14\n\x0cwants_events\x18\x02 \x01(\x08\"Y\n\tTablePlan\x12\r\n\x05table\x18\x01 \x01(\r\x12\x0c\n\x04\x64\x65\x61l\x18\x02 \x01(\r\x12\x0e\n\x06secret\x18\x03 \x01(\x0c\x12\x0f\n\x07seating\x18\x04 \x03(\r\x12\x0e\n\x06played\x18\x05 \x03(\r\"\xac\x01\n\x04Step\x12\x1f\n\x04\x61sks\x18\x01 \x03(\x0b\x32\x11.cardarena.v1.Ask\x12*\n\x07results\x18\x02 \x03(\x0b\x32\x19.cardarena.v1.TableResult\x12/\n\tsummaries\x18\x03 \x03(\x0b\x32\x1c.cardarena.v1.EntrantSummary\x12&\n\x05voids\x18\x04 \x03(\x0b\x32\x17.cardarena.v1.VoidTable\"\x94\x01\n\tVoidTable\x12%\n\x04plan\x18\x01 \x01(\x0b\x32\x17.cardarena.v1.TablePlan\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x11\n\ttraceback\x18\x03 \x01(\t\x12\x19\n\x0clast_entrant\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x11\n\tabandoned\x18\x05 \x01(\x08\x42\x0f\n\r_last_entrant\"N\n\x03\x41sk\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\r\x12\"\n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.Batch\x12\x12\n\nat_actions\x18\x03 \x03(\r\"K\n\x07Replies\x12$\n\x07replies\x18\x01 \x03(\x0b\x32\x13.cardarena.v1.Reply\x12\x11\n\x04wave\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_wave\"\xa8\x01\n\x05Reply\x12%\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x14.cardarena.v1.Answer\x12(\n\x05spent\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12*\n\x07\x65xcused\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\"\n\x05\x66\x61ult\x18\x04 \x01(\x0b\x32\x13.cardarena.v1.Fault\"\xc5\x01\n\x0bTableResult\x12%\n\x04plan\x18\x01 \x01(\x0b\x32\x17.cardarena.v1.TablePlan\x12\x0e\n\x06places\x18\x02 \x03(\r\x12\x0e\n\x06scores\x18\x03 \x03(\x11\x12\'\n\x08\x66orfeits\x18\x04 \x03(\x0b\x32\x15.cardarena.v1.Forfeit\x12#\n\x06\x62oards\x18\x05 \x03(\x0b\x32\x13.cardarena.v1.Board\x12!\n\x05notes\x18\x07 \x03(\x0b\x32\x12.cardarena.v1.Note\"9\n\x04Note\x12\x10\n\x08position\x18\x01 \x01(\r\x12\x11\n\tat_action\x18\x02 \x01(\r\x12\x0c\n\x04text\x18\x03 \x01(\t\"R\n\x07\x46orfeit\x12\x10\n\x08position\x18\x01 \x01(\r\x12\"\n\x05\x66\x61ult\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.Fault\x12\x11\n\tat_action\x18\x03 \x01(\r\"\x18\n\x05\x42oard\x12\x0f\n\x07\x61\x63tions\x18\x01 \x03(\r\"p\n\x0e\x45ntrantSummary\x12\r\n\x05turns\x18\x01 \x01(\r\x12(\n\x05spent\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12%\n\x05\x65nded\x18\x03 \x03(\x0b\x32\x16.cardarena.v1.TableEnd2[\n\rEngineService\x12J\n\x07Referee\x12\x1c.cardarena.v1.RefereeRequest\x1a\x1d.cardarena.v1.RefereeResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,29 +38,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REFEREERESPONSE']._serialized_start=209
   _globals['_REFEREERESPONSE']._serialized_end=260
   _globals['_SETUP']._serialized_start=263
-  _globals['_SETUP']._serialized_end=469
-  _globals['_ENTRANT']._serialized_start=471
-  _globals['_ENTRANT']._serialized_end=517
-  _globals['_TABLEPLAN']._serialized_start=519
-  _globals['_TABLEPLAN']._serialized_end=608
-  _globals['_STEP']._serialized_start=611
-  _globals['_STEP']._serialized_end=783
-  _globals['_VOIDTABLE']._serialized_start=786
-  _globals['_VOIDTABLE']._serialized_end=915
-  _globals['_ASK']._serialized_start=917
-  _globals['_ASK']._serialized_end=975
-  _globals['_REPLIES']._serialized_start=977
-  _globals['_REPLIES']._serialized_end=1052
-  _globals['_REPLY']._serialized_start=1055
-  _globals['_REPLY']._serialized_end=1223
-  _globals['_TABLERESULT']._serialized_start=1226
-  _globals['_TABLERESULT']._serialized_end=1388
-  _globals['_FORFEIT']._serialized_start=1390
-  _globals['_FORFEIT']._serialized_end=1472
-  _globals['_BOARD']._serialized_start=1474
-  _globals['_BOARD']._serialized_end=1498
-  _globals['_ENTRANTSUMMARY']._serialized_start=1500
-  _globals['_ENTRANTSUMMARY']._serialized_end=1612
-  _globals['_ENGINESERVICE']._serialized_start=1614
-  _globals['_ENGINESERVICE']._serialized_end=1705
+  _globals['_SETUP']._serialized_end=490
+  _globals['_ENTRANT']._serialized_start=492
+  _globals['_ENTRANT']._serialized_end=538
+  _globals['_TABLEPLAN']._serialized_start=540
+  _globals['_TABLEPLAN']._serialized_end=629
+  _globals['_STEP']._serialized_start=632
+  _globals['_STEP']._serialized_end=804
+  _globals['_VOIDTABLE']._serialized_start=807
+  _globals['_VOIDTABLE']._serialized_end=955
+  _globals['_ASK']._serialized_start=957
+  _globals['_ASK']._serialized_end=1035
+  _globals['_REPLIES']._serialized_start=1037
+  _globals['_REPLIES']._serialized_end=1112
+  _globals['_REPLY']._serialized_start=1115
+  _globals['_REPLY']._serialized_end=1283
+  _globals['_TABLERESULT']._serialized_start=1286
+  _globals['_TABLERESULT']._serialized_end=1483
+  _globals['_NOTE']._serialized_start=1485
+  _globals['_NOTE']._serialized_end=1542
+  _globals['_FORFEIT']._serialized_start=1544
+  _globals['_FORFEIT']._serialized_end=1626
+  _globals['_BOARD']._serialized_start=1628
+  _globals['_BOARD']._serialized_end=1652
+  _globals['_ENTRANTSUMMARY']._serialized_start=1654
+  _globals['_ENTRANTSUMMARY']._serialized_end=1766
+  _globals['_ENGINESERVICE']._serialized_start=1768
+  _globals['_ENGINESERVICE']._serialized_end=1859
 # @@protoc_insertion_point(module_scope)

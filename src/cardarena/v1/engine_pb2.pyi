@@ -76,10 +76,13 @@ class Setup(_message.Message):
     ENTRANTS_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
     WAVE_FIELD_NUMBER: _builtins.int
+    MAY_ABANDON_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """Repeated in each batch."""
     wave: _builtins.int
     """How many of them to keep open at once, taken in order. Absent for all."""
+    may_abandon: _builtins.bool
+    """Whether Answer.abandon voids a table. Never set where a bot could gain by it."""
     @_builtins.property
     def game(self) -> _play_pb2.GameSpec: ...
     @_builtins.property
@@ -101,10 +104,11 @@ class Setup(_message.Message):
         entrants: _abc.Iterable[Global___Entrant] | None = ...,
         tables: _abc.Iterable[Global___TablePlan] | None = ...,
         wave: _builtins.int | None = ...,
+        may_abandon: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_wave", b"_wave", "clock", b"clock", "game", b"game", "wave", b"wave"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wave", b"_wave", "clock", b"clock", "entrants", b"entrants", "game", b"game", "match", b"match", "tables", b"tables", "wave", b"wave"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wave", b"_wave", "clock", b"clock", "entrants", b"entrants", "game", b"game", "match", b"match", "may_abandon", b"may_abandon", "tables", b"tables", "wave", b"wave"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__wave: _TypeAlias = _typing.Literal["wave"]  # noqa: Y015
     _WhichOneofArgType__wave: _TypeAlias = _typing.Literal["_wave", b"_wave"]  # noqa: Y015
@@ -197,7 +201,7 @@ class Step(_message.Message):
 
     @_builtins.property
     def voids(self) -> _containers.RepeatedCompositeFieldContainer[Global___VoidTable]:
-        """Tables at which the game's own code failed since the last step."""
+        """Tables at which the game's own code failed, or that were abandoned, since the last step."""
 
     def __init__(
         self,
@@ -223,11 +227,14 @@ class VoidTable(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     TRACEBACK_FIELD_NUMBER: _builtins.int
     LAST_ENTRANT_FIELD_NUMBER: _builtins.int
+    ABANDONED_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
     """One line. Like `traceback`, it can name hidden cards, and is for the operator."""
     traceback: _builtins.str
     last_entrant: _builtins.int
     """The entrant whose action was the last to be tried, if any was."""
+    abandoned: _builtins.bool
+    """That entrant abandoned the table, for `reason`, and the game is not at fault."""
     @_builtins.property
     def plan(self) -> Global___TablePlan: ...
     def __init__(
@@ -237,10 +244,11 @@ class VoidTable(_message.Message):
         reason: _builtins.str = ...,
         traceback: _builtins.str = ...,
         last_entrant: _builtins.int | None = ...,
+        abandoned: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_last_entrant", b"_last_entrant", "last_entrant", b"last_entrant", "plan", b"plan"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_last_entrant", b"_last_entrant", "last_entrant", b"last_entrant", "plan", b"plan", "reason", b"reason", "traceback", b"traceback"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_last_entrant", b"_last_entrant", "abandoned", b"abandoned", "last_entrant", b"last_entrant", "plan", b"plan", "reason", b"reason", "traceback", b"traceback"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__last_entrant: _TypeAlias = _typing.Literal["last_entrant"]  # noqa: Y015
     _WhichOneofArgType__last_entrant: _TypeAlias = _typing.Literal["_last_entrant", b"_last_entrant"]  # noqa: Y015
@@ -254,18 +262,24 @@ class Ask(_message.Message):
 
     ENTRANT_FIELD_NUMBER: _builtins.int
     BATCH_FIELD_NUMBER: _builtins.int
+    AT_ACTIONS_FIELD_NUMBER: _builtins.int
     entrant: _builtins.int
     @_builtins.property
     def batch(self) -> _play_pb2.Batch: ...
+    @_builtins.property
+    def at_actions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each of the batch's turns, how many actions its board has had. Empty for a house bot."""
+
     def __init__(
         self,
         *,
         entrant: _builtins.int = ...,
         batch: _play_pb2.Batch | None = ...,
+        at_actions: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "entrant", b"entrant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_actions", b"at_actions", "batch", b"batch", "entrant", b"entrant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -352,6 +366,7 @@ class TableResult(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     FORFEITS_FIELD_NUMBER: _builtins.int
     BOARDS_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def plan(self) -> Global___TablePlan: ...
     @_builtins.property
@@ -366,6 +381,10 @@ class TableResult(_message.Message):
     def boards(self) -> _containers.RepeatedCompositeFieldContainer[Global___Board]:
         """One, or in a game of one seat, one for each of `plan.seating`."""
 
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Note]:
+        """Added by the caller. The referee is never sent a note, so none can swell its messages."""
+
     def __init__(
         self,
         *,
@@ -374,14 +393,44 @@ class TableResult(_message.Message):
         scores: _abc.Iterable[_builtins.int] | None = ...,
         forfeits: _abc.Iterable[Global___Forfeit] | None = ...,
         boards: _abc.Iterable[Global___Board] | None = ...,
+        notes: _abc.Iterable[Global___Note] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["plan", b"plan"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["boards", b"boards", "forfeits", b"forfeits", "places", b"places", "plan", b"plan", "scores", b"scores"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["boards", b"boards", "forfeits", b"forfeits", "notes", b"notes", "places", b"places", "plan", b"plan", "scores", b"scores"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TableResult: _TypeAlias = TableResult  # noqa: Y015
+
+@_typing.final
+class Note(_message.Message):
+    """What a bot said of its own move."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POSITION_FIELD_NUMBER: _builtins.int
+    AT_ACTION_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    position: _builtins.int
+    """An index into the table's seating."""
+    at_action: _builtins.int
+    """How many actions had been played on that board before the move."""
+    text: _builtins.str
+    def __init__(
+        self,
+        *,
+        position: _builtins.int = ...,
+        at_action: _builtins.int = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_action", b"at_action", "position", b"position", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Note: _TypeAlias = Note  # noqa: Y015
 
 @_typing.final
 class Forfeit(_message.Message):

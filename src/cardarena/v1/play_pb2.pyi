@@ -310,6 +310,9 @@ class Answer(_message.Message):
     NUMBER_FIELD_NUMBER: _builtins.int
     ACTION_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    ABANDON_FIELD_NUMBER: _builtins.int
+    MODEL_USE_FIELD_NUMBER: _builtins.int
     table: _builtins.int
     number: _builtins.int
     """The turn's number. A second answer to one turn forfeits the table."""
@@ -317,6 +320,18 @@ class Answer(_message.Message):
     """One of the turn's legal actions."""
     error: _builtins.str
     """Why you could not choose, such as an exception's text. It forfeits this table only."""
+    note: _builtins.str
+    """Shown beside the move in the table's replay, cut to 500 characters. On a ladder, only you
+    and the operator see it, unless the operator makes that ladder's notes public.
+    """
+    abandon: _builtins.bool
+    """With `error`: a service that you depend on has failed. In a match on your own machine the
+    table then counts for nobody. On an arena it is a forfeit like any other.
+    """
+    @_builtins.property
+    def model_use(self) -> Global___ModelUse:
+        """For the report of a match on your own machine."""
+
     def __init__(
         self,
         *,
@@ -324,16 +339,50 @@ class Answer(_message.Message):
         number: _builtins.int = ...,
         action: _builtins.str = ...,
         error: _builtins.str = ...,
+        note: _builtins.str = ...,
+        abandon: _builtins.bool = ...,
+        model_use: Global___ModelUse | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "choice", b"choice", "error", b"error"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "choice", b"choice", "error", b"error", "model_use", b"model_use"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "choice", b"choice", "error", b"error", "number", b"number", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandon", b"abandon", "action", b"action", "choice", b"choice", "error", b"error", "model_use", b"model_use", "note", b"note", "number", b"number", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_choice: _TypeAlias = _typing.Literal["action", "error"]  # noqa: Y015
     _WhichOneofArgType_choice: _TypeAlias = _typing.Literal["choice", b"choice"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_choice) -> _WhichOneofReturnType_choice | None: ...
 
 Global___Answer: _TypeAlias = Answer  # noqa: Y015
+
+@_typing.final
+class ModelUse(_message.Message):
+    """What a language model was asked for one turn."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INPUT_TOKENS_FIELD_NUMBER: _builtins.int
+    OUTPUT_TOKENS_FIELD_NUMBER: _builtins.int
+    REPLIES_FIELD_NUMBER: _builtins.int
+    ILLEGAL_REPLIES_FIELD_NUMBER: _builtins.int
+    input_tokens: _builtins.int
+    output_tokens: _builtins.int
+    replies: _builtins.int
+    illegal_replies: _builtins.int
+    """Those that named no legal action."""
+    def __init__(
+        self,
+        *,
+        input_tokens: _builtins.int = ...,
+        output_tokens: _builtins.int = ...,
+        replies: _builtins.int = ...,
+        illegal_replies: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["illegal_replies", b"illegal_replies", "input_tokens", b"input_tokens", "output_tokens", b"output_tokens", "replies", b"replies"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ModelUse: _TypeAlias = ModelUse  # noqa: Y015
 
 @_typing.final
 class TableEnd(_message.Message):

@@ -1,0 +1,126 @@
+"""A turn in words, for a language model or a person. Its only source is the turn itself."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from cardarena.kit.game import HIDDEN, Game
+from cardarena.kit.options import option_text
+from cardarena.kit.usual_texts import rules_page_of
+from cardarena.kit.views import as_json
+from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_STACK, Fact, Scene, Zone
+
+if TYPE_CHECKING:
+    from cardarena.turn import Turn
+
+_NO_HELP_IN_PLAY = ("events", "house bots", "deal files", "the solver")
+"""Sections of a rules page."""
+
+
+def described(turn: Turn[Any], *, rules: bool) -> str:
+    """What stays the same comes first, so that a model's server can cache it."""
+    scene = _scene(turn)
+    names = [f"Seat {seat}" + " (you)" * (seat == turn.seat) for seat in range(turn.game.seats)]
+    sections = {
+        "This table": _terms(turn),
+        "The position": _position(turn.game, scene, names),
+        "All that you know, as data": _view(turn.view),
+        "Recent play, oldest first": _recent_play(turn, names),
+        "Your move": _choice(turn, scene),
+    }
+    texts = {heading: "\n".join(lines) for heading, lines in sections.items()}
+    parts = [f"# {heading}\n\n{text}" for heading, text in texts.items() if text]
+    return "\n\n".join([_rules(type(turn.game))] * rules + parts)
+
+
+def _is_here(game: Game[Any, Any] | type[Game[Any, Any]]) -> bool:
+    """A bot can play on an arena at a game whose code it lacks."""
+    return bool(game.actions)
+
+
+@cache
+def _rules(kind: type[Game[Any, Any]]) -> str:
+    if not _is_here(kind):
+        return f"# {kind.title}\n\nThe rules of this game are not installed here."
+    # A page that is made up for a game shows a sample deal, which could pass for this one.
+    left_out = _NO_HELP_IN_PLAY if kind.parts.rules_page else ("the view",)
+    title, _, page = rules_page_of(kind).partition("\n")
+    sections = re.split(r"(?m)^(?=## )", f"{title}\n\n{kind.summary}\n\n{page.lstrip()}")
+    kept = (part for part in sections if part.partition("\n")[0][3:].lower() not in left_out)
+    return re.sub(r"\[([^\]]+)\]\([^)]+\)", r"\1", "".join(kept)).strip()
+
+
+def _scene(turn: Turn[Any]) -> Scene:
+    """Of a table that fits the view. Whatever was dealt to fill it out lies face down."""
+    game = turn.game
+    if not (_is_here(game) and game.has("imagine")):
+        return Scene()
+    return game.scene(game.sample(turn.view, 0), turn.seat)
+
+
+def _terms(turn: Turn[Any]) -> Iterator[str]:
+    game = turn.game
+    if not game.solo:
+        yield f"There are {game.seats} seats, numbered from 0. You are in seat {turn.seat}."
+    if game.options:
+        options = (f"{name} = {option_text(value)}" for name, value in game.options.items())
+        yield f"Options in force: {', '.join(options)}."
+    if _is_here(game):
+        yield f"The {'lowest' if game.low_score_wins else 'highest'} score wins."
+
+
+def _position(game: Game[Any, Any], scene: Scene, names: Sequence[str]) -> Iterator[str]:
+    if not game.has("scene"):  # It would only repeat the view.
+        return
+    # A game of memory turns down the cards that a seat has seen. Its view has them.
+    zones = [] if game.tests_memory else scene.zones
+    card_names = {card.code: card.name for card in game.cards}
+    yield from _facts(scene.facts)
+    yield from (_zone(zone, card_names) for zone in zones if not zone.HasField("seat"))
+    yield from (f"{text.label}:\n{text.value}" for text in scene.texts)
+    for seat, panel in enumerate(scene.seats):
+        own = [zone for zone in zones if zone.HasField("seat") and zone.seat == seat]
+        lines = _facts(panel.facts) + [_zone(zone, card_names) for zone in own]
+        yield from [f"{names[seat]}:"] * bool(lines) + [f"  {line}" for line in lines]
+
+
+def _facts(facts: Sequence[Fact]) -> list[str]:
+    return [f"{fact.label}: {fact.value}" for fact in facts]
+
+
+def _zone(zone: Zone, card_names: dict[str, str]) -> str:
+    words = []
+    for code, run in groupby(filter(None, zone.cards)):
+        count = len(list(run))
+        words += [f"{count} face down"] if code == HIDDEN else [card_names[code]] * count
+    piled = zone.layout in (LAYOUT_STACK, LAYOUT_COLUMN) and len(words) > 1
+    return f"{zone.label}{', from bottom to top' * piled}: {', '.join(words) or 'empty'}"
+
+
+def _view(view: object) -> Iterator[str]:
+    for field, value in as_json(view).items():
+        several_lines = isinstance(value, str) and "\n" in value
+        yield f"{field}:\n{value}" if several_lines else f"{field}: {_compact(value)}"
+
+
+def _recent_play(turn: Turn[Any], names: Sequence[str]) -> Iterator[str]:
+    for event in turn.recent:
+        yield turn.game.narrate(event, names) if _is_here(turn.game) else _compact(as_json(event))
+
+
+def _choice(turn: Turn[Any], scene: Scene) -> Iterator[str]:
+    if turn.game.has("scene") and scene.prompt:
+        yield scene.prompt
+        yield from (f"- {move.action}: {move.label}" for move in scene.moves)
+    for action, allowed in turn.amounts.items():
+        yield f"You may also answer {action}:N, for any whole N from {allowed[0]} to {allowed[-1]}."
+    yield f"Legal actions: {', '.join(turn.legal)}"
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

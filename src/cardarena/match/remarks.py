@@ -1,0 +1,67 @@
+"""What bots say beside their answers: notes on moves, and what a language model used."""
+
+import math
+from collections import Counter, defaultdict
+
+from cardarena.text import one_line
+from cardarena.v1.engine_pb2 import Ask, Reply, TableResult
+
+LONGEST_NOTE = 500
+CHARACTERS_A_TABLE = 40_000
+"""For each entrant, so that a replay always fits its file."""
+CHARACTERS_A_LEG = 100_000
+"""For each entrant on an arena, so that none can fill its memory or its disk."""
+_CHARACTERS_TO_FILE_A_NOTE = 20
+
+
+def short_note(text: str) -> str:
+    return one_line(text, LONGEST_NOTE)
+
+
+class Remarks:
+    """For one leg. A note that comes after its entrant's allowance is spent is dropped."""
+
+    def __init__(self, *, unlimited: bool) -> None:
+        self.model_use: dict[int, Counter[str]] = defaultdict(Counter)
+        self._leg_limit = math.inf if unlimited else CHARACTERS_A_LEG
+        self._notes: dict[int, dict[tuple[int, int], str]] = defaultdict(dict)
+        """By table, then by entrant and the number of actions before the move."""
+        self._in_leg: Counter[int] = Counter()
+        self._at_table: Counter[tuple[int, int]] = Counter()
+
+    def take(self, ask: Ask, reply: Reply) -> None:
+        """Removes the notes from the reply, which the referee has no use for."""
+        if not ask.at_actions:
+            return
+        noted = []
+        for answer in reply.answers:
+            if answer.note:
+                noted.append((answer.table, answer.number, answer.note))
+                answer.note = ""
+            if answer.HasField("model_use"):
+                counts = answer.model_use.ListFields()
+                self.model_use[ask.entrant].update({field.name: count for field, count in counts})
+        if noted:
+            turns = ((turn.table, turn.number) for turn in ask.batch.turns)
+            unnoted = dict(zip(turns, ask.at_actions, strict=True))
+            for table, number, text in noted:
+                if (at_action := unnoted.pop((table, number), None)) is not None:
+                    self._keep(table, ask.entrant, at_action, short_note(text))
+
+    def noted(self, result: TableResult) -> TableResult:
+        """Adds the table's notes, bar any on a move that forfeited it and so was never played."""
+        if notes := self._notes.pop(result.plan.table, None):
+            seating = result.plan.seating[:]
+            forfeited_at = {forfeit.position: forfeit.at_action for forfeit in result.forfeits}
+            for (entrant, at_action), text in notes.items():
+                position = seating.index(entrant)
+                if at_action < forfeited_at.get(position, math.inf):
+                    result.notes.add(position=position, at_action=at_action, text=text)
+        return result
+
+    def _keep(self, table: int, entrant: int, at_action: int, text: str) -> None:
+        size = len(text) + _CHARACTERS_TO_FILE_A_NOTE
+        in_leg, at_table = self._in_leg[entrant] + size, self._at_table[table, entrant] + size
+        if text and in_leg <= self._leg_limit and at_table <= CHARACTERS_A_TABLE:
+            self._in_leg[entrant], self._at_table[table, entrant] = in_leg, at_table
+            self._notes[table][entrant, at_action] = text

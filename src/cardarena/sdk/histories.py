@@ -1,0 +1,43 @@
+"""Reads a ladder's history or a replay, gzipped or not, or standard input for "-"."""
+
+import gzip
+import io
+import json
+import sys
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from cardarena.errors import BadInput
+from cardarena.files import encoding_of
+from cardarena.match.replay import MAX_FILE_BYTES, Replay
+
+
+def replays_in(file: Path) -> Iterator[Replay]:
+    """Holds one table at a time, however long the file."""
+    name, number = "standard input" if str(file) == "-" else str(file), 0
+    try:
+        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as raw, _text(raw) as text:
+            while line := text.readline(MAX_FILE_BYTES):
+                number += 1
+                if line.strip() == "{":  # One replay, laid out by an editor.
+                    line += text.read(MAX_FILE_BYTES)
+                if len(line) >= MAX_FILE_BYTES:
+                    raise BadInput(f"it is over the limit of {MAX_FILE_BYTES // 1024:,} KB")
+                if line := line.lstrip("\ufeff").strip():
+                    yield Replay.from_json(json.loads(line))
+    except BadInput as error:
+        raise BadInput(f"{name}, line {number or 1}: {error}") from None
+    except (ValueError, RecursionError):
+        raise BadInput(f"{name}, line {number}: this is not JSON, or was cut short") from None
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise BadInput(f"cannot read {name}: {cause.lower()}") from None
+
+
+def _text(raw: Any) -> IO[str]:
+    if raw.peek(2).startswith(b"\x1f\x8b"):
+        raw = gzip.GzipFile(fileobj=raw)
+    # A replay starts in ASCII, so this cuts no character in two.
+    return io.TextIOWrapper(raw, encoding_of(raw.peek(64)[:64]), errors="replace")
