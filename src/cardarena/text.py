@@ -28,6 +28,14 @@ def brief_time(seconds: float) -> str:
     return f"{seconds * 1e3:.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 
+def aligned(rows: Iterable[Sequence[str]], align: str) -> list[str]:
+    """A line for each row. `align` has "<" or ">" for each column. Nothing is cut short."""
+    lines = [[one_line(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    styles = [f"{side}{width}" for side, width in zip(align, widths, strict=True)]
+    return ["  ".join(map(format, line, styles)).rstrip() for line in lines]
+
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 

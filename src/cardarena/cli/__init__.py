@@ -24,6 +24,7 @@ from cardarena.cli import (
     shenzhen,
     solve,
     submit,
+    tournament,
 )
 from cardarena.compiled import rules_build
 from cardarena.errors import BadInput, CardarenaError
@@ -59,6 +60,7 @@ def build_app() -> typer.Typer:
         new.new,
         match.match,
         duel.duel,
+        tournament.tournament,
         replay.replay,
         explain.explain,
         export.export,

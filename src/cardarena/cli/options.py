@@ -1,6 +1,5 @@
 """Arguments that several commands share."""
 
-import math
 import secrets
 import shlex
 from pathlib import Path
@@ -15,7 +14,6 @@ from cardarena.kit.sources import OPENSPIEL, is_source
 
 if TYPE_CHECKING:
     from cardarena.kit.game import Game
-    from cardarena.v1.play_pb2 import Clock
 
 MAX_TABLES = 10_000_000
 DEFAULT_SERVER = "127.0.0.1:50051"
@@ -59,6 +57,10 @@ GameOptions = Annotated[
     typer.Option("--option", metavar="KEY=VALUE", help="A game option. May be repeated."),
 ]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
+Seats = Annotated[int | None, typer.Option(help="Default: as on the game's ladder.")]
+ReplaysFolder = Annotated[
+    Path | None, typer.Option("--replays", metavar="DIR", help="Save each table's replay here.")
+]
 Jobs = Annotated[int | None, typer.Option(min=1, max=256, help="Cores to use. Default: all.")]
 Bank = Annotated[float | None, typer.Option(min=0, max=86400, help="The clock's bank, in seconds.")]
 Increment = Annotated[
@@ -88,13 +90,17 @@ Authority = Annotated[
 
 
 def chosen_game(name: str, seats: int | None, options: list[str] | None) -> "Game[Any, Any]":
+    return game_type(name)(seats, chosen_options(options))
+
+
+def chosen_options(options: list[str] | None) -> dict[str, str]:
     given = {}
     for option in options or ():
         key, equals, value = option.partition("=")
         if not equals:
             raise BadInput(f"--option takes KEY=VALUE, not {option!r}")
         given[key] = value
-    return game_type(name)(seats, given)
+    return given
 
 
 def as_typed(game: Path) -> str:
@@ -105,13 +111,3 @@ def as_typed(game: Path) -> str:
 
 def chosen_seed(seed: int | None) -> int:
     return secrets.randbelow(10**9) if seed is None else seed
-
-
-def chosen_clock(bank_seconds: float | None, increment_seconds: float | None) -> "Clock":
-    from cardarena.match.spec import BANK_SECONDS, INCREMENT_SECONDS, clock_of
-
-    bank = BANK_SECONDS if bank_seconds is None else bank_seconds
-    increment = INCREMENT_SECONDS if increment_seconds is None else increment_seconds
-    if math.isnan(bank + increment):
-        raise BadInput("--bank and --increment must be numbers of seconds")
-    return clock_of(bank, increment)

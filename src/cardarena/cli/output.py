@@ -2,11 +2,18 @@
 
 import json
 import os
+import signal
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from cardarena.text import counted, one_line
+import typer
+
+from cardarena.errors import CardarenaError
+from cardarena.text import aligned
+
+if TYPE_CHECKING:
+    from cardarena.workbench.showing import Report
 
 
 def on_a_terminal() -> bool:
@@ -20,32 +27,31 @@ def print_json(value: object) -> None:
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> None:
     """`align` has "<" or ">" for each column. Nothing is cut short, whatever the width."""
-    lines = [list(headings), *([one_line(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for number, line in enumerate(lines):
-        cells = (
-            f"{cell:{side}{width}}" for cell, side, width in zip(line, align, widths, strict=True)
-        )
-        text = "  ".join(cells).rstrip()
-        print(f"\x1b[1m{text}\x1b[0m" if number == 0 and sys.stdout.isatty() else text)
+    heading, *lines = aligned([headings, *rows], align)
+    print(f"\x1b[1m{heading}\x1b[0m" if sys.stdout.isatty() else heading, *lines, sep="\n")
 
 
-def print_faults(bot: str, reasons: dict[str, int]) -> None:
-    for reason, count in reasons.items():
-        line = f"{bot} forfeited {counted(count, 'table')}: {reason}"
-        print(one_line(line, 500), file=sys.stderr)
+def print_report(run: Callable[[], "Report"], *, as_json: bool) -> None:
+    """Prints what `run` finds, or had found when Ctrl-C came."""
+    from cardarena.workbench.showing import Interrupted, Table
 
-
-@contextmanager
-def table_progress(total: int | None, *, show: bool) -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with each number of tables just finished."""
-    if not (show and sys.stderr.isatty()):
-        yield lambda tables: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    columns = (BarColumn(), MofNCompleteColumn(), "tables", TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("", total=total)
-        yield lambda tables: progress.advance(task, tables)
+    try:
+        report = run()
+    except Interrupted as stop:
+        report = stop.report
+    if as_json:
+        print_json(report.to_json())
+    for number, block in enumerate(() if as_json else report.blocks()):
+        if number:
+            print()
+        if isinstance(block, Table):
+            print_table(*block)
+        else:
+            print(block)
+    sys.stdout.flush()
+    for line in report.troubles():
+        print(line, file=sys.stderr)
+    if report.interrupted:
+        raise typer.Exit(128 + signal.SIGINT)
+    if not report.tables:
+        raise CardarenaError("no table was finished")

@@ -1,27 +1,34 @@
-"""Spreads a local match's legs over this machine's cores."""
+"""Spreads tasks over this machine's cores, each in a process of `python -m cardarena.sdk.jobs`.
 
-import multiprocessing
+Not by multiprocessing, which would run the caller's script again in each process.
+"""
+
 import os
+import pickle
 import signal
+import subprocess
+import sys
 import threading
 import traceback
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
-from multiprocessing.connection import Connection, wait
-from typing import Any
+from queue import Empty, SimpleQueue
+from typing import IO, Any, Protocol, TypeVar
 
 from cardarena.errors import CardarenaError
-from cardarena.match.driver import MatchTerms, Outcome, play_leg
 from cardarena.match.player import Player
-from cardarena.match.spec import game_of
 from cardarena.sdk.players import Launch, check_loads, player_for
 from cardarena.sdk.source import BotSource
-from cardarena.v1.engine_pb2 import Setup
 
-_LEGS_AHEAD = 4
-_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+ResultT = TypeVar("ResultT", covariant=True)
+OnProgress = Callable[[int], None]
+
+_TASKS_AHEAD = 4
+_PLAYERS_IN_ALL = 64
+_FEWEST_PLAYERS_A_JOB = 12
+_LOOK_SECONDS = 0.2
+"""On Windows, Ctrl-C is not heard during a wait."""
+_ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 def core_count() -> int:
@@ -30,63 +37,147 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-@dataclass(frozen=True)
-class Assignment:
-    """One leg. Legs that share deals must be handed out in a row, with `repeat` counting up."""
+class Job:
+    """Keeps bots loaded from one task to the next, dropping those that have waited longest."""
 
-    setup: Setup
-    """Its entrants are left out: `lineup` gives them."""
-    lineup: tuple[int, ...]
-    """For each entrant, an index into the bots."""
-    secret: bytes
-    repeat: int
+    def __init__(self, launch: Launch, jobs: int) -> None:
+        self._launch, self._jobs = launch, jobs
+        self._players: dict[tuple[BotSource, int, int], Player] = {}
 
-
-class _Job:
-    """Plays legs one after another, keeping each bot loaded between them."""
-
-    def __init__(self, bots: Sequence[BotSource], launch: Launch, jobs: int) -> None:
-        self._bots, self._launch, self._jobs = bots, launch, jobs
-        self._players: dict[tuple[int, int], Player] = {}
-
-    def play(self, assignment: Assignment, on_tables: Callable[[int], None]) -> Outcome:
-        setup = assignment.setup
+    def players(self, lineup: Sequence[BotSource], game: str, repeat: int) -> list[Player]:
+        """`repeat` counts the legs that have had the same deals, which must come in a row."""
         # A job meets the same deals again only `jobs` legs later, and then with other
         # processes, so no process sees a deal twice.
-        shift = assignment.repeat // self._jobs
-        players = [self._player(bot, shift, setup.game.name) for bot in assignment.lineup]
-        clock = setup.clock if setup.HasField("clock") else None
-        terms = MatchTerms(setup.match, game_of(setup.game), clock, assignment.secret)
-        return play_leg(
-            terms,
-            list(setup.tables),
-            players,
-            after_step=lambda step: on_tables(len(step.results)) if step.results else None,
-        )
+        shift = repeat // self._jobs
+        keys = [(bot, lineup[:at].count(bot), shift) for at, bot in enumerate(lineup)]
+        for key in keys:
+            player = self._players.pop(key, None) or player_for(key[0], game, self._launch)
+            self._players[key] = player
+            check_loads(player)
+        most = max(_PLAYERS_IN_ALL // self._jobs, _FEWEST_PLAYERS_A_JOB, len(keys))
+        for key in list(self._players)[:-most]:
+            self._players.pop(key).close()
+        return [self._players[key] for key in keys]
 
-    def interrupt(self, number: int, _: object) -> None:
-        """A signal handler. The bots go first, or leaving would wait for their clocks."""
-        for player in self._players.values():
+    def dismiss(self, bot: BotSource) -> None:
+        for key in [key for key in self._players if key[0] == bot]:
+            self._players.pop(key).close()
+
+    def interrupt(self) -> None:
+        for player in list(self._players.values()):
             player.interrupt()
-        _leave(number, None)
 
     def close(self) -> None:
         for player in self._players.values():
             player.close()
 
-    def _player(self, bot: int, shift: int, game: str) -> Player:
-        if (bot, shift) not in self._players:
-            self._players[bot, shift] = player_for(self._bots[bot], game, self._launch)
-            check_loads(self._players[bot, shift])
-        return self._players[bot, shift]
+
+class Task(Protocol[ResultT]):
+    """It is pickled, and so is its result."""
+
+    def run(self, job: Job, on_progress: OnProgress) -> ResultT: ...
 
 
-def _leave(number: int, _: object) -> None:
-    raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+class Jobs:
+    """Open one with `running_jobs`. A lone job works in this process."""
+
+    def __init__(self, count: int, launch: Launch) -> None:
+        self._job = Job(launch, count)
+        self._processes: list[subprocess.Popen[bytes]] = []
+        self._heard: SimpleQueue[tuple[int, Any]] = SimpleQueue()
+
+    def run(
+        self, tasks: Iterable[Task[ResultT]], on_progress: OnProgress, *, anywhere: bool = False
+    ) -> Generator[ResultT, None, None]:
+        """Results in the order given. After stopping early, run nothing more.
+
+        Tasks go to the jobs in turn, so that even a bot that learns as it goes meets the same
+        tables on every run. With `anywhere`, each goes to whichever job is free.
+        """
+        if not self._processes:
+            yield from (task.run(self._job, on_progress) for task in tasks)
+            return
+        undealt, loads = iter(tasks), [0] * len(self._processes)
+        done: dict[int, ResultT] = {}
+        dealt = returned = 0
+        while True:
+            while dealt < returned + _TASKS_AHEAD * len(loads):
+                job = loads.index(min(loads)) if anywhere else dealt % len(loads)
+                if (anywhere and loads[job]) or (task := next(undealt, None)) is None:
+                    break
+                self._tell(job, (dealt, task))
+                loads[job] += 1
+                dealt += 1
+            if returned == dealt:
+                return
+            if returned in done:
+                yield done.pop(returned)
+                returned += 1
+                continue
+            match self._hear():
+                case _, int(progress):
+                    on_progress(progress)
+                case job, (number, result):
+                    done[number] = result
+                    loads[job] -= 1
+                case _, error:
+                    raise error or CardarenaError("a job died: was the machine out of memory?")
+
+    def start_process(self) -> None:
+        # Out of Ctrl-C's reach: a job ends when its input does, however we have ended.
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._processes.append(process)
+        number = len(self._processes) - 1
+        self._tell(number, self._job)
+        threading.Thread(target=self._listen, args=(number, process.stdout), daemon=True).start()
+
+    def interrupt(self, number: int, _: object) -> None:
+        """A signal handler. The bots go first, or leaving would wait for their clocks."""
+        self._job.interrupt()
+        raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+
+    def close(self) -> None:
+        self._job.close()
+        for process in self._processes:
+            assert process.stdin
+            with suppress(OSError):
+                process.stdin.close()
+        for process in self._processes:
+            process.wait()
+
+    def _tell(self, job: int, message: object) -> None:
+        with suppress(OSError):  # `_listen` reports a job that has died.
+            _send(self._processes[job].stdin, message)
+
+    def _listen(self, job: int, pipe: IO[bytes]) -> None:
+        try:
+            for message in _received(pipe):
+                self._heard.put((job, message))
+        finally:
+            self._heard.put((job, None))
+
+    def _hear(self) -> tuple[int, Any]:
+        while True:
+            with suppress(Empty):
+                return self._heard.get(timeout=_LOOK_SECONDS)
 
 
 @contextmanager
-def _handling(handler: Callable[[int, Any], None] | signal.Handlers) -> Iterator[None]:
+def running_jobs(count: int, launch: Launch) -> Iterator[Jobs]:
+    with closing(Jobs(count, launch)) as jobs, _handling(jobs.interrupt):
+        for _ in range(count if count > 1 else 0):
+            jobs.start_process()
+        yield jobs
+
+
+@contextmanager
+def _handling(handler: Callable[[int, Any], None]) -> Iterator[None]:
     """Handle the signals that end a command, bar any that it was started ignoring."""
     ours = _ENDING_SIGNALS if threading.current_thread() is threading.main_thread() else ()
     heeded = [number for number in ours if signal.getsignal(number) != signal.SIG_IGN]
@@ -98,95 +189,53 @@ def _handling(handler: Callable[[int, Any], None] | signal.Handlers) -> Iterator
             signal.signal(number, previous)
 
 
-def _serve(pipe: Connection, job: _Job) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, job.interrupt)
-    with closing(job), suppress(EOFError, ConnectionError):
+def _send(pipe: Any, message: object) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def _received(pipe: IO[bytes]) -> Iterator[Any]:
+    with pipe, suppress(EOFError, pickle.UnpicklingError):
         while True:
-            assignment = pipe.recv()
-            try:
-                pipe.send(job.play(assignment, pipe.send))
-            except CardarenaError as error:
-                pipe.send(error)
-            except Exception:
-                pipe.send(RuntimeError(traceback.format_exc()))
+            yield pickle.load(pipe)
 
 
-def play_assignments(
-    bots: Sequence[BotSource],
-    assignments: Iterable[Assignment],
-    *,
-    jobs: int,
-    launch: Launch,
-    on_tables: Callable[[int], None],
-) -> Generator[Outcome, None, None]:
-    """Outcomes in the order given. Close the iterator to stop early; the input may be endless.
-
-    Legs go to the jobs in turn, not to whichever is free, so that even a bot
-    that learns as it goes meets the same tables on every run.
-    """
-    if jobs == 1:
-        with closing(_Job(bots, launch, 1)) as job, _handling(job.interrupt):
-            for assignment in assignments:
-                yield job.play(assignment, on_tables)
+def _serve() -> None:
+    # Moved off descriptors 0 and 1, so that neither a game nor a bot can touch them.
+    orders, results = _received(os.fdopen(os.dup(0), "rb")), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    if (job := next(orders, None)) is None:
         return
-    context = multiprocessing.get_context("spawn")
-    pipes, processes = [], []
-    try:
-        for _ in range(jobs):
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs, _Job(bots, launch, jobs)))
-            # A job inherits this, so Ctrl-C cannot catch it half started.
-            with _handling(signal.SIG_IGN):
-                process.start()
-            theirs.close()
-            pipes.append(ours)
-            processes.append(process)
-        with _handling(_leave):
-            yield from _deal_out(pipes, iter(assignments), on_tables)
-    finally:
-        # A job that is still starting misses the signal, and finds its pipe closed instead.
-        for pipe, process in zip(pipes, processes, strict=True):
-            process.terminate()
-            pipe.close()
-        for process in processes:
-            process.join()
+    tasks: SimpleQueue[tuple[int, Task[object]] | None] = SimpleQueue()
+    unfinished: set[int] = set()
+
+    def listen() -> None:
+        try:
+            for order in orders:
+                unfinished.add(order[0])
+                tasks.put(order)
+        finally:
+            if unfinished:
+                job.interrupt()
+                os._exit(1)
+            tasks.put(None)
+
+    threading.Thread(target=listen, daemon=True).start()
+    with closing(job), suppress(BrokenPipeError):
+        for number, task in iter(tasks.get, None):
+            message: object
+            try:
+                message = number, task.run(job, lambda progress: _send(results, progress))
+            except CardarenaError as error:
+                message = error
+            except Exception:
+                message = RuntimeError(traceback.format_exc())
+            unfinished.remove(number)
+            _send(results, message)
 
 
-def _deal_out(
-    pipes: list[Connection], assignments: Iterator[Assignment], on_tables: Callable[[int], None]
-) -> Iterator[Outcome]:
-    waiting: dict[Any, deque[Assignment]] = {pipe: deque() for pipe in pipes}
-    done: dict[Any, deque[Outcome]] = {pipe: deque() for pipe in pipes}
-    busy: set[Any] = set()
-    dealt = returned = 0
-    while True:
-        while dealt < returned + _LEGS_AHEAD * len(pipes) and (leg := next(assignments, None)):
-            waiting[pipes[dealt % len(pipes)]].append(leg)
-            dealt += 1
-        if returned == dealt:
-            return
-        for pipe in pipes:
-            if pipe not in busy and waiting[pipe]:
-                pipe.send(waiting[pipe].popleft())
-                busy.add(pipe)
-        if ready := done[pipes[returned % len(pipes)]]:
-            returned += 1
-            yield ready.popleft()
-            continue
-        for source in wait(busy):
-            match _receive(source):
-                case int(tables):
-                    on_tables(tables)
-                case Outcome() as outcome:
-                    done[source].append(outcome)
-                    busy.remove(source)
-                case error:
-                    raise error
-
-
-def _receive(pipe: Any) -> Any:
-    try:
-        return pipe.recv()
-    except (EOFError, ConnectionError):
-        raise CardarenaError("a job's process died: was the machine out of memory?") from None
+if __name__ == "__main__":
+    _serve()
+    sys.stdout.flush()
+    os._exit(0)  # The caller is waiting, and tearing down the interpreter takes a while.

@@ -1,30 +1,55 @@
-"""A match on this machine, under the same referee as the ladder's."""
+"""Play on this machine, under the same referee as the ladder's."""
 
 import math
 import sys
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardarena.errors import BadInput, GameFault
 from cardarena.kit.game import Game
-from cardarena.match.driver import Outcome
-from cardarena.match.plan import derived_secret, plan_match
-from cardarena.match.spec import spec_of
-from cardarena.sdk.jobs import Assignment, core_count, play_assignments
+from cardarena.match.driver import MatchTerms, Outcome, play_leg
+from cardarena.match.plan import Leg, derived_secret, plan_match
+from cardarena.sdk.jobs import Job, Jobs, OnProgress, core_count, running_jobs
 from cardarena.sdk.players import check_loads, launch_for_debugging, launch_here, player_for
-from cardarena.sdk.source import BotSource
+from cardarena.sdk.source import BotSource, HouseSource
 from cardarena.text import counted
-from cardarena.v1.engine_pb2 import Setup
 from cardarena.v1.play_pb2 import Clock
 
 _DEALS_A_LEG = range(8, 251)
 _LEGS_WANTED = 12
 _HOPELESS_VOIDS = 20
+
+
+def unwatched(finished: int) -> None:
+    """For when nobody wants to hear of progress."""
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """One leg. Legs that share deals must be handed out in a row, with `repeat` counting up."""
+
+    terms: MatchTerms
+    leg: Leg
+    lineup: tuple[BotSource, ...]
+    repeat: int = 0
+    last_of: BotSource | None = None
+    """A bot that plays no more, and whose process can end."""
+
+    def run(self, job: Job, on_tables: OnProgress) -> Outcome:
+        outcome = play_leg(
+            self.terms,
+            self.leg,
+            job.players(self.lineup, self.terms.game.name, self.repeat),
+            after_step=lambda step: on_tables(len(step.results)) if step.results else None,
+        )
+        if self.last_of is not None:
+            job.dismiss(self.last_of)
+        return outcome
 
 
 @dataclass(frozen=True)
@@ -36,79 +61,79 @@ class LocalMatch:
     tables: int
     secret: bytes
     clock: Clock | None
+    most_at_once: int = 0
+    """The most tables in a leg, or 0 for no limit."""
 
     def play(
-        self,
-        *,
-        jobs: int | None = None,
-        debug: bool = False,
-        on_tables: Callable[[int], None] = lambda finished: None,
+        self, *, jobs: int | None = None, debug: bool = False, on_tables: OnProgress = unwatched
     ) -> Generator[Outcome, None, None]:
         """Each leg's outcome. `debug` uses one job and lends Python bots the terminal."""
-        if not self.game.solo and len(self.bots) != self.game.seats:
-            raise BadInput(f"{self.game} needs {self.game.seats} bots, not {len(self.bots)}")
-        deals = math.ceil(self.tables / self.game.seats)
-        deals_a_leg = self._deals_a_leg(deals, debug=debug)
-        legs = math.ceil(deals / deals_a_leg) * min(self.game.seats, self.tables)
-        return play_here(
-            self.bots,
-            self._assignments(deals_a_leg),
-            jobs=1 if debug else min(jobs or core_count(), legs),
-            debug=debug,
-            on_tables=on_tables,
+        seats = self.game.seats
+        if not self.game.solo and len(self.bots) != seats:
+            raise BadInput(f"{self.game} needs {seats} bots, not {len(self.bots)}")
+        deals = math.ceil(self.tables / seats)
+        wanted = math.ceil(deals * seats / _LEGS_WANTED)
+        size = min(max(wanted, _DEALS_A_LEG[0]), _DEALS_A_LEG[-1], self.most_at_once or deals)
+        legs = math.ceil(deals / size) * min(seats, self.tables)
+        assignments = (
+            assignment
+            for first in range(0, self.tables, size * seats)
+            for assignment in self.rotations(self.bots, first, size)
         )
+        with local_jobs(1 if debug else min(jobs or core_count(), legs), debug=debug) as running:
+            yield from play_legs(running, assignments, on_tables, anywhere=all_house(self.bots))
 
-    def _deals_a_leg(self, deals: int, *, debug: bool) -> int:
-        wanted = math.ceil(deals * self.game.seats / _LEGS_WANTED)
-        size = min(max(wanted, _DEALS_A_LEG[0]), _DEALS_A_LEG[-1])
-        # A breakpoint at import would stop a trial load that nobody can see.
-        return size if debug else min(size, most_tables_at_once(self.bots, self.game.name) or size)
-
-    def _assignments(self, deals_a_leg: int) -> Iterator[Assignment]:
-        step = deals_a_leg * self.game.seats
-        for first in range(0, self.tables, step):
-            secret = derived_secret(self.secret, f"from table {first}")
-            count = min(step, self.tables - first)
-            legs = plan_match(self.game, len(self.bots), count, secret, rotate=True)
-            for repeat, leg in enumerate(legs):
-                for plan in leg:
-                    plan.table += first
-                    plan.deal += first // self.game.seats
-                setup = Setup(match="local", game=spec_of(self.game), clock=self.clock, tables=leg)
-                lineup = tuple(range(len(self.bots)))
-                yield Assignment(setup, lineup, derived_secret(secret, f"leg {repeat}"), repeat)
+    def rotations(self, lineup: Sequence[BotSource], first: int, deals: int) -> list[Assignment]:
+        """The legs that play these deals from each seat, as the tables from `first` on."""
+        secret = derived_secret(self.secret, f"from table {first}")
+        count = min(deals * self.game.seats, self.tables - first)
+        assignments = []
+        for repeat, leg in enumerate(
+            plan_match(self.game, len(lineup), count, secret, rotate=True)
+        ):
+            for plan in leg:
+                plan.table += first
+                plan.deal += first // self.game.seats
+            leg_secret = derived_secret(secret, f"leg {repeat}")
+            terms = MatchTerms("local", self.game, self.clock, leg_secret, trusted=True)
+            assignments.append(Assignment(terms, leg, tuple(lineup), repeat))
+        return assignments
 
 
-def play_here(
-    bots: Sequence[BotSource],
-    assignments: Iterable[Assignment],
-    *,
-    jobs: int,
-    on_tables: Callable[[int], None],
-    debug: bool = False,
-) -> Generator[Outcome, None, None]:
-    """`play_assignments`, with each traceback printed once however many processes meet it."""
+def all_house(bots: Iterable[BotSource]) -> bool:
+    """House bots remember nothing, so it does not matter which job plays a leg of theirs."""
+    return all(isinstance(bot, HouseSource) for bot in bots)
+
+
+@contextmanager
+def local_jobs(count: int, *, debug: bool = False) -> Iterator[Jobs]:
+    """Their bots share a folder, so that each traceback is printed once however many meet it."""
     with TemporaryDirectory(prefix="cardarena-") as folder:
-        start = launch_for_debugging if debug else launch_here
-        launch = partial(start, reported=folder)
-        legs = play_assignments(bots, assignments, jobs=jobs, launch=launch, on_tables=on_tables)
-        with closing(legs):
-            yield from _telling_of_voids(legs)
+        launch = partial(launch_for_debugging if debug else launch_here, reported=folder)
+        with running_jobs(count, launch) as jobs:
+            yield jobs
 
 
-def _telling_of_voids(legs: Iterator[Outcome]) -> Iterator[Outcome]:
-    """Prints where the game's own code failed. Raises GameFault if it always does."""
+def play_legs(
+    jobs: Jobs, assignments: Iterable[Assignment], on_tables: OnProgress, *, anywhere: bool = False
+) -> Generator[Outcome, None, None]:
+    """Outcomes in the order given, ending early with a leg that was wholly abandoned.
+
+    Prints where the game's own code failed, and raises GameFault if it always does.
+    """
     reasons, finished = Counter[str](), 0
     try:
-        for outcome in legs:
+        for outcome in jobs.run(assignments, on_tables, anywhere=anywhere):
             finished += len(outcome.tables)
             for void in outcome.voids:
-                if not reasons:
-                    print(void.traceback, end="", file=sys.stderr)
-                reasons[void.reason] += 1
+                if not void.abandoned:
+                    print("" if reasons else void.traceback, end="", file=sys.stderr)
+                    reasons[void.reason] += 1
             if not finished and reasons.total() >= _HOPELESS_VOIDS:
                 break
             yield outcome
+            if not outcome.tables and any(void.abandoned for void in outcome.voids):
+                break
     finally:
         for reason, count in reasons.most_common(5) if finished else ():
             print(
@@ -118,10 +143,20 @@ def _telling_of_voids(legs: Iterator[Outcome]) -> Iterator[Outcome]:
         raise GameFault(f"the game failed at every table: {reasons.most_common()[0][0]}")
 
 
-def most_tables_at_once(bots: Sequence[BotSource], game: str) -> int:
-    """Checks that each bot loads, and gives the smallest limit that any states, or 0."""
-    limits = []
+class Needs(NamedTuple):
+    """What some bots ask of a match. Each is 0 if none states it."""
+
+    most_at_once: int = 0
+    seconds_a_turn: float = 0.0
+
+
+def needs_of(bots: Iterable[BotSource], game: str) -> Needs:
+    """Also checks that each bot loads."""
+    readies = []
     for bot in dict.fromkeys(bots):
         with closing(player_for(bot, game)) as player:
-            limits.append(check_loads(player).max_tables)
-    return min(filter(None, limits), default=0)
+            readies.append(check_loads(player))
+    return Needs(
+        min(filter(None, (ready.max_tables for ready in readies)), default=0),
+        max(ready.seconds_a_turn for ready in readies),
+    )

@@ -12,6 +12,7 @@ Scores have no known bounds, so they get Wald's test itself, on the normal curve
 import math
 from typing import Literal, NamedTuple
 
+from cardarena.errors import BadInput
 from cardarena.ranking.scale import ELO_PER_LOGIT, Z_95
 
 Verdict = Literal["better", "not better", "undecided"]
@@ -93,6 +94,8 @@ class ScoreTest:
     """`gain` is in the game's unit. Without one, it is chosen from the first deals' spread."""
 
     def __init__(self, gain: float | None) -> None:
+        if gain is not None and not gain > 0:
+            raise BadInput(f"the gain to detect must be above 0, not {gain}")
         self.gain = gain
         self._count, self._mean, self._squares = 0, 0.0, 0.0
 
@@ -118,7 +121,7 @@ class ScoreTest:
     @property
     def estimate(self) -> Lead:
         """With the usual 95% interval, which makes no allowance for stopping early."""
-        margin = Z_95 * math.sqrt(self._variance / self._count)
+        margin = Z_95 * math.sqrt(self._variance / max(self._count, 1))
         return Lead(self._mean, self._mean - margin, self._mean + margin)
 
     @property

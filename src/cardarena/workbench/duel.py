@@ -1,0 +1,134 @@
+"""A duel: whether one bot is better than another, from as few tables as that takes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cardarena.errors import BadInput
+from cardarena.kit.game import RankBy
+from cardarena.ranking.scale import ELO, decimals
+from cardarena.sdk.duel import Duel
+from cardarena.sdk.report import Conduct
+from cardarena.sdk.sequential import Verdict
+from cardarena.text import counted, one_line
+from cardarena.workbench.contest import (
+    GivenBot,
+    GivenGame,
+    check_count,
+    contest_of,
+    game_for,
+    measure_for,
+    named,
+)
+from cardarena.workbench.showing import Block, Report, progress_bar, remarks_on
+
+_CONCLUSIONS = {
+    "better": "{new} is better than {old}.",
+    "not better": "{new} is not better than {old}: any gain is under {gain:g} {unit}.",
+    "undecided": "Undecided between {new} and {old}{advice}.",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class DuelReport(Report):
+    setup: str
+    verdict: Verdict
+    elo: float
+    low: float
+    high: float
+    """How much stronger the new bot is, with its 95% interval."""
+    gain: float | None
+    """That was sought, in `unit`. None if the duel ended before it was chosen."""
+    rank_by: RankBy
+    unit: str
+    faults: dict[str, int]
+    bots: list[Conduct]
+    """The new one, then the old."""
+    lead: float | None = None
+    lead_low: float | None = None
+    lead_high: float | None = None
+    """By score: how much more the new bot makes at a table, with its 95% interval."""
+
+    def blocks(self) -> Iterator[Block]:
+        new, old = (one_line(each.bot) for each in self.bots)
+        unit = "Elo" if self.lead is None else f"{self.unit} a table"
+        cut_short = self.interrupted or any(each.abandoned for each in self.bots)
+        advice = " so far" if cut_short else ": raise --max-tables or --gain"
+        words = {"new": new, "old": old, "gain": self.gain, "unit": unit, "advice": advice}
+        mean, low, high, style = self.elo, self.low, self.high, "+.0f"
+        if self.lead is not None and self.lead_low is not None and self.lead_high is not None:
+            mean, low, high = self.lead, self.lead_low, self.lead_high
+            style = f"+.{decimals(mean, high)}f"
+        found = f"{mean:{style}} {unit} (95% interval {low:{style}} to {high:{style}})"
+        yield (
+            f"{_CONCLUSIONS[self.verdict].format(**words)}\n"
+            f"{found if self.tables else 'Nothing is known'} after "
+            f"{counted(self.tables, 'table')} of {self.setup} (--seed {self.seed})"
+        )
+        yield from remarks_on(self.bots)
+
+    def conduct(self) -> Sequence[Conduct]:
+        return self.bots
+
+    def to_json(self) -> dict[str, Any]:
+        fields = super().to_json().items()
+        return {key: each for key, each in fields if each is not None or "lead" not in key}
+
+
+def run_duel(
+    game: GivenGame,
+    new: GivenBot,
+    old: GivenBot,
+    *,
+    gain: float | None = None,
+    max_tables: int = 100_000,
+    seats: int | None = None,
+    seed: int | None = None,
+    options: Mapping[str, object] | None = None,
+    rank_by: RankBy | None = None,
+    jobs: int | None = None,
+    bank: float | None = None,
+    increment: float | None = None,
+    progress: bool = True,
+) -> DuelReport:
+    """`cardarena duel`. Ctrl-C raises `Interrupted`."""
+    check_count("max_tables", max_tables, least=2)
+    rules = game_for(game, seats, options)
+    measure = measure_for(rules, rank_by)
+    if gain is not None and measure == "score" and not 1e-9 < gain < 1e12:
+        raise BadInput(f"--gain must be a number of {rules.unit} above 0")
+    if gain is not None and measure == "place" and not 1 <= gain <= 400:
+        raise BadInput("--gain must be a number of Elo from 1 to 400")
+    with (
+        contest_of(rules, named([new, old]), seed, jobs, bank, increment) as contest,
+        progress_bar(None, show=progress) as advance,
+    ):
+        result = Duel(
+            rules,
+            contest.bots[0],
+            contest.bots[1],
+            gain,
+            max_tables,
+            contest.secret,
+            contest.clock,
+            measure,
+            contest.most_at_once,
+        ).play(jobs=contest.jobs, on_tables=advance)
+    lead, lead_low, lead_high = result.lead or (None, None, None)
+    return DuelReport(
+        game=rules.name,
+        tables=result.tables,
+        seed=contest.seed,
+        interrupted=result.interrupted,
+        setup=str(rules),
+        verdict=result.verdict,
+        **result.estimate._asdict(),
+        gain=result.gain,
+        rank_by=measure,
+        unit=rules.unit if result.lead else ELO,
+        faults={"new": result.conduct[0].faults, "old": result.conduct[1].faults},
+        bots=result.conduct,
+        lead=lead,
+        lead_low=lead_low,
+        lead_high=lead_high,
+    ).unless_interrupted()

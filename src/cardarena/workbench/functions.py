@@ -1,0 +1,55 @@
+"""Makes a bot's file of a function, so that it runs in processes of its own as any bot does."""
+
+import inspect
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from cardarena.errors import BadInput
+from cardarena.sdk.source import PythonSource
+from cardarena.text import one_line
+
+_SETTINGS = ("EVENTS", "MAX_TABLES", "SECONDS_A_TURN")
+_LOADER = """\
+import pickle
+import sys
+
+sys.path += {path!a}
+with open(__file__ + ".pickle", "rb") as file:
+    globals().update(pickle.load(file))
+"""
+
+
+def name_of(bot: Any) -> str:
+    if isinstance(bot, partial):
+        given = [*map(repr, bot.args), *(f"{key}={each!r}" for key, each in bot.keywords.items())]
+        return one_line(f"{name_of(bot.func)}({', '.join(given)})", 80)
+    return str(getattr(bot, "__name__", type(bot).__name__))
+
+
+def as_file(bot: Any, label: str, file: Path) -> PythonSource:
+    """`bot` is `act`, `act_batch`, a class with `act`, or an object with it."""
+    import cloudpickle
+
+    function = getattr(bot, "act", bot)
+    if not callable(function) or (inspect.isclass(bot) and function is bot):
+        raise BadInput(f"{one_line(repr(bot), 60)} is not a bot: give act(turn), a path or a name")
+    plain = function.func if isinstance(function, partial) else function
+    if inspect.isclass(bot):
+        members: dict[str, object] = {"Bot": bot}
+    else:
+        members = {"act_batch" if name_of(plain) == "act_batch" else "act": function}
+    if "describe" in getattr(getattr(plain, "__code__", None), "co_names", ()):
+        members["EVENTS"] = True
+    around = getattr(plain, "__globals__", {})
+    members |= {name: around[name] for name in _SETTINGS if name in around}
+    try:
+        Path(f"{file}.pickle").write_bytes(cloudpickle.dumps(members))
+    except Exception as error:
+        raise BadInput(
+            f"{label} cannot be sent to another process ({one_line(str(error))}): "
+            "put it in a file, and give the path"
+        ) from None
+    file.write_text(_LOADER.format(path=[str(Path(each).absolute()) for each in sys.path]))
+    return PythonSource(label, file)

@@ -1,0 +1,144 @@
+"""A match: the same bots at every table."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any
+
+from cardarena.kit.game import Game, RankBy
+from cardarena.ranking.scale import with_margin
+from cardarena.sdk.local import LocalMatch
+from cardarena.sdk.report import BotReport, Conduct, Tally
+from cardarena.text import brief_time, counted, one_line
+from cardarena.workbench.contest import (
+    GivenBots,
+    GivenGame,
+    check_count,
+    contest_of,
+    game_for,
+    kind_of,
+    measure_for,
+    named,
+)
+from cardarena.workbench.saving import ReplayFolder
+from cardarena.workbench.showing import Block, Report, Table, progress_bar, remarks_on
+
+HEADINGS = ("bot", "rating", "mean place", "wins", "score", "per turn", "faults")
+
+
+@dataclass(frozen=True, repr=False)
+class MatchReport(Report):
+    setup: str
+    """The game with its seats and any changed options."""
+    void_tables: int
+    """At which the game's own code failed."""
+    abandoned_tables: int
+    turns: int
+    seconds: float
+    rank_by: RankBy
+    unit: str
+    scale: str
+    """What the ratings measure, in words."""
+    bots: list[BotReport] = field(default_factory=list)
+    """In the order given."""
+
+    def blocks(self) -> Iterator[Block]:
+        played = f"{counted(self.tables, 'table')}, {counted(self.turns, 'turn')}"
+        yield f"{self.setup}: {played} in {self.seconds:.1f} s (--seed {self.seed})"
+        if self.tables:
+            yield from self.results()
+        yield from remarks_on(self.conduct())
+
+    def results(self) -> Iterator[Block]:
+        yield Table(HEADINGS, list(map(row_of, self.bots)), "<>>>>>>")
+        yield f"± is the 95% interval. The rating is {self.scale}."
+
+    def conduct(self) -> Sequence[Conduct]:
+        return self.bots
+
+
+def run_match(
+    game: GivenGame,
+    bots: GivenBots,
+    *,
+    tables: int = 300,
+    seed: int | None = None,
+    options: Mapping[str, object] | None = None,
+    rank_by: RankBy | None = None,
+    replays: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    bank: float | None = None,
+    increment: float | None = None,
+    debug: bool = False,
+    progress: bool = True,
+) -> MatchReport:
+    """`cardarena match`: each bot takes one seat. Ctrl-C raises `Interrupted`."""
+    check_count("tables", tables)
+    given = named(bots)
+    # A game of one seat takes any number of bots.
+    rules = game_for(game, 1 if kind_of(game).seat_range[-1] == 1 else len(given), options)
+    tally = Tally(rules, [label for label, _ in given], measure_for(rules, rank_by))
+    interrupted = False
+    with contest_of(rules, given, seed, jobs, bank, increment, debug or None) as contest:
+        folder = None if replays is None else ReplayFolder(replays, contest.seed, tables)
+        match = LocalMatch(
+            rules, contest.bots, tables, contest.secret, contest.clock, contest.most_at_once
+        )
+        began = time.monotonic()
+        try:
+            with progress_bar(tables, show=progress and not contest.debug) as advance:
+                legs = match.play(jobs=contest.jobs, debug=contest.debug, on_tables=advance)
+                with closing(legs):
+                    for outcome in legs:
+                        tally.add(outcome)
+                        if folder:
+                            folder.save_all(rules, outcome, contest.labels)
+        except KeyboardInterrupt:
+            interrupted = True
+    summary = summary_of(rules, tally, contest.seed, began)
+    return MatchReport(**summary, interrupted=interrupted).unless_interrupted()
+
+
+def summary_of(game: Game[Any, Any], tally: Tally, seed: int, began: float) -> dict[str, Any]:
+    """The fields of a MatchReport."""
+    seconds, bots = time.monotonic() - began, tally.reports()
+    if tally.rank_by == "score":
+        scale = f"the mean {tally.unit} at a table{', negated' * game.low_score_wins}"
+        scale += f", a forfeit counting as {game.points(game.forfeit_score or 0)} at best"
+    else:
+        fixed = "the bots' mean" if tally.anchor is None else one_line(bots[tally.anchor].bot)
+        scale = f"in Elo, with {fixed} at 1500"
+    return {
+        "game": game.name,
+        "tables": tally.tables,
+        "seed": seed,
+        "setup": str(game),
+        "void_tables": tally.void_tables,
+        "abandoned_tables": sum(bot.abandoned for bot in bots),
+        "turns": sum(bot.turns for bot in bots),
+        "seconds": seconds,
+        "rank_by": tally.rank_by,
+        "unit": tally.unit,
+        "scale": scale,
+        "bots": bots,
+    }
+
+
+def row_of(bot: BotReport) -> tuple[str, ...]:
+    if not bot.tables:
+        return (bot.bot, *["-"] * (len(HEADINGS) - 1))
+    return (
+        bot.bot,
+        with_margin(bot.rating, bot.high),
+        f"{bot.mean_place:.2f}{_margin(bot.place_margin, '.2f')}",
+        f"{bot.win_rate:.1%}{_margin(bot.win_margin, '.1%')}",
+        f"{bot.mean_score:,.1f}",
+        brief_time(bot.seconds_per_turn),
+        str(bot.faults),
+    )
+
+
+def _margin(margin: float | None, style: str) -> str:
+    return "" if margin is None else f" ± {margin:{style}}"

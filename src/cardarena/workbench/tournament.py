@@ -1,0 +1,172 @@
+"""A tournament: a balanced round robin of any number of bots, fitted as a ladder is."""
+
+import math
+import os
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import chain, count, islice, tee
+from typing import Any
+
+from cardarena.errors import BadInput
+from cardarena.house import PREFIX, anchor_of
+from cardarena.kit.game import Game, RankBy
+from cardarena.sdk.local import Assignment, LocalMatch, all_house, local_jobs, play_legs
+from cardarena.sdk.report import BotReport, Conduct, Tally
+from cardarena.workbench.contest import (
+    Contest,
+    GivenBots,
+    GivenGame,
+    check_count,
+    contest_of,
+    game_for,
+    measure_for,
+    named,
+)
+from cardarena.workbench.match import HEADINGS, MatchReport, row_of, summary_of
+from cardarena.workbench.saving import ReplayFolder
+from cardarena.workbench.showing import Block, Table, progress_bar
+
+TABLES_A_BOT = 300
+_MOST_BOTS = 1000
+_DEALS_A_VISIT = 25
+"""The most that a lineup plays before the others have, so that a result so far is even too."""
+_MOST_COLUMNS = 20
+
+
+@dataclass(frozen=True, repr=False)
+class TournamentReport(MatchReport):
+    fillers: list[BotReport] = field(default_factory=list)
+    """The house bot that was added to fill seats, if one was."""
+    head_to_head: list[list[float | None]] = field(default_factory=list)
+    """For `bots` and then `fillers`: how often the row's finished ahead of the column's, a tie
+    counting half, or by score its mean lead. None where they did not meet."""
+
+    def results(self) -> Iterator[Block]:
+        bots = self.bots + self.fillers
+        order = sorted(
+            range(len(bots)), key=lambda at: -bots[at].rating if bots[at].tables else math.inf
+        )
+        rows = [(str(rank), *row_of(bots[at])) for rank, at in enumerate(order, 1)]
+        yield Table(("#", *HEADINGS), rows, "><>>>>>>")
+        yield f"± is the 95% interval. The rating is {self.scale}."
+        by_place = self.rank_by == "place"
+        rivals, style = order[:_MOST_COLUMNS], ".0%" if by_place else "+z.3g"
+        rows = [
+            (str(rank), bots[at].bot, *(_cell(self.head_to_head[at][on], style) for on in rivals))
+            for rank, at in enumerate(order, 1)
+        ]
+        numbers = map(str, range(1, len(rivals) + 1))
+        yield Table(("#", "head to head", *numbers), rows, "><" + ">" * len(rivals))
+        what = "how often it finished ahead" if by_place else f"its mean lead in {self.unit}"
+        yield f"Each row is a bot, and gives {what} against the column's."
+
+    def conduct(self) -> Sequence[Conduct]:
+        return self.bots + self.fillers
+
+
+def run_tournament(
+    game: GivenGame,
+    bots: GivenBots,
+    *,
+    tables: int | None = None,
+    seats: int | None = None,
+    seed: int | None = None,
+    options: Mapping[str, object] | None = None,
+    rank_by: RankBy | None = None,
+    replays: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    bank: float | None = None,
+    increment: float | None = None,
+    progress: bool = True,
+) -> TournamentReport:
+    """`cardarena tournament`. `tables` is the total. Ctrl-C raises `Interrupted`."""
+    rules, given = game_for(game, seats, options), named(bots)
+    check_count("the number of bots", len(given), least=2, most=_MOST_BOTS)
+    filler, entered = PREFIX + anchor_of(rules.name), given.copy()
+    if len(given) < rules.seats and filler not in (label.lower() for label, _ in given):
+        entered.append((filler, filler))
+    labels = [label for label, _ in entered]
+    schedule = _Schedule(rules, labels, filler, tables)
+    tally, interrupted = Tally(rules, labels, measure_for(rules, rank_by), by_pair=True), False
+    with contest_of(rules, entered, seed, jobs, bank, increment) as contest:
+        folder = None if replays is None else ReplayFolder(replays, contest.seed, schedule.tables)
+        to_play, to_count = tee(schedule.legs(contest))
+        began = time.monotonic()
+        try:
+            with (
+                progress_bar(schedule.tables, show=progress) as advance,
+                local_jobs(contest.jobs) as running,
+            ):
+                legs = (leg for _, leg in to_play)
+                outcomes = play_legs(running, legs, advance, anywhere=all_house(contest.bots))
+                with closing(outcomes):
+                    for outcome, (lineup, _) in zip(outcomes, to_count, strict=False):
+                        tally.add(outcome, lineup)
+                        if folder:
+                            folder.save_all(rules, outcome, [labels[at] for at in lineup])
+        except KeyboardInterrupt:
+            interrupted = True
+    summary = summary_of(rules, tally, contest.seed, began)
+    reports = summary.pop("bots")
+    return TournamentReport(
+        **summary,
+        interrupted=interrupted,
+        bots=reports[: len(given)],
+        fillers=reports[len(given) :],
+        head_to_head=_head_to_head(tally, len(labels)),
+    ).unless_interrupted()
+
+
+class _Schedule:
+    """A lineup plays each of its deals from every seat, and no two lineups share a deal."""
+
+    def __init__(
+        self, game: Game[Any, Any], labels: Sequence[str], filler: str, tables: int | None
+    ) -> None:
+        self._game, self._bots = game, range(len(labels))
+        self._width = len(labels) if game.solo else game.seats
+        fillers = [at for at, label in enumerate(labels) if label.lower() == filler]
+        self._spare = fillers[:1] * (self._width - len(labels))
+        self._lineups = max(1, math.comb(len(labels), self._width))
+        a_round = min(self._lineups, len(labels)) * game.seats
+        if tables is None:
+            wanted, whole = (
+                TABLES_A_BOT * max(1, len(labels) / self._width),
+                self._lineups * game.seats,
+            )
+            step = whole if whole <= 2 * wanted else a_round
+            tables = math.ceil(wanted / step) * step
+        check_count("tables", tables)
+        if tables < a_round:
+            raise BadInput(f"{len(labels)} bots need at least {a_round} tables of {game}, in all")
+        self.tables = tables
+
+    def legs(self, contest: Contest) -> Iterator[tuple[tuple[int, ...], Assignment]]:
+        from cardarena.ranking.schedule import balanced_round  # Late: it loads numpy.
+
+        seats = self._game.seats
+        match = LocalMatch(self._game, contest.bots, self.tables, contest.secret, contest.clock)
+        rounds = (balanced_round(self._bots, self._width, contest.seed, n) for n in count())
+        lineups = chain.from_iterable(rounds)
+        most, first = min(contest.most_at_once or _DEALS_A_VISIT, _DEALS_A_VISIT), 0
+        while left := math.ceil(max(0, self.tables - first) / seats):
+            deals = min(most, max(1, left // self._lineups))
+            for drawn in islice(lineups, min(self._lineups, left)):
+                lineup = tuple(sorted([*drawn, *self._spare]))
+                for leg in match.rotations([contest.bots[at] for at in lineup], first, deals):
+                    yield lineup, leg
+                first += deals * seats
+
+
+def _head_to_head(tally: Tally, bots: int) -> list[list[float | None]]:
+    grid: list[list[float | None]] = [[None] * bots for _ in range(bots)]
+    for (first, second), met in tally.pairs.items():
+        grid[first][second] = result = met.value
+        grid[second][first] = 1 - result if tally.rank_by == "place" else -result
+    return grid
+
+
+def _cell(value: float | None, style: str) -> str:
+    return "-" if value is None else format(value, style)
