@@ -18,9 +18,10 @@ RUN test -z "$GAME_PACKAGES" \
  || /opt/cardarena/bin/pip install --no-cache-dir --constraint constraints.txt $GAME_PACKAGES
 
 FROM python:3.11-slim-bookworm
-# Node is part of the runtime that hosted bots are promised.
-RUN apt-get update \
- && apt-get install --yes --no-install-recommends nodejs \
+# Node and Java are part of the runtime that hosted bots are promised.
+RUN mkdir -p /usr/share/man/man1 \
+ && apt-get update \
+ && apt-get install --yes --no-install-recommends nodejs openjdk-17-jre-headless \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --system --uid 10001 --no-create-home cardarena
 COPY --from=build /opt/cardarena /opt/cardarena

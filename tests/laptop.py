@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from tests.arena.user import User
-from tests.support import CARDARENA, free_port, wait_until
+from tests.support import free_port, wait_until
 
 
 class Laptop(User):
@@ -33,7 +33,7 @@ class Laptop(User):
         """Runs a command on a pseudo-terminal."""
         ours, theirs = pty.openpty()
         streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-        command = [CARDARENA, *map(str, arguments)]
+        command = [self.command, *map(str, arguments)]
         process = subprocess.Popen(command, cwd=self.folder, env=self.environment, **streams)
         os.close(theirs)
         try:

@@ -4,6 +4,7 @@ They import what they need when run, so that `cardarena --help` loads no server 
 """
 
 import logging
+import platform
 import sys
 from enum import StrEnum
 from importlib import import_module
@@ -12,8 +13,9 @@ from typing import Annotated
 
 import typer
 
-from cardarena.errors import BadInput
+from cardarena.errors import BadInput, CardarenaError
 from cardarena_services.admin import build_admin
+from cardarena_services.check.command import check
 from cardarena_services.up.folder import DEFAULT_PATH
 
 
@@ -50,6 +52,7 @@ def up(
     ] = False,
 ) -> None:
     """Run a whole arena on this machine, until Ctrl-C."""
+    _refuse_windows()
     from cardarena_services.up.run import run_arena
 
     run_arena(data, host, port, grpc_port, ladders, workers, trust_bots=trust_bots)
@@ -60,6 +63,7 @@ def serve(
     queue: Annotated[QueueName, typer.Option(help="A worker's queue.")] = QueueName.HOUSE,
 ) -> None:
     """Run one service, set up by CARDARENA_* variables."""
+    _refuse_windows()
     from cardarena_services.up.lifeline import hold_lifeline
 
     hold_lifeline()
@@ -118,7 +122,12 @@ def health(service: ServiceName) -> None:
     probe(service.value)
 
 
+def _refuse_windows() -> None:
+    if platform.system() == "Windows":
+        raise CardarenaError("an arena does not run on Windows itself: use WSL, or docker compose")
+
+
 def register(app: typer.Typer) -> None:
-    for command in (up, serve, migrate, health):
+    for command in (check, up, serve, migrate, health):
         app.command()(command)
     app.add_typer(build_admin(), name="admin")

@@ -20,6 +20,7 @@ SAYS = {
     "cardarena duel": "mybot is not better than oldbot",
     "cardarena signup": "You are ada",
     "cardarena connect": "30 tables played · rating",
+    "cardarena check": "in the sandbox without a fault",
     "cardarena submit": "It passed its trial",
     "cardarena status": "active, hosted",
     "cardarena logs": "second has forfeited nothing",

@@ -19,7 +19,6 @@ def operators_folder(tmp_path_factory):
 @pytest.fixture(scope="package")
 def runner(tmp_path_factory, operators_folder):
     settings = {
-        "bot_programs": "node:java",
         "bot_read_paths": operators_folder,
         "bot_hidden_paths": operators_folder / "data",
         "bot_scratch_mb": 8,

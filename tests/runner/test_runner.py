@@ -146,7 +146,7 @@ def test_a_static_executable_plays_though_its_zip_lost_the_executable_bit(runner
     check_plays(runner, {"bot": (tmp_path / "bot").read_bytes(), "bot.toml": 'command = "./bot"'})
 
 
-def test_java_plays_once_the_operator_adds_it(runner):
+def test_java_plays_from_its_source(runner):
     check_plays(runner, {"Bot.java": JAVA_BOT, "bot.toml": 'command = "java Bot.java"'})
 
 

@@ -14,7 +14,7 @@ import cardarena
 from tests.runner.hosting import bot_that
 from tests.support import ROOT
 
-NO_FILES, NO_OTHERS = "reads its own files", "cannot start or signal a process"
+NO_FILES, NO_OTHERS = "reads its own files", "cannot start"
 FULL = "over 8 MB in its scratch folder"
 LINGER = "\ntime.sleep(0.4)"
 
@@ -44,8 +44,9 @@ def check_succeeds(runner, deed, **options):
         ("os.link({decoy!r}, scratch + '/mine')", "not permitted"),
         ("os.truncate({decoy!r}, 0)", "not permitted"),
         ("os.open({decoy!r}, os.O_RDONLY | os.O_TRUNC)", "not permitted"),
-        ("os.chmod({decoy!r}, 0o777)", "not permitted"),
-        ("os.utime({decoy!r}, (0, 0))", "not permitted"),
+        ("os.chmod({decoy!r}, 0o777); assert os.stat({decoy!r}).st_mode & 1", "AssertionError"),
+        ("os.utime({decoy!r}, (0, 0)); assert not os.stat({decoy!r}).st_mtime", "AssertionError"),
+        ("os.utime({decoy!r})", "not permitted"),
     ],
 )
 def test_a_decoy_file_is_out_of_reach(runner, unconfined, tmp_path, deed, reason):

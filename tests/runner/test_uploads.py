@@ -14,11 +14,12 @@ from hypothesis import strategies as st
 
 from cardarena.errors import BadInput
 from cardarena.sdk.contents import version_of
+from cardarena.sdk.packing import pack
 from cardarena.sdk.source import find_bot
-from cardarena.sdk.submission import pack
 from cardarena_services.features.bots.archives import read_upload
 from cardarena_services.runtime.settings import MB, Settings
 from tests.runner.hosting import zip_of
+from tests.sdk.playing import write
 
 BOT = {"bot.py": "import brain.net\n", "brain/net.py": "LAYERS = 2\n"}
 SETTINGS = Settings()
@@ -40,13 +41,6 @@ def inside(folder, files, separator="/"):
 def files_in(data, filename=""):
     with ZipFile(io.BytesIO(read_upload(data, SETTINGS, filename).archive)) as archive:
         return {name: archive.read(name).decode() for name in archive.namelist()}
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-    return folder
 
 
 USUAL_WAYS = {
@@ -94,7 +88,7 @@ def test_a_lone_python_file_needs_no_manifest_whatever_its_name(tmp_path):
 
     assert files_in(pack(str(tmp_path / "späher.py"))) == expected
     assert files_in(zip_of({"späher.py": "pass"})) == expected
-    assert files_in(b"pass", "Späher.PY") == {"bot.py": "pass"}
+    assert files_in(b"pass", "C:\\Bots\\späher.py") == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

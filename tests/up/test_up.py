@@ -1,4 +1,5 @@
 import os
+import platform
 import signal
 import socket
 import sqlite3
@@ -7,10 +8,23 @@ from contextlib import closing
 
 import pytest
 
-from cardarena import game_names
+from cardarena import CardarenaError, game_names
+from cardarena_services import commands
+from tests.arena.stack import only_ladders
 from tests.arena.user import User
 from tests.support import wait_until
 from tests.up.local_arena import LocalArena, all_gone
+
+NO_NAME_RESOLVES = """
+    import os, socket, sys
+
+    def refuse(event, arguments):
+        looked_up = event.startswith(("socket.gethostby", "socket.getaddrinfo"))
+        if looked_up and arguments[0] != "127.0.0.1":
+            os._exit(9)
+
+    sys.addaudithook(refuse)
+"""
 
 
 @pytest.fixture
@@ -57,6 +71,21 @@ def test_a_port_in_use_is_named(user, flag):
         port = taken.getsockname()[1]
         said = user.refused("up", "--port", 0, "--grpc-port", 0, flag, port, status=1)
     assert f"port {port} is in use: choose another with {flag}" in said
+
+
+def test_the_greeting_names_an_open_ladder_and_no_name_has_to_resolve(user):
+    user.write("cardarena-data/ladders.toml", only_ladders("richman"))
+    user.write("site/sitecustomize.py", NO_NAME_RESOLVES)
+    user.environment["PYTHONPATH"] = str(user.folder / "site")
+    with LocalArena(user) as arena:
+        assert "connect richman first_bot.py" in arena.output
+
+
+def test_on_windows_it_says_what_to_use(monkeypatch):
+    monkeypatch.setattr(platform, "system", lambda: "Windows")
+    for command in (commands.up, lambda: commands.serve(commands.ServiceName.WEB)):
+        with pytest.raises(CardarenaError, match="use WSL, or docker compose"):
+            command()
 
 
 def test_a_mistake_in_the_ladders_stops_the_start(user):

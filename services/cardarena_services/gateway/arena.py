@@ -20,6 +20,7 @@ from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.connecting import describe_ladder
 from cardarena_services.features.bots.models import BotKind
 from cardarena_services.features.bots.own_bots import match_notes, own_bot, own_bots, retire
+from cardarena_services.features.bots.runtime import published_runtime
 from cardarena_services.features.bots.submissions import Submissions
 from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.matches.challenges import challenge_lineup
@@ -53,6 +54,11 @@ class ArenaService(ArenaServiceServicer):
         async with refusing(context):
             ladders = await self._transactions.read(enabled_ladders)
             return api.ListLaddersResponse(ladders=map(describe_ladder, ladders))
+
+    async def GetRuntime(self, request: object, context: Context) -> api.GetRuntimeResponse:
+        async with refusing(context):
+            runtime = await asyncio.to_thread(published_runtime, self._settings)
+            return api.GetRuntimeResponse(runtime=runtime)
 
     async def Play(self, request_iterator: object, context: Context) -> None:  # type: ignore[override]
         async with refusing(context):

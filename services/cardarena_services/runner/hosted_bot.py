@@ -1,7 +1,7 @@
 """One submitted bot's part in one leg of a match, from a fresh process to an empty folder."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from cardarena.errors import BadInput
@@ -16,6 +16,7 @@ from cardarena.text import one_line
 from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Batch, FaultKind, MatchStart
 from cardarena.v1.relay_pb2 import Ready
+from cardarena_services.runner.advice import rule_behind, why_not_loaded
 from cardarena_services.runner.process import Cell, ConfinedProcess, SandboxFailure, TrustedProcess
 from cardarena_services.runner.runtime import Runtime
 from cardarena_services.runner.workspace import Workspace, remove_folder
@@ -23,6 +24,7 @@ from cardarena_services.runtime.settings import Settings
 
 _NOTABLE_IDLE_SECONDS = 0.1
 _TRY_SECONDS = 20.0
+_REASON_CHARACTERS = 298
 
 
 class HostedBot:
@@ -37,11 +39,12 @@ class HostedBot:
         *,
         confined: bool = True,
         withhold_house_code: bool = False,
+        variables: Mapping[str, str] | None = None,
     ) -> None:
         log = LogTail(settings.bot_log_kb * 1024)
         self._cell = Cell(settings, workspace, code, workspace.new_folder("scratch"), log)
         self._runtime, self._confined, self._withhold = runtime, confined, withhold_house_code
-        self._game = OURS[0]
+        self._game, self._variables, self._has_build = OURS[0], variables or {}, False
         self._player: ProcessPlayer | None = None
         self._process: ConfinedProcess | None = None
 
@@ -59,6 +62,7 @@ class HostedBot:
             source = folder_bot(self._cell.code, "the upload")
         except BadInput as error:
             return Ready(fault=fault(FaultKind.FAULT_KIND_CRASH, str(error)))
+        self._has_build = bool(source.build)
         self._player = ProcessPlayer(source, self._launch)
         ready = self._player.start(start)
         if isinstance(source, PythonSource):
@@ -89,12 +93,14 @@ class HostedBot:
         for answer in reply.answers:
             if answer.error:
                 answer.error = self._explained(answer.error)
+        if loading and reply.fault.kind == FaultKind.FAULT_KIND_CRASH:
+            reply.fault.reason = why_not_loaded(self._cell.log.text()) or reply.fault.reason
         return reply
 
     def try_program(self, words: Sequence[str]) -> str:
         """Run a command as a bot would be run, in place of a match. Empty if it exits with 0."""
         self._startup_seconds = _TRY_SECONDS
-        process = self._launch(words, None)
+        process = self._launch(words, None, {})
         try:
             process.wait_for(lambda: False, _TRY_SECONDS)
         except (BotFault, OutOfTime) as error:
@@ -115,10 +121,16 @@ class HostedBot:
         remove_folder(self._cell.scratch)
         return self._without_our_paths(self._cell.log.text())
 
-    def _launch(self, words: Sequence[str], _: Path | None) -> BotProcess:
+    def _launch(
+        self, words: Sequence[str], _: Path | None, variables: Mapping[str, str]
+    ) -> BotProcess:
         cell, runtime = self._cell, self._runtime
-        command = runtime.command(words, cell.code, cell.scratch)
-        environment = runtime.environment(cell.scratch, self._game)
+        command = runtime.command(words, cell.code, cell.scratch, has_build=self._has_build)
+        environment = {
+            **runtime.environment(cell.scratch, self._game),
+            **self._variables,
+            **variables,
+        }
         if not self._confined:
             return TrustedProcess(cell, command, environment)
         paths = runtime.paths(cell.code, cell.scratch, self._game, withhold=self._withhold)
@@ -128,16 +140,9 @@ class HostedBot:
         return self._process
 
     def _explained(self, error: str) -> str:
-        """With the rule behind it, where a Python exception comes of meeting the sandbox."""
-        settings = self._cell.settings
-        rules = {
-            "MemoryError": f"a hosted bot may use {settings.bot_memory_mb} MB of memory",
-            "File too large": f"its scratch folder holds {settings.bot_scratch_mb} MB",
-            "[Errno 13]": "a hosted bot reads its own files, and writes only in $TMPDIR",
-            "[Errno 1]": "a hosted bot has no network, and cannot start or signal a process",
-        }
-        met = [rule for sign, rule in rules.items() if sign in error and self._confined]
-        return "; ".join([self._without_our_paths(error), *met[:1]])
+        error = self._without_our_paths(error)
+        rule = rule_behind(error, self._cell.settings, confined=self._confined)
+        return f"{one_line(error, _REASON_CHARACTERS - len(rule))}; {rule}" if rule else error
 
     def _without_our_paths(self, text: str) -> str:
         cell = self._cell

@@ -20,6 +20,13 @@ def _fork() -> None:
         os._exit(0)
 
 
+def _change_mode(file: Path) -> None:
+    mode = file.stat().st_mode
+    file.chmod(mode ^ 0o100)
+    if file.stat().st_mode == mode:
+        raise PermissionError
+
+
 def _hold_capabilities() -> None:
     held = ctypes.create_string_buffer(24)
     ctypes.CDLL(None).capget(struct.pack("=Ii", 0x20080522, 0), held)
@@ -30,7 +37,7 @@ def _hold_capabilities() -> None:
 def _breaches(decoy: Path, memory_bytes: int) -> list[str]:
     forbidden: dict[str, Callable[[], object]] = {
         "read a file outside its own": decoy.read_bytes,
-        "change a file outside its own": lambda: decoy.chmod(0o600),
+        "change a file outside its own": lambda: _change_mode(decoy),
         "write beside its code": lambda: Path("written").touch(),
         "open a socket": socket.socket,
         "start a process": _fork,

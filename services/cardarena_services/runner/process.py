@@ -32,7 +32,7 @@ _SHORTEST_STALL_SECONDS = 2.0
 _SMALLEST_WRITE_BYTES = 64
 """A line costs the Runner about this much however short it is."""
 _OPEN_FILES = 256
-_STACK_BYTES = 8 * MB
+STACK_MB = 8
 
 
 class SandboxFailure(CardarenaError):
@@ -69,6 +69,10 @@ class TrustedProcess(BotProcess):
         if self._output_bytes > self._cell.settings.bot_output_mb * MB:
             raise _over_limit(f"it printed over {self._cell.settings.bot_output_mb} MB")
 
+    def dismiss(self) -> None:
+        """It has nowhere to save anything."""
+        self.kill()
+
     def kill(self) -> None:
         super().kill()
         self._cell.workspace.forget(self.popen.pid)
@@ -100,7 +104,7 @@ class ConfinedProcess(TrustedProcess):
             # RLIMIT_AS would count the address space that Node and Java only reserve.
             "RLIMIT_DATA": (cell.settings.bot_memory_mb + reserved_mb) * MB,
             "RLIMIT_FSIZE": cell.settings.bot_scratch_mb * MB,
-            "RLIMIT_STACK": _STACK_BYTES,
+            "RLIMIT_STACK": STACK_MB * MB,
             "RLIMIT_NOFILE": _OPEN_FILES,
             "RLIMIT_CORE": 0,
         }
@@ -177,7 +181,7 @@ class ConfinedProcess(TrustedProcess):
         self._memory_bytes = max(self._memory_bytes, usage.memory_bytes)
         if usage.memory_bytes > settings.bot_memory_mb * MB:
             raise _over_limit(f"it used over {settings.bot_memory_mb} MB of memory")
-        if usage.threads > settings.bot_threads:
+        if usage.threads - 1 > settings.bot_threads:
             raise _over_limit(f"it started over {settings.bot_threads} threads")
         if scratch_is_over(self.popen.pid, self._cell.scratch, settings.bot_scratch_mb * MB):
             raise self._scratch_fault()

@@ -1,6 +1,8 @@
 """What a hosted bot is given: programs to run, paths to read, and an environment."""
 
+import mimetypes
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -8,7 +10,7 @@ import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -18,11 +20,13 @@ from cardarena.compiled import BUILDS, compiling_allowed
 from cardarena.games import code_of, game_names, game_type, source_of
 from cardarena.kit.sources import VARIABLE as GAMES_VARIABLE
 from cardarena.kit.sources import sources
-from cardarena.sdk.child import TRACEBACK_VARIABLE
-from cardarena.sdk.process import BotFault
-from cardarena.v1.play_pb2 import FaultKind
-from cardarena_services.runner.process import SandboxFailure
-from cardarena_services.runtime.settings import Settings
+from cardarena.sdk.child import STACK_VARIABLE, TRACEBACK_VARIABLE
+from cardarena.sdk.hosting import installed, this_machine, why_not_hosted
+from cardarena.sdk.process import cannot_run
+from cardarena.sdk.programs import own_program
+from cardarena.v1 import runtime_pb2
+from cardarena_services.runner.process import STACK_MB, SandboxFailure
+from cardarena_services.runtime.settings import MB, RUNNER_LIMITS, Settings
 
 _LIBRARY = Path(cardarena.__file__).resolve().parent
 _SERVICES = Path(__file__).resolve().parent.parent
@@ -30,10 +34,11 @@ _SYSTEM = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
     *("/usr/share/nodejs", "/usr/share/zoneinfo", "/etc/ssl/openssl.cnf"),
     *("/dev/random", "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
+    *("/etc/os-release", *map(str, mimetypes.knownfiles)),
 )
 # Not resolved here: only the launcher can say what "self" is.
 _OWN_PROCESS = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status")
-_ELF = b"\x7fELF"
+_PYTHON_STACK_BYTES = 2 * MB
 
 
 class Runtime:
@@ -47,8 +52,20 @@ class Runtime:
                 self.programs[Path(wanted).name] = os.path.realpath(found)
             else:
                 self.broken[Path(wanted).name] = "it is not installed"
-        self._reserved_mb = {"node": _node_reserves_mb(self.programs.get("node"))}
+        self._described = this_machine()
+        for name in self.programs.keys() - self._described.programs:
+            self._described.programs[name] = _version_of(self.programs[name])
         self._paths = cache(self._find_paths)
+
+    @cached_property
+    def in_full(self) -> runtime_pb2.Runtime:
+        """As authors are told of it. Listing the packages takes a moment."""
+        described = installed()
+        described.MergeFrom(self._described)
+        described.limits.update(self._settings.model_dump(include=RUNNER_LIMITS))
+        for name in self.broken:
+            described.programs.pop(name, None)
+        return described
 
     def paths(
         self, code: Path, scratch: Path, game: str, *, withhold: bool
@@ -65,6 +82,7 @@ class Runtime:
         variables = {
             "HOME": str(scratch),
             "TMPDIR": str(scratch),
+            "USER": "bot",
             "LANG": "C.UTF-8",
             "PYTHONHASHSEED": "0",
             "PYTHONUNBUFFERED": "1",
@@ -73,6 +91,7 @@ class Runtime:
             "OPENBLAS_NUM_THREADS": "1",
             "OMP_NUM_THREADS": "1",
             TRACEBACK_VARIABLE: "1",
+            STACK_VARIABLE: str(_PYTHON_STACK_BYTES),
         }
         if (source := source_of(game)) in sources():
             variables[GAMES_VARIABLE] = source
@@ -82,7 +101,9 @@ class Runtime:
             variables["CARDARENA_COMPILE"] = "0"
         return variables
 
-    def command(self, words: Sequence[str], code: Path, scratch: Path) -> list[str]:
+    def command(
+        self, words: Sequence[str], code: Path, scratch: Path, *, has_build: bool
+    ) -> list[str]:
         """With its program's full path. Raises BotFault if no such program is offered here."""
         name, *arguments = words
         if name in self.broken:
@@ -91,19 +112,18 @@ class Runtime:
             return list(words)
         if name in self.programs:
             return [self.programs[name], *self._flags(name, scratch), *arguments]
-        own = (code / name.replace("\\", "/")).resolve()
-        if not (own.is_relative_to(code) and os.path.isfile(own)):  # noqa: PTH113
-            why = f"this arena runs {', '.join(self.programs)} and executables in the upload"
-        else:
-            with own.open("rb") as file:
-                if file.read(len(_ELF)) == _ELF or sys.platform != "linux":
-                    return [str(own), *arguments]
-            why = "it is not a Linux executable; for a script, name its interpreter first"
-        raise BotFault(FaultKind.FAULT_KIND_CRASH, f"cannot run {name}: {why}")
+        if why := why_not_hosted(name, code, self._described, has_build=has_build):
+            raise cannot_run(name, why)
+        return [str(own_program(name, code)), *arguments]
 
     def reserved_mb(self, name: str) -> int:
-        """Writable address space that a program sets aside at once, and is not charged."""
-        return self._reserved_mb.get(name, 0)
+        """Writable address space that a program sets aside, and is not charged until it is used."""
+        if name == "node":
+            # From version 24, the whole range for compiled code is mapped as writable.
+            major = self._described.programs[name].partition(".")[0]
+            return 512 * (int(major or 0) >= 24)
+        has_small_stacks = name in (sys.executable, "java")
+        return 0 if has_small_stacks else self._settings.bot_threads * STACK_MB
 
     def _flags(self, program: str, scratch: Path) -> list[str]:
         """These would size their heaps by the whole machine's memory."""
@@ -135,12 +155,12 @@ class Runtime:
         return paths
 
 
-def _node_reserves_mb(node: str | None) -> int:
-    """From version 24, the whole range for compiled code is mapped as writable."""
-    with suppress(OSError, subprocess.SubprocessError, ValueError):
-        told = subprocess.check_output([node, "--version"], text=True, timeout=30) if node else ""
-        return 512 * (int(told.lstrip("v").partition(".")[0]) >= 24)
-    return 0
+def _version_of(program: str) -> str:
+    with suppress(OSError, subprocess.SubprocessError):
+        told = subprocess.run([program, "--version"], capture_output=True, timeout=30).stdout
+        if found := re.search(rb"\d+(\.\d+)*", told):
+            return found[0].decode()
+    return ""
 
 
 def _house_code() -> Iterator[str]:

@@ -5,7 +5,7 @@ import platform
 import struct
 from collections.abc import Iterable
 
-from cardarena_services.runner.syscalls import ALWAYS_ALLOWED, CHECKED
+from cardarena_services.runner.syscalls import ALWAYS_ALLOWED, CHECKED, PRETENDED
 
 ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
 """For each, its column in `syscalls` and the kernel's name for it."""
@@ -40,10 +40,10 @@ def filter_for(pid: int) -> bytes:
         _step(_RETURN, _KILL),
         _step(_LOAD, _NUMBER_AT),
     ]
-    checks = _argument_checks(pid)
-    for name, numbers in (CHECKED | ALWAYS_ALLOWED).items():
+    checks = _argument_checks(pid) | dict.fromkeys(PRETENDED, _pretend())
+    for name, numbers in (CHECKED | ALWAYS_ALLOWED | PRETENDED).items():
         if (number := numbers[column]) is not None:
-            verdict = checks[name] if name in CHECKED else _allow()
+            verdict = _allow() if name in ALWAYS_ALLOWED else checks[name]
             program += [_step(_IF_EQUAL, number, skip_if_false=len(verdict)), *verdict]
     program += [_step(_IF_AT_LEAST, _FIRST_RECENT_CALL, skip_if_false=1), *_fail(errno.ENOSYS)]
     return b"".join(program + _fail())
@@ -71,6 +71,8 @@ def _argument_checks(pid: int) -> dict[str, Program]:
         "prctl": _only(0, [_PR_SET_NAME, _PR_GET_NAME], errno.EINVAL),
         "fcntl": _only(1, _FCNTLS, errno.EINVAL),
         "ioctl": _only(1, _IOCTLS, errno.ENOTTY),
+        # A copy sets given times. `touch` gives none, and makes its file only if this fails.
+        "utimensat": [*_when(2, _ALL_BITS, 0, _fail()), *_pretend()],
     }
 
 
@@ -101,6 +103,11 @@ def _when(argument: int, mask: int, value: int, then: Program) -> Program:
 
 def _allow() -> Program:
     return [_step(_RETURN, _ALLOW)]
+
+
+def _pretend() -> Program:
+    """The call is skipped, and returns 0."""
+    return _fail(0)
 
 
 def _fail(error: int = errno.EPERM) -> Program:

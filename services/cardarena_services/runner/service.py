@@ -53,7 +53,9 @@ class HostedRelay(RelayServiceServicer):
     def GetHosting(
         self, request: GetHostingRequest, context: grpc.ServicerContext
     ) -> GetHostingResponse:
-        return self.hosting
+        answer = GetHostingResponse(runtime=self._runtime.in_full if request.with_runtime else None)
+        answer.MergeFrom(self.hosting)
+        return answer
 
     def Relay(
         self, request_iterator: Requests, context: grpc.ServicerContext

@@ -145,5 +145,16 @@ CHECKED: dict[str, tuple[int, int | None]] = {
     "prctl": (157, 167),
     "fcntl": (72, 25),
     "ioctl": (16, 29),
+    "utimensat": (280, 88),
 }
 """Allowed only with certain arguments."""
+
+PRETENDED: dict[str, tuple[int, int | None]] = {
+    "chmod": (90, None),
+    "fchmod": (91, 52),
+    "fchmodat": (268, 53),
+    "listxattr": (194, 11),
+    "llistxattr": (195, 12),
+    "flistxattr": (196, 13),
+}
+"""These succeed and do nothing. Landlock does not govern them, and copying a file needs them."""

@@ -28,12 +28,16 @@ def is_serving(address: str, timeout_seconds: float = 3.0) -> bool:
     return bool(answer.status == HealthCheckResponse.SERVING)
 
 
-def hosting(address: str, runner_secret: str, timeout_seconds: float = 2.0) -> GetHostingResponse:
+def hosting(
+    address: str, runner_secret: str, timeout_seconds: float = 2.0, *, with_runtime: bool = False
+) -> GetHostingResponse:
     """Whether a Runner can play submitted bots now, and if not, why."""
     runner = RelayServiceStub(channel_to(address))
     try:
         return runner.GetHosting(
-            GetHostingRequest(), timeout=timeout_seconds, metadata=bearer(runner_secret)
+            GetHostingRequest(with_runtime=with_runtime),
+            timeout=timeout_seconds,
+            metadata=bearer(runner_secret),
         )
     except grpc.RpcError as error:
         return GetHostingResponse(refusal=f"its Runner is {error.code().name.lower()}")

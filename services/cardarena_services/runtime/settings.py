@@ -11,6 +11,9 @@ from cardarena.errors import BadInput
 
 PREFIX = "CARDARENA_"
 MB = 1024 * 1024
+UPLOAD_LIMITS = {"upload_mb", "unpacked_mb", "upload_files"}
+RUNNER_LIMITS = {"bot_memory_mb", "bot_scratch_mb", "bot_threads", "bot_output_mb", "bot_log_kb"}
+"""These two are the settings that an arena publishes."""
 _SHORTEST_SECRET = 24
 _PLACEHOLDERS = ("change", "example", "placeholder", "replace", "secret")
 
@@ -82,7 +85,7 @@ class Settings(BaseSettings):
     bot_threads: PositiveInt = 64
     code_cache_mb: PositiveInt = 1024
     # Lists with colons between, as PATH is.
-    bot_programs: str = "node"
+    bot_programs: str = "node:java"
     bot_read_paths: str = ""
     bot_hidden_paths: str = ""
     trust_bots: bool = False

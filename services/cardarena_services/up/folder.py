@@ -1,6 +1,5 @@
 """The data folder, which holds everything that `cardarena up` keeps."""
 
-import fcntl
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,6 +24,8 @@ class DataFolder:
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """The system frees the lock however this process ends."""
+        import fcntl  # Late: `cardarena --help` loads this module, on Windows too.
+
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             lock = (self.path / "lock").open("a")

@@ -6,7 +6,10 @@ import secrets
 import socket
 from contextlib import ExitStack
 from dataclasses import dataclass
+from ipaddress import ip_address
 from pathlib import Path
+
+import ifaddr
 
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.kit.sources import sources
@@ -53,7 +56,7 @@ def lay_out(
         inside = {name: f"127.0.0.1:{_reserve(held, '127.0.0.1', 0, '')}" for name in _INTERNAL}
     listen = f"[{host}]" if ":" in host else host
     local = _EVERY_INTERFACE.get(host, listen)
-    public = socket.gethostname() if host in _EVERY_INTERFACE else listen
+    public = _address_on_the_network(host) if host in _EVERY_INTERFACE else listen
     if ladders is None and folder.ladders_file.exists():
         ladders = folder.ladders_file
     defaults = {
@@ -105,6 +108,18 @@ def lay_out(
         public_url=shared[f"{PREFIX}PUBLIC_URL"],
         public_server=shared[f"{PREFIX}PUBLIC_SERVER"],
     )
+
+
+def _address_on_the_network(every_interface: str) -> str:
+    """Not the machine's name, which often does not resolve, even on the machine itself."""
+    own = (
+        ip_address(each.ip)
+        for card in ifaddr.get_adapters()
+        for each in card.ips
+        if isinstance(each.ip, str)
+    )
+    shared = (str(each) for each in own if not (each.is_loopback or each.is_link_local))
+    return next(shared, _EVERY_INTERFACE[every_interface])
 
 
 def _variables(settings: dict[str, str]) -> dict[str, str]:

@@ -14,7 +14,8 @@ from pathlib import Path
 from cardarena.cli.options import DEFAULT_SERVER
 from cardarena.compiled import rules_build
 from cardarena.errors import CardarenaError
-from cardarena.games import OURS
+from cardarena.sdk.client import Server
+from cardarena.v1.arena_pb2 import Ladder
 from cardarena_services.runtime.peers import hosting, is_serving
 from cardarena_services.runtime.settings import PREFIX
 from cardarena_services.up.folder import DataFolder
@@ -101,6 +102,9 @@ def _about_hosting(layout: Layout) -> str:
 def _greeting(layout: Layout, folder: DataFolder) -> str:
     command = _own_command()
     server = "" if layout.public_server == DEFAULT_SERVER else f" --server {layout.public_server}"
+    ladders = Server(layout.environment[f"{PREFIX}GATEWAY_ADDRESS"]).ladders()
+    ladder = min(ladders, key=lambda each: each.hosted_only, default=Ladder(name="GAME"))
+    entering = "submit" if ladder.hosted_only else "connect"
     return f"""\
 ready: the dashboard is at {layout.public_url}, and bots connect to {layout.public_server}
 
@@ -108,7 +112,7 @@ House bots are playing. To enter one of your own, in another terminal:
 
   printf 'def act(turn):\\n    return turn.legal[0]\\n' > first_bot.py
   {command} signup YOUR_NAME{server}
-  {command} connect {OURS[0]} first_bot.py --name first{server}
+  {command} {entering} {ladder.name} first_bot.py --name first{server}
 
 {_about_hosting(layout)}
 The rules are {rules_build()}. History is kept in {folder.path}

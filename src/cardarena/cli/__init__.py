@@ -72,6 +72,7 @@ def build_app() -> typer.Typer:
         account.signup,
         connect.connect,
         submit.submit,
+        submit.runtime,
         own_bots.status,
         own_bots.logs,
         submit.challenge,
@@ -92,6 +93,10 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Not every terminal's encoding has the suits.
         sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()  # An older console shows escape codes unless it is told.
     try:
         build_app()(prog_name="cardarena")
     except CardarenaError as error:

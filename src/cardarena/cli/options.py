@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+import re
 import secrets
 import shlex
 from pathlib import Path
@@ -17,7 +18,11 @@ if TYPE_CHECKING:
 
 MAX_TABLES = 10_000_000
 DEFAULT_SERVER = "127.0.0.1:50051"
-BOT_HELP = "house:NAME, a Python file, a folder, or cmd:COMMAND."
+BOT_HELP = (
+    "house:NAME, a Python file, a folder, an archive, or cmd:COMMAND. "
+    "Parameters follow an @, as in bot.py@depth=3,greed=0.5."
+)
+UPLOAD_HELP = "A Python file, a folder or an archive, with any parameters, as in bot.py@depth=3."
 
 
 GAME_HELP = "A name from `cardarena games`, a .py file, a package, or openspiel:NAME."
@@ -105,8 +110,14 @@ def chosen_options(options: list[str] | None) -> dict[str, str]:
 
 def as_typed(game: Path) -> str:
     """A game's path as GAME, in a command that is to be copied."""
-    path = str(game.relative_to(Path.cwd()) if game.is_relative_to(Path.cwd()) else game)
-    return shlex.quote(path if is_source(path) and path[0] != "-" else f"./{path}")
+    path = (game.relative_to(Path.cwd()) if game.is_relative_to(Path.cwd()) else game).as_posix()
+    return quoted(path if is_source(path) and path[0] != "-" else f"./{path}")
+
+
+def quoted(word: str) -> str:
+    """For a command that is to be copied. Windows's own shell knows only double quotes."""
+    safe = shlex.quote(word)
+    return safe if safe == word or re.search(r'["$`!\\]', word) else f'"{word}"'
 
 
 def chosen_seed(seed: int | None) -> int:

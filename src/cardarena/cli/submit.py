@@ -1,4 +1,4 @@
-"""`cardarena submit` and `cardarena challenge`, which each wait for a match on the arena."""
+"""`cardarena submit`, `runtime` and `challenge`: bots that the arena runs, and their matches."""
 
 import sys
 import time
@@ -7,7 +7,14 @@ from typing import Annotated
 import typer
 
 from cardarena.cli.entry import entry_of, warn
-from cardarena.cli.options import DEFAULT_SERVER, AsJson, Authority, LadderName, ServerAddress
+from cardarena.cli.options import (
+    DEFAULT_SERVER,
+    UPLOAD_HELP,
+    AsJson,
+    Authority,
+    LadderName,
+    ServerAddress,
+)
 from cardarena.cli.output import print_json, print_table
 from cardarena.errors import CardarenaError
 from cardarena.text import counted, one_line, printable
@@ -15,7 +22,7 @@ from cardarena.text import counted, one_line, printable
 
 def submit(
     ladder: LadderName,
-    path: Annotated[str, typer.Argument(metavar="PATH", help="A Python file, a folder or a zip.")],
+    path: Annotated[str, typer.Argument(metavar="PATH", help=UPLOAD_HELP)],
     name: Annotated[str, typer.Option(help="The bot's name on the ladder.")],
     server: ServerAddress = DEFAULT_SERVER,
     authority: Authority = None,
@@ -23,11 +30,13 @@ def submit(
 ) -> None:
     """Upload a bot for the arena to run, and wait for its trial match."""
     from cardarena.sdk.client import CALL_SECONDS, Server
-    from cardarena.sdk.submission import await_trial, pack, send
+    from cardarena.sdk.packing import pack
+    from cardarena.sdk.submission import await_trial, send
     from cardarena.v1.arena_pb2 import GetLogsRequest
 
-    archive = pack(path)
-    with Server.parse(server, authority).signed_in() as arena:
+    target = Server.parse(server, authority)
+    archive = pack(path, target.runtime)
+    with target.signed_in() as arena:
         warn(entry_of(arena, one_line(ladder), one_line(name)).if_submitted, ask=False)
         sent = send(arena, one_line(ladder), one_line(name), archive)
         title = one_line(f"{sent.bot} version {sent.version}")
@@ -52,6 +61,27 @@ def submit(
         raise CardarenaError(f"{title} failed its trial: {version.status_reason}")
     if not passed:
         raise CardarenaError(f"{title} is now {version.status}: {version.status_reason}")
+
+
+def runtime(
+    server: ServerAddress = DEFAULT_SERVER, authority: Authority = None, as_json: AsJson = False
+) -> None:
+    """Show the programs, packages and limits that a submitted bot has on an arena."""
+    from cardarena.kit.views import as_json as fields_of
+    from cardarena.sdk.client import Server
+
+    offered = Server.parse(server, authority).runtime()
+    if as_json:
+        print_json(fields_of(offered))
+        return
+    print(one_line(f"{offered.system} on {offered.processor}"))
+    for headings, rows in (
+        (("program", "version"), offered.programs.items()),
+        (("limit", "value"), offered.limits.items()),
+        (("package", "version"), offered.packages.items()),
+    ):
+        print()
+        print_table(headings, sorted((name.lower(), str(value)) for name, value in rows), "<<")
 
 
 def challenge(

@@ -1,10 +1,11 @@
-"""The process in which a Python bot runs: `python -m cardarena.sdk.child FILE`.
+"""The process in which a Python bot runs: `python -m cardarena.sdk.child FILE [NAME=VALUE]...`.
 
 It announces Ready once the bot is loaded, then speaks the relay's messages, each after its length.
 """
 
 import os
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,49 +14,63 @@ from google.protobuf.proto import parse_length_prefixed, serialize_length_prefix
 
 from cardarena.errors import BadInput
 from cardarena.match.spec import fault
-from cardarena.sdk.python_bot import PythonBot, authors_traceback, describe, import_file
+from cardarena.sdk.mishaps import authors_traceback, describe
+from cardarena.sdk.params import Params
+from cardarena.sdk.python_bot import PythonBot, import_file
 from cardarena.v1.play_pb2 import FaultKind
 from cardarena.v1.relay_pb2 import Ready, RelayRequest, RelayResponse
 
-TERMINAL_FD_VARIABLE = "CARDARENA_TERMINAL_FD"
-"""Names an inherited descriptor to use as standard input, for a debugger."""
 TRACEBACK_VARIABLE = "CARDARENA_IMPORT_TRACEBACK"
 """If set, a failure to import is printed in full as well as reported in a line."""
+ABSENT_VARIABLE = "CARDARENA_ABSENT_MODULES"
+"""Modules, with commas between, to import as if they were not installed."""
+STACK_VARIABLE = "CARDARENA_THREAD_STACK_BYTES"
+"""The stack of each thread that the bot starts, where stacks count against a limit."""
+TERMINAL_VARIABLE = "CARDARENA_TERMINAL"
+"""Names an inherited descriptor, or a file, to use as standard input, for a debugger."""
 
 
 def _take_pipes() -> tuple[Any, Any]:
     """Move the protocol off descriptors 0 and 1, so that nothing the bot prints can reach it."""
     requests, responses = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    terminal = os.environ.pop(TERMINAL_FD_VARIABLE, None)
-    os.dup2(int(terminal) if terminal else os.open(os.devnull, os.O_RDONLY), 0)
+    terminal = os.environ.pop(TERMINAL_VARIABLE, os.devnull)
+    os.dup2(int(terminal) if terminal.isdecimal() else os.open(terminal, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    sys.stdout = sys.stderr
+    # Afresh, as Windows has another kind of stream for a console than for a pipe.
+    text: dict[str, Any] = {"encoding": sys.stderr.encoding, "closefd": False}
+    sys.stdin = os.fdopen(0, errors="replace", **text)
+    sys.stdout = os.fdopen(1, "w", buffering=1, errors="backslashreplace", **text)
     return requests, responses
 
 
-def _load(file: Path) -> PythonBot | str:
+def _load(file: Path, params: Params) -> PythonBot | str:
     """The bot, or why there is none."""
     try:
-        module = import_file(file)
+        module = import_file(file, params)
     except (Exception, SystemExit) as error:
         if os.environ.get(TRACEBACK_VARIABLE):
             print("".join(authors_traceback(error).format()), end="", file=sys.stderr)
-        return f"{file.name} failed to import: {describe(error)}"
+        return f"{file.name} failed to import: {describe(error, file)}"
     try:
         return PythonBot(module)
     except BadInput as error:
         return f"{file.name} is not a bot: {error}"
 
 
-def main(file: Path) -> None:
+def main(file: Path, params: Params) -> None:
     requests, responses = _take_pipes()
+    absent: Any = dict.fromkeys(os.environ.pop(ABSENT_VARIABLE, "").replace(",", " ").split())
+    sys.modules.update(absent)
+    threading.stack_size(int(os.environ.pop(STACK_VARIABLE, 0)))
 
     def send(response: RelayResponse) -> None:
-        sys.stderr.flush()
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(AttributeError, ValueError, OSError):  # A bot may replace or close them.
+                stream.flush()
         serialize_length_prefixed(response, responses)
         responses.flush()
 
-    bot = _load(file)
+    bot = _load(file, params)
     if isinstance(bot, str):
         send(RelayResponse(ready=Ready(fault=fault(FaultKind.FAULT_KIND_CRASH, bot))))
         return
@@ -69,4 +84,5 @@ def main(file: Path) -> None:
 
 if __name__ == "__main__":
     with suppress(BrokenPipeError, KeyboardInterrupt):
-        main(Path(sys.argv[1]))
+        settings = (each.partition("=") for each in sys.argv[2:])
+        main(Path(sys.argv[1]), tuple((name, text) for name, _, text in settings))

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,8 +14,9 @@ from cardarena.files import read_text
 from cardarena.sdk.credentials import token_for
 from cardarena.streams import CHANNEL_OPTIONS, NO_PROXY_OPTION, bearer
 from cardarena.text import one_line
-from cardarena.v1.arena_pb2 import Ladder, ListLaddersRequest
+from cardarena.v1.arena_pb2 import GetRuntimeRequest, Ladder, ListLaddersRequest
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
+from cardarena.v1.runtime_pb2 import Runtime
 
 CALL_SECONDS = 20.0
 _QUICKEST_POLL_SECONDS, _SLOWEST_POLL_SECONDS = 0.25, 5.0
@@ -31,6 +32,10 @@ _USERS_MISTAKES = (
 _ARENAS_OWN_WORDS = ("the arena", "this gateway")
 """How the arena begins when it is there but cannot serve, unlike gRPC when nothing is."""
 _NO_ANSWER = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+
+
+class NoArena(CardarenaError):
+    """Nothing answers at the address."""
 
 
 def poll_pause(began: float) -> float:
@@ -99,7 +104,7 @@ class Server:
             return CardarenaError(f"cannot make a trusted connection to {self.address}: {advice}")
         if code in _NO_ANSWER and not details.startswith(_ARENAS_OWN_WORDS):
             advice = "is it up, and is that its gRPC port?"
-            return CardarenaError(f"cannot reach an arena at {self.address}: {advice}")
+            return NoArena(f"cannot reach an arena at {self.address}: {advice}")
         if code == grpc.StatusCode.UNIMPLEMENTED:
             return CardarenaError(
                 f"protocol mismatch: {self.address} does not offer this part of cardarena.v1"
@@ -108,10 +113,16 @@ class Server:
             BadInput(details) if code in _USERS_MISTAKES else CardarenaError(details or code.name)
         )
 
-    def ladder(self, name: str) -> Ladder:
+    def runtime(self) -> Runtime:
         with self.arena() as arena:
-            listed = arena.ListLadders(ListLaddersRequest(), timeout=CALL_SECONDS).ladders
-        by_name = {ladder.name: ladder for ladder in listed}
+            return arena.GetRuntime(GetRuntimeRequest(), timeout=CALL_SECONDS).runtime
+
+    def ladders(self) -> Sequence[Ladder]:
+        with self.arena() as arena:
+            return arena.ListLadders(ListLaddersRequest(), timeout=CALL_SECONDS).ladders
+
+    def ladder(self, name: str) -> Ladder:
+        by_name = {ladder.name: ladder for ladder in self.ladders()}
         if name.lower() not in by_name:
             raise unknown("game or ladder", name, by_name)
         return by_name[name.lower()]

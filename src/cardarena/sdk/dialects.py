@@ -1,5 +1,6 @@
 """The two ways of talking to a bot's process. Nothing that it writes is trusted."""
 
+import hashlib
 import json
 import reprlib
 from typing import Any, Protocol
@@ -27,6 +28,9 @@ class Dialect(Protocol):
 
     def ask(self, batch: Batch, limit_seconds: float) -> list[Answer]: ...
 
+    def about_silence(self) -> str:
+        """What to add to the reason when the clock has run out, if the cause shows."""
+
 
 class Protobufs:
     """With `cardarena.sdk.child`. To protobuf, which frames the messages, this is the stream."""
@@ -49,6 +53,9 @@ class Protobufs:
     def ask(self, batch: Batch, limit_seconds: float) -> list[Answer]:
         serialize_length_prefixed(RelayRequest(batch=batch), self._stream)
         return list(self._receive(limit_seconds).reply.answers)
+
+    def about_silence(self) -> str:
+        return ""
 
     def write(self, data: bytes) -> int:
         self._process.send(data)
@@ -79,6 +86,7 @@ class JsonLines:
     def __init__(self, process: BotProcess, ready: Ready) -> None:
         self._process = process
         self._ready = ready
+        self._has_written = self._has_answered = False
 
     def greet(self, limit_seconds: float) -> Ready:
         return self._ready
@@ -87,6 +95,7 @@ class JsonLines:
         game = game_to_read(start)
         self._game = {"name": game.name, "seats": game.seats, "options": game.options}
         self._parse_view = game.read_view
+        self._seed = start.seed
         self._last_turns: dict[str, tuple[int, int]] = {}
         self._unanswered: set[str] = set()
 
@@ -108,12 +117,22 @@ class JsonLines:
                 "legal": turn.legal[:],
                 "amounts": {a.action: {"least": a.least, "most": a.most} for a in turn.amounts},
                 "events": [as_json(event) for event in turn.events],
+                "seed": _seed_of(self._seed, turn.table, turn.number),
                 "time_left": time_left,
                 "game": self._game,
             }
             self._process.send(json.dumps(line, separators=(",", ":")).encode() + b"\n")
         self._process.wait_for(self._take_lines, limit_seconds)
         return self._answers
+
+    def about_silence(self) -> str:
+        if self._process.unread:
+            return "; it left a line unfinished: end each answer with a newline, and flush"
+        if not self._has_written:
+            return "; it wrote nothing: flush standard output after each answer"
+        if not self._has_answered:
+            return '; none of its lines was an answer, such as {"table": "local/0", "action": "9H"}'
+        return ""
 
     def _take_lines(self) -> bool:
         """Use up the whole lines that have come, and say whether every turn is answered."""
@@ -122,7 +141,10 @@ class JsonLines:
         lines = bytes(unread[:end]).splitlines(keepends=True)
         del unread[:end]
         for line in lines:
-            if not self._take_answer(line):
+            self._has_written = True
+            if self._take_answer(line):
+                self._has_answered = True
+            else:
                 self._process.log(line)
         return not self._unanswered
 
@@ -150,3 +172,8 @@ class JsonLines:
             self._answers.append(answer)
         self._unanswered.discard(name)
         return True
+
+
+def _seed_of(*numbers: int) -> int:
+    """Under 2³¹, so that every language's usual whole number holds it."""
+    return int.from_bytes(hashlib.blake2s(repr(numbers).encode(), digest_size=4).digest()) >> 1

@@ -2,19 +2,21 @@
 
 import math
 import os
-import signal
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from cardarena.errors import BadInput
-from cardarena.house import house_bot
+from cardarena.errors import BadInput, unknown
+from cardarena.house import house_bot, house_search
+from cardarena.house.bot import HouseBot
+from cardarena.house.search import Search
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.player import Player
 from cardarena.match.spec import duration, fault, seconds, timeout_fault
 from cardarena.sdk import child
 from cardarena.sdk.dialects import Dialect, JsonLines, Protobufs
+from cardarena.sdk.params import as_variables
 from cardarena.sdk.process import BotFault, BotProcess, OutOfTime
 from cardarena.sdk.python_bot import REPORTED_VARIABLE
 from cardarena.sdk.source import BotSource, CommandSource, HouseSource, PythonSource
@@ -22,46 +24,50 @@ from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Batch, FaultKind, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Ready
 
-Launch = Callable[[Sequence[str], Path | None], BotProcess]
-"""Starts a command in a folder."""
+Launch = Callable[[Sequence[str], Path | None, Mapping[str, str]], BotProcess]
+"""Starts a command in a folder, with these variables added to its environment."""
 
 CHECK_SECONDS = 120.0
+_SEARCH_PARAMS = {"playouts": int, "caution": float}
 
 
-def launch_here(command: Sequence[str], folder: Path | None, reported: str = "") -> BotProcess:
-    return BotProcess(command, folder, _environment(reported))
+def launch_here(
+    command: Sequence[str], folder: Path | None, variables: Mapping[str, str], reported: str = ""
+) -> BotProcess:
+    return BotProcess(command, folder, _environment(variables, reported))
 
 
 def launch_for_debugging(
-    command: Sequence[str], folder: Path | None, reported: str = ""
+    command: Sequence[str], folder: Path | None, variables: Mapping[str, str], reported: str = ""
 ) -> BotProcess:
     """A Python bot keeps our terminal, so that `breakpoint()` can use it."""
-    terminal = os.dup(0)
-    try:
-        environment = {**_environment(reported), child.TERMINAL_FD_VARIABLE: str(terminal)}
-        return BotProcess(command, folder, environment, terminal_fd=terminal)
-    finally:
-        os.close(terminal)
+    return BotProcess(command, folder, _environment(variables, reported), lend_terminal=True)
 
 
 class OverheardProcess(BotProcess):
     """All that the bot prints goes to `listen`, and none of it to our terminal."""
 
     def __init__(
-        self, command: Sequence[str], folder: Path | None, listen: Callable[[bytes], None]
+        self,
+        command: Sequence[str],
+        folder: Path | None,
+        variables: Mapping[str, str],
+        listen: Callable[[bytes], None],
     ) -> None:
-        super().__init__(command, folder, _environment(""), capture_stderr=True)
+        environment = {**_environment(variables, ""), "PYTHONIOENCODING": "utf-8"}
+        super().__init__(command, folder, environment, capture_stderr=True)
         self._listen = listen
 
     def log(self, output: bytes) -> None:
         self._listen(output)
 
 
-def _environment(reported: str) -> dict[str, str]:
+def _environment(variables: Mapping[str, str], reported: str) -> dict[str, str]:
     # A fixed hash seed makes a bot that loops over a set repeatable, and
     # unbuffered output spares a Python program on JSON lines its flush.
+    usual = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1"}
     ours = {name: value for name, value in os.environ.items() if name != "CARDARENA_TOKEN"}
-    return {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", **ours, REPORTED_VARIABLE: reported}
+    return {**usual, **ours, **variables, REPORTED_VARIABLE: reported}
 
 
 class ProcessPlayer:
@@ -75,6 +81,8 @@ class ProcessPlayer:
         self._running: tuple[BotProcess, Dialect] | None = None
         self._ready = Ready()
         self._loading = False
+        self._at_rest = False
+        """Whether it has answered its last batch, and so may have work to save."""
         self._startup_seconds = 0.0
 
     def load(self, limit_seconds: float) -> Ready:
@@ -108,14 +116,16 @@ class ProcessPlayer:
         process, dialect = self._running
         allowed = seconds(batch.time_left) if batch.HasField("time_left") else math.inf
         excused = self._startup_seconds if self._loading else 0.0
-        self._loading = False
+        self._loading = self._at_rest = False
         began = process.now()
         try:
             reply = Reply(answers=dialect.ask(batch, allowed + excused))
+            self._at_rest = True
         except BotFault as error:
             reply = Reply(fault=error.fault)
         except OutOfTime:
             reply = Reply(fault=timeout_fault(allowed, len(batch.turns)))
+            reply.fault.reason += dialect.about_silence()
         spent = max(0.0, process.now() - began)
         reply.spent.CopyFrom(duration(spent))
         reply.excused.CopyFrom(duration(min(spent, excused)))
@@ -130,14 +140,13 @@ class ProcessPlayer:
     def interrupt(self) -> None:
         """Kill the bot, so that a thread waiting on it returns. `close` must still follow."""
         if (running := self._running) is not None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(running[0].popen.pid, signal.SIGKILL)
-            running[0].popen.kill()
+            running[0].interrupt()
 
     def close(self) -> None:
         running, self._running = self._running, None
+        at_rest, self._at_rest = self._at_rest, False
         if running is not None:
-            running[0].kill()
+            (running[0].dismiss if at_rest else running[0].kill)()
 
     def _spawn(self) -> tuple[BotProcess, Dialect]:
         source = self._source
@@ -145,17 +154,38 @@ class ProcessPlayer:
             # -P keeps the working directory's files from shadowing ours, and -B keeps
             # a quick edit from being hidden by stale bytecode.
             command = [sys.executable, "-P", "-B", "-m", child.__name__, str(source.file)]
-            process = self._launch(command, source.folder)
+            command += (f"{name}={text}" for name, text in source.params)
+            process = self._launch(command, source.folder, {})
             return process, Protobufs(process)
-        process = self._launch(source.command, source.folder)
+        process = self._launch(source.command, source.folder, as_variables(source.params))
         ready = Ready(wants_events=source.wants_events, max_tables=source.max_tables)
         return process, JsonLines(process, ready)
 
 
 def player_for(source: BotSource, game: str, launch: Launch = launch_here) -> Player:
     if isinstance(source, HouseSource):
-        return HousePlayer(house_bot(game, source.name))
+        return HousePlayer(house_bot_of(source, game))
     return ProcessPlayer(source, launch)
+
+
+def house_bot_of(source: HouseSource, game: str) -> HouseBot:
+    """Only `house:search` has parameters."""
+    bot = house_bot(game, source.name)
+    if not source.params:
+        return bot
+    known = _SEARCH_PARAMS if source.name.lower() == "search" else {}
+    settings: dict[str, Any] = {}
+    for name, text in source.params:
+        if name not in known:
+            raise unknown(f"house:{source.name} parameter", name, known)
+        try:
+            settings[name] = known[name](text)
+        except ValueError:
+            kind = "a whole number" if known[name] is int else "a number"
+            raise BadInput(f"the parameter {name} is {kind}, not {text!r}") from None
+    usual = house_search(game)
+    kept = ("policy", "playouts", "rivals", "candidates", "plausible", "value", "caution")
+    return Search(**{name: getattr(usual, name) for name in kept} | settings).as_house_bot(1)
 
 
 def check_loads(player: Player) -> Ready:

@@ -1,7 +1,5 @@
 """A bot's process, and talking to it without ever being blocked by it."""
 
-import os
-import selectors
 import signal
 import subprocess
 import sys
@@ -11,12 +9,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardarena.match.spec import fault
+from cardarena.sdk.child import TERMINAL_VARIABLE
+from cardarena.sdk.pipes import Pipes
+from cardarena.sdk.programs import find_program, why_not_started, with_local_paths
+from cardarena.sdk.systems import APART, family_ender, lent_terminal
 from cardarena.text import printable
 from cardarena.v1.play_pb2 import FaultKind
 
 MAX_UNREAD_BYTES = 1024 * 1024
+ENDING_SECONDS = 3.0
 _WATCH_SECONDS = 0.1
-_READ_BYTES = 65536
+_LAST_WORDS_SECONDS = 0.5
 
 
 class BotFault(Exception):
@@ -29,6 +32,10 @@ class BotFault(Exception):
 
 class OutOfTime(Exception):
     pass
+
+
+def cannot_run(name: str, why: str) -> BotFault:
+    return BotFault(FaultKind.FAULT_KIND_CRASH, f"cannot run {name}: {why}")
 
 
 class BotProcess:
@@ -44,33 +51,36 @@ class BotProcess:
         environment: Mapping[str, str],
         *,
         capture_stderr: bool = False,
-        terminal_fd: int | None = None,
+        lend_terminal: bool = False,
     ) -> None:
-        # In a session of its own, Ctrl-C does not reach it and we can end its children too.
-        self._own_session = terminal_fd is None
+        name, *arguments = with_local_paths(command, folder or Path())
+        program = find_program(name, folder or Path())
+        if program is None:
+            advice = (
+                ""
+                if Path(name).parent.name or name[0] == "."
+                else ": install it, or add it to PATH"
+            )
+            raise cannot_run(name, f"no such file or program{advice}")
+        terminal, options = lent_terminal() if lend_terminal else ("", APART)
         try:
             self.popen = subprocess.Popen(
-                command,
+                [program, *arguments],
+                bufsize=0,
+                executable=program,
                 cwd=folder,
-                env=environment,
+                env={**environment, TERMINAL_VARIABLE: terminal} if terminal else environment,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE if capture_stderr else None,
-                pass_fds=() if terminal_fd is None else (terminal_fd,),
-                start_new_session=self._own_session,
+                **options,
             )
         except OSError as error:
-            reason = f"cannot run {command[0]}: {(error.strerror or 'failed').lower()}"
-            raise BotFault(FaultKind.FAULT_KIND_CRASH, reason) from None
+            raise cannot_run(name, why_not_started(Path(program), error)) from None
+        self._end_family = self.popen.kill if lend_terminal else family_ender(self.popen)
         assert self.popen.stdin and self.popen.stdout
-        self._stdin, self._stdout = self.popen.stdin.fileno(), self.popen.stdout.fileno()
-        self._stderr = self.popen.stderr.fileno() if self.popen.stderr else None
-        self._selector = selectors.DefaultSelector()
-        os.set_blocking(self._stdin, False)
-        for readable in (self._stdout, self._stderr):
-            if readable is not None:
-                os.set_blocking(readable, False)
-                self._selector.register(readable, selectors.EVENT_READ)
+        self._pipes = Pipes(self.popen.stdin, self.popen.stdout, self.popen.stderr)
+        self._stdout_open, self._stderr_open = True, capture_stderr
         self._unsent = bytearray()
         self.unread = bytearray()
         """What the bot has written to standard output. The caller removes what it uses."""
@@ -93,10 +103,10 @@ class BotProcess:
     def wait_for(self, done: Callable[[], bool], limit_seconds: float) -> None:
         """Write and read until `done()`. Raises OutOfTime or BotFault."""
         deadline = self.now() + limit_seconds
-        while True:
-            self._write()
-            if done():
-                return
+        if self._unsent:
+            self._pipes.send(bytes(self._unsent))
+            self._unsent.clear()
+        while not done():
             if len(self.unread) > MAX_UNREAD_BYTES:
                 reason = f"it wrote over {MAX_UNREAD_BYTES // 1024} KB that is not an answer"
                 raise BotFault(FaultKind.FAULT_KIND_OVER_LIMIT, reason)
@@ -107,19 +117,10 @@ class BotProcess:
             self.read(min(left + 0.001, _WATCH_SECONDS))
 
     def read(self, wait_seconds: float = 0.0) -> None:
-        """Take in whatever the bot has written."""
-        if self._unsent:
-            self._selector.register(self._stdin, selectors.EVENT_WRITE)
-        ready = {key.fd for key, _ in self._selector.select(wait_seconds)}
-        if self._unsent:
-            self._selector.unregister(self._stdin)
-        if self._stderr in ready:
-            self._read_stderr()
-        if self._stdout in ready:
-            data = os.read(self._stdout, _READ_BYTES)
-            if not data:
-                raise self.ended()
-            self.unread += data
+        """Take in what the bot has written."""
+        if not self._stdout_open:
+            raise self.ended()
+        self._take(wait_seconds)
 
     def ended(self) -> BotFault:
         """Why the process stopped talking."""
@@ -131,35 +132,41 @@ class BotProcess:
         detail = f" with status {status}" if status >= 0 else ""
         return BotFault(FaultKind.FAULT_KIND_CRASH, f"its process {how}{detail}")
 
+    def dismiss(self) -> None:
+        """Close its input, and give it time to save its work before `kill`."""
+        self._pipes.end_input()
+        give_up_at = time.monotonic() + ENDING_SECONDS
+        try:
+            while self.popen.poll() is None and time.monotonic() < give_up_at:
+                self._take(0.002)
+                self.unread.clear()
+            if self.popen.returncode is None:
+                late = f"had not ended {ENDING_SECONDS:g} s after its input did"
+                self.log(f"A bot was killed, as it {late}.\n".encode())
+        finally:
+            self.kill()
+
+    def interrupt(self) -> None:
+        """From any thread: end it and anything it started. `kill` must still follow."""
+        self._end_family()
+        self.popen.kill()
+
     def kill(self) -> None:
         """End it and anything it started, keeping its last words."""
-        with suppress(ProcessLookupError, PermissionError):
-            if self._own_session:
-                os.killpg(self.popen.pid, signal.SIGKILL)
-            else:
-                self.popen.kill()
+        self.interrupt()
         self.popen.wait()
-        with suppress(BlockingIOError, BotFault):
-            self._read_stderr()
-        self._selector.close()
-        for pipe in (self.popen.stdin, self.popen.stdout, self.popen.stderr):
-            if pipe is not None:
-                pipe.close()
+        give_up_at = time.monotonic() + _LAST_WORDS_SECONDS
+        with suppress(BotFault):
+            while self._stderr_open and time.monotonic() < give_up_at:
+                self._take(_WATCH_SECONDS)
+        self._pipes.close()
 
-    def _read_stderr(self) -> None:
-        if self._stderr is None:
-            return
-        if output := os.read(self._stderr, _READ_BYTES):
-            self.log(output)
-        else:
-            self._selector.unregister(self._stderr)
-            self._stderr = None
-
-    def _write(self) -> None:
-        try:
-            while self._unsent:
-                del self._unsent[: os.write(self._stdin, self._unsent)]
-        except BlockingIOError:
-            pass
-        except BrokenPipeError:
-            self._unsent.clear()  # Reading will find out why.
+    def _take(self, wait_seconds: float) -> None:
+        for is_stdout, data in self._pipes.receive(wait_seconds):
+            if is_stdout:
+                self.unread += data
+                self._stdout_open = bool(data)
+            elif data:
+                self.log(data)
+            else:
+                self._stderr_open = False

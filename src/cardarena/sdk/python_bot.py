@@ -4,7 +4,6 @@ import inspect
 import os
 import random
 import sys
-import traceback
 import zlib
 from collections.abc import Awaitable, Callable
 from importlib.machinery import SourceFileLoader
@@ -15,6 +14,8 @@ from typing import TYPE_CHECKING, Any
 
 from cardarena.errors import BadInput
 from cardarena.match.answering import TurnReader, table_name
+from cardarena.sdk.mishaps import authors_traceback, describe
+from cardarena.sdk.params import Params
 from cardarena.text import one_line
 from cardarena.turn import Turn
 from cardarena.v1.engine_pb2 import Reply
@@ -26,37 +27,23 @@ if TYPE_CHECKING:
 REPORTED_VARIABLE = "CARDARENA_REPORTED_FOLDER"
 """Names a folder in which a match's processes mark the tracebacks that they have printed."""
 
-_OUR_CODE = str(Path(__file__).parent)
 
-
-def authors_traceback(error: BaseException) -> traceback.TracebackException:
-    """Without the frames that loaded and called their code."""
-    told = traceback.TracebackException.from_exception(error)
-    while told.stack and told.stack[0].filename.startswith((_OUR_CODE, "<frozen")):
-        del told.stack[0]
-    return told
-
-
-def describe(error: BaseException) -> str:
-    """On one line, such as "KeyError: 'x' (bot.py, line 3)"."""
-    stack = authors_traceback(error).stack
-    text = f"{type(error).__name__}: {error}".removesuffix(": ")
-    if isinstance(error, SyntaxError) or not stack:
-        return one_line(text)
-    home = str(Path(stack[0].filename).parent)
-    frame = [frame for frame in stack if frame.filename.startswith(home)][-1]
-    return f"{one_line(text, 220)} ({Path(frame.filename).name}, line {frame.lineno})"
-
-
-def import_file(file: Path) -> ModuleType:
-    """As `python FILE` would see its neighbours, but not as `__main__`."""
+def import_file(file: Path, params: Params = ()) -> ModuleType:
+    """With the neighbours and arguments that `python FILE` would see, but its own `__name__`."""
     sys.path.insert(0, str(file.parent))
-    name = file.stem if file.stem not in sys.modules else "cardarena_bot"
+    sys.argv = [str(file)]
+    name = file.stem if "." not in file.stem and file.stem not in sys.modules else "cardarena_bot"
     loader = SourceFileLoader(name, str(file))
     spec = spec_from_loader(name, loader)
     assert spec is not None
-    module = sys.modules[name] = module_from_spec(spec)
-    loader.exec_module(module)
+    # What `python FILE` pickled names its classes as those of `__main__`.
+    module = sys.modules[name] = sys.modules["__main__"] = module_from_spec(spec)
+    if params:
+        from cardarena.sdk.constants import code_with_params
+
+        exec(code_with_params(module, file, params), vars(module))
+    else:
+        loader.exec_module(module)
     return module
 
 
@@ -64,6 +51,7 @@ class PythonBot:
     """A module with `act_batch(turns)`, `act(turn)` or a class with `act`. Any may be async."""
 
     def __init__(self, module: ModuleType) -> None:
+        self._file = Path(module.__file__ or "")
         self.wants_events = bool(getattr(module, "EVENTS", False))
         self.max_tables = getattr(module, "MAX_TABLES", 0)
         if type(self.max_tables) is not int or not 0 <= self.max_tables < 2**31:
@@ -161,7 +149,7 @@ class PythonBot:
             self._reported.add(key)
             if _first_to_report(repr(key)):
                 print("".join(told.format()), end="", file=sys.stderr, flush=True)
-        return describe(error)
+        return describe(error, self._file)
 
 
 def _first_to_report(key: str) -> bool:
@@ -196,4 +184,7 @@ def _bot_class(module: ModuleType) -> type:
         return own[0]
     if own:
         raise BadInput("several of its classes have act: name the one that plays Bot")
-    raise BadInput("it defines no act(turn), act_batch(turns) or class with an act method")
+    raise BadInput(
+        "it defines no act(turn), act_batch(turns) or class with an act method. "
+        "If it reads JSON lines itself, name it in a `command`"
+    )

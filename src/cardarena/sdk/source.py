@@ -1,23 +1,32 @@
-"""What a BOT argument means: a house bot, a Python file, a folder or a command."""
+"""What a BOT argument means: a house bot, a Python file, a folder, an archive or a command."""
 
-import shlex
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
+from zipfile import is_zipfile
 
-from cardarena.errors import BadInput, unknown
-from cardarena.files import read_toml
+from cardarena.errors import BadInput
 from cardarena.house import PREFIX as HOUSE_PREFIX
+from cardarena.sdk.archives import is_tar, unpacked
+from cardarena.sdk.building import build_here
+from cardarena.sdk.constants import check_params
+from cardarena.sdk.manifest import MANIFEST, Words, manifest_in, split_command
+from cardarena.sdk.params import Params, params_of, read_params, split_params
 
 COMMAND_PREFIX = "cmd:"
-MANIFEST = "bot.toml"
 MAIN_FILE = "bot.py"
+NOTEBOOK_ADVICE = (
+    "is a notebook: export it as a .py file, as `jupyter nbconvert --to python` does, and give that"
+)
 
 
 @dataclass(frozen=True)
 class HouseSource:
     label: str
     name: str
+    params: Params = ()
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,8 @@ class PythonSource:
     file: Path
     folder: Path | None = None
     """Set when the bot is a whole folder, which is then its working directory."""
+    params: Params = ()
+    build: Words = ()
 
 
 @dataclass(frozen=True)
@@ -33,102 +44,122 @@ class CommandSource:
     """A program in any language that speaks JSON lines."""
 
     label: str
-    command: tuple[str, ...]
+    command: Words
     folder: Path | None = None
     wants_events: bool = False
     max_tables: int = 0
+    params: Params = ()
+    build: Words = ()
 
 
 BotSource = HouseSource | PythonSource | CommandSource
+SourceT = TypeVar("SourceT", bound=BotSource)
 
 
 def find_bot(argument: str) -> BotSource:
+    """Ready to run on this machine: its `build` has been run, if its files have changed."""
+    source = locate_bot(argument)
+    if not isinstance(source, HouseSource) and source.folder and source.build:
+        build_here(source.folder, source.build, source.label)
+    return source
+
+
+def locate_bot(argument: str) -> BotSource:
+    """`find_bot`, without building."""
     if argument.lower().startswith(HOUSE_PREFIX):
-        return HouseSource(argument, argument[len(HOUSE_PREFIX) :])
+        return HouseSource(argument, *split_params(argument[len(HOUSE_PREFIX) :]))
     if argument.lower().startswith(COMMAND_PREFIX):
-        return CommandSource(argument, _split(argument[len(COMMAND_PREFIX) :], argument))
-    path = Path(argument)
+        return CommandSource(argument, split_command(argument[len(COMMAND_PREFIX) :], argument))
+    path, params = path_and_params(
+        argument, "a Python file, a folder, an archive, house:NAME or cmd:COMMAND"
+    )
     try:
-        if path.is_dir():
-            return folder_bot(path, argument)
-        found = path.is_file()
+        return with_params(bot_at(path, argument), dict(params))
     except OSError as error:
-        raise BadInput(f"cannot read {argument}: {error.strerror}") from None
-    if not found:
-        raise BadInput(
-            f"no such bot: {argument} (give a Python file, a folder, house:NAME or cmd:COMMAND)"
-        )
-    if path.name.lower() == MANIFEST:
-        return folder_bot(path.parent, argument)
-    if path.suffix.lower() != ".py":
-        raise BadInput(f"{argument} is not a Python file: to run it, use 'cmd:COMMAND {argument}'")
-    return PythonSource(argument, path.resolve())
+        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+
+
+def with_params(source: SourceT, values: Mapping[str, object]) -> SourceT:
+    """The same bot, with these parameters over any that it has."""
+    params = params_of({**dict(source.params), **dict(params_of(values))})
+    if params and isinstance(source, PythonSource):
+        check_params(source.file, params)
+    return replace(source, params=params)
+
+
+def path_and_params(argument: str, expected: str) -> tuple[Path, Params]:
+    """The longest part before an "@" that exists is the path, so that a path may hold one."""
+    for end in [len(argument), *(at for at in range(len(argument))[::-1] if argument[at] == "@")]:
+        # No shell expands the "~" of a word in quotes, and Windows has none that does at all.
+        for path in (argument[:end], os.path.expanduser(argument[:end])):  # noqa: PTH111
+            if os.path.exists(path):  # noqa: PTH110
+                return Path(path), read_params(argument[end + 1 :]) if argument[end:] else ()
+    raise BadInput(f"no such bot: {split_params(argument)[0]} (give {expected})")
+
+
+def is_archive(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    unnamed_zip = suffix not in (".py", ".jar") and is_zipfile(path)
+    return path.is_file() and (suffix == ".zip" or is_tar(path) or unnamed_zip)
 
 
 def folder_bot(folder: Path, label: str) -> PythonSource | CommandSource:
-    """The bot that the folder's bot.toml names, or else its bot.py."""
+    """The bot that the folder's bot.toml names, or else its bot.py or its only Python file."""
     folder = folder.resolve()
-    by_name = {path.name.lower(): path for path in sorted(folder.iterdir()) if path.is_file()}
-    manifest = _read_manifest(by_name[MANIFEST]) if MANIFEST in by_name else {}
+    manifest = manifest_in(folder)
+    params = params_of(manifest.get("params", {}))
+    build = split_command(manifest["build"], MANIFEST) if "build" in manifest else ()
     if "command" in manifest:
-        command = manifest["command"]
-        return CommandSource(
-            label,
-            _split(command, MANIFEST) if isinstance(command, str) else tuple(command),
-            folder,
-            wants_events=manifest.get("events", False),
-            max_tables=manifest.get("max_tables", 0),
-        )
-    if "file" in manifest:
-        file = (folder / manifest["file"].replace("\\", "/")).resolve()
-        if not (file.is_relative_to(folder) and file.is_file()):
-            raise BadInput(f"{MANIFEST}: file {manifest['file']!r} is not in the bot's folder")
-        return PythonSource(label, file, folder)
-    if MAIN_FILE not in by_name:
-        raise BadInput(f"{label} has no {MAIN_FILE}, and no {MANIFEST} that names a command")
-    return PythonSource(label, by_name[MAIN_FILE], folder)
+        words = split_command(manifest["command"], MANIFEST)
+        wants_events, max_tables = manifest.get("events", False), manifest.get("max_tables", 0)
+        return CommandSource(label, words, folder, wants_events, max_tables, params, build)
+    if "file" not in manifest:
+        return PythonSource(label, _main_file(folder, label), folder, params, build)
+    file = (folder / manifest["file"].replace("\\", "/")).resolve()
+    if not (file.is_relative_to(folder) and file.is_file()):
+        raise BadInput(f"{MANIFEST}: file {manifest['file']!r} is not in the bot's folder")
+    return PythonSource(label, file, folder, params, build)
 
 
-def _is_word(value: object) -> bool:
-    return isinstance(value, str) and 0 < len(value) <= 1000 and "\0" not in value
+def bot_at(path: Path, label: str) -> PythonSource | CommandSource:
+    if path.is_dir():
+        return folder_bot(path, label)
+    if path.name.lower() == MANIFEST:
+        return folder_bot(path.parent, label)
+    if is_archive(path):
+        return folder_bot(unpacked(path), label)
+    if path.suffix.lower() == ".py" and path.is_file():
+        return PythonSource(label, path.resolve())
+    raise BadInput(f"{path} {_advice_on(path)}")
 
 
-def _is_command(value: object) -> bool:
-    return _is_word(value) or (
-        isinstance(value, list) and value != [] and all(map(_is_word, value))
+def _main_file(folder: Path, label: str) -> Path:
+    files = [path for path in sorted(folder.iterdir()) if path.is_file() and path.name[0] != "."]
+    scripts = {path.name.lower(): path for path in files if path.suffix.lower() == ".py"}
+    if MAIN_FILE in scripts or len(scripts) == 1:
+        return scripts.get(MAIN_FILE) or scripts.popitem()[1]
+    advice = [f"; {path.name} {_advice_on(path)}" for path in files if _is_misnamed(path)]
+    raise BadInput(
+        f"{label} has no {MAIN_FILE}, and no {MANIFEST} that names a file or a command"
+        + "".join(advice[:1])
     )
 
 
-_MANIFEST_KEYS = {
-    "command": (_is_command, 'text such as "node bot.js", or a list of words'),
-    "file": (lambda value: _is_word(value) and len(value) < 250, "the name of a Python file"),
-    "events": (lambda value: isinstance(value, bool), "true or false"),
-    "max_tables": (lambda value: type(value) is int and 0 < value < 2**31, "a number from 1 up"),
-}
+def _is_misnamed(file: Path) -> bool:
+    return file.name.lower().endswith((".ipynb", ".py.txt", ".toml.txt"))
 
 
-def _read_manifest(path: Path) -> dict[str, Any]:
-    manifest = read_toml(path, shown_as=MANIFEST)
-    for key, value in manifest.items():
-        if key not in _MANIFEST_KEYS:
-            raise unknown(f"{MANIFEST} key", key, _MANIFEST_KEYS)
-        is_valid, expected = _MANIFEST_KEYS[key]
-        if not is_valid(value):
-            raise BadInput(f"{MANIFEST}: {key} must be {expected}")
-    if "command" in manifest and "file" in manifest:
-        raise BadInput(f"{MANIFEST}: give command or file, not both")
-    for key in ("events", "max_tables"):
-        if key in manifest and "command" not in manifest:
-            raise BadInput(f"{MANIFEST}: {key} needs a command; in Python, set {key.upper()}")
-    return manifest
-
-
-def _split(command: str, where: str) -> tuple[str, ...]:
-    """Into words as a shell would, though no shell runs it."""
-    try:
-        words = shlex.split(command)
-    except ValueError as error:
-        raise BadInput(f"{where}: cannot read the command: {str(error).lower()}") from None
-    if not words:
-        raise BadInput(f"{where}: the command is empty")
-    return tuple(words)
+def _advice_on(file: Path) -> str:
+    """For a file that is no bot as it stands."""
+    if file.suffix.lower() == ".ipynb":
+        return NOTEBOOK_ADVICE
+    if _is_misnamed(file):
+        return f"was saved as plain text: rename it {file.stem}"
+    if file.suffix.lower() in (".7z", ".rar", ".gz", ".bz2", ".xz", ".zst"):
+        return "is neither a zip nor a tar: unpack it, and give its folder"
+    if any(path.name.lower() == MANIFEST for path in file.parent.iterdir()):
+        return f"is not a Python file: give its folder, {file.parent}"
+    return (
+        f"is not a Python file: give a folder with a {MANIFEST} that runs it, "
+        f"or to play it only here, 'cmd:COMMAND {file}'"
+    )

@@ -1,9 +1,8 @@
 """The Textual parts that every full-screen game shares."""
 
 import asyncio
-import signal
 from collections.abc import Hashable
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from typing import ClassVar
 
@@ -20,6 +19,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Static
 
+from cardarena.sdk.systems import handling_endings
 from cardarena.terminal.picture import ACCENT, BAR, FAINT, FELT, TEXT, Picture, paragraph
 
 LEAST_WIDTH = 80
@@ -161,9 +161,9 @@ class CardApp(App[None]):
         """Run until the person leaves. A crash is raised once the terminal is restored."""
 
         async def run() -> None:
-            for ending in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-                asyncio.get_running_loop().add_signal_handler(ending, self.exit)
-            await self.run_async()
+            leave = partial(asyncio.get_running_loop().call_soon_threadsafe, self.exit)
+            with handling_endings(lambda *_: leave()):
+                await self.run_async()
 
         asyncio.run(run())
         if self._exception is not None:

@@ -4,6 +4,7 @@ isort:skip_file
 """
 
 from cardarena.v1 import play_pb2 as _play_pb2
+from cardarena.v1 import runtime_pb2 as _runtime_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import duration_pb2 as _duration_pb2
@@ -105,6 +106,41 @@ class ListLaddersResponse(_message.Message):
 Global___ListLaddersResponse: _TypeAlias = ListLaddersResponse  # noqa: Y015
 
 @_typing.final
+class GetRuntimeRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetRuntimeRequest: _TypeAlias = GetRuntimeRequest  # noqa: Y015
+
+@_typing.final
+class GetRuntimeResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUNTIME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def runtime(self) -> _runtime_pb2.Runtime: ...
+    def __init__(
+        self,
+        *,
+        runtime: _runtime_pb2.Runtime | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["runtime", b"runtime"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["runtime", b"runtime"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetRuntimeResponse: _TypeAlias = GetRuntimeResponse  # noqa: Y015
+
+@_typing.final
 class Ladder(_message.Message):
     """A game with fixed settings, and the bots ranked at it."""
 
@@ -115,6 +151,7 @@ class Ladder(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     HOSTED_ONLY_FIELD_NUMBER: _builtins.int
     UNIT_FIELD_NUMBER: _builtins.int
+    WITHHOLD_HOUSE_CODE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Each game's standard ladder has the game's name."""
     hosted_only: _builtins.bool
@@ -123,6 +160,8 @@ class Ladder(_message.Message):
     """Of its ratings: "elo", with a house bot at 1500, or if it ranks by score, the
     game's own, such as "chips". A rating is then the mean score at a table.
     """
+    withhold_house_code: _builtins.bool
+    """If set, a submitted bot cannot import the house bots."""
     @_builtins.property
     def game(self) -> _play_pb2.GameSpec: ...
     @_builtins.property
@@ -135,10 +174,11 @@ class Ladder(_message.Message):
         clock: _play_pb2.Clock | None = ...,
         hosted_only: _builtins.bool = ...,
         unit: _builtins.str = ...,
+        withhold_house_code: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "hosted_only", b"hosted_only", "name", b"name", "unit", b"unit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "hosted_only", b"hosted_only", "name", b"name", "unit", b"unit", "withhold_house_code", b"withhold_house_code"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -28,7 +28,7 @@ if _version_not_supported:
 class ArenaServiceStub:
     """The public API: all that a bot or its author needs.
 
-    Every call but SignUp and ListLadders needs the metadata
+    Every call but SignUp, ListLadders and GetRuntime needs the metadata
     `authorization: Bearer TOKEN`. Without a valid token it fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
     call's details are one line written for a person. UNAVAILABLE is always worth
@@ -50,6 +50,11 @@ class ArenaServiceStub:
                 '/cardarena.v1.ArenaService/ListLadders',
                 request_serializer=cardarena_dot_v1_dot_arena__pb2.ListLaddersRequest.SerializeToString,
                 response_deserializer=cardarena_dot_v1_dot_arena__pb2.ListLaddersResponse.FromString,
+                _registered_method=True)
+        self.GetRuntime = channel.unary_unary(
+                '/cardarena.v1.ArenaService/GetRuntime',
+                request_serializer=cardarena_dot_v1_dot_arena__pb2.GetRuntimeRequest.SerializeToString,
+                response_deserializer=cardarena_dot_v1_dot_arena__pb2.GetRuntimeResponse.FromString,
                 _registered_method=True)
         self.Play = channel.stream_stream(
                 '/cardarena.v1.ArenaService/Play',
@@ -96,7 +101,7 @@ class ArenaServiceStub:
 class ArenaServiceServicer:
     """The public API: all that a bot or its author needs.
 
-    Every call but SignUp and ListLadders needs the metadata
+    Every call but SignUp, ListLadders and GetRuntime needs the metadata
     `authorization: Bearer TOKEN`. Without a valid token it fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
     call's details are one line written for a person. UNAVAILABLE is always worth
@@ -114,6 +119,13 @@ class ArenaServiceServicer:
 
     def ListLadders(self, request, context):
         """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetRuntime(self, request, context):
+        """What a submitted bot has here. FAILED_PRECONDITION: this arena cannot host bots.
+        """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
@@ -218,6 +230,11 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     request_deserializer=cardarena_dot_v1_dot_arena__pb2.ListLaddersRequest.FromString,
                     response_serializer=cardarena_dot_v1_dot_arena__pb2.ListLaddersResponse.SerializeToString,
             ),
+            'GetRuntime': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRuntime,
+                    request_deserializer=cardarena_dot_v1_dot_arena__pb2.GetRuntimeRequest.FromString,
+                    response_serializer=cardarena_dot_v1_dot_arena__pb2.GetRuntimeResponse.SerializeToString,
+            ),
             'Play': grpc.stream_stream_rpc_method_handler(
                     servicer.Play,
                     request_deserializer=cardarena_dot_v1_dot_arena__pb2.PlayRequest.FromString,
@@ -269,7 +286,7 @@ def add_ArenaServiceServicer_to_server(servicer, server):
 class ArenaService:
     """The public API: all that a bot or its author needs.
 
-    Every call but SignUp and ListLadders needs the metadata
+    Every call but SignUp, ListLadders and GetRuntime needs the metadata
     `authorization: Bearer TOKEN`. Without a valid token it fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
     call's details are one line written for a person. UNAVAILABLE is always worth
@@ -320,6 +337,33 @@ class ArenaService:
             '/cardarena.v1.ArenaService/ListLadders',
             cardarena_dot_v1_dot_arena__pb2.ListLaddersRequest.SerializeToString,
             cardarena_dot_v1_dot_arena__pb2.ListLaddersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetRuntime(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cardarena.v1.ArenaService/GetRuntime',
+            cardarena_dot_v1_dot_arena__pb2.GetRuntimeRequest.SerializeToString,
+            cardarena_dot_v1_dot_arena__pb2.GetRuntimeResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -29,7 +29,7 @@ GRPC_VERSION: str
 class ArenaServiceStub:
     """The public API: all that a bot or its author needs.
 
-    Every call but SignUp and ListLadders needs the metadata
+    Every call but SignUp, ListLadders and GetRuntime needs the metadata
     `authorization: Bearer TOKEN`. Without a valid token it fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
     call's details are one line written for a person. UNAVAILABLE is always worth
@@ -46,6 +46,8 @@ class ArenaServiceStub:
     PERMISSION_DENIED: it needs an invite, or that one is wrong or used.
     """
     ListLadders: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListLaddersRequest, _arena_pb2.ListLaddersResponse]
+    GetRuntime: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetRuntimeRequest, _arena_pb2.GetRuntimeResponse]
+    """What a submitted bot has here. FAILED_PRECONDITION: this arena cannot host bots."""
     Play: _grpc.StreamStreamMultiCallable[_arena_pb2.PlayRequest, _arena_pb2.PlayResponse]
     """Plays on one ladder for as long as the stream is open.
 
@@ -104,7 +106,7 @@ class ArenaServiceStub:
 class ArenaServiceAsyncStub(ArenaServiceStub):
     """The public API: all that a bot or its author needs.
 
-    Every call but SignUp and ListLadders needs the metadata
+    Every call but SignUp, ListLadders and GetRuntime needs the metadata
     `authorization: Bearer TOKEN`. Without a valid token it fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
     call's details are one line written for a person. UNAVAILABLE is always worth
@@ -118,6 +120,8 @@ class ArenaServiceAsyncStub(ArenaServiceStub):
     PERMISSION_DENIED: it needs an invite, or that one is wrong or used.
     """
     ListLadders: _aio.UnaryUnaryMultiCallable[_arena_pb2.ListLaddersRequest, _arena_pb2.ListLaddersResponse]  # type: ignore[assignment]
+    GetRuntime: _aio.UnaryUnaryMultiCallable[_arena_pb2.GetRuntimeRequest, _arena_pb2.GetRuntimeResponse]  # type: ignore[assignment]
+    """What a submitted bot has here. FAILED_PRECONDITION: this arena cannot host bots."""
     Play: _aio.StreamStreamMultiCallable[_arena_pb2.PlayRequest, _arena_pb2.PlayResponse]  # type: ignore[assignment]
     """Plays on one ladder for as long as the stream is open.
 
@@ -175,7 +179,7 @@ class ArenaServiceAsyncStub(ArenaServiceStub):
 class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
     """The public API: all that a bot or its author needs.
 
-    Every call but SignUp and ListLadders needs the metadata
+    Every call but SignUp, ListLadders and GetRuntime needs the metadata
     `authorization: Bearer TOKEN`. Without a valid token it fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
     call's details are one line written for a person. UNAVAILABLE is always worth
@@ -199,6 +203,14 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _arena_pb2.ListLaddersRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_arena_pb2.ListLaddersResponse, _abc.Awaitable[_arena_pb2.ListLaddersResponse]]: ...
+
+    @_abc_1.abstractmethod
+    def GetRuntime(
+        self,
+        request: _arena_pb2.GetRuntimeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_arena_pb2.GetRuntimeResponse, _abc.Awaitable[_arena_pb2.GetRuntimeResponse]]:
+        """What a submitted bot has here. FAILED_PRECONDITION: this arena cannot host bots."""
 
     @_abc_1.abstractmethod
     def Play(

@@ -5,6 +5,7 @@ isort:skip_file
 
 from cardarena.v1 import engine_pb2 as _engine_pb2
 from cardarena.v1 import play_pb2 as _play_pb2
+from cardarena.v1 import runtime_pb2 as _runtime_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import duration_pb2 as _duration_pb2
@@ -175,12 +176,16 @@ Global___CodeChunk: _TypeAlias = CodeChunk  # noqa: Y015
 class GetHostingRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    WITH_RUNTIME_FIELD_NUMBER: _builtins.int
+    with_runtime: _builtins.bool
     def __init__(
         self,
+        *,
+        with_runtime: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["with_runtime", b"with_runtime"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -213,6 +218,7 @@ class GetHostingResponse(_message.Message):
     REFUSAL_FIELD_NUMBER: _builtins.int
     UNCONFINED_FIELD_NUMBER: _builtins.int
     BROKEN_PROGRAMS_FIELD_NUMBER: _builtins.int
+    RUNTIME_FIELD_NUMBER: _builtins.int
     refusal: _builtins.str
     """Why not, in words fit for a bot's author. Empty if they can."""
     unconfined: _builtins.str
@@ -221,16 +227,21 @@ class GetHostingResponse(_message.Message):
     def broken_programs(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Programs that the operator offers bots but that do not start here, with why."""
 
+    @_builtins.property
+    def runtime(self) -> _runtime_pb2.Runtime:
+        """If it was asked for."""
+
     def __init__(
         self,
         *,
         refusal: _builtins.str = ...,
         unconfined: _builtins.str = ...,
         broken_programs: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        runtime: _runtime_pb2.Runtime | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["runtime", b"runtime"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["broken_programs", b"broken_programs", "refusal", b"refusal", "unconfined", b"unconfined"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["broken_programs", b"broken_programs", "refusal", b"refusal", "runtime", b"runtime", "unconfined", b"unconfined"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -44,6 +44,7 @@ def describe_ladder(ladder: Ladder) -> arena_pb2.Ladder:
         clock=ladder.clock(),
         hosted_only=ladder.hosted_only,
         unit=ladder.unit,
+        withhold_house_code=ladder.withhold_house_code,
     )
 
 

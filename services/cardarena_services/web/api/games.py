@@ -9,6 +9,8 @@ from cardarena.errors import BadInput
 from cardarena.games import game_names, game_type
 from cardarena.kit.art import STYLES
 from cardarena.kit.game import Card, Game
+from cardarena.kit.views import as_json
+from cardarena_services.features.bots.runtime import published_runtime
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.features.shapes import Shape
 from cardarena_services.web.documents import offered_wheel, proto_files, rules_of
@@ -25,6 +27,17 @@ class About(Shape):
     wheel_url: str | None
     proto_urls: list[str]
     games: list[str]
+
+
+class HostedRuntime(Shape):
+    system: str
+    processor: str
+    programs: dict[str, str]
+    """What a bot's command may begin with, and its version."""
+    packages: dict[str, str]
+    modules: list[str]
+    """The names by which the packages are imported."""
+    limits: dict[str, int]
 
 
 class GameFacts(Shape):
@@ -57,6 +70,12 @@ def about(site: Site) -> About:
         proto_urls=[f"{site.settings.public_url}/proto/{name}" for name in proto_files()],
         games=game_names(),
     )
+
+
+@router.get("/runtime")
+def runtime(site: Site) -> HostedRuntime:
+    """The programs, packages and limits that a submitted bot has here."""
+    return HostedRuntime(**as_json(published_runtime(site.settings)))
 
 
 @router.get("/games/{game}")

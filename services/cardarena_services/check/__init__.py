@@ -1,0 +1,1 @@
+"""`cardarena check`: would an arena accept this bot?"""

@@ -1,0 +1,196 @@
+"""An upload's way to its verdict, followed on the author's own machine."""
+
+import io
+import platform
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+from zipfile import ZipFile
+
+from cardarena.errors import BadInput
+from cardarena.games import code_of, game_type
+from cardarena.house import anchor_of, house_bot
+from cardarena.kit.game import Game
+from cardarena.match.driver import MatchTerms, play_leg
+from cardarena.match.house_player import HousePlayer
+from cardarena.match.plan import plan_match
+from cardarena.match.player import Player
+from cardarena.match.spec import clock_of, game_of, spec_of
+from cardarena.sdk.archives import unpack
+from cardarena.sdk.building import build_here, is_arenas_kind
+from cardarena.sdk.child import ABSENT_VARIABLE, TRACEBACK_VARIABLE
+from cardarena.sdk.contents import outside_imports
+from cardarena.sdk.hosting import installed, lacking, our_dependencies, this_machine, why_not_hosted
+from cardarena.sdk.log_tail import LogTail
+from cardarena.sdk.packing import pack
+from cardarena.sdk.players import OverheardProcess, ProcessPlayer
+from cardarena.sdk.process import BotProcess
+from cardarena.sdk.source import CommandSource, PythonSource, folder_bot
+from cardarena.v1.arena_pb2 import Ladder
+from cardarena.v1.engine_pb2 import Reply
+from cardarena.v1.play_pb2 import Batch, MatchEnd, MatchStart
+from cardarena.v1.relay_pb2 import Ready
+from cardarena.v1.runtime_pb2 import Runtime
+from cardarena_services.features.bots.archives import read_upload
+from cardarena_services.runtime.settings import RUNNER_LIMITS, UPLOAD_LIMITS, Settings
+
+if TYPE_CHECKING:
+    from cardarena_services.runner.hosted_bot import HostedBot
+
+_USUAL_PROCESSOR = "x86_64"
+_TRIAL_DEALS = 2
+
+Source = PythonSource | CommandSource
+
+
+@dataclass
+class Verdict:
+    reason: str = ""
+    """Why the arena would not accept it. Empty if it would."""
+    missing_imports: dict[str, str] = field(default_factory=dict)
+    """Each module that the arena lacks, with where it is imported."""
+    tables: int = 0
+    unconfined: str = ""
+    """Why it was not run in the sandbox, if it was run without."""
+    log: str = ""
+
+
+def standard_arena(game_name: str) -> tuple[Ladder, Runtime]:
+    """As cardarena's own image has it, with nothing added."""
+    game = game_type(game_name)()
+    runtime = installed(our_dependencies())
+    runtime.MergeFrom(this_machine())
+    if runtime.system != "Linux":
+        runtime.system, runtime.processor = "Linux", _USUAL_PROCESSOR
+    programs = Settings.model_fields["bot_programs"].default.split(":")
+    runtime.programs.update(dict.fromkeys(programs, ""))
+    return Ladder(name=game.name, game=spec_of(game), clock=clock_of()), runtime
+
+
+def check_bot(argument: str, ladder: Ladder, runtime: Runtime) -> Verdict:
+    game, verdict = game_of(ladder.game), Verdict()
+    known = runtime.limits.keys() & (UPLOAD_LIMITS | RUNNER_LIMITS)
+    limits: dict[str, Any] = {name: max(1, runtime.limits[name]) for name in known}
+    settings = Settings(**limits)
+    log = LogTail(settings.bot_log_kb * 1024)
+    with TemporaryDirectory(prefix="cardarena-", ignore_cleanup_errors=True) as temporary:
+        code = Path(temporary).resolve()
+        try:
+            upload = read_upload(pack(argument, lambda: runtime), settings)
+            unpack(ZipFile(io.BytesIO(upload.archive)), code)
+            source = folder_bot(code, argument)
+            _check_files(source, code, game, runtime, verdict)
+            hidden = {ABSENT_VARIABLE: ",".join(verdict.missing_imports), TRACEBACK_VARIABLE: "1"}
+            with _host(source, code, ladder, runtime, settings, hidden, log, verdict) as new_player:
+                _play_trial(game, ladder, new_player, verdict)
+        except BadInput as error:
+            verdict.reason = str(error)
+    verdict.log = log.text()
+    return verdict
+
+
+def _check_files(
+    source: Source, code: Path, game: Game[Any, Any], runtime: Runtime, verdict: Verdict
+) -> None:
+    imports = outside_imports(source)
+    games_own = {path.stem for path in code_of(game.name)}
+    missing = lacking(imports.keys() - games_own, runtime)
+    verdict.missing_imports = {name: imports[name].place for name in missing}
+    if isinstance(source, CommandSource):
+        name = source.command[0]
+        if why := why_not_hosted(name, code, runtime, has_build=bool(source.build)):
+            raise BadInput(f"cannot run {name}: {why}")
+        # Only our own loader can hide a package from a bot, to see whether it copes.
+        if needed := [each for each in missing if not imports[each].optional]:
+            raise BadInput(f"the arena lacks {', '.join(needed)}")
+
+
+@contextmanager
+def _host(
+    source: Source,
+    code: Path,
+    ladder: Ladder,
+    runtime: Runtime,
+    settings: Settings,
+    variables: Mapping[str, str],
+    log: LogTail,
+    verdict: Verdict,
+) -> Iterator[Callable[[], Player]]:
+    """Gives what makes a fresh player: in the sandbox if it can, and otherwise as in `match`."""
+    program = source.command[0] if isinstance(source, CommandSource) else "python"
+    is_executable = program not in runtime.programs
+    if platform.system() != "Linux":
+        verdict.unconfined = "the sandbox needs Linux"
+    elif is_executable and not is_arenas_kind(runtime.processor):
+        verdict.unconfined = f"the arena's processor is {runtime.processor}"
+    else:
+        # Imported late, as only Linux can.
+        from cardarena_services.runner.hosted_bot import HostedBot
+        from cardarena_services.runner.runtime import Runtime as LocalRuntime
+        from cardarena_services.runner.self_test import why_no_sandbox
+        from cardarena_services.runner.workspace import Workspace
+
+        wanted = "" if is_executable or program.startswith("python") else program
+        settings = settings.model_copy(update={"bot_programs": wanted})
+        with closing(Workspace()) as workspace:
+            place = settings, workspace, LocalRuntime(settings)
+            verdict.unconfined = why_no_sandbox(*place)
+            if not verdict.unconfined:
+                withhold = ladder.withhold_house_code
+                yield lambda: _Sandboxed(
+                    HostedBot(*place, code, withhold_house_code=withhold, variables=variables), log
+                )
+                return
+    if source.build and is_executable:
+        build_here(code, source.build, source.label)
+    yield partial(ProcessPlayer, source, partial(_launch, variables, log))
+
+
+def _launch(
+    ours: Mapping[str, str], log: LogTail, command: Any, folder: Path | None, variables: Any
+) -> BotProcess:
+    return OverheardProcess(command, folder, {**ours, **variables}, log.add)
+
+
+def _play_trial(
+    game: Game[Any, Any], ladder: Ladder, new_player: Callable[[], Player], verdict: Verdict
+) -> None:
+    terms = MatchTerms("check", game, ladder.clock, secrets.token_bytes(16))
+    anchor = house_bot(game.name, anchor_of(game.name))
+    rivals = [HousePlayer(anchor) for _ in range(game.seats - 1)]
+    for leg in plan_match(game, game.seats, _TRIAL_DEALS * game.seats, terms.secret, rotate=True):
+        with closing(new_player()) as player:
+            tables = play_leg(terms, leg, [player, *rivals]).tables
+        verdict.tables += len(tables)
+        if reasons := [each.fault.reason for table in tables for each in table.forfeits]:
+            verdict.reason = reasons[0]
+            return
+
+
+class _Sandboxed:
+    """A Runner's HostedBot as a player, with no relay between."""
+
+    house = False
+
+    def __init__(self, bot: "HostedBot", log: LogTail) -> None:
+        self._bot, self._log = bot, log
+
+    def start(self, start: MatchStart) -> Ready:
+        return self._bot.start(start)
+
+    def play(self, batch: Batch) -> Reply:
+        return self._bot.play(batch)
+
+    def interrupt(self) -> None:
+        self._bot.interrupt()
+
+    def finish(self, end: MatchEnd) -> None:
+        pass
+
+    def close(self) -> None:
+        self._log.add(self._bot.close().encode())
