@@ -20,6 +20,8 @@ packages=()
 need() { has "$1" || packages+=("${@:2}"); }
 need gcc gcc libc6-dev
 [[ -f $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] || packages+=(python3-dev)
+need c++ g++
+need cargo cargo
 need git git
 need ps procps
 need redis-server redis-server
