@@ -1,7 +1,7 @@
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: up check test programs run-tests lint stubs compile bench constraints record-release
+.PHONY: up check test programs run-tests lint stubs compile bench constraints record-release try-starters try-windows
 
 up: .venv/.run ## Run a whole arena on this machine. Pass flags as ARGS="--port 9000".
 	@exec $(BIN)/cardarena up $(ARGS)
@@ -40,6 +40,14 @@ bench: compile .venv-peers/.ready ## Measure beside the peers. It wants the mach
 	$(BIN)/python -m benchmarks.full_stack
 	CARDARENA_COMPILE=0 $(BIN)/python -m benchmarks.full_stack --no-peers
 	$(BIN)/python -m benchmarks.laptop
+
+try-starters: .venv/.dev ## Play every starter at every game, here and in the sandbox. It fetches Zig.
+	test -d .tools/zig/ziglang || $(PIP) --target .tools/zig ziglang
+	PYTHONPATH=$(CURDIR)/.tools/zig $(BIN)/python -m benchmarks.starters $(ARGS)
+
+try-windows: .venv/.dev ## Run an author's commands on Windows's Python, under Wine, which it fetches.
+	tools/install_wine.sh
+	$(BIN)/pytest tests/windows/under_wine.py $(ARGS)
 
 record-release: .venv/.dev ## Record a release for tests/releases, from its CHECKOUT=FOLDER.
 	$(BIN)/python -m tools.record_release "$(or $(CHECKOUT),.)"

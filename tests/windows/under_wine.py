@@ -1,0 +1,141 @@
+"""An author on Windows, with an arena on Linux. Only `make try-windows` runs these."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from tests.laptop import Laptop
+from tests.own_games import KUHN
+from tests.sdk.playing import ACT, LINES, write
+from tests.support import ROOT, free_port, wait_until
+from tests.up.local_arena import processes
+
+HOME = ROOT / ".tools" / "windows"
+WINE = {
+    "WINEPREFIX": str(HOME / "prefix"),
+    "WINEPATH": f"Z:{HOME / 'python'}",
+    "WINEDEBUG": "-all",
+    "WINEDLLOVERRIDES": "ucrtbase=n",  # For numpy.
+}
+TUNABLE = "PICK = 0\nprint('♥ loaded')\ndef act(turn):\n    return turn.legal[-PICK]\n"
+
+
+class WindowsLaptop(Laptop):
+    def __init__(self, server, folder):
+        script = f'#!/bin/sh\nexec wine "{HOME}/python/python.exe" -m cardarena "$@"\n'
+        command = write(folder, {"cardarena": script}) / "cardarena"
+        command.chmod(0o755)
+        super().__init__(server, folder / "Ada's bots é", command)
+        self.environment |= WINE | {"XDG_CONFIG_HOME": f"Z:{folder}"}
+        write(self.folder, {"my bot/bot.py": TUNABLE.replace("\n", "\r\n").encode("utf-8-sig")})
+
+    def run(self, *arguments, typed="", **variables):
+        """Through pipes, which Windows's Python writes in the legacy code page."""
+        return subprocess.run(
+            [self.command, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.environment | variables,
+            input=typed,
+            capture_output=True,
+            encoding="cp1252",
+            timeout=180,
+        )
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _wine_stays_up():
+    """Or each command would start it afresh, and leave its services holding our pipes."""
+    quietly = {"env": os.environ | WINE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    subprocess.run(["wineserver", "--persistent"], **quietly)
+    subprocess.run(["wine", "cmd", "/c", "exit"], **quietly)
+    yield
+    subprocess.run(["wineserver", "--kill"], **quietly)
+
+
+@pytest.fixture
+def windows(tmp_path):
+    return WindowsLaptop(f"127.0.0.1:{free_port()}", tmp_path)
+
+
+def no_bot_is_left():
+    return not [each for _, _, each in processes() if "python.exe" in each and "sdk.child" in each]
+
+
+def test_an_author_starts_a_bot_plays_it_and_reads_a_replay(windows):
+    assert 'match kadi "new bots/mine"' in windows.ok("new", "kadi", r"new bots\mine")
+    bots = r"new bots\mine", r".\my bot\bot.py@pick=1"
+    report = windows.match("kadi", *bots, "--replays", r"my replays\a", tables=40, jobs=2)
+    assert [bot["faults"] for bot in report["bots"]] == [0, 0]
+
+    assert "is dealt 4 cards" in windows.ok("replay", r"my replays\a\kadi-1-00.json")
+    assert "Kadi" in windows.ok("games")
+    assert "better" in windows.ok("duel", "kadi", bots[0], "house:random", "--seed", 1)
+    assert "--seed 1" in windows.run("play", "kadi", bots[1], "--seed", 1, typed="1\n" * 999).stdout
+    assert "would accept it" in windows.ok("check", "kadi", bots[1])
+
+
+def test_other_languages_archives_builds_and_an_authors_own_game_play(windows):
+    windows.ok("new", "kadi", "in js", "--language", "javascript")
+    manifest = "build = 'python make.py'\r\ncommand = 'python build\\lines.py'\r\n"
+    maker = f"import os; os.mkdir('build'); open('build/lines.py', 'w').write({LINES!r})"
+    write(windows.folder / "made", {"bot.toml": manifest.encode("utf-16"), "make.py": maker})
+    shutil.make_archive(windows.folder / "made", "zip", windows.folder, "made")
+    write(windows.folder, {"my games/kuhn.py": KUHN, "my lines.py": LINES})
+
+    report = windows.match("kadi", "in js", "made.zip", r'cmd:python ".\my lines.py"')
+    assert [bot["faults"] for bot in report["bots"]] == [0, 0, 0]
+    assert windows.match(r"my games\kuhn.py", "my bot", "house:random", jobs=2)["tables"] == 6
+
+
+def test_a_bot_saves_its_work_at_the_end_and_one_that_hangs_is_ended(windows):
+    saving = "import atexit\natexit.register(lambda: open('saved', 'w').write('all'))" + ACT
+    write(windows.folder, {"saving.py": saving, "hung.py": "def act(turn):\n    while True: pass"})
+    report = windows.match("kadi", "saving.py", "hung.py", "--bank", 1, tables=2, jobs=2)
+    assert [bot["faults"] for bot in report["bots"]] == [0, 2]
+    assert (windows.folder / "saved").read_text() == "all"
+    wait_until(no_bot_is_left, "the bots to end", 20)
+
+
+def test_ctrl_c_ends_a_match_with_its_bots(windows):
+    with windows.terminal("match", "kadi", "my bot", "house:random", "--tables", 10**6) as console:
+        for _ in range(3):
+            console.read_until("loaded")
+        assert "Traceback" not in console.type("\x03", until="interval")
+        console.process.wait(30)
+    wait_until(no_bot_is_left, "the bots to end", 20)
+
+
+def test_a_breakpoint_and_the_full_screen_table_use_the_console(windows):
+    windows.write("stops.py", "def act(turn):\n    breakpoint()\n")
+    with windows.terminal("match", "kadi", "stops.py", "house:random", "--seed", 1) as console:
+        console.read_until("(Pdb)")
+        console.type("p 6 * 7000 + 1\r", until="42001")
+        console.type("quit\r", until="interval")
+    with windows.terminal("play", "kadi", "--seed", 1) as console:
+        console.read_until("Player")
+        console.type("\x03", until="")
+        assert console.process.wait(30) == 0
+
+
+def test_an_author_signs_up_submits_and_connects_until_ctrl_c(arena, tmp_path):
+    server = arena.user(signed_up=False).environment["CARDARENA_SERVER"]
+    windows = WindowsLaptop(server, tmp_path).sign_up()
+
+    assert "passed its trial" in windows.ok("submit", "kadi", "my bot@pick=1", "--name", "first")
+    assert "loaded" in windows.ok("logs", "first")
+    assert "unrated" in windows.ok("challenge", "kadi", "first", "house:random", "--tables", 6)
+    windows.ok("retire", "first")
+    windows.ok("rotate-token")
+    with windows.terminal("connect", "kadi", "my bot", "--name", "second") as console:
+        console.read_until("played")
+        console.type("\x03", until="Finishing")
+        assert console.process.wait(60) == 0
+    assert len(json.loads(windows.ok("status", "--json"))["bots"]) == 2
+
+
+@pytest.mark.parametrize("command", ["up", "serve web"])
+def test_an_arena_says_where_to_run_it(windows, command):
+    assert "use WSL, or docker compose" in windows.refused(*command.split(), status=1)
