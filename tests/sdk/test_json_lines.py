@@ -35,7 +35,7 @@ def test_a_line_holds_the_turn_and_debug_lines_go_to_the_log(laptop):
     echoed, debug = report["stderr"].splitlines()[:2]
     turn = json.loads(echoed)
     assert (report["bots"][0]["faults"], debug) == (0, "thinking")
-    assert set(turn) == {"table", "seat", "view", "legal", "amounts", "events", "time_left", "game"}
+    assert " ".join(turn) == "table seat view legal amounts events seed time_left game"
     assert (turn["view"]["seat"], turn["view"]["feed"] >= 0) == (turn["seat"], True)
 
 

@@ -19,6 +19,7 @@ from cardarena.errors import CardarenaError
 from cardarena.match.player import Player
 from cardarena.sdk.players import Launch, check_loads, player_for
 from cardarena.sdk.source import BotSource
+from cardarena.sdk.systems import APART, handling_endings
 
 ResultT = TypeVar("ResultT", covariant=True)
 OnProgress = Callable[[int], None]
@@ -28,7 +29,6 @@ _PLAYERS_IN_ALL = 64
 _FEWEST_PLAYERS_A_JOB = 12
 _LOOK_SECONDS = 0.2
 """On Windows, Ctrl-C is not heard during a wait."""
-_ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 def core_count() -> int:
@@ -129,8 +129,7 @@ class Jobs:
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            **APART,
         )
         self._processes.append(process)
         number = len(self._processes) - 1
@@ -170,23 +169,10 @@ class Jobs:
 
 @contextmanager
 def running_jobs(count: int, launch: Launch) -> Iterator[Jobs]:
-    with closing(Jobs(count, launch)) as jobs, _handling(jobs.interrupt):
+    with closing(Jobs(count, launch)) as jobs, handling_endings(jobs.interrupt):
         for _ in range(count if count > 1 else 0):
             jobs.start_process()
         yield jobs
-
-
-@contextmanager
-def _handling(handler: Callable[[int, Any], None]) -> Iterator[None]:
-    """Handle the signals that end a command, bar any that it was started ignoring."""
-    ours = _ENDING_SIGNALS if threading.current_thread() is threading.main_thread() else ()
-    heeded = [number for number in ours if signal.getsignal(number) != signal.SIG_IGN]
-    before = {number: signal.signal(number, handler) for number in heeded}
-    try:
-        yield
-    finally:
-        for number, previous in before.items():
-            signal.signal(number, previous)
 
 
 def _send(pipe: Any, message: object) -> None:
