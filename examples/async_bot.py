@@ -23,10 +23,7 @@ async def ask_model(prompt: str) -> str:
 
 
 async def act(turn: Turn[Any]) -> str:
-    prompt = (
-        f"You are playing {turn.game.title}. {turn.game.summary}\n{turn.view}\n"
-        f"Answer with one of these actions:\n{' '.join(turn.legal)}"
-    )
+    prompt = f"{turn.describe()}\nAnswer with one of these alone:\n{' '.join(turn.legal)}"
     # A model can be late or wrong. Either would forfeit, so have a move to fall back on.
     try:
         answer = (await asyncio.wait_for(ask_model(prompt), turn.time_left / 2)).strip()

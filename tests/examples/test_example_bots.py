@@ -1,11 +1,17 @@
 """Everything in examples/ plays."""
 
+import asyncio
+import re
+import runpy
 import shutil
 import subprocess
 import sys
+from random import Random
 
 import pytest
 
+import cardarena
+from cardarena import Turn
 from tests.arena.history import finished_parts
 from tests.programs import program
 from tests.support import ROOT
@@ -19,6 +25,19 @@ def test_an_example_beats_random(laptop, bot):
         program(needed)
     laptop.environment["MODEL_SECONDS"] = "0"
     assert laptop.beats_random("kadi", EXAMPLES / bot, rivals=1, tables=30)
+
+
+def test_the_async_example_tells_its_model_of_fields_that_are_zero():
+    bot, prompts = runpy.run_path(str(EXAMPLES / "async_bot.py"))["act"], []
+
+    async def ask_model(prompt):
+        prompts.append(prompt)
+        return ""
+
+    bot.__globals__["ask_model"] = ask_model
+    turn = Turn.at(cardarena.load("kadi").new(1), Random(0))
+    assert turn.view.feed == 0 and asyncio.run(bot(turn)) in turn.legal
+    assert re.search(r"feed\W+0", prompts[0]) and f"You are in seat {turn.seat}" in prompts[0]
 
 
 @pytest.mark.long

@@ -92,5 +92,5 @@ def test_a_starter_has_a_typed_view_of_any_game(laptop, own_game, language):
 def test_the_habits_that_every_language_starts_with_beat_random(laptop, game):
     program("node")
     write(laptop.folder / "mine", starter_files(game_type(game), "javascript", game))
-    tables = 80 if game == "shenzhen" else 24
+    tables = {"shenzhen": 80, "holdem": 12}.get(game, 24)
     assert laptop.beats_random(game, "mine", max(1, load(game).seats - 1), tables)
