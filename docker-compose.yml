@@ -207,6 +207,7 @@ services:
       <<: [*secret, *runner-secret, *database, *peers, *metrics, *games]
       CARDARENA_LISTEN: 0.0.0.0:8000
       CARDARENA_BEHIND_PROXY: "true"
+      CARDARENA_ORGANISER_PASSWORD: ${CARDARENA_ORGANISER_PASSWORD:-}
     mem_limit: 2g
     healthcheck: { <<: *health, test: [CMD, cardarena, health, web] }
 

@@ -26,7 +26,8 @@ fi
 [ ! -e .env ] || fail ".env exists, and the database knows its password: edit it instead"
 
 settings="# Keep this file private. docs/operations.md says what else it can hold."
-for name in CARDARENA_SECRET CARDARENA_RUNNER_SECRET POSTGRES_PASSWORD REDIS_PASSWORD GRAFANA_PASSWORD; do
+for name in CARDARENA_SECRET CARDARENA_RUNNER_SECRET CARDARENA_ORGANISER_PASSWORD \
+    POSTGRES_PASSWORD REDIS_PASSWORD GRAFANA_PASSWORD; do
     secret=$(od -An -N24 -tx1 /dev/urandom | tr -d ' \n')
     [ ${#secret} -eq 48 ] || fail "cannot read /dev/urandom"
     settings="$settings
@@ -49,3 +50,4 @@ umask 077
 set -C
 printf '%s\n' "$settings" >.env
 echo "Wrote .env. After \`docker compose up -d\`, the arena is at $url"
+echo "Sign in at $url/organiser with CARDARENA_ORGANISER_PASSWORD from .env."

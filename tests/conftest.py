@@ -8,10 +8,10 @@ from hypothesis import settings
 pytest_plugins = [
     "tests.quick",
     "tests.scheduling",
+    "tests.own_games",
     "tests.arena.fixtures",
     "tests.laptop",
     "tests.operations.machine",
-    "tests.own_games",
     "tests.web.browser",
 ]
 

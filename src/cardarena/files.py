@@ -21,9 +21,9 @@ def encoding_of(data: bytes) -> str:
     return match.encoding
 
 
-def decode_text(data: bytes) -> str:
+def decode_text(data: bytes, encoding: str = "") -> str:
     """Lines end in "\\n"."""
-    text = data.decode(encoding_of(data)).removeprefix("\ufeff")
+    text = data.decode(encoding or encoding_of(data)).removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -12,7 +12,9 @@ from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from tests.arena.servers import Postgres
 from tests.arena.stack import Stack, only_ladders
+from tests.own_games import KUHN
 
+PASSWORD = "the organiser's, and nobody else's"
 SHARED_LADDERS = """
 [ladders.blitz]
 game = "kadi"
@@ -23,6 +25,9 @@ clock = { bank = 1.5, increment = 0.01, startup = 1 }
 game = "kadi"
 hosted_only = true
 withhold_house_code = true
+
+[ladders.cup]
+game = "kuhn.py"
 """
 LOW_LIMITS = {
     "lease_seconds": 5,
@@ -47,7 +52,9 @@ def postgres():
 @pytest.fixture(scope="session")
 def shared_arena(postgres, tmp_path_factory):
     folder = tmp_path_factory.mktemp("arena")
-    options = {"ladders": SHARED_LADDERS, "settings": {"grace_seconds": 8, "match_seconds": 1}}
+    (folder / "kuhn.py").write_text(KUHN)
+    settings = {"grace_seconds": 8, "match_seconds": 1, "organiser_password": PASSWORD}
+    options = {"ladders": SHARED_LADDERS, "settings": settings}
     with Stack(postgres, folder, without=["house-worker"], **options) as stack:
         yield stack
 

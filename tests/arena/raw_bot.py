@@ -16,6 +16,7 @@ class RawBot:
         )
         self.ended = []
         self.match_ends = []
+        self.standings = []
         if hello is not False:
             self.send(hello=arena_pb2.Hello(**{"ladder": "kadi", "bot": "raw", **fields}))
 
@@ -42,6 +43,8 @@ class RawBot:
             self.ended += [*response.batch.ended, *response.match_end.ended]
             if response.HasField("match_end"):
                 self.match_ends.append(response.match_end)
+            if response.HasField("standing"):
+                self.standings.append(response.standing)
             if response.HasField("batch"):
                 yield response.batch
 

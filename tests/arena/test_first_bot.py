@@ -50,8 +50,8 @@ def test_a_two_line_bot_joins_a_ladder_where_steady_stands_clear_of_random(whole
         return random and random["high"] + 100 < rows["house", "house:steady"]["low"]
 
     wait_until(steady_is_clear, "steady to stand clear of random")
-    ratings = [row["rating"] for row in arena.rows("kadi").values()]
-    assert ratings == sorted(ratings, reverse=True)
+    order = [(row["provisional"], -row["rating"]) for row in arena.rows("kadi").values()]
+    assert order == sorted(order)
     assert arena.rows("kadi")["house", "house:steady"]["rating"] == 1500
     assert {json.loads(line)["service"] for line in arena.log("engine").splitlines()} == {"engine"}
 

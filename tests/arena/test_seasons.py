@@ -11,43 +11,17 @@ import pytest
 
 from cardarena_services.features.matches.models import Match, Purpose
 from cardarena_services.features.seasons.models import Season, SeasonEntry, SeasonStatus
-from tests.arena.stack import Stack, only_ladders
-from tests.arena.user import TWO_LINE_BOT
+from tests.arena.raw_bot import RawBot
+from tests.own_games import KUHN_BETS, KUHN_FOLDS
 from tests.support import wait_until
 
-STEADY = """
-    from cardarena.house import house_bot
 
-    act = house_bot("kadi", "steady").act
-"""
-
-
-@pytest.fixture(scope="module")
-def arena(postgres, tmp_path_factory):
-    ladders = only_ladders() + '[ladders.cup]\ngame = "kadi"\nseats = 2\n'
-    options = {"ladders": ladders, "settings": {"match_seconds": 2, "hosted_matches": 1}}
-    with Stack(
-        postgres, tmp_path_factory.mktemp("arena"), without=["house-worker"], **options
-    ) as stack:
-        ada, bob = stack.user("ada"), stack.user("bob")
-        for user, name, code in (
-            (ada, "strong", STEADY),
-            (ada, "weak", TWO_LINE_BOT),
-            (bob, "only", TWO_LINE_BOT),
-        ):
-            user.ok("submit", "cup", user.write(f"{name}.py", code), "--name", name)
-        visitor = stack.user("cy")
-        visitor.ok(
-            "connect", "cup", visitor.write("bot.py", STEADY), "--name", "away", "--tables", 4
-        )
-
-        def strong_leads():
-            rows = stack.rows("cup")
-            weak = rows.get(("ada", "weak"))
-            return weak and rows.get(("ada", "strong"), weak)["rating"] > weak["rating"] + 100
-
-        wait_until(strong_leads, "ada's two bots to be told apart")
-        yield stack
+@pytest.fixture
+def entered(arena):
+    users = [arena.user(), arena.user()]
+    for user, code in zip(users, (KUHN_BETS, KUHN_FOLDS), strict=True):
+        user.upload(arena, "cup", "main", code)
+    return users
 
 
 def admin(arena, *arguments, status=0):
@@ -62,7 +36,17 @@ def closed(arena, name):
     return season
 
 
-def test_a_final_ranks_each_owners_best_hosted_bot_on_fresh_games_until_sure(arena):
+def test_a_final_ranks_each_owners_best_hosted_bot_on_fresh_games_until_sure(arena, entered):
+    ada, bob = entered
+    ada.upload(arena, "cup", "weak", KUHN_FOLDS)
+    with RawBot(arena.server, arena.user().token, ladder="cup", table_limit=2) as visitor:
+        visitor.play_on()
+
+    def told_apart():
+        main, weak = map(arena.rows("cup").get, [(ada.name, "main"), (ada.name, "weak")])
+        return main and weak and main["low"] > weak["high"]
+
+    wait_until(told_apart, "one owner's two bots to be told apart", pause=0.3)
     admin(arena, "season", "open", "cup", "spring")
     assert "has not closed yet" in admin(arena, "season", "open", "cup", "summer", status=1)
     admin(arena, "season", "close", "cup")
@@ -71,8 +55,8 @@ def test_a_final_ranks_each_owners_best_hosted_bot_on_fresh_games_until_sure(are
 
     assert season.order_settled
     shown = admin(arena, "season", "show", "cup").splitlines()
-    assert "its own Elo scale" in shown[1]
-    assert [line.split()[:2] for line in shown[-2:]] == [["1", "ada/strong"], ["2", "bob/only"]]
+    ranks = [["1", f"{ada.name}/main"], ["2", f"{bob.name}/main"]]
+    assert [line.split()[:2] for line in shown[3:5]] == ranks
     finals = arena.all(Match, Match.ranking_id == season.ranking_id)
     assert {match.purpose for match in finals} == {Purpose.FINAL}
     for entry in arena.all(SeasonEntry, SeasonEntry.season_id == season.id):
@@ -81,14 +65,14 @@ def test_a_final_ranks_each_owners_best_hosted_bot_on_fresh_games_until_sure(are
     admin(arena, "season", "export", "cup", "spring", "spring.zip")
     with ZipFile(arena.folder / "spring.zip") as bundle:
         winner, _ = csv.DictReader(bundle.read("standings.csv").decode().splitlines())
-        assert (winner["rank"], winner["owner"], winner["bot"]) == ("1", "ada", "strong")
-        assert "strong.py" in ZipFile(bundle.open(winner["code"])).namelist()
+        assert (winner["rank"], winner["owner"], winner["bot"]) == ("1", ada.name, "main")
+        assert "bot.py" in ZipFile(bundle.open(winner["code"])).namelist()
 
 
-def test_whatever_would_change_an_entry_says_so_first_and_asks_only_a_person(arena):
+def test_whatever_would_change_an_entry_says_so_first_and_asks_only_a_person(arena, entered):
     admin(arena, "season", "open", "cup", "autumn")
-    dee = arena.user("dee")
-    bot = dee.write("bot.py", TWO_LINE_BOT)
+    dee = arena.user()
+    bot = dee.write("bot.py", KUHN_FOLDS)
     assert dee.run("submit", "cup", bot, "--name", "mine").stderr == ""
     assert "your entry in season autumn" in dee.ok("status")
     assert "replace it" in dee.run("submit", "cup", bot, "--name", "MINE").stderr
@@ -115,11 +99,12 @@ def test_whatever_would_change_an_entry_says_so_first_and_asks_only_a_person(are
     assert "the operator stopped the final" in arena.http.get("/ladders/cup/seasons/autumn").text
 
 
-def test_a_season_closes_at_its_time_and_its_standings_outlast_a_disqualification(arena):
+def test_a_season_closes_at_its_time_and_its_standings_outlast_a_disqualification(arena, entered):
+    bob = entered[1].name
     assert "needs a time zone" in admin(
         arena, "season", "open", "cup", "short", "--closes", "2999-01-01 10:00", status=2
     )
-    soon = (datetime.now(UTC) + timedelta(seconds=12)).isoformat()
+    soon = (datetime.now(UTC) + timedelta(seconds=5)).isoformat()
     warned = admin(arena, "season", "open", "cup", "short", "--closes", soon, "--budget", 20)
     assert "too small to settle an order among its 2 entries" in warned
 
@@ -128,7 +113,7 @@ def test_a_season_closes_at_its_time_and_its_standings_outlast_a_disqualificatio
     assert not season.order_settled
     assert sum(m.tables for m in arena.all(Match, Match.ranking_id == season.ranking_id)) == 20
     standings = admin(arena, "season", "show", "cup")
-    assert "has no bot bob/other" in admin(arena, "disqualify", "cup", "bob/other", status=2)
-    admin(arena, "disqualify", "cup", "bob/only", "--reason", "a second account")
-    assert ("bob", "only") not in arena.rows("cup")
+    assert f"has no bot {bob}/x" in admin(arena, "disqualify", "cup", f"{bob}/x", status=2)
+    admin(arena, "disqualify", "cup", f"{bob}/main", "--reason", "a second account")
+    assert (bob, "main") not in arena.rows("cup")
     assert admin(arena, "season", "show", "cup") == standings

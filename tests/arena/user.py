@@ -74,6 +74,23 @@ class User:
         self.name, self.token = name, token
         return self
 
+    def upload(self, arena, ladder, name, code):
+        """Quicker than `submit`. Returns once the bot has passed its trial."""
+        signed = {"Authorization": f"Bearer {self.token}"}
+        route = f"/api/v1/me/bots/{ladder}/{name}?filename={name}.py"
+        arena.http.put(route, content=dedent(code), headers=signed).raise_for_status()
+
+        def verdict():
+            bots = arena.http.get("/api/v1/me", headers=signed).json()["bots"]
+            (newest,) = [
+                b["versions"][0] for b in bots if (b["ladder"], b["bot"]) == (ladder, name)
+            ]
+            return newest["status"] != "trial" and newest
+
+        assert (version := wait_until(verdict, "its trial", pause=0.2))["status"] == "active", (
+            version
+        )
+
     def write(self, name, text):
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)

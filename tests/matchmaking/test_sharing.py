@@ -28,7 +28,7 @@ def fill(room, purpose, owners, hosted):
 
 @pytest.mark.parametrize("hosted", [False, True])
 def test_trials_finals_and_challenges_have_room_whatever_came_first(hosted):
-    for order in permutations(Purpose):
+    for order in permutations(set(Purpose) - {Purpose.KNOCKOUT}):
         room, owners = Room(SLOTS, 4), count()
         taken = {purpose: fill(room, purpose, owners, hosted) for purpose in order}
         assert min(taken[Purpose.TRIAL], taken[Purpose.FINAL], taken[Purpose.CHALLENGE]) >= 4

@@ -52,7 +52,7 @@ def test_the_secrets_are_fresh_private_and_never_overwritten(checkout):
 
     env.unlink()
     make_env(checkout)
-    assert len(set(re.findall(r"=(\w{48})$", first + env.read_text(), re.MULTILINE))) == 10
+    assert len(set(re.findall(r"=(\w{48})$", first + env.read_text(), re.MULTILINE))) == 12
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,13 @@ import typer
 from fastapi.routing import iter_route_contexts
 
 from cardarena.cli import build_app
+from cardarena_services.db.database import Database
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.web.app import create_app
 
 
 def surface():
-    app = create_app(Settings(), None)
+    app = create_app(Settings(), Database("sqlite://"))
     return {
         *_command(typer.main.get_command(build_app()), "cardarena"),
         *(f"setting CARDARENA_{name.upper()}" for name in Settings.model_fields),

@@ -13,7 +13,8 @@ def build_admin() -> typer.Typer:
     admin = typer.Typer(callback=choose_database, no_args_is_help=True)
     admin.add_typer(seasons.app, name="season")
     for commands in (
-        (owners.signup, owners.invite, owners.reset_token, owners.ban, owners.unban),
+        (owners.signup, owners.audience, owners.invite),
+        (owners.reset_token, owners.revoke, owners.ban, owners.unban),
         (bots.disqualify, matches.cancel, ladders.pause, ladders.resume, ladders.failures),
         (data.prune, data.backup, data.restore, data.move),
     ):

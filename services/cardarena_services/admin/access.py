@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from sqlmodel import Session
 
     from cardarena_services.db.database import Database
+    from cardarena_services.features.organising.desk import Desk, Done
 
 LadderName = Annotated[str, typer.Argument(metavar="LADDER")]
 
@@ -78,6 +79,18 @@ def transaction(context: typer.Context) -> "Iterator[Session]":
         yield session
 
 
+def desk_of(context: typer.Context) -> "Desk":
+    from cardarena_services.features.organising.desk import Desk
+
+    return Desk(database_of(context), "the command line")
+
+
+def tell(done: "Done") -> None:
+    print(done.token or done.text)
+    if done.warning:
+        print(f"Warning: {done.warning}.", file=sys.stderr)
+
+
 @contextmanager
 def written(file: Path) -> Iterator[IO[bytes]]:
     """The file appears only once it is whole, readable by its owner alone. - is standard output."""
@@ -97,3 +110,17 @@ def written(file: Path) -> Iterator[IO[bytes]]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def opened(file: Path) -> Iterator[IO[bytes]]:
+    """- is standard input."""
+    if str(file) == "-":
+        yield sys.stdin.buffer
+        return
+    try:
+        source = file.open("rb")
+    except OSError as error:
+        raise BadInput(f"cannot read {file}: {error.strerror}") from None
+    with source:
+        yield source

@@ -2,17 +2,16 @@
 
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
-from cardarena.errors import BadInput, CardarenaError
+from cardarena.errors import CardarenaError
 from cardarena.text import counted
-from cardarena_services.admin.access import database_of, folder_of, written
+from cardarena_services.admin.access import database_of, folder_of, opened, written
 
 if TYPE_CHECKING:
     from cardarena_services.db.database import Database
@@ -56,7 +55,7 @@ def restore(
     from cardarena_services.runtime.settings import load_settings
 
     with ExitStack() as stack:
-        source = stack.enter_context(_read(file))
+        source = stack.enter_context(opened(file))
         folder = folder_of(context)
         if folder is not None:
             stack.enter_context(folder.claimed())
@@ -92,16 +91,3 @@ def _load(target: "Database", source: IO[bytes], *, replace: bool) -> None:
             if live_workers(session):
                 raise CardarenaError("workers are using that database: stop the services first")
     print(f"Loaded {counted(backups.restore(target, source, replace=replace), 'row')}.")
-
-
-@contextmanager
-def _read(file: Path) -> Iterator[IO[bytes]]:
-    if str(file) == "-":
-        yield sys.stdin.buffer
-        return
-    try:
-        opened = file.open("rb")
-    except OSError as error:
-        raise BadInput(f"cannot read {file}: {error.strerror}") from None
-    with opened:
-        yield opened

@@ -3,26 +3,21 @@
 import typer
 
 from cardarena.text import counted
-from cardarena_services.admin.access import LadderName, transaction
-
-
-def _set_paused(context: typer.Context, ladder: str, *, paused: bool) -> None:
-    from cardarena_services.features.ladders.lookup import ladder_named
-
-    with transaction(context) as session:
-        ladder_named(session, ladder).paused = paused
+from cardarena_services.admin.access import LadderName, desk_of, tell, transaction
 
 
 def pause(context: typer.Context, ladder: LadderName) -> None:
     """Start no more matches on a ladder. Open ones finish, and trials go on."""
-    _set_paused(context, ladder, paused=True)
-    print(f"{ladder} is paused.")
+    from cardarena_services.features.organising import play
+
+    tell(play.set_paused(desk_of(context), ladder, paused=True))
 
 
 def resume(context: typer.Context, ladder: LadderName) -> None:
     """Let a paused ladder play again."""
-    _set_paused(context, ladder, paused=False)
-    print(f"{ladder} is playing.")
+    from cardarena_services.features.organising import play
+
+    tell(play.set_paused(desk_of(context), ladder, paused=False))
 
 
 def failures(context: typer.Context, ladder: LadderName) -> None:

@@ -4,13 +4,11 @@ from typing import Annotated
 
 import typer
 
-from cardarena_services.admin.access import transaction
+from cardarena_services.admin.access import desk_of, tell
 
 
 def cancel(context: typer.Context, match: Annotated[int, typer.Argument(min=0)]) -> None:
     """Stop a match that is queued or running. None of its tables count, and nobody is blamed."""
-    from cardarena_services.features.matches.queueing import cancel_match
+    from cardarena_services.features.organising import play
 
-    with transaction(context) as session:
-        cancel_match(session, match, "the operator cancelled it")
-    print(f"Match {match} is cancelled.")
+    tell(play.cancel(desk_of(context), match))

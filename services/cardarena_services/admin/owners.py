@@ -7,11 +7,10 @@ from typing import Annotated
 
 import typer
 
-from cardarena.errors import BadInput
-from cardarena.files import decode_text, read_text
-from cardarena_services.admin.access import transaction
+from cardarena_services.admin.access import desk_of, opened, tell
 
 OwnerName = Annotated[str, typer.Argument(metavar="OWNER")]
+MemberName = Annotated[str, typer.Argument(metavar="[MEMBER]", help="Needed only for a team.")]
 
 
 class SignUp(StrEnum):
@@ -19,64 +18,73 @@ class SignUp(StrEnum):
     INVITE_ONLY = "invite-only"
 
 
+class Audience(StrEnum):
+    ANYONE = "anyone"
+    MEMBERS = "members"
+
+
 def signup(context: typer.Context, who: SignUp) -> None:
     """Let anyone sign up, or only those with an invite."""
-    from cardarena_services.features.accounts.invites import set_invite_only
+    from cardarena_services.features.organising import people
 
-    with transaction(context) as session:
-        set_invite_only(session, who == SignUp.INVITE_ONLY)
-    print(f"Sign-up is now {who}.")
+    tell(people.set_sign_up(desk_of(context), invite_only=who == SignUp.INVITE_ONLY))
+
+
+def audience(context: typer.Context, who: Audience) -> None:
+    """Let anyone see the arena, or only members who have signed in."""
+    from cardarena_services.features.organising import people
+
+    tell(people.set_audience(desk_of(context), members_only=who == Audience.MEMBERS))
 
 
 def invite(
     context: typer.Context,
     roster: Annotated[
-        Path, typer.Argument(help="A CSV file with a name or email column; - for standard input.")
+        Path, typer.Argument(help="A CSV file of names or addresses; - for standard input.")
     ],
+    encoding: Annotated[
+        str, typer.Option(metavar="NAME", help="If it is not Unicode: cp1250, gbk and so on.")
+    ] = "",
+    team_column: Annotated[
+        str, typer.Option(metavar="HEADING", help='Default: one whose heading says "team".')
+    ] = "",
 ) -> None:
     """Print a CSV with an invite code for each person on a roster. Safe to run again."""
-    from cardarena.text import csv_text
-    from cardarena_services.features.accounts import invites
+    from cardarena_services.features.accounts.invites import codes_csv
     from cardarena_services.features.accounts.roster import MAX_BYTES, read_roster
+    from cardarena_services.features.organising import people
 
-    if str(roster) != "-":
-        text = read_text(roster, MAX_BYTES)
-    elif len(data := sys.stdin.buffer.read(MAX_BYTES + 1)) <= MAX_BYTES:
-        text = decode_text(data)
-    else:
-        raise BadInput(f"the roster is over the limit of {MAX_BYTES // 1024:,} KB")
-    people = read_roster(text)
-    with transaction(context) as session:
-        made = invites.invite(session, people)
-    rows = [(each.invitee, each.code, owner.name if owner else "") for each, owner in made]
-    print(csv_text(("invitee", "code", "signed_up_as"), rows), end="")
+    with opened(roster) as file:
+        found = read_roster(file.read(MAX_BYTES + 1), encoding, team_column)
+    invited, _ = people.invite(desk_of(context), found)
+    print(codes_csv(invited), end="")
+    for remark in (*found.remarks, *(each.remark for each in invited if each.remark)):
+        print(remark, file=sys.stderr)
 
 
-def reset_token(context: typer.Context, owner: OwnerName) -> None:
-    """Print a new token for an owner who has lost theirs. The old one stops working."""
-    from cardarena_services.features.accounts.owners import issue_token, owner_named
+def reset_token(context: typer.Context, owner: OwnerName, member: MemberName = "") -> None:
+    """Print a new token for someone who has lost theirs. The old one stops working."""
+    from cardarena_services.features.organising import people
 
-    with transaction(context) as session:
-        token = issue_token(owner_named(session, owner))
-    print(token)
+    tell(people.reset_token(desk_of(context), owner, member))
+
+
+def revoke(context: typer.Context, owner: OwnerName, member: MemberName = "") -> None:
+    """End one member's token. The team's bots, and its other members, go on."""
+    from cardarena_services.features.organising import people
+
+    tell(people.revoke(desk_of(context), owner, member))
 
 
 def ban(context: typer.Context, owner: OwnerName) -> None:
     """Shut an owner out, and stop their bots. Finished matches still count: see disqualify."""
-    from cardarena_services.features.accounts.owners import owner_named
-    from cardarena_services.features.bots import sanctions
+    from cardarena_services.features.organising import people
 
-    with transaction(context) as session:
-        found = owner_named(session, owner)
-        sanctions.ban(session, found)
-    print(f"{found.name} is banned.")
+    tell(people.ban(desk_of(context), owner))
 
 
 def unban(context: typer.Context, owner: OwnerName) -> None:
     """Let a banned owner back in. They must submit or connect their bots again."""
-    from cardarena_services.features.accounts.owners import owner_named
+    from cardarena_services.features.organising import people
 
-    with transaction(context) as session:
-        found = owner_named(session, owner)
-        found.banned = False
-    print(f"{found.name} may play again.")
+    tell(people.unban(desk_of(context), owner))

@@ -1,7 +1,5 @@
 """`cardarena admin season`."""
 
-import sys
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,13 +7,22 @@ import typer
 
 from cardarena.cli.output import print_table
 from cardarena.errors import BadInput
-from cardarena.text import counted, one_line
-from cardarena_services.admin.access import LadderName, database_of, transaction, written
+from cardarena.text import one_line
+from cardarena_services.admin.access import (
+    LadderName,
+    database_of,
+    desk_of,
+    tell,
+    transaction,
+    written,
+)
 
 if TYPE_CHECKING:
     from cardarena_services.features.seasons.shapes import SeasonResult
 
-app = typer.Typer(help="Open, close, show and export seasons.", no_args_is_help=True)
+app = typer.Typer(
+    help="Run seasons and their knockouts, and export the results.", no_args_is_help=True
+)
 
 SeasonName = Annotated[str, typer.Argument(metavar="SEASON")]
 _MOST_TABLES = 10**9
@@ -47,43 +54,49 @@ def open_season(
     ] = 15,
 ) -> None:
     """Open a season on a ladder."""
-    from cardarena_services.features.ladders.lookup import open_ladder
-    from cardarena_services.features.seasons import lifecycle
+    from cardarena_services.features.organising import seasons
 
-    closes_at = None if closes is None else _future_time(closes)
-    with transaction(context) as session:
-        found = open_ladder(session, ladder)
-        season = lifecycle.open_season(
-            session,
-            found,
-            name,
-            closes_at=closes_at,
-            table_budget=budget,
-            admits_connected=connected,
-            patience_minutes=patience,
+    closes_at = None if closes is None else seasons.future_time(closes, "--closes")
+    terms = ladder, name, closes_at, budget
+    tell(
+        seasons.open_season(
+            desk_of(context), *terms, connected=connected, patience_minutes=patience
         )
-        warning = lifecycle.budget_warning(session, found, season)
-    print(f"Season {name} is open until {closes_at or 'you close it'}.")
-    _warn(warning)
+    )
 
 
-def _warn(warning: str) -> None:
-    if warning:
-        print(f"Warning: {warning}.", file=sys.stderr)
+@app.command()
+def deadline(
+    context: typer.Context,
+    ladder: LadderName,
+    time: Annotated[str, typer.Argument(help="As 2027-03-01T18:00+01:00.")],
+) -> None:
+    """Move the time at which the open season's entries freeze."""
+    from cardarena_services.features.organising import seasons
+
+    tell(seasons.move_deadline(desk_of(context), ladder, seasons.future_time(time, "TIME")))
 
 
-def _future_time(text: str) -> datetime:
-    try:
-        time = datetime.fromisoformat(text.strip().upper())
-    except ValueError:
-        raise BadInput(f"--closes takes a time like 2027-03-01T18:00+01:00, not {text!r}") from None
-    if time.tzinfo is None:
-        raise BadInput(f"--closes needs a time zone: end {text!r} with Z, or an offset like +01:00")
-    if time <= datetime.now(time.tzinfo):
-        raise BadInput(f"--closes is in the past: {time}")
-    if time.year > datetime.now(UTC).year + 100:
-        raise BadInput(f"--closes is over a century away: {time}")
-    return time
+@app.command()
+def hide(
+    context: typer.Context,
+    ladder: LadderName,
+    hours: Annotated[
+        float | None, typer.Option(min=0, max=10**4, help="Before the deadline. Default: from now.")
+    ] = None,
+) -> None:
+    """Hide the ladder's standings and results, and then the final's, until `unhide`."""
+    from cardarena_services.features.organising import seasons
+
+    tell(seasons.hide(desk_of(context), ladder, hours))
+
+
+@app.command()
+def unhide(context: typer.Context, ladder: LadderName) -> None:
+    """Show the standings again."""
+    from cardarena_services.features.organising import seasons
+
+    tell(seasons.unhide(desk_of(context), ladder))
 
 
 @app.command()
@@ -93,16 +106,9 @@ def budget(
     tables: Annotated[int, typer.Argument(min=1, max=_MOST_TABLES)],
 ) -> None:
     """Change the most tables that the season's final counts. Rounds already planned stay."""
-    from cardarena_services.features.ladders.lookup import ladder_named
-    from cardarena_services.features.seasons import lifecycle
+    from cardarena_services.features.organising import seasons
 
-    with transaction(context) as session:
-        found = ladder_named(session, ladder)
-        season = lifecycle.season_to_change(session, found)
-        season.table_budget = tables
-        warning = lifecycle.budget_warning(session, found, season)
-    print(f"Season {season.name}'s final has a budget of {counted(tables, 'table')}.")
-    _warn(warning)
+    tell(seasons.set_budget(desk_of(context), ladder, tables))
 
 
 @app.command()
@@ -117,23 +123,40 @@ def close(
     ] = False,
 ) -> None:
     """Freeze the entries and start the final. The season closes when that is decided."""
-    from cardarena_services.features.ladders.lookup import ladder_named
-    from cardarena_services.features.seasons import lifecycle
+    from cardarena_services.features.organising import seasons
 
     if unranked and not now:
         raise BadInput("--unranked goes with --now")
-    with transaction(context) as session:
-        found = ladder_named(session, ladder)
-        if now:
-            season = lifecycle.stop_final(session, found, even_unranked=unranked)
-        else:
-            season = lifecycle.freeze_entries(session, found)
-        warning = "" if now else lifecycle.budget_warning(session, found, season)
-    if now:
-        print(f"Season {season.name} closes in a moment, on the whole rounds played so far.")
-    else:
-        print(f"Season {season.name}'s final begins once any trials under way have ended.")
-    _warn(warning)
+    desk = desk_of(context)
+    tell(
+        seasons.stop_final(desk, ladder, even_unranked=unranked)
+        if now
+        else seasons.freeze(desk, ladder)
+    )
+
+
+@app.command()
+def knockout(
+    context: typer.Context,
+    ladder: LadderName,
+    name: SeasonName,
+    top: Annotated[int, typer.Option(help="How many of its leaders take part.")] = 8,
+    budget: Annotated[
+        int, typer.Option(min=1, max=_MOST_TABLES, help="The most tables that a tie plays.")
+    ] = 2000,
+) -> None:
+    """Play a knockout among a closed season's leaders, out of sight until `reveal`."""
+    from cardarena_services.features.organising import seasons
+
+    tell(seasons.begin_knockout(desk_of(context), ladder, name, top, budget))
+
+
+@app.command()
+def reveal(context: typer.Context, ladder: LadderName, name: SeasonName) -> None:
+    """Show the next round of a knockout."""
+    from cardarena_services.features.organising import seasons
+
+    tell(seasons.reveal(desk_of(context), ladder, name))
 
 
 @app.command()
@@ -195,3 +218,16 @@ def export(
         season = season_named(session, ladder_named(session, ladder), name)
     with written(file) as out:
         export_season(database, season, out)
+
+
+@app.command()
+def marks(context: typer.Context, ladder: LadderName, name: SeasonName) -> None:
+    """Print a CSV with each invited person's team, entry and result in a closed season."""
+    from cardarena_services.features.ladders.lookup import ladder_named
+    from cardarena_services.features.seasons.lifecycle import season_named
+    from cardarena_services.features.seasons.marks import marks_csv
+
+    with database_of(context).reading() as session:
+        print(
+            marks_csv(session, season_named(session, ladder_named(session, ladder), name)), end=""
+        )

@@ -99,7 +99,7 @@ def _empty(connection: Connection, *, replace: bool) -> None:
         raise CardarenaError("the database holds tables that are not an arena's")
     if found.tables and not replace:
         owner = found.tables["owner"]
-        if connection.scalar(select(func.count()).where(owner.c.token_hash.is_not(None))):
+        if connection.scalar(select(func.count()).where(owner.c.name != "house")):
             raise CardarenaError("the database already has owners: --replace erases them first")
     found.drop_all(connection)
 

@@ -1,10 +1,11 @@
 """Connections and transactions that behave alike on Postgres and SQLite."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Self
 
 from sqlalchemy import Connection, event, func, make_url, select, text
 from sqlalchemy.dialects import postgresql, sqlite
@@ -64,10 +65,18 @@ class Database:
         else:
             raise BadInput(f"the database must be Postgres or SQLite, not {backend}")
         self._writer = self.engine.execution_options(writes=True)
+        self._prepare: Callable[[Session], None] = lambda _: None
+
+    def reading_through(self, prepare: Callable[[Session], None]) -> Self:
+        """With the same connections. Each session for reading is first given to `prepare`."""
+        twin = copy(self)
+        twin._prepare = prepare
+        return twin
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
         with Session(self.engine, expire_on_commit=False) as session:
+            self._prepare(session)
             yield session
 
     @contextmanager

@@ -14,18 +14,25 @@ from cardarena.v1.matchmaking_pb2 import QueueChallengeRequest
 from cardarena.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from cardarena_services.db.database import Database
 from cardarena_services.features.accounts.logins import Logins
-from cardarena_services.features.accounts.models import Owner
-from cardarena_services.features.accounts.owners import issue_token
+from cardarena_services.features.accounts.members import issue_token
 from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.connecting import describe_ladder
 from cardarena_services.features.bots.models import BotKind
-from cardarena_services.features.bots.own_bots import match_notes, own_bot, own_bots, retire
+from cardarena_services.features.bots.own_bots import (
+    account_of,
+    bots_of,
+    enter,
+    match_notes,
+    own_bot,
+    retire,
+)
 from cardarena_services.features.bots.runtime import published_runtime
 from cardarena_services.features.bots.submissions import Submissions
 from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.matches.challenges import challenge_lineup
 from cardarena_services.features.matches.shapes import match_facts
 from cardarena_services.features.refusals import NotNow, OverLimit
+from cardarena_services.features.seasons.hiding import public_side
 from cardarena_services.gateway import descriptions
 from cardarena_services.gateway.calls import Callers, Context, Transactions, Unavailable, refusing
 from cardarena_services.gateway.play import PlayStreams
@@ -41,7 +48,7 @@ class ArenaService(ArenaServiceServicer):
         self, settings: Settings, database: Database, quotas: Quotas, streams: PlayStreams
     ) -> None:
         self._settings, self._quotas, self._streams = settings, quotas, streams
-        self._transactions = Transactions(database)
+        self._transactions = Transactions(public_side(database))
         self._callers = Callers(settings, Logins(settings, database, quotas))
         self._submissions = Submissions(settings, database, quotas)
 
@@ -62,15 +69,15 @@ class ArenaService(ArenaServiceServicer):
 
     async def Play(self, request_iterator: object, context: Context) -> None:  # type: ignore[override]
         async with refusing(context):
-            owner = await self._callers.owner(context)
-            async with self._quotas.streaming(owner):
-                await self._streams.serve(context, owner)
+            login = await self._callers.login(context)
+            async with self._quotas.streaming(login.owner):
+                await self._streams.serve(context, login)
 
     async def Submit(
         self, request_iterator: AsyncIterator[api.SubmitRequest], context: Context
     ) -> api.SubmitResponse:
         async with refusing(context):
-            owner = await self._callers.owner(context)
+            owner = (await self._callers.login(context, submitting=True)).owner
             async with self._quotas.streaming(owner):
                 first = await anext(request_iterator, None)
             if first is None:
@@ -86,30 +93,33 @@ class ArenaService(ArenaServiceServicer):
             )
 
     async def ListBots(self, request: object, context: Context) -> api.ListBotsResponse:
-        def describe(session: Session) -> list[api.Bot]:
-            return [
-                descriptions.bot(own, match_notes(session, bot, _FAULTS_SHOWN, faults_only=True))
-                for bot, own in own_bots(session, owner)
-            ]
+        def describe(session: Session) -> api.ListBotsResponse:
+            account = account_of(session, login.owner)
+            if login.submit_only:
+                return descriptions.verdicts(account)
+            faults = {
+                (ladder.name, bot.name): match_notes(session, bot, _FAULTS_SHOWN, faults_only=True)
+                for ladder, bot in bots_of(session, login.owner)
+            }
+            return descriptions.account(account, faults)
 
         async with refusing(context):
-            owner = await self._callers.owner(context)
-            bots = await self._transactions.read(describe)
-            listed = api.ListBotsResponse(owner=owner.name, bots=bots)
-            if any(version.kind == BotKind.HOSTED for bot in bots for version in bot.versions):
+            login = await self._callers.login(context, submitting=True)
+            listed = await self._transactions.read(describe)
+            if any(each.kind == BotKind.HOSTED for bot in listed.bots for each in bot.versions):
                 runner = self._settings.runner_address, self._settings.runner_secret
                 listed.hosting_refusal = (await asyncio.to_thread(hosting, *runner)).refusal
             return listed
 
     async def GetLogs(self, request: api.GetLogsRequest, context: Context) -> api.GetLogsResponse:
         def read(session: Session) -> api.GetLogsResponse:
-            _, bot = own_bot(session, owner, request.bot, request.ladder)
+            _, bot = own_bot(session, login.owner, request.bot, request.ladder)
             most, version = min(request.matches or 1, _MOST_NOTES), min(request.version, 2**31 - 1)
-            notes = match_notes(session, bot, most, version)
+            notes = match_notes(session, bot, most, version, trials_only=login.submit_only)
             return api.GetLogsResponse(notes=map(descriptions.note, notes))
 
         async with refusing(context):
-            owner = await self._callers.owner(context)
+            login = await self._callers.login(context, submitting=True)
             return await self._transactions.read(read)
 
     async def Retire(self, request: api.RetireRequest, context: Context) -> api.RetireResponse:
@@ -124,11 +134,31 @@ class ArenaService(ArenaServiceServicer):
 
     async def RotateToken(self, request: object, context: Context) -> api.RotateTokenResponse:
         async with refusing(context):
-            owner = await self._callers.owner(context)
+            login = await self._callers.login(context)
             token = await self._transactions.write(
-                lambda session: issue_token(session.get_one(Owner, owner.id))
+                lambda session: issue_token(session, login.member.id)
             )
-            return api.RotateTokenResponse(owner=owner.name, token=token)
+            return api.RotateTokenResponse(owner=login.owner.name, token=token)
+
+    async def MakeSubmitToken(
+        self, request: object, context: Context
+    ) -> api.MakeSubmitTokenResponse:
+        async with refusing(context):
+            login = await self._callers.login(context)
+            token = await self._transactions.write(
+                lambda session: issue_token(session, login.member.id, submit_only=True)
+            )
+            return api.MakeSubmitTokenResponse(owner=login.owner.name, token=token)
+
+    async def ChooseEntry(
+        self, request: api.ChooseEntryRequest, context: Context
+    ) -> api.ChooseEntryResponse:
+        async with refusing(context):
+            names = await self._callers.owner(context), request.ladder, request.bot
+            chosen = await self._transactions.write(
+                lambda session: enter(session, *names, request.version)
+            )
+            return api.ChooseEntryResponse(deadline=descriptions.deadline(chosen))
 
     async def Challenge(
         self, request: api.ChallengeRequest, context: Context

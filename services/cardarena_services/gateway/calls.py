@@ -16,6 +16,7 @@ from cardarena.errors import BadInput, CardarenaError
 from cardarena_services.db.database import Database
 from cardarena_services.features import refusals
 from cardarena_services.features.accounts.logins import Logins
+from cardarena_services.features.accounts.members import Login
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.runtime.logs import brief
 from cardarena_services.runtime.serving import bearer_token, client_address
@@ -90,9 +91,12 @@ class Callers:
     async def sign_up(self, context: Context, name: str, invite: str) -> tuple[Owner, str]:
         return await asyncio.to_thread(self._logins.sign_up, self._address(context), name, invite)
 
+    async def login(self, context: Context, *, submitting: bool = False) -> Login:
+        caller = self._address(context), bearer_token(context.invocation_metadata())
+        return await asyncio.to_thread(self._logins.authenticate, *caller, submitting=submitting)
+
     async def owner(self, context: Context) -> Owner:
-        token = bearer_token(context.invocation_metadata())
-        return await asyncio.to_thread(self._logins.authenticate, self._address(context), token)
+        return (await self.login(context)).owner
 
     def _address(self, context: Context) -> str:
         metadata: Any = context.invocation_metadata() or ()

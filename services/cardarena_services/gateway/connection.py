@@ -20,7 +20,7 @@ class Connection:
     ) -> None:
         self.pulse = Pulse(clock)
         self.has_left = False
-        self.owner = admitted.owner
+        self.login = admitted.login
         self.presence = admitted.presence
         self.wants_events = hello.wants_events
         self.outbox: asyncio.Queue[PlayResponse | None] = asyncio.Queue()

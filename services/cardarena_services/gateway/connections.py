@@ -13,7 +13,7 @@ from sqlmodel import Session, and_, col, not_, select
 from cardarena.ranking.scale import Z_95
 from cardarena.v1.arena_pb2 import Standing
 from cardarena_services.db.database import now
-from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.accounts.models import Member, Owner
 from cardarena_services.features.bots.connecting import sign_off
 from cardarena_services.features.bots.models import Bot, BotVersion, Presence, VersionStatus
 from cardarena_services.features.bots.presence import RENEW_SECONDS
@@ -21,6 +21,7 @@ from cardarena_services.features.matches.models import Entrant, Match, MatchStat
 from cardarena_services.features.ratings.models import Ranking, Rating
 from cardarena_services.features.refusals import Forbidden, NotNow, Unauthenticated
 from cardarena_services.features.seasons.entries import versions_in_finals
+from cardarena_services.features.seasons.hiding import hidden_seasons
 from cardarena_services.gateway.calls import Transactions, Unavailable
 from cardarena_services.gateway.connection import Connection
 from cardarena_services.gateway.timing import AwakeClock
@@ -37,7 +38,7 @@ _WAIT_FOR_LAST_FIT_SECONDS = 3.0
 class _News:
     """What the database says of one connection."""
 
-    token_hash: str | None
+    token_works: bool
     banned: bool
     status: VersionStatus
     status_reason: str
@@ -136,10 +137,10 @@ class Connections:
             return
         if news is None:
             connection.cut(Unavailable("a newer stream has replaced this one"))
-        elif news.token_hash != connection.owner.token_hash:
-            connection.cut(Unauthenticated("this token has been replaced"))
+        elif not news.token_works:
+            connection.cut(Unauthenticated("this token has been replaced or revoked"))
         elif news.banned:
-            connection.cut(Forbidden(f"{connection.owner.name} is banned from this arena"))
+            connection.cut(Forbidden(f"{connection.login.owner.name} is banned from this arena"))
         else:
             if news.standing is not None:
                 connection.tell_standing(news.standing)
@@ -159,10 +160,14 @@ def _read_news(session: Session, connections: list[Connection]) -> dict[int, _Ne
     """By epoch. A connection whose presence has been taken over is left out."""
     running = select(Entrant.version_id).join(Match).where(Match.status == MatchStatus.RUNNING)
     playing, in_finals = set(session.exec(running)), versions_in_finals(session)
+    hidden = {season.ladder_id for season in hidden_seasons(session)}
+    hashes = {each.presence.epoch: each.login.member.token_hash for each in connections}
+    still_good = select(Member.token_hash).where(col(Member.token_hash).in_(set(hashes.values())))
+    working = set(session.exec(still_good))
     rows = session.connection().execute(
         select(Presence.epoch, Presence.version_id)
         .add_columns(
-            col(Owner.token_hash),
+            col(Bot.ladder_id),
             col(Owner.banned),
             col(BotVersion.status),
             col(BotVersion.status_reason),
@@ -179,12 +184,12 @@ def _read_news(session: Session, connections: list[Connection]) -> dict[int, _Ne
         .outerjoin(
             Rating, and_(Rating.ranking_id == Ranking.id, Rating.version_id == BotVersion.id)
         )
-        .where(col(Presence.epoch).in_([connection.presence.epoch for connection in connections]))
+        .where(col(Presence.epoch).in_(hashes))
     )
     news = {}
     for row in rows:
         standing = None
-        if row.rating is not None:
+        if row.rating is not None and row.ladder_id not in hidden:
             margin = Z_95 * row.deviation
             standing = Standing(
                 tables=row.tables,
@@ -194,7 +199,7 @@ def _read_news(session: Session, connections: list[Connection]) -> dict[int, _Ne
                 provisional=row.provisional,
             )
         news[row.epoch] = _News(
-            row.token_hash,
+            hashes[row.epoch] in working,
             row.banned,
             row.status,
             row.status_reason,

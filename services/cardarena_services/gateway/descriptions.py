@@ -1,13 +1,37 @@
 """The features' descriptions, as the public API's messages."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from cardarena.v1 import arena_pb2 as api
-from cardarena_services.features.bots.shapes import Note, OwnBot, OwnVersion
+from cardarena_services.features.bots.shapes import Account, Deadline, Note, OwnBot, OwnVersion
 from cardarena_services.features.matches.shapes import MatchFacts
 
 
-def bot(own: OwnBot, faults: Sequence[Note]) -> api.Bot:
+def account(own: Account, faults: Mapping[tuple[str, str], Sequence[Note]]) -> api.ListBotsResponse:
+    """`faults` goes by the names of the ladder and the bot."""
+    bots = [_bot(each, faults.get((each.ladder, each.bot), ())) for each in own.bots]
+    return api.ListBotsResponse(
+        owner=own.owner,
+        bots=bots,
+        deadlines=map(deadline, own.deadlines),
+        hidden_ladders=own.hidden_ladders,
+    )
+
+
+def verdicts(own: Account) -> api.ListBotsResponse:
+    """Only what it takes to follow a submission."""
+    listed = account(own, {})
+    for each in listed.bots:
+        for version in each.versions:
+            version.ClearField("standing")
+    return listed
+
+
+def deadline(told: Deadline) -> api.Deadline:
+    return api.Deadline(**told.model_dump())
+
+
+def _bot(own: OwnBot, faults: Sequence[Note]) -> api.Bot:
     return api.Bot(
         ladder=own.ladder,
         name=own.bot,

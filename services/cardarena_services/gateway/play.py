@@ -8,7 +8,7 @@ import grpc
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.match.spec import duration
 from cardarena.v1.arena_pb2 import PlayResponse
-from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.accounts.members import Login
 from cardarena_services.features.bots.connecting import admit
 from cardarena_services.gateway.calls import Context, Transactions, Unavailable
 from cardarena_services.gateway.connection import Connection
@@ -34,9 +34,9 @@ class PlayStreams:
         self._relay_address = relay_address
         self.draining = False
 
-    async def serve(self, context: Context, owner: Owner) -> None:
+    async def serve(self, context: Context, login: Login) -> None:
         """Returns when the bot has left or gone, and raises CardarenaError to end it."""
-        connection = await self._greet(context, owner)
+        connection = await self._greet(context, login)
         tasks = [asyncio.create_task(work(context, connection)) for work in (_read, _write)]
         try:
             await asyncio.to_thread(wake_matchmaking, self._settings)
@@ -47,7 +47,7 @@ class PlayStreams:
                 task.cancel()
             await asyncio.shield(self._connections.remove(connection))
 
-    async def _greet(self, context: Context, owner: Owner) -> Connection:
+    async def _greet(self, context: Context, login: Login) -> Connection:
         try:
             first = await asyncio.wait_for(context.read(), _HELLO_SECONDS)
         except TimeoutError:
@@ -57,7 +57,7 @@ class PlayStreams:
         if self.draining:
             raise Unavailable("this gateway is stopping")
         admitted = await self._transactions.write(
-            lambda session: admit(session, self._settings, self._relay_address, owner, first.hello)
+            lambda session: admit(session, self._settings, self._relay_address, login, first.hello)
         )
         clock = self._connections.clock
         connection = Connection(admitted, first.hello, clock, self._settings.latency_seconds)
@@ -65,7 +65,7 @@ class PlayStreams:
         connection.send(PlayResponse(welcome=admitted.welcome))
         self._connections.add(connection)
         logger.info(
-            "%s/%s connected to %s", owner.name, first.hello.bot, admitted.welcome.ladder.name
+            "%s/%s connected to %s", login.owner.name, first.hello.bot, admitted.welcome.ladder.name
         )
         return connection
 

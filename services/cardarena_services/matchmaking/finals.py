@@ -1,17 +1,20 @@
-"""Starts matches for finals' fixtures, as entries and slots come free."""
+"""Starts matches for finals' fixtures and knockouts' ties, as entries and slots come free."""
 
 from collections.abc import Mapping, Sequence
 
 from sqlmodel import Session
 
-from cardarena_services.features.matches.models import Purpose
+from cardarena_services.features.matches.models import Match, Purpose
 from cardarena_services.features.seasons.fixtures import Unplayed
+from cardarena_services.features.seasons.knockout import DueTie
 from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.planner import take_places
 from cardarena_services.matchmaking.pool import Pool
 from cardarena_services.matchmaking.queueing import queue_match
 from cardarena_services.matchmaking.room import Room
-from cardarena_services.matchmaking.sizing import within_limits
+from cardarena_services.matchmaking.sizing import match_size, within_limits
+
+_FIRST_TIE_TABLES = 100
 
 
 def queue_finals(
@@ -29,18 +32,47 @@ def queue_finals(
     ]
     present = {each.version_id: each for pool in pools for each in pool.finalists}
     for _, each, pool in sorted(waiting, key=lambda waiter: waiter[0]):
-        lineup = [present[entry] for entry in each.fixture.lineup if entry in present]
-        hosted = any(entrant.hosted for entrant in lineup)
-        if len(lineup) == len(each.fixture.lineup) and all(
-            _is_free(entrant) and room.has_place(Purpose.FINAL, entrant.owner_id, hosted=hosted)
-            for entrant in lineup
-        ):
-            seats = pool.ladder.seats
-            lineup += [pool.anchor] * (max(seats, 2) - len(lineup))
-            tables = within_limits(lineup, seats, each.tables)
-            take_places(room, Purpose.FINAL, lineup, tables)
-            match = queue_match(session, pool, lineup, tables, Purpose.FINAL)
+        if lineup := _seated(pool, present, each.fixture.lineup, room):
+            match = _start(session, pool, lineup, each.tables, Purpose.FINAL, room)
             each.fixture.match_ids = [*each.fixture.match_ids, match.id]
+
+
+def queue_ties(
+    session: Session, pools: Sequence[Pool], due: Sequence[DueTie], room: Room, match_seconds: float
+) -> None:
+    present = {each.version_id: each for pool in pools for each in pool.finalists}
+    by_ladder = {pool.ladder.id: pool for pool in pools}
+    for each in due:
+        tie, pool = each.tie, by_ladder[each.ladder_id]
+        if lineup := _seated(pool, present, [tie.first_id, tie.second_id or 0], room):
+            seats = pool.ladder.seats
+            # In whole rotations, and small at first, as most ties are soon sure.
+            wanted = min(each.tables, max(_FIRST_TIE_TABLES, tie.tables))
+            tables = min(wanted + -wanted % seats, match_size(lineup, seats, match_seconds))
+            match = _start(session, pool, lineup, tables, Purpose.KNOCKOUT, room)
+            tie.match_ids, tie.playing = [*tie.match_ids, match.id], True
+
+
+def _seated(
+    pool: Pool, present: Mapping[int, Entrant], version_ids: Sequence[int], room: Room
+) -> list[Entrant]:
+    """With the anchor in spare seats. Empty unless all of them can play now."""
+    lineup = [present[entry] for entry in version_ids if entry in present]
+    hosted = any(entrant.hosted for entrant in lineup)
+    if len(lineup) == len(version_ids) and all(
+        _is_free(entrant) and room.has_place(Purpose.FINAL, entrant.owner_id, hosted=hosted)
+        for entrant in lineup
+    ):
+        return lineup + [pool.anchor] * (max(pool.ladder.seats, 2) - len(lineup))
+    return []
+
+
+def _start(
+    session: Session, pool: Pool, lineup: list[Entrant], tables: int, purpose: Purpose, room: Room
+) -> Match:
+    tables = within_limits(lineup, pool.ladder.seats, tables)
+    take_places(room, purpose, lineup, tables)
+    return queue_match(session, pool, lineup, tables, purpose)
 
 
 def _is_free(entrant: Entrant) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from cardarena_services.features.matches.models import Purpose, Queue
+from cardarena_services.features.matches.models import DECIDING, Purpose, Queue
 
 _KEPT_FOR = {Purpose.TRIAL, Purpose.FINAL, Purpose.CHALLENGE}
 _SHARE_KEPT = 1 / 8
@@ -28,6 +28,7 @@ class Room:
         if not owner_ids:
             self.house -= 1
             return
+        purpose = Purpose.FINAL if purpose in DECIDING else purpose
         self._open[purpose] += 1
         self._hosted[purpose] += hosted
         for owner_id in set(owner_ids):

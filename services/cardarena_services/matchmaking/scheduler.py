@@ -22,9 +22,10 @@ from cardarena_services.features.matches.workers import forget_lapsed_workers, w
 from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons.final import advance_seasons
+from cardarena_services.features.seasons.knockout import advance_knockouts
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK
 from cardarena_services.matchmaking.entrant import Entrant
-from cardarena_services.matchmaking.finals import queue_finals
+from cardarena_services.matchmaking.finals import queue_finals, queue_ties
 from cardarena_services.matchmaking.gauges import Gauges
 from cardarena_services.matchmaking.planner import plan
 from cardarena_services.matchmaking.playable import PlayableLadders
@@ -66,6 +67,7 @@ class Scheduler:
             slots = worker_slots(session)
             ladders = self._ladders.read(session)
             unplayed = advance_seasons(session, ladders)
+            ties = advance_knockouts(session, ladders)
             under_way = open_matches(session)
             pools = read_pools(
                 session,
@@ -81,6 +83,7 @@ class Scheduler:
             held_back = _fill_with_open_matches(room, pools, under_way)
             _queue_trials(session, pools, room)
             queue_finals(session, pools, unplayed, room)
+            queue_ties(session, pools, ties, room, self._settings.match_seconds)
             if not self._usage.house_may_play:
                 room.house = 0
             for each in plan(pools, room, self._settings.match_seconds, self._rng):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
-from cardarena_services.features.matches.models import Purpose, Queue
+from cardarena_services.features.matches.models import DECIDING, Queue
 from cardarena_services.features.matches.queueing import OpenMatch
 from cardarena_services.matchmaking.entrant import Entrant
 
@@ -39,7 +39,7 @@ class Usage:
         self._payers = [
             each.owner_ids[0] if each.owner_ids else ("house", each.match.ladder_id)
             for each in under_way
-            if each.match.purpose != Purpose.FINAL
+            if each.match.purpose not in DECIDING
         ]
         self._house_matches = sum(each.match.queue == Queue.HOUSE for each in under_way)
 

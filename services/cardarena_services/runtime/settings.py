@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     broker_url: str = Field(default="", repr=False)
     secret: str = Field(default="", repr=False)
     runner_secret: str = Field(default="", repr=False)
+    organiser_password: str = Field(default="", repr=False)
 
     listen: Address = "127.0.0.1:7000"
     relay_listen: Address = "127.0.0.1:7001"
@@ -96,7 +97,9 @@ class Settings(BaseSettings):
             raise BadInput(f"set {PREFIX}{name.upper()}")
         return value
 
-    def strong_secret(self, name: Literal["secret", "runner_secret"] = "secret") -> str:
+    def strong_secret(
+        self, name: Literal["secret", "runner_secret", "organiser_password"] = "secret"
+    ) -> str:
         value: str = getattr(self, name)
         guessable = len(set(value)) < 8 or any(word in value.lower() for word in _PLACEHOLDERS)
         if len(value) < _SHORTEST_SECRET or guessable or not value.isascii():

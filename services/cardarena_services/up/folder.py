@@ -1,5 +1,6 @@
 """The data folder, which holds everything that `cardarena up` keeps."""
 
+import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from cardarena.errors import BadInput, CardarenaError
+from cardarena.files import read_text
 
 DEFAULT_PATH = Path("cardarena-data")
 _FULL_BYTES = 16 * 1024 * 1024
@@ -20,6 +22,14 @@ class DataFolder:
         self.broker = self.path / ".cardarena-broker"
         self.ladders_file = self.path / "ladders.toml"
         self.games = self.path / "games"
+        self.password_file = self.path / "organiser-password"
+
+    def organiser_password(self) -> str:
+        """Made when the file is missing or empty, so deleting it gives a new one."""
+        self.password_file.touch(mode=0o600)
+        if not (password := read_text(self.password_file, 4096).strip()):
+            self.password_file.write_text(f"{(password := secrets.token_hex(16))}\n")
+        return password
 
     @contextmanager
     def claimed(self) -> Iterator[None]:

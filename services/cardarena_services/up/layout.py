@@ -63,6 +63,7 @@ def lay_out(
         "log_format": "text",
         "log_level": "WARNING",
         "house_share": "0.03",
+        "organiser_password": folder.organiser_password(),
         "public_url": f"http://{public}:{port}",
         "public_server": f"{public}:{grpc_port}",
     }

@@ -1,6 +1,7 @@
 """Runs a local arena until Ctrl-C."""
 
 import http.client
+import os
 import shlex
 import shutil
 import signal
@@ -105,6 +106,8 @@ def _greeting(layout: Layout, folder: DataFolder) -> str:
     ladders = Server(layout.environment[f"{PREFIX}GATEWAY_ADDRESS"]).ladders()
     ladder = min(ladders, key=lambda each: each.hosted_only, default=Ladder(name="GAME"))
     entering = "submit" if ladder.hosted_only else "connect"
+    variable = f"{PREFIX}ORGANISER_PASSWORD"
+    password = variable if os.environ.get(variable) else folder.password_file
     return f"""\
 ready: the dashboard is at {layout.public_url}, and bots connect to {layout.public_server}
 
@@ -113,6 +116,9 @@ House bots are playing. To enter one of your own, in another terminal:
   printf 'def act(turn):\\n    return turn.legal[0]\\n' > first_bot.py
   {command} signup YOUR_NAME{server}
   {command} {entering} {ladder.name} first_bot.py --name first{server}
+
+To run a contest, sign in at {layout.public_url}/organiser
+with the password in {password}
 
 {_about_hosting(layout)}
 The rules are {rules_build()}. History is kept in {folder.path}

@@ -7,19 +7,18 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
 from cardarena.errors import BadInput
-from cardarena_services.features.accounts.invites import is_invite_only
+from cardarena_services.features.accounts.policies import is_invite_only
 from cardarena_services.features.bots.own_bots import account_of
 from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.refusals import Forbidden, NotNow, Unauthenticated
 from cardarena_services.web.api import account
 from cardarena_services.web.errors import status_of
 from cardarena_services.web.rendering import render
-from cardarena_services.web.site import TOKEN_COOKIE, Arena, Caller, Number, Site
+from cardarena_services.web.site import TOKEN_COOKIE, Arena, Caller, Field, Number, SignedIn, Site
 from cardarena_services.web.views.ladders import facts_of
 
 router = APIRouter(prefix="/me", include_in_schema=False)
 
-Field = Annotated[str, Form()]
 _SIGNED_IN_SECONDS = 30 * 86400
 _WELCOME = "/me/welcome"
 _UNSAVED_COOKIE = "cardarena_unsaved_token"
@@ -30,13 +29,22 @@ _UNSAVED_SECONDS = 15 * 60
 def my_bots(request: Request, site: Site) -> Response:
     token = request.cookies.get(TOKEN_COOKIE, "")
     try:
-        owner = site.owner_of(request, token)
+        login = site.login_of(request, token)
     except (Unauthenticated, Forbidden) as error:
         return _sign_in_page(request, site, 200, str(error) if token else "")
     with site.database.reading() as session:
-        mine = account_of(session, owner)
+        mine = account_of(session, login.owner)
         ladders = [facts_of(each) for each in enabled_ladders(session)]
-    return render(request, "me", account=mine, ladders=ladders, most_mb=site.settings.upload_mb)
+    contested = {each.ladder for each in mine.deadlines}
+    ladders.sort(key=lambda each: each.name not in contested)
+    return render(
+        request,
+        "me",
+        account=mine,
+        member=login.member.name,
+        ladders=ladders,
+        most_mb=site.settings.upload_mb,
+    )
 
 
 @router.post("/sign-up")
@@ -44,13 +52,28 @@ def sign_up(request: Request, site: Site, name: Field = "", invite: Field = "") 
     try:
         made = account.sign_up(request, site, name.strip(), invite)
     except (BadInput, Forbidden) as error:
-        return _sign_in_page(request, site, status_of(error), str(error), name)
+        return _sign_in_page(request, site, status_of(error), str(error), name, invite)
     return _with_new_token(site, made.token)
 
 
 @router.post("/replace-token")
-def replace_token(site: Site, caller: Caller) -> Response:
-    return _with_new_token(site, account.replace_token(site, caller).token)
+def replace_token(site: Site, login: SignedIn) -> Response:
+    return _with_new_token(site, account.replace_token(site, login).token)
+
+
+@router.post("/submit-token")
+def submit_token(request: Request, site: Site, login: SignedIn) -> Response:
+    about = "It can only submit, so it is the one to give a build server."
+    token = account.submit_token(site, login).token
+    return render(request, "token", about=about, token=token, back="/me")
+
+
+@router.post("/entries/{ladder}")
+def choose_entry(
+    site: Site, caller: Caller, ladder: str, bot: Field = "", version: Annotated[int, Form()] = 0
+) -> Response:
+    account.choose_entry(site, caller, ladder, bot, version)
+    return RedirectResponse("/me", 303)
 
 
 @router.get("/welcome")
@@ -67,7 +90,7 @@ def welcome(request: Request, site: Site, caller: Caller, saved: bool = False) -
 @router.post("/sign-in")
 def sign_in(request: Request, site: Site, token: Field = "") -> Response:
     try:
-        site.owner_of(request, token.strip())
+        site.login_of(request, token.strip())
     except (Unauthenticated, Forbidden) as error:
         return _sign_in_page(request, site, status_of(error), str(error))
     return _signed_in(site, "/me", token.strip())
@@ -94,15 +117,23 @@ def logs(
     request: Request, site: Site, caller: Caller, ladder: str, bot: str, version: Number = None
 ) -> Response:
     notes = account.logs(site, caller, ladder, bot, version).rows
-    return render(request, "logs", bot=bot, notes=notes)
+    return render(request, "logs", bot=bot, notes=notes, back=("/me", "My bots"))
 
 
 def _sign_in_page(
-    request: Request, site: Arena, status: int, problem: str, name: str = ""
+    request: Request, site: Arena, status: int, problem: str, name: str = "", invite: str = ""
 ) -> Response:
     with site.database.reading() as session:
         invite_only = is_invite_only(session)
-    return render(request, "sign_in", status, problem=problem, name=name, invite_only=invite_only)
+    return render(
+        request,
+        "sign_in",
+        status,
+        problem=problem,
+        name=name,
+        invite=invite,
+        invite_only=invite_only,
+    )
 
 
 def _signed_in(site: Arena, address: str, token: str) -> Response:

@@ -3,23 +3,24 @@
 from importlib.metadata import version
 from pathlib import Path
 from threading import Semaphore
+from typing import Any
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from cardarena_services.db.database import Database
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.web import account_pages, downloads, pages
-from cardarena_services.web.api import account, games, ladders, matches
+from cardarena_services.web import account_pages, downloads, organiser, pages
+from cardarena_services.web.api import account, contest, games, ladders, matches
 from cardarena_services.web.errors import handle_errors
 from cardarena_services.web.guard import Guard
 from cardarena_services.web.health import check_parts
 from cardarena_services.web.play import api as play_api
 from cardarena_services.web.play import pages as play_pages
 from cardarena_services.web.shapes import Refusal
-from cardarena_services.web.site import Arena
+from cardarena_services.web.site import Arena, admit_visitor
 
 
 def create_app(settings: Settings, database: Database) -> FastAPI:
@@ -29,9 +30,15 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Guard, settings=settings)
     handle_errors(app)
-    for api in (games, ladders, matches, account, play_api):
-        app.include_router(api.router, prefix="/api/v1", responses={"4XX": {"model": Refusal}})
-    for part in (pages, account_pages, downloads, play_pages):
+    visitors = [Depends(admit_visitor)]
+    as_api: dict[str, Any] = {"prefix": "/api/v1", "responses": {"4XX": {"model": Refusal}}}
+    for api in (games, contest, ladders, matches, play_api):
+        app.include_router(api.router, dependencies=visitors, **as_api)
+    for part in (pages, play_pages):
+        app.include_router(part.router, dependencies=visitors)
+    # These ask for a token or a password themselves, or hold only what the wheel does.
+    app.include_router(account.router, **as_api)
+    for part in (account_pages, organiser, downloads):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
 

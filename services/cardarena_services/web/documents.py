@@ -16,6 +16,8 @@ from cardarena_services.runtime.settings import Settings
 # A wheel's build copies the files in (see setup.py). A checkout has the originals.
 _BUNDLED = Path(__file__).parent / "bundled"
 _ROOT = _BUNDLED if _BUNDLED.is_dir() else Path(__file__).parents[3]
+# The content-security policy forbids other sites' images, so each is left as a link.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,7 @@ def offered_wheel(settings: Settings) -> Path | None:
 @cache
 def rules_of(game: str) -> Rules:
     markdown = rules_page_of(game_type(game))
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    tokens = parser.parse(markdown.partition("\n")[2])
+    tokens = _parse(markdown.partition("\n")[2])
     sections = {}
     for at, token in enumerate(tokens):
         if token.type == "heading_open":
@@ -52,11 +53,26 @@ def rules_of(game: str) -> Rules:
             token.attrs["id"] = anchor = re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
             if token.tag == "h2":
                 sections[anchor] = heading
+        _mend_links(token.children or [])
+    return Rules(markdown, _html(tokens), sections)
+
+
+def prose(markdown: str) -> Markup:
+    """HTML in it stays text."""
+    return _html(_parse(markdown))
+
+
+def _parse(markdown: str) -> list[Token]:
+    tokens = _MARKDOWN.parse(markdown)
+    for token in tokens:
         # The content-security policy forbids the style that aligns a column.
         if str(token.attrs.pop("style", "")).endswith("right"):
             token.attrs["class"] = "number"
-        _mend_links(token.children or [])
-    return Rules(markdown, Markup(parser.renderer.render(tokens, parser.options, {})), sections)
+    return tokens
+
+
+def _html(tokens: list[Token]) -> Markup:
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 
 
 def _mend_links(tokens: list[Token]) -> None:

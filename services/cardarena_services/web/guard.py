@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cardarena_services.runtime.settings import MB, Settings
 from cardarena_services.web.errors import refusal
-from cardarena_services.web.site import TOKEN_COOKIE
+from cardarena_services.web.site import ORGANISER_COOKIE, TOKEN_COOKIE
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -22,7 +22,7 @@ _HEADERS = {
     "Cache-Control": "no-cache",
 }
 _READS = ("GET", "HEAD", "OPTIONS")
-_FORM_KB = 64
+_FORM_KB, _ORGANISER_MB = 64, 2
 
 
 class Guard:
@@ -65,6 +65,8 @@ class Guard:
         if request.method == "PUT" and request.scope["path"].startswith("/api/v1/me/bots/"):
             most = self._settings.upload_mb
             return most * MB, f"the upload is over the limit of {most} MB"
+        if request.scope["path"].startswith("/organiser/"):
+            return _ORGANISER_MB * MB, f"the request is over the limit of {_ORGANISER_MB} MB"
         return _FORM_KB * 1024, f"the request is over the limit of {_FORM_KB} KB"
 
     def _is_forged(self, request: Request) -> bool:
@@ -74,10 +76,10 @@ class Guard:
         if origin := request.headers.get("origin"):
             own = request.headers.get("host"), urlsplit(self._settings.public_url).netloc
             return origin.partition("://")[2] not in own
-        return TOKEN_COOKIE in request.cookies
+        return TOKEN_COOKIE in request.cookies or ORGANISER_COOKIE in request.cookies
 
 
 def _is_private(request: Request) -> bool:
     return f"{request.scope['path']}/".startswith(
-        ("/me/", "/api/v1/me/", "/api/v1/owners/", "/api/v1/play/tables/")
+        ("/me/", "/organiser/", "/api/v1/me/", "/api/v1/owners/", "/api/v1/play/tables/")
     )

@@ -9,6 +9,9 @@ from cardarena_services.features.ladders.lookup import enabled_ladders, ladder_n
 from cardarena_services.features.matches.history import next_to_watch
 from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.features.matches.shapes import match_facts
+from cardarena_services.features.organising.front_page import front_page
+from cardarena_services.features.seasons.hiding import check_shown
+from cardarena_services.web.api.contest import knockout
 from cardarena_services.web.api.games import about, game_facts
 from cardarena_services.web.documents import proto_files, rules_of
 from cardarena_services.web.frames import ReplayFrames
@@ -27,7 +30,11 @@ def home(request: Request, site: Site) -> Response:
     with site.database.reading() as session:
         leaders = ladders.leaders(session)
         playing = matches.latest(session, MatchStatus.RUNNING, None, None, 5)
-    return render(request, "home", leaders=leaders, playing=playing, about=about(site))
+        contest = front_page(session)
+    contested = {each.ladder for each in contest.deadlines}
+    leaders = sorted(leaders, key=lambda each: each.ladder.name not in contested)
+    values = {"leaders": leaders, "playing": playing, "contest": contest}
+    return render(request, "home", 200, **values, about=about(site))
 
 
 @router.get("/ladders/{name}")
@@ -62,12 +69,19 @@ def season_page(request: Request, site: Site, name: str, season: str) -> Respons
     return render(request, "season", ladder=ladders.facts_of(ladder), season=result)
 
 
+@router.get("/ladders/{name}/seasons/{season}/knockout")
+def knockout_page(request: Request, site: Site, name: str, season: str) -> Response:
+    with site.database.reading() as session:
+        ladder = ladders.facts_of(ladder_named(session, name))
+    return render(request, "knockout", ladder=ladder, bracket=knockout(site, name, season))
+
+
 @router.get("/ladders/{name}/watch")
 def watch(
     request: Request, site: Site, name: str, match: Number = None, table: Number = None
 ) -> Response:
     with site.database.reading() as session:
-        ladder = ladder_named(session, name)
+        check_shown(session, ladder := ladder_named(session, name))
         shown = next_to_watch(session, ladder.id, match or 0, table or 0)
     if shown is None:
         return render(request, "waiting", ladder=ladders.facts_of(ladder))

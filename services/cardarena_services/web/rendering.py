@@ -1,6 +1,6 @@
 """Templates, and how they write figures and links."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -16,6 +16,7 @@ from cardarena.text import brief_time, counted
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.shapes import Named
 from cardarena_services.web import charts
+from cardarena_services.web.documents import prose
 
 
 def ago(moment: datetime) -> str:
@@ -54,7 +55,9 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
         return f"{quote(request.scope['path'], '/:')}?{urlencode(query)}".rstrip("?")
 
     page = _templates.get_template(f"{template}.html")
-    return HTMLResponse(page.render(path=request.scope["path"], here=here, **values), status)
+    organiser = request.app.state.arena.organiser_of(request)
+    shared = {"path": request.scope["path"], "here": here, "organiser": organiser, "code": status}
+    return HTMLResponse(page.render(shared | values), status)
 
 
 _templates = Environment(
@@ -66,6 +69,9 @@ _templates = Environment(
 )
 _templates.filters.update(
     ago=ago,
+    prose=prose,
+    in_utc=lambda moment: f"{moment.astimezone(UTC):%a %d %b %Y, %H:%M} UTC",
+    is_past=lambda moment: moment is not None and moment <= now(),
     percent=percent,
     ordinal=ordinal,
     counted=counted,

@@ -14,6 +14,8 @@ from cardarena_services.web.app import create_app
 
 def serve(settings: Settings) -> None:
     settings.strong_secret()
+    if settings.organiser_password:
+        settings.strong_secret("organiser_password")
     app = create_app(settings, open_database(settings))
     host, port = split_address(settings.listen)
     family = socket.AF_INET6 if ":" in host else socket.AF_INET

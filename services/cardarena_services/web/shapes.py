@@ -57,6 +57,8 @@ class Standings(Page[Standing]):
     ladder: LadderFacts
     rated_at: datetime | None
     """When these ratings were fitted."""
+    hidden: bool
+    """Whether the organiser is hiding the rows, and the rated matches since they began to."""
     stale: bool
     """Whether newer results are waiting on a fit that is over a minute old."""
 

@@ -1,19 +1,28 @@
 """What every route is given: the arena's parts, and who is calling."""
 
+from contextlib import suppress
+from copy import copy
 from typing import Annotated
 
-from fastapi import Depends, Path, Query, Request, Response
+from fastapi import Depends, Form, Path, Query, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from itsdangerous import BadData, URLSafeTimedSerializer
 
 from cardarena_services.db.database import Database
 from cardarena_services.features.accounts.logins import Logins
+from cardarena_services.features.accounts.members import Login
 from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.accounts.policies import is_members_only
 from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.submissions import Submissions
+from cardarena_services.features.refusals import Unauthenticated
+from cardarena_services.features.seasons.hiding import public_side
 from cardarena_services.runtime.serving import client_address
 from cardarena_services.runtime.settings import Settings
 
 TOKEN_COOKIE = "cardarena_token"
+ORGANISER_COOKIE = "cardarena_organiser"
+ORGANISER_SECONDS = 12 * 3600
 MOST_ROWS = 500
 
 
@@ -25,13 +34,23 @@ class Arena:
         self.quotas = Quotas(settings, database)
         self.logins = Logins(settings, database, self.quotas)
         self.submissions = Submissions(settings, database, self.quotas)
+        self.organiser_seal = URLSafeTimedSerializer(settings.organiser_password, salt="organiser")
+        self.public = copy(self)
+        self.public.database, self.public.public = public_side(database), self.public
+
+    def organiser_of(self, request: Request) -> str:
+        """The name that they signed in with, or nothing. A new password signs them all out."""
+        if self.settings.organiser_password and (sealed := request.cookies.get(ORGANISER_COOKIE)):
+            with suppress(BadData):
+                return str(self.organiser_seal.loads(sealed, max_age=ORGANISER_SECONDS))
+        return ""
 
     def address_of(self, request: Request) -> str:
         peer = request.client.host if request.client else ""
         return client_address(self.settings, peer, request.headers.getlist("x-forwarded-for"))
 
-    def owner_of(self, request: Request, token: str) -> Owner:
-        return self.logins.authenticate(self.address_of(request), token)
+    def login_of(self, request: Request, token: str, *, submitting: bool = False) -> Login:
+        return self.logins.authenticate(self.address_of(request), token, submitting=submitting)
 
     def set_cookie(
         self, response: Response, name: str, secret: str, seconds: int, path: str = "/"
@@ -50,24 +69,56 @@ class Arena:
 
 
 async def _arena(request: Request) -> Arena:
+    """Only the organiser's finds what is hidden."""
     arena: Arena = request.app.state.arena
-    return arena
+    return arena if arena.organiser_of(request) else arena.public
 
 
 Site = Annotated[Arena, Depends(_arena)]
 
 
-def _caller(
+async def _token(
     request: Request,
-    site: Site,
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
-) -> Owner:
-    token = bearer.credentials if bearer else request.cookies.get(TOKEN_COOKIE, "")
-    return site.owner_of(request, token)
+) -> str:
+    return bearer.credentials if bearer else request.cookies.get(TOKEN_COOKIE, "")
+
+
+Token = Annotated[str, Depends(_token)]
+
+
+def _login(request: Request, site: Site, token: Token) -> Login:
+    return site.login_of(request, token)
+
+
+SignedIn = Annotated[Login, Depends(_login)]
+
+
+async def _caller(login: SignedIn) -> Owner:
+    return login.owner
+
+
+def _submitter(request: Request, site: Site, token: Token) -> Owner:
+    return site.login_of(request, token, submitting=True).owner
 
 
 Caller = Annotated[Owner, Depends(_caller)]
+Submitter = Annotated[Owner, Depends(_submitter)]
 
+
+def admit_visitor(request: Request, site: Site, token: Token) -> None:
+    """For every route that anyone may see, unless the arena is kept to its members."""
+    with request.app.state.arena.database.reading() as session:
+        members_only = is_members_only(session)
+    if members_only and not site.organiser_of(request):
+        if not token:
+            raise Unauthenticated(
+                "this arena is for its members: sign in, or sign up with your invite"
+            )
+        site.login_of(request, token)
+
+
+Field = Annotated[str, Form()]
 Id = Annotated[int, Path(ge=0, lt=2**63)]
 Number = Annotated[int | None, Query(ge=0, lt=2**31)]
 Cursor = Annotated[int | None, Query(ge=0, lt=2**31, description="The last page's `next_cursor`.")]

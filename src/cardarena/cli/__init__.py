@@ -12,6 +12,7 @@ from cardarena.cli import (
     account,
     connect,
     duel,
+    entry,
     explain,
     export,
     games,
@@ -77,7 +78,9 @@ def build_app() -> typer.Typer:
         own_bots.logs,
         submit.challenge,
         own_bots.retire,
+        entry.enter,
         account.rotate_token,
+        account.submit_token,
     ):
         app.command()(command)
     # The services add the operator's commands; this package never imports them.

@@ -43,6 +43,22 @@ def rotate_token(
     hand_over_token(target.address, made.owner, made.token, as_json=as_json)
 
 
+def submit_token(
+    server: ServerAddress = DEFAULT_SERVER, authority: Authority = None, as_json: AsJson = False
+) -> None:
+    """Print a token that can only submit, for a build server. It replaces your last such one."""
+    from cardarena.sdk.client import CALL_SECONDS, Server
+    from cardarena.v1.arena_pb2 import MakeSubmitTokenRequest
+
+    with Server.parse(server, authority).signed_in() as arena:
+        request = MakeSubmitTokenRequest()
+        made = arena.stub.MakeSubmitToken(request, timeout=CALL_SECONDS, metadata=arena.metadata)
+    if as_json:
+        print_json({"owner": made.owner, "token": made.token})
+    else:
+        print(one_line(made.token))
+
+
 def hand_over_token(server: str, owner: str, token: str, *, as_json: bool) -> None:
     """Shows it before saving it, as the arena cannot give it again."""
     from cardarena.sdk.credentials import TOKEN_VARIABLE, save_token

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardarena.cli.entry import Yes, entry_of, warn
+from cardarena.cli.entry import Yes, deadline_json, deadline_text, entry_of, warn
 from cardarena.cli.options import DEFAULT_SERVER, AsJson, Authority, ServerAddress
 from cardarena.cli.output import print_json, print_table
 from cardarena.ranking.scale import decimals
@@ -30,8 +30,11 @@ def status(
         own = arena.stub.ListBots(ListBotsRequest(), timeout=CALL_SECONDS, metadata=arena.metadata)
     if as_json:
         bots = [_bot_json(bot) for bot in own.bots]
-        print_json({"owner": own.owner, "bots": bots, "hosting_refusal": own.hosting_refusal})
+        said = {"owner": own.owner, "bots": bots, "hosting_refusal": own.hosting_refusal}
+        print_json(said | {"deadlines": list(map(deadline_json, own.deadlines))})
         return
+    for deadline in own.deadlines:
+        print(deadline_text(deadline), end="\n\n")
     if not own.bots:
         print(f"{one_line(own.owner)} has no bots yet: see `cardarena submit` and `connect`.")
         return
@@ -42,6 +45,8 @@ def status(
         print("\nLatest faults (`cardarena logs NAME` has more):")
         for bot, note in faults:
             print(f"  {_heading(bot.name, note)}: {_fault(note)}")
+    for ladder in own.hidden_ladders:
+        print(f"\nThe organiser has hidden the ratings of {one_line(ladder)} for now.")
     if own.hosting_refusal:
         print(f"\nSubmitted bots are not playing just now: {one_line(own.hosting_refusal)}.")
 

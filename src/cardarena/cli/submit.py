@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cardarena.cli.entry import entry_of, warn
+from cardarena.cli.entry import deadline_json, deadline_text, deadlines_on, entry_of, warn
 from cardarena.cli.options import (
     DEFAULT_SERVER,
     UPLOAD_HELP,
@@ -48,15 +48,19 @@ def submit(
             wanted = GetLogsRequest(bot=sent.bot, ladder=sent.ladder, version=sent.version)
             logs = arena.stub.GetLogs(wanted, timeout=CALL_SECONDS, metadata=arena.metadata)
             log = "".join(note.log for note in logs.notes)
+        deadlines = deadlines_on(arena, sent.ladder)
     passed = version.status == "active"
     if as_json:
         named = {"ladder": sent.ladder, "bot": sent.bot, "version": sent.version}
         verdict = {"passed": passed, "status": version.status, "reason": version.status_reason}
-        print_json(named | {"new_version": sent.new_version} | verdict | {"log": log})
+        rest = {"log": log, "deadlines": list(map(deadline_json, deadlines))}
+        print_json(named | {"new_version": sent.new_version} | verdict | rest)
     elif passed:
         print(f"It passed its trial, and is playing: {one_line(sent.ladder_url)}")
     elif log:
         print(printable(log).rstrip("\n"), file=sys.stderr)
+    for deadline in () if as_json else deadlines:
+        print(deadline_text(deadline))
     if version.status == "rejected":
         raise CardarenaError(f"{title} failed its trial: {version.status_reason}")
     if not passed:

@@ -582,25 +582,126 @@ class ListBotsResponse(_message.Message):
     OWNER_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     HOSTING_REFUSAL_FIELD_NUMBER: _builtins.int
+    DEADLINES_FIELD_NUMBER: _builtins.int
+    HIDDEN_LADDERS_FIELD_NUMBER: _builtins.int
     owner: _builtins.str
     hosting_refusal: _builtins.str
     """Why hosted bots are not playing just now. Empty if they are."""
     @_builtins.property
     def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]: ...
+    @_builtins.property
+    def deadlines(self) -> _containers.RepeatedCompositeFieldContainer[Global___Deadline]: ...
+    @_builtins.property
+    def hidden_ladders(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those of your ladders whose ratings the organiser is hiding."""
+
     def __init__(
         self,
         *,
         owner: _builtins.str = ...,
         bots: _abc.Iterable[Global___Bot] | None = ...,
         hosting_refusal: _builtins.str = ...,
+        deadlines: _abc.Iterable[Global___Deadline] | None = ...,
+        hidden_ladders: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "hosting_refusal", b"hosting_refusal", "owner", b"owner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "deadlines", b"deadlines", "hidden_ladders", b"hidden_ladders", "hosting_refusal", b"hosting_refusal", "owner", b"owner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListBotsResponse: _TypeAlias = ListBotsResponse  # noqa: Y015
+
+@_typing.final
+class Deadline(_message.Message):
+    """A season that has not closed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LADDER_FIELD_NUMBER: _builtins.int
+    SEASON_FIELD_NUMBER: _builtins.int
+    CLOSES_AT_FIELD_NUMBER: _builtins.int
+    FROZEN_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    CHOSEN_FIELD_NUMBER: _builtins.int
+    ladder: _builtins.str
+    season: _builtins.str
+    frozen: _builtins.bool
+    bot: _builtins.str
+    """Your entry, or the one that you would have if entries froze now, if any."""
+    version: _builtins.int
+    chosen: _builtins.bool
+    """Whether you chose it. Otherwise it is your best-rated bot, which may change."""
+    @_builtins.property
+    def closes_at(self) -> _timestamp_pb2.Timestamp:
+        """When entries freeze. Absent if that waits for the organiser."""
+
+    def __init__(
+        self,
+        *,
+        ladder: _builtins.str = ...,
+        season: _builtins.str = ...,
+        closes_at: _timestamp_pb2.Timestamp | None = ...,
+        frozen: _builtins.bool = ...,
+        bot: _builtins.str = ...,
+        version: _builtins.int = ...,
+        chosen: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["closes_at", b"closes_at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "chosen", b"chosen", "closes_at", b"closes_at", "frozen", b"frozen", "ladder", b"ladder", "season", b"season", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Deadline: _TypeAlias = Deadline  # noqa: Y015
+
+@_typing.final
+class ChooseEntryRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LADDER_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    ladder: _builtins.str
+    bot: _builtins.str
+    """Empty takes back your choice, so that your best-rated bot enters."""
+    version: _builtins.int
+    """0 means the one in play now."""
+    def __init__(
+        self,
+        *,
+        ladder: _builtins.str = ...,
+        bot: _builtins.str = ...,
+        version: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "ladder", b"ladder", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChooseEntryRequest: _TypeAlias = ChooseEntryRequest  # noqa: Y015
+
+@_typing.final
+class ChooseEntryResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DEADLINE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def deadline(self) -> Global___Deadline: ...
+    def __init__(
+        self,
+        *,
+        deadline: Global___Deadline | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChooseEntryResponse: _TypeAlias = ChooseEntryResponse  # noqa: Y015
 
 @_typing.final
 class Bot(_message.Message):
@@ -874,6 +975,43 @@ class RetireResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RetireResponse: _TypeAlias = RetireResponse  # noqa: Y015
+
+@_typing.final
+class MakeSubmitTokenRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MakeSubmitTokenRequest: _TypeAlias = MakeSubmitTokenRequest  # noqa: Y015
+
+@_typing.final
+class MakeSubmitTokenResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OWNER_FIELD_NUMBER: _builtins.int
+    TOKEN_FIELD_NUMBER: _builtins.int
+    owner: _builtins.str
+    token: _builtins.str
+    def __init__(
+        self,
+        *,
+        owner: _builtins.str = ...,
+        token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["owner", b"owner", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MakeSubmitTokenResponse: _TypeAlias = MakeSubmitTokenResponse  # noqa: Y015
 
 @_typing.final
 class RotateTokenRequest(_message.Message):

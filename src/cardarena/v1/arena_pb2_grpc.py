@@ -30,9 +30,11 @@ class ArenaServiceStub:
 
     Every call but SignUp, ListLadders and GetRuntime needs the metadata
     `authorization: Bearer TOKEN`. Without a valid token it fails with
-    UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
-    call's details are one line written for a person. UNAVAILABLE is always worth
-    retrying after a pause. RESOURCE_EXHAUSTED names the limit that was passed.
+    UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. While the
+    organiser hides a ladder's standings, no call gives its ratings or its rated
+    matches. A failed call's details are one line written for a person.
+    UNAVAILABLE is always worth retrying after a pause. RESOURCE_EXHAUSTED names
+    the limit that was passed.
     """
 
     def __init__(self, channel):
@@ -86,6 +88,16 @@ class ArenaServiceStub:
                 request_serializer=cardarena_dot_v1_dot_arena__pb2.RotateTokenRequest.SerializeToString,
                 response_deserializer=cardarena_dot_v1_dot_arena__pb2.RotateTokenResponse.FromString,
                 _registered_method=True)
+        self.MakeSubmitToken = channel.unary_unary(
+                '/cardarena.v1.ArenaService/MakeSubmitToken',
+                request_serializer=cardarena_dot_v1_dot_arena__pb2.MakeSubmitTokenRequest.SerializeToString,
+                response_deserializer=cardarena_dot_v1_dot_arena__pb2.MakeSubmitTokenResponse.FromString,
+                _registered_method=True)
+        self.ChooseEntry = channel.unary_unary(
+                '/cardarena.v1.ArenaService/ChooseEntry',
+                request_serializer=cardarena_dot_v1_dot_arena__pb2.ChooseEntryRequest.SerializeToString,
+                response_deserializer=cardarena_dot_v1_dot_arena__pb2.ChooseEntryResponse.FromString,
+                _registered_method=True)
         self.Challenge = channel.unary_unary(
                 '/cardarena.v1.ArenaService/Challenge',
                 request_serializer=cardarena_dot_v1_dot_arena__pb2.ChallengeRequest.SerializeToString,
@@ -103,13 +115,16 @@ class ArenaServiceServicer:
 
     Every call but SignUp, ListLadders and GetRuntime needs the metadata
     `authorization: Bearer TOKEN`. Without a valid token it fails with
-    UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
-    call's details are one line written for a person. UNAVAILABLE is always worth
-    retrying after a pause. RESOURCE_EXHAUSTED names the limit that was passed.
+    UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. While the
+    organiser hides a ladder's standings, no call gives its ratings or its rated
+    matches. A failed call's details are one line written for a person.
+    UNAVAILABLE is always worth retrying after a pause. RESOURCE_EXHAUSTED names
+    the limit that was passed.
     """
 
     def SignUp(self, request, context):
         """Creates an owner and returns their token, which is shown only this once.
+        With a team's invite, it adds a member of that name to the team's owner.
         ALREADY_EXISTS: the name is taken. INVALID_ARGUMENT: it is not a valid name.
         PERMISSION_DENIED: it needs an invite, or that one is wrong or used.
         """
@@ -195,7 +210,23 @@ class ArenaServiceServicer:
 
     def RotateToken(self, request, context):
         """Replaces your token. The old one stops working at once, and streams that
-        were opened with it end.
+        were opened with it end. Teammates' tokens go on working.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MakeSubmitToken(self, request, context):
+        """Gives a second token, in place of your last such one. It can only call
+        Submit, and follow the trial with ListBots and GetLogs. RotateToken ends it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChooseEntry(self, request, context):
+        """Says which version is your entry in a ladder's open season.
+        FAILED_PRECONDITION: its deadline has passed, or that version cannot enter.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -265,6 +296,16 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     request_deserializer=cardarena_dot_v1_dot_arena__pb2.RotateTokenRequest.FromString,
                     response_serializer=cardarena_dot_v1_dot_arena__pb2.RotateTokenResponse.SerializeToString,
             ),
+            'MakeSubmitToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.MakeSubmitToken,
+                    request_deserializer=cardarena_dot_v1_dot_arena__pb2.MakeSubmitTokenRequest.FromString,
+                    response_serializer=cardarena_dot_v1_dot_arena__pb2.MakeSubmitTokenResponse.SerializeToString,
+            ),
+            'ChooseEntry': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChooseEntry,
+                    request_deserializer=cardarena_dot_v1_dot_arena__pb2.ChooseEntryRequest.FromString,
+                    response_serializer=cardarena_dot_v1_dot_arena__pb2.ChooseEntryResponse.SerializeToString,
+            ),
             'Challenge': grpc.unary_unary_rpc_method_handler(
                     servicer.Challenge,
                     request_deserializer=cardarena_dot_v1_dot_arena__pb2.ChallengeRequest.FromString,
@@ -288,9 +329,11 @@ class ArenaService:
 
     Every call but SignUp, ListLadders and GetRuntime needs the metadata
     `authorization: Bearer TOKEN`. Without a valid token it fails with
-    UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
-    call's details are one line written for a person. UNAVAILABLE is always worth
-    retrying after a pause. RESOURCE_EXHAUSTED names the limit that was passed.
+    UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. While the
+    organiser hides a ladder's standings, no call gives its ratings or its rated
+    matches. A failed call's details are one line written for a person.
+    UNAVAILABLE is always worth retrying after a pause. RESOURCE_EXHAUSTED names
+    the limit that was passed.
     """
 
     @staticmethod
@@ -526,6 +569,60 @@ class ArenaService:
             '/cardarena.v1.ArenaService/RotateToken',
             cardarena_dot_v1_dot_arena__pb2.RotateTokenRequest.SerializeToString,
             cardarena_dot_v1_dot_arena__pb2.RotateTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MakeSubmitToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cardarena.v1.ArenaService/MakeSubmitToken',
+            cardarena_dot_v1_dot_arena__pb2.MakeSubmitTokenRequest.SerializeToString,
+            cardarena_dot_v1_dot_arena__pb2.MakeSubmitTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChooseEntry(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cardarena.v1.ArenaService/ChooseEntry',
+            cardarena_dot_v1_dot_arena__pb2.ChooseEntryRequest.SerializeToString,
+            cardarena_dot_v1_dot_arena__pb2.ChooseEntryResponse.FromString,
             options,
             channel_credentials,
             insecure,

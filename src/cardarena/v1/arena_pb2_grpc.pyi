@@ -31,9 +31,11 @@ class ArenaServiceStub:
 
     Every call but SignUp, ListLadders and GetRuntime needs the metadata
     `authorization: Bearer TOKEN`. Without a valid token it fails with
-    UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
-    call's details are one line written for a person. UNAVAILABLE is always worth
-    retrying after a pause. RESOURCE_EXHAUSTED names the limit that was passed.
+    UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. While the
+    organiser hides a ladder's standings, no call gives its ratings or its rated
+    matches. A failed call's details are one line written for a person.
+    UNAVAILABLE is always worth retrying after a pause. RESOURCE_EXHAUSTED names
+    the limit that was passed.
     """
 
     @_typing.overload
@@ -42,6 +44,7 @@ class ArenaServiceStub:
     def __new__(cls, channel: _aio.Channel) -> ArenaServiceAsyncStub: ...
     SignUp: _grpc.UnaryUnaryMultiCallable[_arena_pb2.SignUpRequest, _arena_pb2.SignUpResponse]
     """Creates an owner and returns their token, which is shown only this once.
+    With a team's invite, it adds a member of that name to the team's owner.
     ALREADY_EXISTS: the name is taken. INVALID_ARGUMENT: it is not a valid name.
     PERMISSION_DENIED: it needs an invite, or that one is wrong or used.
     """
@@ -92,7 +95,15 @@ class ArenaServiceStub:
     """
     RotateToken: _grpc.UnaryUnaryMultiCallable[_arena_pb2.RotateTokenRequest, _arena_pb2.RotateTokenResponse]
     """Replaces your token. The old one stops working at once, and streams that
-    were opened with it end.
+    were opened with it end. Teammates' tokens go on working.
+    """
+    MakeSubmitToken: _grpc.UnaryUnaryMultiCallable[_arena_pb2.MakeSubmitTokenRequest, _arena_pb2.MakeSubmitTokenResponse]
+    """Gives a second token, in place of your last such one. It can only call
+    Submit, and follow the trial with ListBots and GetLogs. RotateToken ends it.
+    """
+    ChooseEntry: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ChooseEntryRequest, _arena_pb2.ChooseEntryResponse]
+    """Says which version is your entry in a ladder's open season.
+    FAILED_PRECONDITION: its deadline has passed, or that version cannot enter.
     """
     Challenge: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ChallengeRequest, _arena_pb2.ChallengeResponse]
     """Queues an unrated match between a bot of yours and another on its ladder,
@@ -108,14 +119,17 @@ class ArenaServiceAsyncStub(ArenaServiceStub):
 
     Every call but SignUp, ListLadders and GetRuntime needs the metadata
     `authorization: Bearer TOKEN`. Without a valid token it fails with
-    UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
-    call's details are one line written for a person. UNAVAILABLE is always worth
-    retrying after a pause. RESOURCE_EXHAUSTED names the limit that was passed.
+    UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. While the
+    organiser hides a ladder's standings, no call gives its ratings or its rated
+    matches. A failed call's details are one line written for a person.
+    UNAVAILABLE is always worth retrying after a pause. RESOURCE_EXHAUSTED names
+    the limit that was passed.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     SignUp: _aio.UnaryUnaryMultiCallable[_arena_pb2.SignUpRequest, _arena_pb2.SignUpResponse]  # type: ignore[assignment]
     """Creates an owner and returns their token, which is shown only this once.
+    With a team's invite, it adds a member of that name to the team's owner.
     ALREADY_EXISTS: the name is taken. INVALID_ARGUMENT: it is not a valid name.
     PERMISSION_DENIED: it needs an invite, or that one is wrong or used.
     """
@@ -166,7 +180,15 @@ class ArenaServiceAsyncStub(ArenaServiceStub):
     """
     RotateToken: _aio.UnaryUnaryMultiCallable[_arena_pb2.RotateTokenRequest, _arena_pb2.RotateTokenResponse]  # type: ignore[assignment]
     """Replaces your token. The old one stops working at once, and streams that
-    were opened with it end.
+    were opened with it end. Teammates' tokens go on working.
+    """
+    MakeSubmitToken: _aio.UnaryUnaryMultiCallable[_arena_pb2.MakeSubmitTokenRequest, _arena_pb2.MakeSubmitTokenResponse]  # type: ignore[assignment]
+    """Gives a second token, in place of your last such one. It can only call
+    Submit, and follow the trial with ListBots and GetLogs. RotateToken ends it.
+    """
+    ChooseEntry: _aio.UnaryUnaryMultiCallable[_arena_pb2.ChooseEntryRequest, _arena_pb2.ChooseEntryResponse]  # type: ignore[assignment]
+    """Says which version is your entry in a ladder's open season.
+    FAILED_PRECONDITION: its deadline has passed, or that version cannot enter.
     """
     Challenge: _aio.UnaryUnaryMultiCallable[_arena_pb2.ChallengeRequest, _arena_pb2.ChallengeResponse]  # type: ignore[assignment]
     """Queues an unrated match between a bot of yours and another on its ladder,
@@ -181,9 +203,11 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
 
     Every call but SignUp, ListLadders and GetRuntime needs the metadata
     `authorization: Bearer TOKEN`. Without a valid token it fails with
-    UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. A failed
-    call's details are one line written for a person. UNAVAILABLE is always worth
-    retrying after a pause. RESOURCE_EXHAUSTED names the limit that was passed.
+    UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. While the
+    organiser hides a ladder's standings, no call gives its ratings or its rated
+    matches. A failed call's details are one line written for a person.
+    UNAVAILABLE is always worth retrying after a pause. RESOURCE_EXHAUSTED names
+    the limit that was passed.
     """
 
     @_abc_1.abstractmethod
@@ -193,6 +217,7 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_arena_pb2.SignUpResponse, _abc.Awaitable[_arena_pb2.SignUpResponse]]:
         """Creates an owner and returns their token, which is shown only this once.
+        With a team's invite, it adds a member of that name to the team's owner.
         ALREADY_EXISTS: the name is taken. INVALID_ARGUMENT: it is not a valid name.
         PERMISSION_DENIED: it needs an invite, or that one is wrong or used.
         """
@@ -291,7 +316,27 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_arena_pb2.RotateTokenResponse, _abc.Awaitable[_arena_pb2.RotateTokenResponse]]:
         """Replaces your token. The old one stops working at once, and streams that
-        were opened with it end.
+        were opened with it end. Teammates' tokens go on working.
+        """
+
+    @_abc_1.abstractmethod
+    def MakeSubmitToken(
+        self,
+        request: _arena_pb2.MakeSubmitTokenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_arena_pb2.MakeSubmitTokenResponse, _abc.Awaitable[_arena_pb2.MakeSubmitTokenResponse]]:
+        """Gives a second token, in place of your last such one. It can only call
+        Submit, and follow the trial with ListBots and GetLogs. RotateToken ends it.
+        """
+
+    @_abc_1.abstractmethod
+    def ChooseEntry(
+        self,
+        request: _arena_pb2.ChooseEntryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_arena_pb2.ChooseEntryResponse, _abc.Awaitable[_arena_pb2.ChooseEntryResponse]]:
+        """Says which version is your entry in a ladder's open season.
+        FAILED_PRECONDITION: its deadline has passed, or that version cannot enter.
         """
 
     @_abc_1.abstractmethod

@@ -1,8 +1,8 @@
-"""Owners, who may become one, and what each has used of their quotas."""
+"""Owners and their members, who may become one, and what each has used of their quotas."""
 
 from datetime import datetime
 
-from sqlalchemy import Index
+from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from cardarena_services.db.columns import refers_to, serial, timestamp
@@ -20,6 +20,9 @@ class Invite(SQLModel, table=True):
     """Kept as it is, so that a roster can be printed again. It is good for one sign-up."""
     invitee: str
     """Who it was made for, in the roster's words. Only the operator sees it."""
+    student_id: str = ""
+    team: str = ""
+    """Those with the same, in any letter case, become members of one owner."""
     owner_id: int | None = refers_to("owner", default=None)
     created_at: datetime = timestamp()
 
@@ -29,10 +32,23 @@ class Owner(SQLModel, table=True):
     name: str
     name_key: str = Field(unique=True)
     """The name in lower case."""
-    token_hash: str | None = Field(default=None, unique=True)
-    """None for the house, which nobody can act as."""
     banned: bool = False
     created_at: datetime = timestamp()
+
+
+class Member(SQLModel, table=True):
+    """Someone who acts as an owner. A team has several, and the house none."""
+
+    __table_args__ = (UniqueConstraint("owner_id", "name_key"),)
+
+    id: int = serial()
+    owner_id: int = refers_to("owner")
+    name: str
+    name_key: str
+    token_hash: str | None = Field(default=None, unique=True)
+    """None once it is revoked."""
+    submit_token_hash: str | None = Field(default=None, unique=True)
+    """Of a second token, which can only submit."""
 
 
 class QuotaUse(SQLModel, table=True):

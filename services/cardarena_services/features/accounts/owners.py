@@ -1,30 +1,20 @@
-"""Signing up, and knowing an owner by their token."""
+"""Signing up, alone or into a team."""
 
-import hashlib
-import secrets
+import re
+import unicodedata
+from itertools import count
 
 from sqlmodel import Session, select
 
 from cardarena.text import one_line
 from cardarena_services.db.database import take_lock
-from cardarena_services.features.accounts.invites import admit_owner
+from cardarena_services.features.accounts.invites import owner_of_team, unused_invite
+from cardarena_services.features.accounts.members import add_member
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.names import checked_name, name_key
-from cardarena_services.features.refusals import Forbidden, NotFound, Taken, Unauthenticated
+from cardarena_services.features.refusals import NotFound, Taken
 
 HOUSE_OWNER = "house"
-
-
-def token_hash(token: str) -> str:
-    # A token has 192 random bits, so a fast hash is as safe as a slow one.
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
-
-
-def issue_token(owner: Owner) -> str:
-    """Replaces any earlier one. Only its hash is kept."""
-    token = f"ca_{secrets.token_hex(24)}"
-    owner.token_hash = token_hash(token)
-    return token
 
 
 def find_owner(session: Session, name: str) -> Owner | None:
@@ -39,25 +29,34 @@ def owner_named(session: Session, name: str) -> Owner:
     return owner
 
 
-def sign_up(session: Session, name: str, invite: str = "") -> tuple[Owner, str]:
+def sign_up(session: Session, name: str, code: str = "") -> tuple[Owner, str]:
+    """Gives the owner, and a token. With a team's invite, `name` is that of a member of it."""
     checked_name("an owner's name", name)
+    invite = unused_invite(session, code)
+    if invite and invite.team:
+        owner = owner_of_team(session, invite.team) or _new_team(session, invite.team)
+    elif (alone := _new_owner(session, name)) is None:
+        raise Taken(f"the name {name!r} is taken: choose another")
+    else:
+        owner = alone
+    if invite:
+        invite.owner_id = owner.id
+    return owner, add_member(session, owner, name)
+
+
+def _new_owner(session: Session, name: str) -> Owner | None:
     take_lock(session, f"owner {name_key(name)}")
     if find_owner(session, name):
-        raise Taken(f"the name {name!r} is taken: choose another")
-    owner = Owner(name=name, name_key=name_key(name))
-    token = issue_token(owner)
-    session.add(owner)
+        return None
+    session.add(owner := Owner(name=name, name_key=name_key(name)))
     session.flush()
-    admit_owner(session, owner, invite)
-    return owner, token
-
-
-def authenticate(session: Session, token: str) -> Owner:
-    if not token:
-        raise Unauthenticated("no token was sent: sign up for one")
-    owner = session.exec(select(Owner).where(Owner.token_hash == token_hash(token))).first()
-    if owner is None:
-        raise Unauthenticated("this arena does not know that token: check it, or sign up again")
-    if owner.banned:
-        raise Forbidden(f"{owner.name} is banned from this arena")
     return owner
+
+
+def _new_team(session: Session, team: str) -> Owner:
+    """It is named as nearly after the roster's words as an owner may be."""
+    plain = unicodedata.normalize("NFKD", team).encode("ascii", "ignore").decode()
+    stem = "-".join(re.findall(r"[A-Za-z0-9]+", plain))[:26].rstrip("-")
+    stem = stem if re.search("[A-Za-z]", stem) else f"team-{stem}".rstrip("-")
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(filter(None, (_new_owner(session, name) for name in names)))

@@ -13,7 +13,7 @@ from cardarena.v1 import arena_pb2
 from cardarena.v1.arena_pb2 import Hello, Welcome
 from cardarena.v1.play_pb2 import Fault, FaultKind
 from cardarena_services.db.database import now
-from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.accounts.members import Login
 from cardarena_services.features.bots.entering import entering_version
 from cardarena_services.features.bots.models import BotKind, BotVersion, Presence, VersionStatus
 from cardarena_services.features.bots.presence import LAPSE
@@ -32,7 +32,7 @@ _INT32_MAX = 2**31 - 1
 
 @dataclass(frozen=True)
 class Admitted:
-    owner: Owner
+    login: Login
     presence: Presence
     welcome: Welcome
 
@@ -49,8 +49,9 @@ def describe_ladder(ladder: Ladder) -> arena_pb2.Ladder:
 
 
 def admit(
-    session: Session, settings: Settings, relay_address: str, owner: Owner, hello: Hello
+    session: Session, settings: Settings, relay_address: str, login: Login, hello: Hello
 ) -> Admitted:
+    owner = login.owner
     _check_hello(hello, settings)
     ladder = open_ladder(session, hello.ladder)
     _check_ladder(ladder, hello)
@@ -91,7 +92,7 @@ def admit(
         finished_matches=[match.attempt_name for match in finished],
         missed_forfeit=_missed_forfeit(session, version.id),
     )
-    return Admitted(owner, presence, welcome)
+    return Admitted(login, presence, welcome)
 
 
 def sign_off(session: Session, presence: Presence, *, for_good: bool) -> None:

@@ -6,11 +6,13 @@ from sqlalchemy import update
 from sqlmodel import Session, and_, col, func, not_, or_, select
 
 from cardarena.errors import BadInput, unknown
+from cardarena_services.features.accounts.members import members_of
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import LISTED, Bot, BotVersion, VersionStatus
 from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.bots.shapes import (
     Account,
+    Deadline,
     Note,
     OwnBot,
     OwnVersion,
@@ -18,21 +20,19 @@ from cardarena_services.features.bots.shapes import (
 )
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.models import Ladder
-from cardarena_services.features.matches.models import BotLog, Entrant, Match
+from cardarena_services.features.matches.models import BotLog, Entrant, Match, Purpose
 from cardarena_services.features.names import name_key
 from cardarena_services.features.ratings.models import Ranking, Rating
 from cardarena_services.features.ratings.rankings import mark_for_refit
 from cardarena_services.features.refusals import NotFound, NotNow
+from cardarena_services.features.seasons.choosing import choose_entry, forget_choice
+from cardarena_services.features.seasons.hiding import OWN_AFFAIRS, hides_ladder
 from cardarena_services.features.seasons.stakes import own_entries
 
 
 def account_of(session: Session, owner: Owner) -> Account:
-    return Account(owner=owner.name, bots=[own for _, own in own_bots(session, owner)])
-
-
-def own_bots(session: Session, owner: Owner) -> list[tuple[Bot, OwnBot]]:
     """Each bot's versions come newest first."""
-    online, entries = online_versions(session), own_entries(session, owner)
+    online, (deadlines, entries) = online_versions(session), own_entries(session, owner)
     running = select(Ranking.id).where(not_(col(Ranking.final)))
     rated = and_(Rating.version_id == BotVersion.id, col(Rating.ranking_id).in_(running))
     versions: dict[int, list[OwnVersion]] = defaultdict(list)
@@ -51,23 +51,23 @@ def own_bots(session: Session, owner: Owner) -> list[tuple[Bot, OwnBot]]:
                 forfeits=version.forfeits,
             )
         )
-    return [
-        (
-            bot,
-            OwnBot(
-                ladder=ladder.name,
-                bot=bot.name,
-                versions=versions[bot.id],
-                entry=entries.get(bot.id),
-            ),
+    own = bots_of(session, owner)
+    hidden = sorted({ladder.name for ladder, _ in own if hides_ladder(session, ladder.id)})
+    bots = [
+        OwnBot(
+            ladder=ladder.name, bot=bot.name, versions=versions[bot.id], entry=entries.get(bot.id)
         )
-        for ladder, bot in _bots_of(session, owner)
+        for ladder, bot in own
     ]
+    members = [each.name for each in members_of(session, owner) if each.token_hash]
+    return Account(
+        owner=owner.name, bots=bots, members=members, deadlines=deadlines, hidden_ladders=hidden
+    )
 
 
 def own_bot(session: Session, owner: Owner, name: str, ladder_name: str = "") -> tuple[Ladder, Bot]:
     """The ladder is needed only if the owner uses this name on several."""
-    bots = _bots_of(session, owner)
+    bots = bots_of(session, owner)
     if ladder_name:
         wanted = ladder_named(session, ladder_name)
         bots = [(ladder, bot) for ladder, bot in bots if ladder.id == wanted.id]
@@ -81,9 +81,15 @@ def own_bot(session: Session, owner: Owner, name: str, ladder_name: str = "") ->
 
 
 def match_notes(
-    session: Session, bot: Bot, most: int, version_number: int = 0, *, faults_only: bool = False
+    session: Session,
+    bot: Bot,
+    most: int,
+    version_number: int = 0,
+    *,
+    faults_only: bool = False,
+    trials_only: bool = False,
 ) -> list[Note]:
-    """The latest, newest first, of one version or of all. `bot` must come from `own_bot(s)`."""
+    """The latest, newest first, of one version or of all. `bot` must be the caller's own."""
     logged = and_(BotLog.version_id == Entrant.version_id, BotLog.match_id == Entrant.match_id)
     faulted = col(Entrant.forfeits) > 0
     notes = (
@@ -96,13 +102,26 @@ def match_notes(
         .where(faulted if faults_only else or_(faulted, col(BotLog.match_id).is_not(None)))
         .order_by(col(Entrant.match_id).desc())
         .limit(most)
+        .execution_options(**OWN_AFFAIRS)
     )
+    if trials_only:
+        notes = notes.where(Match.purpose == Purpose.TRIAL)
     if version_number:
         notes = notes.where(BotVersion.number == version_number)
     return [
         Note(**match.model_dump(), **entrant.model_dump(), match=match.id, version=number, log=log)
         for number, match, entrant, log in session.exec(notes)
     ]
+
+
+def enter(session: Session, owner: Owner, ladder_name: str, name: str, version: int) -> Deadline:
+    """Makes that bot's version their entry. With no name, it takes their choice back."""
+    if name:
+        ladder, bot = own_bot(session, owner, name, ladder_name)
+        choose_entry(session, ladder, bot, version)
+    else:
+        forget_choice(session, ladder := ladder_named(session, ladder_name), owner)
+    return next(each for each in own_entries(session, owner)[0] if each.ladder == ladder.name)
 
 
 def retire(session: Session, bot: Bot) -> None:
@@ -112,7 +131,7 @@ def retire(session: Session, bot: Bot) -> None:
 
 
 def retire_all(session: Session, owner: Owner, reason: str) -> None:
-    for _, bot in _bots_of(session, owner):
+    for _, bot in bots_of(session, owner):
         _retire(session, bot, reason)
 
 
@@ -128,7 +147,7 @@ def _retire(session: Session, bot: Bot, reason: str) -> bool:
     return retired.rowcount > 0
 
 
-def _bots_of(session: Session, owner: Owner) -> list[tuple[Ladder, Bot]]:
+def bots_of(session: Session, owner: Owner) -> list[tuple[Ladder, Bot]]:
     return list(
         session.exec(
             select(Ladder, Bot)

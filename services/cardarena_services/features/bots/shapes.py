@@ -65,6 +65,21 @@ class Entry(Shape):
     if_retired: str = ""
 
 
+class Deadline(Shape):
+    """A season that has not closed."""
+
+    ladder: str
+    season: str
+    closes_at: datetime | None
+    """When entries freeze. Null if that waits for the organiser."""
+    frozen: bool
+    bot: str = ""
+    version: int = 0
+    """These two are the caller's entry, if they have one."""
+    chosen: bool = False
+    """Whether they chose it. Otherwise it is their best-rated bot, which may change."""
+
+
 class OwnBot(Shape):
     ladder: str
     bot: str
@@ -76,6 +91,11 @@ class OwnBot(Shape):
 class Account(Shape):
     owner: str
     bots: list[OwnBot]
+    members: list[str]
+    """Those who have a token."""
+    deadlines: list[Deadline]
+    hidden_ladders: list[str]
+    """Of its bots, those whose ratings the organiser is hiding."""
 
 
 class Note(Shape):

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import Bot, BotVersion
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus, PlayedTable
-from cardarena_services.features.refusals import NotFound
+from cardarena_services.features.refusals import Forbidden, NotFound
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,10 @@ def lineups_of(session: Session, match_ids: Collection[int]) -> dict[int, list[N
 def match_with_lineup(session: Session, match_id: int) -> tuple[Match, list[NamedEntrant]]:
     match = session.get(Match, match_id) if match_id < 2**63 else None
     if match is None:
+        # Through the connection, which leaves out nothing that the organiser has hidden.
+        stored = select(Match.id).where(Match.id == min(match_id, 2**63 - 1))
+        if session.connection().scalar(stored):
+            raise Forbidden(f"the organiser has hidden match {match_id} for now")
         raise NotFound(f"there is no match {match_id}")
     return match, lineups_of(session, [match_id])[match_id]
 

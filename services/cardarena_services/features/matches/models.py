@@ -16,6 +16,11 @@ class Purpose(StrEnum):
     FINAL = "final"
     TRIAL = "trial"
     CHALLENGE = "challenge"
+    KNOCKOUT = "knockout"
+
+
+DECIDING = (Purpose.FINAL, Purpose.KNOCKOUT)
+"""Their versions are frozen, their replays are kept, and they share the same slots."""
 
 
 class MatchStatus(StrEnum):

@@ -6,7 +6,7 @@ from sqlalchemy import delete, update
 from sqlmodel import col, exists, select
 
 from cardarena_services.db.database import Database
-from cardarena_services.features.matches.models import BotLog, Match, PlayedTable, Purpose
+from cardarena_services.features.matches.models import DECIDING, BotLog, Match, PlayedTable
 
 _MATCHES_AT_ONCE = 20
 
@@ -20,7 +20,7 @@ def prune(database: Database, before: datetime) -> int:
     with database.reading() as session:
         matches = session.exec(
             select(Match.id)
-            .where(col(Match.finished_at) < before, Match.purpose != Purpose.FINAL)
+            .where(col(Match.finished_at) < before, col(Match.purpose).not_in(DECIDING))
             .where(exists().where(col(PlayedTable.match_id) == Match.id, whole))
         ).all()
     pruned = 0

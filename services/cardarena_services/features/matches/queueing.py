@@ -10,7 +10,13 @@ from cardarena_services.db.database import now
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.history import match_with_lineup
-from cardarena_services.features.matches.models import OPEN, Entrant, Match, MatchStatus, Purpose
+from cardarena_services.features.matches.models import (
+    DECIDING,
+    OPEN,
+    Entrant,
+    Match,
+    MatchStatus,
+)
 from cardarena_services.features.refusals import NotNow
 
 _FIRST_REST, _MOST_DOUBLINGS = timedelta(seconds=3), 6
@@ -61,7 +67,7 @@ def has_retired_entrant(session: Session, match: Match) -> bool:
     """Then it opens no more tables. A final's entries play on, whatever their owners do."""
     retired = select(Entrant.number).join(BotVersion).where(Entrant.match_id == match.id)
     retired = retired.where(BotVersion.status == VersionStatus.RETIRED)
-    return match.purpose != Purpose.FINAL and session.exec(retired).first() is not None
+    return match.purpose not in DECIDING and session.exec(retired).first() is not None
 
 
 def resting_versions(session: Session) -> set[int]:

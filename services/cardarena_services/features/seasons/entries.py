@@ -9,7 +9,16 @@ from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
 from cardarena_services.features.ratings.models import Rating
 from cardarena_services.features.ratings.rankings import running_ranking
-from cardarena_services.features.seasons.models import Season, SeasonEntry, SeasonStatus
+from cardarena_services.features.seasons.hiding import OWN_AFFAIRS
+from cardarena_services.features.seasons.models import (
+    EntryChoice,
+    Season,
+    SeasonEntry,
+    SeasonStatus,
+    Tie,
+)
+
+CHOOSABLE = (VersionStatus.ACTIVE, VersionStatus.SUPERSEDED)
 
 
 def entries_now(session: Session, season: Season) -> list[int]:
@@ -20,7 +29,10 @@ def entries_now(session: Session, season: Season) -> list[int]:
 def eligible_versions(
     session: Session, season: Season, owner_id: int | None = None
 ) -> Sequence[tuple[int, int]]:
-    """With their owners, surest and strongest first: luck does not displace a proven bot."""
+    """With their owners. One that its owner chose comes first, and then the surest and
+    strongest, so that luck does not displace a proven bot."""
+    choices = select(EntryChoice.version_id).where(EntryChoice.season_id == season.id)
+    chosen = col(BotVersion.id).in_(choices) & col(BotVersion.status).in_(CHOOSABLE)
     lower_bound = col(Rating.rating) - Z_95 * col(Rating.deviation)
     running = running_ranking(session, season.ladder_id)
     kinds = [BotKind.HOSTED, *([BotKind.CONNECTED] if season.admits_connected else [])]
@@ -32,8 +44,10 @@ def eligible_versions(
             Rating, and_(Rating.version_id == BotVersion.id, Rating.ranking_id == running.id)
         )
         .where(Bot.ladder_id == season.ladder_id, not_(col(Owner.banned)))
-        .where(BotVersion.status == VersionStatus.ACTIVE, col(BotVersion.kind).in_(kinds))
-        .order_by(lower_bound.desc().nulls_last(), col(BotVersion.id).desc())
+        .where(chosen | (col(BotVersion.status) == VersionStatus.ACTIVE))
+        .where(col(BotVersion.kind).in_(kinds))
+        .order_by(chosen.desc(), lower_bound.desc().nulls_last(), col(BotVersion.id).desc())
+        .execution_options(**OWN_AFFAIRS)
     )
     if owner_id is not None:
         best_first = best_first.where(Bot.owner_id == owner_id)
@@ -43,16 +57,20 @@ def eligible_versions(
 def contesting_versions(session: Session, season: Season) -> Sequence[int]:
     """Its frozen entries, less any that have been withdrawn."""
     contesting = select(SeasonEntry.version_id).where(SeasonEntry.unranked_because == "")
-    return session.exec(contesting.where(SeasonEntry.season_id == season.id)).all()
+    contesting = contesting.where(SeasonEntry.season_id == season.id)
+    return session.exec(contesting.execution_options(**OWN_AFFAIRS)).all()
 
 
 def versions_in_finals(session: Session) -> set[int]:
+    """Or in a tie of a knockout that is being played."""
     finals = session.exec(select(Season).where(Season.status == SeasonStatus.FINAL)).all()
-    return {version for season in finals for version in contesting_versions(session, season)}
+    ties = session.exec(select(Tie.first_id, Tie.second_id).where(col(Tie.verdict).is_(None)))
+    entries = (version for season in finals for version in contesting_versions(session, season))
+    return {*entries, *(version for pair in ties for version in pair if version)}
 
 
 def final_standings(
-    session: Session, season: Season
+    session: Session, season: Season, *, even_hidden: bool = False
 ) -> Sequence[tuple[SeasonEntry, BotVersion, Bot, Owner]]:
     """Best first. Until the season closes, the entries have no standing."""
     return session.exec(
@@ -62,4 +80,5 @@ def final_standings(
         .join(Owner, col(Owner.id) == Bot.owner_id)
         .where(SeasonEntry.season_id == season.id)
         .order_by(col(SeasonEntry.rank).asc().nulls_last(), col(Owner.name_key))
+        .execution_options(**OWN_AFFAIRS if even_hidden else {})
     ).all()

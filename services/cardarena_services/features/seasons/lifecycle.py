@@ -1,7 +1,7 @@
 """What the operator does with a season: opens it, freezes its entries, or stops its final."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
@@ -94,9 +94,38 @@ def open_season(
 def freeze_entries(session: Session, ladder: Ladder) -> Season:
     season = season_to_change(session, ladder)
     if season.status == SeasonStatus.FINAL:
-        raise NotNow(f"the final of season {season.name} is under way: --now ends it")
+        raise NotNow(f"the final of season {season.name} is already under way: --now ends it")
     season.closes_at = min(season.closes_at or now(), now())
+    season.hidden_from = season.hidden_from and min(season.hidden_from, now())
     return season
+
+
+def move_deadline(session: Session, ladder: Ladder, closes_at: datetime) -> Season:
+    """Standings that are not hidden yet stay shown for as much longer."""
+    season = season_to_change(session, ladder)
+    if season.status == SeasonStatus.FINAL:
+        raise NotNow(f"the final of season {season.name} has begun, so its deadline cannot move")
+    if season.closes_at and season.hidden_from and season.hidden_from > now():
+        season.hidden_from += closes_at - season.closes_at
+    season.closes_at = closes_at
+    return season
+
+
+def hide_standings(session: Session, ladder: Ladder, hours: float | None) -> Season:
+    """From so many hours before the deadline, or else from now."""
+    season = season_to_change(session, ladder)
+    if hours is None:
+        season.hidden_from = min(season.hidden_from or now(), now())
+    elif season.closes_at is None:
+        raise NotNow(f"season {season.name} has no deadline to count back from: set one first")
+    else:
+        season.hidden_from = season.closes_at - timedelta(hours=hours)
+    return season
+
+
+def show_standings(session: Session, ladder: Ladder) -> None:
+    for season in seasons_of(session, ladder.id):
+        season.hidden_from = None
 
 
 def stop_final(session: Session, ladder: Ladder, *, even_unranked: bool) -> Season:
@@ -122,7 +151,7 @@ def season_to_change(session: Session, ladder: Ladder) -> Season:
     take_lock(session, SCHEDULING_LOCK)
     season = unfinished_season(session, ladder.id)
     if season is None:
-        raise NotNow(f"{ladder.name} has no open season: open one first")
+        raise NotNow(f"{ladder.name} has no open season")
     return season
 
 
@@ -142,7 +171,7 @@ def budget_warning(session: Session, ladder: Ladder, season: Season) -> str:
     )
     if season.table_budget < final.budget_for(FEWEST_TABLES):
         warning += f", and the final will go over it to give each {FEWEST_TABLES}"
-    return f"{warning}: `admin season budget {ladder.name} TABLES` changes it"
+    return f"{warning}: raise it, as `admin season budget {ladder.name} TABLES` does"
 
 
 def restart_final(session: Session, ladder: Ladder) -> None:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import Index, UniqueConstraint
-from sqlmodel import SQLModel
+from sqlmodel import Field, SQLModel
 
 from cardarena.ranking.scale import ELO
 from cardarena_services.db.columns import counter, document, one_of, refers_to, serial, timestamp
@@ -54,6 +54,11 @@ class Season(SQLModel, table=True):
     unit: str = ELO
     anchor: str = ""
     """The house bot that sat in its final, if one did. These two are set when it closes."""
+    hidden_from: datetime | None = None
+    """From then, until the organiser shows them, the ladder's standings are kept from all."""
+    tie_budget: int = 0
+    """The most tables that a tie of its knockout plays. 0 if it has no knockout."""
+    rounds_revealed: int = 0
     opened_at: datetime = timestamp()
     closed_at: datetime | None = None
 
@@ -80,6 +85,16 @@ class SeasonEntry(SQLModel, table=True):
     beats_next: float | None = None
     away_seconds: float = 0.0
     """How long the final has waited for it to connect."""
+
+
+class EntryChoice(SQLModel, table=True):
+    """The version that an owner has asked to be their entry."""
+
+    __tablename__ = "entry_choice"
+
+    season_id: int = refers_to("season", primary_key=True)
+    owner_id: int = refers_to("owner", primary_key=True)
+    version_id: int = refers_to("bot_version")
 
 
 class FixtureStatus(StrEnum):
@@ -109,3 +124,35 @@ class FixtureRow(SQLModel, table=True):
     evidence: list[Any] = document(default_factory=list)
     """Each match's, once counted, so that a withdrawal need not read their tables again."""
     status: FixtureStatus = one_of(FixtureStatus, default=FixtureStatus.PENDING)
+
+
+class Verdict(StrEnum):
+    """How a tie was decided."""
+
+    SURE = "sure"
+    BUDGET = "budget"
+    BYE = "bye"
+    WALKOVER = "walkover"
+
+
+class Tie(SQLModel, table=True):
+    """Two entries' meeting in a knockout. It is made once both are known."""
+
+    season_id: int = refers_to("season", primary_key=True)
+    round: int = Field(primary_key=True)
+    position: int = Field(primary_key=True)
+    """Its winner goes to position `position // 2` of the next round."""
+    first_id: int = refers_to("bot_version")
+    """The better seed."""
+    second_id: int | None = refers_to("bot_version", default=None)
+    match_ids: list[int] = document(default_factory=list)
+    playing: bool = False
+    """Whether the last of those has yet to be counted."""
+    tables: int = 0
+    lead: float = 0.0
+    """The first's: in score if that ranks them, or else the tables that it won beyond half."""
+    spread: float = 0.0
+    """The variance of `lead`."""
+    moved_at: datetime = timestamp()
+    winner_id: int | None = refers_to("bot_version", default=None)
+    verdict: Verdict | None = one_of(Verdict, default=None)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from statistics import NormalDist
 
 from sqlmodel import Session
 
@@ -19,6 +18,8 @@ from cardarena_services.features.ratings.shapes import head_to_head_of, interval
 from cardarena_services.features.ratings.standings import pairs_among
 from cardarena_services.features.seasons.entries import final_standings
 from cardarena_services.features.seasons.fixtures import Fixtures
+from cardarena_services.features.seasons.hiding import hides_season
+from cardarena_services.features.seasons.knockout import SURE_DEVIATIONS
 from cardarena_services.features.seasons.models import Ending, Season, SeasonStatus
 from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult, SeasonStanding
 
@@ -28,7 +29,6 @@ _ENDINGS = {
     Ending.STOPPED: "the operator stopped the final before the order was settled",
     Ending.NO_ENTRIES: "it had no entries that could play",
 }
-_SURE_DEVIATIONS = NormalDist().inv_cdf(SURE)
 _MOST_HEAD_TO_HEAD = 16
 
 
@@ -37,6 +37,7 @@ def season_facts(season: Season) -> SeasonFacts:
     return SeasonFacts(
         **season.model_dump(exclude={"ending"}),
         ending=ending,
+        has_knockout=season.tie_budget > 0,
         ended_because=_ENDINGS[ending] if ending else "",
         order_settled=ending is not None and season.order_settled,
     )
@@ -60,6 +61,7 @@ def season_result(session: Session, season: Season) -> SeasonResult:
     return SeasonResult(
         **facts.model_dump(),
         rows=rows,
+        hidden=hides_season(session, season),
         waiting_for=_waiting_words(session, season, named),
         unit=season.unit,
         scale=_scale_words(season) if ranked else "",
@@ -69,7 +71,7 @@ def season_result(session: Session, season: Season) -> SeasonResult:
 
 
 def _waiting_words(session: Session, season: Season, named: Mapping[int, Named]) -> str:
-    if season.status != SeasonStatus.FINAL:
+    if season.status != SeasonStatus.FINAL or hides_season(session, season):
         return ""
     ladder = session.get_one(Ladder, season.ladder_id)
     lacking, failure = Fixtures(session, ladder, season).holding_up()
@@ -101,7 +103,7 @@ def _circles(season: Season, ranked: Sequence[int], pairs: Sequence[PairTotal]) 
     beats = []
     for pair in pairs:
         lead = pair.first_wins - pair.games / 2 if season.unit == ELO else pair.first_lead
-        if pair.games >= PROVISIONAL_TABLES and lead**2 > _SURE_DEVIATIONS**2 * pair.spread:
+        if pair.games >= PROVISIONAL_TABLES and lead**2 > SURE_DEVIATIONS**2 * pair.spread:
             first, second = pair.first_id, pair.second_id
             beats.append((first, second) if lead > 0 else (second, first))
     return circles_among(ranked, beats)

@@ -2,9 +2,11 @@
 
 from datetime import datetime
 
+from pydantic import Field
+
 from cardarena_services.features.bots.shapes import Named
 from cardarena_services.features.ratings.shapes import HeadToHead
-from cardarena_services.features.seasons.models import Ending, SeasonStatus
+from cardarena_services.features.seasons.models import Ending, SeasonStatus, Verdict
 from cardarena_services.features.shapes import Shape
 
 
@@ -18,6 +20,9 @@ class SeasonFacts(Shape):
     ending: Ending | None
     ended_because: str
     """`ending` in words. Empty until the season has closed."""
+    hidden_from: datetime | None
+    """From then, until the organiser shows them, its standings and the ladder's are hidden."""
+    has_knockout: bool
 
 
 class SeasonStanding(Named):
@@ -36,6 +41,8 @@ class SeasonStanding(Named):
 
 class SeasonResult(SeasonFacts):
     rows: list[SeasonStanding]
+    hidden: bool
+    """Whether the organiser is hiding the rows."""
     waiting_for: str
     """During the final, what its next round still lacks, in words."""
     unit: str
@@ -45,3 +52,29 @@ class SeasonResult(SeasonFacts):
     """Of the leaders."""
     circles: list[list[Named]]
     """Entries of which each surely beats the next, and the last the first."""
+
+
+class Seed(Named):
+    seed: int | None
+    """Its rank in the final. Null while that is hidden."""
+
+
+class TieFacts(Shape):
+    """Only `entries` is given until its round is revealed."""
+
+    entries: list[Seed] = Field(default_factory=list)
+    """None until they are known, and one for a bye."""
+    winner: Seed | None = None
+    verdict: Verdict | None = None
+    tables: int = 0
+    results: list[float] = Field(default_factory=list)
+    """By entry: how often it finished ahead, or if scores rank them, its mean lead at a table."""
+    matches: list[int] = Field(default_factory=list)
+
+
+class Bracket(Shape):
+    season: str
+    unit: str
+    tie_budget: int
+    rounds_revealed: int
+    rounds: list[list[TieFacts]]

@@ -1,18 +1,23 @@
 """What an owner must be told before doing something that would change their entry."""
 
+from collections.abc import Sequence
+
 from sqlmodel import Session, col, select
 
+from cardarena_services.db.database import now
 from cardarena_services.features.accounts.models import Owner
-from cardarena_services.features.bots.models import Bot, BotKind, BotVersion
-from cardarena_services.features.bots.shapes import Entry
+from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.bots.shapes import Deadline, Entry
+from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.seasons.entries import contesting_versions, eligible_versions
-from cardarena_services.features.seasons.models import Season, SeasonStatus
+from cardarena_services.features.seasons.models import EntryChoice, Season, SeasonStatus
 
 
-def own_entries(session: Session, owner: Owner) -> dict[int, Entry]:
-    """By bot, in the seasons that have not closed."""
-    entries = {}
-    for season in session.exec(select(Season).where(Season.status != SeasonStatus.CLOSED)).all():
+def own_entries(session: Session, owner: Owner) -> tuple[list[Deadline], dict[int, Entry]]:
+    """Of the seasons that have not closed: each one's deadline, and the entries by bot."""
+    deadlines, entries = [], {}
+    for season, ladder in unfinished_seasons(session):
+        deadlines.append(deadline := deadline_of(season, ladder))
         if season.status == SeasonStatus.OPEN:
             best_first = [version for _, version in eligible_versions(session, season, owner.id)]
         else:
@@ -21,11 +26,29 @@ def own_entries(session: Session, owner: Owner) -> dict[int, Entry]:
         found = session.exec(own.where(col(BotVersion.id).in_(best_first))).all()
         if found:
             (bot, version), *others = sorted(found, key=lambda each: best_first.index(each[1].id))
-            entries[bot.id] = _entry(season, bot, version, others[0][0] if others else None)
-    return entries
+            choice = session.get(EntryChoice, (season.id, owner.id))
+            chosen = choice is not None and choice.version_id == version.id
+            deadline.bot, deadline.version, deadline.chosen = bot.name, version.number, chosen
+            next_best = next((other for other, _ in others if other.id != bot.id), None)
+            entries[bot.id] = _entry(season, bot, version, next_best, chosen=chosen)
+    return deadlines, entries
 
 
-def _entry(season: Season, bot: Bot, version: BotVersion, next_best: Bot | None) -> Entry:
+def unfinished_seasons(session: Session) -> Sequence[tuple[Season, Ladder]]:
+    unfinished = select(Season, Ladder).join(Ladder).where(Season.status != SeasonStatus.CLOSED)
+    return session.exec(unfinished.order_by(col(Ladder.position))).all()
+
+
+def deadline_of(season: Season, ladder: Ladder) -> Deadline:
+    passed = season.closes_at is not None and season.closes_at <= now()
+    return Deadline(
+        ladder=ladder.name, season=season.name, closes_at=season.closes_at, frozen=passed
+    )
+
+
+def _entry(
+    season: Season, bot: Bot, version: BotVersion, next_best: Bot | None, *, chosen: bool
+) -> Entry:
     connected = version.kind == BotKind.CONNECTED
     entry = Entry(
         season=season.name, version=version.number, fingerprint=version.fingerprint * connected
@@ -42,7 +65,11 @@ def _entry(season: Season, bot: Bot, version: BotVersion, next_best: Bot | None)
     unrated = "which starts with no rating" + (
         f", so {next_best.name} may become your entry" if next_best else ""
     )
-    entry.if_retired = f"{stake} Retiring it {left}."
+    if version.status == VersionStatus.ACTIVE:
+        entry.if_retired = f"{stake} Retiring it {left}."
+    if chosen:
+        entry.if_submitted = f"{stake} You chose it, so it stays that until you choose another."
+        return entry
     replaced = f"replace it with a version {unrated}"
     entry.if_submitted = (
         f"{stake} Other files under its name, if they pass their trial, {replaced}."

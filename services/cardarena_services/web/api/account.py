@@ -6,13 +6,12 @@ from fastapi import APIRouter, Body, Query, Request
 from starlette.requests import ClientDisconnect
 
 from cardarena.errors import BadInput
-from cardarena_services.features.accounts.models import Owner
-from cardarena_services.features.accounts.owners import issue_token
+from cardarena_services.features.accounts.members import issue_token
 from cardarena_services.features.bots import own_bots
-from cardarena_services.features.bots.shapes import Account, Note
+from cardarena_services.features.bots.shapes import Account, Deadline, Note
 from cardarena_services.features.shapes import Shape
 from cardarena_services.web.shapes import Page
-from cardarena_services.web.site import Caller, Number, Site
+from cardarena_services.web.site import Caller, Number, SignedIn, Site, Submitter
 
 router = APIRouter(tags=["Your bots"])
 
@@ -40,10 +39,31 @@ def sign_up(
 
 
 @router.post("/me/token")
-def replace_token(site: Site, caller: Caller) -> SignedUp:
+def replace_token(site: Site, login: SignedIn) -> SignedUp:
     """Get a new token. The old one stops working."""
     with site.database.writing() as session:
-        return SignedUp(owner=caller.name, token=issue_token(session.get_one(Owner, caller.id)))
+        return SignedUp(owner=login.owner.name, token=issue_token(session, login.member.id))
+
+
+@router.post("/me/submit-token")
+def submit_token(site: Site, login: SignedIn) -> SignedUp:
+    """Get a second token, which can only submit, in place of your last such one."""
+    with site.database.writing() as session:
+        token = issue_token(session, login.member.id, submit_only=True)
+    return SignedUp(owner=login.owner.name, token=token)
+
+
+@router.put("/me/entries/{ladder}")
+def choose_entry(
+    site: Site,
+    caller: Caller,
+    ladder: str,
+    bot: Annotated[str, Body()] = "",
+    version: Annotated[int, Body(ge=0)] = 0,
+) -> Deadline:
+    """Choose your entry in the ladder's season. With no bot, your best-rated one enters."""
+    with site.database.writing() as session:
+        return own_bots.enter(session, caller, ladder, bot, version)
 
 
 @router.get("/me")
@@ -60,7 +80,7 @@ def account(site: Site, caller: Caller) -> Account:
 async def upload(
     request: Request,
     site: Site,
-    caller: Caller,
+    caller: Submitter,
     ladder: str,
     bot: str,
     filename: Annotated[str, Query(description="If it ends in .py, the body is that file.")] = "",

@@ -13,6 +13,7 @@ from cardarena_services.features.bots.versions import find_bot
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.shapes import MatchFacts
 from cardarena_services.features.ratings.shapes import HeadToHead
+from cardarena_services.features.seasons.hiding import check_shown
 from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult
 from cardarena_services.web import shapes
 from cardarena_services.web.shapes import Page
@@ -47,7 +48,7 @@ def standings(
 def standings_as_csv(site: Site, ladder: str, older: Older = False) -> Response:
     """All the standings, as CSV."""
     with site.database.reading() as session:
-        found = ladder_named(session, ladder)
+        check_shown(session, found := ladder_named(session, ladder))
         rows = ladders.standings_of(session, found, None, None, older=older).rows
     columns = list(dict.fromkeys(["rank", *shapes.Standing.model_fields]))
     text = csv_text(columns, (map(row.model_dump(mode="json").get, columns) for row in rows))

@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 
 from cardarena.match.person import why_not_cards
 from cardarena.match.persons_table import Reasons
-from cardarena_services.features.accounts.owners import token_hash
+from cardarena_services.features.accounts.members import token_hash
 from cardarena_services.features.people import tables
 from cardarena_services.features.refusals import Forbidden, NotFound, NotNow
 from cardarena_services.web.api.matches import Seat, replay_download

@@ -19,6 +19,7 @@ from cardarena_services.features.matches.shapes import MatchFacts
 from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.ratings.shapes import interval_fields
 from cardarena_services.features.refusals import NotFound
+from cardarena_services.features.seasons.hiding import check_shown
 from cardarena_services.web import shapes
 from cardarena_services.web.site import Number
 from cardarena_services.web.views.ladders import facts_of
@@ -46,6 +47,7 @@ class Profile:
     def __init__(self, session: Session, which: BotAddress) -> None:
         self._session, number = session, which.version
         self._ladder = ladder_named(session, which.ladder)
+        check_shown(session, self._ladder)
         self._bot = find_bot(session, self._ladder, which.owner, which.bot)
         self._ranking = running_ranking(session, self._ladder.id)
         self._rated = records.versions_of(session, self._bot, self._ranking)

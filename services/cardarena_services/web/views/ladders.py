@@ -15,6 +15,7 @@ from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.ratings.shapes import HeadToHead, head_to_head_of
 from cardarena_services.features.ratings.standings import pairs_among, standings
 from cardarena_services.features.seasons import lifecycle, results
+from cardarena_services.features.seasons.hiding import hides_ladder
 from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult
 from cardarena_services.web import shapes
 
@@ -45,6 +46,7 @@ def standings_of(
         next_cursor=skip + limit if limit and len(rows) > limit else None,
         ladder=facts_of(ladder),
         rated_at=ranking.fitted_at,
+        hidden=hides_ladder(session, ladder.id),
         stale=aged and ranking.fitted_revision != ranking.revision,
     )
 

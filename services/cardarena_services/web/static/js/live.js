@@ -1,12 +1,15 @@
 // Keeps each [data-live] element fresh from the page's own address, so that the server's
 // templates are the only ones.
 
+import { showTimes } from "./times.js";
+
 const PERIOD_MS = 3000;
 
 export async function refresh() {
   const response = await fetch(location.href, { signal: AbortSignal.timeout(15000) });
   if (!response.ok) throw new Error(`the arena answered ${response.status}`);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  showTimes(fresh);
   for (const part of document.querySelectorAll("[data-live]")) {
     const next = fresh.getElementById(part.id);
     if (next && !isSelected(part)) mend(part, next);

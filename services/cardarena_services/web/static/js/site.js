@@ -1,6 +1,7 @@
-// What every page has: the theme switch, copy buttons, confirmations and live parts.
+// What every page has: the theme switch, copy buttons, confirmations, times and live parts.
 
 import { keepFresh } from "./live.js";
+import { keepTime } from "./times.js";
 import { copy } from "./ui.js";
 
 const root = document.documentElement;
@@ -29,4 +30,5 @@ document.addEventListener("submit", (event) => {
 const tab = document.querySelector(".tabs [aria-current]");
 if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - 80;
 
+keepTime();
 keepFresh();

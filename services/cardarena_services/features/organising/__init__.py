@@ -1,0 +1,1 @@
+"""What the organiser does and says, whether by a command or on a page."""

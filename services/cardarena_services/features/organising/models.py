@@ -1,0 +1,23 @@
+"""The organiser's announcements, and the log of their actions."""
+
+from datetime import datetime
+
+from sqlmodel import SQLModel
+
+from cardarena_services.db.columns import serial, timestamp
+
+
+class Announcement(SQLModel, table=True):
+    id: int = serial()
+    text: str
+    """In Markdown."""
+    made_at: datetime = timestamp()
+
+
+class Deed(SQLModel, table=True):
+    """One line of the log. It never holds a token or a code."""
+
+    id: int = serial()
+    organiser: str
+    text: str
+    done_at: datetime = timestamp()

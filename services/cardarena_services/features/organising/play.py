@@ -1,0 +1,47 @@
+"""The organiser's actions on ladders, matches and bots."""
+
+from cardarena.errors import BadInput
+from cardarena.text import one_line
+from cardarena_services.features.accounts.owners import HOUSE_OWNER
+from cardarena_services.features.bots import sanctions
+from cardarena_services.features.bots.own_bots import match_notes
+from cardarena_services.features.bots.shapes import Note
+from cardarena_services.features.bots.versions import find_bot
+from cardarena_services.features.ladders.lookup import ladder_named
+from cardarena_services.features.matches.queueing import cancel_match
+from cardarena_services.features.organising.desk import Desk, Done
+
+_NOTES_READ = 20
+
+
+def set_paused(desk: Desk, ladder: str, *, paused: bool) -> Done:
+    with desk.database.writing() as session:
+        found = ladder_named(session, ladder)
+        found.paused = paused
+        return desk.done(session, f"{found.name} is {'paused' if paused else 'playing'}.")
+
+
+def cancel(desk: Desk, match: int) -> Done:
+    with desk.database.writing() as session:
+        cancel_match(session, match, "the operator cancelled it")
+        return desk.done(session, f"Match {match} is cancelled.")
+
+
+def disqualify(desk: Desk, ladder: str, bot: str, reason: str) -> Done:
+    """`bot` is OWNER/BOT."""
+    owner, slash, name = bot.partition("/")
+    if not slash or owner.lower() == HOUSE_OWNER:
+        raise BadInput("name the bot as OWNER/BOT; a house bot cannot be disqualified")
+    with desk.database.reading() as session:
+        found = find_bot(session, ladder_named(session, ladder), owner, name)
+    matches = sanctions.disqualify(desk.database, found, one_line(reason) or "by the operator")
+    with desk.database.writing() as session:
+        return desk.done(session, f"Disqualified {bot}, and unrated {matches:,} of its matches.")
+
+
+def read_logs(desk: Desk, ladder: str, owner: str, bot: str) -> list[Note]:
+    with desk.database.writing() as session:
+        found = find_bot(session, ladder_named(session, ladder), owner, bot)
+        desk.done(session, f"Read the logs of {owner}/{found.name} on {ladder}.")
+    with desk.database.reading() as session:
+        return match_notes(session, found, _NOTES_READ)

@@ -1,0 +1,111 @@
+"""The organiser's actions on seasons."""
+
+from datetime import UTC, datetime
+
+from cardarena.errors import BadInput
+from cardarena.text import counted, one_line
+from cardarena_services.db.database import now
+from cardarena_services.features.ladders.lookup import ladder_named, open_ladder
+from cardarena_services.features.organising.desk import Desk, Done
+from cardarena_services.features.seasons import knockout, lifecycle
+from cardarena_services.features.seasons.models import PATIENCE_MINUTES
+
+
+def future_time(text: str, what: str) -> datetime:
+    try:
+        time = datetime.fromisoformat(text.strip().upper())
+    except ValueError:
+        given = one_line(text, 40)
+        raise BadInput(f"{what} takes a time like 2027-03-01T18:00+01:00, not {given!r}") from None
+    if time.tzinfo is None:
+        raise BadInput(f"{what} needs a time zone: end {text!r} with Z, or an offset like +01:00")
+    if time.year > now().year + 100:
+        raise BadInput(f"{what} is over a century away: {time}")
+    if time <= now():
+        raise BadInput(f"{what} is in the past: {time}")
+    return time
+
+
+def open_season(
+    desk: Desk,
+    ladder: str,
+    name: str,
+    closes_at: datetime | None,
+    budget: int,
+    *,
+    connected: bool = False,
+    patience_minutes: float = PATIENCE_MINUTES,
+) -> Done:
+    with desk.database.writing() as session:
+        found = open_ladder(session, ladder)
+        season = lifecycle.open_season(
+            session,
+            found,
+            name,
+            closes_at=closes_at,
+            table_budget=budget,
+            admits_connected=connected,
+            patience_minutes=patience_minutes,
+        )
+        text = f"Season {name} is open until {closes_at or 'you close it'}."
+        return desk.done(session, text, warning=lifecycle.budget_warning(session, found, season))
+
+
+def move_deadline(desk: Desk, ladder: str, closes_at: datetime) -> Done:
+    with desk.database.writing() as session:
+        season = lifecycle.move_deadline(session, ladder_named(session, ladder), closes_at)
+        return desk.done(session, f"Season {season.name} is open until {closes_at}.")
+
+
+def set_budget(desk: Desk, ladder: str, tables: int) -> Done:
+    with desk.database.writing() as session:
+        found = ladder_named(session, ladder)
+        season = lifecycle.season_to_change(session, found)
+        season.table_budget = tables
+        text = f"Season {season.name}'s final has a budget of {counted(tables, 'table')}."
+        return desk.done(session, text, warning=lifecycle.budget_warning(session, found, season))
+
+
+def freeze(desk: Desk, ladder: str) -> Done:
+    with desk.database.writing() as session:
+        season = lifecycle.freeze_entries(session, found := ladder_named(session, ladder))
+        text = f"Season {season.name}'s final begins once any trials under way have ended."
+        return desk.done(session, text, warning=lifecycle.budget_warning(session, found, season))
+
+
+def stop_final(desk: Desk, ladder: str, *, even_unranked: bool) -> Done:
+    with desk.database.writing() as session:
+        found = ladder_named(session, ladder)
+        season = lifecycle.stop_final(session, found, even_unranked=even_unranked)
+        text = f"Season {season.name} closes in a moment, on the whole rounds played so far."
+        return desk.done(session, text)
+
+
+def hide(desk: Desk, ladder: str, hours: float | None) -> Done:
+    with desk.database.writing() as session:
+        season = lifecycle.hide_standings(session, found := ladder_named(session, ladder), hours)
+        assert season.hidden_from is not None
+        since = f"{season.hidden_from.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+        text = f"The standings of {found.name} are hidden from {since}, until you show them."
+        return desk.done(session, text)
+
+
+def unhide(desk: Desk, ladder: str) -> Done:
+    with desk.database.writing() as session:
+        lifecycle.show_standings(session, found := ladder_named(session, ladder))
+        return desk.done(session, f"The standings of {found.name} are shown.")
+
+
+def begin_knockout(desk: Desk, ladder: str, name: str, top: int, tie_budget: int) -> Done:
+    with desk.database.writing() as session:
+        season = lifecycle.season_named(session, open_ladder(session, ladder), name)
+        seeds = knockout.begin_knockout(session, season, top, tie_budget)
+        text = f"The top {seeds} of {season.name} are playing a knockout, out of sight."
+        return desk.done(session, text)
+
+
+def reveal(desk: Desk, ladder: str, name: str, number: int | None = None) -> Done:
+    with desk.database.writing() as session:
+        season = lifecycle.season_named(session, ladder_named(session, ladder), name)
+        shown, rounds = knockout.reveal_round(session, season, number)
+        return desk.done(session, f"Round {shown} of {rounds} of {season.name} is revealed.")

@@ -1,0 +1,170 @@
+"""A knockout among a closed season's leaders. It is for show: the final is the ranking of record.
+
+Every round is played as soon as it can be, and is kept from sight until the organiser reveals it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from cardarena.errors import BadInput
+from cardarena.ranking.final import SURE
+from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
+from cardarena_services.db.database import now, take_lock
+from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.bots.presence import online_versions
+from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.matches.models import OPEN, Match, MatchStatus
+from cardarena_services.features.ratings.evidence import stored_evidence
+from cardarena_services.features.refusals import NotNow
+from cardarena_services.features.seasons.entries import final_standings
+from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK
+from cardarena_services.features.seasons.models import (
+    Season,
+    SeasonEntry,
+    SeasonStatus,
+    Tie,
+    Verdict,
+)
+
+MOST_SEEDS = 32
+SURE_DEVIATIONS = NormalDist().inv_cdf(SURE)
+
+
+@dataclass(frozen=True)
+class DueTie:
+    tie: Tie
+    ladder_id: int
+    tables: int
+    """What is left of its budget."""
+
+
+def begin_knockout(session: Session, season: Season, top: int, tie_budget: int) -> int:
+    """Gives the number of seeds. The best of them get any byes."""
+    take_lock(session, SCHEDULING_LOCK)
+    session.refresh(season)
+    if not 2 <= top <= MOST_SEEDS:
+        raise BadInput(f"a knockout takes 2 to {MOST_SEEDS} entries, not {top}")
+    if season.status != SeasonStatus.CLOSED:
+        raise NotNow(f"season {season.name} has not closed yet, so it has no seeds")
+    if season.tie_budget:
+        raise NotNow(f"season {season.name} already has a knockout")
+    seeds = [entry.version_id for entry, *_ in final_standings(session, season) if entry.rank][:top]
+    if len(seeds) < 2:
+        raise NotNow(f"season {season.name} ranked fewer than two entries")
+    season.tie_budget, places = tie_budget, [0]
+    while len(places) < len(seeds):
+        places = [seed for each in places for seed in (each, 2 * len(places) - 1 - each)]
+    for position, (first, second) in enumerate(zip(places[::2], places[1::2], strict=True)):
+        tie = Tie(season_id=season.id, round=0, position=position, first_id=seeds[first])
+        if second < len(seeds):
+            tie.second_id = seeds[second]
+        else:
+            tie.winner_id, tie.verdict = tie.first_id, Verdict.BYE
+        session.add(tie)
+    _make_next_ties(session, season)
+    return len(seeds)
+
+
+def ties_of(session: Session, season: Season) -> Sequence[Tie]:
+    own = select(Tie).where(Tie.season_id == season.id)
+    return session.exec(own.order_by(col(Tie.round), col(Tie.position))).all()
+
+
+def rounds_in(ties: Sequence[Tie]) -> int:
+    return sum(each.round == 0 for each in ties).bit_length()
+
+
+def reveal_round(session: Session, season: Season, number: int | None = None) -> tuple[int, int]:
+    """Gives how many are revealed, of how many. With its `number`, a repeat changes nothing."""
+    ties = ties_of(session, season)
+    rounds, due = rounds_in(ties), season.rounds_revealed
+    if not ties:
+        raise NotNow(f"season {season.name} has no knockout")
+    if number is None or number > due:
+        if due == rounds:
+            raise NotNow(f"every round of the knockout of {season.name} has been revealed")
+        decided = [each for each in ties if each.round == due and each.verdict]
+        if len(decided) < 2 ** (rounds - due - 1):
+            raise NotNow(f"round {due + 1} is still being played")
+        season.rounds_revealed += 1
+    return season.rounds_revealed, rounds
+
+
+def advance_knockouts(session: Session, playable: Sequence[Ladder]) -> list[DueTie]:
+    """Gives the ties that want another match. Hold the scheduling lock."""
+    ladders, due = {each.id: each for each in playable if not each.paused}, []
+    undecided = select(Tie, Season).join(Season).where(col(Tie.verdict).is_(None))
+    for tie, season in session.exec(undecided).all():
+        if season.ladder_id not in ladders:
+            tie.moved_at = now()
+        elif _count_last_match(session, ladders[season.ladder_id], tie):
+            _judge(session, season, tie)
+            if tie.verdict:
+                _make_next_ties(session, season)
+            else:
+                due.append(DueTie(tie, season.ladder_id, season.tie_budget - tie.tables))
+    return due
+
+
+def _count_last_match(session: Session, ladder: Ladder, tie: Tie) -> bool:
+    """False while it is being played."""
+    if tie.playing:
+        match = session.get_one(Match, tie.match_ids[-1])
+        if match.status in OPEN:
+            return False
+        tie.playing = False
+        if match.status == MatchStatus.FINISHED:
+            low, high = sorted([tie.first_id, tie.second_id or 0])
+            record = stored_evidence(session, ladder, match.id).pairs[low, high]
+            lead = record.first_lead if ladder.by_score else record.first_wins - record.games / 2
+            tie.lead += lead if tie.first_id == low else -lead
+            tie.tables, tie.spread = tie.tables + record.games, tie.spread + record.spread
+            tie.moved_at = now()
+    return True
+
+
+def _judge(session: Session, season: Season, tie: Tie) -> None:
+    """A dead heat goes to the better seed, as does a tie at which neither can play."""
+    assert tie.second_id is not None
+    waited = (now() - tie.moved_at).total_seconds() > season.patience_seconds
+    able = [
+        version.id
+        for version, owner in session.exec(
+            select(BotVersion, Owner)
+            .join(Bot, col(Bot.id) == BotVersion.bot_id)
+            .join(Owner)
+            .where(col(BotVersion.id).in_((tie.first_id, tie.second_id)))
+        )
+        if not (owner.banned or version.status == VersionStatus.DISQUALIFIED)
+        and not (
+            waited
+            and version.kind == BotKind.CONNECTED
+            and version.id not in online_versions(session)
+        )
+    ]
+    leader = tie.first_id if tie.lead >= 0 else tie.second_id
+    if len(able) < 2:
+        tie.winner_id, tie.verdict = next(iter(able), tie.first_id), Verdict.WALKOVER
+    elif tie.tables >= PROVISIONAL_TABLES and tie.lead**2 > SURE_DEVIATIONS**2 * tie.spread:
+        tie.winner_id, tie.verdict = leader, Verdict.SURE
+    elif tie.tables >= season.tie_budget:
+        tie.winner_id, tie.verdict = leader, Verdict.BUDGET
+
+
+def _make_next_ties(session: Session, season: Season) -> None:
+    ties = {(each.round, each.position): each for each in ties_of(session, season)}
+    own = select(SeasonEntry.version_id, SeasonEntry.rank).where(SeasonEntry.season_id == season.id)
+    ranks = dict(session.exec(own).all())
+    for (number, position), tie in ties.items():
+        other = ties.get((number, position + 1))
+        if position % 2 or (number + 1, position // 2) in ties:
+            continue
+        if tie.winner_id and other and other.winner_id:
+            first, second = sorted((tie.winner_id, other.winner_id), key=lambda at: ranks[at] or 0)
+            where: dict[str, Any] = {"round": number + 1, "position": position // 2}
+            session.add(Tie(season_id=season.id, **where, first_id=first, second_id=second))

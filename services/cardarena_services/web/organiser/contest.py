@@ -1,0 +1,169 @@
+"""Seasons, ladders and the front page."""
+
+import tempfile
+from collections.abc import Iterator
+from datetime import datetime
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+from fastapi.responses import StreamingResponse
+
+from cardarena_services.features.ladders.lookup import enabled_ladders, ladder_named
+from cardarena_services.features.organising import play, seasons, words
+from cardarena_services.features.organising.front_page import front_page
+from cardarena_services.features.seasons.export import export_season
+from cardarena_services.features.seasons.knockout import MOST_SEEDS, rounds_in, ties_of
+from cardarena_services.features.seasons.lifecycle import season_named, seasons_of
+from cardarena_services.features.seasons.marks import marks_csv
+from cardarena_services.features.seasons.results import season_result
+from cardarena_services.web.organiser.acting import Organiser, csv_download
+from cardarena_services.web.site import Field, Id
+from cardarena_services.web.views.ladders import facts_of
+
+router = APIRouter()
+
+Switch = Annotated[bool, Form()]
+Tables = Annotated[int, Form(ge=1, le=10**9)]
+_HOME, _FRONT = "/organiser", "/organiser/front-page"
+_SEASON = "/ladders/{ladder}/seasons/{season}"
+
+
+@router.get("")
+def overview(visit: Organiser) -> Response:
+    with visit.database.reading() as session:
+        ladders = [facts_of(each) for each in enabled_ladders(session)]
+        every_season = [
+            (facts_of(ladder), season, season_result(session, season), ties_of(session, season))
+            for ladder in enabled_ladders(session)
+            for season in seasons_of(session, ladder.id)
+        ]
+    every_season.sort(key=lambda each: -each[1].id)
+    values = {"ladders": ladders, "seasons": every_season, "most_seeds": MOST_SEEDS}
+    return visit.page("organiser/contest", **values, rounds_in=rounds_in)
+
+
+@router.post("/ladders/{ladder}/pause")
+def pause(visit: Organiser, ladder: str, paused: Switch) -> Response:
+    return visit.act(_HOME, partial(play.set_paused, visit.desk, ladder, paused=paused))
+
+
+@router.post("/seasons")
+def open_season(
+    visit: Organiser,
+    budget: Tables,
+    ladder: Field = "",
+    name: Field = "",
+    closes: Field = "",
+    offset: Field = "Z",
+    connected: Switch = False,
+) -> Response:
+    terms = ladder, name.strip(), _deadline(closes, offset) if closes else None, budget
+    return visit.act(_HOME, partial(seasons.open_season, visit.desk, *terms, connected=connected))
+
+
+@router.post("/ladders/{ladder}/deadline")
+def deadline(visit: Organiser, ladder: str, closes: Field = "", offset: Field = "Z") -> Response:
+    closes_at = _deadline(closes, offset)
+    return visit.act(_HOME, partial(seasons.move_deadline, visit.desk, ladder, closes_at))
+
+
+@router.post("/ladders/{ladder}/budget")
+def budget(visit: Organiser, ladder: str, budget: Tables) -> Response:
+    return visit.act(_HOME, partial(seasons.set_budget, visit.desk, ladder, budget))
+
+
+@router.post("/ladders/{ladder}/hide")
+def hide(
+    visit: Organiser, ladder: str, hours: Annotated[float | None, Form(ge=0, le=10**4)] = None
+) -> Response:
+    return visit.act(_HOME, partial(seasons.hide, visit.desk, ladder, hours))
+
+
+@router.post("/ladders/{ladder}/unhide")
+def unhide(visit: Organiser, ladder: str) -> Response:
+    question = f"Show everyone the standings of {ladder}, and of its final?"
+    return visit.act(_HOME, partial(seasons.unhide, visit.desk, ladder), question)
+
+
+@router.post("/ladders/{ladder}/freeze")
+def freeze(visit: Organiser, ladder: str) -> Response:
+    question = f"Freeze the entries on {ladder} now, and start the final?"
+    return visit.act(_HOME, partial(seasons.freeze, visit.desk, ladder), question)
+
+
+@router.post("/ladders/{ladder}/stop")
+def stop(visit: Organiser, ladder: str, unranked: Switch = False) -> Response:
+    question = f"End the final of {ladder} on the whole rounds that it has played?"
+    stopping = partial(seasons.stop_final, visit.desk, ladder, even_unranked=unranked)
+    return visit.act(_HOME, stopping, question)
+
+
+@router.post(f"{_SEASON}/knockout")
+def knockout(
+    visit: Organiser, ladder: str, season: str, top: Annotated[int, Form()], budget: Tables
+) -> Response:
+    question = f"Play a knockout among the top {top} of {season}? A season has only one."
+    begin = partial(seasons.begin_knockout, visit.desk, ladder, season, top, budget)
+    return visit.act(_HOME, begin, question)
+
+
+@router.post(f"{_SEASON}/reveal")
+def reveal(visit: Organiser, ladder: str, season: str, round: Annotated[int, Form()]) -> Response:
+    with visit.database.reading() as session:
+        found = season_named(session, home := ladder_named(session, ladder), season)
+    bracket = f"/ladders/{home.name}/seasons/{found.name}/knockout"
+    revealing = partial(seasons.reveal, visit.desk, ladder, season, round)
+    return visit.act(bracket, revealing, f"Reveal round {round} to everyone?")
+
+
+@router.get(f"{_SEASON}/marks.csv")
+def marks(visit: Organiser, ladder: str, season: str) -> Response:
+    with visit.database.reading() as session:
+        found = season_named(session, ladder_named(session, ladder), season)
+        return csv_download(marks_csv(session, found), f"{found.name}-marks.csv")
+
+
+@router.get(f"{_SEASON}/results.zip")
+def results(visit: Organiser, ladder: str, season: str) -> Response:
+    with visit.database.reading() as session:
+        found = season_named(session, ladder_named(session, ladder), season)
+
+    def chunks() -> Iterator[bytes]:
+        with tempfile.TemporaryFile() as bundle:
+            export_season(visit.database, found, bundle)
+            yield b""
+            bundle.seek(0)
+            yield from iter(partial(bundle.read, 2**20), b"")
+
+    # Begun here, so that a refusal comes before the response does.
+    next(made := chunks())
+    saved_as = {"Content-Disposition": f'attachment; filename="{found.name}.zip"'}
+    return StreamingResponse(made, headers=saved_as, media_type="application/zip")
+
+
+@router.get("/front-page")
+def front(visit: Organiser) -> Response:
+    with visit.database.reading() as session:
+        contest = front_page(session)
+    return visit.page("organiser/front_page", contest=contest, limits=words)
+
+
+@router.post("/front-page")
+def set_front(visit: Organiser, title: Field = "", text: Field = "") -> Response:
+    return visit.act(_FRONT, partial(words.set_front_page, visit.desk, title, text))
+
+
+@router.post("/announcements")
+def announce(visit: Organiser, text: Field = "") -> Response:
+    return visit.act(_FRONT, partial(words.announce, visit.desk, text))
+
+
+@router.post("/announcements/{number}/retract")
+def retract(visit: Organiser, number: Id) -> Response:
+    retracting = partial(words.retract, visit.desk, number)
+    return visit.act(_FRONT, retracting, "Take that announcement down?")
+
+
+def _deadline(closes: str, offset: str) -> datetime:
+    return seasons.future_time(closes + offset, "the deadline")

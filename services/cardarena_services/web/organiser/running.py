@@ -1,0 +1,56 @@
+"""The arena's queues and health, and the log of what organisers have done."""
+
+from functools import partial
+
+from fastapi import APIRouter, Response
+from sqlmodel import col, select
+
+from cardarena_services.features.ladders.lookup import enabled_ladders
+from cardarena_services.features.matches.game_failures import latest_failures
+from cardarena_services.features.matches.models import Queue
+from cardarena_services.features.matches.queueing import open_matches
+from cardarena_services.features.matches.shapes import match_facts
+from cardarena_services.features.matches.workers import worker_slots
+from cardarena_services.features.organising import play
+from cardarena_services.features.organising.models import Deed
+from cardarena_services.web.health import check_parts
+from cardarena_services.web.organiser.acting import Organiser
+from cardarena_services.web.shapes import Page
+from cardarena_services.web.site import Cursor, Id, Site
+
+router = APIRouter()
+
+_MATCHES_SHOWN, _DEEDS_SHOWN, _FAILURES_SHOWN = 100, 100, 3
+
+
+@router.get("/queues")
+def queues(visit: Organiser, site: Site) -> Response:
+    parts = check_parts(site.settings, site.database)
+    with visit.database.reading() as session:
+        under_way, slots = [each.match for each in open_matches(session)], worker_slots(session)
+        matches = [match_facts(session, each.id) for each in under_way[:_MATCHES_SHOWN]]
+        failures = [
+            (ladder.name, each)
+            for ladder in enabled_ladders(session)
+            for each in latest_failures(session, ladder, most=_FAILURES_SHOWN)
+        ]
+    statuses = {
+        queue: [each.status for each in under_way if each.queue == queue] for queue in Queue
+    }
+    values = {"parts": parts, "slots": slots, "statuses": statuses, "failures": failures}
+    return visit.page("organiser/queues", **values, matches=matches)
+
+
+@router.post("/matches/{match}/cancel")
+def cancel(visit: Organiser, match: Id) -> Response:
+    question = f"Cancel match {match}? None of its tables count, and nobody is blamed."
+    return visit.act("/organiser/queues", partial(play.cancel, visit.desk, match), question)
+
+
+@router.get("/log")
+def log(visit: Organiser, cursor: Cursor = None) -> Response:
+    latest = select(Deed).order_by(col(Deed.id).desc()).limit(_DEEDS_SHOWN + 1)
+    with visit.database.reading() as session:
+        deeds = session.exec(latest.where(Deed.id < cursor) if cursor else latest).all()
+    page = Page[Deed].of(deeds, _DEEDS_SHOWN, lambda deed: deed.id)
+    return visit.page("organiser/log", page=page, cursor=cursor)

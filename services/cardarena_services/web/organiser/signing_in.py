@@ -1,0 +1,44 @@
+"""The organiser's own sign-in, which no owner's token or cookie takes the place of."""
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from cardarena.text import one_line
+from cardarena_services.features.organising.desk import Desk
+from cardarena_services.features.refusals import OverLimit, Unauthenticated
+from cardarena_services.web.errors import status_of
+from cardarena_services.web.rendering import render
+from cardarena_services.web.site import ORGANISER_COOKIE, ORGANISER_SECONDS, Field, Site
+
+router = APIRouter()
+
+
+@router.get("/sign-in")
+def sign_in_page(request: Request, site: Site) -> Response:
+    return _page(request, site, 200)
+
+
+@router.post("/sign-in")
+def sign_in(request: Request, site: Site, name: Field = "", password: Field = "") -> Response:
+    try:
+        site.logins.check_organiser(site.address_of(request), password.strip())
+    except (Unauthenticated, OverLimit) as error:
+        return _page(request, site, status_of(error), str(error), name)
+    name = one_line(name, 40) or "an organiser"
+    with site.database.writing() as session:
+        Desk(site.database, name).done(session, "Signed in.")
+    response = RedirectResponse("/organiser", 303)
+    site.set_cookie(response, ORGANISER_COOKIE, site.organiser_seal.dumps(name), ORGANISER_SECONDS)
+    return response
+
+
+@router.post("/sign-out")
+def sign_out() -> Response:
+    response = RedirectResponse("/", 303)
+    response.delete_cookie(ORGANISER_COOKIE)
+    return response
+
+
+def _page(request: Request, site: Site, status: int, problem: str = "", name: str = "") -> Response:
+    enabled = bool(site.settings.organiser_password)
+    return render(request, "organiser/sign_in", status, problem=problem, name=name, enabled=enabled)

@@ -1,0 +1,171 @@
+"""Who may open the organiser's pages, and what everyone else is kept from."""
+
+import re
+from datetime import timedelta
+
+import httpx
+import pytest
+from sqlalchemy import update
+
+from cardarena_services.db.database import now
+from cardarena_services.features.organising import seasons
+from cardarena_services.features.organising.desk import Desk
+from cardarena_services.features.seasons.final import advance_seasons
+from cardarena_services.features.seasons.models import Season, SeasonStatus
+from cardarena_services.web import organiser
+from tests.web.site import MARKUP, serving
+
+PASSWORD = "twenty-four characters or more"
+OWN_PAGE = {"Sec-Fetch-Site": "same-origin"}
+
+
+@pytest.fixture
+def public(own_history):
+    with serving(own_history.database, organiser_password=PASSWORD) as client:
+        yield client
+
+
+@pytest.fixture
+def desk(public):
+    with httpx.Client(base_url=public.url, trust_env=False, headers=OWN_PAGE, timeout=30) as client:
+        client.post("/organiser/sign-in", data={"name": "staff", "password": PASSWORD})
+        yield client
+
+
+def filled(path, **values):
+    names = {"owner": "ada", "member": "ada", "bot": "first", "season": "spring", "table": 0}
+    names |= dict.fromkeys(("ladder", "name", "game"), "kadi") | {"match": 1, "number": 1}
+    return re.sub(r"{(\w+)}", lambda found: str((names | values)[found[1]]), path)
+
+
+def readable_routes(client):
+    """Every public page and route that takes a GET, bar people's tables and files."""
+    paths = [
+        path for path, ways in client.get("/openapi.json").json()["paths"].items() if "get" in ways
+    ]
+    api = [path for path in paths if path.startswith("/api/") and "/play/" not in path]
+    return [
+        *api,
+        "/",
+        "/ladders/{ladder}",
+        "/ladders/{ladder}/matches",
+        "/ladders/{ladder}/watch",
+        "/ladders/{ladder}/seasons/{season}",
+        "/ladders/{ladder}/bots/{owner}/{bot}",
+        "/matches/{match}",
+        "/matches/{match}/tables/{table}",
+    ]
+
+
+def test_nothing_but_the_password_opens_any_of_their_routes(own_history, public, desk):
+    token = own_history.tokens["ada"]
+    strangers = [
+        OWN_PAGE,
+        OWN_PAGE | {"Authorization": f"Bearer {token}"},
+        OWN_PAGE | {"Cookie": f"cardarena_token={token}; cardarena_organiser={token}"},
+    ]
+    parts = organiser.contest, organiser.people, organiser.running
+    routes = [(*route.methods, route.path) for part in parts for route in part.router.routes]
+    assert len(routes) > 25
+    for method, path in routes:
+        path = "/organiser" + filled(path)
+        for headers in strangers:
+            refused = public.request(method, path, headers=headers)
+            assert refused.status_code == (303 if method == "GET" else 401), path
+        if method == "POST":
+            assert desk.post(path, headers={"Sec-Fetch-Site": "same-site"}).status_code == 403
+    assert public.post("/organiser/sign-in", data={"password": token}).status_code == 401
+    assert desk.get("/api/v1/me").status_code == 401
+    with serving(own_history.database) as without_a_password:
+        assert without_a_password.post("/organiser/sign-in").status_code == 401
+        without_a_password.cookies = desk.cookies
+        assert without_a_password.get("/organiser").is_redirect
+
+
+def test_what_cannot_be_undone_asks_first_and_every_action_is_logged(own_history, public, desk):
+    route, form = "/organiser/owners/ada/bots/kadi/first/disqualify", {"reason": MARKUP}
+    asked = desk.post(route, data=form).text
+    assert "cannot be undone" in asked and MARKUP not in asked
+    assert "first" in public.get("/api/v1/ladders/kadi").text
+    assert "own notes" in desk.get("/organiser/owners/ada/bots/kadi/first/logs").text
+    desk.post(route, data=form | {"sure": "yes"})
+    desk.post("/organiser/ladders/kadi/pause", data={"paused": True})
+    desk.post("/organiser/owners/bob/ban", data={"sure": "yes"})
+    running = own_history.start("kadi", own_history.enter("kadi", "second"))
+    assert f"Cancel match {running.id}" in desk.get("/organiser/queues").text
+    desk.post(f"/organiser/matches/{running.id}/cancel", data={"sure": "yes"})
+    assert public.get(f"/api/v1/matches/{running.id}").json()["status"] == "void"
+    assert public.get("/api/v1/ladders/kadi").json()["ladder"]["paused"]
+    assert re.findall(r"by staff</small><p>(\w+ \w+)", desk.get("/organiser/log").text) == [
+        f"Match {running.id}",
+        "bob is",
+        "kadi is",
+        "Disqualified ada",
+        "Read the",
+        "Signed in",
+    ]
+
+
+def test_the_organisers_words_are_markdown_and_never_markup(public, desk):
+    words = f"**Prizes** {MARKUP} [click](javascript:alert(1))"
+    desk.post("/organiser/front-page", data={"title": MARKUP, "text": words})
+    desk.post("/organiser/announcements", data={"text": words})
+    home = public.get("/").text
+    assert home.count("<strong>Prizes</strong>") == 2
+    assert "<img src=x" not in home and 'href="javascript' not in home
+    assert desk.post("/organiser/announcements", data={"text": "x" * 2001}).status_code == 422
+
+
+def test_hidden_standings_leave_no_route_changed_by_a_later_result(own_history, public, desk):
+    own = Desk(own_history.database, "a test")
+    with own_history.database.writing() as session:
+        session.exec(update(Season).values(status=SeasonStatus.CLOSED, closed_at=now()))
+    seasons.open_season(own, "kadi", "summer", now() + timedelta(hours=3), 100)
+    version = own_history.enter("kadi")
+    own_history.play("kadi", version)
+    signed = {"Authorization": f"Bearer {own_history.tokens['ada']}"}
+    seasons.hide(own, "kadi", 2)
+    assert public.get("/api/v1/ladders/kadi").json()["rows"]
+    seasons.hide(own, "kadi", 4)
+    seasons.unhide(own, "kadi")
+    seasons.hide(own, "kadi", None)
+    later = own_history.matches["kadi"] + 2
+
+    def everything(client):
+        paths = [filled(path, match=later, season="summer") for path in readable_routes(public)]
+        pages = {path: client.get(path, headers=signed).text for path in [*paths, "/me"]}
+        del pages["/api/v1/me/bots/kadi/first/logs"]
+        # How much a bot has played, how fast and how long ago, says nothing of how well.
+        keys = "tables_played|seconds_per_turn|fault_rate|rated_at"
+        unrelated = rf'"({keys})":[^,]+|<time.*?</time>|\d+ tables?'
+        return {path: re.sub(unrelated, "", text) for path, text in pages.items()}
+
+    before, organisers = everything(public), everything(desk)
+    assert own_history.play("kadi", version) == later
+    after, changed = everything(public), everything(desk).items() - organisers.items()
+    for path in before:
+        if f"/matches/{later}" in path:
+            assert f"has hidden match {later}" in after[path], path
+        else:
+            assert before[path] == after[path], path
+    assert len(changed) > 12
+    assert not any(re.search(r'"rating":-?\d', text) for text in after.values())
+
+    seasons.freeze(own, "kadi")
+    with own_history.database.writing() as session:
+        advance_seasons(session, [])
+    final = "/api/v1/ladders/kadi/seasons/summer"
+    assert public.get(final).json()["rows"] == [] != desk.get(final).json()["rows"]
+    seasons.unhide(own, "kadi")
+    assert public.get(final).json() == desk.get(final).json()
+    assert public.get(f"/api/v1/matches/{later}").is_success
+
+
+def test_an_arena_kept_to_its_members_shows_a_stranger_nothing(own_history, public, desk):
+    desk.post("/organiser/audience", data={"members_only": True})
+    signed = {"Authorization": f"Bearer {own_history.tokens['ada']}"}
+    for path in map(filled, [*readable_routes(public), "/play", "/rules/kadi", "/data"]):
+        assert public.get(path).status_code == 401, path
+        assert public.get(path, headers=signed).status_code != 401, path
+    assert public.post("/api/v1/owners", json={"owner": "walk-in"}).status_code == 403
+    assert public.get("/me").is_success and desk.get("/").is_success
