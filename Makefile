@@ -11,7 +11,8 @@ check: .venv/.dev ## Run the linters, and the tests that start no service and ne
 
 test: ## Install what the tests need, then run the linters and every test.
 	@$(MAKE) --no-print-directory --jobs 2 programs .venv/.dev
-	@$(MAKE) --no-print-directory --jobs 2 lint run-tests
+	@$(MAKE) --no-print-directory --jobs 2 lint compile
+	@$(MAKE) --no-print-directory run-tests
 
 programs: ## Install Postgres, Redis, Chromium and the other programs that tests run.
 	@tools/install_programs.sh

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from cardarena.compiled import BUILDS
 from tests.programs import program
 
 ROOT = Path(__file__).parent.parent
@@ -60,6 +61,8 @@ def output(checkout, *arguments, **variables):
 def test_a_build_plays_like_the_source_and_is_dropped_when_that_changes(checkout):
     program("gcc")
     assert output(checkout, "-c", IS_COMPILED) == "False"
+    if BUILDS.exists():  # `make test` has built this very source.
+        shutil.copytree(BUILDS, checkout / "build" / "compiled")
     output(checkout, "tools/compile.py", MYPYC_OPT_LEVEL="0")
     assert not list((checkout / "src").rglob("*.so"))
     assert output(checkout, "-c", IS_COMPILED) == "True"

@@ -94,7 +94,8 @@ def installed(tmp_path_factory):
     bots = "    seats, bots = 2, {'last': lambda turn: turn.legal[-1]}"
     faulty = edited(KUHN, "= 1 - self.seat", "= 1 - self.seat // (action != 'fold')")
     user.write("ours/faulty.py", edited(faulty, "    seats = 2", bots))
-    ladders = user.write("ladders.toml", only_ladders("kadi") + dedent(LADDERS))
+    quiet = "".join(f"[ladders.{name}]\nenabled = false\n" for name in SPIELS[1:])
+    ladders = user.write("ladders.toml", only_ladders("kadi") + dedent(LADDERS) + quiet)
     with LocalArena(user, "--ladders", ladders) as arena:
         user.environment["CARDARENA_SERVER"] = arena.server
         del user.environment["CARDARENA_GAMES"]
