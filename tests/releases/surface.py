@@ -14,7 +14,7 @@ from cardarena_services.web.app import create_app
 
 
 def surface():
-    app = create_app(Settings(), Database("sqlite://"))
+    app = create_app(Settings(), Database("sqlite:///never-opened.db"))
     return {
         *_command(typer.main.get_command(build_app()), "cardarena"),
         *(f"setting CARDARENA_{name.upper()}" for name in Settings.model_fields),
