@@ -38,6 +38,14 @@ def described(turn: Turn[Any], *, rules: bool) -> str:
     return "\n\n".join([_rules(type(turn.game))] * rules + parts)
 
 
+def legal_actions(turn: Turn[Any]) -> str:
+    ranges = (
+        f"You may also answer {action}:N, for any whole N from {allowed[0]} to {allowed[-1]}.\n"
+        for action, allowed in turn.amounts.items()
+    )
+    return f"{''.join(ranges)}Legal actions: {', '.join(turn.legal)}"
+
+
 def _is_here(game: Game[Any, Any] | type[Game[Any, Any]]) -> bool:
     """A bot can play on an arena at a game whose code it lacks."""
     return bool(game.actions)
@@ -117,9 +125,7 @@ def _choice(turn: Turn[Any], scene: Scene) -> Iterator[str]:
     if turn.game.has("scene") and scene.prompt:
         yield scene.prompt
         yield from (f"- {move.action}: {move.label}" for move in scene.moves)
-    for action, allowed in turn.amounts.items():
-        yield f"You may also answer {action}:N, for any whole N from {allowed[0]} to {allowed[-1]}."
-    yield f"Legal actions: {', '.join(turn.legal)}"
+    yield legal_actions(turn)
 
 
 def _compact(value: object) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -33,6 +34,11 @@ class StandIn(ThreadingHTTPServer):
             "OPENAI_API_KEY": KEY,
             "no_proxy": "127.0.0.1",
         }
+
+    def handle_error(self, request, client_address):
+        """A caller that has given up is no error."""
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
 
     @property
     def prompts(self):

@@ -35,10 +35,12 @@ def connect(
     """Play a bot on an arena's ladder from this machine, until Ctrl-C."""
     from cardarena.cli.progress import ConnectionProgress
     from cardarena.match.absent import game_or_absent
+    from cardarena.match.spec import seconds
     from cardarena.sdk.client import Server
     from cardarena.sdk.connection import Connection
     from cardarena.sdk.contents import version_of
     from cardarena.sdk.credentials import token_for
+    from cardarena.sdk.local import shared_launch
     from cardarena.sdk.players import check_loads, player_for
     from cardarena.sdk.source import find_bot
     from cardarena.v1.arena_pb2 import Hello
@@ -51,10 +53,18 @@ def connect(
     except BadInput as error:
         raise CardarenaError(f"rules mismatch with the {ladder.name} ladder: {error}") from None
     with ExitStack() as stack:
+        launch = stack.enter_context(shared_launch())
         players = [
-            stack.enter_context(closing(player_for(source, game.name))) for _ in range(matches)
+            stack.enter_context(closing(player_for(source, game.name, launch)))
+            for _ in range(matches)
         ]
         ready, *_ = [check_loads(player) for player in players]
+        if ready.seconds_a_turn > (increment := seconds(ladder.clock.increment)):
+            warn(
+                f"This bot may take {ready.seconds_a_turn:g} s a turn, and the ladder's clock adds "
+                f"{increment:g} s. If it forfeits on time, ask the operator for a slower ladder.",
+                ask=False,
+            )
         hello = Hello(
             ladder=ladder.name,
             bot=one_line(name),

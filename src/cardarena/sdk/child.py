@@ -74,7 +74,10 @@ def main(file: Path, params: Params) -> None:
     if isinstance(bot, str):
         send(RelayResponse(ready=Ready(fault=fault(FaultKind.FAULT_KIND_CRASH, bot))))
         return
-    send(RelayResponse(ready=Ready(wants_events=bot.wants_events, max_tables=bot.max_tables)))
+    ready = Ready(
+        wants_events=bot.wants_events, max_tables=bot.max_tables, seconds_a_turn=bot.seconds_a_turn
+    )
+    send(RelayResponse(ready=ready))
     while request := parse_length_prefixed(RelayRequest, requests):
         if request.HasField("open"):
             bot.start(request.open.start)

@@ -10,6 +10,7 @@ from typing import Protocol
 
 import grpc
 
+from cardarena.errors import CardarenaError
 from cardarena.match.player import Player
 from cardarena.match.spec import PROTOCOL_VERSION, seconds
 from cardarena.sdk.client import Server
@@ -68,7 +69,8 @@ class Connection:
             max_matches=len(players),
         )
         self._hello.MergeFrom(hello)
-        self._idle = [MatchThread(player) for player in players]
+        self._idle = [MatchThread(player, self._give_up) for player in players]
+        self._why_given_up = ""
         self._playing: dict[str, MatchThread] = {}
         self._unconfirmed: set[str] = set()
         """Matches from an earlier stream that have not yet gone on in this one."""
@@ -86,17 +88,25 @@ class Connection:
             stream.send(PlayRequest(leave=Leave()))
 
     def run(self) -> None:
-        """Returns once the bot has left. Raises CardarenaError if the arena refuses it."""
+        """Returns once the bot has left. Raises CardarenaError if it is refused, or gives up."""
         try:
             while not self._play_one_stream():
                 if self._leaving.is_set() and not self._playing:
-                    return
+                    break
                 time.sleep(self._pause_seconds * random.uniform(0.5, 1))
                 longest = _HURRIED_PAUSE_SECONDS if self._playing else _LONGEST_PAUSE_SECONDS
                 self._pause_seconds = min(self._pause_seconds * 2, longest)
         finally:
             for thread in (*self._idle, *self._playing.values()):
                 thread.close()
+        if self._why_given_up:
+            raise CardarenaError(f"the bot has left the ladder: {self._why_given_up}")
+
+    def _give_up(self, reason: str) -> None:
+        """Here a table that is abandoned is lost, so a bot whose service is down takes no more."""
+        self._why_given_up = self._why_given_up or reason
+        if not self._leaving.is_set():
+            self.leave()
 
     def _play_one_stream(self) -> bool:
         """Whether it ended because the bot has left."""

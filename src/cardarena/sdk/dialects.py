@@ -11,6 +11,7 @@ from google.protobuf.proto import parse_length_prefixed, serialize_length_prefix
 from cardarena.kit.views import as_json
 from cardarena.match.absent import game_to_read
 from cardarena.match.answering import table_name
+from cardarena.match.remarks import short_note
 from cardarena.match.spec import fault, seconds
 from cardarena.sdk.process import BotFault, BotProcess
 from cardarena.text import one_line
@@ -164,10 +165,13 @@ class JsonLines:
         if action is None and "error" in said:
             error = said["error"]
             answer.error = one_line(error if isinstance(error, str) else reprlib.repr(error))
+            answer.abandon = said.get("abandon") is True
         elif isinstance(action, str):
             answer.action = one_line(action, 60)
         else:
             answer.action = one_line(f"{reprlib.repr(action)}, which is not text", 60)
+        if isinstance(note := said.get("note"), str):
+            answer.note = short_note(note)
         if name in self._unanswered or len(self._answers) < self._most_answers:
             self._answers.append(answer)
         self._unanswered.discard(name)

@@ -15,7 +15,7 @@ from cardarena.kit.game import Game
 from cardarena.match.driver import MatchTerms, Outcome, play_leg
 from cardarena.match.plan import Leg, derived_secret, plan_match
 from cardarena.sdk.jobs import Job, Jobs, OnProgress, core_count, running_jobs
-from cardarena.sdk.players import check_loads, launch_for_debugging, launch_here, player_for
+from cardarena.sdk.players import Launch, check_loads, launch_for_debugging, launch_here, player_for
 from cardarena.sdk.source import BotSource, HouseSource
 from cardarena.text import counted
 from cardarena.v1.play_pb2 import Clock
@@ -106,18 +106,27 @@ def all_house(bots: Iterable[BotSource]) -> bool:
 
 
 @contextmanager
-def local_jobs(count: int, *, debug: bool = False) -> Iterator[Jobs]:
-    """Their bots share a folder, so that each traceback is printed once however many meet it."""
+def shared_launch(*, debug: bool = False) -> Iterator[Launch]:
+    """Its bots share a folder, so that they print each traceback once and keep to one budget."""
     with TemporaryDirectory(prefix="cardarena-") as folder:
-        launch = partial(launch_for_debugging if debug else launch_here, reported=folder)
-        with running_jobs(count, launch) as jobs:
-            yield jobs
+        yield partial(launch_for_debugging if debug else launch_here, reported=folder)
+
+
+@contextmanager
+def local_jobs(count: int, *, debug: bool = False) -> Iterator[Jobs]:
+    with shared_launch(debug=debug) as launch, running_jobs(count, launch) as jobs:
+        yield jobs
+
+
+def mostly_abandoned(outcome: Outcome) -> bool:
+    """Playing on would then finish only the tables that ask little of the bot: no fair sample."""
+    return sum(void.abandoned for void in outcome.voids) > len(outcome.tables)
 
 
 def play_legs(
     jobs: Jobs, assignments: Iterable[Assignment], on_tables: OnProgress, *, anywhere: bool = False
 ) -> Generator[Outcome, None, None]:
-    """Outcomes in the order given, ending early with a leg that was wholly abandoned.
+    """Outcomes in the order given, ending early with a leg that was mostly abandoned.
 
     Prints where the game's own code failed, and raises GameFault if it always does.
     """
@@ -132,7 +141,7 @@ def play_legs(
             if not finished and reasons.total() >= _HOPELESS_VOIDS:
                 break
             yield outcome
-            if not outcome.tables and any(void.abandoned for void in outcome.voids):
+            if mostly_abandoned(outcome):
                 break
     finally:
         for reason, count in reasons.most_common(5) if finished else ():

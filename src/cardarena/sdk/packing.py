@@ -18,6 +18,7 @@ from cardarena.sdk.manifest import MANIFEST, manifest_in, manifest_text
 from cardarena.sdk.params import Params, params_of
 from cardarena.sdk.source import (
     MAIN_FILE,
+    MODEL_PREFIX,
     CommandSource,
     PythonSource,
     bot_at,
@@ -46,6 +47,8 @@ def pack(argument: str, runtime: Callable[[], Runtime] = this_machine) -> bytes:
 
 
 def path_to_pack(argument: str) -> tuple[Path, Params]:
+    if argument.lower().startswith(MODEL_PREFIX):
+        raise BadInput("an arena runs bots without a network: play a model by `cardarena connect`")
     return path_and_params(argument, "a Python file, a folder or an archive")
 
 

@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING, Any
 
 from cardarena.errors import BadInput
 from cardarena.match.answering import TurnReader, table_name
+from cardarena.match.remarks import short_note
 from cardarena.sdk.mishaps import authors_traceback, describe
 from cardarena.sdk.params import Params
 from cardarena.text import one_line
-from cardarena.turn import Turn
+from cardarena.turn import Abandon, Turn
 from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Batch, MatchStart
 
@@ -25,7 +26,10 @@ if TYPE_CHECKING:
     import asyncio
 
 REPORTED_VARIABLE = "CARDARENA_REPORTED_FOLDER"
-"""Names a folder in which a match's processes mark the tracebacks that they have printed."""
+"""Names a folder in which a match's processes mark the tracebacks that they have printed,
+and count their tokens."""
+MODEL_TABLES, MODEL_SECONDS = 16, 60
+"""MAX_TABLES and SECONDS_A_TURN for a bot that uses `cardarena.llm` and does not set them."""
 
 
 def import_file(file: Path, params: Params = ()) -> ModuleType:
@@ -52,8 +56,13 @@ class PythonBot:
 
     def __init__(self, module: ModuleType) -> None:
         self._file = Path(module.__file__ or "")
-        self.wants_events = bool(getattr(module, "EVENTS", False))
-        self.max_tables = getattr(module, "MAX_TABLES", 0)
+        asks_model = "cardarena.llm" in sys.modules
+        describes = asks_model or b".describe(" in self._file.read_bytes()
+        self.wants_events = bool(getattr(module, "EVENTS", describes))
+        self.max_tables = getattr(module, "MAX_TABLES", MODEL_TABLES * asks_model)
+        self.seconds_a_turn = getattr(module, "SECONDS_A_TURN", MODEL_SECONDS * asks_model)
+        if not (isinstance(self.seconds_a_turn, int | float) and 0 <= self.seconds_a_turn <= 3600):
+            raise BadInput("SECONDS_A_TURN must be a number from 0 to 3,600")
         if type(self.max_tables) is not int or not 0 <= self.max_tables < 2**31:
             raise BadInput("MAX_TABLES must be a whole number")
         self._act_batch = getattr(module, "act_batch", None)
@@ -83,13 +92,19 @@ class PythonBot:
             self._carry_events(turns)
         choices = iter(self._choose([turn for turn in turns if len(turn.legal) > 1]))
         reply = Reply()
-        for asked in batch.turns:
+        for asked, turn in zip(batch.turns, turns, strict=True):
             choice = next(choices) if len(asked.legal) > 1 else asked.legal[0]
             answer = reply.answers.add(table=asked.table, number=asked.number)
+            if turn.note:
+                answer.note = short_note(str(turn.note))
+            if turn.model_use is not None:
+                answer.model_use.CopyFrom(turn.model_use)
             if isinstance(choice, str):
                 answer.action = (
                     choice if choice.isascii() and len(choice) < 99 else one_line(choice)
                 )
+            elif isinstance(choice, Abandon):
+                answer.error, answer.abandon = one_line(str(choice)) or "it gave up", True
             elif isinstance(choice, BaseException):
                 answer.error = self._report(choice)
             else:

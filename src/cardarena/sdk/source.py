@@ -1,8 +1,9 @@
-"""What a BOT argument means: a house bot, a Python file, a folder, an archive or a command."""
+"""What a BOT argument means: a house bot, a file, a folder, an archive, a command or a model."""
 
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 from zipfile import is_zipfile
@@ -16,6 +17,7 @@ from cardarena.sdk.manifest import MANIFEST, Words, manifest_in, split_command
 from cardarena.sdk.params import Params, params_of, read_params, split_params
 
 COMMAND_PREFIX = "cmd:"
+MODEL_PREFIX = "llm:"
 MAIN_FILE = "bot.py"
 NOTEBOOK_ADVICE = (
     "is a notebook: export it as a .py file, as `jupyter nbconvert --to python` does, and give that"
@@ -70,8 +72,10 @@ def locate_bot(argument: str) -> BotSource:
         return HouseSource(argument, *split_params(argument[len(HOUSE_PREFIX) :]))
     if argument.lower().startswith(COMMAND_PREFIX):
         return CommandSource(argument, split_command(argument[len(COMMAND_PREFIX) :], argument))
+    if argument.lower().startswith(MODEL_PREFIX):
+        return _model_bot(argument)
     path, params = path_and_params(
-        argument, "a Python file, a folder, an archive, house:NAME or cmd:COMMAND"
+        argument, "a Python file, a folder, an archive, house:NAME, llm:MODEL or cmd:COMMAND"
     )
     try:
         return with_params(bot_at(path, argument), dict(params))
@@ -131,6 +135,16 @@ def bot_at(path: Path, label: str) -> PythonSource | CommandSource:
     if path.suffix.lower() == ".py" and path.is_file():
         return PythonSource(label, path.resolve())
     raise BadInput(f"{path} {_advice_on(path)}")
+
+
+def _model_bot(argument: str) -> PythonSource:
+    model, params = split_params(argument[len(MODEL_PREFIX) :])
+    if not model.strip():
+        raise BadInput("give the model's name, as in llm:MODEL")
+    if not find_spec("openai"):
+        raise BadInput("a language model needs `pip install 'cardarena[llm]'`")
+    source = PythonSource(argument, Path(__file__).parent.with_name("llm") / MAIN_FILE)
+    return with_params(source, dict(params) | {"model": model.strip()})
 
 
 def _main_file(folder: Path, label: str) -> Path:
