@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import shlex
 from collections.abc import Iterable, Sequence
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -16,6 +17,12 @@ def printable(text: str) -> str:
 def one_line(text: str, limit: int = 300) -> str:
     line = " ".join(printable(text[: limit * 4]).split())
     return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def quoted(word: str) -> str:
+    """For a command that is to be copied. Windows's own shell knows only double quotes."""
+    safe = shlex.quote(word)
+    return safe if safe == word or re.search(r'["$`!\\]', word) else f'"{word}"'
 
 
 def counted(number: int, noun: str) -> str:

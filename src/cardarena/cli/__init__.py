@@ -22,10 +22,12 @@ from cardarena.cli import (
     own_game,
     play,
     replay,
+    review,
     shenzhen,
     solve,
     submit,
     tournament,
+    tune,
 )
 from cardarena.compiled import rules_build
 from cardarena.errors import BadInput, CardarenaError
@@ -62,6 +64,8 @@ def build_app() -> typer.Typer:
         match.match,
         duel.duel,
         tournament.tournament,
+        tune.tune,
+        review.review,
         replay.replay,
         explain.explain,
         export.export,

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from cardarena.cli.options import GameName, as_typed, quoted
+from cardarena.cli.options import GameName, as_typed
 from cardarena.errors import BadInput, unknown
 from cardarena.games import game_type, source_of
-from cardarena.text import printable
+from cardarena.text import printable, quoted
 
 
 def new(

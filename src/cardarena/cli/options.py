@@ -1,8 +1,6 @@
 """Arguments that several commands share."""
 
-import re
 import secrets
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,6 +10,7 @@ from cardarena.errors import BadInput
 from cardarena.games import find_game, game_type, usual_ladder
 from cardarena.kit.game import RankBy
 from cardarena.kit.sources import OPENSPIEL, is_source
+from cardarena.text import quoted
 
 if TYPE_CHECKING:
     from cardarena.kit.game import Game
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 MAX_TABLES = 10_000_000
 DEFAULT_SERVER = "127.0.0.1:50051"
 BOT_HELP = (
-    "house:NAME, a Python file, a folder, an archive, or cmd:COMMAND. "
+    "house:NAME, a Python file, a folder, an archive, llm:MODEL or cmd:COMMAND. "
     "Parameters follow an @, as in bot.py@depth=3,greed=0.5."
 )
 UPLOAD_HELP = "A Python file, a folder or an archive, with any parameters, as in bot.py@depth=3."
@@ -63,6 +62,9 @@ GameOptions = Annotated[
 ]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
 Seats = Annotated[int | None, typer.Option(help="Default: as on the game's ladder.")]
+Against = Annotated[
+    str | None, typer.Option(metavar="BOT", help="Takes the other seats. Default: house:steady.")
+]
 ReplaysFolder = Annotated[
     Path | None, typer.Option("--replays", metavar="DIR", help="Save each table's replay here.")
 ]
@@ -112,12 +114,6 @@ def as_typed(game: Path) -> str:
     """A game's path as GAME, in a command that is to be copied."""
     path = (game.relative_to(Path.cwd()) if game.is_relative_to(Path.cwd()) else game).as_posix()
     return quoted(path if is_source(path) and path[0] != "-" else f"./{path}")
-
-
-def quoted(word: str) -> str:
-    """For a command that is to be copied. Windows's own shell knows only double quotes."""
-    safe = shlex.quote(word)
-    return safe if safe == word or re.search(r'["$`!\\]', word) else f'"{word}"'
 
 
 def chosen_seed(seed: int | None) -> int:

@@ -150,6 +150,14 @@ class Search:
                     best = votes[-1]
         return Explanation(best.action, tuple(votes))
 
+    def gain(self, turn: Turn[Any], action: str, over: str, samples: int) -> tuple[float, float]:
+        """What `action` gains over another on fresh samples, and the standard error of that."""
+        ids = turn.game.action_ids
+        rival = _Challenger(ids[action])
+        for _ in range(samples):
+            self._compare(turn, ids[over], [rival])
+        return rival.gain(0.0), rival.gain(1.0) - rival.gain(0.0)
+
     def as_house_bot(self, version: int) -> HouseBot:
         summary = "Deals the cards it cannot see many times over, and plays each move out."
         return HouseBot(self.act, summary, version, searches=True, explain=self.explain)

@@ -11,9 +11,6 @@ from cardarena.kit.game import Game
 from cardarena.match.driver import Outcome
 from cardarena.match.replay import Replay
 
-OWN_FOLDER = Path(".cardarena")
-"""Hidden, so that it is no part of a bot whose folder it lies in."""
-
 
 class ReplayFolder:
     def __init__(self, folder: str | os.PathLike[str], seed: int, tables: int) -> None:

@@ -1,0 +1,47 @@
+"""What a tuning has played so far, kept so that the same command goes on from there."""
+
+import hashlib
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from cardarena.errors import CardarenaError
+
+Results = list[float | None]
+"""A bot's at each deal of a leg, or None where the table was not finished."""
+
+_FOLDER = Path(".cardarena", "tune")
+"""Hidden, so that it is no part of a bot whose folder it lies in."""
+
+
+class Journal:
+    """A line for the seed, then one for each leg. `identity` is all else that they follow from."""
+
+    def __init__(self, identity: object, seed: int) -> None:
+        self._file = _FOLDER / f"{hashlib.sha256(repr(identity).encode()).hexdigest()[:16]}.jsonl"
+        lines = []
+        # A crash may have cut the last line short.
+        with suppress(OSError, ValueError), self._file.open("rb") as file:
+            for line in file:
+                lines.append(json.loads(line))
+        self.seed: int = lines[0] if lines else seed
+        self.legs: list[Results] = lines[1:]
+        self._write("w", self.seed, *self.legs)
+
+    def add(self, results: Results) -> None:
+        self._write("a", results)
+        self.legs.append(results)
+
+    def discard(self) -> None:
+        self._file.unlink(missing_ok=True)
+        with suppress(OSError):  # They hold something else.
+            _FOLDER.rmdir()
+            _FOLDER.parent.rmdir()
+
+    def _write(self, mode: str, *lines: object) -> None:
+        try:
+            _FOLDER.mkdir(parents=True, exist_ok=True)
+            with self._file.open(mode) as file:
+                file.write("".join(f"{json.dumps(line)}\n" for line in lines))
+        except OSError as error:
+            raise CardarenaError(f"cannot keep progress in {_FOLDER}: {error.strerror}") from None
