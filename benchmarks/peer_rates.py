@@ -14,6 +14,13 @@ from contextlib import ExitStack
 Episode = Callable[[], int]
 """Plays one game, and gives the number of times that a bot was asked."""
 
+# Our default table. Its raises are half the pot, the pot and all in.
+HOLDEM = (
+    "universal_poker(betting=nolimit,bettingAbstraction=fchpa,numPlayers=2,numRounds=4,"
+    "stack=400 400,blind=2 1,firstPlayer=2 1 1 1,"
+    "numSuits=4,numRanks=13,numHoleCards=2,numBoardCards=0 3 1 1)"
+)
+
 
 def open_spiel(name: str) -> Episode:
     import pyspiel
@@ -83,6 +90,7 @@ def main(name: str, seconds: float) -> None:
         episode, clock = {
             "crazy_eights": lambda: (open_spiel(name), time.process_time),
             "dou_dizhu": lambda: (open_spiel(name), time.process_time),
+            "universal_poker": lambda: (open_spiel(HOLDEM), time.process_time),
             "uno": lambda: (uno(), time.process_time),
             "connectx": lambda: (connectx(["random"] * 2), time.perf_counter),
             "connectx_http": lambda: (

@@ -1,6 +1,6 @@
 """Random play through the public API, beside OpenSpiel and RLCard, in turns a second of CPU.
 
-python -m benchmarks.rules [--rounds N]
+python -m benchmarks.rules [GAME ...] [--rounds N]
 """
 
 import argparse
@@ -13,7 +13,7 @@ import cardarena
 from benchmarks import comparing
 
 SECONDS = 0.6
-PEER_OF = {"richman": "dou_dizhu", "oogaah": "dou_dizhu"}
+PEER_OF = {"richman": "dou_dizhu", "oogaah": "dou_dizhu", "holdem": "universal_poker"}
 
 
 def our_rate(name: str, *, views: bool) -> float:
@@ -35,6 +35,7 @@ def our_rate(name: str, *, views: bool) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", default=cardarena.game_names())
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--one", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -42,11 +43,9 @@ def main() -> None:
         print(our_rate(arguments.one[0], views=arguments.one[1] == "views"))
         return
     comparing.require_compiled()
-    measures = {
-        peer: partial(comparing.peer_rate, peer, SECONDS)
-        for peer in ("crazy_eights", "dou_dizhu", "uno")
-    }
-    rows = [(name, kind) for kind in ("rules", "views") for name in cardarena.game_names()]
+    rows = {(name, "rules"): PEER_OF.get(name, "crazy_eights") for name in arguments.games}
+    rows |= {(name, "views"): "uno" for name in arguments.games}
+    measures = {peer: partial(comparing.peer_rate, peer, SECONDS) for peer in rows.values()}
     for row in rows:
         ours = partial(
             comparing.printed_number, [sys.executable, "-m", __spec__.name, "--one", *row]
@@ -54,8 +53,7 @@ def main() -> None:
         measures |= {(*row, "compiled"): ours, (*row, "plain"): partial(ours, **comparing.PLAIN)}
     samples = comparing.interleaved(measures, arguments.rounds)
     comparing.print_row("Game", "What", "Compiled", "Plain", "Peer", "Its rate", "Ratio")
-    for name, kind in rows:
-        peer = "uno" if kind == "views" else PEER_OF.get(name, "crazy_eights")
+    for (name, kind), peer in rows.items():
         compiled, plain = (samples[name, kind, build] for build in ("compiled", "plain"))
         comparing.print_row(
             name,

@@ -31,7 +31,8 @@ def test_a_stronger_bot_is_better_whatever_the_jobs_and_a_weaker_one_is_not(lapt
     [(name, seats) for name in cardarena.game_names() for seats in game_type(name).seat_range],
 )
 def test_identical_bots_are_exactly_level_even_if_they_play_by_chance(name, seats):
-    game = cardarena.load(name, seats, **({"rules": "standard"} if name == "gostop" else {}))
+    options = {"gostop": {"rules": "standard"}, "holdem": {"hands": 2}}.get(name, {})
+    game = cardarena.load(name, seats, **options)
     bot = find_bot("house:random")
     result = Duel(game, bot, bot, 20, 6, bytes(16), None).play(jobs=1)
     assert (result.verdict, result.tables, result.estimate.elo) == ("undecided", 6, 0)

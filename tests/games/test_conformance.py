@@ -26,7 +26,7 @@ def test_rules_match_their_recorded_playthroughs(name):
 
 
 def test_house_bots_make_only_legal_moves(name, monkeypatch):
-    if not game_type(name)().solo:
+    if house_bots(name)["search"].searches and not game_type(name)().solo:
         # A few playouts reach the same code as the whole budget.
         monkeypatch.setattr(house_search(name), "playouts", 12)
     bots = house_bots(name)

@@ -209,3 +209,18 @@ def test_leaving_a_table_never_helps_against_anyone(scores, others_gone, name, s
 )
 def test_a_small_unit_gets_the_decimals_that_it_needs(rating, high, text):
     assert with_margin(rating, high) == text
+
+
+def test_a_clip_on_each_pairs_mean_gives_the_title_to_the_winner_and_not_the_fleecer():
+    def met(first, second, mean):
+        # Single tables go far past the clip, and count in full.
+        scores = [mean + 300 * (-1) ** at for at in range(1600)]
+        placings = [Placing(at, WIN, [score, -score]) for at, score in enumerate(scores)]
+        return match_evidence([first, second], placings)
+
+    matches = met(0, 1, 40), met(0, 2, 200), met(1, 2, 900)
+    assert list(lines_for(*matches, by_score=True)) == [1, 0, 2]
+    lines = lines_for(*matches, by_score=True, widest_mean=75)
+    assert [lines[at].rating for at in range(3)] == pytest.approx([57.5, 17.5, -75], abs=0.1)
+    assert lines[0].deviation == pytest.approx(300 / 40 / 2, rel=0.05)
+    assert lines[2].deviation < 0.5

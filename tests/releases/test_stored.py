@@ -111,6 +111,12 @@ def test_the_api_tells_all_that_it_did(upgraded):
         assert losses(old, new, ignored) == [], route
 
 
+@from_each(*DATABASES)
+def test_it_gains_the_ladder_of_a_newer_game(upgraded):
+    ladder = upgraded.http.get("/api/v1/ladders/holdem").raise_for_status().json()["ladder"]
+    assert (ladder["seats"], ladder["unit"], ladder["widest_mean"]) == (2, "bb/100", 75)
+
+
 @from_each(*DATABASES, *BACKUPS)
 def test_stored_tables_replay_to_the_same_decisions(upgraded):
     for ladder, digest in upgraded.facts["histories"].items():

@@ -18,6 +18,7 @@ SHORT = {
     "gostop": {"hands": 2},
     "richman": {"rounds": 2},
     "oogaah": {"rounds": 2},
+    "holdem": {"hands": 3},
 }
 
 

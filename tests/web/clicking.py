@@ -9,7 +9,15 @@ from cardarena_services.features.people.tables import find_table
 from cardarena_services.web.play.stored_table import StoredTable
 from tests.web.playing import SHORT
 
-SHORT_DEALS = {"kadi": 11, "kaboom": 9, "gostop": 8, "richman": 20, "oogaah": 4, "shenzhen": 21}
+SHORT_DEALS = {
+    "kadi": 11,
+    "kaboom": 9,
+    "gostop": 8,
+    "richman": 20,
+    "oogaah": 4,
+    "shenzhen": 21,
+    "holdem": 1,
+}
 
 
 def press(target, **options):
@@ -98,5 +106,8 @@ def click_move(page, move):
             # Of like cards in a pile, the top one stands for all.
             top = page.locator(f"{place}:not(.under), {place}.under ~ :not(.under)").first
             press(top, position={"x": 6, "y": 6})
-    if page.locator(asked).count():
+    if move.preset:
+        press(page.locator(".presets").get_by_role("button", name=move.preset, exact=True))
+        press(page.locator(".amount .primary"))
+    elif page.locator(asked).count():
         press(page.locator(f'#buttons [data-action="{move.action}"]'))

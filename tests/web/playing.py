@@ -9,6 +9,7 @@ SHORT = {
     "gostop": {"hands": "1"},
     "richman": {"rounds": "1"},
     "oogaah": {"rounds": "1"},
+    "holdem": {"hands": "2"},
 }
 
 

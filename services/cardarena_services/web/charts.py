@@ -11,6 +11,7 @@ from cardarena_services.web.shapes import Point
 
 _FURTHEST_END = 120
 """How far an interval may stretch a scale, so that one new bot does not squash the rest."""
+_MOST_SPOTS = 400
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,32 @@ class Series:
 class Chart:
     scale: Scale
     series: list[Series]
+
+
+@dataclass(frozen=True)
+class Bankroll:
+    scale: Scale
+    lines: list[str]
+    """By seat."""
+    corrected: str
+    """One seat's with luck taken out, or empty."""
+    corrected_end: float
+
+
+def bankroll_chart(scores: Sequence[Sequence[float]], corrected: Sequence[float]) -> Bankroll:
+    """`scores` has each seat's at first and after each round; `corrected`, one seat's or none."""
+    series = [*zip(*scores, strict=True), corrected]
+    low, high = (pick(value for line in series for value in line) for pick in (min, max))
+    margin = (high - low) * 0.06 or 1
+    scale = Scale(low - margin, high + margin)
+
+    def line(values: Sequence[float]) -> str:
+        drawn = [*range(0, len(values) - 1, len(values) // _MOST_SPOTS + 1), len(values) - 1]
+        spots = ((100 * at / (len(values) - 1), 100 - scale.at(values[at])) for at in drawn)
+        return " ".join(f"{x:.2f},{y:.2f}" for x, y in spots) if values else ""
+
+    *lines, last = map(line, series)
+    return Bankroll(scale, lines, last, corrected[-1] if corrected else 0)
 
 
 def rating_scale(rows: Sequence[Version | SeasonStanding | Point]) -> Scale:

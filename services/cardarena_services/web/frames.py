@@ -2,12 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import accumulate, islice
 
 from cardarena.kit.views import as_json
 from cardarena.match.replay import Replay
-from cardarena.match.viewpoint import Viewpoint
+from cardarena.match.viewpoint import Position, Viewpoint
+from cardarena_services.web.charts import Bankroll, bankroll_chart
 from cardarena_services.web.shapes import Frame, Page
+
+BLOCK_STEPS = 100
+"""The browser fetches frames for this many steps at a time."""
+_FEWEST_ROUNDS_CHARTED = 3
 
 
 def distinct_names(players: Sequence[str]) -> list[str]:
@@ -17,15 +22,41 @@ def distinct_names(players: Sequence[str]) -> list[str]:
 
 
 class ReplayFrames(Viewpoint):
+    block_steps = BLOCK_STEPS
+
     def __init__(self, replay: Replay, seat: int | None) -> None:
         super().__init__(replay, seat, distinct_names(replay.players))
 
     def page(self, cursor: int | None, limit: int) -> Page[Frame]:
-        wanted = (at for at in self.positions() if at.step >= (cursor or 0))
-        narrate, frames = self.replay.game.narrate, []
-        for at in islice(wanted, limit + 1):
-            events = [as_json(each) | {"text": narrate(each, self.names)} for each in at.events]
-            events += [{"kind": "forfeit", "text": text} for text in at.forfeits]
-            scene = as_json(at.state.scene(self.viewer))
-            frames.append(Frame(step=at.step, scene=scene, events=events))
+        frames = list(map(self._frame, islice(self.positions(cursor or 0), limit + 1)))
         return Page[Frame].of(frames, limit, lambda frame: frame.step + 1)
+
+    def steps_around(self, step: int) -> tuple[int, int]:
+        """The first and last that a page's log holds, so that a long table's is not sent whole."""
+        first = max(step // BLOCK_STEPS - 1, 0) * BLOCK_STEPS
+        return first, min(first + 3 * BLOCK_STEPS - 1, self.last_step)
+
+    def bankroll(self) -> Bankroll | None:
+        """None for a table of so few rounds that its scores say it all."""
+        replay, game = self.replay, self.replay.game
+        if len(self.rounds) < _FEWEST_ROUNDS_CHARTED or game.solo:
+            return None
+        opening = game.new(replay.secret).scores()
+        by_round = [opening, *(each.scores for each in self.rounds)]
+        scores = [[game.points(score) for score in each] for each in by_round]
+        seat = self.viewer or 0
+        reckoned = game.reckon(replay.secret, replay.boards[self.board])
+        luck = accumulate((each.luck[seat] for each in reckoned), initial=0.0)
+        corrected = [
+            own[seat] - so_far / game.score_scale for own, so_far in zip(scores, luck, strict=False)
+        ]
+        return bankroll_chart(scores, corrected if game.has("reckon") else [])
+
+    def _frame(self, at: Position) -> Frame:
+        game = self.replay.game
+        events = [as_json(each) | {"text": game.narrate(each, self.names)} for each in at.events]
+        events += [{"kind": "forfeit", "text": text} for text in at.forfeits]
+        frame = Frame(step=at.step, scene=as_json(at.state.scene(self.viewer)), events=events)
+        if at.closing is not None and (ended := game.closing_scene(at.state, self.viewer)):
+            frame.closing_scene, frame.closing = as_json(ended), at.closing
+        return frame

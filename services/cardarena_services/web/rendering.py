@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cardarena.kit.art import STYLES
 from cardarena.match.absent import type_or_absent
-from cardarena.ranking.scale import figures
+from cardarena.ranking.scale import at_a_table, figures
 from cardarena.text import brief_time, counted
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.shapes import Named
@@ -75,9 +75,10 @@ _templates.filters.update(
     percent=percent,
     ordinal=ordinal,
     counted=counted,
+    at_a_table=at_a_table,
     brief_time=brief_time,
     tick=lambda number: f"{number:z.10g}",
-    whole=lambda number: f"{number:.0f}",
+    whole=lambda number: f"{number:z.0f}",
     grouped=lambda number: f"{number:,}",
     sentence=lambda text: text[:1].upper() + text[1:],
 )

@@ -49,6 +49,8 @@ class LadderFacts(Shape):
     """Of its ratings: `elo`, or the game's own when it ranks by score."""
     low_score_wins: bool
     """Whether its ratings are scores negated, so that higher is still better."""
+    widest_mean: float | None
+    """The most that a pair's mean counts for in its ratings, either way."""
     anchor: str
     """The house bot that fills empty seats, and is at 1500 on an Elo scale."""
 
@@ -98,6 +100,20 @@ class Fault(Shape):
     finished_at: datetime | None
 
 
+class Statistic(Shape):
+    """A figure that the game works out from a version's rated tables."""
+
+    group: str
+    label: str
+    value: float
+    unit: str
+    about: str
+    margin: float | None
+    """Half of its 95% interval."""
+    raw: float | None
+    """If `value` has luck taken out, the same figure with luck left in."""
+
+
 class BotProfile(Shape):
     ladder: LadderFacts
     shown: Version
@@ -106,6 +122,8 @@ class BotProfile(Shape):
     history: list[Point]
     worst_losses: list[Loss]
     """Of the version shown."""
+    statistics: list[Statistic]
+    """Likewise. Most games have none."""
 
 
 class TableFacts(Shape):
@@ -117,6 +135,8 @@ class TableFacts(Shape):
     """Indexes into the match's entrants."""
     places: list[int]
     scores: list[int]
+    luck: list[float] | None
+    """The part of each score that the cards gave, in a game that works that out."""
     forfeited: list[bool]
     has_replay: bool
 
@@ -130,6 +150,10 @@ class Frame(Shape):
     """A cardarena.v1.Scene."""
     events: list[dict[str, Any]]
     """Each a cardarena.v1.Event, with the `text` that tells it."""
+    closing_scene: dict[str, Any] | None = None
+    """If a round has just ended, how it lay, in a game that shows that."""
+    closing: int = 0
+    """How many of the events then belong to that round."""
 
 
 class Refusal(Shape):

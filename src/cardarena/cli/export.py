@@ -1,13 +1,18 @@
 """`cardarena export`."""
 
 import json
+import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cardarena.cli.options import ReplaysGame
 from cardarena.errors import BadInput
+
+if TYPE_CHECKING:
+    from cardarena.match.replay import Replay
 
 
 def export(
@@ -22,20 +27,35 @@ def export(
     bot: Annotated[
         str | None, typer.Option(help="Only this bot's decisions: OWNER/BOT or house:NAME.")
     ] = None,
+    written_as: Annotated[
+        str, typer.Option("--format", help="json, or phh for whole hands of poker.")
+    ] = "json",
     _: ReplaysGame = None,
 ) -> None:
     """Print a JSON line of view, legal, action and place for each decision, for training."""
-    from cardarena.sdk.histories import replays_in
+    from cardarena.match.notations import notation_named, record_of
     from cardarena.sdk.training import training_rows
 
-    tables, written = 0, 0
-    for file in files:
-        for replay in replays_in(file):
+    written = 0
+    if written_as.lower() == "json":
+        for table, replay in enumerate(_replays(files)):
             for row in training_rows(replay, bot):
-                print(json.dumps({"table": tables} | row, separators=(",", ":")))
+                print(json.dumps({"table": table} | row, separators=(",", ":")))
                 written += 1
-            tables += 1
-    if not tables:
-        raise BadInput("the input holds no table: is the history empty, or did its download fail?")
+    else:
+        wanted = (r for r in _replays(files) if not bot or bot.lower() in map(str.lower, r.players))
+        for piece in notation_named(written_as).write(map(record_of, wanted)):
+            written += sys.stdout.buffer.write(piece.encode())
     if bot and not written:
         raise BadInput(f"{bot!r} made no decision at these tables: give a name from their players")
+
+
+def _replays(files: list[Path]) -> Iterator["Replay"]:
+    from cardarena.sdk.histories import replays_in
+
+    replay = None
+    for file in files:
+        for replay in replays_in(file):
+            yield replay
+    if replay is None:
+        raise BadInput("the input holds no table: is the history empty, or did its download fail?")

@@ -44,6 +44,7 @@ OURS = (
     "richman",
     "oogaah",
     "shenzhen",
+    "holdem",
 )
 """Packages here, loaded as any entry point is. Listing them keeps their order, and spares each
 bot's process a search through every installed package."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from types import MappingProxyType
@@ -15,6 +15,7 @@ from cardarena.kit.chance import Chance, secret_from
 from cardarena.kit.log import NOBODY, Happening
 from cardarena.kit.options import Option, OptionValue, option_text, read_options
 from cardarena.kit.parts import NO_PARTS, Parts
+from cardarena.kit.reckoning import Reckoning, Statistic
 from cardarena.kit.views import PlainView, read_view
 
 if TYPE_CHECKING:
@@ -80,6 +81,16 @@ class Game(ABC, Generic[StateT, ViewT]):
     Make it the worst score that a seat can get, so that leaving never pays. If it depends on
     the options, set it in `configure`.
     """
+    forfeits_lapse: ClassVar[bool] = False
+    """Whether a forfeited seat takes `default_action` from then on, in place of the house's play.
+
+    The bot could have played so itself, so leaving never pays, whatever `forfeit_score` is.
+    """
+    ranking_unit: tuple[str, float] | None = None
+    """A rate for rankings by score to count in, such as "bb/100", and the score that makes one."""
+    widest_mean: float | None = None
+    """With two seats: the most that a pair's mean counts for either way, in a round robin."""
+    round_name: ClassVar[str] = "round"
     tests_memory: ClassVar[bool] = False
     """Whether a person sees a private look only briefly, and cannot read it back in the log."""
     actions: ClassVar[tuple[str, ...]]
@@ -147,7 +158,7 @@ class Game(ABC, Generic[StateT, ViewT]):
         return self
 
     @classmethod
-    def has(cls, part: Literal["imagine", "disguise", "audit", "scene"]) -> bool:
+    def has(cls, part: Literal["imagine", "disguise", "audit", "scene", "reckon"]) -> bool:
         """Whether the game wrote this optional method for itself."""
         return getattr(cls, part) is not getattr(Game, part)
 
@@ -188,6 +199,16 @@ class Game(ABC, Generic[StateT, ViewT]):
     def points(self, score: int) -> float:
         """A score in the game's own unit, to show."""
         return score if self.score_scale == 1 else round(score / self.score_scale, 4)
+
+    @property
+    def ranked_unit(self) -> str:
+        """Of a ranking by score."""
+        return self.ranking_unit[0] if self.ranking_unit else self.unit
+
+    @property
+    def ranked_scale(self) -> float:
+        """How much score makes one `ranked_unit`."""
+        return self.ranking_unit[1] if self.ranking_unit else self.score_scale
 
     def ranked_by(self, wanted: RankBy | None = None) -> RankBy:
         """`wanted`, or else the game's own way, if the game can be ranked so."""
@@ -282,6 +303,19 @@ class Game(ABC, Generic[StateT, ViewT]):
         from cardarena.kit.view_scene import scene_from_views
 
         return scene_from_views(state, seat)
+
+    def closing_scene(self, state: StateT, seat: int | None) -> Scene | None:
+        """How the last round lay at its end, to show between rounds in place of a score sheet."""
+        return None
+
+    def reckon(self, secret: bytes, actions: Sequence[int]) -> Iterator[Reckoning]:
+        """For each round of a finished table. Bots never learn of it."""
+        return iter(())
+
+    @classmethod
+    def statistics(cls, counts: Mapping[str, float]) -> list[Statistic]:
+        """For a bot's page, from the sums of what `reckon` counted at its tables."""
+        return []
 
     def audit(self, state: StateT) -> list[str]:
         """The invariants that `state` breaks, in words: a lost card, a minted chip."""

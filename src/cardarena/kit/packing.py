@@ -17,6 +17,7 @@ from cardarena.kit.masks import cards_in
 
 _SMALL: Final = 256
 _MOST_COPIES: Final = 16
+_MOST_KEPT: Final = 20_000
 
 
 class FieldPieces:
@@ -38,7 +39,7 @@ class FieldPieces:
             piece = self._piece(value)
             if small:
                 self._small_numbers[value] = piece
-            else:
+            elif len(self._numbers) < _MOST_KEPT:
                 self._numbers[value] = piece
         return piece
 
@@ -131,17 +132,18 @@ class Sheet:
         self.number(name, 1 if value else 0)
 
     def text(self, name: str, value: str) -> None:
-        self._add_sized(name, value.encode())
+        self.message(name, value.encode())
 
     def part(self, name: str, inner: Sheet) -> None:
-        self._add_sized(name, inner.packed())
+        self.message(name, inner.packed())
+
+    def message(self, name: str, body: bytes) -> None:
+        """A part that is packed already."""
+        self._pieces.append(self._fields[name].header(len(body)))
+        self._pieces.append(body)
 
     def packed(self) -> bytes:
         return b"".join(self._pieces)
-
-    def _add_sized(self, name: str, body: bytes) -> None:
-        self._pieces.append(self._fields[name].header(len(body)))
-        self._pieces.append(body)
 
 
 def _varint(number: int) -> bytes:

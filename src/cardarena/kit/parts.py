@@ -23,8 +23,12 @@ class Parts(NamedTuple):
     """A module with TUTORIAL."""
     starter: str | None = "starter.py"
     rules_page: str | None = "rules.md"
+    notation: str | None = None
+    """A module with NOTATION. Few games have one, so it has no usual name."""
 
-    def module(self, part: Literal["house", "art", "encoding", "tutorial"]) -> ModuleType:
+    def module(
+        self, part: Literal["house", "art", "encoding", "tutorial", "notation"]
+    ) -> ModuleType:
         return import_module(self._declared(part), self.package)
 
     def text(self, part: Literal["starter", "rules_page"]) -> str:
@@ -49,5 +53,5 @@ def parts_found_in(package: str) -> Parts:
     def exists(name: str) -> bool:
         return bool(find_spec(name, package)) if name[0] == "." else (folder / name).is_file()
 
-    usual: dict[str, str] = Parts._field_defaults
+    usual = {part: name for part, name in Parts._field_defaults.items() if name}
     return Parts(package, **{part: name if exists(name) else None for part, name in usual.items()})

@@ -23,8 +23,11 @@ class Tutorial:
     lessons: tuple[Lesson, ...]
     closing: str
     options: Mapping[str, str] = field(default_factory=dict)
+    opening: str = ""
+    """The other seats' actions before the first lesson."""
 
     @property
     def script(self) -> list[str]:
         """Every seat's actions, in order. It may stop before the table's end."""
-        return [name for each in self.lessons for name in (each.action, *each.replies.split())]
+        turns = (f"{each.action} {each.replies}" for each in self.lessons)
+        return " ".join([self.opening, *turns]).split()

@@ -49,6 +49,14 @@ class Moment:
         return _turned_down(scene) if self._from_memory else scene
 
     @cached_property
+    def closing_scene(self) -> Scene | None:
+        """If a round has just ended, how it lay, in a game that shows that."""
+        if self.closing is None:
+            return None
+        with guarding():
+            return self.state.game.closing_scene(self.state, self.seat)
+
+    @cached_property
     def look(self) -> Scene | None:
         """In a game of memory, the scene with the faces just seen, to show briefly."""
         if not self._from_memory:

@@ -24,6 +24,7 @@ from cardarena.match.player import Player
 from cardarena.match.referee import Referee
 from cardarena.match.replay import Forfeited, forfeits_of
 from cardarena.match.spec import spec_of
+from cardarena.match.viewpoint import closing_events
 from cardarena.v1.engine_pb2 import Ask, Entrant, Reply, Setup, Step, TablePlan, TableResult
 from cardarena.v1.play_pb2 import Batch, Clock, MatchStart
 
@@ -257,11 +258,7 @@ class PersonsTable:
             for each in self.forfeits
             if played_before <= each.at_action < stop.played
         ] + news
-        closing = None
-        if state.round != stop.round_before and not state.over:
-            # Every round opens with the kind of event that the first did.
-            kinds, opening = [event.kind for event in events], state.log[0].kind
-            closing = kinds.index(opening) if opening in kinds else len(kinds)
+        closing = closing_events(state, stop.round_before, [event.kind for event in events])
         return Moment(step, self.seat, self.names, events, closing, state.copy(), stop.told_before)
 
     def _bot_at(self, seat: int) -> str:

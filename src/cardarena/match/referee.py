@@ -329,7 +329,7 @@ class Referee:
                 entrant.untold.append(TableEnd(table=plan.table, void=True))
 
     def _close(self, table: Table) -> None:
-        result = table.result()
+        result = table.result(self._watch)
         self._open_tables -= 1
         for seat, place, score in zip(table.seats, result.places, result.scores, strict=True):
             entrant = self._entrants[seat.entrant]

@@ -1,5 +1,6 @@
 """One table as the referee keeps it: who sits where, what was played, who forfeited."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -9,6 +10,7 @@ from cardarena.errors import GameFault
 from cardarena.house import anchor_of, house_bot
 from cardarena.kit.game import Game
 from cardarena.kit.state import State
+from cardarena.kit.watchdog import Watch
 from cardarena.turn import Turn
 from cardarena.v1.engine_pb2 import Board, Forfeit, TablePlan, TableResult
 from cardarena.v1.play_pb2 import Fault
@@ -35,16 +37,20 @@ class Scoring(Protocol):
     def low_score_wins(self) -> bool: ...
 
     @property
-    def score_scale(self) -> int: ...
+    def ranked_scale(self) -> float: ...
 
 
-def ranked_scores(game: Scoring, scores: Sequence[int], forfeited: Collection[int]) -> list[float]:
-    """What a ranking by score counts, in the game's unit and signed so that higher is better.
+def ranked_scores(
+    game: Scoring, scores: Sequence[float], forfeited: Collection[int], luck: Sequence[float] = ()
+) -> list[float]:
+    """What a ranking by score counts: in its unit, less any luck, and higher for better.
 
     A forfeit gets the worse of the game's penalty and what its stand-in went on to score.
     """
     assert game.forfeit_score is not None
-    sign = (-1 if game.low_score_wins else 1) / game.score_scale
+    sign = (-1 if game.low_score_wins else 1) / game.ranked_scale
+    if luck:
+        scores = [score - given for score, given in zip(scores, luck, strict=True)]
     return [
         min(sign * score, sign * game.forfeit_score) if position in forfeited else sign * score
         for position, score in enumerate(scores)
@@ -100,21 +106,39 @@ class Table:
 
     def stand_in_action(self, state: State) -> int:
         """The anchor plays a forfeited seat, so that the others' results still count."""
+        if self.game.forfeits_lapse:
+            return state.default_action()
         if self._stand_in_rng is None:
             self._stand_in_rng = Random(self.number)
         anchor = house_bot(self.game.name, anchor_of(self.game.name))
         name = anchor.act(Turn.at(state, self._stand_in_rng))
         return self.game.action_ids[name]
 
-    def result(self) -> TableResult:
+    def result(self, watch: Watch) -> TableResult:
         scores = [score for board in self.boards for score in board.state.scores()]
         if len(scores) != len(self.seats):
             raise GameFault(f"scores() gives {len(scores)} scores for {len(self.seats)} seats")
         forfeits = [seat.forfeit for seat in self.seats if seat.forfeit is not None]
-        return TableResult(
+        result = TableResult(
             plan=self.plan,
             places=final_places(self.game, scores, [forfeit.position for forfeit in forfeits]),
             scores=scores,
             forfeits=forfeits,
             boards=[Board(actions=board.actions) for board in self.boards],
         )
+        if self.game.has("reckon"):
+            self._reckon(result, watch)
+        return result
+
+    def _reckon(self, result: TableResult, watch: Watch) -> None:
+        luck, counts = [0.0] * len(self.seats), [Counter[str]() for _ in self.seats]
+        for board in self.boards:
+            for reckoning in self.game.reckon(self.plan.secret, board.actions):
+                watch.progress += 1
+                for seat in board.board_seats:
+                    luck[seat.position] += reckoning.luck[seat.number]
+                    if reckoning.counts and seat.forfeit is None:
+                        counts[seat.position].update(reckoning.counts[seat.number])
+        result.luck.extend(luck)
+        for each in counts:
+            result.counts.add(by_name=each)

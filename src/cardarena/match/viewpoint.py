@@ -1,6 +1,7 @@
 """A replay as one seat saw it, for a terminal or a browser."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from cardarena.errors import BadInput
@@ -18,6 +19,25 @@ class Position(NamedTuple):
     events: list[Event]
     forfeits: list[str]
     """In sentences."""
+    closing: int | None
+    """If a round has just ended and another begun, how many of the events belong to the first."""
+
+
+class Round(NamedTuple):
+    step: int
+    """At which it was dealt."""
+    scores: list[int]
+    """As they stood at its end."""
+
+
+def closing_events(state: State, round_before: int, kinds: Sequence[str]) -> int | None:
+    """`Position.closing`, from the kinds of the events since the table was in `round_before`."""
+    if state.round == round_before or state.over:
+        return None
+    # Every round opens with the kind of event that the first did. One may need no action at all.
+    openings = [at for at, kind in enumerate(kinds) if kind == state.log[0].kind]
+    rounds = state.round - round_before
+    return openings[-1 if len(openings) == rounds else 0] if openings else len(kinds)
 
 
 class Viewpoint:
@@ -35,26 +55,42 @@ class Viewpoint:
         self.last_step = len(replay.boards[self.board])
         self._forfeits = [f for f in replay.forfeits if not solo or f.position == self.board]
 
-    def positions(self) -> Iterator[Position]:
+    def positions(self, first: int = 0) -> Iterator[Position]:
         """Leaves out what other seats chose in secret, as the viewer saw nothing happen."""
-        told, actor = 0, None
+        told, actor, round_before = 0, None, 0
         for step, state in enumerate(self.replay.positions(self.board)):
-            forfeits = [self.tell(each) for each in self._forfeits if each.at_action == step]
-            seen = len(state.log) > told or self.viewer in (None, actor, state.seat)
-            if seen or forfeits or step in (0, self.last_step):
-                yield Position(step, state, actor, state.events(self.viewer, told), forfeits)
-            told, actor = len(state.log), state.seat
+            if step >= first:
+                forfeits = [self.tell(each) for each in self._forfeits if each.at_action == step]
+                seen = len(state.log) > told or self.viewer in (None, actor, state.seat)
+                if seen or forfeits or step in (0, self.last_step):
+                    events = state.events(self.viewer, told)
+                    kinds = [event.kind for event in events]
+                    closing = closing_events(state, round_before, kinds) if step else None
+                    yield Position(step, state, actor, events, forfeits, closing)
+            told, actor, round_before = len(state.log), state.seat, state.round
+
+    @cached_property
+    def rounds(self) -> list[Round]:
+        """Rounds that needed no action share the step, and the scores, of the next."""
+        rounds: list[Round] = []
+        dealt_at = 0
+        for step, state in enumerate(self.replay.positions(self.board)):
+            while len(rounds) < state.round + state.over:
+                rounds.append(Round(dealt_at, state.scores()))
+                dealt_at = step
+        return rounds
 
     def tell(self, forfeit: Forfeited) -> str:
         return (
             f"{self.players[forfeit.position]} forfeits, and the house plays on: {forfeit.reason}"
         )
 
-    def log(self) -> dict[int, list[str]]:
+    def log(self, first: int = 0, last: int | None = None) -> dict[int, list[str]]:
         """The sentences of each step at which there is something to tell."""
-        narrate = self.replay.game.narrate
-        return {
-            at.step: [narrate(event, self.names) for event in at.events] + at.forfeits
-            for at in self.positions()
-            if at.events or at.forfeits
-        }
+        narrate, log = self.replay.game.narrate, {}
+        for at in self.positions(first):
+            if last is not None and at.step > last:
+                break
+            if at.events or at.forfeits:
+                log[at.step] = [narrate(event, self.names) for event in at.events] + at.forfeits
+        return log

@@ -7,6 +7,7 @@ from math import comb
 
 import numpy as np
 
+from cardarena.ranking.clipping import clipped
 from cardarena.ranking.evidence import SCATTER, TABLES, TOTALS, Flags, Floats, Indices, Lineup
 
 _EMPTY = -1
@@ -27,6 +28,8 @@ class Field:
     anchor: int | None = None
     """It fixes the scale, and fills the seats that a small field leaves. It is in `owners`."""
     by_score: bool = False
+    widest_mean: float | None = None
+    """With two seats: the most that a pair's mean score counts for, either way."""
 
 
 class Totals:
@@ -57,9 +60,11 @@ class Results:
         self.fixed = np.array([*rated.departed.values(), 0.0])
         self.anchor = None if rated.anchor is None else self.ids.index(rated.anchor)
         self.members = _numbered(totals.members, [*owners, *rated.departed, _EMPTY])
-        self.sums = totals.sums
+        self.sums = sums = totals.sums
+        if rated.widest_mean is not None:
+            self.sums = sums = clipped(sums, rated.widest_mean)
         usable = (self.members >= 0).all(axis=1, keepdims=True) & (self.members < self.size)
-        self.at = np.nonzero(usable & (totals.sums[:, TABLES] > 0))
+        self.at = np.nonzero(usable & (sums[:, TABLES] > 0))
         """Each row's lineup, and its column there."""
         lineup, column = self.at
         self.own: Indices = self.members[self.at]
@@ -68,9 +73,9 @@ class Results:
         seated = totals.members[lineup[:, None], beside] != _EMPTY
         self.parts: Floats = seated / np.maximum(seated.sum(axis=1, keepdims=True), 1)
         """Each rival's part in the row's result."""
-        self.tables: Floats = totals.sums[lineup, TABLES, column]
-        self.means: Floats = totals.sums[lineup, TOTALS, column] / self.tables
-        scatter = totals.sums[lineup, 2 + column, column]
+        self.tables: Floats = sums[lineup, TABLES, column]
+        self.means: Floats = sums[lineup, TOTALS, column] / self.tables
+        scatter = sums[lineup, 2 + column, column]
         self.table_variance = max(float(scatter.sum() / max(self.tables.sum(), 1)), 0.0)
         pooled = self.table_variance or 1.0
         own = (self.by_version(scatter) + _USUAL_TABLES * pooled) / pooled

@@ -27,3 +27,8 @@ def figures(rating: float, high: float) -> tuple[str, str]:
 
 def with_margin(rating: float, high: float) -> str:
     return " ± ".join(figures(rating, high))
+
+
+def at_a_table(unit: str, words: str = "at a table") -> str:
+    """What a rating by score counts, in words. A unit with a slash is a rate already."""
+    return unit if "/" in unit else f"{unit} {words}"

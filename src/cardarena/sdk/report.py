@@ -18,9 +18,10 @@ from cardarena.v1.engine_pb2 import TableResult
 _REASONS_KEPT = 5
 
 
-def scores_counted(game: Game[Any, Any], table: TableResult) -> list[float]:
-    """By position, for ranking by score."""
-    return ranked_scores(game, table.scores[:], [forfeit.position for forfeit in table.forfeits])
+def scores_counted(game: Game[Any, Any], table: TableResult, *, raw: bool = False) -> list[float]:
+    """By position, for ranking by score. `raw` leaves in any luck that the game worked out."""
+    forfeited = [forfeit.position for forfeit in table.forfeits]
+    return ranked_scores(game, table.scores[:], forfeited, () if raw else table.luck[:])
 
 
 def results_at(game: Game[Any, Any], table: TableResult, rank_by: RankBy) -> list[float]:
@@ -144,6 +145,9 @@ class BotReport(Conduct):
     low: float
     high: float
     """`low` to `high` is the rating's 95% interval."""
+    raw: float | None = None
+    raw_margin: float | None = None
+    """Where the rating has luck taken out: its mean in the same unit with luck left in."""
 
 
 class Tally:
@@ -159,13 +163,18 @@ class Tally:
     ) -> None:
         self._game, self._labels, self._by_pair = game, labels, by_pair
         self.rank_by = game.ranked_by(rank_by)
-        self.unit = game.unit if self.rank_by == "score" else ELO
+        self.unit = game.ranked_unit if self.rank_by == "score" else ELO
         self._conduct = ConductTally(labels)
         self._results: dict[tuple[int, ...], list[Mean]] = {}
         """By lineup, then by entrant."""
         self._places = [Mean() for _ in labels]
         self._wins = [Mean() for _ in labels]
         self._scores = [0] * len(labels)
+        self._raw = [Mean() for _ in labels]
+        self.corrected = self.rank_by == "score" and game.has("reckon")
+        """Whether the ratings have luck taken out."""
+        self.widest_mean = game.widest_mean if self.rank_by == "score" and len(labels) > 2 else None
+        """A lone pair has no title to protect, and gets its true mean."""
         self.pairs: dict[tuple[int, int], Mean] = defaultdict(Mean)
         """With `by_pair`: how often a bot finished ahead of a later one, or its lead in score."""
         self.tables = self.void_tables = 0
@@ -203,6 +212,8 @@ class Tally:
                     rating=rating,
                     low=rating - margin,
                     high=rating + margin,
+                    raw=self._raw[at].value if self.corrected else None,
+                    raw_margin=self._raw[at].margin,
                 )
             )
         return reports
@@ -221,6 +232,10 @@ class Tally:
             self._places[bot].add(deal, place)
             self._wins[bot].add(deal, 1 / places.count(1) if place == 1 else 0.0)
             self._scores[bot] += score
+        if self.corrected:
+            raw = scores_counted(self._game, table, raw=True)
+            for entrant, result in zip(seating, raw, strict=True):
+                self._raw[lineup[entrant]].add(deal, result)
         if self._by_pair:
             seated = sorted(zip((lineup[entrant] for entrant in seating), results, strict=True))
             for (first, own), (second, other) in combinations(seated, 2):
@@ -253,7 +268,8 @@ class Tally:
             totals = np.array([[result.sums[deal] for result in results] for deal in sizes])
             sums[lineup] = lineup_sums(totals, np.array(list(sizes.values())))
         by_score = self.rank_by == "score"
-        field = Field({at: at for at in played}, anchor=self.anchor, by_score=by_score)
+        owners = {at: at for at in played}
+        field = Field(owners, anchor=self.anchor, by_score=by_score, widest_mean=self.widest_mean)
         fit = fit_ratings(Totals(sums), field)
         figures = zip(fit.ratings.tolist(), (Z_95 * fit.deviations).tolist(), strict=True)
         return dict(zip(fit.ids, figures, strict=True))

@@ -22,6 +22,7 @@ from cardarena.terminal.picture import (
     words,
 )
 from cardarena.terminal.plain import text_lines
+from cardarena.terminal.ring import Ring
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_FAN, LAYOUT_SLOTS, LAYOUT_STACK, Fact, Zone
 
 ROOMINESS = (4, 3, 2, 1, 0)
@@ -59,6 +60,8 @@ class Board:
         self._card_width = max((len(card.glyph) for card in self.game.cards), default=2)
 
     def draw(self, width: int, roominess: int) -> Picture:
+        if self._scene.ring:
+            return Ring(self._scene, self.names, self.seat, self._laid_out).draw(width, roominess)
         seats = len(self._scene.seats)
         others = [(self.seat + step) % seats for step in range(1, seats)]
         rivals = [self._seat(seat, width, roominess == 4, roominess == 4) for seat in others]
@@ -74,6 +77,12 @@ class Board:
             self._seat(self.seat, width, roominess >= 1, roominess == 4),
         )
         return stack(parts, gap)
+
+    def _laid_out(self, seat: int | None, tall: bool) -> Picture:
+        """All the cards of a seat, or of the middle, in one row."""
+        zones = (z for z in self._scene.zones if (z.seat if z.HasField("seat") else None) == seat)
+        cards = (self._card(zone, at, tall) for zone in zones for at in range(len(zone.cards)))
+        return flow(cards, 1000, gap=0)
 
     def _texts(self, width: int, roominess: int) -> Picture:
         """Where room is short, in columns; and where it is shortest, on a page of their own."""
@@ -179,8 +188,8 @@ class Board:
             card = self._cards[code]
             top = card.glyph.ljust(width) if tall else card.glyph.center(width)
             lines = [top, *[" " * width] * (height - 1)]
-            dull = self.choosing and not is_open and self._is_played_from(zone)
-            paper = ACCENT if picked else _DULL_PAPER if dull else PAPER
+            lit = picked or at in zone.marked
+            paper = ACCENT if lit else _DULL_PAPER if self._is_dull(zone, is_open) else PAPER
             style = f"bold {INKS[card.colour]} on {paper}"
         if is_open and tall:
             lines[-1] = lines[-1][:-1] + ("✓" if picked else "•")
@@ -190,9 +199,18 @@ class Board:
         if spot == self.cursor or (picked and not tall):
             mark = "▶" if spot == self.cursor else "✓"
             picture.pieces.append(Piece(0, height // 2, mark, f"bold {ACCENT}", spot))
+        elif at in zone.marked:
+            picture.pieces.append(Piece(0, 0, "*", f"bold {ACCENT}", spot))
         if count > 1:
             picture.pieces.append(Piece(width + 1, height - 1, f"×{count}", FAINT, spot))
         return picture
+
+    def _is_dull(self, zone: Zone, is_open: bool) -> bool:
+        scene = self._scene
+        if scene.ring:
+            folded = zone.HasField("seat") and scene.seats[zone.seat].out
+            return folded or any(each.marked for each in scene.zones)
+        return self.choosing and not is_open and self._is_played_from(zone)
 
     def _is_played_from(self, zone: Zone) -> bool:
         """A column, or the person's nearest row: not, say, the cards they have captured."""

@@ -20,12 +20,18 @@ def scene_lines(
 ) -> list[str]:
     """The facts, the middle of the table, each seat and the prompt. `names` goes by seat."""
     glyphs = {card.code: card.glyph for card in game.cards} | {HIDDEN: FACE_DOWN, "": EMPTY}
-    lines = list(_wrapped("", _facts(scene.facts), width, gap="   ")) if scene.facts else []
+    about = _facts([*scene.facts, *scene.pots])
+    lines = list(_wrapped("", about, width, gap="   ")) if about else []
     lines += _zones([zone for zone in scene.zones if not zone.HasField("seat")], glyphs, width)
     lines += text_lines(scene, width)
     for seat, panel in enumerate(scene.seats):
         heading = f"{'>' if panel.active else ' '} {names[seat]}"
-        lines += ["", "   ".join([heading, *_facts(panel.facts)])]
+        heading += "".join(f" ({marker})" for marker in panel.markers)
+        stake = f"{'Takes' if panel.winner else 'Bet'}: {panel.stake:,}" if panel.stake else ""
+        lines += [
+            "",
+            "   ".join(filter(None, [heading, *_facts(panel.facts), stake, panel.status])),
+        ]
         own = [zone for zone in scene.zones if zone.HasField("seat") and zone.seat == seat]
         lines += _zones(own, glyphs, width)
     return [*lines, "", scene.prompt] if scene.prompt else lines
@@ -56,6 +62,8 @@ def _zones(zones: list[Zone], glyphs: Mapping[str, str], width: int) -> Iterator
 
 def _cards(zone: Zone, glyphs: Mapping[str, str]) -> list[str]:
     faces = [glyphs[code] for code in zone.cards]
+    if zone.marked:
+        return [*faces, "  playing:", *(faces[at] for at in zone.marked)]
     if not any(zone.cards) and len(faces) < 2:
         return [EMPTY]
     if zone.layout == LAYOUT_STACK:

@@ -8,7 +8,9 @@ from cardarena.match.replay import Forfeited, Replay
 from cardarena.match.viewpoint import Viewpoint
 from cardarena.terminal.plain import scene_lines
 
-_HELP = "Enter: next   b: back   NUMBER: jump   e: end   s SEAT: that seat   a: all cards   q: quit"
+_HELP = """\
+Enter: next   b: back   NUMBER: jump   r: next round   r NUMBER: that round
+e: end   s SEAT: that seat   a: all cards   q: quit"""
 
 
 class ReplayPages(Viewpoint):
@@ -48,8 +50,22 @@ class ReplayPages(Viewpoint):
             lines.append(f"{self.names[self._choosers[step]]} chose {action}")
         width = shutil.get_terminal_size().columns
         scene = scene_lines(game, state.scene(self.viewer), self.names, width)
-        lines += [*self._news.get(step, ()), "", *scene]
+        news = self._news.get(step, [])
+        at = next(self.positions(step))
+        if at.step == step and at.closing and (ended := game.closing_scene(state, self.viewer)):
+            lines += [*news[: at.closing], "", *scene_lines(game, ended, self.names, width), ""]
+            news = news[at.closing :]
+        lines += [*news, "", *scene]
         return [*lines, "", *self.result()] if step == self.last_step else lines
+
+    def start_of(self, round_number: int) -> int:
+        """Counting from 1."""
+        if not 0 < round_number <= len(self.rounds):
+            name = self.replay.game.round_name
+            raise BadInput(
+                f"there is no {name} {round_number}: this table has {len(self.rounds):,}"
+            )
+        return self.rounds[round_number - 1].step
 
     def neighbour(self, step: int, direction: int) -> int:
         """The next step in that direction at which there is something to see."""
@@ -87,6 +103,10 @@ def _obey(command: str, pages: ReplayPages, step: int) -> tuple[ReplayPages, int
             step = pages.neighbour(step, 1)
         case "b" | "back", None:
             step = pages.neighbour(step, -1)
+        case "r" | "round" | "h" | "hand", None:
+            step = next((each.step for each in pages.rounds if each.step > step), pages.last_step)
+        case "r" | "round" | "h" | "hand", int(wanted):
+            step = pages.start_of(wanted)
         case "e" | "end", None:
             step = pages.last_step
         case "" | "j" | "jump", int(wanted):

@@ -35,12 +35,13 @@ from cardarena.terminal.plain import text_lines
 from cardarena.terminal.sentences import card_guide, reasons_given
 from cardarena.v1.scene_pb2 import Move, Scene
 
-Stage = Literal["watching", "looking", "choosing"]
+Stage = Literal["watching", "looking", "closing", "choosing"]
 
 _HINT = "?"
 _SIDE_LOG_FROM = 116
 _FOOT_ROWS = 4
 _LOG_ROWS = 3
+_SHOWDOWN_BEATS = 8
 _HELP = """\
 Cards that you can play are bright, with a dot or an underline.
 
@@ -162,13 +163,22 @@ class Table(Canvas):
             await self._watch(moment)
             if table.persons_turn and moment.step == table.step:
                 table.move(await self._choice(moment))
+        if self.picking.scene.ring:  # The result would cover the last showdown.
+            self._show("closing", self.picking.scene)
+            await self._pause(self._pace_seconds * _SHOWDOWN_BEATS)
         self.result = await asyncio.to_thread(self._tables.result)
         self.redraw()
 
     async def _watch(self, moment: Moment) -> None:
         self.moment, news = moment, [event.text for event in moment.events]
-        self.told += news
-        if moment.closing is not None:
+        closing = moment.closing or 0
+        self.told += news[:closing]
+        if moment.closing_scene is not None:
+            self._show("closing", moment.closing_scene)
+            shown_down = any(zone.marked for zone in moment.closing_scene.zones)
+            await self._pause(self._pace_seconds * (_SHOWDOWN_BEATS if shown_down else 2))
+        self.told += news[closing:]
+        if moment.closing is not None and moment.closing_scene is None:
             self._show("watching", moment.scene)
             page = Page("The round is over", "\n".join(news[: moment.closing]))
             await self.app.push_screen_wait(page)
@@ -351,6 +361,9 @@ class Table(Canvas):
             return paragraph(
                 "Remember what you see: it is hidden in a moment, or on Enter.", width, ACCENT
             )
+        if self.stage == "closing":
+            told = paragraph(self.told[-1] if self.told else "", width, f"bold {TEXT}")
+            return stack([told, words("Enter goes on.", FAINT, "enter")])
         if self.moment and self.moment.state.over:
             return paragraph("Waiting for the bots to finish…", width, FAINT)
         parts = [paragraph(self.picking.scene.prompt, width, f"bold {TEXT}")]
@@ -366,9 +379,8 @@ class Table(Canvas):
                 )
                 for at, move in enumerate(self.picking.offered())
             ]
-            buttons += [
-                words(f" a {Typing.offer(a)} ", BUTTON, "a") for a in self.picking.scene.amounts
-            ]
+            ranges = (each for each in self.picking.scene.amounts if each.least < each.most)
+            buttons += [words(f" a {Typing.offer(each)} ", BUTTON, "a") for each in ranges]
             if self.picking.picked:
                 advice = "Enter confirms" if buttons else "Pick more cards"
                 buttons.append(words(f"{advice} · Esc puts back", FAINT, "escape"))

@@ -366,7 +366,9 @@ class TableResult(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     FORFEITS_FIELD_NUMBER: _builtins.int
     BOARDS_FIELD_NUMBER: _builtins.int
+    LUCK_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    COUNTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def plan(self) -> Global___TablePlan: ...
     @_builtins.property
@@ -382,8 +384,18 @@ class TableResult(_message.Message):
         """One, or in a game of one seat, one for each of `plan.seating`."""
 
     @_builtins.property
+    def luck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """The part of each score that the cards gave, in a game that works that out.
+        It averages 0 however anyone plays, and rankings by score take it away.
+        """
+
+    @_builtins.property
     def notes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Note]:
         """Added by the caller. The referee is never sent a note, so none can swell its messages."""
+
+    @_builtins.property
+    def counts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Counts]:
+        """What such a game counted of each seat's play, for the bot's page."""
 
     def __init__(
         self,
@@ -393,15 +405,57 @@ class TableResult(_message.Message):
         scores: _abc.Iterable[_builtins.int] | None = ...,
         forfeits: _abc.Iterable[Global___Forfeit] | None = ...,
         boards: _abc.Iterable[Global___Board] | None = ...,
+        luck: _abc.Iterable[_builtins.float] | None = ...,
         notes: _abc.Iterable[Global___Note] | None = ...,
+        counts: _abc.Iterable[Global___Counts] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["plan", b"plan"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["boards", b"boards", "forfeits", b"forfeits", "notes", b"notes", "places", b"places", "plan", b"plan", "scores", b"scores"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["boards", b"boards", "counts", b"counts", "forfeits", b"forfeits", "luck", b"luck", "notes", b"notes", "places", b"places", "plan", b"plan", "scores", b"scores"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TableResult: _TypeAlias = TableResult  # noqa: Y015
+
+@_typing.final
+class Counts(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class ByNameEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.float
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    BY_NAME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def by_name(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]: ...
+    def __init__(
+        self,
+        *,
+        by_name: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_name", b"by_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Counts: _TypeAlias = Counts  # noqa: Y015
 
 @_typing.final
 class Note(_message.Message):

@@ -25,25 +25,25 @@ _sym_db = _symbol_database.Default()
 from cardarena.v1 import amount_pb2 as cardarena_dot_v1_dot_amount__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63\x61rdarena/v1/scene.proto\x12\x0c\x63\x61rdarena.v1\x1a\x19\x63\x61rdarena/v1/amount.proto\"\xf7\x01\n\x05Scene\x12&\n\x05seats\x18\x01 \x03(\x0b\x32\x17.cardarena.v1.SeatPanel\x12!\n\x05zones\x18\x02 \x03(\x0b\x32\x12.cardarena.v1.Zone\x12!\n\x05\x66\x61\x63ts\x18\x03 \x03(\x0b\x32\x12.cardarena.v1.Fact\x12\x0e\n\x06prompt\x18\x04 \x01(\t\x12!\n\x05moves\x18\x05 \x03(\x0b\x32\x12.cardarena.v1.Move\x12*\n\x07\x61mounts\x18\x06 \x03(\x0b\x32\x19.cardarena.v1.AmountRange\x12!\n\x05texts\x18\x07 \x03(\x0b\x32\x12.cardarena.v1.Fact\">\n\tSeatPanel\x12\x0e\n\x06\x61\x63tive\x18\x01 \x01(\x08\x12!\n\x05\x66\x61\x63ts\x18\x02 \x03(\x0b\x32\x12.cardarena.v1.Fact\"$\n\x04\x46\x61\x63t\x12\r\n\x05label\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"\x7f\n\x04Zone\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12$\n\x06layout\x18\x04 \x01(\x0e\x32\x14.cardarena.v1.Layout\x12\x0b\n\x03row\x18\x05 \x01(\r\x12\r\n\x05\x63\x61rds\x18\x06 \x03(\tB\x07\n\x05_seat\"X\n\x04Move\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12!\n\x05\x63\x61rds\x18\x03 \x03(\x0b\x32\x12.cardarena.v1.Spot\x12\x0e\n\x06target\x18\x04 \x01(\t\"#\n\x04Spot\x12\x0c\n\x04zone\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\r*w\n\x06Layout\x12\x16\n\x12LAYOUT_UNSPECIFIED\x10\x00\x12\x0e\n\nLAYOUT_ROW\x10\x01\x12\x0e\n\nLAYOUT_FAN\x10\x02\x12\x10\n\x0cLAYOUT_STACK\x10\x03\x12\x11\n\rLAYOUT_COLUMN\x10\x04\x12\x10\n\x0cLAYOUT_SLOTS\x10\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63\x61rdarena/v1/scene.proto\x12\x0c\x63\x61rdarena.v1\x1a\x19\x63\x61rdarena/v1/amount.proto\"\xbe\x02\n\x05Scene\x12&\n\x05seats\x18\x01 \x03(\x0b\x32\x17.cardarena.v1.SeatPanel\x12!\n\x05zones\x18\x02 \x03(\x0b\x32\x12.cardarena.v1.Zone\x12!\n\x05\x66\x61\x63ts\x18\x03 \x03(\x0b\x32\x12.cardarena.v1.Fact\x12\x0e\n\x06prompt\x18\x04 \x01(\t\x12!\n\x05moves\x18\x05 \x03(\x0b\x32\x12.cardarena.v1.Move\x12*\n\x07\x61mounts\x18\x06 \x03(\x0b\x32\x19.cardarena.v1.AmountRange\x12!\n\x05texts\x18\x07 \x03(\x0b\x32\x12.cardarena.v1.Fact\x12\x0c\n\x04ring\x18\x08 \x01(\x08\x12 \n\x04pots\x18\t \x03(\x0b\x32\x12.cardarena.v1.Fact\x12\x15\n\ramount_labels\x18\n \x03(\t\"\x8b\x01\n\tSeatPanel\x12\x0e\n\x06\x61\x63tive\x18\x01 \x01(\x08\x12!\n\x05\x66\x61\x63ts\x18\x02 \x03(\x0b\x32\x12.cardarena.v1.Fact\x12\x0f\n\x07markers\x18\x03 \x03(\t\x12\r\n\x05stake\x18\x04 \x01(\r\x12\x0e\n\x06status\x18\x05 \x01(\t\x12\x0b\n\x03out\x18\x06 \x01(\x08\x12\x0e\n\x06winner\x18\x07 \x01(\x08\"$\n\x04\x46\x61\x63t\x12\r\n\x05label\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"\x8f\x01\n\x04Zone\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12$\n\x06layout\x18\x04 \x01(\x0e\x32\x14.cardarena.v1.Layout\x12\x0b\n\x03row\x18\x05 \x01(\r\x12\r\n\x05\x63\x61rds\x18\x06 \x03(\t\x12\x0e\n\x06marked\x18\x07 \x03(\rB\x07\n\x05_seat\"h\n\x04Move\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12!\n\x05\x63\x61rds\x18\x03 \x03(\x0b\x32\x12.cardarena.v1.Spot\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\x0e\n\x06preset\x18\x05 \x01(\t\"#\n\x04Spot\x12\x0c\n\x04zone\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\r*w\n\x06Layout\x12\x16\n\x12LAYOUT_UNSPECIFIED\x10\x00\x12\x0e\n\nLAYOUT_ROW\x10\x01\x12\x0e\n\nLAYOUT_FAN\x10\x02\x12\x10\n\x0cLAYOUT_STACK\x10\x03\x12\x11\n\rLAYOUT_COLUMN\x10\x04\x12\x10\n\x0cLAYOUT_SLOTS\x10\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cardarena.v1.scene_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_LAYOUT']._serialized_start=677
-  _globals['_LAYOUT']._serialized_end=796
+  _globals['_LAYOUT']._serialized_start=859
+  _globals['_LAYOUT']._serialized_end=978
   _globals['_SCENE']._serialized_start=70
-  _globals['_SCENE']._serialized_end=317
-  _globals['_SEATPANEL']._serialized_start=319
-  _globals['_SEATPANEL']._serialized_end=381
-  _globals['_FACT']._serialized_start=383
-  _globals['_FACT']._serialized_end=419
-  _globals['_ZONE']._serialized_start=421
-  _globals['_ZONE']._serialized_end=548
-  _globals['_MOVE']._serialized_start=550
-  _globals['_MOVE']._serialized_end=638
-  _globals['_SPOT']._serialized_start=640
-  _globals['_SPOT']._serialized_end=675
+  _globals['_SCENE']._serialized_end=388
+  _globals['_SEATPANEL']._serialized_start=391
+  _globals['_SEATPANEL']._serialized_end=530
+  _globals['_FACT']._serialized_start=532
+  _globals['_FACT']._serialized_end=568
+  _globals['_ZONE']._serialized_start=571
+  _globals['_ZONE']._serialized_end=714
+  _globals['_MOVE']._serialized_start=716
+  _globals['_MOVE']._serialized_end=820
+  _globals['_SPOT']._serialized_start=822
+  _globals['_SPOT']._serialized_end=857
 # @@protoc_insertion_point(module_scope)

@@ -69,8 +69,15 @@ class Scene(_message.Message):
     MOVES_FIELD_NUMBER: _builtins.int
     AMOUNTS_FIELD_NUMBER: _builtins.int
     TEXTS_FIELD_NUMBER: _builtins.int
+    RING_FIELD_NUMBER: _builtins.int
+    POTS_FIELD_NUMBER: _builtins.int
+    AMOUNT_LABELS_FIELD_NUMBER: _builtins.int
     prompt: _builtins.str
     """What the viewer is being asked, in a sentence. Empty when it is not their turn."""
+    ring: _builtins.bool
+    """Whether the seats sit round an oval with their stakes before them. It suits
+    a game with few cards to a seat.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatPanel]:
         """One for each seat, in seat order."""
@@ -95,6 +102,16 @@ class Scene(_message.Message):
     def texts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Fact]:
         """What is not cards or a short fact, to show line for line in a fixed-width font."""
 
+    @_builtins.property
+    def pots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Fact]:
+        """Chips in the middle, such as "Pot: 40"."""
+
+    @_builtins.property
+    def amount_labels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What each of `amounts` is called before its number, such as "Raise to".
+        Without them, the actions' own names are used.
+        """
+
     def __init__(
         self,
         *,
@@ -105,10 +122,13 @@ class Scene(_message.Message):
         moves: _abc.Iterable[Global___Move] | None = ...,
         amounts: _abc.Iterable[_amount_pb2.AmountRange] | None = ...,
         texts: _abc.Iterable[Global___Fact] | None = ...,
+        ring: _builtins.bool = ...,
+        pots: _abc.Iterable[Global___Fact] | None = ...,
+        amount_labels: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amounts", b"amounts", "facts", b"facts", "moves", b"moves", "prompt", b"prompt", "seats", b"seats", "texts", b"texts", "zones", b"zones"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount_labels", b"amount_labels", "amounts", b"amounts", "facts", b"facts", "moves", b"moves", "pots", b"pots", "prompt", b"prompt", "ring", b"ring", "seats", b"seats", "texts", b"texts", "zones", b"zones"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -120,21 +140,43 @@ class SeatPanel(_message.Message):
 
     ACTIVE_FIELD_NUMBER: _builtins.int
     FACTS_FIELD_NUMBER: _builtins.int
+    MARKERS_FIELD_NUMBER: _builtins.int
+    STAKE_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    OUT_FIELD_NUMBER: _builtins.int
+    WINNER_FIELD_NUMBER: _builtins.int
     active: _builtins.bool
     """Whether play is publicly waiting on this seat."""
+    stake: _builtins.int
+    """Chips that lie before it: its bet, or what it has just won."""
+    status: _builtins.str
+    """A few words on what it last did or showed, such as "All in"."""
+    out: _builtins.bool
+    """Whether it has no further part in this round."""
+    winner: _builtins.bool
+    """Whether it has just won the round, or a part of it."""
     @_builtins.property
     def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Fact]:
         """Such as "Chips: 30"."""
+
+    @_builtins.property
+    def markers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Tokens of a letter or two, such as "D" for the dealer's button."""
 
     def __init__(
         self,
         *,
         active: _builtins.bool = ...,
         facts: _abc.Iterable[Global___Fact] | None = ...,
+        markers: _abc.Iterable[_builtins.str] | None = ...,
+        stake: _builtins.int = ...,
+        status: _builtins.str = ...,
+        out: _builtins.bool = ...,
+        winner: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["active", b"active", "facts", b"facts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["active", b"active", "facts", b"facts", "markers", b"markers", "out", b"out", "stake", b"stake", "status", b"status", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -174,6 +216,7 @@ class Zone(_message.Message):
     LAYOUT_FIELD_NUMBER: _builtins.int
     ROW_FIELD_NUMBER: _builtins.int
     CARDS_FIELD_NUMBER: _builtins.int
+    MARKED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique in the scene and the same all through the table, such as "hand-1"."""
     label: _builtins.str
@@ -187,6 +230,10 @@ class Zone(_message.Message):
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Card codes, bottom or leftmost first. "?" is face down and "" an empty slot."""
 
+    @_builtins.property
+    def marked(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes of the cards that stand out, such as those of a winning hand."""
+
     def __init__(
         self,
         *,
@@ -196,10 +243,11 @@ class Zone(_message.Message):
         layout: Global___Layout.ValueType = ...,
         row: _builtins.int = ...,
         cards: _abc.Iterable[_builtins.str] | None = ...,
+        marked: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "cards", b"cards", "id", b"id", "label", b"label", "layout", b"layout", "row", b"row", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "cards", b"cards", "id", b"id", "label", b"label", "layout", b"layout", "marked", b"marked", "row", b"row", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -221,12 +269,17 @@ class Move(_message.Message):
     LABEL_FIELD_NUMBER: _builtins.int
     CARDS_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
+    PRESET_FIELD_NUMBER: _builtins.int
     action: _builtins.str
     """The action's name, as in a turn's legal actions."""
     label: _builtins.str
     """For people, such as "Lay the 9 of hearts"."""
     target: _builtins.str
     """A zone id, or empty when picking the cards says it all."""
+    preset: _builtins.str
+    """For one of an action's usual amounts, its short name, such as "Pot". It is
+    then offered as a setting of that action's control.
+    """
     @_builtins.property
     def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___Spot]: ...
     def __init__(
@@ -236,10 +289,11 @@ class Move(_message.Message):
         label: _builtins.str = ...,
         cards: _abc.Iterable[Global___Spot] | None = ...,
         target: _builtins.str = ...,
+        preset: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "cards", b"cards", "label", b"label", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "cards", b"cards", "label", b"label", "preset", b"preset", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

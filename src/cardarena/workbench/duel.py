@@ -6,7 +6,7 @@ from typing import Any
 
 from cardarena.errors import BadInput
 from cardarena.kit.game import RankBy
-from cardarena.ranking.scale import ELO, decimals
+from cardarena.ranking.scale import ELO, at_a_table, decimals
 from cardarena.sdk.duel import Duel
 from cardarena.sdk.report import Conduct
 from cardarena.sdk.sequential import Verdict
@@ -51,7 +51,7 @@ class DuelReport(Report):
 
     def blocks(self) -> Iterator[Block]:
         new, old = (one_line(each.bot) for each in self.bots)
-        unit = "Elo" if self.lead is None else f"{self.unit} a table"
+        unit = "Elo" if self.lead is None else at_a_table(self.unit, "a table")
         cut_short = self.interrupted or any(each.abandoned for each in self.bots)
         advice = " so far" if cut_short else ": raise --max-tables or --gain"
         words = {"new": new, "old": old, "gain": self.gain, "unit": unit, "advice": advice}
@@ -96,7 +96,7 @@ def run_duel(
     rules = game_for(game, seats, options)
     measure = measure_for(rules, rank_by)
     if gain is not None and measure == "score" and not 1e-9 < gain < 1e12:
-        raise BadInput(f"--gain must be a number of {rules.unit} above 0")
+        raise BadInput(f"--gain must be a number of {rules.ranked_unit} above 0")
     if gain is not None and measure == "place" and not 1 <= gain <= 400:
         raise BadInput("--gain must be a number of Elo from 1 to 400")
     with (
@@ -125,7 +125,7 @@ def run_duel(
         **result.estimate._asdict(),
         gain=result.gain,
         rank_by=measure,
-        unit=rules.unit if result.lead else ELO,
+        unit=rules.ranked_unit if result.lead else ELO,
         faults={"new": result.conduct[0].faults, "old": result.conduct[1].faults},
         bots=result.conduct,
         lead=lead,

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cardarena.kit.game import Game, RankBy
-from cardarena.ranking.scale import with_margin
+from cardarena.ranking.scale import at_a_table, with_margin
 from cardarena.sdk.local import LocalMatch
 from cardarena.sdk.report import BotReport, Conduct, Tally
 from cardarena.text import brief_time, counted, one_line
@@ -25,7 +25,7 @@ from cardarena.workbench.contest import (
 from cardarena.workbench.saving import ReplayFolder
 from cardarena.workbench.showing import Block, Report, Table, progress_bar, remarks_on
 
-HEADINGS = ("bot", "rating", "mean place", "wins", "score", "per turn", "faults")
+_HEADINGS = ("bot", "rating", "mean place", "wins", "score", "per turn", "faults")
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,8 +52,12 @@ class MatchReport(Report):
         yield from remarks_on(self.conduct())
 
     def results(self) -> Iterator[Block]:
-        yield Table(HEADINGS, list(map(row_of, self.bots)), "<>>>>>>")
+        yield Table(self.headings(), list(map(row_of, self.bots)), "<>>>>>>")
         yield f"± is the 95% interval. The rating is {self.scale}."
+
+    def headings(self) -> list[str]:
+        corrected = any(bot.raw is not None for bot in self.bots)
+        return ["raw" if corrected and each == "score" else each for each in _HEADINGS]
 
     def conduct(self) -> Sequence[Conduct]:
         return self.bots
@@ -105,8 +109,12 @@ def summary_of(game: Game[Any, Any], tally: Tally, seed: int, began: float) -> d
     """The fields of a MatchReport."""
     seconds, bots = time.monotonic() - began, tally.reports()
     if tally.rank_by == "score":
-        scale = f"the mean {tally.unit} at a table{', negated' * game.low_score_wins}"
-        scale += f", a forfeit counting as {game.points(game.forfeit_score or 0)} at best"
+        scale = f"the mean {at_a_table(tally.unit)}{', negated' * game.low_score_wins}"
+        scale += " with the luck of the cards taken out (raw leaves it in)" * tally.corrected
+        if tally.widest_mean is not None:
+            scale += f", each pair's mean held within ±{tally.widest_mean:g}"
+        worst = round((game.forfeit_score or 0) / game.ranked_scale, 4)
+        scale += f", a forfeit counting as {worst:.10g} at best"
     else:
         fixed = "the bots' mean" if tally.anchor is None else one_line(bots[tally.anchor].bot)
         scale = f"in Elo, with {fixed} at 1500"
@@ -128,13 +136,15 @@ def summary_of(game: Game[Any, Any], tally: Tally, seed: int, began: float) -> d
 
 def row_of(bot: BotReport) -> tuple[str, ...]:
     if not bot.tables:
-        return (bot.bot, *["-"] * (len(HEADINGS) - 1))
+        return (bot.bot, *["-"] * (len(_HEADINGS) - 1))
     return (
         bot.bot,
         with_margin(bot.rating, bot.high),
         f"{bot.mean_place:.2f}{_margin(bot.place_margin, '.2f')}",
         f"{bot.win_rate:.1%}{_margin(bot.win_margin, '.1%')}",
-        f"{bot.mean_score:,.1f}",
+        f"{bot.mean_score:,.1f}"
+        if bot.raw is None
+        else with_margin(bot.raw, bot.raw + (bot.raw_margin or 0)),
         brief_time(bot.seconds_per_turn),
         str(bot.faults),
     )

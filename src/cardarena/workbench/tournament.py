@@ -24,7 +24,7 @@ from cardarena.workbench.contest import (
     measure_for,
     named,
 )
-from cardarena.workbench.match import HEADINGS, MatchReport, row_of, summary_of
+from cardarena.workbench.match import MatchReport, row_of, summary_of
 from cardarena.workbench.saving import ReplayFolder
 from cardarena.workbench.showing import Block, Table, progress_bar
 
@@ -49,7 +49,7 @@ class TournamentReport(MatchReport):
             range(len(bots)), key=lambda at: -bots[at].rating if bots[at].tables else math.inf
         )
         rows = [(str(rank), *row_of(bots[at])) for rank, at in enumerate(order, 1)]
-        yield Table(("#", *HEADINGS), rows, "><>>>>>>")
+        yield Table(("#", *self.headings()), rows, "><>>>>>>")
         yield f"± is the 95% interval. The rating is {self.scale}."
         by_place = self.rank_by == "place"
         rivals, style = order[:_MOST_COLUMNS], ".0%" if by_place else "+z.3g"

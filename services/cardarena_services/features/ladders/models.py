@@ -38,6 +38,10 @@ class Ladder(Rules, table=True):
     low_score_wins: bool = False
     """Its game's, if it ranks by score, so that results can be counted without the game."""
     score_scale: int = 1
+    unit_score: float | None = None
+    """The score that makes one `unit`, where that is a rate."""
+    widest_mean: float | None = None
+    """The most that a pair's mean counts for, either way."""
     code_digest: str = ""
     """Of an operator's game, as it was when its stored tables were last tried."""
     anchor: str = ANCHOR
@@ -49,6 +53,10 @@ class Ladder(Rules, table=True):
     @property
     def by_score(self) -> bool:
         return self.rank_by == "score"
+
+    @property
+    def ranked_scale(self) -> float:
+        return self.unit_score or self.score_scale
 
     def clock(self) -> Clock:
         return clock_of(self.bank_seconds, self.increment_seconds, self.startup_seconds)

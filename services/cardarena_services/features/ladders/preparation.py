@@ -35,7 +35,15 @@ from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.ratings.rankings import mark_for_refit, running_ranking
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK, restart_final
 
-_BASIS = {"rules_version", "rank_by", "forfeit_score", "low_score_wins", "score_scale"}
+_BASIS = {
+    "rules_version",
+    "rank_by",
+    "forfeit_score",
+    "low_score_wins",
+    "score_scale",
+    "unit_score",
+    "widest_mean",
+}
 """A ladder's ratings do not outlast a change to any of these."""
 
 
@@ -102,10 +110,12 @@ def _store_ladder(session: Session, plan: LadderPlan, position: int, old: Ladder
         "hosted_only": settings.hosted_only,
         "withhold_house_code": settings.withhold_house_code,
         "rank_by": plan.rank_by,
-        "unit": game.unit if by_score else ELO,
+        "unit": game.ranked_unit if by_score else ELO,
         "forfeit_score": game.forfeit_score if by_score else None,
         "low_score_wins": game.low_score_wins and by_score,
         "score_scale": game.score_scale,
+        "unit_score": game.ranked_scale if by_score and game.ranking_unit else None,
+        "widest_mean": game.widest_mean if by_score else None,
         "anchor": ANCHOR if ANCHOR in plan.house_bots else plan.house_bots[0],
         "enabled": True,
     }

@@ -129,10 +129,21 @@ class PlayedTable(SQLModel, table=True):
     """A byte for each seat, giving its entrant's number."""
     places: bytes
     scores: list[int] = document()
+    luck: list[float] | None = document(default=None)
+    """The part of each score that the cards gave, in a game that works that out."""
     forfeits: list[dict[str, Any]] | None = document(default=None)
     secret: bytes | None
     actions: bytes | None
     """Packed by `replays`. This and `secret` are None once the replay is pruned."""
+
+
+class PlayCounts(SQLModel, table=True):
+    """What a game has counted of one version's play at its rated tables: see `Game.reckon`."""
+
+    __tablename__ = "play_counts"
+
+    version_id: int = refers_to("bot_version", primary_key=True)
+    by_name: dict[str, float] = document()
 
 
 class GameFailure(SQLModel, table=True):

@@ -54,6 +54,7 @@ def table_row(match_id: int, number: int, result: TableResult) -> PlayedTable:
         seating=bytes(result.plan.seating),
         places=bytes(result.places),
         scores=result.scores[:],
+        luck=[round(each, 3) for each in result.luck] or None,
         forfeits=[asdict(forfeit) for forfeit in forfeits_of(result)] or None,
         secret=result.plan.secret,
         actions=pack_actions([board.actions[:] for board in result.boards]),

@@ -13,6 +13,7 @@ from cardarena_services.features.bots.versions import activate
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import BotLog, Entrant, Match, PlayedTable, Purpose
+from cardarena_services.features.matches.play_counts import add_counts
 from cardarena_services.features.matches.replays import table_row
 from cardarena_services.features.ratings.evidence import add_evidence, evidence_of
 from cardarena_services.features.ratings.rankings import mark_for_refit
@@ -43,6 +44,8 @@ def record_result(session: Session, match: Match, outcome: Outcome, logs: Sequen
     elif match.purpose == Purpose.TRIAL:
         mark_for_refit(session, match.ladder_id)
     versions = _locked_versions(session, version_ids)
+    if ranking_id is not None:
+        add_counts(session, version_ids, results)
     for entrant, log in zip(entrants, logs, strict=True):
         entrant.turns = outcome.turns[entrant.number]
         entrant.spent_seconds = outcome.spent_seconds[entrant.number]

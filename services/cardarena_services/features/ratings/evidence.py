@@ -39,7 +39,8 @@ def evidence_of(
     def placing(table: PlayedTable) -> Placing:
         positions = sorted(range(len(table.seating)), key=table.seating.__getitem__)
         forfeited = [forfeit["position"] for forfeit in table.forfeits or ()]
-        scores = ranked_scores(ladder, table.scores, forfeited) if ladder.by_score else None
+        luck = table.luck or ()
+        scores = ranked_scores(ladder, table.scores, forfeited, luck) if ladder.by_score else None
         return Placing(
             None if table.deal in cut_short else table.deal,
             [table.places[at] for at in positions],

@@ -72,7 +72,7 @@ def roll_of(session: Session, ranking: Ranking, unfitted: Collection[int]) -> Ro
     fitted = [each for each in versions if each.tables or each.id == anchor]
     owners = {each.id: each.owner for each in fitted if each.id in members or each.id == anchor}
     guests = {each.id: each.owner for each in fitted if each.id not in owners}
-    field = Field(owners, guests, {}, anchor, ladder.by_score)
+    field = Field(owners, guests, {}, anchor, ladder.by_score, ladder.widest_mean)
     tables = {each.id: each.tables for each in versions}
     return Roll(field, listed, tables, {version for version, _ in house})
 

@@ -8,7 +8,7 @@ from sqlmodel import Session
 from cardarena.house import PREFIX
 from cardarena.ranking.circles import circles_among
 from cardarena.ranking.final import SURE
-from cardarena.ranking.scale import ANCHOR_RATING, ELO
+from cardarena.ranking.scale import ANCHOR_RATING, ELO, at_a_table
 from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
 from cardarena.text import counted
 from cardarena_services.features.bots.shapes import Named, name_fields
@@ -90,7 +90,7 @@ def _waiting_words(session: Session, season: Season, named: Mapping[int, Named])
 
 def _scale_words(season: Season) -> str:
     if season.unit != ELO:
-        return f"A rating is the entry’s mean {season.unit} at a table of this final."
+        return f"A rating is the entry’s mean {at_a_table(season.unit)} in this final."
     if season.anchor:
         return f"{PREFIX}{season.anchor} filled empty seats, and is at {ANCHOR_RATING:.0f}."
     return (

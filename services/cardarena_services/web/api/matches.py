@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, PlainTextResponse, Response
 
 from cardarena.games import usual_ladder
+from cardarena.match.notations import notation_named, record_of
 from cardarena.match.replay import Replay
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.history import match_with_lineup
@@ -19,6 +20,7 @@ from cardarena_services.web.views import matches
 router = APIRouter(prefix="/matches", tags=["Matches"])
 
 Seat = Annotated[int | None, Query(ge=0, description="Whose view. Without it, all cards are up.")]
+Format = Annotated[str, Query(max_length=20, description="`json`, or one that the game writes.")]
 
 
 @router.get("")
@@ -51,15 +53,24 @@ def tables(site: Site, match: Id, cursor: Cursor = None, limit: Limit = 50) -> P
 
 
 @router.get("/{match}/tables/{table}/replay")
-def replay_file(site: Site, match: Id, table: Id) -> JSONResponse:
+def replay_file(site: Site, match: Id, table: Id, format: Format = "json") -> Response:
     """The file that `cardarena replay` opens."""
     with site.database.reading() as session:
-        return replay_download(matches.stored_replay(session, match, table), f"{match}-{table}")
+        replay = matches.stored_replay(session, match, table)
+    return replay_download(replay, f"{match}-{table}", format)
 
 
-def replay_download(replay: Replay, label: str) -> JSONResponse:
-    saved_as = f'attachment; filename="{usual_ladder(replay.game.name)}-{label}.json"'
-    return JSONResponse(replay.to_json(), headers={"Content-Disposition": saved_as})
+def replay_download(replay: Replay, label: str, format: str) -> Response:
+    if format.lower() == "json":
+        response: Response = JSONResponse(replay.to_json())
+        suffix = ".json"
+    else:
+        notation = notation_named(format)
+        text = "".join(notation.write([record_of(replay)]))
+        suffix, response = notation.suffixes[0], PlainTextResponse(text)
+    saved_as = f"{usual_ladder(replay.game.name)}-{label}{suffix}"
+    response.headers["Content-Disposition"] = f'attachment; filename="{saved_as}"'
+    return response
 
 
 @router.get("/{match}/tables/{table}/frames")

@@ -4,14 +4,13 @@ import secrets
 from typing import Annotated
 
 from fastapi import APIRouter, Cookie, Depends, Path, Query, Request, Response
-from fastapi.responses import JSONResponse
 
 from cardarena.match.person import why_not_cards
 from cardarena.match.persons_table import Reasons
 from cardarena_services.features.accounts.members import token_hash
 from cardarena_services.features.people import tables
 from cardarena_services.features.refusals import Forbidden, NotFound, NotNow
-from cardarena_services.web.api.matches import Seat, replay_download
+from cardarena_services.web.api.matches import Format, Seat, replay_download
 from cardarena_services.web.frames import ReplayFrames
 from cardarena_services.web.play import shapes
 from cardarena_services.web.play.opponents import ArenaOpponents
@@ -158,9 +157,9 @@ def reasons(stored: Own, opponents: Opponents, step: Step, peek: bool = False) -
 
 
 @router.get("/{table}/replay")
-def table_replay(stored: Anyones) -> JSONResponse:
+def table_replay(stored: Anyones, format: Format = "json") -> Response:
     """Once the table is over, the file that `cardarena replay` opens."""
-    return replay_download(stored.replay(), stored.row.id[:8])
+    return replay_download(stored.replay(), stored.row.id[:8], format)
 
 
 @router.get("/{table}/frames")

@@ -63,6 +63,8 @@ class SeatFrame(Shape):
     """How many of the events end the round before."""
     scores: list[int] | None = None
     """By seat, when a round has ended."""
+    closing_scene: dict[str, Any] | None = None
+    """How that round lay at its end, in a game that shows this in place of a score sheet."""
 
 
 class Coaching(Shape):

@@ -102,6 +102,7 @@ class StoredTable(PersonsTable):
         if moment.step > self.step - _MOST_SCENES:
             frame.scene = as_json(moment.scene)
             frame.look = as_json(moment.look) if moment.look else None
+            frame.closing_scene = as_json(moment.closing_scene) if moment.closing_scene else None
         return frame
 
     def _coaching(self) -> Coaching | None:

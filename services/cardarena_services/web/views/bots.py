@@ -7,6 +7,7 @@ from fastapi import Depends
 from sqlmodel import Session
 
 from cardarena.errors import unknown
+from cardarena.match.absent import type_or_absent
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots import records
 from cardarena_services.features.bots.models import LISTED
@@ -14,6 +15,7 @@ from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.bots.shapes import Version, name_fields, version_fields
 from cardarena_services.features.bots.versions import find_bot
 from cardarena_services.features.ladders.lookup import ladder_named
+from cardarena_services.features.matches.play_counts import counts_of
 from cardarena_services.features.matches.replays import public_reason
 from cardarena_services.features.matches.shapes import MatchFacts
 from cardarena_services.features.ratings.rankings import running_ranking
@@ -66,6 +68,7 @@ class Profile:
             version.id: Version(**version_fields(owner, self._bot, version, rating, online))
             for version, rating in self._rated
         }
+        game, counts = type_or_absent(self._ladder.game), counts_of(session, self._version.id)
         return shapes.BotProfile(
             ladder=facts_of(self._ladder),
             shown=versions[self._version.id],
@@ -81,6 +84,7 @@ class Profile:
                 )
                 for entrant, match in records.worst_losses(session, self._version.id, _LOSSES)
             ],
+            statistics=[shapes.Statistic(**each._asdict()) for each in game.statistics(counts)],
         )
 
     def opponents(self, cursor: int | None, limit: int) -> shapes.Page[shapes.Opponent]:

@@ -133,6 +133,7 @@ def _table(table: PlayedTable) -> shapes.TableFacts:
         entrants=list(table.seating),
         places=list(table.places),
         scores=table.scores,
+        luck=table.luck,
         forfeited=[position in forfeited for position in range(len(table.seating))],
         has_replay=table.actions is not None,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 from random import Random
 
 from cardarena.errors import BadInput
@@ -55,8 +56,10 @@ def _allowing(
     game_type: type[AnyGame], seat_counts: list[int], wanted: dict[str, OptionValue], rng: Random
 ) -> AnyGame:
     """A game with the `wanted` options, changing others only if it must."""
-    for attempt in range(_TRIES):
-        others = _some_options(game_type, rng) if attempt else {}
+    mixtures = (_some_options(game_type, rng) if attempt else {} for attempt in range(_TRIES))
+    # The highest value of one option may need that of another.
+    highest = ({option.name: _values(option)[-1]} for option in game_type.declared_options)
+    for others in chain(mixtures, highest):
         for seats in seat_counts:
             with suppress(BadInput):
                 return game_type(seats, others | wanted)

@@ -46,6 +46,7 @@ def seen_by(state: State, seat: int) -> dict[str, Any]:
         "view": state.view(seat),
         "events": state.events(seat, max(0, len(state.log) - RECENT_LINES)),
         "scene": state.scene(seat),
+        "closing scene": state.game.closing_scene(state, seat),
         "legal actions": state.legal() if acting else [],
     }
 

@@ -1,68 +1,91 @@
 // Steps through a finished table. The address always names the move on show.
 
+import { Frames } from "./frames.js";
 import { Table } from "./table.js";
-import { api, copy, setIcon } from "./ui.js";
+import { api, copy, element, setIcon } from "./ui.js";
 import { watchNext } from "./watch.js";
 
 const BEAT_MS = 1100;
 const QUIET_BEAT_MS = 350;
 const LAST_BEAT_MS = 3500;
 const FLIGHT_MS = 420;
+const SETTLE_MS = 120;
 
 const byId = (id) => document.getElementById(id);
 const setup = JSON.parse(byId("replay").dataset.setup);
 const [scrub, speed, log, caption] = ["scrub", "speed", "log", "caption"].map(byId);
-const lines = [...log.children];
+const source = new Frames(setup);
 
 let table;
+/** The frames near the one on show, which is `frame`. */
 let frames = [];
-let at = 0;
+let frame;
 let playing = false;
 let beat;
 let addressing;
-
-async function loadFrames() {
-  const loaded = [];
-  const query = new URLSearchParams({ limit: 500, cursor: 0 });
-  if (setup.seat !== null) query.set("seat", setup.seat);
-  for (;;) {
-    const page = await api(`${setup.frames}?${query}`);
-    loaded.push(...page.rows);
-    if (page.next_cursor === null) return loaded;
-    query.set("cursor", page.next_cursor);
-  }
-}
-
-function frameAt(step) {
-  return frames.findLastIndex((frame) => frame.step <= step);
-}
+let seeking = 0;
 
 function withStep(address) {
   const url = new URL(address);
-  url.searchParams.set("step", frames[at].step);
+  url.searchParams.set("step", frame.step);
   return url;
 }
 
-function show(index) {
-  const wanted = Math.min(Math.max(index, 0), frames.length - 1);
-  const durationMs = Math.abs(wanted - at) === 1 ? FLIGHT_MS / speed.value : 0;
-  at = wanted;
-  const { scene, step, events } = frames[at];
-  table.draw(scene, { durationMs });
-  scrub.value = at;
-  scrub.ariaValueText = byId("counter").textContent = `${step} / ${frames.at(-1).step}`;
+/** Shows the frame that `pick` finds among those around a step. Of requests that overlap, the last wins. */
+async function seek(step, pick = (near) => near.findLast((each) => each.step <= step) ?? near[0]) {
+  const own = ++seeking;
+  try {
+    const near = source.around(step) ?? (await source.load(step));
+    if (own !== seeking) return;
+    if (near[0] !== frames[0] || near.length !== frames.length) list((frames = near));
+    show(pick(near));
+  } catch (error) {
+    if (error.status === undefined) throw error;
+    setPlaying(false);
+    caption.textContent = `The replay could not be loaded: ${error.message}.`;
+    if (setup.following) setTimeout(watchNext, LAST_BEAT_MS, setup.following);
+  }
+}
+
+function stepBy(offset) {
+  const wanted = frames[frames.indexOf(frame) + offset] ?? frame;
+  return seek(wanted.step, (near) => near.find(({ step, ends }) => step === wanted.step && ends === wanted.ends));
+}
+
+const roundNow = () => setup.rounds.findLastIndex((dealt) => (frame.ends ? dealt < frame.step : dealt <= frame.step));
+const isLast = () => frame.step === setup.lastStep;
+
+function show(wanted) {
+  const apart = frames.indexOf(wanted) - frames.indexOf(frame);
+  const durationMs = frames.includes(frame) && Math.abs(apart) === 1 ? FLIGHT_MS / speed.value : 0;
+  const { scene, step, events, dealt } = (frame = wanted);
+  table.draw(scene, { durationMs, dealt });
+  scrub.value = step;
+  scrub.ariaValueText = byId("counter").textContent = `${step} / ${setup.lastStep}`;
+  byId("round").value = roundNow() + 1;
+  for (const end of ["x1", "x2"]) byId("now")?.setAttribute(end, `${(100 * (roundNow() + (frame.ends || isLast() ? 1 : 0))) / setup.rounds.length}%`);
   // The table shows what was dealt, and the log lists it.
   const told = events.filter(({ kind }) => kind !== "deal");
   caption.textContent = told.map((event) => event.text).join(" ") || scene.prompt || (step ? "…" : "The cards are dealt.");
-  markLine(step);
+  markLine();
   // Browsers limit how often a page may change its address.
   clearTimeout(addressing);
   addressing = setTimeout(() => history.replaceState(null, "", withStep(location.href)), 350);
 }
 
-function markLine(step) {
+function list(near) {
+  const lines = near.flatMap(({ step, events }, index) => {
+    const line = element("li", "", element("small", "dim", step), element("div", "", ...events.map(({ text }) => element("p", "", text))));
+    Object.assign(line.dataset, { step, index });
+    return events.length ? [line] : [];
+  });
+  log.replaceChildren(...lines);
+}
+
+function markLine() {
   log.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const line = lines.findLast((each) => Number(each.dataset.step) <= step);
+  const index = frames.indexOf(frame);
+  const line = [...log.children].findLast((each) => Number(each.dataset.index) <= index);
   line?.setAttribute("aria-current", "step");
   log.scrollTop = line ? line.offsetTop - log.clientHeight / 2 : 0;
 }
@@ -74,8 +97,8 @@ function setPlaying(wanted) {
   caption.ariaLive = playing ? "off" : "polite";
   clearTimeout(beat);
   if (!playing) return;
-  if (at < frames.length - 1) {
-    beat = setTimeout(advance, (frames[at].events.length ? BEAT_MS : QUIET_BEAT_MS) / speed.value);
+  if (!isLast()) {
+    beat = setTimeout(advance, (frame.ends ? 2 * BEAT_MS : frame.events.length ? BEAT_MS : QUIET_BEAT_MS) / speed.value);
   } else if (setup.following) {
     const own = (beat = setTimeout(() => watchNext(setup.following, () => playing && beat === own), LAST_BEAT_MS / speed.value));
   } else {
@@ -83,27 +106,33 @@ function setPlaying(wanted) {
   }
 }
 
-function advance() {
-  show(at + 1);
-  setPlaying(true);
+async function advance() {
+  await stepBy(1);
+  setPlaying(playing);
 }
 
-function go(index) {
+function go(step, pick) {
   setPlaying(false);
-  show(index);
+  seek(step, pick);
+}
+
+function goToRound(index) {
+  go(index < setup.rounds.length ? setup.rounds[Math.max(index, 0)] : setup.lastStep);
 }
 
 const controls = {
   first: () => go(0),
-  back: () => go(at - 1),
-  forward: () => go(at + 1),
-  last: () => go(frames.length - 1),
-  play() {
-    if (!playing && at === frames.length - 1 && !setup.following) show(0);
+  back: () => (setPlaying(false), stepBy(-1)),
+  forward: () => (setPlaying(false), stepBy(1)),
+  last: () => go(setup.lastStep),
+  earlier: () => goToRound(setup.rounds.findLastIndex((dealt) => dealt < frame.step)),
+  later: () => goToRound(roundNow() + 1),
+  async play() {
+    if (!playing && isLast() && !setup.following) await seek(0);
     setPlaying(!playing);
   },
 };
-const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", " ": "play" };
+const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", " ": "play", ...(setup.rounds.length > 1 && { ArrowUp: "earlier", ArrowDown: "later" }) };
 
 function onKey(event) {
   const control = KEYS[event.key];
@@ -116,11 +145,22 @@ function onKey(event) {
 function listen() {
   for (const [id, act] of Object.entries(controls)) byId(id).addEventListener("click", act);
   document.addEventListener("keydown", onKey);
-  scrub.addEventListener("input", () => go(Number(scrub.value)));
+  scrub.addEventListener("input", () => {
+    const step = Number(scrub.value);
+    // A drag through a long table would otherwise ask for every block on its way.
+    if (source.around(step)) return go(step);
+    setPlaying(false);
+    setTimeout(() => Number(scrub.value) === step && go(step), SETTLE_MS);
+  });
+  byId("round").addEventListener("change", ({ target }) => goToRound(Math.min(Math.floor(target.value), setup.rounds.length) - 1));
+  byId("bankroll")?.addEventListener("click", ({ clientX, currentTarget }) => {
+    const { x, width } = currentTarget.getBoundingClientRect();
+    goToRound(Math.floor(((clientX - x) / width) * setup.rounds.length));
+  });
   speed.addEventListener("change", () => sessionStorage.setItem("speed", speed.value));
   log.addEventListener("click", (event) => {
-    const line = event.target.closest("li");
-    if (line) go(frameAt(Number(line.dataset.step)));
+    const wanted = frames[event.target.closest("li")?.dataset.index];
+    if (wanted) go(wanted.step, () => wanted);
   });
   byId("link").addEventListener("click", () => {
     const url = withStep(location.href);
@@ -135,15 +175,12 @@ function listen() {
 }
 
 try {
-  const game = await api(`/api/v1/games/${setup.game}`);
-  frames = await loadFrames();
+  const [game] = await Promise.all([api(`/api/v1/games/${setup.game}`), source.load(setup.step)]);
   // The last style is the one drawn for small screens.
   const style = game.card_styles.at(byId("table").clientWidth < 620 ? -1 : 0);
   table = new Table(byId("table"), { game, names: setup.names, viewer: setup.viewer, style });
   speed.value = sessionStorage.getItem("speed") ?? 1;
-  scrub.max = frames.length - 1;
-  at = frameAt(setup.step);
-  show(at);
+  await seek(setup.step);
   table.preload();
   listen();
   setPlaying(setup.following !== null);

@@ -7,6 +7,7 @@ import { element } from "./ui.js";
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const SMALLEST_FIT = 0.6;
+const MARKERS = { D: "The dealer’s button", SB: "Small blind", BB: "Big blind" };
 
 export class Table {
   #root;
@@ -104,12 +105,13 @@ export class Table {
   #felt(scene) {
     const count = scene.seats.length;
     const [near, ...others] = scene.seats.map((_, at) => this.#seat(scene, ((this.viewer ?? 0) + at) % count));
-    const sides = others.length > 2 ? [others.shift(), others.pop()] : [];
+    const middle = element("div", "middle", facts(scene.facts), ...this.#rows(scene, undefined), ...pots(scene.pots), ...scene.texts.map(text));
     near.classList.add("near");
+    if (scene.ring) return ring(scene, near, others, middle);
+    const sides = others.length > 2 ? [others.shift(), others.pop()] : [];
     sides[0]?.classList.add("left");
     sides[1]?.classList.add("right");
     const far = count > 1 ? [element("div", "far", ...others)] : [];
-    const middle = element("div", "middle", facts(scene.facts), ...this.#rows(scene, undefined), ...scene.texts.map(text));
     return element("div", count > 1 ? "felt" : "felt solo", ...far, ...sides, middle, near);
   }
 
@@ -119,8 +121,11 @@ export class Table {
     if (this.avatars[number]) plate.prepend(Object.assign(element("img", "avatar"), { src: this.avatars[number], alt: "" }));
     const rows = this.#rows(scene, number);
     // Row 0 lies towards the middle, and the name at the table's edge.
-    const parts = number === (this.viewer ?? 0) ? [...rows, plate] : [plate, ...rows.reverse()];
-    const seat = element("section", panel.active ? "seat active" : "seat", ...parts);
+    const parts = scene.ring || number === (this.viewer ?? 0) ? [...rows, plate] : [plate, ...rows.reverse()];
+    const seat = element("section", "seat", ...parts);
+    if (scene.ring || panel.status) seat.append(element("div", "status", panel.status));
+    if (scene.ring || panel.stake || panel.markers.length) seat.append(stake(panel));
+    for (const state of ["active", "out", "winner"]) seat.classList.toggle(state, panel[state]);
     seat.dataset.seat = number;
     seat.ariaLabel = this.names[number];
     return seat;
@@ -131,7 +136,7 @@ export class Table {
     const rows = [...new Set(own.map((zone) => zone.row))].sort((a, b) => a - b);
     return rows.map((row) => {
       const zones = own.filter((zone) => zone.row === row);
-      const labelled = seat === undefined || zones.length > 1;
+      const labelled = (seat === undefined && !scene.ring) || zones.length > 1;
       return element("div", "zones", ...zones.map((zone) => this.#zone(zone, labelled)));
     });
   }
@@ -140,6 +145,7 @@ export class Table {
     const layout = zone.layout.replace("LAYOUT_", "").toLowerCase();
     const spots = zone.cards.map((code, index) => {
       const spot = element("div", code ? "spot" : "spot vacant");
+      spot.classList.toggle("marked", zone.marked.includes(index));
       Object.assign(spot.dataset, { zone: zone.id, index, code });
       if (code) this.#cards.push({ zone: zone.id, index, code, spot });
       return spot;
@@ -185,6 +191,28 @@ export class Table {
   }
 }
 
+/** Seats round an oval, clockwise from the nearest. */
+function ring(scene, near, others, middle) {
+  const each = [0, 0, 1, 1, 1, 2, 2, 3, 3][others.length] ?? Math.floor(others.length / 3);
+  const left = element("div", "left", ...others.splice(0, each).reverse());
+  const right = element("div", "right", ...others.splice(others.length - each));
+  const felt = element("div", "felt ring", element("div", "far", ...others), left, right, middle, near);
+  felt.dataset.sides = each;
+  felt.classList.toggle("decided", scene.zones.some((zone) => zone.marked.length));
+  return felt;
+}
+
+function stake({ markers, stake, winner }) {
+  const tokens = markers.map((marker) => Object.assign(element("span", "marker", marker), { title: MARKERS[marker] ?? "" }));
+  for (const token of tokens) token.dataset.marker = token.textContent;
+  const chips = stake ? [element("span", "chips", `${winner ? "+" : ""}${stake.toLocaleString("en")}`)] : [];
+  return element("div", "stake", ...tokens, ...chips);
+}
+
+function pots(list) {
+  return list.length ? [Object.assign(facts(list), { className: "facts pots" })] : [];
+}
+
 /** Like cards lie on each other, and the top one tells how many there are. */
 function squareUp(spots) {
   let copies = 1;
@@ -207,6 +235,6 @@ function text({ label, value }) {
 }
 
 function facts(list) {
-  const each = list.map(({ label, value }) => element("div", "", `${label} `, element("span", "", value)));
+  const each = list.map(({ label, value }) => element("div", "", element("small", "", `${label} `), element("span", "", value)));
   return element("div", "facts", ...each);
 }

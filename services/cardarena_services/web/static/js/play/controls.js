@@ -2,7 +2,7 @@
 
 import { guardAgainstSlips } from "../slips.js";
 import { element } from "../ui.js";
-import { amountForm } from "./amounts.js";
+import { AmountControl } from "./amounts.js";
 import { Picking } from "./picking.js";
 import { sound } from "./sounds.js";
 
@@ -42,9 +42,12 @@ export class Controls {
 
   /** Resolves with the action of one of `moves`, or with whatever `settle` is given. */
   choose(scene, moves) {
-    this.#picking = new Picking(scene, moves, this.#table.viewer);
-    const open = scene.amounts.filter(({ action }) => moves.filter((move) => move.action.startsWith(`${action}:`)).length > 1);
-    this.#amounts = open.map((range) => amountForm(range, (action) => this.settle(action)));
+    this.#amounts = scene.amounts.flatMap((range, at) => {
+      const usual = moves.filter((move) => move.action.startsWith(`${range.action}:`));
+      return usual.length > 1 ? [new AmountControl(range, scene.amount_labels[at], usual, (action) => this.settle(action))] : [];
+    });
+    const presets = this.#amounts.flatMap((control) => control.presets);
+    this.#picking = new Picking(scene, moves.filter((move) => !presets.includes(move)), this.#table.viewer);
     this.#suggested = null;
     // A drop that never reached the arena has left its cards astray.
     for (const image of this.#root.querySelectorAll(".spot > .card")) image.style.cssText = "";
@@ -65,8 +68,8 @@ export class Controls {
   suggest(action) {
     this.#suggested = this.#picking?.moves.find((move) => move.action === action);
     this.show();
-    // An amount that has no button of its own.
-    return this.#suggested ?? (this.#picking && { label: action.replace(":", " ") });
+    if (this.#suggested || !this.#picking) return this.#suggested;
+    return this.#amounts.find((control) => control.takes(action))?.suggest(action);
   }
 
   /** Marks what can be done now. Call it again if the table is redrawn. */
@@ -96,7 +99,7 @@ export class Controls {
       back.addEventListener("click", () => this.#putBack());
       this.#buttons.append(back);
     } else if (picking) {
-      this.#buttons.append(...this.#amounts);
+      this.#buttons.append(...this.#amounts.map((control, at) => control.numbered(offered.length + at + 1)));
     }
   }
 
@@ -209,6 +212,7 @@ export class Controls {
     else if (confirms && !offered.length) this.#refuseCards(picking.picked);
     else if (card && [" ", "Enter"].includes(event.key)) this.#tap(card);
     else if (/^[1-9]$/.test(event.key) && offered[event.key - 1]) this.settle(offered[event.key - 1].action);
+    else if (this.#amounts[event.key - 1 - offered.length]) this.#amounts[event.key - 1 - offered.length].focus();
     else if (event.key === "Escape") this.#putBack();
     else return;
     this.#keyboard = true;

@@ -11,6 +11,8 @@ import { avatarUrl, leaveTable, noteTable, post, recall, remember, sentence } fr
 const FLIGHT_MS = 420;
 const BEAT_MS = 620;
 const REST_MS = 520;
+const ENDING_MS = 1500;
+const SHOWDOWN_MS = 5000;
 const RETRY_MS = 1000;
 // These test the person, so the speed setting never shortens them.
 const LOOK_MS = 4000;
@@ -82,11 +84,15 @@ function inBrief(sentences) {
 async function present(next) {
   const { scene, look, closing, scores, step } = (frame = next);
   const events = next.events.slice(closing);
-  record(next);
-  if (scores) {
+  const ending = next.events.slice(0, closing);
+  record({ step, events: ending });
+  if (next.closing_scene) {
+    await showEnding(next.closing_scene, ending);
+  } else if (scores) {
     sound("round");
-    await showRound(view, table, next.events.slice(0, closing), scores);
+    await showRound(view, table, ending, scores);
   }
+  record({ step, events });
   noteProgress();
   const dealt = step === 0 || Boolean(scores);
   const chain = dealt ? [] : events.filter((event) => event.cards.length || event.journeys.length);
@@ -106,6 +112,22 @@ async function present(next) {
     await wait(atSpeed(REST_MS));
   }
   await wait(0);
+}
+
+/** A round's last position, which stays for longer if there are cards to compare. */
+async function showEnding(scene, events) {
+  const chain = events.filter((event) => event.cards.length);
+  caption.textContent = "";
+  await draw(scene, { durationMs: atSpeed(FLIGHT_MS), chain, beatMs: atSpeed(BEAT_MS) });
+  caption.textContent = inBrief(events.map((event) => event.text));
+  sound(scene.seats[table.viewer].winner ? "round" : "card");
+  const restMs = atSpeed(scene.zones.some((zone) => zone.marked.length) ? SHOWDOWN_MS : ENDING_MS);
+  await new Promise((resolve) => {
+    if (restMs) say("", button("Deal now", resolve));
+    buttons.className = "brief";
+    wait(restMs).then(resolve);
+  });
+  say("");
 }
 
 async function letLook() {
@@ -219,7 +241,8 @@ async function finish({ result, coaching, can_undo }) {
   const takenBack = new Promise((resolve) => (takeBack = resolve));
   const overlay = () => (coaching ? showGraduation(view, coaching.text) : showResult(view, table, frame.events, result, can_undo && takeBack));
   noteTable(setup.table);
-  await wait(atSpeed(REST_MS));
+  // The sheet covers the last round's cards.
+  await wait(atSpeed(drawn.zones.some((zone) => zone.marked.length) ? SHOWDOWN_MS / 2 : REST_MS));
   sound(coaching || result.places[table.viewer] === 1 ? "win" : "lose");
   say(coaching ? "The tutorial is complete." : "The game is over.", button(coaching ? "What next?" : "Show the result", overlay, "primary"));
   page.dataset.state = "over";

@@ -1,0 +1,122 @@
+"""Hold'em's house bots heads-up: their strength, the luck taken out, and the intervals.
+
+python -m benchmarks.holdem_play [--hands N] [--trials N] [--seed S]
+
+Each pair plays so many hands under the referee, every deal from both seats. These bots remember
+nothing, so their tables are cut into short ones, which measures the variance more closely.
+"""
+
+import argparse
+from itertools import combinations
+
+import numpy as np
+
+import cardarena
+from benchmarks.comparing import print_row
+from cardarena.house import house_bots
+from cardarena.house.bot import HouseBot
+from cardarena.kit.chance import secret_from
+from cardarena.match.driver import MatchTerms, play_leg
+from cardarena.match.house_player import HousePlayer
+from cardarena.match.plan import derived_secret, in_one_leg, plan_match
+from cardarena.ranking.evidence import lineup_sums
+from cardarena.ranking.field import Field, Totals
+from cardarena.ranking.fit import fit_ratings
+from cardarena.ranking.scale import Z_95
+from cardarena.sdk.report import scores_counted
+
+LADDER = ["search", "steady", "beginner", "caller", "random"]
+SHORT_HANDS, SHORT_TO_A_TABLE = 10, 10
+_DEALS_AT_ONCE = 250
+
+
+def all_in(turn):
+    return turn.legal[-1]
+
+
+BOTS = house_bots("holdem") | {"all-in": HouseBot(all_in, "Bets all its chips at once.")}
+
+
+def played(names, hands, seed):
+    """The first bot's bb/100, raw and corrected, by deal and rotation."""
+    game = cardarena.load("holdem", len(names), hands=SHORT_HANDS)
+    deals = hands // SHORT_HANDS // game.seats
+    results = np.zeros((2, deals, game.seats))
+    for first in range(0, deals, _DEALS_AT_ONCE):
+        secret = derived_secret(secret_from(seed), f"{names} {first}")
+        tables = game.seats * min(_DEALS_AT_ONCE, deals - first)
+        (leg,) = in_one_leg(plan_match(game, game.seats, tables, secret, rotate=True))
+        players = [HousePlayer(BOTS[name]) for name in names]
+        outcome = play_leg(MatchTerms("benchmark", game, None, secret), leg, players)
+        assert len(outcome.tables) == tables and not any(t.forfeits for t in outcome.tables)
+        for table in outcome.tables:
+            seat = table.plan.seating[:].index(0)
+            both = [scores_counted(game, table, raw=raw)[seat] for raw in (True, False)]
+            results[:, first + table.plan.deal, seat] = both
+    return results
+
+
+def mean_of(by_deal):
+    means = by_deal.mean(axis=1)
+    return f"{means.mean():+z.0f} ± {Z_95 * means.std(ddof=1) / len(means) ** 0.5:.0f}"
+
+
+def hands_needed(raw, corrected):
+    """For the same interval as raw chips on fresh deals: when connected, and when hosted."""
+    fresh = raw.var(axis=0).mean()
+    rotated = corrected.mean(axis=1).var() * raw.shape[1]
+    return f"{corrected.var(axis=0).mean() / fresh:.2f}", f"{rotated / fresh:.2f}"
+
+
+def drawn_match(corrected, tables, rng, *, hosted):
+    """The sums of a match of whole tables, as a ladder would keep them."""
+    deals = tables // 2 if hosted else tables
+    drawn = corrected[rng.integers(len(corrected), size=(deals, SHORT_TO_A_TABLE))].mean(axis=1)
+    totals = drawn.sum(axis=1) if hosted else drawn[np.arange(deals), np.arange(deals) % 2]
+    return lineup_sums(np.column_stack([totals, -totals]), np.full(deals, tables // deals))
+
+
+def coverage(pairs, widest, tables, trials, rng, *, hosted):
+    """The share of the fit's 95% intervals that hold the round robin of all the hands played."""
+    bots = sorted({bot for pair in pairs for bot in pair})
+    truth = dict.fromkeys(bots, 0.0)
+    for (first, second), corrected in pairs.items():
+        mean = np.clip(corrected.mean(), -(widest or np.inf), widest or np.inf) / (len(bots) - 1)
+        truth[first], truth[second] = truth[first] + mean, truth[second] - mean
+    field, held = Field({bot: bot for bot in bots}, by_score=True, widest_mean=widest), []
+    for _ in range(trials):
+        sums = {pair: drawn_match(each, tables, rng, hosted=hosted) for pair, each in pairs.items()}
+        fit = fit_ratings(Totals(sums), field)
+        held.append(np.abs(fit.ratings - [truth[bot] for bot in fit.ids]) <= Z_95 * fit.deviations)
+    return float(np.mean(held))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--hands", type=int, default=50_000)
+    parser.add_argument("--trials", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    pairs = {}
+    print_row("Bot", "Against", "Corrected", "Raw", "Luck", "Connected", "Hosted")
+    six = [("steady", *["beginner"] * 5)]
+    for names in [*combinations(LADDER, 2), ("search", "all-in"), *six]:
+        raw, corrected = played(names, arguments.hands, arguments.seed)
+        means = map(mean_of, (corrected, raw, raw - corrected))
+        rivals = names[1] if len(names) == 2 else f"{len(names) - 1} of {names[1]}"
+        print_row(names[0], rivals, *means, *hands_needed(raw, corrected))
+        if len(names) == 2 and names[1] in LADDER:
+            pairs[tuple(map(LADDER.index, names))] = corrected
+    rng, widest = np.random.default_rng(arguments.seed), cardarena.load("holdem").widest_mean
+    print_row("Tables a pair", "Entered", "A pair alone", "The ladder, clipped")
+    for tables in (24, 100, 480):
+        for hosted in (True, False):
+            rest = tables, arguments.trials, rng
+            alone = [coverage({p: each}, None, *rest, hosted=hosted) for p, each in pairs.items()]
+            ladder = coverage(pairs, widest, tables, 5 * arguments.trials, rng, hosted=hosted)
+            entered = "hosted" if hosted else "connected"
+            print_row(tables, entered, f"{np.mean(alone):.1%}", f"{ladder:.1%}")
+
+
+if __name__ == "__main__":
+    main()

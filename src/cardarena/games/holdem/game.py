@@ -1,0 +1,195 @@
+"""Hold'em's static facts, and the wiring of its parts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
+
+from cardarena.errors import BadInput
+from cardarena.games.holdem import habits
+from cardarena.games.holdem.audit import audit, disguised
+from cardarena.games.holdem.betting import MOST_LIMIT_RAISES, STRUCTURES, Stakes
+from cardarena.games.holdem.hand import CALL, CHECK, FOLD, RAISE, Hand
+from cardarena.games.holdem.luck import LuckMeter
+from cardarena.games.holdem.rules import ALL_IN, HoldemState, Terms, new_hand
+from cardarena.games.holdem.scene import closing_scene_of, scene_of
+from cardarena.games.holdem.strength import DECK_SIZE
+from cardarena.games.holdem.views import catch_up, hand_like, view_of
+from cardarena.kit.amounts import LARGEST_AMOUNT
+from cardarena.kit.chance import Chance, secret_from
+from cardarena.kit.game import Game
+from cardarena.kit.options import Option
+from cardarena.kit.parts import Parts
+from cardarena.kit.reckoning import Reckoning, Statistic
+from cardarena.kit.standard_deck import ART, CARDS
+from cardarena.v1.event_pb2 import Event
+from cardarena.v1.games.holdem_pb2 import HoldemView
+from cardarena.v1.scene_pb2 import Scene
+
+MOST_CHIPS = 1_000_000
+_CHIPS = range(1, MOST_CHIPS + 1)
+
+
+class Holdem(Game[HoldemState, HoldemView]):
+    name = "holdem"
+    title = "Texas hold'em"
+    summary = (
+        "No-limit poker: bet on two cards of your own and five shared, and win the most chips."
+    )
+    seat_range = range(2, 10)
+    ladder_seats = 2
+    rank_by = "score"
+    unit = "chips"
+    round_name = "hand"
+    forfeits_lapse = True
+    view_type = HoldemView
+    parts = Parts(__package__, art=ART, notation=".notation")
+    packed_view = staticmethod(view_of)
+    audit = staticmethod(audit)
+    disguise = staticmethod(disguised)
+    cards = CARDS[:DECK_SIZE]
+    actions: ClassVar[tuple[str, ...]] = ("fold", "check", "call", "raise:AMOUNT")
+    declared_options = (
+        Option("hands", "Hands at a table.", range(1, 10_001), 100),
+        Option("stack", "Chips that each seat starts a hand with.", _CHIPS, 400),
+        Option("small_blind", "The small blind.", _CHIPS, 1),
+        Option("big_blind", "The big blind, which is also the least bet.", _CHIPS, 2),
+        Option("ante", "What every seat puts in before each hand.", range(MOST_CHIPS + 1), 0),
+        Option("betting", "How much may be bet.", STRUCTURES, "no_limit"),
+        Option("carry_stacks", "Stacks carry over, and a seat with no chips is out."),
+    )
+    phrases: ClassVar[Mapping[str, str]] = {
+        "hand": "Hand {amount:,}: {seat} has the button.",
+        "ante": "{seat} antes {amount:,}.",
+        "small_blind": "{seat} posts the small blind of {amount:,}.",
+        "big_blind": "{seat} posts the big blind of {amount:,}.",
+        "deal": "{seat} is dealt {cards}.",
+        "fold": "{seat} folds.",
+        "check": "{seat} checks.",
+        "call": "{seat} calls {amount:,}.",
+        "bet": "{seat} bets {amount:,}.",
+        "raise": "{seat} raises to {amount:,}.",
+        "return": "{seat} takes back {amount:,} uncalled.",
+        "board": "The {detail}: {cards}.",
+        "show": "{seat} shows {cards}: {detail}.",
+        "win": "{seat} wins {amount:,} from the {detail}.",
+    }
+    hole_cards: ClassVar[int] = 2
+    state_type: ClassVar[type[HoldemState]] = HoldemState
+    """These two are for a variant to change."""
+
+    def configure(self) -> None:
+        hands, stack, small, big, ante = (
+            int(self.options[name])
+            for name in ("hands", "stack", "small_blind", "big_blind", "ante")
+        )
+        carried = bool(self.options["carry_stacks"])
+        if small > big:
+            raise BadInput(f"small_blind={small} is more than big_blind={big}: set both")
+        if not carried and (self.seats - 1) * stack * hands >= 2**31:
+            raise BadInput(
+                f"with {self.seats} seats, stack={stack} and hands={hands}, a score could pass "
+                f"{2**31 - 1:,}: lower one of them"
+            )
+        stakes = Stakes(small, big, ante, STRUCTURES.index(str(self.options["betting"])))
+        self.terms = Terms(stakes, [stack] * self.seats, hands, carried, self.hole_cards)
+        blinds = min(ante + small, stack) + min(ante + big, stack)
+        folding = hands * (blinds + (self.seats - 2) * min(ante, stack)) / self.seats
+        folding = min(folding, stack) if carried else folding
+        self.forfeit_score = -round(folding)
+        self.ranking_unit = ("bb/100", big * hands / 100)
+        self.widest_mean = folding / self.ranking_unit[1] if self.seats == 2 else None
+
+    @property
+    def max_actions(self) -> int:
+        terms = self.terms
+        deepest = sum(terms.stacks) if terms.carry_stacks else max(terms.stacks)
+        # Every seat may act at the start of each street, and after each full or short raise.
+        return terms.hands * self.seats * (8 + self.seats + deepest // terms.stakes.big_blind)
+
+    def deal(self, secret: bytes) -> HoldemState:
+        state = self._undealt(secret, self.terms)
+        state.begin()
+        return state
+
+    def new_hand(self, stacks: Sequence[int], seed: int | bytes = 0) -> HoldemState:
+        """A table of one hand, with a stack for each seat. The last seat has the button."""
+        state = self._undealt(secret_from(seed), self.one_hand(stacks))
+        state.begin()
+        return state
+
+    def one_hand(self, stacks: Sequence[int]) -> Terms:
+        if len(stacks) != self.seats:
+            raise BadInput(f"{self.seats} seats need {self.seats} stacks, not {len(stacks)}")
+        most = LARGEST_AMOUNT // 2
+        for stack in stacks:
+            if not isinstance(stack, int) or not 0 < stack <= most:
+                raise BadInput(f"a stack is a whole number from 1 to {most:,}, not {stack!r}")
+        return Terms(self.terms.stakes, list(stacks), 1, False, self.hole_cards)
+
+    def imagine(self, view: HoldemView, secret: bytes) -> HoldemState:
+        terms = self.terms
+        if view.hands == 1:
+            terms = self.one_hand([*map(sum, zip(view.stacks, view.committed, strict=True))])
+        hand = hand_like(view, terms, Chance(secret, "sample"))
+        state = self.state_type(self, secret, terms, hand)
+        catch_up(state, view)
+        return state
+
+    def hands_played(self, secret: bytes, actions: Sequence[int]) -> Iterator[Hand]:
+        """Each hand of a table, as it ends."""
+        state = self._undealt(secret, self.terms)
+        ended = state.ended = list[Hand]()
+        state.begin()
+        for action in actions:
+            state.apply(action)
+            if ended:
+                yield from ended
+                ended.clear()
+                state.log.clear()
+        yield from ended
+
+    def reckon(self, secret: bytes, actions: Sequence[int]) -> Iterator[Reckoning]:
+        for number, hand in enumerate(self.hands_played(secret, actions)):
+            luck = LuckMeter(hand, Chance(secret, "luck", number)).luck()
+            yield Reckoning(luck, habits.counts_in(hand, luck))
+
+    @classmethod
+    def statistics(cls, counts: Mapping[str, float]) -> list[Statistic]:
+        return habits.statistics(counts)
+
+    def scene(self, state: HoldemState, seat: int | None) -> Scene:
+        return scene_of(state, seat)
+
+    def closing_scene(self, state: HoldemState, seat: int | None) -> Scene | None:
+        return closing_scene_of(state, seat)
+
+    def narrate(self, event: Event, names: Sequence[str]) -> str:
+        sentence = super().narrate(event, names)
+        return f"{sentence[:-1]} and is all in." if event.detail == ALL_IN else sentence
+
+    def broken_rule(self, state: HoldemState, action: int) -> str:
+        betting, seat = state.hand.betting, state.seat
+        if action > RAISE or not (state.allows(CHECK) or state.allows(CALL)):
+            return super().broken_rule(state, action)  # A variant's action, or its own phase.
+        if action == FOLD:
+            return "there is no bet to fold to: check instead"
+        if action == CHECK:
+            return f"there is {betting.to_call(seat)} to call, so you cannot check"
+        if action == CALL:
+            return "there is no bet to call: check instead"
+        if allowed := state.amounts().get("raise"):
+            return f"a raise needs an amount, from raise:{allowed[0]} to raise:{allowed[-1]}"
+        if betting.bets[seat] + betting.stacks[seat] <= betting.level:
+            return "a call takes all your chips, so you cannot raise"
+        if betting.is_capped():
+            return f"a round of limit has at most {MOST_LIMIT_RAISES} bets and raises"
+        if not betting.is_reopened(seat):
+            return "an all-in of less than a full raise does not reopen the betting"
+        return "nobody could call a raise"
+
+    def _undealt(self, secret: bytes, terms: Terms) -> HoldemState:
+        hand = new_hand(terms, terms.stacks, self.seats - 1, Chance(secret, "deck"))
+        return self.state_type(self, secret, terms, hand)
+
+    def _card_words(self, codes: Sequence[str]) -> str:
+        glyphs = {card.code: card.glyph for card in self.cards if card.code in codes}
+        return " ".join(map(glyphs.__getitem__, codes)) if glyphs else super()._card_words(codes)

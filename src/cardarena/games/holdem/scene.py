@@ -1,0 +1,155 @@
+"""Hold'em, drawn."""
+
+from cardarena.games.holdem.betting import LIMIT, PREFLOP, Betting
+from cardarena.games.holdem.hand import CALL, CHECK, FOLD, RAISE, Hand
+from cardarena.games.holdem.rules import HoldemState, best_of
+from cardarena.games.holdem.strength import best_five, bits_of, in_words, strength
+from cardarena.kit.amounts import FIRST_AMOUNT_ID, kind_and_amount
+from cardarena.kit.drawing import amount_ranges, facts, move, zone
+from cardarena.kit.game import HIDDEN
+from cardarena.kit.standard_deck import CARD_OF, CARDS, CODES
+from cardarena.v1.scene_pb2 import LAYOUT_ROW, Fact, Move, Scene, SeatPanel
+
+
+def scene_of(state: HoldemState, viewer: int | None) -> Scene:
+    scene = _drawn(state, state.hand, state.round + 1, viewer)
+    if state.over:
+        return scene
+    scene.seats[state.seat].active = True
+    if viewer == state.seat:
+        for action in state.legal():
+            if RAISE < action < FIRST_AMOUNT_ID:
+                scene.moves.append(_variants_move(state, state.game.actions[action]))
+            else:
+                scene.moves.append(_move(state.hand.betting, state.seat, action))
+        scene.amounts.extend(amount_ranges(state))
+        scene.amount_labels.extend(_verb(state.hand.betting) for _ in scene.amounts)
+        picks = all(each.cards for each in scene.moves)
+        scene.prompt = "Choose a card to give up." if picks else _prompt(state.hand, state.seat)
+    return scene
+
+
+def closing_scene_of(state: HoldemState, viewer: int | None) -> Scene | None:
+    last = state.last
+    return None if last is None else _drawn(state, last, state.round + state.over, viewer)
+
+
+def _drawn(state: HoldemState, hand: Hand, number: int, viewer: int | None) -> Scene:
+    betting, stakes, board = hand.betting, hand.betting.stakes, hand.board()
+    about: dict[str, object] = {
+        "Hand": f"{number:,} of {state.terms.hands:,}" if state.terms.hands > 1 else None,
+        "Blinds": f"{stakes.small_blind:,}/{stakes.big_blind:,}",
+        "Ante": f"{stakes.ante:,}" if stakes.ante else None,
+    }
+    scene = Scene(ring=True, facts=facts(about), pots=_pots(hand))
+    winning = _winning_cards(hand)
+
+    def lay(zone_id: str, label: str, cards: list[int], codes: list[str], seat: int | None) -> None:
+        scene.zones.append(zone(zone_id, label, LAYOUT_ROW, codes, seat=seat))
+        scene.zones[-1].marked.extend(at for at, card in enumerate(cards) if card in winning)
+
+    lay("board", "Board", board, [CODES[card] for card in board] + [""] * (5 - len(board)), None)
+    for seat, hole in enumerate(hand.holes):
+        live = bool(betting.live >> seat & 1)
+        if viewer in (None, seat) or hand.shown >> seat & 1:
+            lay(f"hand-{seat}", "Hand", hole, [CODES[card] for card in hole], seat)
+        else:
+            lay(f"hand-{seat}", "Hand", [], [HIDDEN] * len(hole) * live, seat)
+        stack = betting.stacks[seat] + (hand.taken[seat] if hand.taken else 0)
+        score = f"{state.totals[seat]:+,}" if state.totals[seat] else "0"
+        carried = state.terms.carry_stacks or state.terms.hands == 1
+        panel = SeatPanel(
+            facts=facts({"Stack": f"{stack:,}", "Score": None if carried else score}),
+            markers=_markers(betting, seat),
+            stake=hand.taken[seat] if hand.taken else betting.bets[seat],
+            status=_status(hand, seat),
+            out=not live,
+            winner=bool(hand.taken and hand.taken[seat]),
+        )
+        scene.seats.append(panel)
+    return scene
+
+
+def _markers(betting: Betting, seat: int) -> list[str]:
+    seats = {"D": betting.button, "SB": betting.small_seat, "BB": betting.big_seat}
+    return [marker for marker, at in seats.items() if at == seat]
+
+
+def _pots(hand: Hand) -> list[Fact]:
+    """This round's bets lie before their seats, and count only towards the first figure."""
+    betting = hand.betting
+    bets = [0] * betting.seats if hand.taken else betting.bets
+    collected = [put - bet for put, bet in zip(betting.committed, bets, strict=True)]
+    pots = betting.pots(collected) if betting.contested() else []
+    parts = [
+        Fact(label="Side" if at else "Main", value=f"{p.amount:,}") for at, p in enumerate(pots)
+    ]
+    return [Fact(label="Pot", value=f"{betting.pot:,}"), *(parts if len(parts) > 1 else ())]
+
+
+def _winning_cards(hand: Hand) -> set[int]:
+    winners = best_of(hand.shown, hand.strengths)
+    holes = (hole for seat, hole in enumerate(hand.holes) if winners >> seat & 1)
+    return {card for hole in holes for card in best_five(hole, hand.runout)}
+
+
+def _status(hand: Hand, seat: int) -> str:
+    betting = hand.betting
+    if hand.shown >> seat & 1:
+        words = in_words(hand.strengths[seat]).removeprefix("a ")
+        return words[0].upper() + words[1:]
+    if not betting.live >> seat & 1:
+        return "Folded" if betting.committed[seat] or betting.stacks[seat] else "Out"
+    if hand.taken:
+        return "Wins" if hand.taken[seat] else "Mucks"
+    if not betting.stacks[seat]:
+        return "All in"
+    if betting.waiting >> seat & 1:
+        return ""
+    plays = [play for play in hand.plays if play.street == betting.street]
+    kind = next((play.kind for play in reversed(plays) if play.seat == seat), FOLD)
+    opens = betting.street != PREFLOP and betting.raises == 1
+    return {CHECK: "Check", CALL: "Call", RAISE: "Bet" if opens else "Raise"}.get(kind, "")
+
+
+def _prompt(hand: Hand, seat: int) -> str:
+    board, owed = hand.board(), hand.betting.to_call(seat)
+    asked = f"{owed:,} to call." if owed else "Nothing to call."
+    if not board:
+        return asked
+    return f"You have {in_words(strength(bits_of(hand.holes[seat] + board)))}. {asked}"
+
+
+def _verb(betting: Betting) -> str:
+    return "Raise to" if betting.level else "Bet"
+
+
+def _variants_move(state: HoldemState, name: str) -> Move:
+    """One named after a card of the seat's is made by picking it, and any other is a button."""
+    codes = [CODES[card] for card in state.hand.holes[state.seat]]
+    if name not in codes:
+        return move(name, name.replace("_", " ").capitalize())
+    spot = f"hand-{state.seat}", codes.index(name)
+    return move(name, f"Give up the {CARDS[CARD_OF[name]].name}", spot)
+
+
+def _move(betting: Betting, seat: int, action: int) -> Move:
+    if action == FOLD:
+        return move("fold", "Fold")
+    if action == CHECK:
+        return move("check", "Check")
+    if action == CALL:
+        owed = betting.to_call(seat)
+        return move("call", f"Call {owed:,}" + " (all in)" * (owed == betting.stacks[seat]))
+    _, amount = kind_and_amount(action)
+    sizes = {
+        betting.least_raise(seat): "Min",
+        betting.pot_raise(seat, 1): "½ pot",
+        betting.pot_raise(seat, 2): "Pot",
+        betting.bets[seat] + betting.stacks[seat]: "All in",
+    }
+    size = "" if betting.stakes.structure == LIMIT else sizes[amount]
+    label = f"{_verb(betting)} {amount:,}"
+    if betting.least_raise(seat) == betting.most_raise(seat):
+        return move(f"raise:{amount}", label + " (all in)" * (size == "All in"))
+    return Move(action=f"raise:{amount}", label=f"{label} ({size.lower()})", preset=size)
