@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -18,15 +19,19 @@ WINE = {
     "WINEPREFIX": str(HOME / "prefix"),
     "WINEPATH": f"Z:{HOME / 'python'}",
     "WINEDEBUG": "-all",
-    "WINEDLLOVERRIDES": "ucrtbase=n",  # For numpy.
+    "WINEDLLOVERRIDES": "ucrtbase=n,b",  # For numpy.
 }
+# Ctrl-C reaches only a process that has the terminal as its own.
+SCRIPT = f"""#!/bin/sh
+[ -t 0 ] && stty rows 40 cols 120 && own="setsid --ctty"
+exec $own wine "{HOME}/python/python.exe" -m cardarena "$@"
+"""
 TUNABLE = "PICK = 0\nprint('♥ loaded')\ndef act(turn):\n    return turn.legal[-PICK]\n"
 
 
 class WindowsLaptop(Laptop):
     def __init__(self, server, folder):
-        script = f'#!/bin/sh\nexec wine "{HOME}/python/python.exe" -m cardarena "$@"\n'
-        command = write(folder, {"cardarena": script}) / "cardarena"
+        command = write(folder, {"under-wine": SCRIPT}) / "under-wine"
         command.chmod(0o755)
         super().__init__(server, folder / "Ada's bots é", command)
         self.environment |= WINE | {"XDG_CONFIG_HOME": f"Z:{folder}"}
@@ -70,11 +75,23 @@ def test_an_author_starts_a_bot_plays_it_and_reads_a_replay(windows):
     report = windows.match("kadi", *bots, "--replays", r"my replays\a", tables=40, jobs=2)
     assert [bot["faults"] for bot in report["bots"]] == [0, 0]
 
-    assert "is dealt 4 cards" in windows.ok("replay", r"my replays\a\kadi-1-00.json")
-    assert "Kadi" in windows.ok("games")
+    assert "is dealt 2 of diamonds" in windows.ok("replay", r"my replays\a\kadi-1-00.json")
+    assert "kadi: " in windows.ok("games")
     assert "better" in windows.ok("duel", "kadi", bots[0], "house:random", "--seed", 1)
     assert "--seed 1" in windows.run("play", "kadi", bots[1], "--seed", 1, typed="1\n" * 999).stdout
     assert "would accept it" in windows.ok("check", "kadi", bots[1])
+
+
+def test_the_other_commands_that_need_no_arena_run(windows):
+    bots = "my bot", "my bot@pick=1", "house:random"
+    rated = windows.ok("tournament", "kadi", *bots, "--tables", 12, "--jobs", 2, "--json")
+    assert [each["bot"] for each in json.loads(rated)["bots"]] == list(bots)
+    windows.match("kadi", *bots, "--replays", "my replays", tables=3)
+    assert json.loads(windows.ok("export", r"my replays\*.json").splitlines()[0])["legal"]
+    assert windows.ok("explain", "kadi", "house:steady", "--seed", 1)
+    assert "solv" in windows.ok("solve", f"Z:{ROOT}/examples/deals/sorted.txt", "--json")
+    windows.ok("new-game", r".\my game.py")
+    windows.ok("check-game", r".\my game.py", "--tables", 5)
 
 
 def test_other_languages_archives_builds_and_an_authors_own_game_play(windows):
@@ -85,8 +102,11 @@ def test_other_languages_archives_builds_and_an_authors_own_game_play(windows):
     shutil.make_archive(windows.folder / "made", "zip", windows.folder, "made")
     write(windows.folder, {"my games/kuhn.py": KUHN, "my lines.py": LINES})
 
-    report = windows.match("kadi", "in js", "made.zip", r'cmd:python ".\my lines.py"')
-    assert [bot["faults"] for bot in report["bots"]] == [0, 0, 0]
+    report = windows.match("kadi", "made.zip", r'cmd:python ".\my lines.py"')
+    assert [bot["faults"] for bot in report["bots"]] == [0, 0]
+    # On a console, as Node cannot use a pipe from outside Wine for its standard error.
+    with windows.terminal("match", "kadi", "in js", "house:random", "--tables", 4) as console:
+        assert re.search(r"in js .*s +0\b", console.read_until("interval"))
     assert windows.match(r"my games\kuhn.py", "my bot", "house:random", jobs=2)["tables"] == 6
 
 
@@ -101,28 +121,29 @@ def test_a_bot_saves_its_work_at_the_end_and_one_that_hangs_is_ended(windows):
 
 def test_ctrl_c_ends_a_match_with_its_bots(windows):
     with windows.terminal("match", "kadi", "my bot", "house:random", "--tables", 10**6) as console:
-        for _ in range(3):
+        for _ in range(2):
             console.read_until("loaded")
-        assert "Traceback" not in console.type("\x03", until="interval")
-        console.process.wait(30)
+        assert "Traceback" not in console.type("\x03", until="so far")
+        assert console.process.wait(30) == 130
     wait_until(no_bot_is_left, "the bots to end", 20)
 
 
 def test_a_breakpoint_and_the_full_screen_table_use_the_console(windows):
     windows.write("stops.py", "def act(turn):\n    breakpoint()\n")
-    with windows.terminal("match", "kadi", "stops.py", "house:random", "--seed", 1) as console:
+    with windows.terminal("match", "kadi", "stops.py", "house:random", "--tables", 1) as console:
         console.read_until("(Pdb)")
         console.type("p 6 * 7000 + 1\r", until="42001")
         console.type("quit\r", until="interval")
     with windows.terminal("play", "kadi", "--seed", 1) as console:
-        console.read_until("Player")
-        console.type("\x03", until="")
+        console.read_until("Hint")
+        console.type("\x03", until="\x1b[?1049l")  # The screen is given back.
         assert console.process.wait(30) == 0
 
 
 def test_an_author_signs_up_submits_and_connects_until_ctrl_c(arena, tmp_path):
     server = arena.user(signed_up=False).environment["CARDARENA_SERVER"]
-    windows = WindowsLaptop(server, tmp_path).sign_up()
+    windows = WindowsLaptop(server, tmp_path)
+    assert "Saved in" in windows.ok("signup", "ada-on-windows")
 
     assert "passed its trial" in windows.ok("submit", "kadi", "my bot@pick=1", "--name", "first")
     assert "loaded" in windows.ok("logs", "first")
