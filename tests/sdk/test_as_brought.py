@@ -60,6 +60,7 @@ def test_a_bot_that_will_not_end_is_killed(tmp_path, monkeypatch):
     )
 
 
+GUARD = 'if __name__ == "__main__":\n    '
 MISTAKES = {
     "give the folder, mine,": ("bot.py", {"bot.py": "open('w.json')", "w.json": ""}),
     "write it 'data/W.json'": ("", {"bot.py": r"open('Data\\w.json')", "data/W.json": ""}),
@@ -68,6 +69,9 @@ MISTAKES = {
     "(bot.py, line 1); save the file as": ("", {"bot.py": "A = 'é'".encode("cp1252")}),
     'encoding="utf-8"': ("", {"bot.py": "open('w', encoding='utf-8').read()", "w": b"\xe9"}),
     "a bot has no keyboard": ("", {"bot.py": "input()"}),
+    "must not exit as it loads": ("", {"bot.py": ACT + "\nraise SystemExit(0)"}),
+    "move act out of `if": ("", {"bot.py": GUARD + "def act(turn): ..."}),
+    "give the folder mine, which is inside it": ("", {"mine/bot.py": ACT}),
     "rename random.py": ("", {"bot.py": "from random import pick", "random.py": "pick = 0"}),
     "name it in a `command`": ("", {"bot.py": LINES}),
     "export it as a .py": ("bot.ipynb", {"bot.ipynb": "{}"}),
@@ -86,6 +90,14 @@ def test_a_mistake_is_told_with_what_to_change(tmp_path, advice):
     given, files = MISTAKES[advice]
     with pytest.raises(BadInput, match=re.escape(advice)):
         play(write(tmp_path / "mine", files) / given)
+
+
+@pytest.mark.parametrize(
+    ("guarded", "is_cause"), [("model = 0", True), ("import model", True), ("print(model)", False)]
+)
+def test_a_name_that_only_the_script_would_set_is_told_so(tmp_path, guarded, is_cause):
+    reason, _ = play(write(tmp_path, {"bot.py": f"def act(turn): model\n{GUARD}{guarded}"}))
+    assert "NameError" in reason and ("move model out of" in reason) == is_cause
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,7 @@ def test_a_parameter_replaces_a_constant_before_anything_is_worked_out_from_it(b
         ("depth=deep", "DEPTH is a number, not 'deep'"),
         ("depth=", "DEPTH is a number, not ''"),
         ("pause=long", "PAUSE is a number, not 'long'"),
+        ("name=a\u200bb", r"name holds the invisible '\\u200b'"),
         ("bold=2", "BOLD is true or false"),
         ("weights=3", "WEIGHTS is a tuple"),
         ("depth", "a parameter is NAME=VALUE"),

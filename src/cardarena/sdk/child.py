@@ -14,7 +14,7 @@ from google.protobuf.proto import parse_length_prefixed, serialize_length_prefix
 
 from cardarena.errors import BadInput
 from cardarena.match.spec import fault
-from cardarena.sdk.mishaps import authors_traceback, describe
+from cardarena.sdk.mishaps import about_unset_name, authors_traceback, describe
 from cardarena.sdk.params import Params
 from cardarena.sdk.python_bot import PythonBot, import_file
 from cardarena.v1.play_pb2 import FaultKind
@@ -54,7 +54,7 @@ def _load(file: Path, params: Params) -> PythonBot | str:
     try:
         return PythonBot(module)
     except BadInput as error:
-        return f"{file.name} is not a bot: {error}"
+        return f"{file.name} is not a bot: {about_unset_name('act', file) or error}"
 
 
 def main(file: Path, params: Params) -> None:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from symtable import symtable
 from types import CodeType, ModuleType
 
 from cardarena.errors import BadInput, unknown
@@ -79,6 +80,19 @@ def _top_level(block: list[ast.stmt]) -> Iterator[tuple[list[ast.stmt], ast.stmt
 def runs_as_script(node: ast.AST) -> bool:
     """Whether it is `if __name__ == "__main__":`, which a bot's loading passes over."""
     return isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"
+
+
+def names_set_as_script(file: Path) -> set[str]:
+    """Those that `python FILE` sets under `if __name__ == "__main__":`."""
+    with suppress(SyntaxError, ValueError, OSError):
+        guarded = filter(runs_as_script, ast.parse(file.read_bytes()).body)
+        table = symtable("\n".join(map(ast.unparse, guarded)), file.name, "exec")
+        return {
+            each.get_name()
+            for each in table.get_symbols()
+            if each.is_assigned() or each.is_imported()
+        }
+    return set()
 
 
 def _assigned(statement: ast.stmt) -> Iterator[tuple[str, object]]:

@@ -10,6 +10,7 @@ from cardarena.text import one_line
 
 _OUR_CODE = str(Path(__file__).parent)
 _LINE_CHARACTERS = 250
+_SCRIPT_GUARD = '`if __name__ == "__main__":`'
 _SYSTEM_LIBRARIES = ("multiprocessing", "subprocess", "socket")
 """An OSError inside one of these is named as such, as its number alone would mislead."""
 
@@ -31,6 +32,15 @@ def describe(error: BaseException, main_file: Path) -> str:
     advice = _advice(error, main_file)
     tail = _place(error) + (f"; {advice}" if advice else "")
     return one_line(text, max(60, _LINE_CHARACTERS - len(tail))) + tail
+
+
+def about_unset_name(name: str | None, main_file: Path) -> str:
+    """Empty unless running the file as a script would have set it."""
+    from cardarena.sdk.constants import names_set_as_script  # Late: most bots never need it.
+
+    if name not in names_set_as_script(main_file):
+        return ""
+    return f"move {name} out of {_SCRIPT_GUARD}, which is not run for a bot"
 
 
 def _place(error: BaseException) -> str:
@@ -56,7 +66,11 @@ def _advice(error: BaseException, main_file: Path) -> str:
     if isinstance(error, UnicodeDecodeError):
         return 'save that file as UTF-8 and open it with encoding="utf-8", on every system'
     if isinstance(error, EOFError) and "reading a line" in str(error):
-        return 'a bot has no keyboard: put that code under `if __name__ == "__main__":`'
+        return f"a bot has no keyboard: put that code under {_SCRIPT_GUARD}"
+    if isinstance(error, SystemExit):
+        return f"a bot must not exit as it loads: put that code under {_SCRIPT_GUARD}"
+    if isinstance(error, NameError):
+        return about_unset_name(error.name, main_file)
     if isinstance(error, ImportError | AttributeError):
         for neighbour in home.glob("*.py"):
             loaded = sys.modules.get(neighbour.stem)

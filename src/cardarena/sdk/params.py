@@ -41,8 +41,10 @@ def params_of(values: Mapping[str, object]) -> Params:
     for name, text in texts.items():
         if not re.fullmatch(_NAME, name):
             raise BadInput(f"{name!r} cannot name a parameter: use letters, digits and underscores")
-        if len(text) > _LONGEST_VALUE or not text.isprintable():
-            raise BadInput(f"{name} must be at most {_LONGEST_VALUE:,} printable characters")
+        if len(text) > _LONGEST_VALUE:
+            raise BadInput(f"the parameter {name} is over {_LONGEST_VALUE:,} characters")
+        if unseen := [each for each in text if not each.isprintable()]:
+            raise BadInput(f"the parameter {name} holds the invisible {unseen[0]!a}: remove it")
     return tuple(sorted(texts.items()))
 
 

@@ -153,6 +153,11 @@ def _main_file(folder: Path, label: str) -> Path:
     if MAIN_FILE in scripts or len(scripts) == 1:
         return scripts.get(MAIN_FILE) or scripts.popitem()[1]
     advice = [f"; {path.name} {_advice_on(path)}" for path in files if _is_misnamed(path)]
+    # Unpacking an archive often puts the bot's folder inside another.
+    inner = sorted(
+        path.parent for name in (MAIN_FILE, MANIFEST) for path in folder.glob(f"*/{name}")
+    )
+    advice += [f"; give the folder {path.name}, which is inside it" for path in inner]
     raise BadInput(
         f"{label} has no {MAIN_FILE}, and no {MANIFEST} that names a file or a command"
         + "".join(advice[:1])
