@@ -48,6 +48,7 @@ try-starters: .venv/.dev ## Play every starter at every game, here and in the sa
 
 try-windows: .venv/.dev ## Run an author's commands on Windows's Python, under Wine, which it fetches.
 	tools/install_wine.sh
+	$(BIN)/mypy --platform win32 --cache-dir .tools/windows/mypy src
 	$(BIN)/pytest tests/windows/under_wine.py $(ARGS)
 
 record-release: .venv/.dev ## Record a release for tests/releases, from its CHECKOUT=FOLDER.

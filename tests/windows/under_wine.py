@@ -9,7 +9,9 @@ import subprocess
 import pytest
 
 from tests.laptop import Laptop
+from tests.llm.stand_in import stand_in
 from tests.own_games import KUHN
+from tests.runner.test_runner import C_BOT
 from tests.sdk.playing import ACT, LINES, write
 from tests.support import ROOT, free_port, wait_until
 from tests.up.local_arena import processes
@@ -90,6 +92,9 @@ def test_the_other_commands_that_need_no_arena_run(windows):
     assert json.loads(windows.ok("export", r"my replays\*.json").splitlines()[0])["legal"]
     assert windows.ok("explain", "kadi", "house:steady", "--seed", 1)
     assert "solv" in windows.ok("solve", f"Z:{ROOT}/examples/deals/sorted.txt", "--json")
+    tuned = windows.ok("tune", "kadi", "my bot", "--param", "pick=0:1", "--tables", 100, "--json")
+    assert "pick" in tuned.lower()
+    assert json.loads(windows.ok("review", "kadi", "my bot", "--tables", 1, "--json"))
     windows.ok("new-game", r".\my game.py")
     windows.ok("check-game", r".\my game.py", "--tables", 5)
 
@@ -108,6 +113,25 @@ def test_other_languages_archives_builds_and_an_authors_own_game_play(windows):
     with windows.terminal("match", "kadi", "in js", "house:random", "--tables", 4) as console:
         assert re.search(r"in js .*s +0\b", console.read_until("interval"))
     assert windows.match(r"my games\kuhn.py", "my bot", "house:random", jobs=2)["tables"] == 6
+
+
+def test_a_language_model_plays(windows):
+    write(windows.folder, {"kuhn.py": KUHN})
+    with stand_in() as server:
+        windows.environment |= server.variables
+        model, _ = windows.match("kuhn.py", "llm:tiny", "house:random")["bots"]
+    assert model["tokens"] and not model["faults"]
+
+
+@pytest.mark.parametrize("name", ["bot.exe", "bot"])
+def test_an_executable_plays_here_and_check_says_that_an_arena_needs_another(windows, name):
+    folder = write(windows.folder / "in c", {"bot.toml": 'command = "./bot"'})
+    build = ["x86_64-w64-mingw32-gcc", "-xc", "-", "-o", folder / "made.exe"]
+    subprocess.run(build, input=C_BOT, text=True, check=True)
+    (folder / "made.exe").rename(folder / name)
+
+    assert windows.match("kadi", "in c", "house:random")["bots"][0]["faults"] == 0
+    assert "it was built for Windows" in windows.run("check", "kadi", "in c").stderr
 
 
 def test_a_bot_saves_its_work_at_the_end_and_one_that_hangs_is_ended(windows):
@@ -148,6 +172,8 @@ def test_an_author_signs_up_submits_and_connects_until_ctrl_c(arena, tmp_path):
     assert "passed its trial" in windows.ok("submit", "kadi", "my bot@pick=1", "--name", "first")
     assert "loaded" in windows.ok("logs", "first")
     assert "unrated" in windows.ok("challenge", "kadi", "first", "house:random", "--tables", 6)
+    assert "python" in windows.ok("runtime")
+    windows.ok("submit-token")
     windows.ok("retire", "first")
     windows.ok("rotate-token")
     with windows.terminal("connect", "kadi", "my bot", "--name", "second") as console:

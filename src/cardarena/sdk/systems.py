@@ -43,7 +43,8 @@ if sys.platform == "win32":
         limits = (wintypes.DWORD * _LIMITS_WORDS)()
         limits[_FLAGS_AT] = _KILL_ON_CLOSE
         kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
-        kernel.AssignProcessToJobObject(job, wintypes.HANDLE(process._handle))
+        handle = wintypes.HANDLE(process._handle)  # type: ignore[attr-defined]
+        kernel.AssignProcessToJobObject(job, handle)
 
         @cache
         def end() -> None:
