@@ -4,7 +4,7 @@ cardarena match examples/pineapple.py house:steady house:caller
 """
 
 from cardarena.games.holdem import Holdem, HoldemState, equity
-from cardarena.kit.log import Happening
+from cardarena.kit.state import Happening
 
 DISCARD = len(Holdem.actions)  # The id of the first action that we add.
 

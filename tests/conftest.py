@@ -34,7 +34,7 @@ def cases():
     folder = os.environ.get("CARDARENA_CASES")
     if folder:
         return Path(folder)
-    message = "set CARDARENA_CASES to the folder that holds gostop.json and shenzhen.json"
+    message = "set CARDARENA_CASES to the folder that holds gostop.json, shenzhen.json and poker/"
     if os.environ.get("CI"):
         pytest.fail(message)
     pytest.skip(message)

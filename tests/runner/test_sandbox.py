@@ -219,6 +219,8 @@ def test_house_code_can_be_withheld_while_the_rules_stay(runner):
     check_stopped(runner, f"open({str(house)!r})", NO_FILES, withhold=True)
     check_succeeds(runner, search, withhold=True)
     check_succeeds(runner, "import cardarena.games.state", withhold=True)
+    odds = "from cardarena.games.holdem import equity; assert equity('AsAh', samples=200) > 0.7"
+    check_succeeds(runner, odds, withhold=True)
     check_succeeds(runner, f"import cardarena.house; open({str(house)!r})")
 
 

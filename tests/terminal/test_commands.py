@@ -31,6 +31,12 @@ def test_without_a_terminal_a_table_is_played_by_numbers():
     assert "\x1b" not in done.stdout
 
 
+def test_an_amount_may_be_typed_in_the_words_of_its_button():
+    table = "play", "holdem", "house:caller", "--seed", "1", "--option", "hands=1"
+    told = piped(*table, typed="Raise to 9\nbet 5\nraise 7\ncheck\n").stdout
+    assert all(f"Player {did}." in told for did in ("raises to 9", "bets 5", "bets 7"))
+
+
 def test_a_forfeit_does_not_tell_the_bots_legal_actions(tmp_path):
     bot = tmp_path / "cheat.py"
     bot.write_text("def act(turn):\n    return 'nonsense'\n")

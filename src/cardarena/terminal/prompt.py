@@ -50,9 +50,12 @@ def _move(tables: LocalTables, moment: Moment) -> bool:
         print(f"      Or type {each.action} and any amount from {each.least} to {each.most}.")
     actions = {name.lower(): name for name in table.game.actions if not name.isdigit()}
     actions |= {str(number): move.action for number, move in enumerate(moves, 1)}
+    labelled = zip(moment.scene.amount_labels, moment.scene.amounts, strict=False)
+    kinds = {kind: kind for kind in table.game.amount_kinds}
+    kinds |= {label: each.action for label, each in labelled}
     while (answer := _ask(f"Choose 1-{len(moves)}, or hint, cards, why or quit:")) is not None:
-        for kind in table.game.amount_kinds:
-            if typed := re.fullmatch(rf"(?i){re.escape(kind)}[ :]*(\d+)", answer):
+        for words, kind in kinds.items():
+            if typed := re.fullmatch(rf"(?i){re.escape(words)}[ :]*(\d+)", answer):
                 actions[answer.lower()] = f"{kind}:{typed[1]}"
         match answer.lower():
             case chosen if chosen in actions:
