@@ -9,6 +9,7 @@ from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import plan_match
 from cardarena.match.remarks import CHARACTERS_A_LEG, CHARACTERS_A_TABLE, LONGEST_NOTE
 from cardarena.match.replay import Replay
+from cardarena.terminal.replay import ReplayPages
 from cardarena.v1.play_pb2 import FAULT_KIND_CRASH
 
 
@@ -50,6 +51,19 @@ def test_a_note_stays_with_its_move_as_plain_text(name):
             for position, step, _, action in replay.decisions()
             if position == own
         ]
+
+
+@pytest.mark.parametrize("name", ["holdem", "shenzhen"])
+def test_a_replay_shows_a_note_beside_its_move_and_not_in_another_seats_view(name):
+    replay = played(name, lambda answer: setattr(answer, "note", f"So {answer.action}"))[1][0]
+    own = replay.players.index("a")
+    mine, theirs = ReplayPages(replay, own), ReplayPages(replay, 1 - own)
+    for note in replay.notes[:8]:
+        action = replay.game.actions[replay.boards[mine.board][note.at_action]]
+        said = [f"a [{own}] notes: “So {action}”"]
+        assert mine.page(note.at_action + 1)[2:3] == mine.log()[note.at_action + 1][:1] == said
+    assert replay.notes and "notes:" not in str(theirs.log())
+    assert replay.game.solo or "notes:" in str(ReplayPages(replay, None).log())
 
 
 def test_a_note_on_a_move_that_was_refused_is_not_put_on_the_stand_ins():

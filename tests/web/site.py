@@ -13,6 +13,7 @@ from cardarena.house import house_bot
 from cardarena.match.driver import MatchTerms, play_leg
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import plan_match
+from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of
 from cardarena.match.table import final_places
 from cardarena.v1.play_pb2 import FAULT_KIND_ILLEGAL_ACTION
@@ -106,13 +107,15 @@ class History:
         with self.database.writing() as session:
             return leases.claim(session, match.id, "test", 600)
 
-    def play(self, ladder, version_id, *, faulty=False, rate=True):
+    def play(self, ladder, version_id, *, faulty=False, rate=True, note=None):
         match = self.start(ladder, version_id)
         game, secret = game_of(match.spec()), bytes([match.id]) * 16
         styles = ["beginner" if game.solo else "random", *["steady"] * (match.tables - 1)]
         players = [HousePlayer(house_bot(game.name, style)) for style in styles]
         [leg] = plan_match(game, len(players), match.tables, secret, rotate=False)
         outcome = play_leg(MatchTerms(str(match.id), game, None, secret), leg, players)
+        for table in outcome.tables if note else ():
+            _note_every_move(game, table, note)
         if faulty:
             _forfeit_first_table(game, outcome)
         with self.database.writing() as session:
@@ -121,6 +124,12 @@ class History:
             refitter = Refitter(self.database)
             wait_until(lambda: refitter.refit(match.ranking_id), "a fit")
         return match.id
+
+
+def _note_every_move(game, table, note):
+    """`note` takes an entrant's number."""
+    for position, step, *_ in Replay.of(game, table, "abcdefghi").decisions():
+        table.notes.add(position=position, at_action=step, text=note(table.plan.seating[position]))
 
 
 def _forfeit_first_table(game, outcome):

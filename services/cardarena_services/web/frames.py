@@ -56,7 +56,8 @@ class ReplayFrames(Viewpoint):
         game = self.replay.game
         events = [as_json(each) | {"text": game.narrate(each, self.names)} for each in at.events]
         events += [{"kind": "forfeit", "text": text} for text in at.forfeits]
-        frame = Frame(step=at.step, scene=as_json(at.state.scene(self.viewer)), events=events)
+        scene = as_json(at.state.scene(self.viewer))
+        frame = Frame(step=at.step, scene=scene, events=events, note=at.note)
         if at.closing is not None and (ended := game.closing_scene(at.state, self.viewer)):
             frame.closing_scene, frame.closing = as_json(ended), at.closing
         return frame

@@ -16,7 +16,7 @@ from cardarena_services.web.api.games import about, game_facts
 from cardarena_services.web.documents import proto_files, rules_of
 from cardarena_services.web.frames import ReplayFrames
 from cardarena_services.web.rendering import render
-from cardarena_services.web.site import Cursor, Id, Number, Site
+from cardarena_services.web.site import Cursor, Id, Number, Reader, Site
 from cardarena_services.web.views import ladders, matches
 from cardarena_services.web.views.bots import Profile, WhichBot
 
@@ -121,6 +121,7 @@ def match_page(request: Request, site: Site, match: Id, cursor: Cursor = None) -
 def replay_page(
     request: Request,
     site: Site,
+    reader: Reader,
     match: Id,
     table: Id,
     seat: Number = None,
@@ -132,7 +133,7 @@ def replay_page(
         if entrant is not None:
             seat = matches.seat_of(session, match, table, entrant)
             return RedirectResponse(f"/matches/{match}/tables/{table}?seat={seat}")
-        facts, replay = match_facts(session, match), matches.replay(session, match, table)
+        facts, replay = match_facts(session, match), matches.replay(session, match, table, reader)
     viewpoint = ReplayFrames(replay, seat)
     if step is not None and step > viewpoint.last_step:
         raise BadInput(f"step {step} is past the end: this table has {viewpoint.last_step} actions")

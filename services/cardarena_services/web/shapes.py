@@ -42,6 +42,8 @@ class LadderFacts(Shape):
     bank_seconds: float
     increment_seconds: float
     hosted_only: bool
+    public_notes: bool
+    """Whether anyone may read bots' notes on their moves."""
     paused: bool
     rank_by: str
     """`place` or `score`."""
@@ -150,6 +152,8 @@ class Frame(Shape):
     """A cardarena.v1.Scene."""
     events: list[dict[str, Any]]
     """Each a cardarena.v1.Event, with the `text` that tells it."""
+    note: str = ""
+    """What the bot said of the move that led here, in a sentence, if the caller may read it."""
     closing_scene: dict[str, Any] | None = None
     """If a round has just ended, how it lay, in a game that shows that."""
     closing: int = 0

@@ -15,7 +15,8 @@ from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.accounts.policies import is_members_only
 from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.submissions import Submissions
-from cardarena_services.features.refusals import Unauthenticated
+from cardarena_services.features.matches.notes import NoteReader
+from cardarena_services.features.refusals import Forbidden, OverLimit, Unauthenticated
 from cardarena_services.features.seasons.hiding import public_side
 from cardarena_services.runtime.serving import client_address
 from cardarena_services.runtime.settings import Settings
@@ -104,6 +105,17 @@ def _submitter(request: Request, site: Site, token: Token) -> Owner:
 
 Caller = Annotated[Owner, Depends(_caller)]
 Submitter = Annotated[Owner, Depends(_submitter)]
+
+
+def _reader(request: Request, site: Site, token: Token) -> NoteReader:
+    """A replay is public, so a token that does not work only keeps its owner's notes out of it."""
+    owner_id = None
+    with suppress(Unauthenticated, Forbidden, OverLimit):
+        owner_id = site.login_of(request, token).owner.id if token else None
+    return NoteReader(owner_id, organiser=bool(site.organiser_of(request)))
+
+
+Reader = Annotated[NoteReader, Depends(_reader)]
 
 
 def admit_visitor(request: Request, site: Site, token: Token) -> None:

@@ -21,6 +21,8 @@ class Position(NamedTuple):
     """In sentences."""
     closing: int | None
     """If a round has just ended and another begun, how many of the events belong to the first."""
+    note: str
+    """What the actor said of its move, in a sentence. No other seat's view has it."""
 
 
 class Round(NamedTuple):
@@ -54,6 +56,12 @@ class Viewpoint:
         self.names = [players[self.board]] if solo else self.players
         self.last_step = len(replay.boards[self.board])
         self._forfeits = [f for f in replay.forfeits if not solo or f.position == self.board]
+        self.notes = {
+            note.at_action + 1: f"{players[note.position]} notes: “{note.text}”"
+            for note in replay.notes
+            if note.position == (self.board if solo else seat) or (seat is None and not solo)
+        }
+        """By the step that the move leads to."""
 
     def positions(self, first: int = 0) -> Iterator[Position]:
         """Leaves out what other seats chose in secret, as the viewer saw nothing happen."""
@@ -66,7 +74,8 @@ class Viewpoint:
                     events = state.events(self.viewer, told)
                     kinds = [event.kind for event in events]
                     closing = closing_events(state, round_before, kinds) if step else None
-                    yield Position(step, state, actor, events, forfeits, closing)
+                    note = self.notes.get(step, "")
+                    yield Position(step, state, actor, events, forfeits, closing, note)
             told, actor, round_before = len(state.log), state.seat, state.round
 
     @cached_property
@@ -91,6 +100,7 @@ class Viewpoint:
         for at in self.positions(first):
             if last is not None and at.step > last:
                 break
-            if at.events or at.forfeits:
-                log[at.step] = [narrate(event, self.names) for event in at.events] + at.forfeits
+            told = [narrate(event, self.names) for event in at.events] + at.forfeits
+            if told or at.note:
+                log[at.step] = [at.note, *told] if at.note else told
         return log

@@ -53,8 +53,9 @@ class ReplayPages(Viewpoint):
         news = self._news.get(step, [])
         at = next(self.positions(step))
         if at.step == step and at.closing and (ended := game.closing_scene(state, self.viewer)):
-            lines += [*news[: at.closing], "", *scene_lines(game, ended, self.names, width), ""]
-            news = news[at.closing :]
+            closing = bool(at.note) + at.closing
+            lines += [*news[:closing], "", *scene_lines(game, ended, self.names, width), ""]
+            news = news[closing:]
         lines += [*news, "", *scene]
         return [*lines, "", *self.result()] if step == self.last_step else lines
 

@@ -33,6 +33,7 @@ class LadderSettings(_Strict):
     clock: ClockSettings = ClockSettings()
     hosted_only: bool = False
     withhold_house_code: bool = False
+    public_notes: bool = False
     house_bots: list[str] | None = None
     rank_by: Annotated[RankBy | None, BeforeValidator(lambda word: str(word).lower())] = None
     enabled: bool = True

@@ -31,6 +31,7 @@ class Ladder(Rules, table=True):
     startup_seconds: float
     hosted_only: bool
     withhold_house_code: bool
+    public_notes: bool = False
     rank_by: str = "place"
     unit: str = ELO
     """Of its ratings."""

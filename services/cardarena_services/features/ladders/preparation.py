@@ -109,6 +109,7 @@ def _store_ladder(session: Session, plan: LadderPlan, position: int, old: Ladder
         "startup_seconds": settings.clock.startup,
         "hosted_only": settings.hosted_only,
         "withhold_house_code": settings.withhold_house_code,
+        "public_notes": settings.public_notes,
         "rank_by": plan.rank_by,
         "unit": game.ranked_unit if by_score else ELO,
         "forfeit_score": game.forfeit_score if by_score else None,

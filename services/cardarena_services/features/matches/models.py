@@ -135,6 +135,8 @@ class PlayedTable(SQLModel, table=True):
     secret: bytes | None
     actions: bytes | None
     """Packed by `replays`. This and `secret` are None once the replay is pruned."""
+    notes: bytes | None = None
+    """Packed by `notes`, and pruned with the replay."""
 
 
 class PlayCounts(SQLModel, table=True):

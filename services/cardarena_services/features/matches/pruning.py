@@ -28,6 +28,6 @@ def prune(database: Database, before: datetime) -> int:
         some = matches[at : at + _MATCHES_AT_ONCE]
         with database.writing() as session:
             tables = update(PlayedTable).where(col(PlayedTable.match_id).in_(some))
-            pruned += session.exec(tables.values(actions=None, secret=None)).rowcount
+            pruned += session.exec(tables.values(actions=None, secret=None, notes=None)).rowcount
             session.exec(delete(BotLog).where(col(BotLog.match_id).in_(some)))
     return pruned

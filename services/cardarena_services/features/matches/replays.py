@@ -7,9 +7,10 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from cardarena.kit.game import Game
-from cardarena.match.replay import Forfeited, Replay, forfeits_of
+from cardarena.match.replay import Forfeited, Note, Replay, forfeits_of, notes_of
 from cardarena.v1.engine_pb2 import TableResult
 from cardarena_services.features.matches.models import PlayedTable
+from cardarena_services.features.matches.notes import pack_notes
 from cardarena_services.features.refusals import NotFound
 
 _END_OF_BOARD = 0xFFFF
@@ -58,6 +59,7 @@ def table_row(match_id: int, number: int, result: TableResult) -> PlayedTable:
         forfeits=[asdict(forfeit) for forfeit in forfeits_of(result)] or None,
         secret=result.plan.secret,
         actions=pack_actions([board.actions[:] for board in result.boards]),
+        notes=pack_notes(notes_of(result)),
     )
 
 
@@ -71,7 +73,9 @@ def public_forfeits(stored: Sequence[dict[str, Any]]) -> list[Forfeited]:
     return [replace(each, reason=public_reason(each.kind, each.reason)) for each in forfeits]
 
 
-def replay_of(game: Game[Any, Any], table: PlayedTable, names: Sequence[str]) -> Replay:
+def replay_of(
+    game: Game[Any, Any], table: PlayedTable, names: Sequence[str], notes: Sequence[Note] = ()
+) -> Replay:
     """`names` goes by entrant."""
     if table.secret is None or table.actions is None:
         raise NotFound("this table's replay has been pruned; only its result is kept")
@@ -83,4 +87,5 @@ def replay_of(game: Game[Any, Any], table: PlayedTable, names: Sequence[str]) ->
         places=list(table.places),
         scores=table.scores,
         forfeits=public_forfeits(table.forfeits or ()),
+        notes=list(notes),
     )

@@ -17,7 +17,7 @@ from cardarena_services.features.seasons.hiding import check_shown
 from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult
 from cardarena_services.web import shapes
 from cardarena_services.web.shapes import Page
-from cardarena_services.web.site import Cursor, Limit, Site
+from cardarena_services.web.site import Cursor, Limit, Reader, Site
 from cardarena_services.web.views import ladders, matches
 from cardarena_services.web.views.bots import Profile, WhichBot
 
@@ -59,6 +59,7 @@ def standings_as_csv(site: Site, ladder: str, older: Older = False) -> Response:
 @router.get("/{ladder}/history.jsonl", response_class=StreamingResponse)
 def match_history(
     site: Site,
+    reader: Reader,
     ladder: str,
     since: Annotated[datetime | None, Query(description="Finished then or later.")] = None,
     bot: Annotated[str | None, Query(description="OWNER/BOT or house:NAME.")] = None,
@@ -69,7 +70,7 @@ def match_history(
         found = ladder_named(session, ladder)
         player = find_bot(session, found, owner or HOUSE_OWNER, name) if bot else None
     return StreamingResponse(
-        matches.history_lines(site.database, found, since and _in_utc(since), player),
+        matches.history_lines(site.database, found, since and _in_utc(since), player, reader),
         headers={"Content-Disposition": f'attachment; filename="{found.name}.jsonl"'},
         media_type="application/jsonl",
     )

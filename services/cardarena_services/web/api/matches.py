@@ -14,7 +14,7 @@ from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.features.matches.shapes import MatchFacts, match_facts
 from cardarena_services.web.frames import ReplayFrames
 from cardarena_services.web.shapes import Frame, Page, TableFacts
-from cardarena_services.web.site import Cursor, Id, Limit, Site
+from cardarena_services.web.site import Cursor, Id, Limit, Reader, Site
 from cardarena_services.web.views import matches
 
 router = APIRouter(prefix="/matches", tags=["Matches"])
@@ -53,10 +53,12 @@ def tables(site: Site, match: Id, cursor: Cursor = None, limit: Limit = 50) -> P
 
 
 @router.get("/{match}/tables/{table}/replay")
-def replay_file(site: Site, match: Id, table: Id, format: Format = "json") -> Response:
+def replay_file(
+    site: Site, reader: Reader, match: Id, table: Id, format: Format = "json"
+) -> Response:
     """The file that `cardarena replay` opens."""
     with site.database.reading() as session:
-        replay = matches.stored_replay(session, match, table)
+        replay = matches.stored_replay(session, match, table, reader)
     return replay_download(replay, f"{match}-{table}", format)
 
 
@@ -75,9 +77,15 @@ def replay_download(replay: Replay, label: str, format: str) -> Response:
 
 @router.get("/{match}/tables/{table}/frames")
 def frames(
-    site: Site, match: Id, table: Id, seat: Seat = None, cursor: Cursor = None, limit: Limit = 200
+    site: Site,
+    reader: Reader,
+    match: Id,
+    table: Id,
+    seat: Seat = None,
+    cursor: Cursor = None,
+    limit: Limit = 200,
 ) -> Page[Frame]:
     """Each position as a scene, with its events in words."""
     with site.database.reading() as session:
-        replay = matches.replay(session, match, table)
+        replay = matches.replay(session, match, table, reader)
     return ReplayFrames(replay, seat).page(cursor, limit)

@@ -16,6 +16,7 @@ from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import history
 from cardarena_services.features.matches.history import NamedEntrant
 from cardarena_services.features.matches.models import Match, MatchStatus, PlayedTable
+from cardarena_services.features.matches.notes import NoteReader
 from cardarena_services.features.matches.replays import replay_of
 from cardarena_services.features.matches.shapes import MatchFacts, facts_of_match
 from cardarena_services.features.refusals import NotFound
@@ -46,9 +47,9 @@ def tables_of(
     return shapes.Page[shapes.TableFacts].of(rows, limit, lambda table: table.table + 1)
 
 
-def replay(session: Session, match_id: int, number: int) -> Replay:
+def replay(session: Session, match_id: int, number: int, reader: NoteReader) -> Replay:
     """To show. An operator's game may have been edited or removed since it was played."""
-    stored = stored_replay(session, match_id, number)
+    stored = stored_replay(session, match_id, number, reader)
     try:
         if stored.game.name not in OURS:
             stored.verify()
@@ -60,10 +61,11 @@ def replay(session: Session, match_id: int, number: int) -> Replay:
     return stored
 
 
-def stored_replay(session: Session, match_id: int, number: int) -> Replay:
+def stored_replay(session: Session, match_id: int, number: int, reader: NoteReader) -> Replay:
     match, lineup = history.match_with_lineup(session, match_id)
     table = history.played_table(session, match, number)
-    return replay_of(game_or_absent(match.spec()), table, _names(lineup))
+    notes = reader.notes_at(session.get_one(Ladder, match.ladder_id), lineup, table)
+    return replay_of(game_or_absent(match.spec()), table, _names(lineup), notes)
 
 
 def seat_of(session: Session, match_id: int, number: int, entrant: int) -> int:
@@ -75,7 +77,7 @@ def seat_of(session: Session, match_id: int, number: int, entrant: int) -> int:
 
 
 def history_lines(
-    database: Database, ladder: Ladder, since: datetime | None, bot: Bot | None
+    database: Database, ladder: Ladder, since: datetime | None, bot: Bot | None, reader: NoteReader
 ) -> Iterator[str]:
     """A match at a time, holding no transaction while the reader reads."""
     last_id = 0
@@ -90,12 +92,16 @@ def history_lines(
         for match in matches:
             with database.reading() as session:
                 tables = history.tables_of(session, match.id)
-            yield "".join(_lines(match, lineups[match.id], tables))
+            yield "".join(_lines(ladder, match, lineups[match.id], tables, reader))
         last_id = matches[-1].id
 
 
 def _lines(
-    match: Match, lineup: Sequence[NamedEntrant], tables: Sequence[PlayedTable]
+    ladder: Ladder,
+    match: Match,
+    lineup: Sequence[NamedEntrant],
+    tables: Sequence[PlayedTable],
+    reader: NoteReader,
 ) -> Iterator[str]:
     game, finished_at = (
         game_or_absent(match.spec()),
@@ -112,7 +118,8 @@ def _lines(
                 "rated": match.ranking_id is not None,
                 "versions": [lineup[entrant].version.number for entrant in table.seating],
             }
-            line = where | replay_of(game, table, names).to_json()
+            notes = reader.notes_at(ladder, lineup, table)
+            line = where | replay_of(game, table, names, notes).to_json()
             yield json.dumps(line, separators=(",", ":")) + "\n"
 
 

@@ -54,7 +54,7 @@ export class Frames {
 }
 
 /** The end of a round and the next deal come of one action, and are shown one after the other. */
-function split({ step, scene, events, closing_scene, closing }) {
-  const ending = closing_scene ? [{ step, scene: closing_scene, events: events.slice(0, closing), ends: true }] : [];
-  return [...ending, { step, scene, events: events.slice(closing), dealt: Boolean(closing_scene) }];
+function split({ step, scene, events, note, closing_scene, closing }) {
+  const ending = closing_scene ? [{ step, scene: closing_scene, events: events.slice(0, closing), note, ends: true }] : [];
+  return [...ending, { step, scene, events: events.slice(closing), note: closing_scene ? "" : note, dealt: Boolean(closing_scene) }];
 }

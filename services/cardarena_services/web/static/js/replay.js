@@ -58,7 +58,7 @@ const isLast = () => frame.step === setup.lastStep;
 function show(wanted) {
   const apart = frames.indexOf(wanted) - frames.indexOf(frame);
   const durationMs = frames.includes(frame) && Math.abs(apart) === 1 ? FLIGHT_MS / speed.value : 0;
-  const { scene, step, events, dealt } = (frame = wanted);
+  const { scene, step, events, note, dealt } = (frame = wanted);
   table.draw(scene, { durationMs, dealt });
   scrub.value = step;
   scrub.ariaValueText = byId("counter").textContent = `${step} / ${setup.lastStep}`;
@@ -67,6 +67,7 @@ function show(wanted) {
   // The table shows what was dealt, and the log lists it.
   const told = events.filter(({ kind }) => kind !== "deal");
   caption.textContent = told.map((event) => event.text).join(" ") || scene.prompt || (step ? "…" : "The cards are dealt.");
+  if (note) caption.append(element("span", "remark", note));
   markLine();
   // Browsers limit how often a page may change its address.
   clearTimeout(addressing);
@@ -74,10 +75,11 @@ function show(wanted) {
 }
 
 function list(near) {
-  const lines = near.flatMap(({ step, events }, index) => {
-    const line = element("li", "", element("small", "dim", step), element("div", "", ...events.map(({ text }) => element("p", "", text))));
+  const lines = near.flatMap(({ step, events, note }, index) => {
+    const told = [...(note ? [element("p", "remark", note)] : []), ...events.map(({ text }) => element("p", "", text))];
+    const line = element("li", "", element("small", "dim", step), element("div", "", ...told));
     Object.assign(line.dataset, { step, index });
-    return events.length ? [line] : [];
+    return told.length ? [line] : [];
   });
   log.replaceChildren(...lines);
 }
@@ -98,7 +100,7 @@ function setPlaying(wanted) {
   clearTimeout(beat);
   if (!playing) return;
   if (!isLast()) {
-    beat = setTimeout(advance, (frame.ends ? 2 * BEAT_MS : frame.events.length ? BEAT_MS : QUIET_BEAT_MS) / speed.value);
+    beat = setTimeout(advance, (frame.ends || frame.note ? 2 * BEAT_MS : frame.events.length ? BEAT_MS : QUIET_BEAT_MS) / speed.value);
   } else if (setup.following) {
     const own = (beat = setTimeout(() => watchNext(setup.following, () => playing && beat === own), LAST_BEAT_MS / speed.value));
   } else {
