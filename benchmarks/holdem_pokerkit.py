@@ -56,6 +56,8 @@ def random_hand(rng):
     }
     depths = rng.choice(((200,), (3, 10, 200), (1, 3, 6, 20)))
     stacks = [rng.randint(1, big * rng.choice(depths)) for _ in range(seats)]
+    if rng.random() < 0.9:  # A short big blind can end the comparison, so it is kept rare.
+        stacks[seats > 2] = max(stacks[seats > 2], big + options["ante"])
     return cardarena.load("holdem", seats, **options).new_hand(stacks, rng.getrandbits(48))
 
 
@@ -175,7 +177,7 @@ def outcomes(seeds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hands", type=int, default=100_000)
+    parser.add_argument("--hands", type=int, default=102_000)
     parser.add_argument("--first", type=int, default=0)
     arguments = parser.parse_args()
     seeds = range(arguments.first, arguments.first + arguments.hands)

@@ -67,13 +67,16 @@ def test_a_replay_draws_the_games_own_scenes(browse, web, history, game):
     table = f"/matches/{history.matches[game]}/tables/1"
     replay = Replay.from_json(web.get(f"/api/v1{table}/replay").json())
     zones = [{z.id: list(z.cards) for z in s.scene(None).zones} for s in replay.positions()]
-    middle = len(zones) // 2
+    rounds = [state.round for state in replay.positions()]
+    # The end of a round may be a frame of its own.
+    middle = next(at for at in range(len(zones) // 2, 0, -1) if rounds[at] == rounds[at + 1])
     page = browse(web.url, reduced_motion="reduce")
     page.goto(f"{table}?step={middle}")
     page.wait_for_selector(".felt")
-    for key, step in [("ArrowRight", middle + 1), ("End", -1), ("Home", 0)]:
+    for key, step in [("ArrowRight", middle + 1), ("End", len(zones) - 1), ("Home", 0)]:
         assert_laid_out(page)
         page.keyboard.press(key)
+        expect(page.locator("#scrub")).to_have_value(str(step))
         assert page.evaluate(CARDS_DRAWN) == zones[step]
         assert page.evaluate("document.getAnimations().length") == 0
     page.wait_for_function("() => [...document.images].every(image => image.naturalWidth)")

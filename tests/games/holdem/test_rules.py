@@ -25,7 +25,7 @@ def bits(text):
 
 def test_random_hands_go_as_in_pokerkit():
     outcomes = holdem_pokerkit.outcomes(range(300))
-    assert outcomes[holdem_pokerkit.SAME] > 240
+    assert outcomes[holdem_pokerkit.SAME] > 275
 
 
 def test_hands_rank_as_in_pokerkit():
