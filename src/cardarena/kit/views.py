@@ -5,6 +5,8 @@ from dataclasses import fields, is_dataclass
 from enum import Enum
 from typing import Any
 
+from cardarena.errors import BadInput
+
 JSON_VIEW = "json"
 """As `MatchStart.view_type`."""
 
@@ -49,6 +51,18 @@ def as_json(message: Any) -> dict[str, Any]:
     return MessageToDict(
         message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
     )
+
+
+def from_json(data: dict[str, Any], view_type: Any, game: str) -> Any:
+    """Undoes `as_json`."""
+    if view_type is PlainView:
+        return read_view(game, pack_view(data))
+    from google.protobuf.json_format import ParseDict, ParseError
+
+    try:
+        return ParseDict(data, view_type())
+    except ParseError as error:
+        raise BadInput(f"this is not a view of {game}: {str(error).splitlines()[0]}") from None
 
 
 def _as_data(value: Any) -> object:

@@ -1,8 +1,9 @@
 """Reinforcement learning. This module needs only numpy, so hosted bots can use it.
 
-The environments, in `cardarena.rl.envs`, need the `cardarena[rl]` extra.
+The environments in `cardarena.rl.envs` need the `cardarena[rl]` extra.
 """
 
+import os
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
@@ -11,23 +12,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardarena.errors import BadInput
-from cardarena.games import GameType, game_names, game_type
-from cardarena.kit.amounts import FIRST_AMOUNT_ID, SUFFIX, kind_and_amount
+from cardarena.games import GameType, find_game, game_names, game_type
 from cardarena.kit.features import Features
 from cardarena.kit.game import Game
-from cardarena.kit.views import PlainView
+from cardarena.kit.marks import Marks
+from cardarena.kit.views import PlainView, from_json
 from cardarena.match.absent import type_or_absent
+from cardarena.rl.arrays import fill
 from cardarena.rl.hashing import hashed_features
+from cardarena.rl.stepping import Places
 
 __all__ = ["action_mask", "choices", "encode"]
 
-_MORE_AMOUNTS = 7
 
+def encode(view: Any, game: str | os.PathLike[str] | None = None) -> NDArray[np.float32]:
+    """Numbers from 0 to 1. A game has one length, whatever its seats and options.
 
-def encode(view: Any) -> NDArray[np.float32]:
-    """Numbers from 0 to 1. A game has one length, whatever its seats and options."""
+    `view` may be a dict, as `cardarena export` prints it. If its game's views are plain data,
+    which does not say whose it is, give `game` too.
+    """
+    if type(view) is dict:
+        kind = _game_with_fields(frozenset(view)) if game is None else find_game(game)
+        view = from_json(view, kind.view_type, kind.name)
     plain = isinstance(view, PlainView)
     features = _encoder(type_or_absent(view._game) if plain else _game_with(type(view)))(view)  # type: ignore[arg-type]
+    if isinstance(features, Marks):
+        return fill(np.zeros(features.size, np.float32), features)
     if not isinstance(features, Features):
         return np.asarray(features, np.float32)
     vector = np.zeros(features.size, np.float32)
@@ -42,7 +52,7 @@ def action_mask(game: Game[Any, Any], legal: Iterable[str]) -> NDArray[np.int8]:
     """
     if not game.actions:
         game.new(0)  # Which says that its rules are not installed.
-    mask = np.zeros(len(game.actions) + _MORE_AMOUNTS * len(game.amount_kinds), np.int8)
+    mask = np.zeros(Places(game).size, np.int8)
     mask[list(choices(game, legal))] = 1
     return mask
 
@@ -53,20 +63,20 @@ def choices(game: Game[Any, Any], legal: Iterable[str]) -> dict[int, str]:
     The least listed amount takes the place of "raise:AMOUNT", and up to seven more come after
     the game's actions. If still more are listed, the last place goes to the greatest.
     """
-    places: dict[int, str] = {}
-    listed = [0] * len(game.amount_kinds)
-    for action in sorted(game.action_ids[name] for name in legal):
-        place = action
-        if action >= FIRST_AMOUNT_ID:
-            kind, _ = kind_and_amount(action)
-            place = game.action_ids[game.amount_kinds[kind] + SUFFIX]
-            if listed[kind]:
-                place = (
-                    len(game.actions) + kind * _MORE_AMOUNTS + min(listed[kind], _MORE_AMOUNTS) - 1
-                )
-            listed[kind] += 1
-        places[place] = game.actions[action]
-    return places
+    actions = sorted(game.action_ids[name] for name in legal)
+    places = Places(game).of(actions)
+    return {place: game.actions[action] for place, action in zip(places, actions, strict=True)}
+
+
+@cache
+def _game_with_fields(names: frozenset[str]) -> GameType:
+    for kind in map(game_type, game_names()):
+        if kind.view_type is not PlainView:
+            fields = kind.view_type.DESCRIPTOR.fields
+            always = {field.name for field in fields if not field.has_presence}
+            if always <= names <= {field.name for field in fields}:
+                return kind
+    raise BadInput("this dict is not known as a view: call encode(row['view'], row['game'])")
 
 
 @cache

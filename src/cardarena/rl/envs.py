@@ -1,5 +1,7 @@
-"""Every game as a PettingZoo environment, and a game of one seat as a Gymnasium one."""
+"""Every game as a PettingZoo environment, and as a Gymnasium one among fixed opponents."""
 
+import weakref
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,11 +9,14 @@ from numpy.typing import NDArray
 
 from cardarena.errors import BadInput, IllegalAction
 from cardarena.games import load
+from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.chance import SECRET_BYTES
 from cardarena.kit.game import Game
 from cardarena.kit.options import OptionValue
 from cardarena.kit.state import State
-from cardarena.rl import action_mask, choices, encode
+from cardarena.rl.observing import Observer
+from cardarena.rl.rewards import final_rewards, forfeit_reward, sign_of
+from cardarena.rl.rivals import Opponent, Rivals, found
 from cardarena.terminal.plain import scene_lines
 
 try:
@@ -25,7 +30,6 @@ except ModuleNotFoundError as error:
 
 Observation = dict[str, NDArray[Any]]
 
-FORFEIT_REWARD = -1.0
 _RENDER_MODES = ["ansi", "human"]
 
 
@@ -56,7 +60,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         }
         self.possible_agents = [f"seat_{seat}" for seat in range(self.game.seats)]
         self.table: State = self.game.new(0)
-        size, actions = len(encode(self.table.view(0))), len(action_mask(self.game, ()))
+        self._observer = Observer(self.game)
+        size, actions = self._observer.size, self._observer.places.size
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -90,9 +95,10 @@ class TableEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> Observation:
         seat, table = self.possible_agents.index(agent), self.table
-        legal = [self.game.actions[each] for each in table.legal()] if seat == table.seat else []
-        mask = action_mask(self.game, legal)
-        return {"observation": encode(table.view(seat)), "action_mask": mask}
+        return {
+            "observation": self._observer.observation(table, seat),
+            "action_mask": self._observer.mask(table, seat),
+        }
 
     def step(self, action: int | None) -> None:
         agent, table = self.agent_selection, self.table
@@ -105,17 +111,14 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._clear_rewards()
         score_before = table.scores()[0] if self.game.solo else 0
         try:
-            table.apply(self._id_of(int(action)))
+            table.apply(self._observer.places.action_at(int(action), table))
         except IllegalAction as refusal:
-            worst = self.game.forfeit_score if self.game.rank_by == "score" else None
-            sign = -1 if self.game.low_score_wins else 1
-            self.rewards[agent] = min(FORFEIT_REWARD, sign * (worst or 0) / self.game.score_scale)
+            self.rewards[agent] = forfeit_reward(self.game)
             self.infos[agent] = {"illegal_action": str(refusal)}
             self.terminations = dict.fromkeys(self.agents, True)
         else:
             if self.game.solo:
-                gained = float(table.scores()[0] - score_before)
-                self.rewards[agent] = -gained if self.game.low_score_wins else gained
+                self.rewards[agent] = float(sign_of(self.game) * (table.scores()[0] - score_before))
             if table.over:
                 self._finish()
             else:
@@ -134,26 +137,92 @@ class TableEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         pass
 
-    def _id_of(self, action: int) -> int:
-        game = self.game
-        if game.amount_kinds:
-            listed = choices(game, (game.actions[each] for each in self.table.legal()))
-            return game.action_ids[listed[action]] if action in listed else action
-        return action
-
     def _finish(self) -> None:
         places = self.table.places()
         for agent, place, score in zip(self.agents, places, self.table.scores(), strict=True):
             self.terminations[agent] = True
             self.infos[agent] = {"place": place, "score": score}
-            if self.game.solo:
-                continue
-            if self.game.rank_by == "score":
-                sign = -1 if self.game.low_score_wins else 1
-                self.rewards[agent] = sign * score / self.game.score_scale
-            else:
-                lead = sum((place < other) - (place > other) for other in places)
-                self.rewards[agent] = lead / (len(places) - 1)
+        if not self.game.solo:
+            self.rewards = dict(zip(self.agents, final_rewards(self.table), strict=True))
+
+
+class SeatEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
+    """One seat of a TableEnv, drawn at each deal, with `opponents` as VectorEnv takes them.
+
+    They are `house:steady` unless given. The mask is `action_masks()`, and in each `info`.
+    """
+
+    metadata = {"render_modes": _RENDER_MODES, "render_fps": 4}  # noqa: RUF012
+
+    def __init__(
+        self,
+        game: str,
+        opponents: Opponent | Sequence[Opponent] | None = None,
+        seats: int | None = None,
+        render_mode: str | None = None,
+        **options: OptionValue,
+    ) -> None:
+        self._env = TableEnv(game, seats, render_mode, **options)
+        self.game, self.render_mode = self._env.game, render_mode
+        self.seat = self._deals = 0
+        seen: Any = self._env.observation_space(self._agent)
+        self.observation_space = seen["observation"]
+        self.action_space = self._env.action_space(self._agent)
+        pool = found(PREFIX + anchor_of(self.game.name) if opponents is None else opponents)
+        self._rivals = Rivals(self.game, pool, 1)
+        self._closer = weakref.finalize(self, self._rivals.close)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[NDArray[np.float32], dict[str, Any]]:
+        super().reset(seed=seed)
+        if seed is not None or not self._deals:
+            self._deals = 0
+            self._rivals.start(self.np_random.bytes(SECRET_BYTES))
+        while True:
+            self._deals += 1
+            self.seat = int(self.np_random.integers(self.game.seats))
+            self._env.reset(seed=int(self.np_random.integers(2**63)))
+            self._let_rivals_play()
+            if not self._env.table.over:
+                return self._seen()
+
+    def step(
+        self, action: np.int64
+    ) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:
+        env, agent = self._env, self._agent
+        if env.terminations[agent]:
+            raise BadInput("the table is over: call reset()")
+        env.step(int(action))
+        self._let_rivals_play()
+        observation, info = self._seen()
+        return observation, env.rewards[agent], env.terminations[agent], False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Under the name that maskable learners look for."""
+        return self._env._observer.mask(self._env.table, self.seat).view(np.bool_)
+
+    def render(self) -> Any:
+        return self._env.render()
+
+    def close(self) -> None:
+        self._closer()
+
+    @property
+    def _agent(self) -> str:
+        return self._env.possible_agents[self.seat]
+
+    def _seen(self) -> tuple[NDArray[np.float32], dict[str, Any]]:
+        seen = self._env.observe(self._agent)
+        info = {"action_mask": seen["action_mask"], **self._env.infos[self._agent]}
+        return seen["observation"], info
+
+    def _let_rivals_play(self) -> None:
+        env = self._env
+        while not env.terminations[self._agent] and env.table.seat != self.seat:
+            legal = env.table.legal()
+            asked = [(0, self._deals, env.table)]
+            env.step(legal[0] if len(legal) == 1 else self._rivals.answer(asked)[0])
 
 
 class SoloEnv(gymnasium.Env[Observation, np.int64]):

@@ -1,33 +1,123 @@
-"""The part of a view that the climbing games share, as numbers."""
+# Compiled with mypyc.
+"""What the climbing games' encodings share: from a view, or straight from the table."""
 
-from collections.abc import Mapping
+from __future__ import annotations
 
-from cardarena.kit.features import Features
+from typing import Final
+
+from cardarena.games.climbing.rules import NO_CARD, SEATS, ClimbingState
+from cardarena.games.climbing.views import Spelling
+from cardarena.kit.marks import NONE, Marks
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 from cardarena.v1.games.richman_pb2 import RichManView
 
-COPIES = 4
-_SEATS = 4
+COPIES: Final = 4
+_NO_CARDS: Final[list[int]] = []
 
 
-def shared_features(view: OogaahView | RichManView, kinds: Mapping[str, int]) -> Features:
-    out = Features(view.seat, _SEATS, _SEATS)
-    known: list[list[str]] = [[] for _ in range(_SEATS)]
+def shared_features(view: OogaahView | RichManView, spelling: Spelling) -> Marks:
+    out, kinds = Marks(), len(spelling.codes)
+    known = [0] * (SEATS * kinds)
     for placed in view.known:
-        known[placed.seat] += placed.cards
-    for cards in (view.hand, view.unseen, view.gave, view.received, *out.around(known, [])[1:]):
-        out.counts(cards, kinds, COPIES)
-    # A set's size decides what it can beat, so each size has a number of its own.
-    hand = list(view.hand)
-    out.amounts(hand.count(kind) >= size for size in range(1, COPIES + 1) for kind in kinds)
-    out.choice(view.set_aside, kinds)
-    out.seat(view.to_act)
-    out.seat(view.leader)
-    out.seat(view.last_player, view.HasField("last_player"))
-    for order in (view.finished, view.previous_order):
-        for place in range(_SEATS):
-            out.seats(order[place : place + 1])
-    out.amounts(out.around(view.hand_sizes, 0), most=20)
-    out.amounts(out.around([max(view.points) - each for each in view.points], 0), most=20)
-    out.amounts((view.round,), most=10)
+        for card in spelling.read(placed.cards):
+            known[kinds * placed.seat + card] += 1
+    _lay_out(
+        out,
+        seat=view.seat,
+        hand=spelling.read_counts(view.hand),
+        unseen=spelling.read_counts(view.unseen),
+        gave=spelling.read(view.gave),
+        received=spelling.read(view.received),
+        known=[known] * SEATS,
+        set_aside=spelling.numbers.get(view.set_aside, NO_CARD),
+        to_act=view.to_act,
+        leader=view.leader,
+        last_player=view.last_player if view.HasField("last_player") else NONE,
+        finished=view.finished[:],
+        previous_order=view.previous_order[:],
+        hand_sizes=view.hand_sizes[:],
+        points=view.points[:],
+        round=view.round,
+    )
+    phases = spelling.phases
+    out.choice(phases.index(view.phase) if view.phase in phases else NONE, len(phases))
     return out
+
+
+def observe_shared(state: ClimbingState, seat: int, out: Marks, spelling: Spelling) -> None:
+    known, gave, received = [state.known_to_all] * SEATS, _NO_CARDS, _NO_CARDS
+    if state.previous_order:
+        partner = state.partner(seat)
+        known[partner] = state.known_to_partner
+        gave, received = state.gave[seat], state.gave[partner]
+    _lay_out(
+        out,
+        seat=seat,
+        hand=state.hands[seat],
+        unseen=state.unseen(seat),
+        gave=gave,
+        received=received,
+        known=known,
+        set_aside=state.set_aside if seat == state.seat else NO_CARD,
+        to_act=state.seat,
+        leader=state.leader,
+        last_player=state.last_player,
+        finished=state.finished,
+        previous_order=state.previous_order,
+        hand_sizes=state.hand_sizes,
+        points=state.points,
+        round=state.round,
+    )
+    out.choice(NONE if state.over else state.phase, len(spelling.phases))
+
+
+def _lay_out(
+    out: Marks,
+    seat: int,
+    hand: list[int],
+    unseen: list[int],
+    gave: list[int],
+    received: list[int],
+    known: list[list[int]],
+    set_aside: int,
+    to_act: int,
+    leader: int,
+    last_player: int,
+    finished: list[int],
+    previous_order: list[int],
+    hand_sizes: list[int],
+    points: list[int],
+    round: int,
+) -> None:
+    """`known` gives, for each holder, the record to read its cards from."""
+    kinds = len(hand)
+    out.seen_from(seat, SEATS, SEATS)
+    out.amounts(hand, COPIES)
+    out.amounts(unseen, COPIES)
+    out.tally(gave, kinds, COPIES)
+    out.tally(received, kinds, COPIES)
+    for offset in range(1, SEATS):
+        holder = int(out.seat_at(offset))
+        record = known[holder]
+        for at in range(kinds * holder, kinds * (holder + 1)):
+            out.amount(record[at], COPIES)
+    # A set's size decides what it can beat, so each size has a number of its own.
+    for size in range(COPIES):
+        for copies in hand:
+            out.flag(copies > size)
+    out.choice(set_aside, kinds)
+    out.seat(to_act)
+    out.seat(leader)
+    out.seat(last_player)
+    _order(out, finished)
+    _order(out, previous_order)
+    out.amounts_around(hand_sizes, 20)
+    best = max(max(points[0], points[1]), max(points[2], points[3]))
+    out.amounts_around([best - each for each in points], 20)
+    out.amount(round, 10)
+
+
+def _order(out: Marks, seats: list[int]) -> None:
+    for seat in seats:
+        out.seat(seat)
+    out.skip(SEATS * (SEATS - len(seats)))

@@ -3,6 +3,7 @@
 
 from typing import Final
 
+from cardarena.games.kaboom.cards import Cards
 from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.terms import DECIDE, DECK_SIZE, GIVE, NO_CARD, OVER, SLOTS, TAKEN, TAP
 from cardarena.kit.chance import Chance
@@ -34,12 +35,19 @@ def picks_known_to(state: KaboomState, seat: int | None) -> list[int]:
     return state.picked if public or seat is None or seat == state.seat else []
 
 
-_FACES: Final = [*CODES, HIDDEN, ""]
-_FACE_DOWN: Final = DECK_SIZE
-_NO_FACE: Final = DECK_SIZE + 1
-_VIEW: Final = Form(KaboomView, phase=PHASES, top=CODES, discards=CODES, held=_FACES)
-_HAND: Final = Form(KaboomView.Hand, cards=_FACES, name=HAND_NAMES)
+FACES: Final = [*CODES, HIDDEN, ""]
+FACE_DOWN: Final = DECK_SIZE
+NO_FACE: Final = DECK_SIZE + 1
+_VIEW: Final = Form(KaboomView, phase=PHASES, top=CODES, discards=CODES, held=FACES)
+_HAND: Final = Form(KaboomView.Hand, cards=FACES, name=HAND_NAMES)
 _PLACE: Final = Form(KaboomView.Place)
+
+
+def face_for(cards: Cards, card: int, seat: int) -> int:
+    """What `seat` sees of a card in a slot or a hand, as an index of FACES."""
+    if card == NO_CARD:
+        return NO_FACE
+    return card if cards.known_by[card] >> seat & 1 else FACE_DOWN
 
 
 def view_of(state: KaboomState, seat: int) -> bytes:
@@ -57,20 +65,20 @@ def view_of(state: KaboomState, seat: int) -> bytes:
     view.number("turns", state.turns)
     view.numbers("scores", state.totals)
     for owner in range(state.seats):
-        faces = [_NO_FACE] * SLOTS
+        faces = [NO_FACE] * SLOTS
         known_by = [0] * SLOTS
         for slot in range(SLOTS):
             card = cards.slots[owner * SLOTS + slot]
             if card != NO_CARD:
                 known_by[slot] = cards.known_by[card]
-                faces[slot] = card if known_by[slot] >> seat & 1 else _FACE_DOWN
+                faces[slot] = face_for(cards, card, seat)
         hand = _HAND.blank()
         hand.words("cards", faces)
         hand.numbers("known_by", known_by)
         hand.word("name", (owner - seat) % state.seats)
         view.part("hands", hand)
     if cards.held != NO_CARD:
-        view.word("held", cards.held if cards.known_by[cards.held] >> seat & 1 else _FACE_DOWN)
+        view.word("held", face_for(cards, cards.held, seat))
     for place in picks_known_to(state, seat):
         picked = _PLACE.blank()
         picked.number("seat", place // SLOTS)

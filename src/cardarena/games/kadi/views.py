@@ -36,17 +36,20 @@ _VIEW: Final = Form(
 )
 
 
+def phase_for(state: KadiState, seat: int) -> int:
+    if state.over:
+        return _OVER
+    if state.next_seat != NOBODY:
+        return _ANNOUNCE
+    return _LAYING if state.laying and seat == state.seat else _START
+
+
 def view_of(state: KadiState, seat: int) -> bytes:
     laying = state.laying if seat == state.seat else []
-    phase = _LAYING if laying else _START
-    if state.over:
-        phase = _OVER
-    elif state.next_seat != NOBODY:
-        phase = _ANNOUNCE
     view = _VIEW.blank()
     view.number("seat", seat)
     view.number("to_act", state.seat)
-    view.word("phase", phase)
+    view.word("phase", phase_for(state, seat))
     view.masked("hand", state.hands[seat])
     view.words("laying", laying)
     view.word("top", state.discards[-1])

@@ -1,0 +1,108 @@
+# Compiled with mypyc.
+"""`Features` for games whose cards are numbers: many rows at once, in a few nanoseconds a mark."""
+
+from typing import Final
+
+from librt.strings import BytesWriter, write_f32_le, write_i64_le
+from mypy_extensions import i64
+
+NONE: Final = -1
+"""In place of a choice or a seat."""
+
+
+class Marks:
+    """Numbers from 0 to 1, of which only those above 0 are kept, as bytes that numpy can read.
+
+    Each call moves on by as many places whatever it is given, so that no number moves.
+    Seats are counted from the viewer's, and padded to the most that the game takes.
+    """
+
+    def __init__(self) -> None:
+        self.size: i64 = 0
+        self.ones = BytesWriter()
+        self.share_places = BytesWriter()
+        self.shares = BytesWriter()
+        self._viewer: i64 = 0
+        self._seats: i64 = 1
+        self._most_seats: i64 = 1
+
+    def seen_from(self, viewer: i64, seats: i64, most_seats: i64) -> None:
+        self._viewer, self._seats, self._most_seats = viewer, seats, most_seats
+
+    def seat_at(self, offset: i64) -> i64:
+        """The seat so many up from the viewer's."""
+        seat = self._viewer + offset
+        return seat - self._seats if seat >= self._seats else seat
+
+    def skip(self, size: i64) -> None:
+        self.size += size
+
+    def flag(self, on: bool) -> None:
+        if on:
+            write_i64_le(self.ones, self.size)
+        self.size += 1
+
+    def share(self, value: float) -> None:
+        if value >= 1.0:
+            write_i64_le(self.ones, self.size)
+        elif value > 0.0:
+            write_i64_le(self.share_places, self.size)
+            write_f32_le(self.shares, value)
+        self.size += 1
+
+    def amount(self, value: i64, most: i64) -> None:
+        if value > 0:
+            self.share(float(value) / float(most))
+        else:
+            self.size += 1
+
+    def amounts(self, values: list[int], most: i64) -> None:
+        for value in values:
+            self.amount(value, most)
+
+    def amounts_around(self, by_seat: list[int], most: i64) -> None:
+        for offset in range(self._seats):
+            self.amount(by_seat[self.seat_at(offset)], most)
+        self.size += self._most_seats - self._seats
+
+    def choice(self, index: i64, size: i64) -> None:
+        """One of `size`, or none if `index` is outside them."""
+        if 0 <= index < size:
+            write_i64_le(self.ones, self.size + index)
+        self.size += size
+
+    def members(self, indexes: list[int], size: i64) -> None:
+        for index in indexes:
+            write_i64_le(self.ones, self.size + i64(index))
+        self.size += size
+
+    def bits(self, mask: i64, size: i64) -> None:
+        place = self.size
+        while mask:
+            if mask & 15 == 0:
+                mask >>= 4
+                place += 4
+                continue
+            if mask & 1:
+                write_i64_le(self.ones, place)
+            mask >>= 1
+            place += 1
+        self.size += size
+
+    def tally(self, indexes: list[int], size: i64, copies: i64) -> None:
+        """How often each of `size` occurs, as a share of `copies`."""
+        if not indexes:
+            self.size += size
+            return
+        counts = [0] * int(size)
+        for index in indexes:
+            counts[index] += 1
+        self.amounts(counts, copies)
+
+    def seat(self, seat: i64) -> None:
+        self.seats(0 if seat == NONE else 1 << seat)
+
+    def seats(self, mask: i64) -> None:
+        """Those whose bits are set."""
+        turned = (mask | mask << self._seats) >> self._viewer
+        self.bits(turned & ((1 << self._seats) - 1), self._most_seats)

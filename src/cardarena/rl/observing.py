@@ -1,0 +1,49 @@
+"""Writes what seats know, and may do, into arrays."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardarena.kit.game import Game
+from cardarena.kit.marks import Marks
+from cardarena.kit.state import State
+from cardarena.rl import encode
+from cardarena.rl.arrays import fill
+from cardarena.rl.stepping import Places, observed
+
+
+class Observer:
+    """Each observation equals `encode(view)`, though no view is made if the game can do without."""
+
+    def __init__(self, game: Game[Any, Any]) -> None:
+        self.size = len(encode(game.new(0).view(0)))
+        self.places = Places(game)
+        # A variant may inherit an encoding, and yet hide more than the table's own code knows of.
+        own = game.parts.encoding and type(game).__module__.startswith(f"{game.parts.package}.")
+        self._observe = getattr(game.parts.module("encoding"), "observe", None) if own else None
+
+    def observation(self, state: State, seat: int) -> NDArray[np.float32]:
+        if self._observe is None:
+            return encode(state.view(seat))
+        self._observe(state, seat, marks := Marks())
+        return fill(np.zeros(self.size, np.float32), marks)
+
+    def mask(self, state: State, seat: int) -> NDArray[np.int8]:
+        mask = np.zeros(self.places.size, np.int8)
+        if seat == state.seat:
+            mask.put(self.places.of(state.legal()), 1)
+        return mask
+
+    def write(
+        self, states: list[State], observations: NDArray[np.float32], masks: NDArray[np.int8]
+    ) -> None:
+        """A row for the seat to act at each table."""
+        masks.fill(0)
+        fill(masks.reshape(-1), self.places.marked(states))
+        if self._observe is None:
+            for row, state in enumerate(states):
+                observations[row] = encode(state.view(state.seat))
+        else:
+            observations.view(np.uint8).fill(0)
+            fill(observations.reshape(-1), observed(states, self._observe))

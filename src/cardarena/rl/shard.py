@@ -1,0 +1,154 @@
+"""One job's share of a VectorEnv's tables, in this process or in `python -m cardarena.rl.shard`.
+
+Not by multiprocessing, which would run the caller's script again in each process.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import traceback
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardarena.errors import CardarenaError
+from cardarena.games import load
+from cardarena.kit.options import OptionValue
+from cardarena.rl.observing import Observer
+from cardarena.rl.rewards import final_rewards, sign_of
+from cardarena.rl.rivals import Found, Rivals
+from cardarena.rl.stepping import EVERY_SEAT, Tables
+from cardarena.sdk.systems import APART
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: str
+    seats: int
+    options: dict[str, OptionValue]
+    tables: int
+    opponents: list[Found]
+    skip_forced: bool
+
+
+class Shard:
+    """`arrays` are the whole environment's, of which it reads and writes its `rows`."""
+
+    def __init__(self, plan: Plan, rows: range, arrays: dict[str, NDArray[Any]]) -> None:
+        self._plan, self._rows = plan, rows
+        self._arrays = {name: array[rows.start : rows.stop] for name, array in arrays.items()}
+        self._game = load(plan.game, plan.seats, None, **plan.options)
+        self._observer = Observer(self._game)
+        self._rivals = Rivals(self._game, plan.opponents, len(rows))
+
+    def obey(self, secret: bytes | None) -> None:
+        """Deal from a secret, or else play the actions."""
+        rewards, done = self._arrays["rewards"], self._arrays["done"]
+        rewards.fill(0)
+        done.fill(False)
+        if secret is not None:
+            self._deal(secret)
+        elif self._game.solo:
+            before = self._tables.first_scores()
+            self._tables.play(self._arrays["actions"].tolist())
+            after = self._tables.first_scores()
+            for at, state in self._tables.ended:
+                after[at] = state.scores()[0]
+            rewards[:, 0] = sign_of(self._game) * np.subtract(after, before)
+        else:
+            self._tables.play(self._arrays["actions"].tolist())
+        tables = self._tables
+        self._let_rivals_play()
+        for at, state in tables.ended:
+            done[at] = True
+            if not self._game.solo:
+                rewards[at] = final_rewards(state)
+        tables.ended = []
+        self._arrays["seats"][:] = tables.seats()
+        self._observer.write(tables.states, self._arrays["observations"], self._arrays["masks"])
+
+    def close(self) -> None:
+        self._rivals.close()
+
+    def _deal(self, secret: bytes) -> None:
+        plan = self._plan
+        learners = [row % plan.seats if plan.opponents else EVERY_SEAT for row in self._rows]
+        self._rivals.start(secret)
+        self._tables = Tables(self._game, secret, self._rows.start, learners, plan.skip_forced)
+
+    def _let_rivals_play(self) -> None:
+        tables, first, count = self._tables, self._rows.start, self._plan.tables
+        while waiting := tables.waiting:
+            tables.waiting = []
+            deals, states = tables.deals, tables.states
+            asked = [(at, deals[at] * count + first + at, states[at]) for at in waiting]
+            for at, action in zip(waiting, self._rivals.answer(asked), strict=True):
+                tables.apply(at, action)
+
+
+class ShardProcess:
+    """Its arrays are the files of `folder`. One `wait` follows its start and each order."""
+
+    def __init__(self, plan: Plan, rows: range, folder: Path) -> None:
+        import cloudpickle
+
+        start = cloudpickle.dumps((plan, rows, folder))
+        # Out of Ctrl-C's reach: it ends when its input does, however we have ended.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
+            **APART,
+        )
+        self.order((sys.path, start))
+
+    def order(self, message: object) -> None:
+        with suppress(OSError):  # `wait` reports a job that has died.
+            _send(self._process.stdin, message)
+
+    def wait(self) -> None:
+        assert self._process.stdout
+        try:
+            error = pickle.load(self._process.stdout)
+        except EOFError:
+            error = CardarenaError("a job died: was the machine out of memory?")
+        if error:
+            raise error
+
+    def close(self) -> None:
+        self._process.communicate()
+
+
+def _send(pipe: Any, message: object) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def _serve() -> None:
+    # Moved off descriptors 0 and 1, so that neither a game nor a bot can touch them.
+    orders, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    try:
+        sys.path[:], start = pickle.load(orders)
+        plan, rows, folder = pickle.loads(start)
+        arrays = {file.stem: np.asarray(np.load(file, "r+")) for file in folder.iterdir()}
+        with closing(Shard(plan, rows, arrays)) as shard:
+            _send(results, None)
+            while orders.peek(1):
+                shard.obey(pickle.load(orders))
+                _send(results, None)
+    except Exception as error:
+        ours = isinstance(error, CardarenaError)
+        with suppress(OSError):
+            _send(results, error if ours else RuntimeError(traceback.format_exc()))
+
+
+if __name__ == "__main__":
+    _serve()

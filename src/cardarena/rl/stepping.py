@@ -1,0 +1,136 @@
+# Compiled with mypyc.
+"""The inner loops of training, which run once for every table at every step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final
+
+from cardarena.errors import BadInput
+from cardarena.kit.amounts import FIRST_AMOUNT_ID, MOST_KINDS, SUFFIX
+from cardarena.kit.marks import Marks
+from cardarena.kit.state import State
+
+if TYPE_CHECKING:
+    from cardarena.kit.game import Game
+
+EVERY_SEAT: Final = -1
+_MORE_AMOUNTS: Final = 7
+_MOST_EMPTY_DEALS: Final = 1000
+
+
+class Places:
+    """Where a game's actions lie in a mask, as `cardarena.rl.choices` describes."""
+
+    def __init__(self, game: Game[Any, Any]) -> None:
+        self._fixed: int = len(game.actions)
+        self._first_places: list[int] = [game.action_ids[k + SUFFIX] for k in game.amount_kinds]
+        self.size = self._fixed + _MORE_AMOUNTS * len(self._first_places)
+
+    def of(self, legal: list[int]) -> list[int]:
+        """The place of each of these sorted actions."""
+        if not self._first_places:
+            return legal
+        places, listed = legal.copy(), [0] * len(self._first_places)
+        for at in range(len(legal)):
+            if legal[at] >= FIRST_AMOUNT_ID:
+                kind = (legal[at] - FIRST_AMOUNT_ID) % MOST_KINDS
+                later = self._fixed + kind * _MORE_AMOUNTS + min(listed[kind], _MORE_AMOUNTS) - 1
+                places[at] = later if listed[kind] else self._first_places[kind]
+                listed[kind] += 1
+        return places
+
+    def action_at(self, place: int, state: State) -> int:
+        action = place
+        if self._first_places:
+            legal = state.legal()
+            for at, each in enumerate(self.of(legal)):
+                if each == place:
+                    action = legal[at]
+        return action
+
+    def marked(self, states: list[State]) -> Marks:
+        out = Marks()
+        for state in states:
+            out.members(self.of(state.legal()), self.size)
+        return out
+
+
+def observed(states: list[State], observe: Callable[[State, int, Marks], None]) -> Marks:
+    """What the seat to act at each table knows."""
+    out = Marks()
+    for state in states:
+        observe(state, state.seat, out)
+    return out
+
+
+class Tables:
+    """Tables that are dealt afresh as they end, each left at a decision of its learner or a rival.
+
+    A deal follows from the secret, the table's number and how many came before it there.
+    """
+
+    def __init__(
+        self,
+        game: Game[Any, Any],
+        secret: bytes,
+        first_number: int,
+        learners: list[int],
+        skip_forced: bool,
+    ) -> None:
+        self._game, self._secret, self._first_number = game, secret, first_number
+        self._learners, self._skip_forced = learners, skip_forced
+        self._places = Places(game)
+        self.deals = [0] * len(learners)
+        # By table: the deals since its learner last acted.
+        self._unplayed = [0] * len(learners)
+        self.waiting: list[int] = []
+        """The tables at which a rival must act. Whoever answers them empties it."""
+        self.ended: list[tuple[int, State]] = []
+        """Finished tables at which the learner had acted. Whoever reads it empties it."""
+        self.states = [self._deal(at) for at in range(len(learners))]
+        for at in range(len(learners)):
+            self._run_on(at)
+
+    def play(self, places: list[int]) -> None:
+        """The learner's action at every table."""
+        for at in range(len(places)):
+            self._unplayed[at] = 0
+            self.apply(at, self._places.action_at(places[at], self.states[at]))
+
+    def apply(self, at: int, action: int) -> None:
+        self.states[at].apply(action)
+        self._run_on(at)
+
+    def seats(self) -> list[int]:
+        return [state.seat for state in self.states]
+
+    def first_scores(self) -> list[int]:
+        return [state.scores()[0] for state in self.states]
+
+    def _run_on(self, at: int) -> None:
+        state, learner = self.states[at], self._learners[at]
+        while True:
+            if state.over:
+                if not self._unplayed[at]:
+                    self.ended.append((at, state))
+                state = self.states[at] = self._deal(at)
+                continue
+            rivals_turn = learner != EVERY_SEAT and learner != state.seat
+            if not rivals_turn and not self._skip_forced:
+                return
+            legal = state.legal()
+            if len(legal) != 1:
+                if rivals_turn:
+                    self.waiting.append(at)
+                return
+            state.apply(legal[0])
+
+    def _deal(self, at: int) -> State:
+        self.deals[at] += 1
+        self._unplayed[at] += 1
+        if self._unplayed[at] > _MOST_EMPTY_DEALS:
+            raise BadInput(f"the learner had no choice to make in {_MOST_EMPTY_DEALS:,} deals")
+        which = f"|{self._first_number + at}|{self.deals[at]}"
+        state: State = self._game.deal(self._secret + which.encode())
+        return state
