@@ -38,6 +38,23 @@ def open_spiel(name: str) -> Episode:
     return episode
 
 
+def open_spiel_with_tensor(name: str) -> Episode:
+    import pyspiel
+
+    game, choice = pyspiel.load_game(name), random.choice
+
+    def episode() -> int:
+        state, turns = game.new_initial_state(), 0
+        while not state.is_terminal():
+            if not state.is_chance_node():
+                state.observation_tensor()
+                turns += 1
+            state.apply_action(choice(state.legal_actions()))
+        return turns
+
+    return episode
+
+
 def uno() -> Episode:
     import rlcard
 
@@ -86,16 +103,20 @@ def http_agent(stack: ExitStack) -> str:
 
 
 def main(name: str, seconds: float) -> None:
+    wall = time.perf_counter
     with ExitStack() as stack:
         episode, clock = {
             "crazy_eights": lambda: (open_spiel(name), time.process_time),
             "dou_dizhu": lambda: (open_spiel(name), time.process_time),
             "universal_poker": lambda: (open_spiel(HOLDEM), time.process_time),
+            "crazy_eights+tensor": lambda: (open_spiel_with_tensor("crazy_eights"), wall),
+            "dou_dizhu+tensor": lambda: (open_spiel_with_tensor("dou_dizhu"), wall),
+            "universal_poker+tensor": lambda: (open_spiel_with_tensor(HOLDEM), wall),
             "uno": lambda: (uno(), time.process_time),
-            "connectx": lambda: (connectx(["random"] * 2), time.perf_counter),
+            "connectx": lambda: (connectx(["random"] * 2), wall),
             "connectx_http": lambda: (
                 connectx([http_agent(stack) for _ in "ab"]),
-                time.perf_counter,
+                wall,
             ),
         }[name]()
         episode()

@@ -13,17 +13,9 @@ import cardarena
 from cardarena.games import game_type
 from cardarena.rl import action_mask, encode
 from cardarena.rl.envs import SoloEnv, TableEnv
+from tests.rl.positions import random_positions
 
 each_game = pytest.mark.parametrize("name", cardarena.game_names())
-
-
-def random_positions(game, seed, most=250):
-    state, rng = game.new(seed), Random(seed)
-    for _ in range(most):
-        if state.over:
-            return
-        yield state
-        state.apply(rng.choice(state.legal()))
 
 
 @each_game

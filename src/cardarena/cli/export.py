@@ -20,7 +20,8 @@ def export(
         list[Path],
         typer.Argument(
             metavar="FILE...",
-            help="A ladder's history.jsonl or a replay, gzipped or not; - for standard input.",
+            help="A ladder's history.jsonl or a replay, gzipped or not, or a folder of them; "
+            "- for standard input.",
             allow_dash=True,
         ),
     ],
@@ -31,13 +32,23 @@ def export(
         str, typer.Option("--format", help="json, or phh for whole hands of poker.")
     ] = "json",
     _: ReplaysGame = None,
+    npz: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.npz",
+            dir_okay=False,
+            help="Print nothing, and save arrays of observations, masks, actions and results.",
+        ),
+    ] = None,
 ) -> None:
     """Print a JSON line of view, legal, action and place for each decision, for training."""
     from cardarena.match.notations import notation_named, record_of
     from cardarena.sdk.training import training_rows
 
     written = 0
-    if written_as.lower() == "json":
+    if npz:
+        written = _save_arrays(files, bot, npz)
+    elif written_as.lower() == "json":
         for table, replay in enumerate(_replays(files)):
             for row in training_rows(replay, bot):
                 print(json.dumps({"table": table} | row, separators=(",", ":")))
@@ -48,6 +59,19 @@ def export(
             written += sys.stdout.buffer.write(piece.encode())
     if bot and not written:
         raise BadInput(f"{bot!r} made no decision at these tables: give a name from their players")
+
+
+def _save_arrays(files: list[Path], bot: str | None, npz: Path) -> int:
+    from cardarena.rl.examples import save_examples
+
+    if npz.suffix.lower() != ".npz":
+        raise BadInput(f"--npz takes the name of the file to write, ending in .npz, not {npz}")
+    if not npz.parent.is_dir():
+        raise BadInput(f"cannot write {npz}: there is no folder {npz.parent}")
+    rows = save_examples(_replays(files), bot, npz)
+    if rows:
+        print(f"Saved {rows:,} decisions in {npz}.", file=sys.stderr)
+    return rows
 
 
 def _replays(files: list[Path]) -> Iterator["Replay"]:

@@ -117,9 +117,7 @@ class Rivals:
             HousePlayer(HouseBot(bot, "")) if callable(bot) else player_for(bot, self._game.name)
         )
         if 0 < (most := check_loads(player).max_tables) < seats:
-            raise BadInput(
-                f"{self._label(rival)} takes {most} tables at once, not {seats}"
-            )
+            raise BadInput(f"{self._label(rival)} takes {most} tables at once, not {seats}")
 
     def _label(self, rival: int) -> str:
         bot = self._pool[rival]

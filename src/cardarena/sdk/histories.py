@@ -1,4 +1,4 @@
-"""Reads a ladder's history or a replay, gzipped or not, or standard input for "-"."""
+"""Reads histories and replays, gzipped or not: a file, a folder, or standard input for "-"."""
 
 import gzip
 import io
@@ -14,8 +14,17 @@ from cardarena.files import encoding_of
 from cardarena.match.replay import MAX_FILE_BYTES, Replay
 
 
-def replays_in(file: Path) -> Iterator[Replay]:
+def replays_in(path: Path) -> Iterator[Replay]:
     """Holds one table at a time, however long the file."""
+    if not path.is_dir():
+        yield from _replays_in_file(path)
+        return
+    for file in sorted(path.iterdir()):
+        if file.suffix.lower() in (".json", ".jsonl", ".gz") and file.name[0] != ".":
+            yield from _replays_in_file(file)
+
+
+def _replays_in_file(file: Path) -> Iterator[Replay]:
     name, number = "standard input" if str(file) == "-" else str(file), 0
     try:
         with sys.stdin.buffer if str(file) == "-" else file.open("rb") as raw, _text(raw) as text:

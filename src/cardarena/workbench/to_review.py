@@ -71,8 +71,7 @@ def read_tables(game: str, player: str, paths: Sequence[Path], tables: int | Non
     """The first at which `player` sat, from replays, folders of them and ladders' histories."""
     played: list[Played] = []
     others, decisions = dict[str, None](), 0
-    files = (file for path in paths for file in _files_at(path))
-    for replay in (replay for file in files for replay in replays_in(file)):
+    for replay in (replay for path in paths for replay in replays_in(path)):
         if replay.game.name != game:
             continue
         others |= dict.fromkeys(replay.players)
@@ -99,10 +98,3 @@ def _tables_for(game: Game[Any, Any], decisions: int) -> int:
             choices += len(state.legal()) > 1
             state.apply(game.action_ids[act(Turn.at(state, rng))])
     return min(math.ceil(decisions * _PILOT_TABLES / choices) * game.seats, decisions)
-
-
-def _files_at(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    kinds = (".json", ".jsonl", ".gz")
-    return sorted(f for f in path.iterdir() if f.suffix.lower() in kinds and f.name[0] != ".")

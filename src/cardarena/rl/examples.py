@@ -1,0 +1,50 @@
+"""Finished tables as arrays to learn from."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+import numpy as np
+
+from cardarena.errors import BadInput
+from cardarena.kit.amounts import MOST_KINDS
+from cardarena.kit.state import State
+from cardarena.match.replay import Replay
+from cardarena.rl.observing import Observer
+from cardarena.sdk.training import decisions_of
+
+
+def save_examples(replays: Iterable[Replay], player: str | None, file: Path) -> int:
+    """Write an .npz with a row for each decision, if there are any, and say how many."""
+    rows: list[tuple[int, int, int, int, float]] = []
+    observers: dict[str, Observer] = {}
+    # On disk, as a ladder's history can outgrow memory.
+    with TemporaryFile() as observations, TemporaryFile() as masks:
+        for table, replay in enumerate(replays):
+            game = replay.game
+            observer = observers.get(game.name) or observers.setdefault(game.name, Observer(game))
+            if len(observers) > 1:
+                raise BadInput(f"arrays hold one game, and the input has {' and '.join(observers)}")
+            for position, _, state, action in decisions_of(replay, player):
+                observations.write(observer.observation(state, state.seat).data)
+                masks.write(observer.mask(state, state.seat).data)
+                result = replay.places[position], game.points(replay.scores[position])
+                rows.append((table, state.seat, _place_of(action, state, observer), *result))
+        if rows:
+            names = ("tables", "seats", "actions", "places", "scores")
+            arrays: dict[str, Any] = dict(zip(names, zip(*rows, strict=True), strict=True))
+            arrays["scores"] = np.array(arrays["scores"], np.float32)
+            arrays["observations"] = np.memmap(observations, np.float32).reshape(len(rows), -1)
+            arrays["masks"] = np.memmap(masks, np.int8).reshape(len(rows), -1)
+            with file.open("wb") as out:
+                np.savez_compressed(out, **arrays)
+    return len(rows)
+
+
+def _place_of(action: int, state: State, observer: Observer) -> int:
+    """An amount that is not listed takes the place of the nearest that is."""
+    legal = state.legal()
+    alike = [each for each in legal if (each - action) % MOST_KINDS == 0]
+    nearest = min(alike, key=lambda each: abs(each - action))
+    return observer.places.of(legal)[legal.index(nearest)]
