@@ -41,7 +41,6 @@ class Chance:
         """A whole number from 0 up to but not including `bound`, which is 1 or more."""
         if not 0 < bound <= _DRAW_RANGE:
             return self._below_any(bound)
-        limit = _DRAW_RANGE - _DRAW_RANGE % bound
         while True:
             if self._used == len(self._block):
                 self._block = blake2b(self._prefix + str(self._blocks).encode()).digest()
@@ -49,7 +48,7 @@ class Chance:
                 self._used = 0
             draw = self._block[self._used] << 8 | self._block[self._used + 1]
             self._used += 2
-            if draw < limit:
+            if draw + bound <= _DRAW_RANGE or draw < _DRAW_RANGE - _DRAW_RANGE % bound:
                 return draw % bound
 
     def _below_any(self, bound: int) -> int:

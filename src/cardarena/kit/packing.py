@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, Final
 
+from librt.strings import BytesWriter
 from mypy_extensions import mypyc_attr
 
 from cardarena.kit.masks import cards_in
@@ -18,6 +19,8 @@ from cardarena.kit.masks import cards_in
 _SMALL: Final = 256
 _MOST_COPIES: Final = 16
 _MOST_KEPT: Final = 20_000
+# As descriptors number them: the whole numbers of no fixed width, bool and enum.
+_VARINT_TYPES: Final = (3, 4, 5, 8, 13, 14, 17, 18)
 
 
 class FieldPieces:
@@ -25,10 +28,13 @@ class FieldPieces:
 
     def __init__(self, message_type: Any, name: str, words: Sequence[str]) -> None:
         self._type, self._name = message_type, name
+        field = message_type.DESCRIPTOR.fields_by_name[name]
+        self._tag = _varint(field.number << 3 | 2)
+        self.small_is_a_byte: bool = field.is_packed and field.type in _VARINT_TYPES
         self.words = [self._piece(word) for word in words]
         self._small_numbers: list[bytes | None] = [None] * _SMALL
         self._numbers: dict[int, bytes] = {}
-        self._headers: dict[int, bytes] = {}
+        self._headers: list[bytes | None] = [None] * _SMALL
         self._eights: list[bytes | None] = [None] * (32 * len(words) + _SMALL)
         self._runs: list[bytes | None] = [None] * (_MOST_COPIES * len(words))
 
@@ -60,11 +66,11 @@ class FieldPieces:
 
     def header(self, length: int) -> bytes:
         """What comes before a text or a message of this many bytes."""
-        piece = self._headers.get(length)
+        piece = self._headers[length] if length < _SMALL else None
         if piece is None:
-            tag: int = self._type.DESCRIPTOR.fields_by_name[self._name].number << 3 | 2
-            piece = _varint(tag) + _varint(length)
-            self._headers[length] = piece
+            piece = self._tag + _varint(length)
+            if length < _SMALL:
+                self._headers[length] = piece
         return piece
 
     def _piece(self, value: object) -> bytes:
@@ -93,22 +99,22 @@ class Sheet:
 
     def __init__(self, form: Form) -> None:
         self._fields = form.fields
-        self._pieces: list[bytes] = []
+        self._out = BytesWriter()
 
     def word(self, name: str, index: int) -> None:
-        self._pieces.append(self._fields[name].words[index])
+        self._out.write(self._fields[name].words[index])
 
     def words(self, name: str, indexes: list[int]) -> None:
         words = self._fields[name].words
         for index in indexes:
-            self._pieces.append(words[index])
+            self._out.write(words[index])
 
     def masked(self, name: str, mask: int) -> None:
         """The words whose bits are set."""
         field, first = self._fields[name], 0
         while mask:
             if mask & 255:
-                self._pieces.append(field.eight(first, mask & 255))
+                self._out.write(field.eight(first, mask & 255))
             mask >>= 8
             first += 8
 
@@ -117,16 +123,22 @@ class Sheet:
         field = self._fields[name]
         for index in range(len(counts)):
             if copies := counts[index]:
-                self._pieces.append(field.run(index, copies))
+                self._out.write(field.run(index, copies))
 
     def number(self, name: str, value: int) -> None:
         if piece := self._fields[name].number(value):
-            self._pieces.append(piece)
+            self._out.write(piece)
 
     def numbers(self, name: str, values: list[int]) -> None:
         field = self._fields[name]
+        if not (values and field.small_is_a_byte and all(0 <= value < 64 for value in values)):
+            for value in values:
+                self._out.write(field.number(value))
+            return
+        # Each is then one byte, and under one header they are far quicker to parse.
+        self._out.write(field.header(len(values)))
         for value in values:
-            self._pieces.append(field.number(value))
+            self._out.append(field.number(value)[-1])
 
     def flag(self, name: str, value: bool) -> None:
         self.number(name, 1 if value else 0)
@@ -139,11 +151,11 @@ class Sheet:
 
     def message(self, name: str, body: bytes) -> None:
         """A part that is packed already."""
-        self._pieces.append(self._fields[name].header(len(body)))
-        self._pieces.append(body)
+        self._out.write(self._fields[name].header(len(body)))
+        self._out.write(body)
 
     def packed(self) -> bytes:
-        return b"".join(self._pieces)
+        return self._out.getvalue()
 
 
 def _varint(number: int) -> bytes:

@@ -10,7 +10,7 @@ from cardarena.kit.marks import Marks
 from cardarena.kit.state import State
 from cardarena.rl import encode
 from cardarena.rl.arrays import fill
-from cardarena.rl.stepping import Places, observed
+from cardarena.rl.stepping import Places, Rows
 
 
 class Observer:
@@ -22,6 +22,7 @@ class Observer:
         # A variant may inherit an encoding, and yet hide more than the table's own code knows of.
         own = game.parts.encoding and type(game).__module__.startswith(f"{game.parts.package}.")
         self._observe = getattr(game.parts.module("encoding"), "observe", None) if own else None
+        self.makes_views = self._observe is None
 
     def observation(self, state: State, seat: int) -> NDArray[np.float32]:
         if self._observe is None:
@@ -35,15 +36,23 @@ class Observer:
             mask.put(self.places.of(state.legal()), 1)
         return mask
 
+    def rows(self) -> Rows:
+        return Rows(self.places, self.size, self._observe)
+
     def write(
-        self, states: list[State], observations: NDArray[np.float32], masks: NDArray[np.int8]
+        self,
+        rows: Rows,
+        states: list[State],
+        observations: NDArray[np.float32],
+        masks: NDArray[np.int8],
     ) -> None:
-        """A row for the seat to act at each table."""
+        """Empty `rows`, to which each of `states` has been added, into the arrays."""
         masks.fill(0)
-        fill(masks.reshape(-1), self.places.marked(states))
-        if self._observe is None:
+        fill(masks.reshape(-1), rows.legal)
+        if self.makes_views:
             for row, state in enumerate(states):
                 observations[row] = encode(state.view(state.seat))
         else:
             observations.view(np.uint8).fill(0)
-            fill(observations.reshape(-1), observed(states, self._observe))
+            fill(observations.reshape(-1), rows.known)
+        rows.clear()

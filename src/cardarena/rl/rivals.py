@@ -67,7 +67,7 @@ class Rivals:
     def __init__(self, game: Game[Any, Any], pool: list[Found], most_tables: int) -> None:
         self._game, self._pool, self._observer = game, pool, Observer(game)
         self._players: dict[int, Player] = {}
-        self._wants_events: dict[int, bool] = {}
+        self.wants_events: dict[int, bool] = {}
         self._seats: dict[int, tuple[State, dict[int, _Seat]]] = {}
         self._untold: dict[int, list[TableEnd]] = defaultdict(list)
         try:
@@ -88,7 +88,7 @@ class Rivals:
                 seed=Chance(secret, "rival", rival).below(2**31),
                 **described(self._game.view_type),
             )
-            self._wants_events[rival] = player.start(start).wants_events
+            self.wants_events[rival] = player.start(start).wants_events
 
     def answer(self, asked: list[tuple[int, int, State]]) -> list[int]:
         """An action for each table's place, the number of its deal among all, and its state."""
@@ -142,7 +142,10 @@ class Rivals:
         observer = self._observer
         observations = np.empty((len(states), observer.size), np.float32)
         masks = np.empty((len(states), observer.places.size), np.int8)
-        observer.write(states, observations, masks)
+        rows = observer.rows()
+        for row, state in enumerate(states):
+            rows.add(row, state)
+        observer.write(rows, states, observations, masks)
         places = np.asarray(policy.act(observations, masks))
         if places.shape != (len(states),) or places.dtype.kind not in "iu":
             raise BadInput("a Policy must return one whole number for each row")
@@ -162,7 +165,7 @@ class Rivals:
             )
             if game.amount_kinds:
                 turn.amounts.extend(amount_ranges(state))
-            if self._wants_events[rival]:
+            if self.wants_events[rival]:
                 turn.events.extend(state.events(state.seat, seat.events_told))
                 seat.events_told = len(state.log)
         reply = self._players[rival].play(batch)

@@ -70,7 +70,8 @@ class Shard:
                 rewards[at] = final_rewards(state)
         tables.ended = []
         self._arrays["seats"][:] = tables.seats()
-        self._observer.write(tables.states, self._arrays["observations"], self._arrays["masks"])
+        observations, masks = self._arrays["observations"], self._arrays["masks"]
+        self._observer.write(self._seen, tables.states, observations, masks)
 
     def close(self) -> None:
         self._rivals.close()
@@ -79,7 +80,12 @@ class Shard:
         plan = self._plan
         learners = [row % plan.seats if plan.opponents else EVERY_SEAT for row in self._rows]
         self._rivals.start(secret)
-        self._tables = Tables(self._game, secret, self._rows.start, learners, plan.skip_forced)
+        self._seen = self._observer.rows()
+        # An organiser's game may build its views from its log.
+        keep_logs = self._observer.makes_views or any(self._rivals.wants_events.values())
+        self._tables = Tables(
+            self._game, secret, self._rows.start, learners, self._seen, plan.skip_forced, keep_logs
+        )
 
     def _let_rivals_play(self) -> None:
         tables, first, count = self._tables, self._rows.start, self._plan.tables

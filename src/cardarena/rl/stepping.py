@@ -49,19 +49,25 @@ class Places:
                     action = legal[at]
         return action
 
-    def marked(self, states: list[State]) -> Marks:
-        out = Marks()
-        for state in states:
-            out.members(self.of(state.legal()), self.size)
-        return out
 
+class Rows:
+    """For each row, in any order: what the seat to act may do and, given `observe`, knows."""
 
-def observed(states: list[State], observe: Callable[[State, int, Marks], None]) -> Marks:
-    """What the seat to act at each table knows."""
-    out = Marks()
-    for state in states:
-        observe(state, state.seat, out)
-    return out
+    def __init__(
+        self, places: Places, size: int, observe: Callable[[State, int, Marks], None] | None
+    ) -> None:
+        self.places, self._size, self._observe = places, size, observe
+        self.legal, self.known = Marks(), Marks()
+
+    def add(self, row: int, state: State) -> None:
+        self.legal.size = row * self.places.size
+        self.legal.members(self.places.of(state.legal()), self.places.size)
+        if self._observe is not None:
+            self.known.size = row * self._size
+            self._observe(state, state.seat, self.known)
+
+    def clear(self) -> None:
+        self.legal, self.known = Marks(), Marks()
 
 
 class Tables:
@@ -76,11 +82,14 @@ class Tables:
         secret: bytes,
         first_number: int,
         learners: list[int],
+        rows: Rows,
         skip_forced: bool,
+        keep_logs: bool,
     ) -> None:
         self._game, self._secret, self._first_number = game, secret, first_number
         self._learners, self._skip_forced = learners, skip_forced
-        self._places = Places(game)
+        # Each table is added as it stops, while it is still in the processor's cache.
+        self._rows, self._keep_logs = rows, keep_logs
         self.deals = [0] * len(learners)
         # By table: the deals since its learner last acted.
         self._unplayed = [0] * len(learners)
@@ -96,10 +105,13 @@ class Tables:
         """The learner's action at every table."""
         for at in range(len(places)):
             self._unplayed[at] = 0
-            self.apply(at, self._places.action_at(places[at], self.states[at]))
+            self.apply(at, self._rows.places.action_at(places[at], self.states[at]))
 
     def apply(self, at: int, action: int) -> None:
-        self.states[at].apply(action)
+        state = self.states[at]
+        if not self._keep_logs:
+            state.log.clear()
+        state.apply(action)
         self._run_on(at)
 
     def seats(self) -> list[int]:
@@ -117,14 +129,16 @@ class Tables:
                 state = self.states[at] = self._deal(at)
                 continue
             rivals_turn = learner != EVERY_SEAT and learner != state.seat
-            if not rivals_turn and not self._skip_forced:
-                return
-            legal = state.legal()
-            if len(legal) != 1:
-                if rivals_turn:
-                    self.waiting.append(at)
-                return
-            state.apply(legal[0])
+            if rivals_turn or self._skip_forced:
+                legal = state.legal()
+                if len(legal) == 1:
+                    state.apply(legal[0])
+                    continue
+            if rivals_turn:
+                self.waiting.append(at)
+            else:
+                self._rows.add(at, state)
+            return
 
     def _deal(self, at: int) -> State:
         self.deals[at] += 1

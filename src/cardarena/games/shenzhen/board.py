@@ -72,7 +72,12 @@ class Board:
         return cards
 
     def collected(self) -> int:
-        return DECK_SIZE - len(self.cards())
+        left = 0
+        for card in self.cells:
+            left += card < EMPTY
+        for column in self.columns:
+            left += len(column)
+        return DECK_SIZE - left
 
     def exposed(self) -> list[int]:
         """By place: the last card of each column, then what is in each cell."""

@@ -4,27 +4,23 @@ from collections.abc import Sequence
 from types import MappingProxyType
 
 from cardarena.games.shenzhen.audit import audit
-from cardarena.games.shenzhen.board import PLACE_NAMES, Board
+from cardarena.games.shenzhen.board import Board
 from cardarena.games.shenzhen.deals import Deal
 from cardarena.games.shenzhen.deck import (
     CARD_IDS,
     CELLS,
-    CODES,
-    DECK,
-    DECK_SIZE,
     DRAGON,
     EMPTY,
     LOCKED,
 )
 from cardarena.games.shenzhen.faces import CARDS
 from cardarena.games.shenzhen.refusals import broken_rule, misfit
-from cardarena.games.shenzhen.rules import ACTIONS, MAX_MOVES, ShenzhenState
+from cardarena.games.shenzhen.rules import ACTIONS, MAX_MOVES, ShenzhenState, dealt
 from cardarena.games.shenzhen.scene import scene_of
 from cardarena.games.shenzhen.views import board_of, view_of
 from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.parts import Parts
-from cardarena.kit.state import NOBODY, Happening
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
 from cardarena.v1.scene_pb2 import Scene
 
@@ -74,21 +70,12 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
         return MAX_MOVES
 
     def deal(self, secret: bytes) -> ShenzhenState:
-        deck = DECK.copy()
-        Chance(secret, "deck").shuffle(deck)
-        codes = tuple(CODES[card] for card in deck)
-        state = self.start(Deal(tuple(codes[at : at + 5] for at in range(0, DECK_SIZE, 5))))
-        state.secret = secret
-        return state
+        return dealt(self, secret)
 
     def start(self, deal: Deal) -> ShenzhenState:
         """A table with these cards, such as `read_deal` or `parse_deal` gives."""
         state = ShenzhenState(self, b"", _lay_out(deal), str(deal))
-        for at, column in enumerate(state.board.columns):
-            if column:
-                state.log.append(Happening("deal", NOBODY, column.copy(), detail=PLACE_NAMES[at]))
-        state.board.auto_collect(state.log)
-        state.end_if_finished()
+        state.begin()
         return state
 
     def packed_view(self, state: ShenzhenState, seat: int) -> bytes:

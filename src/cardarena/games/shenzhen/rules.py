@@ -5,9 +5,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
-from cardarena.games.shenzhen.board import RESIGN, Board
-from cardarena.games.shenzhen.deck import CELLS, COLUMNS, DECK_SIZE
-from cardarena.kit.state import Happening, State
+from cardarena.games.shenzhen.board import PLACE_NAMES, RESIGN, Board
+from cardarena.games.shenzhen.deck import CELLS, CODES, COLUMNS, DECK, DECK_SIZE, EMPTY
+from cardarena.kit.chance import Chance
+from cardarena.kit.state import NOBODY, Happening, State
 
 if TYPE_CHECKING:
     from cardarena.kit.game import Game
@@ -64,6 +65,13 @@ class ShenzhenState(State):
             self.board.make(action, self.log)
             self.end_if_finished()
 
+    def begin(self) -> None:
+        for at in range(COLUMNS):
+            if column := self.board.columns[at]:
+                self.log.append(Happening("deal", NOBODY, column.copy(), detail=PLACE_NAMES[at]))
+        self.board.auto_collect(self.log)
+        self.end_if_finished()
+
     def end_if_finished(self) -> None:
         self._board_moves = self.board.moves()
         if not self._board_moves:
@@ -74,3 +82,14 @@ class ShenzhenState(State):
     def _end(self, kind: str) -> None:
         self.over = True
         self.log.append(Happening(kind, 0, amount=self.moves))
+
+
+def dealt(game: Game[Any, Any], secret: bytes) -> ShenzhenState:
+    deck = DECK.copy()
+    Chance(secret, "deck").shuffle(deck)
+    columns = [deck[at : at + 5] for at in range(0, DECK_SIZE, 5)]
+    lines = [" ".join([CODES[card] for card in column]) for column in columns]
+    board = Board(columns, [EMPTY] * CELLS, [0, 0, 0])
+    state = ShenzhenState(game, secret, board, "\n".join(lines) + "\n")
+    state.begin()
+    return state
