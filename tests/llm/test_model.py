@@ -145,6 +145,13 @@ def test_a_budget_is_shared_by_a_bots_processes_and_ends_the_match(server, kuhn)
     assert "its budget of 1,500 tokens is spent" in repr(report)
 
 
+def test_the_candidates_of_a_tuning_share_one_budget(server, laptop, kuhn):
+    command = "tune", kuhn, "llm:tiny@budget=2000", "--param", "temperature=0.0:1", "--tables", 100
+    done = laptop.run(*command, **server.variables)
+    assert len({request["temperature"] for request in server.requests}) > 1
+    assert 20 <= len(server.requests) < 20 + 16 and "2,000 tokens is spent" in done.stderr
+
+
 def test_an_outage_abandons_tables_and_the_report_says_so(server, laptop, kuhn):
     server.reply = lambda prompt: 500
     bots = "llm:tiny@retries=1", "house:random"
@@ -155,6 +162,12 @@ def test_an_outage_abandons_tables_and_the_report_says_so(server, laptop, kuhn):
     assert len(server.requests) == 2 * report["abandoned_tables"] == 2 * 16
     assert "abandoned 16 tables: the model's server answered 500" in done.stderr
     assert KEY not in done.stdout + done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_missing_server_is_told_in_a_line(laptop):
+    unset = {"OPENAI_BASE_URL": "", "OPENAI_API_KEY": ""}
+    done = laptop.run("match", "kadi", "llm:tiny", "house:random", **unset)
+    assert done.returncode == 2 and done.stderr.startswith("error: set OPENAI_API_KEY, or ")
 
 
 def test_mistakes_in_naming_a_model_are_refused():

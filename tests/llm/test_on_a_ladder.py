@@ -1,7 +1,7 @@
 """A connected model, and a hosted bot's notes, on a running arena."""
 
 from tests.arena.history import finished_parts
-from tests.llm.stand_in import KEY, stand_in
+from tests.llm.stand_in import KEY, TOKENS_IN, stand_in
 
 NOTING_BOT = """
     def act(turn):
@@ -20,10 +20,12 @@ def test_a_models_reasoning_is_its_owners_and_an_outage_escapes_no_loss(arena, u
     command = "connect", "kadi", "llm:tiny@retries=0", "--name", "model"
     with stand_in() as server:
         played = user.run(*command, "--tables", 3, **server.variables)
+        replies = len(server.requests)
         server.reply = lambda prompt: 503
         down = user.run(*command, **server.variables)
 
     assert played.returncode == 0 and "ask the operator for a slower ladder" in played.stderr
+    assert f"used {replies * TOKENS_IN:,} tokens in" in played.stdout
     own = history(arena, user, "model", signed=True)
     assert "The first will do." in own and KEY not in own + down.stdout + down.stderr
     assert "The first will do." not in history(arena, user, "model", signed=False)

@@ -81,6 +81,7 @@ def connect(
             warn(entry.if_connected, ask=not yes)
         progress = stack.enter_context(closing(ConnectionProgress(hello.bot)))
         connection = Connection(target, token_for(target.address), hello, players, progress)
+        stack.callback(progress.tell_use, connection.model_use)
 
         def leave(*_: object) -> None:
             for number in (signal.SIGINT, signal.SIGTERM):

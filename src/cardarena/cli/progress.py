@@ -77,6 +77,13 @@ class ConnectionProgress:
         words = "Finishing open tables, then leaving. Ctrl-C again stops at once.\n"
         os.write(sys.stdout.fileno(), ((_CLEAR_LINE if self._live else "") + words).encode())
 
+    def tell_use(self, use: Counter[str]) -> None:
+        if use["replies"]:
+            self._say(
+                f"The model used {use['input_tokens']:,} tokens in and {use['output_tokens']:,} "
+                f"out, and {use['illegal_replies'] / use['replies']:.1%} of replies were illegal."
+            )
+
     def close(self) -> None:
         self._show()
         if self._live and self._status:

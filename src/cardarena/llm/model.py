@@ -48,7 +48,8 @@ class Model:
             type(self), name, budget=budget, retries=retries, schema=schema, **request
         )
         self._request = {key: value for key, value in request.items() if value is not None}
-        self._budget = Budget(repr((name, budget, schema, self._request)), budget)
+        # Whatever the request, or each candidate of a tuning would spend a budget of its own.
+        self._budget = Budget(f"{name} {budget}", budget)
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
         address = os.environ.get("OPENAI_BASE_URL", "").strip()
         if not (self._key or address):

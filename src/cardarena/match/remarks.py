@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 
 from cardarena.text import one_line
 from cardarena.v1.engine_pb2 import Ask, Reply, TableResult
+from cardarena.v1.play_pb2 import Answer
 
 LONGEST_NOTE = 500
 CHARACTERS_A_TABLE = 40_000
@@ -16,6 +17,10 @@ _CHARACTERS_TO_FILE_A_NOTE = 20
 
 def short_note(text: str) -> str:
     return one_line(text, LONGEST_NOTE)
+
+
+def model_use_in(answer: Answer) -> dict[str, int]:
+    return {field.name: count for field, count in answer.model_use.ListFields()}
 
 
 class Remarks:
@@ -39,8 +44,7 @@ class Remarks:
                 noted.append((answer.table, answer.number, answer.note))
                 answer.note = ""
             if answer.HasField("model_use"):
-                counts = answer.model_use.ListFields()
-                self.model_use[ask.entrant].update({field.name: count for field, count in counts})
+                self.model_use[ask.entrant].update(model_use_in(answer))
         if noted:
             turns = ((turn.table, turn.number) for turn in ask.batch.turns)
             unnoted = dict(zip(turns, ask.at_actions, strict=True))

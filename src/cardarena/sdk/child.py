@@ -16,7 +16,7 @@ from cardarena.errors import BadInput
 from cardarena.match.spec import fault
 from cardarena.sdk.mishaps import about_unset_name, authors_traceback, describe
 from cardarena.sdk.params import Params
-from cardarena.sdk.python_bot import PythonBot, import_file
+from cardarena.sdk.python_bot import MODEL_BOT, PythonBot, import_file
 from cardarena.v1.play_pb2 import FaultKind
 from cardarena.v1.relay_pb2 import Ready, RelayRequest, RelayResponse
 
@@ -48,6 +48,8 @@ def _load(file: Path, params: Params) -> PythonBot | str:
     try:
         module = import_file(file, params)
     except (Exception, SystemExit) as error:
+        if file == MODEL_BOT and isinstance(error, BadInput):
+            return str(error)
         if os.environ.get(TRACEBACK_VARIABLE):
             print("".join(authors_traceback(error).format()), end="", file=sys.stderr)
         return f"{file.name} failed to import: {describe(error, file)}"

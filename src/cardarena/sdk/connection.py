@@ -4,6 +4,7 @@ import random
 import secrets
 import threading
 import time
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from typing import Protocol
@@ -12,6 +13,7 @@ import grpc
 
 from cardarena.errors import CardarenaError
 from cardarena.match.player import Player
+from cardarena.match.remarks import model_use_in
 from cardarena.match.spec import PROTOCOL_VERSION, seconds
 from cardarena.sdk.client import Server
 from cardarena.sdk.match_thread import MatchThread
@@ -26,7 +28,7 @@ from cardarena.v1.arena_pb2 import (
     Welcome,
 )
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
-from cardarena.v1.play_pb2 import Fault, MatchEnd, MatchStart, TableEnd
+from cardarena.v1.play_pb2 import Answer, Fault, MatchEnd, MatchStart, TableEnd
 
 _FIRST_PAUSE_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 5.0
@@ -69,8 +71,11 @@ class Connection:
             max_matches=len(players),
         )
         self._hello.MergeFrom(hello)
-        self._idle = [MatchThread(player, self._give_up) for player in players]
+        self._idle = [MatchThread(player, self._answered) for player in players]
         self._why_given_up = ""
+        self.model_use = Counter[str]()
+        """The sums of ModelUse's fields."""
+        self._counting = threading.Lock()
         self._playing: dict[str, MatchThread] = {}
         self._unconfirmed: set[str] = set()
         """Matches from an earlier stream that have not yet gone on in this one."""
@@ -101,6 +106,15 @@ class Connection:
                 thread.close()
         if self._why_given_up:
             raise CardarenaError(f"the bot has left the ladder: {self._why_given_up}")
+
+    def _answered(self, answers: Sequence[Answer]) -> None:
+        """Called on each match's own thread."""
+        for answer in answers:
+            if answer.abandon:
+                self._give_up(answer.error)
+            if answer.HasField("model_use"):
+                with self._counting:
+                    self.model_use.update(model_use_in(answer))
 
     def _give_up(self, reason: str) -> None:
         """Here a table that is abandoned is lost, so a bot whose service is down takes no more."""

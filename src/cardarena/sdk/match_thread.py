@@ -2,7 +2,7 @@
 
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from queue import SimpleQueue
 
@@ -14,10 +14,10 @@ Send = Callable[[PlayRequest], None]
 
 
 class MatchThread:
-    def __init__(self, player: Player, on_abandon: Callable[[str], None]) -> None:
+    def __init__(self, player: Player, on_answers: Callable[[Sequence[Answer]], None]) -> None:
         self.tables = 0
         self.ended: set[int] = set()
-        self._player, self._on_abandon = player, on_abandon
+        self._player, self._on_answers = player, on_answers
         self._closed = False
         self._last_answers: dict[tuple[int, int], Answer] = {}
         self._work: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
@@ -65,8 +65,7 @@ class MatchThread:
     def _ask(self, batch: Batch) -> list[Answer]:
         reply = self._player.play(batch)
         if not reply.HasField("fault"):
-            if reasons := [answer.error for answer in reply.answers if answer.abandon]:
-                self._on_abandon(reasons[0])
+            self._on_answers(reply.answers)
             return list(reply.answers)
         if reply.fault.kind == FaultKind.FAULT_KIND_TIMEOUT:
             return []  # The arena keeps the clock, and will say so.

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 REPORTED_VARIABLE = "CARDARENA_REPORTED_FOLDER"
 """Names a folder in which a match's processes mark the tracebacks that they have printed,
 and count their tokens."""
+MODEL_BOT = Path(__file__).parent.with_name("llm") / "bot.py"
+"""The file behind `llm:MODEL`."""
 MODEL_TABLES, MODEL_SECONDS = 16, 60
 """MAX_TABLES and SECONDS_A_TURN for a bot that uses `cardarena.llm` and does not set them."""
 

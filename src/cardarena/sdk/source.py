@@ -15,6 +15,7 @@ from cardarena.sdk.building import build_here
 from cardarena.sdk.constants import check_params
 from cardarena.sdk.manifest import MANIFEST, Words, manifest_in, split_command
 from cardarena.sdk.params import Params, params_of, read_params, split_params
+from cardarena.sdk.python_bot import MODEL_BOT
 
 COMMAND_PREFIX = "cmd:"
 MODEL_PREFIX = "llm:"
@@ -143,7 +144,7 @@ def _model_bot(argument: str) -> PythonSource:
         raise BadInput("give the model's name, as in llm:MODEL")
     if not find_spec("openai"):
         raise BadInput("a language model needs `pip install 'cardarena[llm]'`")
-    source = PythonSource(argument, Path(__file__).parent.with_name("llm") / MAIN_FILE)
+    source = PythonSource(argument, MODEL_BOT)
     return with_params(source, dict(params) | {"model": model.strip()})
 
 
