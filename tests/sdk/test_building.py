@@ -13,6 +13,7 @@ from cardarena.sdk.contents import version_of
 from cardarena.sdk.packing import pack
 from cardarena.sdk.source import find_bot
 from cardarena.v1.runtime_pb2 import Runtime
+from tests.programs import program
 from tests.sdk.playing import write
 
 COPYING = "build = 'mkdir -p build && cp *.c build'\ncommand = 'sh build/bot.c'"
@@ -66,6 +67,18 @@ def test_a_failure_shows_the_compilers_words_on_standard_error_and_is_tried_agai
         done = laptop.run("match", "kadi", "mine", "house:random", "--json")
         assert (done.returncode, done.stdout) == (2, "")
         assert "line 3\nerror: building mine failed" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("encoding", "told"),
+    [("utf-8-sig", "save A.java as UTF-8 with no byte"), ("utf-8", "status 1")],
+)
+def test_java_with_a_byte_order_mark_is_told_to_drop_it(tmp_path, encoding, told):
+    program("javac")
+    manifest = "build = 'javac *.java'\ncommand = 'java A'"
+    write(tmp_path, {"bot.toml": manifest, "A.java": "class A {".encode(encoding)})
+    with pytest.raises(BadInput, match=told):
+        find_bot(str(tmp_path))
 
 
 def test_a_missing_tool_is_named(tmp_path):

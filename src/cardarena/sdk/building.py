@@ -1,5 +1,6 @@
 """Runs a bot's `build`: for this machine, or for an arena's."""
 
+import codecs
 import hashlib
 import os
 import platform
@@ -27,6 +28,7 @@ from cardarena.sdk.programs import (
 from cardarena.text import one_line
 
 _STAMP = ".cardarena-built"
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE)
 _OUTPUT_FOLDERS = ("build", "target")
 _OUTPUT_SUFFIXES = (".o", ".obj", ".pdb", ".exe", ".class")
 _SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".h", ".hpp", ".java", ".rs", ".go", ".ts", ".toml")
@@ -186,7 +188,17 @@ def _run(step: list[str], folder: Path, label: str, variables: Mapping[str, str]
         why = why_not_started(Path(program), error)
         raise BadInput(f"building {label} failed: cannot run {name}: {why}") from None
     if status:
-        raise BadInput(f"building {label} failed: `{' '.join(step)}` exited with status {status}")
+        why = _marked_java(arguments, folder) or f"`{' '.join(step)}` exited with status {status}"
+        raise BadInput(f"building {label} failed: {why}")
+
+
+def _marked_java(arguments: list[str], folder: Path) -> str:
+    """Some of Windows's editors write a mark that javac calls only an illegal character."""
+    for name in arguments:
+        with suppress(OSError):
+            if name.endswith(".java") and (folder / name).read_bytes().startswith(_MARKS):
+                return f"save {name} as UTF-8 with no byte order mark (BOM)"
+    return ""
 
 
 def _states(folder: Path) -> dict[str, tuple[int, int]]:
