@@ -27,6 +27,7 @@ from cardarena.cli import (
     solve,
     submit,
     tournament,
+    train,
     tune,
 )
 from cardarena.compiled import rules_build
@@ -69,6 +70,7 @@ def build_app() -> typer.Typer:
         replay.replay,
         explain.explain,
         export.export,
+        train.train,
         play.play,
         shenzhen.shenzhen,
         solve.solve,

@@ -52,11 +52,14 @@ class State:
         return {}
 
     def allows(self, action: int) -> bool:
-        return action in self._legal_now() or self._allows_amount(action)
+        for each in self._legal_now():  # Compiled, this is quicker than `in`.
+            if each == action:
+                return True
+        return self._allows_amount(action)
 
     def apply(self, action: int) -> None:
         """Play for the seat to act, or raise IllegalAction and change nothing."""
-        if action not in self._legal_now() and not self._allows_amount(action):
+        if not self.allows(action):
             raise IllegalAction(self.game.refusal(self, action))
         self._legal = None
         self.play(action)

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from cardarena.errors import BadInput
 from cardarena.games import GameType, find_game, game_names, game_type
+from cardarena.kit.arrays import fill
 from cardarena.kit.features import Features
 from cardarena.kit.game import Game
 from cardarena.kit.marks import Marks
 from cardarena.kit.views import PlainView, from_json
 from cardarena.match.absent import type_or_absent
-from cardarena.rl.arrays import fill
 from cardarena.rl.hashing import hashed_features
 from cardarena.rl.stepping import Places
 

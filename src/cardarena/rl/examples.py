@@ -8,8 +8,6 @@ from typing import Any
 import numpy as np
 
 from cardarena.errors import BadInput
-from cardarena.kit.amounts import MOST_KINDS
-from cardarena.kit.state import State
 from cardarena.match.replay import Replay
 from cardarena.rl.observing import Observer
 from cardarena.sdk.training import decisions_of
@@ -30,7 +28,7 @@ def save_examples(replays: Iterable[Replay], player: str | None, file: Path) -> 
                 observations.write(observer.observation(state, state.seat).data)
                 masks.write(observer.mask(state, state.seat).data)
                 result = replay.places[position], game.points(replay.scores[position])
-                rows.append((table, state.seat, _place_of(action, state, observer), *result))
+                rows.append((table, state.seat, observer.places.nearest(action, state), *result))
         if rows:
             names = ("tables", "seats", "actions", "places", "scores")
             arrays: dict[str, Any] = dict(zip(names, zip(*rows, strict=True), strict=True))
@@ -40,11 +38,3 @@ def save_examples(replays: Iterable[Replay], player: str | None, file: Path) -> 
             with file.open("wb") as out:
                 np.savez_compressed(out, **arrays)
     return len(rows)
-
-
-def _place_of(action: int, state: State, observer: Observer) -> int:
-    """An amount that is not listed takes the place of the nearest that is."""
-    legal = state.legal()
-    alike = [each for each in legal if (each - action) % MOST_KINDS == 0]
-    nearest = min(alike, key=lambda each: abs(each - action))
-    return observer.places.of(legal)[legal.index(nearest)]

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardarena.kit.arrays import fill
 from cardarena.kit.game import Game
 from cardarena.kit.marks import Marks
 from cardarena.kit.state import State
 from cardarena.rl import encode
-from cardarena.rl.arrays import fill
 from cardarena.rl.stepping import Places, Rows
 
 

@@ -15,11 +15,9 @@ def sign_of(game: Game[Any, Any]) -> int:
 def final_rewards(state: State) -> list[float]:
     """The share of the others that each seat beat, less the share that beat it.
 
-    A game that ranks by score, or has one seat, gives the score instead.
+    A game that ranks by score gives the score instead.
     """
     game = state.game
-    if game.solo:
-        return [float(sign_of(game) * state.scores()[0])]
     if game.rank_by == "score":
         return [sign_of(game) * score / game.score_scale for score in state.scores()]
     places = state.places()

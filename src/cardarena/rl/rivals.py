@@ -67,7 +67,7 @@ class Rivals:
     def __init__(self, game: Game[Any, Any], pool: list[Found], most_tables: int) -> None:
         self._game, self._pool, self._observer = game, pool, Observer(game)
         self._players: dict[int, Player] = {}
-        self.wants_events: dict[int, bool] = {}
+        self._wants_events: dict[int, bool] = {}
         self._seats: dict[int, tuple[State, dict[int, _Seat]]] = {}
         self._untold: dict[int, list[TableEnd]] = defaultdict(list)
         try:
@@ -88,7 +88,12 @@ class Rivals:
                 seed=Chance(secret, "rival", rival).below(2**31),
                 **described(self._game.view_type),
             )
-            self.wants_events[rival] = player.start(start).wants_events
+            self._wants_events[rival] = player.start(start).wants_events
+
+    @property
+    def needs_logs(self) -> bool:
+        """For a bot's events, or for an organiser's game, which may build its views from them."""
+        return self._observer.makes_views or any(self._wants_events.values())
 
     def answer(self, asked: list[tuple[int, int, State]]) -> list[int]:
         """An action for each table's place, the number of its deal among all, and its state."""
@@ -165,7 +170,7 @@ class Rivals:
             )
             if game.amount_kinds:
                 turn.amounts.extend(amount_ranges(state))
-            if self.wants_events[rival]:
+            if self._wants_events[rival]:
                 turn.events.extend(state.events(state.seat, seat.events_told))
                 seat.events_told = len(state.log)
         reply = self._players[rival].play(batch)

@@ -34,6 +34,7 @@ class Plan:
     tables: int
     opponents: list[Found]
     skip_forced: bool
+    score_rewards: bool
 
 
 class Shard:
@@ -53,22 +54,18 @@ class Shard:
         done.fill(False)
         if secret is not None:
             self._deal(secret)
-        elif self._game.solo:
-            before = self._tables.first_scores()
-            self._tables.play(self._arrays["actions"].tolist())
-            after = self._tables.first_scores()
-            for at, state in self._tables.ended:
-                after[at] = state.scores()[0]
-            rewards[:, 0] = sign_of(self._game) * np.subtract(after, before)
         else:
             self._tables.play(self._arrays["actions"].tolist())
         tables = self._tables
         self._let_rivals_play()
         for at, state in tables.ended:
             done[at] = True
-            if not self._game.solo:
+            if not self._plan.score_rewards:
                 rewards[at] = final_rewards(state)
-        tables.ended = []
+        if gains := tables.gains:
+            rewards.put(list(gains), list(gains.values()))
+            rewards *= sign_of(self._game) / (1 if self._game.solo else self._game.score_scale)
+        tables.ended, tables.gains = [], {}
         self._arrays["seats"][:] = tables.seats()
         observations, masks = self._arrays["observations"], self._arrays["masks"]
         self._observer.write(self._seen, tables.states, observations, masks)
@@ -81,10 +78,15 @@ class Shard:
         learners = [row % plan.seats if plan.opponents else EVERY_SEAT for row in self._rows]
         self._rivals.start(secret)
         self._seen = self._observer.rows()
-        # An organiser's game may build its views from its log.
-        keep_logs = self._observer.makes_views or any(self._rivals.wants_events.values())
         self._tables = Tables(
-            self._game, secret, self._rows.start, learners, self._seen, plan.skip_forced, keep_logs
+            self._game,
+            secret,
+            self._rows.start,
+            learners,
+            self._seen,
+            plan.skip_forced,
+            self._rivals.needs_logs,
+            plan.score_rewards,
         )
 
     def _let_rivals_play(self) -> None:

@@ -40,6 +40,18 @@ class Places:
                 listed[kind] += 1
         return places
 
+    def nearest(self, action: int, state: State) -> int:
+        """A legal action's place. An amount that is not listed takes that of the nearest one."""
+        if action < FIRST_AMOUNT_ID:
+            return action
+        legal = state.legal()
+        gaps = [
+            (abs(each - action), place)
+            for each, place in zip(legal, self.of(legal), strict=True)
+            if each >= FIRST_AMOUNT_ID and (each - action) % MOST_KINDS == 0
+        ]
+        return min(gaps)[1]
+
     def action_at(self, place: int, state: State) -> int:
         action = place
         if self._first_places:
@@ -85,6 +97,7 @@ class Tables:
         rows: Rows,
         skip_forced: bool,
         keep_logs: bool,
+        count_scores: bool,
     ) -> None:
         self._game, self._secret, self._first_number = game, secret, first_number
         self._learners, self._skip_forced = learners, skip_forced
@@ -97,6 +110,10 @@ class Tables:
         """The tables at which a rival must act. Whoever answers them empties it."""
         self.ended: list[tuple[int, State]] = []
         """Finished tables at which the learner had acted. Whoever reads it empties it."""
+        self._count_scores = count_scores
+        self._scores: list[list[int]] = [[] for _ in learners]
+        self.gains: dict[int, int] = {}
+        """Changes in score since the learner acted, at `seats * table + seat`. Likewise emptied."""
         self.states = [self._deal(at) for at in range(len(learners))]
         for at in range(len(learners)):
             self._run_on(at)
@@ -117,15 +134,13 @@ class Tables:
     def seats(self) -> list[int]:
         return [state.seat for state in self.states]
 
-    def first_scores(self) -> list[int]:
-        return [state.scores()[0] for state in self.states]
-
     def _run_on(self, at: int) -> None:
         state, learner = self.states[at], self._learners[at]
         while True:
             if state.over:
                 if not self._unplayed[at]:
                     self.ended.append((at, state))
+                    self._count(at, state)
                 state = self.states[at] = self._deal(at)
                 continue
             rivals_turn = learner != EVERY_SEAT and learner != state.seat
@@ -138,7 +153,17 @@ class Tables:
                 self.waiting.append(at)
             else:
                 self._rows.add(at, state)
+                self._count(at, state)
             return
+
+    def _count(self, at: int, state: State) -> None:
+        if not self._count_scores:
+            return
+        before, now = self._scores[at], state.scores()
+        self._scores[at] = now
+        for seat in range(0 if self._unplayed[at] else len(now)):
+            if now[seat] != before[seat]:
+                self.gains[len(now) * at + seat] = now[seat] - before[seat]
 
     def _deal(self, at: int) -> State:
         self.deals[at] += 1

@@ -40,8 +40,8 @@ class VectorEnv:
     """The same seed and actions give the same run, with any number of jobs.
 
     Without `opponents` the learner plays every seat. Given several, each other seat draws one
-    at each deal. `jobs=None` uses every core. With `copy=False`, a step's arrays are written
-    over by the next step.
+    at each deal. `score_rewards` gives each change in a seat's score, in place of the result.
+    `jobs=None` uses every core. With `copy=False`, the next step writes over a step's arrays.
     """
 
     def __init__(
@@ -53,6 +53,7 @@ class VectorEnv:
         seats: int | None = None,
         opponents: Opponent | Sequence[Opponent] | None = None,
         skip_forced: bool = False,
+        score_rewards: bool = False,
         jobs: int | None = 1,
         copy: bool = True,
         **options: OptionValue,
@@ -68,7 +69,8 @@ class VectorEnv:
         self._copy, self._dealt = copy, False
         self._next_secret = os.urandom(SECRET_BYTES) if seed is None else secret_from(seed)
         pool = [] if opponents is None else found(opponents)
-        plan = Plan(self.game.name, self.game.seats, options, tables, pool, skip_forced)
+        name, score_rewards = self.game.name, score_rewards or self.game.solo
+        plan = Plan(name, self.game.seats, options, tables, pool, skip_forced, score_rewards)
         with ExitStack() as stack:
             self._start_jobs(plan, min(jobs, tables), stack)
             self._closer = weakref.finalize(self, stack.pop_all().close)

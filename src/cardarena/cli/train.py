@@ -1,0 +1,65 @@
+"""`cardarena train`."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from cardarena.cli import options as shared
+from cardarena.errors import BadInput
+from cardarena.text import quoted
+
+
+def train(
+    game_name: shared.GameName,
+    folder: Annotated[Path, typer.Argument(help="A new folder, for bot.py and network.npz.")],
+    millions: Annotated[
+        float, typer.Option(min=0, max=100_000, help="Decisions of self-play, in millions.")
+    ] = 10,
+    imitate: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Start by copying this bot's choices.")
+    ] = None,
+    imitate_millions: Annotated[
+        float, typer.Option(min=0.001, max=100_000, help="How many of them.")
+    ] = 2,
+    reward: Annotated[
+        Literal["score", "result"],
+        typer.Option(help="Each change in a seat's lead, or only the table's result."),
+    ] = "score",
+    width: Annotated[int, typer.Option(min=8, max=4096, help="Units in the first layer.")] = 256,
+    rate: Annotated[float, typer.Option(min=0, max=1, help="The highest learning rate.")] = 5e-3,
+    curiosity: Annotated[
+        float, typer.Option(min=0, max=1, help="The first reward for varied choices.")
+    ] = 0.01,
+    seats: shared.Seats = None,
+    seed: shared.Seed = None,
+    options: shared.GameOptions = None,
+) -> None:
+    """Train a small network by self-play, and write it as a bot. Ctrl-C keeps it as it is."""
+    from cardarena.rl.learning.trainer import Recipe, Trainer
+    from cardarena.workbench.showing import progress_bar
+
+    game, seed = shared.chosen_game(game_name, seats, options), shared.chosen_seed(seed)
+    if any((folder / name).exists() for name in ("bot.py", "network.npz")):
+        raise BadInput(f"{folder} already holds a bot: give a new folder")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"cannot make {folder}: {error.strerror}") from None
+    recipe = Recipe(round(millions * 1e6), seed, width, rate, curiosity, reward == "score")
+    trainer = Trainer(game, recipe)
+    if imitate:
+        with progress_bar(
+            lessons := round(imitate_millions * 1e6), show=True, unit="copied"
+        ) as bar:
+            agreed = trainer.imitate(imitate, lessons, bar)
+        print(f"It makes {agreed:.0%} of the choices of {imitate}.")
+    try:
+        with progress_bar(recipe.decisions, show=True, unit="decisions") as advance:
+            trainer.play_itself(advance)
+    finally:
+        trainer.network().save(folder / "network.npz")
+        (folder / "bot.py").write_bytes((files("cardarena.rl.learning") / "bot.py").read_bytes())
+        print(f"Wrote {folder}, with seed {seed}. Try it:")
+        print(f"  cardarena duel {quoted(game_name)} {quoted(str(folder))} house:random")

@@ -1,0 +1,1 @@
+"""The trainer behind `cardarena train`: PPO by self-play, in numpy."""
