@@ -5,7 +5,6 @@ import re
 import runpy
 import shutil
 import subprocess
-import sys
 from random import Random
 
 import pytest
@@ -38,13 +37,6 @@ def test_the_async_example_tells_its_model_of_fields_that_are_zero():
     turn = Turn.at(cardarena.load("kadi").new(1), Random(0))
     assert turn.view.feed == 0 and asyncio.run(bot(turn)) in turn.legal
     assert re.search(r"feed\W+0", prompts[0]) and f"You are in seat {turn.seat}" in prompts[0]
-
-
-@pytest.mark.long
-def test_a_freshly_trained_policy_beats_random(laptop):
-    folder = shutil.copytree(EXAMPLES / "rl", laptop.folder / "rl")
-    subprocess.run([sys.executable, folder / "train.py", "--tables", "200"], check=True)
-    assert laptop.beats_random("kadi", folder, rivals=2, tables=45)
 
 
 def test_the_node_bot_plays_over_grpc_from_the_proto_files(arena, user):

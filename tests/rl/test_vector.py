@@ -106,6 +106,17 @@ def test_forced_moves_can_be_skipped():
     assert (fewest_choices(), fewest_choices(skip_forced=True)) == (1, 2)
 
 
+def test_score_rewards_come_as_each_round_ends_and_add_up_to_the_result():
+    by_score, by_result = (
+        run(VectorEnv("richman", 1, 1, score_rewards=wanted), 700) for wanted in (True, False)
+    )
+    end = next(at for at, step in enumerate(by_result) if step.done[0])
+    points = sum(step.rewards[0] for step in by_score[: end + 1])
+    assert points.sum() == 4 * (3 + 2 + 1)
+    assert any(step.rewards.any() for step in by_score[: end // 2])
+    assert by_result[end].rewards[0].argmax() == points.argmax()
+
+
 def test_a_solo_games_rewards_add_up_to_its_change_in_score():
     env, rng = VectorEnv("shenzhen", tables=1, seed=2), np.random.default_rng(0)
     step = first = env.reset()

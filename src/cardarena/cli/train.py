@@ -50,10 +50,9 @@ def train(
     recipe = Recipe(round(millions * 1e6), seed, width, rate, curiosity, reward == "score")
     trainer = Trainer(game, recipe)
     if imitate:
-        with progress_bar(
-            lessons := round(imitate_millions * 1e6), show=True, unit="copied"
-        ) as bar:
-            agreed = trainer.imitate(imitate, lessons, bar)
+        lessons = round(imitate_millions * 1e6)
+        with progress_bar(lessons, show=True, unit="copied") as advance:
+            agreed = trainer.imitate(imitate, lessons, advance)
         print(f"It makes {agreed:.0%} of the choices of {imitate}.")
     try:
         with progress_bar(recipe.decisions, show=True, unit="decisions") as advance:
