@@ -93,7 +93,7 @@ def coverage(pairs, widest, tables, trials, rng, *, hosted):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hands", type=int, default=50_000)
+    parser.add_argument("--hands", type=int, default=30_000)
     parser.add_argument("--trials", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()

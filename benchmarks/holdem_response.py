@@ -137,7 +137,7 @@ def winnings(name, hands, seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bots", nargs="*", default=["random", "caller", *POLICIES])
-    parser.add_argument("--hands", type=int, default=3000)
+    parser.add_argument("--hands", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     print_row("Bot", "The response wins, in bb/100")

@@ -142,12 +142,16 @@ def row_of(bot: BotReport) -> tuple[str, ...]:
         with_margin(bot.rating, bot.high),
         f"{bot.mean_place:.2f}{_margin(bot.place_margin, '.2f')}",
         f"{bot.win_rate:.1%}{_margin(bot.win_margin, '.1%')}",
-        f"{bot.mean_score:,.1f}"
-        if bot.raw is None
-        else with_margin(bot.raw, bot.raw + (bot.raw_margin or 0)),
+        _score(bot),
         brief_time(bot.seconds_per_turn),
         str(bot.faults),
     )
+
+
+def _score(bot: BotReport) -> str:
+    if bot.raw is None or bot.raw_margin is None:
+        return f"{bot.mean_score if bot.raw is None else bot.raw:,.1f}"
+    return with_margin(bot.raw, bot.raw + bot.raw_margin)
 
 
 def _margin(margin: float | None, style: str) -> str:
