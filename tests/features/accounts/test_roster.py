@@ -21,6 +21,7 @@ def people(saved, **options):
     "saved",
     [
         CLEAN,
+        CLEAN.replace("Student B", '"Student\nB"'),
         f"```csv\n{CLEAN}```\n",
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("Á", "A\N{COMBINING ACUTE ACCENT}"),

@@ -132,7 +132,9 @@ def _is_name_heading(cell: str) -> bool:
 def _rows(text: str) -> list[Row]:
     """Those that hold anything."""
     lines = ["" if line.startswith(("```", "sep=", "# ")) else line for line in text.split("\n")]
-    reader = csv.reader(lines, delimiter=_separator(lines), skipinitialspace=True, strict=True)
+    # Given back their ends, so that a cell of two lines does not run them together.
+    ended = (f"{line}\n" for line in lines)
+    reader = csv.reader(ended, delimiter=_separator(lines), skipinitialspace=True, strict=True)
     try:
         rows = [Row(reader.line_num, [one_line(cell, 120) for cell in row]) for row in reader]
     except csv.Error as error:
