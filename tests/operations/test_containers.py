@@ -95,6 +95,13 @@ def test_a_game_dropped_in_the_folder_gets_a_ladder_and_hosts_a_bot(arena):
     author.ok("retire", "first")
 
 
+def test_the_image_hosts_java(arena):
+    author = arena.author("barista")
+    said = author.ok("submit", "kadi", ROOT / "examples" / "java", "--name", "brew")
+    assert "passed its trial" in said
+    author.ok("retire", "brew")
+
+
 def test_a_killed_container_is_started_again(arena):
     before = arena.inspect("engine")
     run("kill", "-KILL", str(before["State"]["Pid"]))
