@@ -48,22 +48,26 @@ def play_tables(
     given = named([bot, against or PREFIX + anchor_of(game.name)])
     lineup, played = [0] + [1] * (game.seats - 1), []
     with contest_of(game, given, seed, jobs, bank, increment) as contest:
-        tables = tables or _tables_for(
-            game, _DECISIONS_OF_A_SLOW_BOT if contest.slow else DECISIONS
-        )
+        wanted = _DECISIONS_OF_A_SLOW_BOT if contest.slow else DECISIONS
+        count = tables or _tables_for(game, wanted)
         bots, tally = [contest.bots[at] for at in lineup], ConductTally(contest.labels)
-        match = LocalMatch(game, bots, tables, contest.secret, contest.clock, contest.most_at_once)
+        match = LocalMatch(game, bots, count, contest.secret, contest.clock, contest.most_at_once)
         with (
-            progress_bar(tables, show=True) as advance,
+            progress_bar(count, show=True) as advance,
             closing(match.play(jobs=contest.jobs, on_tables=advance)) as outcomes,
         ):
             results = []
             for outcome in outcomes:
                 tally.add(outcome, lineup)
                 results += outcome.tables
+    decisions = 0
     for table in sorted(results, key=lambda table: table.plan.table):
         replay = Replay.of(game, table, [each.label for each in bots])
         played.append(Played(replay, [table.plan.seating[:].index(0)]))
+        # A weak bot's tables can be far longer than the house's, by which they were counted.
+        decisions += sum(1 for _ in choices_in(*played[-1]))
+        if not tables and decisions >= DECISIONS:
+            break
     return played, tally.conduct()
 
 
