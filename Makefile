@@ -41,6 +41,7 @@ bench: compile .venv-peers/.ready ## Measure beside the peers. It wants the mach
 	$(BIN)/python -m benchmarks.full_stack
 	CARDARENA_COMPILE=0 $(BIN)/python -m benchmarks.full_stack --no-peers
 	$(BIN)/python -m benchmarks.laptop
+	$(BIN)/python -m benchmarks.workbench
 
 try-starters: .venv/.dev ## Play every starter at every game, here and in the sandbox. It fetches Zig.
 	test -d .tools/zig/ziglang || $(PIP) --target .tools/zig ziglang

@@ -23,7 +23,6 @@ from tests.arena.servers import Postgres
 from tests.features.played import claim, house_version, play_and_store, queue_match
 from tests.support import CARDARENA
 
-MATCH = [CARDARENA, "match", "kadi", *["house:random"] * 3, "--tables", "900", "--seed", "1"]
 TABLES_A_GAME = 480
 
 
@@ -64,12 +63,6 @@ def main() -> None:
     print(
         f"--help: {statistics.median(took['help']):.2f} s, "
         f"{comparing.ratio(took['help'], took['python'])} importing typer alone"
-    )
-    matches = {jobs: partial(seconds_for, *MATCH, "--jobs", str(jobs)) for jobs in (1, 2)}
-    took = comparing.interleaved(matches, 3)
-    print(
-        f"match: {statistics.median(took[1]):.1f} s on one core, and "
-        f"{comparing.ratio(took[1], took[2])} as fast on two"
     )
     with closing(Postgres().start()) as postgres:
         sizes = {game: round(bytes_a_table(postgres, game)) for game in cardarena.game_names()}

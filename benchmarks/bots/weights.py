@@ -1,4 +1,4 @@
-"""A Rich Man bot that makes the play of least cost, with four weights that are poorly set."""
+"""A Rich Man bot that makes the play of least cost, by four weights."""
 
 RANKS = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "X"]
 
