@@ -28,10 +28,10 @@ def train(
         typer.Option(help="Each change in a seat's lead, or only the table's result."),
     ] = "score",
     width: Annotated[int, typer.Option(min=8, max=4096, help="Units in the first layer.")] = 256,
-    rate: Annotated[float, typer.Option(min=0, max=1, help="The highest learning rate.")] = 5e-3,
+    rate: Annotated[float, typer.Option(min=0, max=1, help="The highest learning rate.")] = 2e-3,
     curiosity: Annotated[
         float, typer.Option(min=0, max=1, help="The first reward for varied choices.")
-    ] = 0.01,
+    ] = 0.03,
     seats: shared.Seats = None,
     seed: shared.Seed = None,
     options: shared.GameOptions = None,
