@@ -1,6 +1,6 @@
 """How strong and how quick the house bots are, under the real referee.
 
-    python benchmarks/house_bots.py [PART ...] [--scale 1] [--seed 0]
+    python benchmarks/house_bots.py [PART ...] [--only BOT] [--scale 1] [--seed 0]
 
 A part is a game, or `matgo` for two-player Go-Stop against `house:greedy`. One bot plays among
 copies of another, in every seat of each deal. Intervals are 95%, with the deal as the sample.
@@ -16,7 +16,7 @@ from typing import Any
 
 import cardarena
 from cardarena.compiled import is_compiled
-from cardarena.house import house_bot, house_search
+from cardarena.house import house_bot, house_bots, house_search
 from cardarena.kit.chance import secret_from
 from cardarena.kit.game import Game
 from cardarena.match.plan import derived_secret
@@ -88,7 +88,7 @@ class Trial:
             board, seat = (_position(table), 0) if self.game.solo else (0, _position(table))
             positions = self._replay(table).positions(board)
             decisions += sum(state.seat == seat and len(state.legal()) > 1 for state in positions)
-        return f"{1000 * self.seconds / decisions:.1f} ms a decision"
+        return f"{1000 * self.seconds / decisions:.2g} ms a decision"
 
     def _replay(self, table: TableResult) -> Replay:
         return Replay.of(self.game, table, [""] * len(table.plan.seating))
@@ -125,7 +125,7 @@ def policy_alone(part: str, seed: int) -> str:
     return _elo(shares)
 
 
-def report(part: str, scale: float, seed: int) -> None:
+def report(part: str, only: str | None, scale: float, seed: int) -> None:
     search_deals, quick_deals = (max(2, round(scale * deals)) for deals in DEALS[part])
     if part == "matgo":
         game = cardarena.load("gostop", seats=2, rules="standard")
@@ -133,22 +133,27 @@ def report(part: str, scale: float, seed: int) -> None:
     else:
         game = cardarena.load(part)
         pairs = [("random", "steady"), ("beginner", "steady"), ("search", "steady")]
+    pairs += [("learned", pairs[0][1]), ("expert", "search")]
     for bot, rival in pairs:
-        deals = search_deals if bot == "search" else quick_deals
+        if only not in (None, bot) or bot not in house_bots(game.name):
+            continue
+        deals = search_deals if house_bots(game.name)[bot].searches else quick_deals
+        deals *= 3 if bot == "learned" else 1
         trial = Trial.play(game, bot, rival, deals, seed)
         figures = [trial.elo()]
         if part == "matgo":
             figures.append(trial.hands_won())
-        if bot == "search":
+        if bot in ("search", "learned", "expert"):
             figures.append(trial.pace())
         print(f"{part}: {bot} against {rival}, {deals} deals: {', '.join(figures)}", flush=True)
-    if part in POLICY_TABLES and scale >= 1:
+    if part in POLICY_TABLES and scale >= 1 and not only:
         print(f"{part}: the search's policy alone: {policy_alone(part, seed)}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the house bots.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(DEALS))
+    parser.add_argument("--only", metavar="BOT", help="measure no other")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of deals")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
@@ -156,7 +161,7 @@ def main() -> None:
         parser.error(f"no such part: {', '.join(sorted(strangers))}")
     print("compiled" if is_compiled() else "plain Python")
     for part in arguments.parts or DEALS:
-        report(part, arguments.scale, arguments.seed)
+        report(part, arguments.only, arguments.scale, arguments.seed)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from cardarena.games.gostop.house.heuristic import best_action
 from cardarena.games.gostop.house.search import SEARCH
 from cardarena.games.gostop.views import known_hand
 from cardarena.house.bot import RANDOM, HouseBot
+from cardarena.house.learned import learned
 from cardarena.turn import Turn
 
 _LAPSE_RATE = 0.4
@@ -42,4 +43,5 @@ BOTS = {
     "greedy": HouseBot(_greedy, "Takes the most valuable capture in sight, and always stops."),
     "steady": HouseBot(_steady, "Builds and blocks sets, saves safe captures, goes when safe."),
     "search": SEARCH.as_house_bot(version=1),
+    "learned": learned(version=1),
 }

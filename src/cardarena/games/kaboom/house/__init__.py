@@ -8,6 +8,7 @@ from cardarena.games.kaboom.house.search import SEARCH
 from cardarena.games.kaboom.terms import NO_CARD, SLOTS
 from cardarena.games.kaboom.views import PHASES
 from cardarena.house.bot import RANDOM, HouseBot
+from cardarena.house.learned import learned
 from cardarena.kit.game import HIDDEN
 from cardarena.kit.standard_deck import CARD_OF
 from cardarena.turn import Turn
@@ -61,4 +62,5 @@ BOTS = {
         _steady, "Forgets nothing, taps only what it knows, and calls on 5 or less."
     ),
     "search": SEARCH.as_house_bot(version=1),
+    "learned": learned(version=1),
 }

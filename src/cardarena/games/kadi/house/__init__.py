@@ -6,6 +6,7 @@ from cardarena.games.kadi import Kadi, KadiView
 from cardarena.games.kadi.house.playout import choose
 from cardarena.games.kadi.house.search import SEARCH
 from cardarena.house.bot import RANDOM, HouseBot
+from cardarena.house.learned import learned
 from cardarena.kit.masks import mask_of
 from cardarena.kit.standard_deck import CARD_OF
 from cardarena.turn import Turn
@@ -40,4 +41,5 @@ BOTS = {
     ),
     "steady": HouseBot(_steady, "Sheds special cards first, feeds short hands, keeps a way out."),
     "search": SEARCH.as_house_bot(version=1),
+    "learned": learned(version=1),
 }

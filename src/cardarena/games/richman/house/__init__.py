@@ -8,6 +8,7 @@ from cardarena.games.richman.plays import ACTION_IDS, ACTIONS
 from cardarena.games.richman.views import SPELLING
 from cardarena.house.behaviours import each_alone
 from cardarena.house.bot import RANDOM, HouseBot
+from cardarena.house.learned import expert, learned
 from cardarena.house.search import Search
 from cardarena.turn import Turn
 
@@ -35,4 +36,6 @@ BOTS = {
     **each_alone(BEHAVIOURS),
     "steady": HouseBot(_steady, "Counts cards, sheds its burdens and saves its winners."),
     "search": SEARCH.as_house_bot(version=1),
+    "learned": learned(version=1),
+    "expert": expert(version=1, playouts=288),
 }

@@ -1,0 +1,40 @@
+"""The house bots that play a network from `cardarena train`. They load numpy only to play."""
+
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+from cardarena.house.bot import HouseBot
+from cardarena.kit.game import Game
+from cardarena.turn import Turn
+
+if TYPE_CHECKING:
+    from cardarena.house.intuition import Intuition
+
+
+def learned(version: int) -> HouseBot:
+    def act(turn: Turn[Any]) -> str:
+        if len(turn.legal) == 1:
+            return turn.legal[0]
+        return _intuition(type(turn.game)).favourite(turn)
+
+    return HouseBot(act, "Plays at a glance, as a small network learnt to by self-play.", version)
+
+
+def expert(version: int, playouts: int) -> HouseBot:
+    def act(turn: Turn[Any]) -> str:
+        if len(turn.legal) == 1:
+            return turn.legal[0]
+        return _intuition(type(turn.game)).searched(turn, playouts)
+
+    summary = "Where the network is in doubt, has it play each move out on many deals."
+    return HouseBot(act, summary, version, searches=True)
+
+
+@cache
+def _intuition(kind: type[Game[Any, Any]]) -> "Intuition":
+    from cardarena.house.intuition import Intuition
+    from cardarena.kit.network import Network
+
+    network = Network.load(str(files(kind.parts.module("house")) / "learned.npz"))
+    return Intuition(network, kind.parts.module("encoding"))
