@@ -27,12 +27,13 @@ class Intuition:
         self._network, self._encoding = network, encoding
 
     def favourite(self, turn: Turn[Any]) -> str:
-        return turn.legal[int(self._scores(turn).argmax())]
+        return str(turn.legal[int(self._scores(turn).argmax())])
 
     def searched(self, turn: Turn[Any], playouts: int) -> str:
         scores = self._scores(turn)
         order = np.argsort(-scores, kind="stable")[:_MOST_CANDIDATES]
-        names = [turn.legal[at] for at in order if scores[at] > scores.max() - _WIDEST_GAP]
+        near = scores.max() - _WIDEST_GAP
+        names: list[str] = [turn.legal[at] for at in order if scores[at] > near]
         if len(names) == 1:
             return names[0]
         game, samples = turn.game, playouts // len(names)
