@@ -38,6 +38,7 @@ compile: .venv/.dev ## Compile the rules with mypyc. Run it again after editing 
 
 bench: compile .venv-peers/.ready ## Measure beside the peers. It wants the machine to itself.
 	$(BIN)/python -m benchmarks.rules
+	$(BIN)/python -m benchmarks.training
 	$(BIN)/python -m benchmarks.full_stack
 	CARDARENA_COMPILE=0 $(BIN)/python -m benchmarks.full_stack --no-peers
 	$(BIN)/python -m benchmarks.laptop

@@ -18,7 +18,7 @@ def learned(version: int) -> HouseBot:
             return turn.legal[0]
         return _intuition(type(turn.game)).favourite(turn)
 
-    return HouseBot(act, "Plays at a glance, as a small network learnt to by self-play.", version)
+    return HouseBot(act, "Plays the favourite move of a small trained network.", version)
 
 
 def expert(version: int, playouts: int) -> HouseBot:
