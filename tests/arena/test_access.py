@@ -15,7 +15,7 @@ from tests.support import wait_until
 
 Code = grpc.StatusCode
 METHODS = arena_pb2.DESCRIPTOR.services_by_name["ArenaService"].methods
-OPEN_TO_ALL = {"SignUp", "ListLadders"}
+OPEN_TO_ALL = {"SignUp", "ListLadders", "GetRuntime"}
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from cardarena_services.features.accounts.owners import find_owner, sign_up
 from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.archives import read_upload
 from cardarena_services.features.bots.models import BotVersion, Upload
-from cardarena_services.features.bots.own_bots import own_bot, own_bots, retire
+from cardarena_services.features.bots.own_bots import bots_of, own_bot, retire
 from cardarena_services.features.bots.submissions import Submissions, accept_upload
 from cardarena_services.features.matches.models import Purpose
 from cardarena_services.features.refusals import NotNow, OverLimit
@@ -181,7 +181,7 @@ def test_an_owner_has_room_for_so_many_bots_and_retiring_frees_a_place(database)
     with pytest.raises(OverLimit, match="2 active bots"):
         store_upload(database, "ada", "third", max_bots=2)
     with database.writing() as session:
-        assert [bot.name for bot, _ in own_bots(session, owner)] == ["first", "second"]
+        assert [bot.name for _, bot in bots_of(session, owner)] == ["first", "second"]
         retire(session, own_bot(session, owner, "first")[1])
     assert store_upload(database, "ada", "third", max_bots=2).is_new
 

@@ -66,7 +66,7 @@ def test_a_final_ranks_each_owners_best_hosted_bot_on_fresh_games_until_sure(are
     with ZipFile(arena.folder / "spring.zip") as bundle:
         winner, _ = csv.DictReader(bundle.read("standings.csv").decode().splitlines())
         assert (winner["rank"], winner["owner"], winner["bot"]) == ("1", ada.name, "main")
-        assert "bot.py" in ZipFile(bundle.open(winner["code"])).namelist()
+        assert "main.py" in ZipFile(bundle.open(winner["code"])).namelist()
 
 
 def test_whatever_would_change_an_entry_says_so_first_and_asks_only_a_person(arena, entered):

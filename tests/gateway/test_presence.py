@@ -2,6 +2,7 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 from cardarena.v1.arena_pb2 import Hello
+from cardarena_services.features.accounts.members import authenticate
 from cardarena_services.features.accounts.owners import sign_up
 from cardarena_services.features.bots.connecting import admit
 from cardarena_services.features.bots.presence import presence_of
@@ -15,7 +16,8 @@ from tests.support import wait_until
 def test_presence_is_renewed_while_a_crowds_calls_hold_every_thread(database):
     settings, hello = Settings(), Hello(ladder="kadi", bot="first")
     with database.writing() as session:
-        admitted = admit(session, settings, "here:1", sign_up(session, "ada", "")[0], hello)
+        login = authenticate(session, sign_up(session, "ada")[1])
+        admitted = admit(session, settings, "here:1", login, hello)
 
     def seen_at():
         with database.reading() as session:

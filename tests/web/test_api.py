@@ -152,7 +152,8 @@ def test_only_its_owner_reads_a_log_or_retires_a_bot(web, history):
     names = {"ladder": "kadi", "game": "kadi", "owner": "ada", "bot": "first", "season": "spring"}
     for route, methods in get(web, "/openapi.json")["paths"].items():
         own = route.startswith(("/api/v1/me/", "/api/v1/play/"))
-        if "get" in methods and route.startswith("/api") and not own:
+        absent_here = route.endswith(("/runtime", "/knockout"))
+        if "get" in methods and route.startswith("/api") and not (own or absent_here):
             path = route.format(**names, match=history.matches["kadi"], table=0)
             text = web.get(path, headers=bearer(history, "ada")).raise_for_status().text
             assert not any(secret in text for secret in ("own notes", "token", "ca_")), path

@@ -1,6 +1,7 @@
 """A process's pipes, each served by a thread, as Windows cannot wait on several at once."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import IO
@@ -11,9 +12,19 @@ _CHUNKS_AHEAD = 8
 
 
 class Pipes:
-    """No call waits on the process for longer than it says. Each thread closes its own pipe."""
+    """No call waits on the process for longer than it says. Each thread closes its own pipe.
 
-    def __init__(self, stdin: IO[bytes], stdout: IO[bytes], stderr: IO[bytes] | None) -> None:
+    `overhear` is given standard error as it comes, on another thread, in place of `receive`.
+    """
+
+    def __init__(
+        self,
+        stdin: IO[bytes],
+        stdout: IO[bytes],
+        stderr: IO[bytes] | None,
+        overhear: Callable[[bytes], None] | None = None,
+    ) -> None:
+        self._overhear = overhear
         self._unsent: SimpleQueue[bytes | None] = SimpleQueue()
         self._arrived: SimpleQueue[tuple[bool, bytes]] = SimpleQueue()
         self._room: SimpleQueue[bool] = SimpleQueue()
@@ -56,5 +67,9 @@ class Pipes:
     def _read(self, pipe: IO[bytes], is_stdout: bool) -> None:
         with suppress(OSError), pipe:
             while self._room.get() and (data := pipe.read(_READ_BYTES)):
-                self._arrived.put((is_stdout, data))
+                if is_stdout or self._overhear is None:
+                    self._arrived.put((is_stdout, data))
+                else:
+                    self._overhear(data)
+                    self._room.put(True)
         self._arrived.put((is_stdout, b""))

@@ -55,7 +55,8 @@ class OverheardProcess(BotProcess):
         listen: Callable[[bytes], None],
     ) -> None:
         environment = {**_environment(variables, ""), "PYTHONIOENCODING": "utf-8"}
-        super().__init__(command, folder, environment, capture_stderr=True)
+        # A bot that forfeits is not read from again, and its traceback may come after its answer.
+        super().__init__(command, folder, environment, capture_stderr=True, overhear=listen)
         self._listen = listen
 
     def log(self, output: bytes) -> None:

@@ -51,6 +51,7 @@ class BotProcess:
         environment: Mapping[str, str],
         *,
         capture_stderr: bool = False,
+        overhear: Callable[[bytes], None] | None = None,
         lend_terminal: bool = False,
     ) -> None:
         name, *arguments = with_local_paths(command, folder or Path())
@@ -79,7 +80,7 @@ class BotProcess:
             raise cannot_run(name, why_not_started(Path(program), error)) from None
         self._end_family = self.popen.kill if lend_terminal else family_ender(self.popen)
         assert self.popen.stdin and self.popen.stdout
-        self._pipes = Pipes(self.popen.stdin, self.popen.stdout, self.popen.stderr)
+        self._pipes = Pipes(self.popen.stdin, self.popen.stdout, self.popen.stderr, overhear)
         self._stdout_open, self._stderr_open = True, capture_stderr
         self._unsent = bytearray()
         self.unread = bytearray()

@@ -11,11 +11,14 @@ from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.matches.game_failures import UNEXPLAINED, record_failures
 from cardarena_services.features.matches.models import Match
+from cardarena_services.features.matches.notes import NoteReader
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.web.views import matches
 from cardarena_services.web.views.ladders import facts_of
 from tests.features.played import add_bot, add_match, house_version, queue_match
 from tests.own_games import KUHN, edited
+
+VISITOR = NoteReader(None, organiser=False)
 
 HIGHER_STAKES = edited(KUHN, "stake = 2 if", "stake = 3 if")
 
@@ -84,10 +87,10 @@ def test_an_edit_that_would_spoil_replays_needs_a_new_rules_version(database, re
     newer = edited(HIGHER_STAKES, "    seats = 2", "    seats = newest_rules = 2")
     assert "no longer plays rules version 1" in restart(newer)[0]
     with database.reading() as session, pytest.raises(NotFound, match="changed or removed"):
-        [matches.replay(session, match, table) for table in range(20)]
+        [matches.replay(session, match, table, VISITOR) for table in range(20)]
     assert restart(edited(newer, "= 3 if", "= 1 + self.rules_version if")) == []
     with database.reading() as session:
-        assert all(matches.replay(session, match, table) for table in range(20))
+        assert all(matches.replay(session, match, table, VISITOR) for table in range(20))
 
 
 def test_history_stays_readable_when_the_game_is_removed(database, restart):
@@ -95,13 +98,13 @@ def test_history_stays_readable_when_the_game_is_removed(database, restart):
     match = played(database)
     with database.reading() as session:
         ladder = ladder_named(session, "course")
-    before = "".join(matches.history_lines(database, ladder, None, None))
+    before = "".join(matches.history_lines(database, ladder, None, None, VISITOR))
     restart(None)
-    assert "".join(matches.history_lines(database, ladder, None, None)) == before != ""
+    assert "".join(matches.history_lines(database, ladder, None, None, VISITOR)) == before != ""
     with database.reading() as session:
         assert facts_of(ladder_named(session, "course")).title == "kuhn: course"
         with pytest.raises(NotFound, match="its result is kept"):
-            matches.replay(session, match, 0)
+            matches.replay(session, match, 0, VISITOR)
 
 
 def test_bots_that_lie_with_the_rules_are_said_not_to_be_withheld(restart):

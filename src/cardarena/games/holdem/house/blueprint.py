@@ -30,7 +30,8 @@ def blueprint(spot: Spot, holding: Holding) -> dict[str, float]:
     start = node.offset + bucket_of(holding, node.street) * len(node.children)
     weights = _strategy()[start : start + len(node.children)]
     # A tiny bet stands for half the pot, and would win far too often if it were treated so.
-    folding = spot.stay if spot.price < _TOO_CHEAP_TO_FOLD and holding.standing > 0.1 else "fold"
+    cheap = spot.price < _TOO_CHEAP_TO_FOLD and holding.standing > 0.1
+    folding = spot.stay if cheap or not spot.price else "fold"
     chances: dict[str, float] = {}
     for choice, weight in zip(node.children, weights, strict=True):
         action = (
