@@ -98,13 +98,9 @@ def _lay_out(
     out.tally(received, kinds, COPIES)
     for offset in range(1, SEATS):
         holder = int(out.seat_at(offset))
-        record = known[holder]
-        for at in range(kinds * holder, kinds * (holder + 1)):
-            out.amount(record[at], COPIES)
+        out.slice(known[holder], kinds * holder, kinds, COPIES)
     # A set's size decides what it can beat, so each size has a number of its own.
-    for size in range(COPIES):
-        for copies in hand:
-            out.flag(copies > size)
+    out.thresholds(hand, COPIES)
     out.choice(set_aside, kinds)
     out.seat(to_act)
     out.seat(leader)
