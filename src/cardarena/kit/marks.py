@@ -11,7 +11,7 @@ NONE: Final = -1
 
 
 class Marks:
-    """Numbers from 0 to 1, kept sparsely, as bytes that numpy can read.
+    """Numbers from 0 to 1, of which only those above 0 are kept, as bytes that numpy can read.
 
     Each call moves on by as many places whatever it is given, so that no number moves.
     Seats are counted from the viewer's, and padded to the most that the game takes.
@@ -57,23 +57,8 @@ class Marks:
             self.size += 1
 
     def amounts(self, values: list[int], most: i64) -> None:
-        self.slice(values, 0, len(values), most)
-
-    def slice(self, values: list[int], first: i64, size: i64, most: i64) -> None:
-        """`size` amounts, none below 0. Writing their zeros too is quicker than testing each."""
-        place, whole = self.size - first, float(most)
-        for at in range(first, first + size):
-            write_i64_le(self.share_places, place + at)
-            write_f32_le(self.shares, float(min(i64(values[at]), most)) / whole)
-        self.size += size
-
-    def thresholds(self, values: list[int], levels: i64) -> None:
-        """Whether each value is above 0, then whether each is above 1, and so on."""
-        size: i64 = len(values)
-        for at in range(size):
-            for level in range(min(i64(values[at]), levels)):
-                write_i64_le(self.ones, self.size + level * size + at)
-        self.size += levels * size
+        for value in values:
+            self.amount(value, most)
 
     def amounts_around(self, by_seat: list[int], most: i64) -> None:
         for offset in range(self._seats):

@@ -98,9 +98,13 @@ def _lay_out(
     out.tally(received, kinds, COPIES)
     for offset in range(1, SEATS):
         holder = int(out.seat_at(offset))
-        out.slice(known[holder], kinds * holder, kinds, COPIES)
+        record = known[holder]
+        for at in range(kinds * holder, kinds * (holder + 1)):
+            out.amount(record[at], COPIES)
     # A set's size decides what it can beat, so each size has a number of its own.
-    out.thresholds(hand, COPIES)
+    for size in range(COPIES):
+        for copies in hand:
+            out.flag(copies > size)
     out.choice(set_aside, kinds)
     out.seat(to_act)
     out.seat(leader)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from mypy_extensions import mypyc_attr
 
-from cardarena.games.climbing.rules import PASS, SEATS, SWAP, ClimbingState
+from cardarena.games.climbing.rules import PASS, SWAP, ClimbingState
 from cardarena.games.richman.plays import (
     DECK,
     EIGHT,
@@ -43,8 +43,6 @@ class RichManState(ClimbingState):
         # This round's plays and passes as action ids, and who made each.
         self.history: list[int] = []
         self.history_seats: list[int] = []
-        # What that comes to: how many of each card, at `len(DECK) * seat + card`.
-        self.played = [0] * (SEATS * len(DECK))
 
     def copy(self) -> RichManState:
         twin = RichManState(self.game, self.secret, self.variant)
@@ -53,7 +51,6 @@ class RichManState(ClimbingState):
         twin.revolution = self.revolution
         twin.history = self.history.copy()
         twin.history_seats = self.history_seats.copy()
-        twin.played = self.played.copy()
         return twin
 
     def find_legal(self) -> list[int]:
@@ -85,13 +82,11 @@ class RichManState(ClimbingState):
         self.revolution = False
         self.history = []
         self.history_seats = []
-        self.played = [0] * (SEATS * len(DECK))
 
     def _lay(self, seat: int, action: int) -> None:
         play = PLAYS[action]
         for card in play.cards:
             self.shed(seat, card, 1)
-            self.played[len(DECK) * seat + card] += 1
         self.log.append(Happening("play", seat, play.cards, detail=play.name))
         self.to_beat = action
         self.last_player = seat

@@ -5,7 +5,7 @@ from typing import Final
 
 from cardarena.games.climbing.rules import PASS, SEATS
 from cardarena.games.climbing.views import CommonFields, Spelling, imagine_common
-from cardarena.games.richman.plays import ACTION_IDS, ACTIONS, CODES, PLAYS
+from cardarena.games.richman.plays import ACTION_IDS, ACTIONS, CODES
 from cardarena.games.richman.rules import RichManState
 from cardarena.v1.games.richman_pb2 import RichManView
 
@@ -31,17 +31,3 @@ def fill_from(state: RichManState, view: RichManView) -> None:
     state.revolution = view.revolution
     state.history = [ACTION_IDS[name] for name in view.history[:]]
     state.history_seats = view.history_seats[:]
-    state.played = _played(state.history, state.history_seats)
-
-
-def played_in(view: RichManView) -> list[int]:
-    """As `RichManState.played`."""
-    return _played([ACTION_IDS[name] for name in view.history[:]], view.history_seats[:])
-
-
-def _played(history: list[int], seats: list[int]) -> list[int]:
-    played = [0] * (SEATS * len(CODES))
-    for at in range(len(history)):
-        for card in PLAYS[history[at]].cards:
-            played[len(CODES) * seats[at] + card] += 1
-    return played
