@@ -5,9 +5,7 @@ Not by multiprocessing, which would run the caller's script again in each proces
 
 import os
 import pickle
-import subprocess
 import sys
-import traceback
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +21,7 @@ from cardarena.rl.observing import Observer
 from cardarena.rl.rewards import final_rewards, sign_of
 from cardarena.rl.rivals import Found, Rivals
 from cardarena.rl.stepping import EVERY_SEAT, Tables
-from cardarena.sdk.systems import APART
+from cardarena.sdk.job_process import DIED, send, start_job, take_pipes, to_report
 
 
 @dataclass(frozen=True)
@@ -106,26 +104,19 @@ class ShardProcess:
         import cloudpickle
 
         start = cloudpickle.dumps((plan, rows, folder))
-        # Out of Ctrl-C's reach: it ends when its input does, however we have ended.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
-            **APART,
-        )
+        self._process = start_job(__name__, {"OPENBLAS_NUM_THREADS": "1", **os.environ})
         self.order((sys.path, start))
 
     def order(self, message: object) -> None:
         with suppress(OSError):  # `wait` reports a job that has died.
-            _send(self._process.stdin, message)
+            send(self._process.stdin, message)
 
     def wait(self) -> None:
         assert self._process.stdout
         try:
             error = pickle.load(self._process.stdout)
         except EOFError:
-            error = CardarenaError("a job died: was the machine out of memory?")
+            error = CardarenaError(DIED)
         if error:
             raise error
 
@@ -133,29 +124,20 @@ class ShardProcess:
         self._process.communicate()
 
 
-def _send(pipe: Any, message: object) -> None:
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
-
-
 def _serve() -> None:
-    # Moved off descriptors 0 and 1, so that neither a game nor a bot can touch them.
-    orders, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    orders, results = take_pipes()
     try:
         sys.path[:], start = pickle.load(orders)
         plan, rows, folder = pickle.loads(start)
         arrays = {file.stem: np.asarray(np.load(file, "r+")) for file in folder.iterdir()}
         with closing(Shard(plan, rows, arrays)) as shard:
-            _send(results, None)
+            send(results, None)
             while orders.peek(1):
                 shard.obey(pickle.load(orders))
-                _send(results, None)
+                send(results, None)
     except Exception as error:
-        ours = isinstance(error, CardarenaError)
         with suppress(OSError):
-            _send(results, error if ours else RuntimeError(traceback.format_exc()))
+            send(results, to_report(error))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ import signal
 import subprocess
 import sys
 import threading
-import traceback
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from queue import Empty, SimpleQueue
@@ -17,9 +16,10 @@ from typing import IO, Any, Protocol, TypeVar
 
 from cardarena.errors import CardarenaError
 from cardarena.match.player import Player
+from cardarena.sdk.job_process import DIED, send, start_job, take_pipes, to_report
 from cardarena.sdk.players import Launch, check_loads, player_for
 from cardarena.sdk.source import BotSource
-from cardarena.sdk.systems import APART, handling_endings
+from cardarena.sdk.systems import handling_endings
 
 ResultT = TypeVar("ResultT", covariant=True)
 OnProgress = Callable[[int], None]
@@ -121,16 +121,10 @@ class Jobs:
                     done[number] = result
                     loads[job] -= 1
                 case _, error:
-                    raise error or CardarenaError("a job died: was the machine out of memory?")
+                    raise error or CardarenaError(DIED)
 
     def start_process(self) -> None:
-        # Out of Ctrl-C's reach: a job ends when its input does, however we have ended.
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            **APART,
-        )
+        process = start_job(__name__)
         self._processes.append(process)
         number = len(self._processes) - 1
         self._tell(number, self._job)
@@ -152,7 +146,7 @@ class Jobs:
 
     def _tell(self, job: int, message: object) -> None:
         with suppress(OSError):  # `_listen` reports a job that has died.
-            _send(self._processes[job].stdin, message)
+            send(self._processes[job].stdin, message)
 
     def _listen(self, job: int, pipe: IO[bytes]) -> None:
         try:
@@ -175,11 +169,6 @@ def running_jobs(count: int, launch: Launch) -> Iterator[Jobs]:
         yield jobs
 
 
-def _send(pipe: Any, message: object) -> None:
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
-
-
 def _received(pipe: IO[bytes]) -> Iterator[Any]:
     with pipe, suppress(EOFError, pickle.UnpicklingError):
         while True:
@@ -187,10 +176,8 @@ def _received(pipe: IO[bytes]) -> Iterator[Any]:
 
 
 def _serve() -> None:
-    # Moved off descriptors 0 and 1, so that neither a game nor a bot can touch them.
-    orders, results = _received(os.fdopen(os.dup(0), "rb")), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    incoming, results = take_pipes()
+    orders = _received(incoming)
     if (job := next(orders, None)) is None:
         return
     tasks: SimpleQueue[tuple[int, Task[object]] | None] = SimpleQueue()
@@ -212,13 +199,11 @@ def _serve() -> None:
         for number, task in iter(tasks.get, None):
             message: object
             try:
-                message = number, task.run(job, lambda progress: _send(results, progress))
-            except CardarenaError as error:
-                message = error
-            except Exception:
-                message = RuntimeError(traceback.format_exc())
+                message = number, task.run(job, lambda progress: send(results, progress))
+            except Exception as error:
+                message = to_report(error)
             unfinished.remove(number)
-            _send(results, message)
+            send(results, message)
 
 
 if __name__ == "__main__":
