@@ -847,7 +847,7 @@ class MatchNote(_message.Message):
     match_id: _builtins.int
     version: _builtins.int
     purpose: _builtins.str
-    """"ladder", "final", "trial" or "challenge"."""
+    """"ladder", "final", "knockout", "trial" or "challenge"."""
     tables: _builtins.int
     forfeits: _builtins.int
     fault_reason: _builtins.str

@@ -130,7 +130,7 @@ def stand_in(stored: Own, since: shapes.Since) -> shapes.Progress:
 
 @router.get("/{table}/hint")
 def hint(stored: Own, opponents: Opponents, step: Step) -> shapes.Advice:
-    """What the strongest house bot would do with your view."""
+    """What house:search would do with your view, or in a game without it, steady or random."""
     stored.check_turn(step)
     return shapes.Advice(action=stored.hint(opponents))
 
