@@ -54,6 +54,12 @@ GUESSER = """
         action = "guess:" + os.environ["CARDARENA_PARAM_AIM"]
         print(json.dumps({"table": turn["table"], "action": action}))
 """
+FIRST_LEGAL = """
+    import json, sys
+
+    for turn in map(json.loads, sys.stdin):
+        print(json.dumps({"table": turn["table"], "action": turn["legal"][0]}))
+"""
 
 
 @pytest.fixture
@@ -115,3 +121,12 @@ def test_a_range_has_whole_numbers_only_if_its_ends_and_the_constant_are(tmp_pat
     ):
         with pytest.raises(BadInput, match=reason):
             ranges_of(bot, params)
+
+
+def test_a_gain_by_score_is_in_the_unit_that_the_game_ranks_in(laptop, monkeypatch):
+    monkeypatch.chdir(laptop.folder)
+    laptop.write("bot/main.py", FIRST_LEGAL)
+    laptop.write("bot/bot.toml", f"command = {json.dumps([sys.executable, '-S', 'main.py'])}")
+    settings = {"tables": 100, "seed": 1, "jobs": 1, "options": {"hands": 1}}
+    found = run_tune("holdem", "bot", ["idle=0:1"], against="house:caller", **settings)
+    assert found.unit == "bb/100" and "gains +0 bb/100" in repr(found)

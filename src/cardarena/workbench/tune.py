@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.game import RankBy
-from cardarena.ranking.scale import ELO, decimals
+from cardarena.ranking.scale import ELO, at_a_table, decimals
 from cardarena.sdk.contents import version_of
 from cardarena.sdk.local import local_jobs
 from cardarena.sdk.report import Conduct
@@ -128,6 +128,6 @@ def run_tune(
         fresh_deals=len(tuner.pairs),
         finished=finished,
         rank_by=measure,
-        unit=ELO if measure == "place" else f"{rules.unit} a table",
+        unit=ELO if measure == "place" else at_a_table(rules.ranked_unit, "a table"),
         bots=tuner.tally.conduct(),
     ).unless_interrupted()
