@@ -130,3 +130,9 @@ def test_a_gain_by_score_is_in_the_unit_that_the_game_ranks_in(laptop, monkeypat
     settings = {"tables": 100, "seed": 1, "jobs": 1, "options": {"hands": 1}}
     found = run_tune("holdem", "bot", ["idle=0:1"], against="house:caller", **settings)
     assert found.unit == "bb/100" and "gains +0 bb/100" in repr(found)
+
+
+def test_a_value_that_stops_the_bot_loading_is_blamed_on_its_range(laptop, guessing):
+    laptop.write("share.py", "PARTS = 2\nAIM = 100 // (PARTS - 1)\nact = lambda turn: 'guess:0'")
+    with pytest.raises(BadInput, match=r"--param range holds a value .*ZeroDivisionError"):
+        run_tune("guess.py", "share.py", ["parts=1:2"], tables=100, seed=1, jobs=1)

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from cmaes import CMA
 
+from cardarena.errors import BadInput
 from cardarena.kit.chance import secret_from
 from cardarena.kit.game import Game, RankBy
 from cardarena.match.driver import MatchTerms, Outcome
@@ -91,8 +92,11 @@ class Tuner:
             bots = [with_params(bot, self._values(point.tolist())) for point in points]
             legs = self._legs(bots, f"generation {generation}", self._deals, _DEALS_A_SEARCH_LEG)
             totals = np.zeros(len(bots))
-            for deal in self._play(legs, len(bots), jobs, on_tables):
-                totals += deal
+            try:
+                for deal in self._play(legs, len(bots), jobs, on_tables):
+                    totals += deal
+            except BadInput as error:
+                raise BadInput(f"a --param range holds a value that fails: {error}") from None
             optimiser.tell(list(zip(points, (-totals).tolist(), strict=True)))
             self._centres.append(np.clip(optimiser.mean, 0, 1).tolist())
         bots = [with_params(bot, self.best), bot]
