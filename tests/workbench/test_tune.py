@@ -54,6 +54,15 @@ GUESSER = """
         action = "guess:" + os.environ["CARDARENA_PARAM_AIM"]
         print(json.dumps({"table": turn["table"], "action": action}))
 """
+# It has no aim of its own, so a tuning stalls at the fresh deals.
+AIMLESS = """
+    import json, os, sys
+
+    aim = os.environ.get("CARDARENA_PARAM_AIM")
+    answer = {"action": f"guess:{aim}"} if aim else {"error": "no aim", "abandon": True}
+    for turn in map(json.loads, sys.stdin):
+        print(json.dumps({"table": turn["table"], **answer}))
+"""
 FIRST_LEGAL = """
     import json, sys
 
@@ -92,6 +101,22 @@ def test_it_finds_the_best_value_and_a_run_that_is_stopped_goes_on_to_the_same(l
     assert resumed | {"bots": None} == whole.to_json() | {"bots": None}
     assert 0 < resumed["bots"][0]["turns"] < whole.bots[0].turns
     assert not (laptop.folder / ".cardarena").exists()
+
+
+@pytest.mark.parametrize("edited", ["guess.py", "bot/main.py"])
+def test_an_edit_starts_a_stopped_run_afresh_until_it_is_undone(laptop, guessing, capsys, edited):
+    def said():
+        assert not run_tune("guess.py", "bot", ["aim=0:9"], tables=100, seed=1, jobs=1).finished
+        return capsys.readouterr().err
+
+    laptop.write("bot/main.py", AIMLESS)
+    file = laptop.folder / edited
+    before = file.read_text()
+    assert said() == ""
+    file.write_text(before + "# An edit.\n")
+    assert said().startswith("Starting afresh")
+    file.write_text(before)
+    assert said().startswith("Going on")
 
 
 def test_by_score_the_gain_is_in_points_and_a_parameter_that_does_nothing_gains_none(guessing):

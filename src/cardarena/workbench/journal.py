@@ -15,10 +15,12 @@ _FOLDER = Path(".cardarena", "tune")
 
 
 class Journal:
-    """A line for the seed, then one for each leg. `identity` is all else that they follow from."""
+    """A line for the seed, then one for each leg. They follow from `command` and `code`."""
 
-    def __init__(self, identity: object, seed: int) -> None:
-        self._file = _FOLDER / f"{hashlib.sha256(repr(identity).encode()).hexdigest()[:16]}.jsonl"
+    def __init__(self, command: object, code: object, seed: int) -> None:
+        self._file = _FOLDER / f"{_digest(command)}-{_digest(code)}.jsonl"
+        self.outdated = set(_FOLDER.glob(f"{_digest(command)}-*")) - {self._file}
+        """The same command's, with other code. They are kept, as an edit may be undone."""
         lines = []
         # A crash may have cut the last line short.
         with suppress(OSError, ValueError), self._file.open("rb") as file:
@@ -33,7 +35,9 @@ class Journal:
         self.legs.append(results)
 
     def discard(self) -> None:
-        self._file.unlink(missing_ok=True)
+        """With the outdated ones, if anything has been played in their place."""
+        for file in (self._file, *(self.outdated if self.legs else ())):
+            file.unlink(missing_ok=True)
         with suppress(OSError):  # They hold something else.
             _FOLDER.rmdir()
             _FOLDER.parent.rmdir()
@@ -45,3 +49,7 @@ class Journal:
                 file.write("".join(f"{json.dumps(line)}\n" for line in lines))
         except OSError as error:
             raise CardarenaError(f"cannot keep progress in {_FOLDER}: {error.strerror}") from None
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]

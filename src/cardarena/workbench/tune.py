@@ -1,8 +1,11 @@
 """A tuning: the best values found for a bot's parameters, and what they gain."""
 
+import sys
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from cardarena.games import code_of
 from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.game import RankBy
 from cardarena.ranking.scale import ELO, at_a_table, decimals
@@ -93,9 +96,13 @@ def run_tune(
     finished = interrupted = False
     with contest_of(rules, named(given), seed, jobs, bank, increment) as contest:
         ranges = ranges_of(contest.bots[0], params)
-        versions = list(map(version_of, contest.bots))
-        terms = str(rules), rules.rules_version, measure, tables, seed, bank, increment
-        journal = Journal((versions, ranges, terms), contest.seed)
+        command = given, list(params), str(rules), measure, tables, seed, bank, increment
+        code = list(map(version_of, contest.bots)), rules.rules_version, _checksums(rules.name)
+        journal = Journal(command, code, contest.seed)
+        if journal.legs:
+            print("Going on from where this command stopped.", file=sys.stderr)
+        elif journal.outdated:
+            print("Starting afresh, as a bot's or the game's files have changed.", file=sys.stderr)
         tuner = Tuner(rules, contest, ranges, tables, measure, journal)
         try:
             with (
@@ -131,3 +138,9 @@ def run_tune(
         unit=ELO if measure == "place" else at_a_table(rules.ranked_unit, "a table"),
         bots=tuner.tally.conduct(),
     ).unless_interrupted()
+
+
+def _checksums(game: str) -> list[int]:
+    """Of an author's own game, whose rules change without a new version."""
+    files = (file for home in code_of(game) for file in sorted(home.rglob("*.py")) or [home])
+    return [zlib.crc32(file.read_bytes()) for file in files]
