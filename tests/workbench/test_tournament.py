@@ -45,3 +45,10 @@ def test_too_few_bots_or_tables_are_refused():
         cardarena.run_tournament("kadi", ["house:random"])
     with pytest.raises(cardarena.BadInput, match="5 bots need at least 15 tables"):
         cardarena.run_tournament("kadi", ["house:random"] * 5, tables=14)
+
+
+def test_a_large_lead_in_score_is_written_out():
+    bots = ["house:random", "house:caller"]
+    report = cardarena.run_tournament("holdem", bots, tables=2, options={"hands": 2}, seed=1)
+    lead = abs(report.head_to_head[0][1])
+    assert lead > 1000 and f"+{lead:.0f}" in repr(report)

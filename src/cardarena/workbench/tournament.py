@@ -12,6 +12,7 @@ from typing import Any
 from cardarena.errors import BadInput
 from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.game import Game, RankBy
+from cardarena.ranking.scale import decimals
 from cardarena.sdk.local import Assignment, LocalMatch, all_house, local_jobs, play_legs
 from cardarena.sdk.report import BotReport, Conduct, Tally
 from cardarena.workbench.contest import (
@@ -52,7 +53,9 @@ class TournamentReport(MatchReport):
         yield Table(("#", *self.headings()), rows, "><>>>>>>")
         yield f"± is the 95% interval. The rating is {self.scale}."
         by_place = self.rank_by == "place"
-        rivals, style = order[:_MOST_COLUMNS], ".0%" if by_place else "+z.3g"
+        widest = max((abs(cell) for row in self.head_to_head for cell in row if cell), default=0)
+        rivals = order[:_MOST_COLUMNS]
+        style = ".0%" if by_place else f"+z.{decimals(widest, widest)}f"
         rows = [
             (str(rank), bots[at].bot, *(_cell(self.head_to_head[at][on], style) for on in rivals))
             for rank, at in enumerate(order, 1)
