@@ -46,6 +46,7 @@ def test_it_reads_a_history_and_judges_only_by_what_the_seat_could_see(tmp_path,
 
     played = read_tables(game.name, "ADA/a", [tmp_path / "history.gz"], None)
     assert len(played) == len(read_tables(game.name, "b", [tmp_path / "kept"], None)) == 60
+    assert len(read_tables(game.name, "b", [tmp_path / "kept", tmp_path], None)) == 60
     # With the rival's card in sight, many of the search's own choices would be mistakes.
     found = review_of(game, "ada/a", played, [], 1, 5, tmp_path / "out", 1)
     assert found.decisions >= 60 and not found.habits and found.loss < found.margin + 0.01

@@ -16,10 +16,7 @@ from cardarena.sdk.local import LocalMatch
 from cardarena.sdk.report import Conduct, ConductTally
 from cardarena.turn import Turn
 from cardarena.workbench.contest import contest_of, named
-from cardarena.workbench.judging import (
-    Judge,
-    choices_in,
-)
+from cardarena.workbench.judging import Judge, choices_in
 from cardarena.workbench.showing import progress_bar
 
 DECISIONS = 1500
@@ -74,12 +71,15 @@ def play_tables(
 def read_tables(game: str, player: str, paths: Sequence[Path], tables: int | None) -> list[Played]:
     """The first at which `player` sat, from replays, folders of them and ladders' histories."""
     played: list[Played] = []
-    others, decisions = dict[str, None](), 0
+    others, seen, decisions = dict[str, None](), set[str](), 0
     for replay in (replay for path in paths for replay in replays_in(path)):
         if replay.game.name != game:
             continue
         others |= dict.fromkeys(replay.players)
-        if held := [at for at, name in enumerate(replay.players) if name.lower() == player.lower()]:
+        held = [at for at, name in enumerate(replay.players) if name.lower() == player.lower()]
+        # Downloads of a history overlap, and a copy would pass for more evidence.
+        if held and (table := repr((replay.secret, replay.boards, held))) not in seen:
+            seen.add(table)
             played.append(Played(replay, held))
             decisions += sum(1 for _ in choices_in(replay, held))
             if len(played) >= tables if tables else decisions >= DECISIONS:
