@@ -57,6 +57,12 @@ def test_it_reads_a_history_and_judges_only_by_what_the_seat_could_see(tmp_path,
         read_tables("kadi", "b", [tmp_path / "kept"], None)
 
 
+def test_a_bot_that_never_chose_is_not_called_faultless(laptop):
+    game, bot = laptop.write("kuhn.py", KUHN), laptop.write("bot.py", "act = lambda turn: 1 / 0")
+    said = laptop.ok("review", game, bot, "--tables", 2, "--jobs", 1)
+    assert "nothing to judge" in said and "0.00" not in said and "No habit" not in said
+
+
 def test_a_game_without_a_search_is_refused(laptop):
     game = laptop.write("auction.py", AUCTION)
     assert "no house:search" in laptop.refused("review", game, "house:random", status=2)

@@ -63,8 +63,16 @@ class ReviewReport(Report):
 
     def blocks(self) -> Iterator[Block]:
         judged = f"{counted(self.decisions, 'decision')} at {counted(self.tables, 'table')}"
+        heading = f"{one_line(self.bot)} at {self.game}: {judged} (--seed {self.seed})"
+        if self.decisions:
+            yield from self._findings(heading)
+        else:
+            yield f"{heading}\nThere is nothing to judge: it made no choice at a finished table."
+        yield from remarks_on(self.bots)
+
+    def _findings(self, heading: str) -> Iterator[Block]:
         yield (
-            f"{one_line(self.bot)} at {self.game}: {judged} (--seed {self.seed})\n"
+            f"{heading}\n"
             f"Beside house:search's choices, they lose {self.loss:z.2f} ± {self.margin:.2f} "
             f"{self.unit} a table. ± is the 95% interval."
         )
@@ -79,7 +87,6 @@ class ReviewReport(Report):
             )
         if not self.mistakes:
             yield "No single decision stands clear of the noise."
-        yield from remarks_on(self.bots)
 
     def conduct(self) -> Sequence[Conduct]:
         return self.bots
