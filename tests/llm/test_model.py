@@ -76,9 +76,11 @@ def test_any_amount_in_range_is_legal(server, own_game):
 
 
 def test_an_authors_prompt_and_settings_are_sent(server):
-    _, turn = chosen(server, '{"action": "draw"}', prompt="Mine.", temperature=0, schema=True)
+    settings = {"temperature": 0, "schema": True, "top_k": 20, "extra_body": {"min_p": 0.1}}
+    _, turn = chosen(server, '{"action": "draw"}', prompt="Mine.", **settings)
     (request,) = server.requests
     assert (request["model"], request["temperature"]) == ("tiny", 0)
+    assert (request["top_k"], request["min_p"]) == (20, 0.1)
     assert server.prompts[0].startswith("Mine.\n")
     shape = request["response_format"]["json_schema"]["schema"]
     assert shape["properties"]["action"]["enum"] == turn.legal

@@ -1,6 +1,7 @@
 """Asks a model for a turn's action."""
 
 import asyncio
+import inspect
 import math
 import os
 import time
@@ -47,7 +48,6 @@ class Model:
         self._again = partial(
             type(self), name, budget=budget, retries=retries, schema=schema, **request
         )
-        self._request = {key: value for key, value in request.items() if value is not None}
         # Whatever the request, or each candidate of a tuning would spend a budget of its own.
         self._budget = Budget(f"{name} {budget}", budget)
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
@@ -61,6 +61,11 @@ class Model:
         self._client = openai.AsyncOpenAI(
             api_key=self._key or "none", base_url=address or None, max_retries=retries
         )
+        given = {key: value for key, value in request.items() if value is not None}
+        # The client refuses a setting that only other servers have, such as `top_k`.
+        known = inspect.signature(self._client.chat.completions.create).parameters
+        others = {key: given.pop(key) for key in given.keys() - known}
+        self._request = given | {"extra_body": others | given.get("extra_body", {})}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A notebook's model goes to its bot's process without the key, which is read there."""
