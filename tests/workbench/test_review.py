@@ -12,7 +12,7 @@ from cardarena import BadInput, Turn
 from cardarena.house import house_bot
 from cardarena.workbench.habits import Trait, habits_among, traits_of
 from cardarena.workbench.review import review_of
-from cardarena.workbench.to_review import read_tables
+from cardarena.workbench.to_review import play_tables, read_tables
 from tests.own_games import AUCTION, KUHN
 
 # It folds the best card to a bet, which always costs it.
@@ -28,6 +28,7 @@ def test_a_bad_habit_comes_first_with_its_costliest_moves_and_commands_that_open
     command = "review", "my kuhn.py", bot, "--tables", 120, "--seed", 1, "--top", 2, "--jobs", 2
     found = json.loads(laptop.ok(*command, "--json"))
 
+    assert not found["caution"]
     assert found["habits"][0]["habit"] == "chooses fold when it should choose call"
     first, second = found["mistakes"]
     assert (first["played"], first["better"]) == ("fold", "call")
@@ -61,6 +62,13 @@ def test_a_bot_that_never_chose_is_not_called_faultless(laptop):
     game, bot = laptop.write("kuhn.py", KUHN), laptop.write("bot.py", "act = lambda turn: 1 / 0")
     said = laptop.ok("review", game, bot, "--tables", 2, "--jobs", 1)
     assert "nothing to judge" in said and "0.00" not in said and "No habit" not in said
+
+
+def test_a_review_of_holdem_says_that_it_reads_nothing_from_bets(tmp_path):
+    game = cardarena.load("holdem", hands=1)
+    played, _ = play_tables(game, "house:caller", None, tables=2, seed=1, jobs=1)
+    found = review_of(game, "house:caller", played, [], 1, 0, tmp_path, 1)
+    assert "overrates calling" in repr(found)
 
 
 def test_a_game_without_a_search_is_refused(laptop):

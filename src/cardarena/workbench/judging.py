@@ -22,6 +22,10 @@ from cardarena.workbench.habits import Trait, traits_of
 
 _FIRST_SAMPLES = 24
 _SECOND_SAMPLES = 400
+_READS_NOTHING = (
+    "The judge deals the rivals' cards at random, whatever their play has shown. So it overrates "
+    "calling and bluffing against a rival who bets, and these intervals do not allow for that."
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ class Judge:
         if "search" not in bots or not game.has("imagine"):
             raise BadInput(f"{game.name} has no house:search to judge by, as it has no `imagine`")
         self.propose = bots["search"].act
-        self._one_outcome = False
+        self._one_outcome, self.caution = False, ""
         try:
             self._search = house_search(game.name)
         except BadInput:
@@ -53,6 +57,7 @@ class Judge:
             self._one_outcome = game.solo
             player = bots["search" if game.solo else anchor_of(game.name)]
             self._search = Search(partial(_as_policy, player.act))
+            self.caution = "" if game.solo else _READS_NOTHING
         in_points = self._search.value is lead
         self.unit = game.unit if in_points else "places"
         self._scale = 1 / game.score_scale if in_points else max(game.seats - 1, 1)

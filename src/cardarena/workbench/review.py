@@ -56,6 +56,8 @@ class ReviewReport(Report):
     loss: float
     margin: float
     """What all its decisions cost at a table beside the search's, with half the 95% interval."""
+    caution: str
+    """Why this game's losses may mislead, or empty."""
     habits: list[Habit]
     mistakes: list[Mistake]
     bots: list[Conduct]
@@ -76,6 +78,8 @@ class ReviewReport(Report):
             f"Beside house:search's choices, they lose {self.loss:z.2f} ± {self.margin:.2f} "
             f"{self.unit} a table. ± is the 95% interval."
         )
+        if self.caution:
+            yield self.caution
         rows = [(h.habit, f"{h.times:,}", f"{h.loss:.2f} ± {h.margin:.2f}") for h in self.habits]
         headings = "habit", "times", f"{self.unit} a table"
         yield Table(headings, rows, "<>>") if rows else "No habit stands clear of the noise."
@@ -102,7 +106,7 @@ def review_of(
     replays: Path,
     jobs: int | None,
 ) -> ReviewReport:
-    unit = Judge(game).unit
+    judge = Judge(game)
     folder = ReplayFolder(replays, seed, len(played))
     decisions = sum(1 for each in played for _ in choices_in(*each))
     looks = (FirstLook(each.replay, at, each.positions, seed) for at, each in enumerate(played))
@@ -127,9 +131,10 @@ def review_of(
         interrupted=False,
         bot=bot,
         decisions=decisions,
-        unit=unit,
+        unit=judge.unit,
         loss=sum(doubt.loss for doubt in doubts) / seatings,
         margin=Z_95 * math.hypot(*(doubt.loss for doubt in doubts)) / seatings,
+        caution=judge.caution,
         habits=habits_among([(doubt.traits, doubt.loss) for doubt in doubts], seatings),
         mistakes=[_mistake(played[each.table].replay, each, folder) for each in costliest],
         bots=list(conduct),
