@@ -1,4 +1,4 @@
-"""The full-screen table for any game: what it shows, and what keys and clicks do."""
+"""The full-screen table for any game: what it shows, and at what pace."""
 
 import asyncio
 from collections.abc import Callable, Hashable
@@ -9,12 +9,12 @@ from typing import Literal
 from textual import events, work
 
 from cardarena.kit.game import HIDDEN
-from cardarena.match.person import Moment, surrenders
-from cardarena.terminal.amounts import Typing
+from cardarena.match.person import Moment
 from cardarena.terminal.board import ROOMINESS, Board, facts_of
 from cardarena.terminal.canvas import Canvas, Page, TooSmall
+from cardarena.terminal.chooser import Chooser
 from cardarena.terminal.local_tables import LocalTables
-from cardarena.terminal.picking import Picking, Spot, lies_before, spots_of
+from cardarena.terminal.picking import Picking, Spot
 from cardarena.terminal.picture import (
     ACCENT,
     BAR,
@@ -22,7 +22,6 @@ from cardarena.terminal.picture import (
     FAINT,
     LIT,
     TEXT,
-    WARNING,
     Picture,
     flow,
     key_bar,
@@ -33,7 +32,7 @@ from cardarena.terminal.picture import (
 )
 from cardarena.terminal.plain import text_lines
 from cardarena.terminal.sentences import card_guide, reasons_given
-from cardarena.v1.scene_pb2 import Move, Scene
+from cardarena.v1.scene_pb2 import Scene
 
 Stage = Literal["watching", "looking", "closing", "choosing"]
 
@@ -79,11 +78,8 @@ class Table(Canvas):
         self.picking = Picking(Scene())
         self.result: list[str] = []
         self.told: list[str] = []
-        self._cursor: Hashable = None
+        self._chooser: Chooser | None = None
         self._pointed: Hashable = None
-        self._warned_of: Move | None = None
-        self._typing: Typing | None = None
-        self._remark = ("", TEXT)
         self._roominess: dict[tuple[int, int], int] = {}
 
     def on_mount(self) -> None:
@@ -103,8 +99,9 @@ class Table(Canvas):
             self.app.exit()
         elif isinstance(target, str):
             self.press(target)
-        elif self.stage == "choosing":
-            self._use(target)
+        elif self._chooser:
+            self._chooser.use(target)
+            self._pass_on_choice()
         else:
             self.press("enter")
         self.redraw()
@@ -116,16 +113,20 @@ class Table(Canvas):
         elif self.result:
             if key == "r":
                 self._play()
-        elif self.stage == "choosing":
-            self._choose_by_key(key)
+        elif self._chooser and key == "h":
+            self._chooser.remark = ("Thinking…", FAINT)
+            self._answers.put_nowait(_HINT)
+        elif self._chooser:
+            self._chooser.press(key, self.picture)
+            self._pass_on_choice()
         elif key in ("enter", "space"):
             self._answers.put_nowait("")
 
     def redraw(self) -> None:
         super().redraw()
         # The cursor goes by what is drawn, and a turn can come before there is room to draw.
-        if self.fits and self.moment and self.stage == "choosing" and self._cursor is None:
-            self._cursor = self._first_stop(self.moment)
+        if self.fits and self._chooser and self._chooser.cursor is None:
+            self._chooser.place_cursor(self.picture)
             super().redraw()
 
     def draw(self, width: int, height: int) -> Picture:
@@ -197,20 +198,10 @@ class Table(Canvas):
         self._show("choosing", moment.scene)
         while (answer := await self._answers.get()) == _HINT:
             action = await asyncio.to_thread(self._tables.hint)
-            if self.stage == "choosing":
-                self._advise(action)
+            if self._chooser:
+                self._chooser.advise(action)
                 self.redraw()
         return answer
-
-    def _advise(self, action: str) -> None:
-        scene, (kind, _, digits) = self.picking.scene, action.rpartition(":")
-        if move := next((move for move in scene.moves if move.action == action), None):
-            self.picking.picked, self._typing = spots_of(move), None
-            self._cursor = self.picking.offered().index(move)
-        else:
-            self._typing = Typing(next(a for a in scene.amounts if a.action == kind), digits)
-        advice = move.label if move else f"{kind} {digits}"
-        self._remark = (f"Hint: {advice}. Press Enter to do it.", ACCENT)
 
     async def _pause(self, seconds: float) -> None:
         """Pause, until Enter at the latest."""
@@ -220,8 +211,9 @@ class Table(Canvas):
     def _show(self, stage: Stage, scene: Scene) -> None:
         # A new queue, as a key meant for an earlier stage must not end this one.
         self.stage, self.picking, self._answers = stage, Picking(scene), asyncio.Queue()
-        self._cursor = self._pointed = self._warned_of = self._typing = None
-        self._remark = ("", TEXT)
+        self._chooser = self._pointed = None
+        if stage == "choosing" and self.moment:
+            self._chooser = Chooser(self.picking, self.moment.state, self._tables.table.seat)
         self.redraw()
 
     def _page(self, key: str) -> Page | None:
@@ -242,96 +234,10 @@ class Table(Canvas):
                 return Page("Bot output", self._printed() or "Nothing yet.", from_end=True)
         return None
 
-    def _choose_by_key(self, key: str) -> None:
-        picking = self.picking
-        if key == "h":
-            self._remark = ("Thinking…", FAINT)
-            self._answers.put_nowait(_HINT)
-        elif key == "a" and picking.scene.amounts:
-            ranges = list(picking.scene.amounts)
-            at = ranges.index(self._typing.allowed) + 1 if self._typing else 0
-            self._typing, self._remark = Typing(ranges[at % len(ranges)]), ("", TEXT)
-        elif self._typing:
-            self._type(self._typing, key)
-        elif key == "escape":
-            picking.picked, self._remark = [], ("", TEXT)
-            self._cursor = self._cursor if isinstance(self._cursor, Spot) else None
-        elif key in ("left", "up", "shift+tab", "right", "down", "tab"):
-            stops, step = self._stops(), 1 if key in ("right", "down", "tab") else -1
-            at = stops.index(self._cursor) + step if self._cursor in stops else 0
-            self._cursor, self._remark = stops[at % len(stops)], ("", TEXT)
-        elif key.isdecimal():
-            self._use(int(key) - 1)
-        elif key == "enter" and picking.picked and not isinstance(self._cursor, int):
-            self._confirm()
-        elif key in ("enter", "space"):
-            self._use(self._cursor)
-
-    def _type(self, typing: Typing, key: str) -> None:
-        self._remark = ("", TEXT)
-        if key == "escape":
-            self._typing = None
-        elif key != "enter":
-            typing.press(key)
-        elif typing.action:
-            self._make(Move(action=typing.action))
-        else:
-            self._remark = ("✗ That amount is not in the range.", WARNING)
-
-    def _stops(self) -> list[Hashable]:
-        """Where the cursor can go: the cards that can be picked, then the buttons."""
-        alone = Picking(self.picking.scene)
-        drawn = dict.fromkeys(piece.target for piece in self.picture.pieces)
-        cards = [spot for spot in drawn if isinstance(spot, Spot) and alone.can_pick(spot)]
-        own = {zone.id for zone in alone.scene.zones if lies_before(zone, self._tables.table.seat)}
-        cards.sort(key=lambda spot: spot.zone not in own)
-        return [*cards, *range(len(self.picking.offered()))]
-
-    def _first_stop(self, moment: Moment) -> Hashable:
-        """A card; but where cards lie face down, so that a stray Enter is a gamble, a button."""
-        game = self._tables.game
-        buttons = [move.action for move in self.picking.offered()]
-        safest = game.actions[moment.state.default_action()]
-        if game.tests_memory and safest in buttons:
-            return buttons.index(safest)
-        return next(iter(self._stops()), None)
-
-    def _confirm(self) -> None:
-        offered = self.picking.offered()
-        if len(offered) == 1:
-            self._make(offered[0])
-        elif offered:
-            self._cursor = 0
-        else:
-            self._refuse(self.picking.picked)
-
-    def _use(self, target: Hashable) -> None:
-        """Press a button, given by its index, or act on a card."""
-        picking, self._remark = self.picking, ("", TEXT)
-        if isinstance(target, int) and 0 <= target < len(picking.offered()):
-            self._make(picking.offered()[target])
-        elif isinstance(target, Spot):
-            if move := picking.dropped_on(target.zone, self._tables.table.seat) or picking.outright(
-                target
-            ):
-                self._make(move)
-            elif picking.toggle(target):
-                self._cursor = target
-            else:
-                self._refuse([target])
-
-    def _make(self, move: Move) -> None:
-        assert self.moment is not None
-        if move.action in surrenders(self.moment.state) and self._warned_of != move:
-            self._warned_of = move
-            self._remark = ("That ends the game. Choose it again to confirm.", WARNING)
-            return
-        self.stage, self._cursor = "watching", None
-        self._answers.put_nowait(move.action)
-
-    def _refuse(self, spots: list[Spot]) -> None:
-        assert self.moment is not None
-        self._remark = (f"✗ {self.picking.refusal(spots, self.moment.state)}", WARNING)
+    def _pass_on_choice(self) -> None:
+        if self._chooser and (action := self._chooser.action):
+            self.stage, self._chooser = "watching", None
+            self._answers.put_nowait(action)
 
     def _board(self, width: int, room: int, log_rows: int) -> Picture:
         if self.moment is None:
@@ -343,8 +249,8 @@ class Table(Canvas):
         names = table.names.copy()
         for forfeit in table.forfeits:
             names[forfeit.position] += " (forfeited)"
-        choosing = self.stage == "choosing"
-        board = Board(table.game, self.picking, names, table.seat, self._cursor, choosing)
+        cursor, choosing = self._chooser and self._chooser.cursor, self.stage == "choosing"
+        board = Board(table.game, self.picking, names, table.seat, cursor, choosing)
         # At one size of terminal cards only ever shrink, so that the table does not jump about.
         size = self.size.width, self.size.height
         for roominess in ROOMINESS[ROOMINESS.index(self._roominess.get(size, ROOMINESS[0])) :]:
@@ -367,31 +273,14 @@ class Table(Canvas):
         if self.moment and self.moment.state.over:
             return paragraph("Waiting for the bots to finish…", width, FAINT)
         parts = [paragraph(self.picking.scene.prompt, width, f"bold {TEXT}")]
-        if self.stage == "choosing" and self._typing:
-            keys = words("Enter confirms · Esc goes back", FAINT, "escape")
-            parts.append(flow([words(f" {self._typing} ", LIT), keys], width))
-        elif self.stage == "choosing":
-            buttons = [
-                words(
-                    f"{'▶' if at == self._cursor else ' '}{at + 1} {move.label} ",
-                    LIT if at == self._cursor else BUTTON,
-                    at,
-                )
-                for at, move in enumerate(self.picking.offered())
-            ]
-            ranges = (each for each in self.picking.scene.amounts if each.least < each.most)
-            buttons += [words(f" a {Typing.offer(each)} ", BUTTON, "a") for each in ranges]
-            if self.picking.picked:
-                advice = "Enter confirms" if buttons else "Pick more cards"
-                buttons.append(words(f"{advice} · Esc puts back", FAINT, "escape"))
-            parts.append(flow(buttons, width))
-        remark, style = self._remark
-        return stack(
-            [*parts, paragraph(remark or self._about_card(), width, style if remark else FAINT)]
-        )
+        if chooser := self._chooser:
+            parts.append(chooser.controls(width))
+        remark, style = (chooser and chooser.remark) or (self._about_card(), FAINT)
+        return stack([*parts, paragraph(remark, width, style)])
 
     def _about_card(self) -> str:
-        spot = self._pointed if isinstance(self._pointed, Spot) else self._cursor
+        cursor = self._chooser and self._chooser.cursor
+        spot = self._pointed if isinstance(self._pointed, Spot) else cursor
         if not isinstance(spot, Spot):
             return ""
         move = self.picking.outright(spot) if self.stage == "choosing" else None
