@@ -1,4 +1,4 @@
-"""Real Postgres and Redis: in containers where a Docker engine answers, else local programs."""
+"""Real Postgres and Redis: in containers where DOCKER_HOST names an engine, else local programs."""
 
 import os
 import pwd
@@ -7,10 +7,8 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from functools import cache
 from pathlib import Path
 
-import docker
 import psycopg
 import redis
 
@@ -19,12 +17,9 @@ from tests.quick import not_quick
 from tests.support import free_port, wait_until
 
 
-@cache
-def docker_answers():
-    try:
-        return docker.from_env(timeout=3).ping()
-    except (docker.errors.DockerException, OSError):
-        return False
+def docker_is_offered():
+    """The tests never look for an engine, as one that they found might be serving others."""
+    return bool(os.environ.get("DOCKER_HOST"))
 
 
 class _Server:
@@ -36,7 +31,7 @@ class _Server:
 
     def start(self):
         not_quick(f"starts {type(self).__name__}")
-        if docker_answers():
+        if docker_is_offered():
             if self._container is None:
                 self._container = self._make_container().start()
             else:

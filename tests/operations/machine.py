@@ -4,7 +4,7 @@ import subprocess
 import tempfile
 from functools import cache
 
-from tests.arena.servers import docker_answers
+from tests.arena.servers import docker_is_offered
 
 
 def in_a_small_disk(folder, megabytes):
@@ -23,7 +23,7 @@ def _can_mount():
 
 
 _NEEDS = {
-    "containers": (docker_answers, "the container tests, as no Docker engine answers"),
+    "containers": (docker_is_offered, "the container tests, as DOCKER_HOST is not set"),
     "small_disk": (_can_mount, "the full-disk test, as `unshare` cannot mount a tmpfs here"),
 }
 
