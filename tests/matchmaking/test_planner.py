@@ -24,6 +24,7 @@ _ids = count(1)
 def bot(kind=CONNECTED, owner=None, **changes):
     number = next(_ids)
     usual = {"table_seconds": 0.005, "deviation": 20.0, "rated_tables": 300, "gain": 1.0}
+    usual["played_tables"] = 5000
     owner = 0 if kind == HOUSE else owner or number
     return Entrant(number, owner, kind, **(usual | changes))
 
@@ -61,6 +62,12 @@ def test_a_new_version_goes_first_in_a_small_match_against_the_house():
     assert first.lineup[0].version_id == newcomer.version_id
     assert all(each.house for each in first.lineup[1:])
     assert first.tables == 12
+
+
+@pytest.mark.parametrize(("played", "tables"), [(12, 96), (1000, 249), (5000, 480)])
+def test_a_young_version_has_small_matches_so_that_it_soon_meets_every_lineup(played, tables):
+    (match,) = pairings([bot(played_tables=played)])
+    assert match.tables == tables
 
 
 def test_a_bot_meets_the_rivals_that_it_has_met_least():

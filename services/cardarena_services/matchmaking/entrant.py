@@ -17,6 +17,7 @@ class Entrant:
     kind: BotKind
     table_seconds: float | None = None
     """What a table of its play costs, or None before it has played."""
+    played_tables: int = 0
     searches: bool = False
     anchor: bool = False
     deviation: float = UNKNOWN_DEVIATION

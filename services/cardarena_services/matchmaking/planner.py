@@ -10,7 +10,7 @@ from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.lineups import choose_lineup, is_settled, urgency
 from cardarena_services.matchmaking.pool import Pool
 from cardarena_services.matchmaking.room import Room
-from cardarena_services.matchmaking.sizing import FEW_TABLES, match_size
+from cardarena_services.matchmaking.sizing import FEW_TABLES, ladder_match_size
 
 _ROUGH_DEVIATION = 12.0
 _MATCHES_WAITED = 2
@@ -90,7 +90,7 @@ def _lineup(
 
 
 def _pair(lineup: list[Entrant], pool: Pool, room: Room, match_seconds: float) -> Pairing:
-    tables = match_size(lineup, pool.ladder.seats, match_seconds)
+    tables = ladder_match_size(lineup, pool.ladder.seats, match_seconds)
     take_places(room, Purpose.LADDER, lineup, tables)
     return Pairing(pool, lineup, tables)
 

@@ -132,6 +132,7 @@ def _entrant(ladder: Ladder, bot: Bot, version: BotVersion) -> Entrant:
         owner_id=bot.owner_id,
         kind=version.kind,
         table_seconds=table_seconds,
+        played_tables=version.tables,
         searches=house_name is not None and house_bot(ladder.game, house_name).searches,
         anchor=house_name == ladder.anchor,
         idle_seconds=(now() - (version.last_played_at or version.created_at)).total_seconds(),

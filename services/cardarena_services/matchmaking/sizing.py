@@ -10,6 +10,8 @@ MAX_TABLES = 480
 FEW_TABLES = 12
 _LATENT_TABLES = 48
 _LATENT_SECONDS = 60
+_YOUNG_TABLES = 96
+_SHARE_OF_PAST = 1 / 4
 
 
 def can_rotate(lineup: Sequence[Entrant]) -> bool:
@@ -41,6 +43,12 @@ def match_size(lineup: Sequence[Entrant], seats: int, match_seconds: float) -> i
     # The scatter that intervals rest on is measured between a match's deals, so it needs two.
     tables = max(2 * seats, tables - tables % seats)
     return within_limits(lineup, seats, tables)
+
+
+def ladder_match_size(lineup: Sequence[Entrant], seats: int, match_seconds: float) -> int:
+    """A young version's matches are small, as only an even round robin narrows its interval."""
+    most = max(_YOUNG_TABLES, int(lineup[0].played_tables * _SHARE_OF_PAST))
+    return min(match_size(lineup, seats, match_seconds), most - most % seats)
 
 
 def within_limits(lineup: Sequence[Entrant], seats: int, tables: int) -> int:
