@@ -10,6 +10,7 @@ import inspect
 import os
 import re
 from functools import cache
+from hashlib import blake2b
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -137,6 +138,15 @@ def code_of(name: str) -> list[Path]:
     reference = "pyspiel" if source.startswith(OPENSPIEL) else source.partition(" = ")[2]
     top = import_module(re.split(r"[.:]", reference)[0])
     return [*map(Path, getattr(top, "__path__", [top.__file__]))]
+
+
+def code_digest(name: str) -> str:
+    """It changes when a game is edited. Empty for ours, whose tests pin their rules."""
+    digest, homes = blake2b(digest_size=16), code_of(name)
+    for home in homes:
+        for file in sorted(home.rglob("*.py")) if home.is_dir() else [home]:
+            digest.update(file.read_bytes())
+    return digest.hexdigest() if homes else ""
 
 
 def usual_ladder(game: str) -> str:

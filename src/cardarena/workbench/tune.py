@@ -1,11 +1,10 @@
 """A tuning: the best values found for a bot's parameters, and what they gain."""
 
 import sys
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from cardarena.games import code_of
+from cardarena.games import code_digest
 from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.game import RankBy
 from cardarena.ranking.scale import ELO, at_a_table, decimals
@@ -97,7 +96,7 @@ def run_tune(
     with contest_of(rules, named(given), seed, jobs, bank, increment) as contest:
         ranges = ranges_of(contest.bots[0], params)
         command = given, list(params), str(rules), measure, tables, seed, bank, increment
-        code = list(map(version_of, contest.bots)), rules.rules_version, _checksums(rules.name)
+        code = list(map(version_of, contest.bots)), rules.rules_version, code_digest(rules.name)
         journal = Journal(command, code, contest.seed)
         if journal.legs:
             print("Going on from where this command stopped.", file=sys.stderr)
@@ -138,9 +137,3 @@ def run_tune(
         unit=ELO if measure == "place" else at_a_table(rules.ranked_unit, "a table"),
         bots=tuner.tally.conduct(),
     ).unless_interrupted()
-
-
-def _checksums(game: str) -> list[int]:
-    """Of an author's own game, whose rules change without a new version."""
-    files = (file for home in code_of(game) for file in sorted(home.rglob("*.py")) or [home])
-    return [zlib.crc32(file.read_bytes()) for file in files]

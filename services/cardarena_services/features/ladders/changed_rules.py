@@ -1,12 +1,11 @@
 """Notices that an operator's game has been edited, before its stored replays go wrong."""
 
 from collections.abc import Iterator
-from hashlib import blake2b
 
 from sqlmodel import Session, col, select
 
 from cardarena.errors import BadInput
-from cardarena.games import code_of
+from cardarena.games import code_digest
 from cardarena.match.spec import game_of
 from cardarena.text import counted
 from cardarena_services.features.ladders.models import Ladder
@@ -18,7 +17,7 @@ _TABLES_TRIED = 500
 
 def check_code(session: Session, ladder: Ladder) -> list[str]:
     """Gives warnings. Raises BadInput if tables of the version in play no longer replay."""
-    was, ladder.code_digest = ladder.code_digest, _digest(ladder.game)
+    was, ladder.code_digest = ladder.code_digest, code_digest(ladder.game)
     return list(_warnings(session, ladder)) if was != ladder.code_digest else []
 
 
@@ -58,12 +57,3 @@ def _why_wrong(match: Match, table: PlayedTable) -> str:
     except BadInput as error:
         return f"table {table.number} of match {match.id} no longer replays ({error})"
     return ""
-
-
-def _digest(game: str) -> str:
-    """Empty for our own games, whose tests pin their rules."""
-    digest, homes = blake2b(digest_size=16), code_of(game)
-    for home in homes:
-        for file in sorted(home.rglob("*.py")) if home.is_dir() else [home]:
-            digest.update(file.read_bytes())
-    return digest.hexdigest() if homes else ""
