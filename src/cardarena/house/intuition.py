@@ -29,11 +29,14 @@ class Intuition:
     def favourite(self, turn: Turn[Any]) -> str:
         return str(turn.legal[int(self._scores(turn).argmax())])
 
-    def searched(self, turn: Turn[Any], playouts: int) -> str:
+    def shortlist(self, turn: Turn[Any], most: int, widest_gap: float) -> list[str]:
+        """The favourite first, and no move that scores `widest_gap` below it."""
         scores = self._scores(turn)
-        order = np.argsort(-scores, kind="stable")[:_MOST_CANDIDATES]
-        near = scores.max() - _WIDEST_GAP
-        names: list[str] = [turn.legal[at] for at in order if scores[at] > near]
+        order = np.argsort(-scores, kind="stable")[:most]
+        return [turn.legal[at] for at in order if scores[at] > scores.max() - widest_gap]
+
+    def searched(self, turn: Turn[Any], playouts: int) -> str:
+        names = self.shortlist(turn, _MOST_CANDIDATES, _WIDEST_GAP)
         if len(names) == 1:
             return names[0]
         game, samples = turn.game, playouts // len(names)

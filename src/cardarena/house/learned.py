@@ -5,6 +5,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 from cardarena.house.bot import HouseBot
+from cardarena.house.search import Search
 from cardarena.kit.game import Game
 from cardarena.turn import Turn
 
@@ -28,6 +29,19 @@ def expert(version: int, playouts: int) -> HouseBot:
         return _intuition(type(turn.game)).searched(turn, playouts)
 
     summary = "Where the network is in doubt, has it play each move out on many deals."
+    return HouseBot(act, summary, version, searches=True)
+
+
+def guided_expert(version: int, search: Search) -> HouseBot:
+    """For a game whose rounds are too long for the network to play many of them out."""
+
+    def act(turn: Turn[Any]) -> str:
+        if len(turn.legal) == 1:
+            return turn.legal[0]
+        shortlist = _intuition(type(turn.game)).shortlist(turn, most=4, widest_gap=6.0)
+        return search.best_of(turn, shortlist)
+
+    summary = "Has the network name its best moves, and plays each out on many deals."
     return HouseBot(act, summary, version, searches=True)
 
 

@@ -150,6 +150,18 @@ class Search:
                     best = votes[-1]
         return Explanation(best.action, tuple(votes))
 
+    def best_of(self, turn: Turn[Any], shortlist: list[str]) -> str:
+        """The first is the favourite. The rest challenge it, and so does the policy's choice."""
+        names: Sequence[str] = turn.game.actions
+        actions = [turn.game.action_ids[name] for name in shortlist]
+        own = self._ask_policy(_sample(turn), turn.rng)
+        if own not in actions:
+            actions.append(own)
+        finalist = self._race(turn, actions[0], [_Challenger(action) for action in actions[1:]])
+        if finalist is not None and finalist.gain(-self.caution) > 0.0:
+            return names[finalist.action]
+        return shortlist[0]
+
     def gain(self, turn: Turn[Any], action: str, over: str, samples: int) -> tuple[float, float]:
         """What `action` gains over another on fresh samples, and the standard error of that."""
         ids = turn.game.action_ids

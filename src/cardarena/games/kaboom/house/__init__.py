@@ -4,11 +4,11 @@ from typing import cast
 
 from cardarena.games.kaboom import Kaboom, KaboomView
 from cardarena.games.kaboom.house.playout import UNKNOWN, Outlook
-from cardarena.games.kaboom.house.search import SEARCH
+from cardarena.games.kaboom.house.search import DEEP_SEARCH, SEARCH
 from cardarena.games.kaboom.terms import NO_CARD, SLOTS
 from cardarena.games.kaboom.views import PHASES
 from cardarena.house.bot import RANDOM, HouseBot
-from cardarena.house.learned import learned
+from cardarena.house.learned import guided_expert, learned
 from cardarena.kit.game import HIDDEN
 from cardarena.kit.standard_deck import CARD_OF
 from cardarena.turn import Turn
@@ -63,4 +63,5 @@ BOTS = {
     ),
     "search": SEARCH.as_house_bot(version=1),
     "learned": learned(version=1),
+    "expert": guided_expert(version=1, search=DEEP_SEARCH),
 }

@@ -1,4 +1,4 @@
-"""How `house:search` is set up for Kaboom."""
+"""How `house:search` and `house:expert` are set up for Kaboom."""
 
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.house.playout import playout
@@ -13,3 +13,4 @@ def _candidates(state: KaboomState) -> list[int]:
 
 
 SEARCH = Search(playout, 150, candidates=_candidates)
+DEEP_SEARCH = Search(playout, 3000, caution=0.5)
