@@ -191,7 +191,7 @@ class PersonsTable:
             ask = asks[0]
 
     def hint(self, opponents: Opponents) -> str:
-        """What `house:search`, or else the anchor would do, knowing only the person's view."""
+        """What `house:search`, or else the anchor, would do, knowing only the person's view."""
         if self.lesson:
             return self.lesson.action
         if len(legal := self.state.legal()) == 1:
