@@ -14,6 +14,7 @@ from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.planner import plan
 from cardarena_services.matchmaking.pool import Pool
 from cardarena_services.matchmaking.room import Room
+from cardarena_services.matchmaking.sizing import match_size
 
 HOUSE, HOSTED, CONNECTED = BotKind.HOUSE, BotKind.HOSTED, BotKind.CONNECTED
 SETTLED = {"deviation": 3.0, "gain": 0.01}
@@ -68,6 +69,31 @@ def test_a_new_version_goes_first_in_a_small_match_against_the_house():
 def test_a_young_version_has_small_matches_so_that_it_soon_meets_every_lineup(played, tables):
     (match,) = pairings([bot(played_tables=played)])
     assert match.tables == tables
+
+
+def test_a_young_hosted_version_has_large_matches_as_small_ones_take_nearly_as_long():
+    (match,) = pairings([bot(HOSTED, played_tables=12)])
+    assert match.tables == 480
+
+
+def test_a_slow_connection_gets_many_tables_at_once_but_a_thinking_house_bot_does_not():
+    quick, thinker = bot(HOUSE), bot(HOUSE, table_seconds=0.5)
+    assert match_size([bot(table_seconds=0.5), quick], 2, 5.0) == 48
+    assert match_size([bot(), thinker], 2, 5.0) == 20
+
+
+@pytest.mark.parametrize(
+    ("author", "searches", "first"), [({}, False, 0), ({}, True, 1), (SETTLED, False, 1)]
+)
+def test_quick_house_bots_meet_first_on_a_ladder_where_an_author_waits(author, searches, first):
+    def pool(used_seconds, *others):
+        anchor = bot(HOUSE, anchor=True, **SETTLED)
+        due = bot(HOUSE, used_seconds=used_seconds, searches=searches)
+        return Pool(Ladder(seats=2, paused=False), 1, [anchor, due, *others])
+
+    pools = [pool(10.0, bot(**author)), pool(2.0)]
+    (match,) = plan(pools, Room({Queue.HOUSE: 1, Queue.NETWORK: 0}, 0), 5.0, Random(0))
+    assert match.pool is pools[first]
 
 
 def test_a_bot_meets_the_rivals_that_it_has_met_least():

@@ -14,6 +14,9 @@ from cardarena_services.matchmaking.sizing import FEW_TABLES, ladder_match_size
 
 _ROUGH_DEVIATION = 12.0
 _MATCHES_WAITED = 2
+_AWAITED_SHARE = 20
+"""Of the house's time, for its quick bots on a ladder where an author is being rated.
+That author's gap to the anchor is in doubt until the house bots have met each other too."""
 _TRICKLE_SECONDS = 60.0
 _TRICKLE_SHARE = 0.005
 """Settled bots together get at most a match a minute, and about this share of a core."""
@@ -48,12 +51,16 @@ def plan(pools: Sequence[Pool], room: Room, match_seconds: float, rng: Random) -
         key=lambda pair: (not is_settled(pair[0]), id(pair[1]) in blank, urgency(pair[0])),
         reverse=True,
     )
+    awaited = {id(pool) for each, pool in everyone if not (each.house or is_settled(each))}
     claims: Counter[int] = Counter()
 
     def turn(pair: tuple[Entrant, Pool]) -> tuple[bool, float]:
         """An owner's further bots queue as if each before them had already had its match."""
-        focus, _ = pair
-        ahead = 0 if focus.house else claims[focus.owner_id]
+        focus, pool = pair
+        if focus.house:
+            share = _AWAITED_SHARE if id(pool) in awaited and not focus.searches else 1
+            return is_settled(focus), focus.used_seconds / share
+        ahead = claims[focus.owner_id]
         claims[focus.owner_id] += 1
         return is_settled(focus), focus.used_seconds + ahead * match_seconds
 

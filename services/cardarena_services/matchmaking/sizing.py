@@ -35,7 +35,10 @@ def match_size(lineup: Sequence[Entrant], seats: int, match_seconds: float) -> i
     tables = min(int(match_seconds / table_seconds(lineup)), MAX_TABLES)
     if not can_rotate(lineup):
         # Latency costs the same however few the tables, so a small match would waste it.
+        # The house's time is all thinking.
         patient = min(int(_LATENT_SECONDS / table_seconds(lineup)), _LATENT_TABLES)
+        if thinking := table_seconds([each for each in lineup if each.house]):
+            patient = min(patient, int(2 * match_seconds / thinking))
         tables = max(min(2 * tables, MAX_TABLES), FEW_TABLES, patient)
     untried = any(each.table_seconds is None and not each.house for each in lineup)
     if untried or is_settled(focus):
@@ -46,9 +49,16 @@ def match_size(lineup: Sequence[Entrant], seats: int, match_seconds: float) -> i
 
 
 def ladder_match_size(lineup: Sequence[Entrant], seats: int, match_seconds: float) -> int:
-    """A young version's matches are small, as only an even round robin narrows its interval."""
+    """A young version's matches are small, as only an even round robin narrows its interval.
+
+    Not so with rotated hosted bots: starting them and each leg's longest table take most of the
+    time, so a fifth of the tables would take half as long.
+    """
+    tables = match_size(lineup, seats, match_seconds)
+    if can_rotate(lineup) and any(each.hosted for each in lineup):
+        return tables
     most = max(_YOUNG_TABLES, int(lineup[0].played_tables * _SHARE_OF_PAST))
-    return min(match_size(lineup, seats, match_seconds), most - most % seats)
+    return min(tables, most - most % seats)
 
 
 def within_limits(lineup: Sequence[Entrant], seats: int, tables: int) -> int:
