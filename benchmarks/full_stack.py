@@ -43,6 +43,8 @@ AUTHORS = 6
 LADDERS = {"house": ["house", "house-b"], "hosted": ["hosted"], "connected": ["connected"]}
 KINDS = tuple(LADDERS)
 PLAY_SECONDS = 8
+GROWN_TABLES = 1_920
+"""Until a version has played this many, its matches may be kept small."""
 TABLES_SAMPLED = 24
 STORED_TABLES = 1_000_000
 
@@ -69,8 +71,16 @@ def set_up(stack: ExitStack, postgres: Postgres, kinds: tuple[str, ...]) -> Stac
         author.ok("submit", "hosted", author.write("bot.py", RANDOM_BOT), "--name", "random")
         author.start("connect", "connected", "bot.py", "--name", "random").wait_for("Connected")
     for kind in kinds:
-        play_for(arena, kind, PLAY_SECONDS / 2)  # A bot's first matches are kept small.
+        while fewest_tables(arena, kind) < GROWN_TABLES:
+            play_for(arena, kind, PLAY_SECONDS)
     return arena
+
+
+def fewest_tables(arena: Stack, kind: str) -> int:
+    with arena.database.reading() as session:
+        versions = select(func.min(BotVersion.tables)).join(Bot).join(Ladder)
+        playing = (BotVersion.kind == BotKind(kind)) & (BotVersion.status != VersionStatus.RETIRED)
+        return session.exec(versions.where(playing, col(Ladder.name).in_(LADDERS[kind]))).one()
 
 
 def play_for(arena: Stack, kind: str, seconds: float) -> list[Match]:
@@ -81,8 +91,9 @@ def play_for(arena: Stack, kind: str, seconds: float) -> list[Match]:
             ladders = [ladder_named(session, name) for name in LADDERS[kind]]
             for ladder in ladders:
                 ladder.paused = paused
-            # Starting from nothing keeps its bots from settling, which would end the play.
-            for ladder in ladders * (not paused):
+            # Starting from nothing keeps house bots from settling, which would end the play.
+            # Authors' bots take far longer to, and would play only newcomers' first matches.
+            for ladder in ladders * (kind == "house" and not paused):
                 session.exec(
                     update(Match).where(Match.ladder_id == ladder.id).values(ranking_id=None)
                 )

@@ -14,10 +14,12 @@ from sqlalchemy import text
 
 import cardarena
 from benchmarks import comparing
+from cardarena.ranking.final import SOLO_ENTRANTS
 from cardarena_services.db.database import Database
 from cardarena_services.db.schema import migrate
 from cardarena_services.features import all_tables
 from cardarena_services.features.ladders.ladder_file import planned_ladders
+from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from tests.arena.servers import Postgres
 from tests.features.played import claim, house_version, play_and_store, queue_match
@@ -38,8 +40,9 @@ def bytes_a_table(postgres: Postgres, game: str) -> float:
     migrate(database)
     with database.writing() as session:
         prepare_ladders(session, planned_ladders(None))
-    names = ["steady", "beginner", "random"]
-    names += ["steady"] * (cardarena.load(game).seats - 3)
+        seats = ladder_named(session, game).seats
+    entrants = seats if seats > 1 else SOLO_ENTRANTS
+    names = ["steady", "beginner", "random", *["steady"] * entrants][:entrants]
     ids = [house_version(database, name, game) for name in names]
     size = " + ".join(f"pg_total_relation_size('\"{name}\"')" for name in all_tables().tables)
     sizes = []
