@@ -10,8 +10,26 @@ NONE: Final = -1
 """In place of a choice or a seat."""
 
 
+def pack_counts(counts: list[int]) -> i64:
+    """Up to 15 counts as one number, four bits to each, so that adding two adds their counts."""
+    packed: i64 = 0
+    shift: i64 = 0
+    for count in counts:
+        packed += i64(count) << shift
+        shift += 4
+    return packed
+
+
+def pack_tally(indexes: list[int]) -> i64:
+    """How often each index occurs, as `pack_counts` gives it."""
+    packed: i64 = 0
+    for index in indexes:
+        packed += i64(1) << 4 * i64(index)
+    return packed
+
+
 class Marks:
-    """Numbers from 0 to 1, of which only those above 0 are kept, as bytes that numpy can read.
+    """Numbers from 0 to 1, of which zeros are mostly left out, as bytes that numpy can read.
 
     Each call moves on by as many places whatever it is given, so that no number moves.
     Seats are counted from the viewer's, and padded to the most that the game takes.
@@ -59,6 +77,23 @@ class Marks:
     def amounts(self, values: list[int], most: i64) -> None:
         for value in values:
             self.amount(value, most)
+
+    def packed_amounts(self, packed: i64, size: i64, most: i64) -> None:
+        """`amounts` of packed counts. It keeps some zeros, as that is quicker than asking."""
+        place, whole = self.size, float(most)
+        self.size += size
+        while packed and place < self.size:
+            write_i64_le(self.share_places, place)
+            write_f32_le(self.shares, float(min(packed & 15, most)) / whole)
+            packed >>= 4
+            place += 1
+
+    def packed_steps(self, packed: i64, size: i64, most: i64) -> None:
+        """For each count from 1 to `most`, a flag for each of `size` that reaches it."""
+        for at in range(size):
+            for step in range(min(packed >> 4 * at & 15, most)):
+                write_i64_le(self.ones, self.size + step * size + at)
+        self.size += most * size
 
     def amounts_around(self, by_seat: list[int], most: i64) -> None:
         for offset in range(self._seats):

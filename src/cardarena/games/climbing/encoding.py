@@ -5,9 +5,11 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from cardarena.games.climbing.rules import NO_CARD, SEATS, ClimbingState
 from cardarena.games.climbing.views import Spelling
-from cardarena.kit.marks import NONE, Marks
+from cardarena.kit.marks import NONE, Marks, pack_counts, pack_tally
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 from cardarena.v1.games.richman_pb2 import RichManView
 
@@ -25,7 +27,7 @@ def shared_features(view: OogaahView | RichManView, spelling: Spelling) -> Marks
         out,
         seat=view.seat,
         hand=spelling.read_counts(view.hand),
-        unseen=spelling.read_counts(view.unseen),
+        unseen=pack_counts(spelling.read_counts(view.unseen)),
         gave=spelling.read(view.gave),
         received=spelling.read(view.received),
         known=[known] * SEATS,
@@ -50,11 +52,14 @@ def observe_shared(state: ClimbingState, seat: int, out: Marks, spelling: Spelli
         partner = state.partner(seat)
         known[partner] = state.known_to_partner
         gave, received = state.gave[seat], state.gave[partner]
+    unseen: i64 = 0
+    for offset in range(1, SEATS):
+        unseen += pack_counts(state.hands[(seat + offset) % SEATS])
     _lay_out(
         out,
         seat=seat,
         hand=state.hands[seat],
-        unseen=state.unseen(seat),
+        unseen=unseen,
         gave=gave,
         received=received,
         known=known,
@@ -75,7 +80,7 @@ def _lay_out(
     out: Marks,
     seat: int,
     hand: list[int],
-    unseen: list[int],
+    unseen: i64,
     gave: list[int],
     received: list[int],
     known: list[list[int]],
@@ -90,21 +95,18 @@ def _lay_out(
     round: int,
 ) -> None:
     """`known` gives, for each holder, the record to read its cards from."""
-    kinds = len(hand)
+    kinds, held = len(hand), pack_counts(hand)
     out.seen_from(seat, SEATS, SEATS)
-    out.amounts(hand, COPIES)
-    out.amounts(unseen, COPIES)
-    out.tally(gave, kinds, COPIES)
-    out.tally(received, kinds, COPIES)
+    out.packed_amounts(held, kinds, COPIES)
+    out.packed_amounts(unseen, kinds, COPIES)
+    out.packed_amounts(pack_tally(gave), kinds, COPIES)
+    out.packed_amounts(pack_tally(received), kinds, COPIES)
     for offset in range(1, SEATS):
         holder = int(out.seat_at(offset))
-        record = known[holder]
-        for at in range(kinds * holder, kinds * (holder + 1)):
-            out.amount(record[at], COPIES)
+        record = known[holder][kinds * holder : kinds * (holder + 1)]
+        out.packed_amounts(pack_counts(record), kinds, COPIES)
     # A set's size decides what it can beat, so each size has a number of its own.
-    for size in range(COPIES):
-        for copies in hand:
-            out.flag(copies > size)
+    out.packed_steps(held, kinds, COPIES)
     out.choice(set_aside, kinds)
     out.seat(to_act)
     out.seat(leader)

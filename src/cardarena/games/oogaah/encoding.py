@@ -7,7 +7,7 @@ from cardarena.games.climbing.encoding import COPIES, observe_shared, shared_fea
 from cardarena.games.climbing.rules import NO_CARD
 from cardarena.games.oogaah.rules import TURN_CAP, OogaahState
 from cardarena.games.oogaah.views import SPELLING
-from cardarena.kit.marks import NONE, Marks
+from cardarena.kit.marks import NONE, Marks, pack_counts, pack_tally
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 
 _HIGHEST_VALUE: Final = 16
@@ -59,8 +59,8 @@ def _lay_out(
     turns: int,
 ) -> None:
     kinds = len(graveyard)
-    out.tally(table, kinds, COPIES)
-    out.amounts(graveyard, COPIES)
+    out.packed_amounts(pack_tally(table), kinds, COPIES)
+    out.packed_amounts(pack_counts(graveyard), kinds, COPIES)
     out.choice(offered, kinds)
     out.seat(offered_by)
     out.bits((1 << min(value, _HIGHEST_VALUE)) - 1, _HIGHEST_VALUE)

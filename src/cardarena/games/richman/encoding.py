@@ -3,16 +3,19 @@
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from cardarena.games.climbing.encoding import COPIES, observe_shared, shared_features
 from cardarena.games.climbing.rules import PASS, SEATS
 from cardarena.games.richman.plays import ACTION_IDS, JOKER, PLAYS
 from cardarena.games.richman.rules import RichManState
 from cardarena.games.richman.views import SPELLING
-from cardarena.kit.marks import Marks
+from cardarena.kit.marks import Marks, pack_tally
 from cardarena.kit.masks import mask_of
 from cardarena.v1.games.richman_pb2 import RichManView
 
 _RANKS: Final = JOKER + 1
+_TALLIES: Final[list[int]] = [pack_tally(play.cards) for play in PLAYS]
 
 
 def features(view: RichManView) -> Marks:
@@ -42,17 +45,29 @@ def _lay_out(
     revolution: bool,
 ) -> None:
     cards = PLAYS[to_beat].cards
-    out.tally(cards, _RANKS, COPIES)
+    out.packed_amounts(_TALLIES[to_beat], _RANKS, COPIES)
     out.choice(len(cards), COPIES + 1)
     # The cards do not tell X-5-6-7 from 5-6-7-X.
     out.flag(bool(cards) and cards[0] == JOKER)
-    played = [0] * (SEATS * _RANKS)
-    viewer = int(out.seat_at(0))
-    for at in range(len(history)):
-        if action := history[at]:
-            first = _RANKS * ((history_seats[at] - viewer) & (SEATS - 1))
-            for card in PLAYS[action].cards:
-                played[first + card] += 1
-    out.amounts(played, COPIES)
+    _played(out, history, history_seats)
     out.seats(passed)
     out.flag(revolution)
+
+
+def _played(out: Marks, history: list[int], history_seats: list[int]) -> None:
+    """Each seat's cards of this round. Summing them in a list would make an object of each sum."""
+    viewer = out.seat_at(0)
+    own: i64 = 0
+    left: i64 = 0
+    across: i64 = 0
+    right: i64 = 0
+    for action, seat in zip(history, history_seats):  # noqa: B905 (`strict` is not compiled)
+        cards, offset = i64(_TALLIES[action]), (i64(seat) - viewer) & (SEATS - 1)
+        own += cards * i64(offset == 0)
+        left += cards * i64(offset == 1)
+        across += cards * i64(offset == 2)
+        right += cards * i64(offset == 3)
+    out.packed_amounts(own, _RANKS, COPIES)
+    out.packed_amounts(left, _RANKS, COPIES)
+    out.packed_amounts(across, _RANKS, COPIES)
+    out.packed_amounts(right, _RANKS, COPIES)
