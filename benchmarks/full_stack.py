@@ -93,11 +93,11 @@ def play_for(arena: Stack, kind: str, seconds: float) -> list[Match]:
                 ladder.paused = paused
             # Starting from nothing keeps house bots from settling, which would end the play.
             # Authors' bots take far longer to, and would play only newcomers' first matches.
-            for ladder in ladders * (kind == "house" and not paused):
-                session.exec(
-                    update(Match).where(Match.ladder_id == ladder.id).values(ranking_id=None)
-                )
-                count_afresh(session, ladder, running_ranking(session, ladder.id))
+            if kind == "house" and not paused:
+                for ladder in ladders:
+                    its_matches = update(Match).where(Match.ladder_id == ladder.id)
+                    session.exec(its_matches.values(ranking_id=None))
+                    count_afresh(session, ladder, running_ranking(session, ladder.id))
             return [ladder.id for ladder in ladders]
 
     began, ladder_ids = now(), pause(False)

@@ -79,7 +79,7 @@ class Marks:
             self.amount(value, most)
 
     def packed_amounts(self, packed: i64, size: i64, most: i64) -> None:
-        """`amounts` of packed counts. It keeps some zeros, as that is quicker than asking."""
+        """`amounts` of packed counts. Zeros before the last count are kept, to spare a branch."""
         place, whole = self.size, float(most)
         self.size += size
         while packed and place < self.size:

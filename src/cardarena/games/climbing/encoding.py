@@ -52,6 +52,7 @@ def observe_shared(state: ClimbingState, seat: int, out: Marks, spelling: Spelli
         partner = state.partner(seat)
         known[partner] = state.known_to_partner
         gave, received = state.gave[seat], state.gave[partner]
+    # `state.unseen(seat)`, packed, without building its list at every step.
     unseen: i64 = 0
     for offset in range(1, SEATS):
         unseen += pack_counts(state.hands[(seat + offset) % SEATS])
