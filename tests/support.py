@@ -7,6 +7,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CARDARENA = str(Path(sys.executable).with_name("cardarena"))
+ALWAYS_ASKS = "gostop"
+"""A ladder for counting forfeits. One Kadi table in 200 ends before a seat has had a choice."""
 
 _ports_given = set()
 

@@ -8,7 +8,7 @@ from cardarena_services.features.matches.models import MatchStatus
 from tests.arena.history import check_stored_whole, finished_parts, parts_played
 from tests.arena.user import PAUSING_BOT, TWO_LINE_BOT
 from tests.arena.wire import Wire
-from tests.support import free_port
+from tests.support import ALWAYS_ASKS, free_port
 
 
 def connect(*more, ladder="kadi", bot="bot.py", name="mine"):
@@ -85,8 +85,7 @@ def test_after_a_dropped_stream_the_open_tables_go_on(arena, user, returns_to):
 def test_a_bot_that_raises_sees_its_traceback_and_forfeits_only_those_tables(arena, user):
     user.write("bot.py", "def act(turn):\n    return turn.legal[1 // turn.seat - 1]\n")
 
-    # Not Kadi, where a table can end before a seat has had a choice.
-    done = user.run(*connect("--tables", 9, ladder="gostop"))
+    done = user.run(*connect("--tables", 9, ladder=ALWAYS_ASKS))
 
     assert done.returncode == 0
     assert done.stderr.count("Traceback") == 1
@@ -95,7 +94,7 @@ def test_a_bot_that_raises_sees_its_traceback_and_forfeits_only_those_tables(are
     ((match, entrant),) = finished_parts(arena, user.name)
     assert (entrant.forfeits, entrant.fault_kind) == (3, "crash")
     assert "ZeroDivisionError" in user.ok("status")
-    for public in (f"/api/v1/matches/{match.id}", "/api/v1/ladders/gostop/history.jsonl"):
+    for public in (f"/api/v1/matches/{match.id}", f"/api/v1/ladders/{ALWAYS_ASKS}/history.jsonl"):
         shown = arena.http.get(public).raise_for_status().text
         assert "it raised an error" in shown
         assert "ZeroDivisionError" not in shown

@@ -9,11 +9,9 @@ from cardarena.v1.arena_pb2 import Answers, Leave
 from cardarena.v1.play_pb2 import Answer, FaultKind
 from tests.arena.history import check_stored_whole, finished_parts
 from tests.arena.raw_bot import RawBot
-from tests.support import wait_until
+from tests.support import ALWAYS_ASKS, wait_until
 
 Code = grpc.StatusCode
-# A table of Kadi can end before a seat has had a choice, and the seat then forfeits nothing.
-ALWAYS_ASKS = "gostop"
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from tests.arena.history import finished_parts
 from tests.llm.stand_in import KEY, TOKENS_IN, stand_in
+from tests.support import ALWAYS_ASKS
 
 NOTING_BOT = """
     def act(turn):
@@ -12,12 +13,12 @@ NOTING_BOT = """
 
 def history(arena, user, bot, *, signed):
     headers = {"Authorization": f"Bearer {user.token}"} if signed else {}
-    route = f"/api/v1/ladders/kadi/history.jsonl?bot={user.name}/{bot}"
+    route = f"/api/v1/ladders/{ALWAYS_ASKS}/history.jsonl?bot={user.name}/{bot}"
     return arena.http.get(route, headers=headers).raise_for_status().text
 
 
 def test_a_models_reasoning_is_its_owners_and_an_outage_escapes_no_loss(arena, user):
-    command = "connect", "kadi", "llm:tiny@retries=0", "--name", "model"
+    command = "connect", ALWAYS_ASKS, "llm:tiny@retries=0", "--name", "model"
     with stand_in() as server:
         played = user.run(*command, "--tables", 3, **server.variables)
         replies = len(server.requests)
@@ -37,6 +38,6 @@ def test_a_models_reasoning_is_its_owners_and_an_outage_escapes_no_loss(arena, u
 
 
 def test_a_hosted_bots_notes_reach_its_owner(arena, user):
-    user.upload(arena, "kadi", "noting", NOTING_BOT)
+    user.upload(arena, ALWAYS_ASKS, "noting", NOTING_BOT)
     assert "a hosted thought" in history(arena, user, "noting", signed=True)
     assert "a hosted thought" not in history(arena, user, "noting", signed=False)
