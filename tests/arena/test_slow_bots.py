@@ -10,11 +10,17 @@ import pytest
 from cardarena_services.features.matches.models import Match, MatchStatus, Purpose
 from tests.arena.history import check_stored_whole, finished_parts, parts_played
 from tests.arena.raw_bot import RawBot
-from tests.arena.stack import Stack
-from tests.operations.ladders import LADDER, SHORT_TABLES
+from tests.arena.stack import Stack, only_ladders
+from tests.own_games import KUHN
 from tests.support import wait_until
 
-LADDERS = f"""{SHORT_TABLES}
+# Kuhn gives each seat a choice at every table, so a sleeper is slow whatever the deal.
+LADDER = "kuhn"
+LADDERS = f"""{only_ladders()}
+[ladders.{LADDER}]
+game = "kuhn.py"
+house_bots = ["random"]
+
 [ladders.patient]
 game = "kadi"
 clock = {{ bank = 600, increment = 60 }}
@@ -27,14 +33,22 @@ SLEEPER = """
         time.sleep({})
         return turn.legal[0]
 """
+OVER_HALF_THE_BUDGET = SLEEPER.format(0.6)
 
 
 @pytest.fixture(scope="module")
 def arena(postgres, tmp_path_factory):
     settings = {"match_budget_seconds": 1, "lease_seconds": 4}
     options = {"ladders": LADDERS, "settings": settings, "without": ["house-worker"]}
-    with Stack(postgres, tmp_path_factory.mktemp("arena"), **options) as stack:
+    folder = tmp_path_factory.mktemp("arena")
+    (folder / "kuhn.py").write_text(KUHN)
+    with Stack(postgres, folder, **options) as stack:
         yield stack
+
+
+@pytest.fixture(autouse=True)
+def _kuhn_replays_here(own_game):
+    own_game(KUHN)
 
 
 def admin(arena, *arguments):
@@ -58,7 +72,7 @@ def _children(task):
 
 
 def test_a_sleeping_bots_trial_ends_with_its_budget_and_keeps_whole_deals(arena, user):
-    user.ok("submit", LADDER, user.write("bot.py", SLEEPER.format(0.15)), "--name", "slow")
+    user.ok("submit", LADDER, user.write("bot.py", OVER_HALF_THE_BUDGET), "--name", "slow")
     user.ok("retire", "slow")
 
     trial, entrant = finished_parts(arena, user.name)[0]
@@ -68,7 +82,7 @@ def test_a_sleeping_bots_trial_ends_with_its_budget_and_keeps_whole_deals(arena,
 
 
 def test_a_slow_connected_bot_keeps_its_results_and_gets_the_tables_that_it_asked_for(arena, user):
-    bot = user.write("bot.py", SLEEPER.format(0.06))
+    bot = user.write("bot.py", OVER_HALF_THE_BUDGET)
     user.ok("connect", LADDER, bot, "--name", "slow", "--tables", 6)
 
     matches = [match for match, _ in finished_parts(arena, user.name)]

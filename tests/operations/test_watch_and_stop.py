@@ -24,7 +24,9 @@ from tests.operations.ladders import LADDER, WITH_A_QUIET_LADDER
 from tests.programs import program, run
 from tests.support import ROOT, wait_until
 
-CHALLENGER = {"ladder": LADDER, "accepts_challenges": True, "max_tables": 2}
+TABLES = 4
+"""Enough that a match is not won at every deal, with no turn to hold it by."""
+CHALLENGER = {"ladder": LADDER, "accepts_challenges": True, "max_tables": TABLES}
 MONITORING = ROOT / "deploy" / "monitoring"
 PROMETHEUS = MONITORING / "prometheus"
 SCRAPED = [name for name in SERVICES if METRICS in OURS[name]["environment"]]
@@ -47,7 +49,7 @@ def arena(postgres, tmp_path_factory):
 def host(arena):
     """The owner of a submitted bot."""
     host = arena.user()
-    bot = host.write("bot.py", f"MAX_TABLES = 2\n{TWO_LINE_BOT}")
+    bot = host.write("bot.py", f"MAX_TABLES = {TABLES}\n{TWO_LINE_BOT}")
     host.ok("submit", LADDER, bot, "--name", "hosted")
     return host
 
@@ -55,7 +57,7 @@ def host(arena):
 def hold_a_challenge(arena, bot, owner):
     """Plays on into a match against the hosted bot. Gives its id and its first batch."""
     assert next(bot.responses).HasField("welcome")
-    challenge = ChallengeRequest(ladder=LADDER, bot="raw", opponent="hosted", tables=2)
+    challenge = ChallengeRequest(ladder=LADDER, bot="raw", opponent="hosted", tables=TABLES)
     stub = ArenaServiceStub(channel_to(arena.server))
     match = stub.Challenge(challenge, metadata=bearer(owner.token)).match_id
     for batch in bot.batches():
@@ -176,7 +178,8 @@ def test_a_match_outlives_the_stopping_of_every_service_that_it_uses(arena, host
         for name in stopped - {"network-worker"}:
             address = arena.environment(name)["CARDARENA_LISTEN"]
             wait_until(lambda at=address: not is_serving(at), f"{name} to refuse new calls")
-        wait_until(lambda: not arena.all(WorkerBeat), "the worker to withdraw")
+        network = WorkerBeat.queue == Queue.NETWORK
+        wait_until(lambda: not arena.all(WorkerBeat, network), "the worker to withdraw")
         bot.answer(batch)
         with pytest.raises(grpc.RpcError, match="this gateway is stopping"):
             bot.play_on()
