@@ -164,7 +164,7 @@ class Stack:
         if not signed_up:
             return user
         # Quicker than the command, and behind a proxy it spends no one else's quota.
-        request = SignUpRequest(owner=name or f"owner-{secrets.token_hex(3)}")
+        request = SignUpRequest(owner=name or f"owner-{secrets.token_hex(5)}")
         with grpc.insecure_channel(self.server, [("grpc.enable_http_proxy", 0)]) as channel:
             made = ArenaServiceStub(channel).SignUp(
                 request, metadata=[("x-forwarded-for", request.owner)], timeout=60

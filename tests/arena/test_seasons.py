@@ -104,9 +104,14 @@ def test_a_season_closes_at_its_time_and_its_standings_outlast_a_disqualificatio
     assert "needs a time zone" in admin(
         arena, "season", "open", "cup", "short", "--closes", "2999-01-01 10:00", status=2
     )
-    soon = (datetime.now(UTC) + timedelta(seconds=5)).isoformat()
-    warned = admin(arena, "season", "open", "cup", "short", "--closes", soon, "--budget", 20)
+    day = timedelta(days=1)
+    tomorrow = (datetime.now(UTC) + day).isoformat()
+    warned = admin(arena, "season", "open", "cup", "short", "--closes", tomorrow, "--budget", 20)
     assert "too small to settle an order among its 2 entries" in warned
+    # The day passes. A nearer time could be past before the command had started.
+    (season,) = arena.all(Season, Season.name == "short", Season.status == SeasonStatus.OPEN)
+    with arena.database.writing() as session:
+        session.get_one(Season, season.id).closes_at -= day
 
     season = closed(arena, "short")
 

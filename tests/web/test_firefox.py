@@ -6,6 +6,7 @@ from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
 from cardarena.games import tutorial_of
+from tests.arena.raw_bot import RawBot
 from tests.programs import program
 from tests.support import free_port, wait_until
 from tests.web.browser import LAPTOP
@@ -94,7 +95,10 @@ def test_a_card_is_dragged_in_a_tutorial(firefox, site):
     firefox.reads("#prompt", tutorial_of("shenzhen").lessons[1].text)
 
 
-def test_a_visitor_reads_a_ladder_signs_up_and_uploads(firefox, arena, tmp_path):
+def test_a_visitor_reads_a_ladder_signs_up_and_uploads(firefox, arena, user, tmp_path):
+    # The shared arena has no house worker, so a ladder is empty until some bot has played there.
+    with RawBot(arena.server, user.token, table_limit=3) as bot:
+        bot.play_on()
     firefox.driver.navigate(f"{arena.url}/ladders/kadi")
     firefox.reads("#standings", "house:steady")
     firefox.driver.navigate(f"{arena.url}/me")
