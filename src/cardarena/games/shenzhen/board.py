@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from cardarena.games.shenzhen.deck import (
     CELLS,
@@ -19,6 +19,7 @@ from cardarena.games.shenzhen.deck import (
     leaves_unasked,
     stacks,
 )
+from cardarena.kit.masks import count, mask_of
 from cardarena.kit.state import ALONE, Happening
 
 # Action ids. Below PARK, 64 × source + 8 × target + cards - 1 moves a run between columns.
@@ -39,7 +40,7 @@ PLACE_NAMES: Final[list[str]] = [
 ]
 # By the card at a column's end: a mask of those that may go on it.
 _FITTING: Final = [
-    sum([1 << card for card in range(EMPTY) if base == EMPTY or stacks(card, base)])
+    mask_of([card for card in range(EMPTY) if base == EMPTY or stacks(card, base)])
     for base in range(EMPTY + 1)
 ]
 _ROUTES: Final = [[f"{source} {target}" for target in PLACE_NAMES] for source in PLACE_NAMES]
@@ -47,10 +48,24 @@ _ROUTES: Final = [[f"{source} {target}" for target in PLACE_NAMES] for source in
 
 def run_length(column: list[int]) -> int:
     """How many cards at the end of a column can move together."""
-    start = len(column) - 1
-    while start > 0 and stacks(column[start], column[start - 1]):
-        start -= 1
-    return len(column) - max(start, 0)
+    return count(_run_of(column))
+
+
+def _run_of(column: list[int]) -> i64:
+    """A mask of those cards."""
+    if not column:
+        return 0
+    at: i64 = len(column) - 1
+    card: i64 = column[at]
+    run = 1 << card
+    while at:
+        at -= 1
+        base: i64 = column[at]
+        if not _fits(card, base):
+            break
+        run |= 1 << base
+        card = base
+    return run
 
 
 @mypyc_attr(serializable=True)
@@ -81,101 +96,94 @@ class Board:
 
     def exposed(self) -> list[int]:
         """By place: the last card of each column, then what is in each cell."""
-        return [column[-1] if column else EMPTY for column in self.columns] + self.cells
+        return [self._exposed_at(place) for place in range(PLACES)]
 
     def moves(self) -> list[int]:
         """The legal actions other than resigning, sorted."""
-        exposed = self.exposed()
-        # The columns that can take a card, so that most pairs of columns are never compared.
-        open_columns = [at for at in range(COLUMNS) if not DRAGON <= exposed[at] < EMPTY]
-        # A mask of the cards that could go on any of them.
-        wanted = 0
-        for target in open_columns:
-            wanted |= _FITTING[exposed[target]]
+        # The card at each column's end in five bits, and a mask of all that could go on one.
+        ends: i64 = 0
+        wanted: i64 = 0
+        at: i64
+        for at in range(COLUMNS):
+            card = self._exposed_at(at)
+            ends |= card << 5 * at
+            wanted |= _FITTING[card]
         moves: list[int] = []
-        for source in range(COLUMNS):
-            column = self.columns[source]
-            run = run_length(column)
-            for depth in range(1, run + 1):
-                if wanted >> column[-depth] & 1:
-                    self._add_runs(moves, source, run, exposed, open_columns)
-                    break
-        has_free_cell = EMPTY in self.cells
-        if has_free_cell:
-            for source in range(COLUMNS):
-                if exposed[source] != EMPTY:
-                    moves.append(PARK + source)
+        for at in range(COLUMNS):
+            run = _run_of(self.columns[at])
+            if run & wanted:
+                _add_runs(moves, at, run, ends)
+        cells: i64 = mask_of(self.cells)
+        if cells >> EMPTY & 1:
+            for at in range(COLUMNS):
+                if _end_of(at, ends) != EMPTY:
+                    moves.append(PARK + at)
         for cell in range(CELLS):
             card = self.cells[cell]
-            if card < EMPTY and wanted >> card & 1:
-                for target in open_columns:
-                    if exposed[target] == EMPTY or stacks(card, exposed[target]):
-                        moves.append(UNPARK + 8 * cell + target)
-        dragons = [0, 0, 0]
-        for place in range(PLACES):
-            card = exposed[place]
+            if wanted >> card & 1:
+                for at in range(COLUMNS):
+                    if _fits(card, _end_of(at, ends)):
+                        moves.append(UNPARK + 8 * cell + at)
+        # For each suit, four bits count its exposed dragons.
+        dragons: i64 = 0
+        for at in range(PLACES):
+            card = _end_of(at, ends) if at < COLUMNS else self._exposed_at(at)
             if is_next(card, self.foundations):
-                moves.append(BUILD + place)
+                moves.append(BUILD + at)
             elif DRAGON <= card < FLOWER:
-                dragons[card - DRAGON] += 1
+                dragons += 1 << 4 * (card - DRAGON)
         for suit in range(3):
-            if dragons[suit] == 4 and (has_free_cell or DRAGON + suit in self.cells):
+            if dragons >> 4 * suit & 4 and (cells >> EMPTY | cells >> DRAGON + suit) & 1:
                 moves.append(DRAGONS + suit)
         return moves
 
     def make(self, action: int, log: list[Happening]) -> None:
         """Carry out one of `moves()`, and all the collecting that follows."""
-        if action < PARK:
-            source, target = action >> 6, action >> 3 & 7
-            column = self.columns[source]
-            start = len(column) - 1 - (action & 7)
-            run = column[start:]
-            self.columns[source] = column[:start]
-            self.columns[target].extend(run)
-            _note(log, "move", run, source, target)
-        elif action < UNPARK:
-            cell = self.cells.index(EMPTY)
-            self.cells[cell] = self._lift(action - PARK)
-            _note(log, "park", ALONE[self.cells[cell]], action - PARK, COLUMNS + cell)
-        elif action < BUILD:
-            source, target = COLUMNS + (action - UNPARK) // 8, action & 7
-            card = self._lift(source)
-            self.columns[target].append(card)
-            _note(log, "unpark", ALONE[card], source, target)
-        elif action < DRAGONS:
+        if action >= DRAGONS:
+            self._lock(action - DRAGONS, log)
+        elif action >= BUILD:
             self._send_up(action - BUILD, "build", log)
         else:
-            self._lock(action - DRAGONS, log)
+            # Nothing was due to go up before, and only the source shows a new card.
+            source = self._carry(action, log)
+            if not leaves_unasked(self._exposed_at(source), self.foundations):
+                return
         self.auto_collect(log)
 
     def auto_collect(self, log: list[Happening]) -> None:
         place = 0
         while place < PLACES:
-            if place < COLUMNS:
-                column = self.columns[place]
-                card = column[-1] if column else EMPTY
-            else:
-                card = self.cells[place - COLUMNS]
-            if leaves_unasked(card, self.foundations):
+            if leaves_unasked(self._exposed_at(place), self.foundations):
                 self._send_up(place, "collect", log)
                 place = 0
             else:
                 place += 1
 
-    def _add_runs(
-        self, moves: list[int], source: int, run: int, exposed: list[int], open_columns: list[int]
-    ) -> None:
-        column = self.columns[source]
-        top = exposed[source]
-        for target in open_columns:
-            base = exposed[target]
-            if base == EMPTY:
-                for extra in range(run):
-                    moves.append(64 * source + 8 * target + extra)
-            else:
-                size = base % 9 - top % 9
-                if 0 < size <= run and stacks(column[-size], base):
-                    moves.append(64 * source + 8 * target + size - 1)
+    def _carry(self, action: int, log: list[Happening]) -> int:
+        """Move cards between columns and cells, and give the place that they left."""
+        if action < PARK:
+            source, target = action >> 6, action >> 3 & 7
+            column = self.columns[source]
+            run = [column.pop() for _ in range(1 + (action & 7))]
+            run.reverse()
+            self.columns[target].extend(run)
+            _note(log, "move", run, source, target)
+        elif action < UNPARK:
+            source, cell = action - PARK, self.cells.index(EMPTY)
+            self.cells[cell] = self._lift(source)
+            _note(log, "park", ALONE[self.cells[cell]], source, COLUMNS + cell)
+        else:
+            source, target = COLUMNS + (action - UNPARK) // 8, action & 7
+            card = self._lift(source)
+            self.columns[target].append(card)
+            _note(log, "unpark", ALONE[card], source, target)
+        return source
+
+    def _exposed_at(self, place: i64) -> i64:
+        if place >= COLUMNS:
+            return self.cells[place - COLUMNS]
+        column = self.columns[place]
+        return column[-1] if column else EMPTY
 
     def _lift(self, place: int) -> int:
         if place < COLUMNS:
@@ -198,6 +206,28 @@ class Board:
         self.cells[cell] = LOCKED + suit
         route = " ".join([PLACE_NAMES[place] for place in [*places, COLUMNS + cell]])
         log.append(Happening("dragons", 0, cards, detail=route))
+
+
+def _fits(card: i64, base: i64) -> bool:
+    fitting: i64 = _FITTING[base]
+    return fitting >> card & 1 == 1
+
+
+def _end_of(column: i64, ends: i64) -> i64:
+    return ends >> 5 * column & 31
+
+
+def _add_runs(moves: list[int], source: i64, run: i64, ends: i64) -> None:
+    target: i64
+    for target in range(COLUMNS):
+        base = _end_of(target, ends)
+        if run & _FITTING[base]:
+            one_card = 64 * source + 8 * target
+            if base == EMPTY:
+                for extra in range(count(run)):
+                    moves.append(one_card + extra)
+            else:
+                moves.append(one_card + base % 9 - _end_of(source, ends) % 9 - 1)
 
 
 def _note(log: list[Happening], kind: str, cards: list[int], source: int, target: int) -> None:

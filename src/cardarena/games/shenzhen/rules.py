@@ -34,10 +34,22 @@ class ShenzhenState(State):
         super().__init__(game, secret)
         self.board = board
         self.moves = 0
-        # Both are kept as the text that a view shows, so that a view need not build it.
+        # Both are kept as the text that a view shows. The history is written when it is read.
         self.deal = deal
-        self.history = ""
-        self._board_moves: list[int] | None = None
+        self._history = ""
+        self._unwritten: list[str] = []
+
+    @property
+    def history(self) -> str:
+        for name in self._unwritten:
+            self._history = f"{self._history} {name}" if self._history else name
+        self._unwritten.clear()
+        return self._history
+
+    @history.setter
+    def history(self, text: str) -> None:
+        self._history = text
+        self._unwritten.clear()
 
     @property
     def won(self) -> bool:
@@ -54,10 +66,12 @@ class ShenzhenState(State):
         return twin
 
     def find_legal(self) -> list[int]:
-        return (self._board_moves or self.board.moves()) + [RESIGN]
+        legal = self.board.moves()
+        legal.append(RESIGN)
+        return legal
 
     def play(self, action: int) -> None:
-        self.history = f"{self.history} {ACTIONS[action]}" if self.history else ACTIONS[action]
+        self._unwritten.append(ACTIONS[action])
         if action == RESIGN:
             self._end("resign")
         else:
@@ -73,14 +87,14 @@ class ShenzhenState(State):
         self.end_if_finished()
 
     def end_if_finished(self) -> None:
-        self._board_moves = self.board.moves()
-        if not self._board_moves:
+        if len(self._legal_now()) == 1:
             self._end("win" if self.won else "stuck")
         elif self.moves >= MAX_MOVES:
             self._end("out_of_moves")
 
     def _end(self, kind: str) -> None:
         self.over = True
+        self._legal = None
         self.log.append(Happening(kind, 0, amount=self.moves))
 
 
