@@ -1,12 +1,6 @@
 # Compiled with mypyc.
 """Sets of cards as masks, in which card n is bit n."""
 
-from typing import Final
-
-_PLACES: Final[list[list[int]]] = [
-    [place for place in range(8) if byte >> place & 1] for byte in range(256)
-]
-
 
 def mask_of(cards: list[int]) -> int:
     mask = 0
@@ -18,13 +12,10 @@ def mask_of(cards: list[int]) -> int:
 def cards_in(mask: int) -> list[int]:
     """In rising order."""
     cards: list[int] = []
-    first = 0
     while mask:
-        if mask & 255:
-            for place in _PLACES[mask & 255]:
-                cards.append(first + place)
-        mask >>= 8
-        first += 8
+        rest = mask & (mask - 1)
+        cards.append((mask - rest).bit_length() - 1)
+        mask = rest
     return cards
 
 

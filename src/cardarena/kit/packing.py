@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from librt.strings import BytesWriter
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from cardarena.kit.masks import cards_in
 
@@ -39,17 +39,16 @@ class FieldPieces:
         self._runs: list[bytes | None] = [None] * (_MOST_COPIES * len(words))
 
     def number(self, value: int) -> bytes:
-        small = 0 <= value < _SMALL
-        piece = self._small_numbers[value] if small else self._numbers.get(value)
+        if 0 <= value < _SMALL:
+            return self._small_number(value)
+        piece = self._numbers.get(value)
         if piece is None:
             piece = self._piece(value)
-            if small:
-                self._small_numbers[value] = piece
-            elif len(self._numbers) < _MOST_KEPT:
+            if len(self._numbers) < _MOST_KEPT:
                 self._numbers[value] = piece
         return piece
 
-    def eight(self, first: int, mask: int) -> bytes:
+    def eight(self, first: i64, mask: i64) -> bytes:
         """The words that `mask` picks from the eight that begin at `first`."""
         piece = self._eights[32 * first + mask]
         if piece is None:
@@ -57,20 +56,26 @@ class FieldPieces:
             self._eights[32 * first + mask] = piece
         return piece
 
-    def run(self, index: int, copies: int) -> bytes:
+    def run(self, index: i64, copies: i64) -> bytes:
         piece = self._runs[len(self.words) * (copies - 1) + index]
         if piece is None:
             piece = self.words[index] * copies
             self._runs[len(self.words) * (copies - 1) + index] = piece
         return piece
 
-    def header(self, length: int) -> bytes:
+    def header(self, length: i64) -> bytes:
         """What comes before a text or a message of this many bytes."""
         piece = self._headers[length] if length < _SMALL else None
         if piece is None:
             piece = self._tag + _varint(length)
             if length < _SMALL:
                 self._headers[length] = piece
+        return piece
+
+    def _small_number(self, value: i64) -> bytes:
+        piece = self._small_numbers[value]
+        if piece is None:
+            piece = self._small_numbers[value] = self._piece(value)
         return piece
 
     def _piece(self, value: object) -> bytes:
@@ -101,11 +106,12 @@ class Sheet:
         self._fields = form.fields
         self._out = BytesWriter()
 
-    def word(self, name: str, index: int) -> None:
+    def word(self, name: str, index: i64) -> None:
         self._out.write(self._fields[name].words[index])
 
     def words(self, name: str, indexes: list[int]) -> None:
         words = self._fields[name].words
+        index: i64
         for index in indexes:
             self._out.write(words[index])
 
@@ -126,8 +132,7 @@ class Sheet:
                 self._out.write(field.run(index, copies))
 
     def number(self, name: str, value: int) -> None:
-        if piece := self._fields[name].number(value):
-            self._out.write(piece)
+        self._out.write(self._fields[name].number(value))
 
     def numbers(self, name: str, values: list[int]) -> None:
         field = self._fields[name]

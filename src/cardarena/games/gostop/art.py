@@ -128,7 +128,7 @@ _KINDS = (
 def face(card: Card, bold: bool) -> str:
     number = deck.CARD_IDS[card.code]
     month = number // 4
-    _, word, colour, sign, ribbon = next(row for row in _KINDS if row[0] & deck.BIT[number])
+    _, word, colour, sign, ribbon = next(row for row in _KINDS if row[0] & 1 << number)
     plant = PLANTS[month]()
     if card.code.endswith("K"):  # A month's second junk is the first in a mirror.
         plant = f'<g transform="matrix(-1 0 0 1 100 0)">{plant}</g>'

@@ -13,16 +13,18 @@ CODES: Final[list[str]] = [
     for letter in letters
 ]
 CARD_IDS: Final[dict[str, int]] = {code: card for card, code in enumerate(CODES)}
-BIT: Final[list[int]] = [1 << card for card in range(48)]
-MONTH_OF: Final[list[int]] = [15 << (card & ~3) for card in range(48)]
-"""For each card, the pile of all four cards of its month."""
 DECK: Final = (1 << 48) - 1
+
+
+def month_of(card: int) -> int:
+    """The pile of all four cards of its month."""
+    return 15 << (card & ~3)
 
 
 def pile_of(codes: Iterable[str]) -> int:
     pile = 0
     for code in codes:
-        pile |= BIT[CARD_IDS[code]]
+        pile |= 1 << CARD_IDS[code]
     return pile
 
 

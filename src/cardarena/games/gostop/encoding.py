@@ -3,7 +3,7 @@
 
 from typing import Final
 
-from cardarena.games.gostop.deck import BIT, CODES, pile_of
+from cardarena.games.gostop.deck import CODES, pile_of
 from cardarena.games.gostop.hand import Hand
 from cardarena.games.gostop.rules import GostopState
 from cardarena.games.gostop.views import PHASES, known_hand
@@ -65,7 +65,7 @@ def _lay_out(
     _cards_and_months(out, hand.held[viewer])
     _cards_and_months(out, hand.table)
     for at in range(2):
-        _cards_and_months(out, BIT[hand.pending[at]] if at < len(hand.pending) else 0)
+        _cards_and_months(out, 1 << hand.pending[at] if at < len(hand.pending) else 0)
     all_chips = 0
     for each in chips:
         all_chips += each

@@ -28,7 +28,7 @@ _KINDS: tuple[tuple[int, str, _Colour, str], ...] = (
 
 
 def _face(card: int, code: str) -> Card:
-    _, kind, colour, ability = next(row for row in _KINDS if row[0] & deck.BIT[card])
+    _, kind, colour, ability = next(row for row in _KINDS if row[0] & 1 << card)
     return Card(
         code, f"{MONTHS[card // 4]} {kind} ({card // 4 + 1})", code.lstrip("0"), colour, ability
     )

@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 from cardarena.errors import BadInput
 from cardarena.games.gostop import audit
-from cardarena.games.gostop.deck import BIT, CARD_IDS, CODES
+from cardarena.games.gostop.deck import CARD_IDS, CODES
 from cardarena.games.gostop.faces import CARDS
 from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, TAKE, TAKING, Hand
 from cardarena.games.gostop.rules import GostopState
@@ -37,9 +37,9 @@ def score(cards: Iterable[str], rules: str = "godori") -> int:
         card = CARD_IDS.get(str(given).strip().upper())
         if card is None:
             raise BadInput(f"unknown card {given!r}: a code is a month and a letter, such as 08B")
-        if pile & BIT[card]:
+        if pile & 1 << card:
             raise BadInput(f"card {CODES[card]} is repeated")
-        pile |= BIT[card]
+        pile |= 1 << card
     return card_score(pile, standard)
 
 

@@ -7,7 +7,7 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from cardarena.games.gostop.deck import BIT, DOUBLE_JUNK, MONTH_OF, PLAIN_JUNK, whole_months
+from cardarena.games.gostop.deck import DOUBLE_JUNK, PLAIN_JUNK, month_of, whole_months
 from cardarena.games.gostop.payment import threshold
 from cardarena.games.gostop.scoring import card_score
 from cardarena.kit.masks import cards_in, count, mask_of
@@ -107,18 +107,18 @@ class Hand:
 
     def legal(self) -> list[int]:
         if self.phase == TAKING:
-            return [TAKE + card for card in cards_in(self.table & MONTH_OF[self.pending[0]])]
+            return [TAKE + card for card in cards_in(self.table & month_of(self.pending[0]))]
         if self.phase == DECIDING:
             return [GO, STOP]
         held = self.held[self.seat]
         actions = cards_in(held)
         if self.standard:
-            triples = [card for card in actions if count(held & MONTH_OF[card]) == 3]
+            triples = [card for card in actions if count(held & month_of(card)) == 3]
             for card in triples:
-                if not self.table & MONTH_OF[card]:
+                if not self.table & month_of(card):
                     actions.append(SHAKE + card)
             for card in triples[::3]:
-                if self.table & MONTH_OF[card]:
+                if self.table & month_of(card):
                     actions.append(BOMB + card // 4)
             if self.passes[self.seat]:
                 actions.append(PASS)
@@ -130,16 +130,16 @@ class Hand:
         if action < TAKE:
             return self._play_card(action)
         if action < SHAKE:
-            self._capture(BIT[self.pending.pop(0)] | BIT[action - TAKE])
+            self._capture(1 << self.pending.pop(0) | 1 << (action - TAKE))
             self._match_pending()
         elif action < BOMB:
-            triple = self.held[seat] & MONTH_OF[action - SHAKE]
+            triple = self.held[seat] & month_of(action - SHAKE)
             self.shown |= triple
             self.shakes[seat] += 1
             self.log.append(Happening("shake", seat, cards_in(triple)))
             return self._play_card(action - SHAKE)
         elif action < PASS:
-            self._bomb(MONTH_OF[4 * (action - BOMB)])
+            self._bomb(month_of(4 * (action - BOMB)))
         elif action == PASS:
             self.passes[seat] -= 1
             self.log.append(Happening("pass", seat))
@@ -161,24 +161,25 @@ class Hand:
         return count(self.held[seat]) + self.passes[seat]
 
     def _play_card(self, card: int) -> bool:
-        self.held[self.seat] ^= BIT[card]
+        # Compiled, `^=` and the like on an item of a list are several times slower.
+        self.held[self.seat] = self.held[self.seat] ^ 1 << card
         self.log.append(Happening("play", self.seat, ALONE[card]))
         flipped = self._flip()
-        month = MONTH_OF[card]
-        if month != MONTH_OF[flipped]:
+        month = month_of(card)
+        if month != month_of(flipped):
             self.pending = [card, flipped]
             self._match_pending()
             return False
         lying = self.table & month
         if count(lying) != 1:
-            self._capture(lying | BIT[card] | BIT[flipped])
+            self._capture(lying | 1 << card | 1 << flipped)
             if self.stock:
                 self._earn_junk("ttadak" if lying else "jjok", 1)
         elif self.standard:
             return self._ppeok(card, flipped)
         else:
-            self._capture(lying | BIT[card])
-            self.table |= BIT[flipped]
+            self._capture(lying | 1 << card)
+            self.table |= 1 << flipped
         self._finish_turn()
         return False
 
@@ -189,10 +190,10 @@ class Hand:
 
     def _ppeok(self, card: int, flipped: int) -> bool:
         seat = self.seat
-        self.table |= BIT[card] | BIT[flipped]
+        self.table |= 1 << card | 1 << flipped
         self.ppeok_makers[card // 4] = seat
         self.ppeoks[seat] += 1
-        self.log.append(Happening("ppeok", seat, cards_in(self.table & MONTH_OF[card])))
+        self.log.append(Happening("ppeok", seat, cards_in(self.table & month_of(card))))
         first_turn = self.turns_left(seat) == hand_size(self.seats) - 1
         if self.ppeoks[seat] == 3:
             self.log.append(Happening("third_ppeok", seat))
@@ -215,16 +216,16 @@ class Hand:
     def _match_pending(self) -> None:
         while self.pending:
             card = self.pending[0]
-            lying = self.table & MONTH_OF[card]
+            lying = self.table & month_of(card)
             matches = count(lying)
             if matches == 2:
                 self.phase = TAKING
                 return
             self.pending.pop(0)
             if matches == 0:
-                self.table |= BIT[card]
+                self.table |= 1 << card
                 continue
-            self._capture(lying | BIT[card])
+            self._capture(lying | 1 << card)
             if matches == 3:
                 own = self.ppeok_makers[card // 4] == self.seat
                 self.ppeok_makers[card // 4] = NOBODY
@@ -233,7 +234,7 @@ class Hand:
 
     def _capture(self, pile: int) -> None:
         self.table &= ~pile
-        self.captured[self.seat] |= pile
+        self.captured[self.seat] = self.captured[self.seat] | pile
         self.log.append(Happening("capture", self.seat, cards_in(pile)))
 
     def _earn_junk(self, feat: str, value: int) -> None:

@@ -1,7 +1,7 @@
 """A table as a person sees it."""
 
 from cardarena.games.gostop import deck
-from cardarena.games.gostop.deck import CODES, MONTH_OF, codes_in
+from cardarena.games.gostop.deck import CODES, codes_in, month_of
 from cardarena.games.gostop.faces import CARDS, MONTHS
 from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, TAKE, TAKING, Hand
 from cardarena.games.gostop.payment import draw_multiplier, threshold
@@ -93,7 +93,7 @@ def _move(hand: Hand, action: int, name: str) -> Move:
     held = cards_in(hand.held[hand.seat])
     mine = f"hand-{hand.seat}"
     if action < TAKE:
-        outcome = " and capture" if hand.table & MONTH_OF[action] else ""
+        outcome = " and capture" if hand.table & month_of(action) else ""
         label = f"Play the {CARDS[action].name}{outcome}"
         return move(name, label, (mine, held.index(action)), target="table")
     if action < SHAKE:

@@ -3,7 +3,7 @@
 
 from typing import Final
 
-from cardarena.games.gostop.deck import BIT, CARD_IDS, CODES, DECK, pile_of, whole_months
+from cardarena.games.gostop.deck import CARD_IDS, CODES, DECK, pile_of, whole_months
 from cardarena.games.gostop.hand import Hand
 from cardarena.games.gostop.rules import GostopState
 from cardarena.kit.chance import Chance
@@ -86,7 +86,7 @@ def deal_unseen(hand: Hand, sizes: list[int], chance: Chance) -> None:
     """Fill each seat up to its size from the cards that `hand` lacks. The rest are the stock."""
     known = hand.held
     placed = hand.table + sum(known) + sum(hand.captured)
-    unseen = cards_in(DECK - placed - sum([BIT[card] for card in hand.pending]))
+    unseen = cards_in(DECK - placed - sum([1 << card for card in hand.pending]))
     while True:
         chance.shuffle(unseen)
         hand.stock = unseen.copy()
@@ -94,7 +94,7 @@ def deal_unseen(hand: Hand, sizes: list[int], chance: Chance) -> None:
         possible = True
         for seat in range(hand.seats):
             for _ in range(sizes[seat] - count(known[seat])):
-                hand.held[seat] |= BIT[hand.stock.pop()]
+                hand.held[seat] |= 1 << hand.stock.pop()
             # Under the standard rules a whole month in a hand would have won at the deal.
             if hand.standard and whole_months(hand.held[seat] & ~known[seat]):
                 possible = False

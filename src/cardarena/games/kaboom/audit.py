@@ -4,6 +4,7 @@ from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.terms import DECK_SIZE, DRAWN, NO_CARD, TAKEN, TAP
 from cardarena.games.kaboom.views import picks_known_to
 from cardarena.kit.chance import Chance
+from cardarena.kit.masks import cards_in
 from cardarena.kit.state import Happening
 
 _DECK = list(range(DECK_SIZE))
@@ -13,12 +14,14 @@ def audit(state: KaboomState) -> list[str]:
     cards = state.cards
     hands = [cards.hand(seat) for seat in range(state.seats)]
     held = [] if cards.held == NO_CARD else [cards.held]
+    places = [place for place, card in enumerate(cards.slots) if card != NO_CARD]
     everything = held + cards.pile + cards.discards
     for hand in hands:
         everything += hand
     invariants = {
         "a card is lost or doubled": sorted(everything) == _DECK,
         "a hand is miscounted": cards.counts == list(map(len, hands)),
+        "a gap is mislaid": cards_in(cards.filled) == places,
         "a card in the pile is known": not any(map(cards.known_by.__getitem__, cards.pile)),
         "the held card does not fit the phase": bool(held) == (state.phase in (DRAWN, TAKEN)),
         "a tap outlived its window": state.phase == TAP or not (state.claims or state.unasked),
@@ -52,7 +55,7 @@ def disguised(state: KaboomState, seat: int, chance: Chance) -> KaboomState:
 
     twin.picked = picks_known_to(twin, seat)
     if twin.phase == TAP:
-        places = [place for place, card in enumerate(cards.slots) if card != NO_CARD]
+        places = cards_in(cards.filled)
         answered = [other for other in twin.tappers() if other not in (twin.seat, *twin.unasked)]
         twin.claims = {
             other: places[chance.below(len(places))] for other in answered if chance.below(2)

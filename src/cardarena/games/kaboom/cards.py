@@ -16,6 +16,8 @@ class Cards:
         self.all_seats = (1 << seats) - 1
         # By place.
         self.slots = [NO_CARD] * (seats * SLOTS)
+        # A mask of the places that hold a card.
+        self.filled = 0
         # By seat: how many of its slots are filled.
         self.counts = [0] * seats
         # Both have their top card last.
@@ -30,6 +32,7 @@ class Cards:
     def copy(self) -> Cards:
         twin = Cards(len(self.counts))
         twin.slots = self.slots.copy()
+        twin.filled = self.filled
         twin.counts = self.counts.copy()
         twin.pile = self.pile.copy()
         twin.discards = self.discards.copy()
@@ -43,11 +46,13 @@ class Cards:
 
     def put(self, place: int, card: int) -> None:
         self.slots[place] = card
+        self.filled |= 1 << place
         self.counts[place // SLOTS] += 1
 
     def remove(self, place: int) -> int:
         card = self.slots[place]
         self.slots[place] = NO_CARD
+        self.filled ^= 1 << place
         self.counts[place // SLOTS] -= 1
         return card
 
@@ -62,8 +67,9 @@ class Cards:
         self.known_by[card] = self.all_seats
 
     def show(self, card: int, seat: int) -> None:
-        self.known_by[card] |= 1 << seat
-        self.glimpsed[seat] |= 1 << card
+        # Compiled, `|=` on an item of a list is several times slower.
+        self.known_by[card] = self.known_by[card] | 1 << seat
+        self.glimpsed[seat] = self.glimpsed[seat] | 1 << card
 
     def recycle_discards(self) -> None:
         """All but the top become the pile, unknown again and still to be shuffled."""

@@ -11,14 +11,20 @@ from typing import TYPE_CHECKING, Any, Final
 
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.cards import Cards
-from cardarena.games.kaboom.terms import NO_CARD, PASS, RANK, SLOTS, Variant
+from cardarena.games.kaboom.terms import PASS, RANK, SLOTS, Variant
 from cardarena.kit.chance import Chance
+from cardarena.kit.masks import cards_in
 from cardarena.kit.state import ALONE, EVERYONE, NOBODY, Happening, State
 
 if TYPE_CHECKING:
     from cardarena.kit.game import Game
 
 _SLOT_NAMES: Final = [str(slot) for slot in range(SLOTS)]
+
+
+def _hands(first: int, beyond: int) -> int:
+    """A mask of those seats' places."""
+    return (1 << beyond * SLOTS) - (1 << first * SLOTS)
 
 
 class KaboomState(State):
@@ -140,18 +146,11 @@ class KaboomState(State):
 
     def _targets(self, nearest: int, beyond: int) -> list[int]:
         """The actions for unlocked cards, from `nearest` seats on up to but not `beyond`."""
-        slots = self.cards.slots
-        actions: list[int] = []
-        for distance in range(nearest, beyond):
-            seat = (self.seat + distance) % self.seats
-            if not self.locked(seat):
-                first, slot, unfound = seat * SLOTS, 0, self.cards.counts[seat]
-                while unfound:
-                    if slots[first + slot] != NO_CARD:
-                        actions.append(distance * SLOTS + slot)
-                        unfound -= 1
-                    slot += 1
-        return actions
+        places = self.cards.filled
+        if self.caller != NOBODY and self.locked(self.caller):
+            places &= ~_hands(self.caller, self.caller + 1)
+        wrapped = (places & _hands(0, self.seat)) << (self.seats - self.seat) * SLOTS
+        return cards_in((places >> self.seat * SLOTS | wrapped) & _hands(nearest, beyond))
 
     def _any_two(self) -> bool:
         return self.phase == terms.LOOK_TWO and self.variant.king_takes_any
@@ -279,10 +278,13 @@ class KaboomState(State):
 
     def _wrong_tap(self, seat: int, place: int) -> None:
         cards = self.cards
+        card = cards.slots[place]
         for witness in range(self.seats):
-            cards.show(cards.slots[place], witness)
-        self._log_place("miss", seat, place, cards.slots[place])
-        empty = cards.slots.index(NO_CARD, seat * SLOTS)
+            cards.show(card, witness)
+        self._log_place("miss", seat, place, card)
+        empty = seat * SLOTS
+        while cards.filled >> empty & 1:
+            empty += 1
         cards.put(empty, self._from_pile())
         self._log_place("penalty", seat, empty, cards.slots[empty], 0)
 

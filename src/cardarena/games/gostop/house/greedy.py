@@ -1,7 +1,7 @@
 """Play that looks no further than the capture in front of it."""
 
 from cardarena.games.gostop import deck
-from cardarena.games.gostop.deck import BIT, MONTH_OF
+from cardarena.games.gostop.deck import month_of
 from cardarena.games.gostop.hand import BOMB, GO, PASS, SHAKE, STOP, TAKE, Hand
 from cardarena.games.gostop.scoring import card_score
 from cardarena.kit.masks import cards_in, count
@@ -27,17 +27,17 @@ def _gain(hand: Hand, action: int) -> int:
     if action == PASS:
         return 0
     if action >= BOMB:
-        return _value(hand, MONTH_OF[4 * (action - BOMB)])
+        return _value(hand, month_of(4 * (action - BOMB)))
     if TAKE <= action < SHAKE:
-        return _value(hand, BIT[hand.pending[0]] | BIT[action - TAKE])
+        return _value(hand, 1 << hand.pending[0] | 1 << (action - TAKE))
     card = action if action < TAKE else action - SHAKE
-    lying = hand.table & MONTH_OF[card]
+    lying = hand.table & month_of(card)
     if not lying:
         # A shake costs nothing now, so it beats the same discard without one.
-        return -_value(hand, BIT[card]) + (action >= SHAKE)
+        return -_value(hand, 1 << card) + (action >= SHAKE)
     if count(lying) == 3:
-        return _value(hand, lying | BIT[card])
-    return max(_value(hand, BIT[card] | BIT[match]) for match in cards_in(lying))
+        return _value(hand, lying | 1 << card)
+    return max(_value(hand, 1 << card | 1 << match) for match in cards_in(lying))
 
 
 def _value(hand: Hand, pile: int) -> int:

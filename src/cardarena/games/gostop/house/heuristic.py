@@ -6,14 +6,13 @@ from typing import Final
 from cardarena.games.gostop.deck import (
     ANIMALS,
     BIRDS,
-    BIT,
     BRIGHTS,
     CUP,
     DOUBLE_JUNK,
-    MONTH_OF,
     PLAIN_JUNK,
     RIBBON_SETS,
     RIBBONS,
+    month_of,
 )
 from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, STOP, TAKE, TAKING, Hand
 from cardarena.games.gostop.payment import threshold
@@ -51,7 +50,7 @@ def best_action(hand: Hand, legal: list[int]) -> int:
 
 
 def _play_merit(hand: Hand, card: int, taken: int) -> int:
-    month = MONTH_OF[card]
+    month = month_of(card)
     lying = hand.table & month
     unseen = month & ~(taken | lying | hand.held[hand.seat])
     if not unseen:
@@ -75,7 +74,7 @@ def _best_worth(hand: Hand, pile: int, taken: int) -> int:
 
 def _worth(hand: Hand, card: int, taken: int) -> int:
     """What the card does for the mover, and half of what it would do for the others."""
-    bit = BIT[card]
+    bit = 1 << card
     if bit & _JUNK:
         each = 9 + count(hand.captured[hand.seat] & _JUNK)
         return 2 * each if bit & DOUBLE_JUNK else each
@@ -116,6 +115,6 @@ def _safe_to_go(hand: Hand) -> bool:
         if count(pile & _JUNK) >= 4 + threshold(hand.seats):
             return False
         for card in live:
-            if card_score(pile | BIT[card], hand.standard) >= min(5, threshold(hand.seats)):
+            if card_score(pile | 1 << card, hand.standard) >= min(5, threshold(hand.seats)):
                 return False
     return True

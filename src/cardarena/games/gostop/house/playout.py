@@ -10,15 +10,14 @@ from typing import Final
 from cardarena.games.gostop.deck import (
     ANIMALS,
     BIRDS,
-    BIT,
     BRIGHTS,
     CUP,
     DOUBLE_JUNK,
-    MONTH_OF,
     PLAIN_JUNK,
     RAIN_BRIGHT,
     RIBBON_SETS,
     RIBBONS,
+    month_of,
 )
 from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, STOP, TAKE, Hand
 from cardarena.games.gostop.house.weights import GODORI, MATGO, STANDARD, Weights
@@ -30,7 +29,8 @@ from cardarena.kit.masks import cards_in, count
 # A card is of the last of these kinds that holds it.
 _KINDS: Final = [BRIGHTS, ANIMALS, RIBBONS, PLAIN_JUNK, DOUBLE_JUNK, BIRDS, CUP, RAIN_BRIGHT]
 _KIND_OF: Final = [
-    max([kind for kind, pile in enumerate(_KINDS + RIBBON_SETS) if pile & bit]) for bit in BIT
+    max([kind for kind, pile in enumerate(_KINDS + RIBBON_SETS) if pile >> card & 1])
+    for card in range(48)
 ]
 
 
@@ -52,7 +52,7 @@ def playout(state: GostopState, rng: Random) -> int:
             merit = _play_merit(hand, action, taken, worths, weights)
         elif action < SHAKE:
             merit = 200 * worths[_KIND_OF[action - TAKE]]
-            if _could_stop(hand, BIT[action - TAKE] | BIT[hand.pending[0]]):
+            if _could_stop(hand, 1 << (action - TAKE) | 1 << hand.pending[0]):
                 merit += 100 * weights.stopping
         elif action < BOMB:
             merit = _play_merit(hand, action - SHAKE, taken, worths, weights) + 100 * weights.shake
@@ -92,7 +92,7 @@ def _play_merit(hand: Hand, card: int, taken: int, worths: list[int], weights: W
     holding = lying = other_held = unseen = all_lying = best_lying = 0
     prize = -1
     for other in range(card & ~3, (card | 3) + 1):
-        bit, worth = BIT[other], worths[_KIND_OF[other]]
+        bit, worth = 1 << other, worths[_KIND_OF[other]]
         if bit & held:
             holding += 1
             if other != card:
@@ -104,7 +104,7 @@ def _play_merit(hand: Hand, card: int, taken: int, worths: list[int], weights: W
                 prize, best_lying = other, worth
         elif not bit & taken:
             unseen += worth
-    row = (weights.last_pair if taken & MONTH_OF[card] else weights.whole_month)[holding - 1][lying]
+    row = (weights.last_pair if taken & month_of(card) else weights.whole_month)[holding - 1][lying]
     merit = (
         row[0] * worths[_KIND_OF[card]]
         + row[1] * best_lying
@@ -114,7 +114,7 @@ def _play_merit(hand: Hand, card: int, taken: int, worths: list[int], weights: W
         + row[5] * 100
         + row[6] * 25 * (hand.turns_left(hand.seat) - 4)
     )
-    if lying and _could_stop(hand, MONTH_OF[card] if lying == 3 else BIT[card] | BIT[prize]):
+    if lying and _could_stop(hand, month_of(card) if lying == 3 else 1 << card | 1 << prize):
         merit += 100 * weights.stopping
     return merit
 
@@ -134,9 +134,9 @@ def _merit_of_going(hand: Hand, taken: int, weights: Weights) -> int:
             rival_junk = max(rival_junk, junk_value(pile, False))
             rival_cards = max(rival_cards, count(pile))
             for card in live:
-                rival_reach = max(rival_reach, card_score(pile | BIT[card], hand.standard))
+                rival_reach = max(rival_reach, card_score(pile | 1 << card, hand.standard))
     for card in cards_in(held):
-        if hand.table & MONTH_OF[card]:
+        if hand.table & month_of(card):
             matches += 1
     signs = [
         4,
