@@ -53,6 +53,15 @@ def test_forfeits_lose_and_are_reported_in_a_game_of_one_seat(laptop):
     assert "bot.py forfeited" in done.stderr
 
 
+def test_by_score_no_lead_is_claimed_when_no_deal_was_finished(laptop):
+    bot = laptop.write("bot.py", "import cardarena\ndef act(turn): raise cardarena.Abandon('down')")
+    arguments = "duel", "gostop", bot, "house:steady", "--rank-by", "score", "--seed", 1
+    found = json.loads(laptop.run(*arguments, "--json").stdout)
+    assert (found["verdict"], found["tables"]) == ("undecided", 0)
+    assert [found[key] for key in ("lead_low", "lead", "lead_high")] == [None] * 3
+    assert "Nothing is known after 0 tables" in laptop.run(*arguments).stdout
+
+
 def test_by_score_the_lead_is_in_chips_and_a_forfeit_scores_the_penalty(laptop):
     bot = laptop.write("bot.py", "def act(turn): return 'fold'")
     short = "--option", "hands=1", "--rank-by", "Score", "--jobs", 1

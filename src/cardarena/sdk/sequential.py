@@ -121,7 +121,9 @@ class ScoreTest:
     @property
     def estimate(self) -> Lead:
         """With the usual 95% interval, which makes no allowance for stopping early."""
-        margin = Z_95 * math.sqrt(self._variance / max(self._count, 1))
+        if not self._count:
+            return Lead(math.nan, math.nan, math.nan)
+        margin = Z_95 * math.sqrt(self._variance / self._count)
         return Lead(self._mean, self._mean - margin, self._mean + margin)
 
     @property

@@ -47,7 +47,10 @@ class DuelReport(Report):
     lead: float | None = None
     lead_low: float | None = None
     lead_high: float | None = None
-    """By score: how much more the new bot makes at a table, with its 95% interval."""
+    """By score: how much more the new bot makes at a table, with its 95% interval.
+
+    NaN until a deal has been played from both sides.
+    """
 
     def blocks(self) -> Iterator[Block]:
         new, old = (one_line(each.bot) for each in self.bots)
@@ -72,7 +75,7 @@ class DuelReport(Report):
 
     def to_json(self) -> dict[str, Any]:
         fields = super().to_json().items()
-        return {key: each for key, each in fields if each is not None or "lead" not in key}
+        return {key: each for key, each in fields if self.lead is not None or "lead" not in key}
 
 
 def run_duel(
