@@ -45,6 +45,7 @@ KINDS = tuple(LADDERS)
 PLAY_SECONDS = 8
 GROWN_TABLES = 1_920
 """Until a version has played this many, its matches may be kept small."""
+GROWING_SECONDS = 1_200
 TABLES_SAMPLED = 24
 STORED_TABLES = 1_000_000
 
@@ -71,9 +72,13 @@ def set_up(stack: ExitStack, postgres: Postgres, kinds: tuple[str, ...]) -> Stac
         author.ok("submit", "hosted", author.write("bot.py", RANDOM_BOT), "--name", "random")
         author.start("connect", "connected", "bot.py", "--name", "random").wait_for("Connected")
     for kind in kinds:
-        while fewest_tables(arena, kind) < GROWN_TABLES:
-            play_for(arena, kind, PLAY_SECONDS)
+        wait_until(partial(grown_after_play, arena, kind), f"{kind} bots to play", GROWING_SECONDS)
     return arena
+
+
+def grown_after_play(arena: Stack, kind: str) -> bool:
+    play_for(arena, kind, PLAY_SECONDS)
+    return fewest_tables(arena, kind) >= GROWN_TABLES
 
 
 def fewest_tables(arena: Stack, kind: str) -> int:
