@@ -137,5 +137,11 @@ def _reserve(held: ExitStack, host: str, port: int, flag: str) -> int:
             raise CardarenaError(f"port {port} is in use: choose another with {flag}") from None
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
         raise BadInput(f"cannot listen on {host}:{port}: {cause.lower()}") from None
+    if port == 0:
+        # A service takes seconds to start. For a minute after a connection that we close first,
+        # the system gives the port only to a server that asks for it by number.
+        with socket.socket(family) as caller:
+            caller.connect(listener.getsockname())
+            listener.accept()[0].close()
     chosen: int = listener.getsockname()[1]
     return chosen
