@@ -1,8 +1,11 @@
 """Small things that tests of every kind need."""
 
+import os
+import random
 import socket
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -10,15 +13,17 @@ CARDARENA = str(Path(sys.executable).with_name("cardarena"))
 ALWAYS_ASKS = "gostop"
 """A ladder for counting forfeits. One Kadi table in 200 ends before a seat has had a choice."""
 
-_ports_given = set()
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_WORKERS = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))
+# This worker's own, and below those that the kernel hands out, so that each stays free until used.
+_ports = list(range(20_000 + _WORKER, 32_768, _WORKERS))
+random.Random().shuffle(_ports)
 
 
 def free_port():
     while True:
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            port = listener.getsockname()[1]
-        if port not in _ports_given:
-            _ports_given.add(port)
+        port = _ports.pop()
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
             return port
 
 
