@@ -1,5 +1,6 @@
 """The arena that a release stored opens whole and works, on SQLite and Postgres."""
 
+import json
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -119,8 +120,13 @@ def test_it_gains_the_ladder_of_a_newer_game(upgraded):
 
 @from_each(*DATABASES, *BACKUPS)
 def test_stored_tables_replay_to_the_same_decisions(upgraded):
+    # A match that was running when the release stopped is played again, and may have ended by now.
+    listed = read_json(upgraded.release / "answers.json.gz")["/api/v1/matches?limit=500"]["rows"]
+    finished = {match["id"] for match in listed if match["status"] == "finished"}
     for ladder, digest in upgraded.facts["histories"].items():
-        file = upgraded.ada.write("history.jsonl", upgraded.histories[ladder].text)
+        lines = upgraded.histories[ladder].iter_lines()
+        stored = [line for line in lines if json.loads(line)["match"] in finished]
+        file = upgraded.ada.write("history.jsonl", "\n".join(stored))
         assert decisions(upgraded.ada, file) == digest
 
 
