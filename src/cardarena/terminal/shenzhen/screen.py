@@ -159,7 +159,7 @@ class Solitaire(Canvas):
             return
         elif key == "h":
             self._remark = ("Thinking…", FAINT)
-            self._find_hint(self.patience.state)
+            self._find_hint(self.patience.state, self.patience.state.copy())
         elif key in drawing.DRAGON_KEYS:
             self._attempt(lambda: self.patience.collect(drawing.DRAGON_KEYS.index(key)))
         else:
@@ -287,5 +287,6 @@ class Solitaire(Canvas):
         self._frames.resume()
 
     @work(thread=True, exclusive=True)
-    def _find_hint(self, state: ShenzhenState) -> None:
-        self.post_message(Advised(state, hint_for(state)))
+    def _find_hint(self, shown: ShenzhenState, own: ShenzhenState) -> None:
+        """It works on a copy, as even reading a state's history writes to it."""
+        self.post_message(Advised(shown, hint_for(own)))
