@@ -9,7 +9,7 @@ cards a bot has seen no clue to the others.
 from hashlib import blake2b
 from typing import Final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import mypyc_attr
 
 SECRET_BYTES: Final = 16
 _DRAW_RANGE: Final = 1 << 16
@@ -35,7 +35,7 @@ class Chance:
         self._prefix = secret + f"|{purpose}|{number}|".encode()
         self._blocks = 0
         self._block = b""
-        self._used: i64 = 0
+        self._used = 0
 
     def below(self, bound: int) -> int:
         """A whole number from 0 up to but not including `bound`, which is 1 or more."""
@@ -60,7 +60,6 @@ class Chance:
                 return draw
 
     def shuffle(self, items: list[int]) -> None:
-        last: i64
         for last in range(len(items) - 1, 0, -1):
-            other: i64 = self.below(last + 1)
+            other = self.below(last + 1)
             items[last], items[other] = items[other], items[last]

@@ -7,7 +7,7 @@ from cardarena.games.gostop.deck import CARD_IDS, CODES, DECK, pile_of, whole_mo
 from cardarena.games.gostop.hand import Hand
 from cardarena.games.gostop.rules import GostopState
 from cardarena.kit.chance import Chance
-from cardarena.kit.masks import cards_in, count
+from cardarena.kit.masks import cards_in, count, mask_of
 from cardarena.kit.packing import Form
 from cardarena.kit.state import NOBODY
 from cardarena.v1.games.gostop_pb2 import GostopView
@@ -86,7 +86,7 @@ def deal_unseen(hand: Hand, sizes: list[int], chance: Chance) -> None:
     """Fill each seat up to its size from the cards that `hand` lacks. The rest are the stock."""
     known = hand.held
     placed = hand.table + sum(known) + sum(hand.captured)
-    unseen = cards_in(DECK - placed - sum([1 << card for card in hand.pending]))
+    unseen = cards_in(DECK - placed - mask_of(hand.pending))
     while True:
         chance.shuffle(unseen)
         hand.stock = unseen.copy()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.cards import Cards
-from cardarena.games.kaboom.terms import PASS, RANK, SLOTS, Variant
+from cardarena.games.kaboom.terms import NO_CARD, PASS, RANK, SLOTS, Variant
 from cardarena.kit.chance import Chance
 from cardarena.kit.masks import cards_in
 from cardarena.kit.state import ALONE, EVERYONE, NOBODY, Happening, State
@@ -282,9 +282,7 @@ class KaboomState(State):
         for witness in range(self.seats):
             cards.show(card, witness)
         self._log_place("miss", seat, place, card)
-        empty = seat * SLOTS
-        while cards.filled >> empty & 1:
-            empty += 1
+        empty = cards.slots.index(NO_CARD, seat * SLOTS)
         cards.put(empty, self._from_pile())
         self._log_place("penalty", seat, empty, cards.slots[empty], 0)
 
