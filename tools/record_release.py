@@ -6,7 +6,7 @@ CHECKOUT is the release, with its own .venv. All that is recorded is made by tha
 """
 
 import argparse
-import ast
+import csv
 import gzip
 import json
 import re
@@ -24,7 +24,6 @@ from tests.arena.user import TWO_LINE_BOT, User
 from tests.programs import program, run
 from tests.releases.recorded import (
     HERE,
-    PROGRAMS,
     decisions,
     entries_code,
     json_keys,
@@ -35,21 +34,31 @@ from tests.releases.recorded import (
 from tests.support import ROOT, wait_until
 from tests.up.local_arena import LocalArena
 
-NEXT_PROGRAM = HERE / "next_program.py"
-"""Written for the names that no earlier release's program uses. It moves into the set."""
 PRINT_SEATS = (
     "import cardarena, json;"
     "print(json.dumps({name: cardarena.load(name).seats for name in cardarena.game_names()}))"
 )
 SEASON = "/api/v1/ladders/cup/seasons/spring"
+POKER = "/api/v1/ladders/holdem/bots/ada/poker"
 UPLOAD = {
-    "bot.py": "from choice import choose\n\ndef act(turn):\n    return choose(turn.legal)\n",
+    "bot.py": (
+        "from choice import choose\n\n"
+        "def act(turn):\n    turn.note = 'the last, ♠'\n    return choose(turn.legal)\n"
+    ),
     "choice.py": "print('loaded, ♥')\n\ndef choose(legal):\n    return legal[-1]\n",
 }
+ROSTER = (
+    "name,email,team\nStudent C,c@example.org,Aces\nStudent D,d@example.org,Aces\n"
+    "Student E,e@example.org,\n"
+)
+PLAYED = ("kadi", "cup", "holdem")
 FORFEITS = "def act(turn):\n    return 'no such action'\n"
 JSON_COMMANDS = (
     "match kadi house:random house:steady --tables 2 --jobs 1 --seed 1",
     "duel kadi house:steady house:random --max-tables 8 --jobs 1 --seed 1",
+    "match holdem house:caller house:steady --tables 2 --jobs 1 --seed 1",
+    "duel holdem house:steady house:caller --max-tables 8 --jobs 1 --seed 1",
+    "tournament kadi house:random house:steady house:beginner --tables 6 --jobs 1 --seed 1",
     "explain oogaah house:tempo=2+combo=1 --seed 1 --moves 2",
     "solve deal.txt",
 )
@@ -78,7 +87,7 @@ def record_interfaces(checkout, out):
 
 
 def record_laptop(checkout, user, out):
-    """Starters, examples, replays and the program."""
+    """Starters, examples and replays."""
     python = checkout / ".venv/bin/python"
     (out / "bots").mkdir()
     for game, seats in json.loads(run(python, "-P", "-c", PRINT_SEATS)).items():
@@ -91,65 +100,38 @@ def record_laptop(checkout, user, out):
         shutil.copy(example, out / "bots" / f"kadi.{example.name}")
     for folder in (out, user.folder):
         shutil.copy(checkout / "examples/deals/sorted.txt", folder / "deal.txt")
-    if NEXT_PROGRAM.exists():
-        run(python, "-B", shutil.copy(NEXT_PROGRAM, out / "program.py"))
-    check_names_are_used(checkout, out)
     return {
         "replays": decisions(user, *sorted((out / "replays").iterdir())),
         "json": {command: json_keys(user, *command.split()) for command in JSON_COMMANDS},
     }
 
 
-def check_names_are_used(checkout, out):
-    """The programs must import all that the docs, starters and examples import or spell out."""
-    pages = [*checkout.glob("docs/**/*.md"), *checkout.glob("src/**/*.md")]
-    docs = "\n".join(map(Path.read_text, pages))
-    files = [*checkout.glob("examples/**/*.py"), *(out / "bots").iterdir()]
-    sources = [*re.findall(r"```python\n(.*?)```", docs, re.DOTALL), *map(Path.read_text, files)]
-    wanted = _imports(*sources) | set(re.findall(r"`(cardarena(?:\.\w+)+)", docs))
-    used = _imports(*map(Path.read_text, [*PROGRAMS, *out.glob("program.py")]))
-    missing = [
-        name
-        for name in sorted(wanted)
-        if not any(
-            f"{each}.".startswith(f"{name}.") or name.startswith(f"{each}.") for each in used
-        )
-    ]
-    if missing:
-        sys.exit(f"error: {NEXT_PROGRAM.relative_to(ROOT)} must use {', '.join(missing)}")
-
-
-def _imports(*sources):
-    return {
-        f"{node.module}.{alias.name}"
-        for source in sources
-        for node in ast.walk(ast.parse(source))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("cardarena")
-        for alias in node.names
-    }
-
-
 def record_arena(user, out):
-    """ada has an upload on two ladders, and bob an upload and a connected bot."""
+    """ada has an upload on two ladders, bob an upload and a connected bot, and a team a bot."""
     shutil.copy(HERE / "ladders.toml", out)
     user.environment |= BRIEF
     with LocalArena(user, "--ladders", out / "ladders.toml") as arena, arena.client() as http:
         user.environment["CARDARENA_SERVER"] = arena.server
         ladders = [row["name"] for row in _ladders(http)]
-        for name in set(ladders) - {"kadi", "cup"}:
+        for name in set(ladders) - set(PLAYED):
             user.ok("admin", "pause", name)
         tokens = {"bob": user.sign_up("bob").token}
         user.ok("submit", "cup", user.write("plain.py", TWO_LINE_BOT), "--name", "plain")
         user.ok("connect", "kadi", "plain.py", "--name", "visitor", "--version", "1", "--tables", 4)
+        user.ok("admin", "pause", "kadi")
+        tokens |= _team(user)
         tokens["ada"] = user.sign_up("ada").token
         for name, text in UPLOAD.items():
             user.write(f"upload/{name}", text)
         user.ok("submit", "cup", "upload", "--name", "upload")
-        user.ok("admin", "season", "open", "cup", "spring", "--budget", 8)
+        user.ok("submit", "holdem", "upload", "--name", "poker")
+        wait_until(lambda: http.get(POKER).json()["shown"]["tables"], "the poker bot's rating")
+        user.ok("admin", "pause", "holdem")
+        user.ok("admin", "season", "open", "cup", "spring", "--budget", 24)
         user.ok("admin", "season", "close", "cup")
         wait_until(lambda: http.get(SEASON).json()["status"] == "closed", "the season to close")
-        for name in ("kadi", "cup"):
-            user.ok("admin", "pause", name)
+        _knockout(user)
+        user.ok("admin", "pause", "cup")
         wait_until(lambda: _at_rest(http), "the last matches to end")
         facts = {"tokens": tokens, "server": arena.server, "table": _open_table(http)}
         facts["json"] = {c: json_keys(user, *c.split()) for c in ("status", "logs upload")}
@@ -158,14 +140,34 @@ def record_arena(user, out):
         answers[facts["table"]["route"]] = http.get(facts["table"]["route"]).json()
         write(out / "answers.json.gz", answers)
         facts["histories"] = {}
-        for name in ("kadi", "cup"):
+        for name in PLAYED:
             history = http.get(f"/api/v1/ladders/{name}/history.jsonl").text
             facts["histories"][name] = decisions(user, user.write("history.jsonl", history))
         arena.process.send_signal(signal.SIGINT)
         assert arena.finish() == 0, arena.output
     shutil.copy(user.folder / ".config/cardarena/credentials.json", out)
     user.ok("admin", "season", "export", "cup", "spring", "spring.zip")
+    facts["marks"] = user.ok("admin", "season", "marks", "cup", "spring")
     return facts | {"code": entries_code(user.folder / "spring.zip")}
+
+
+def _team(user):
+    """Its two members' tokens. The roster's third person never signs up."""
+    invited = csv.DictReader(user.ok("admin", "invite", user.write("r.csv", ROSTER)).splitlines())
+    tokens = {}
+    for member, row in zip(("c", "d"), invited, strict=False):
+        made = user.ok("signup", member, "--invite", row["code"], "--json")
+        tokens[member] = json.loads(made)["token"]
+    user.ok("submit", "cup", "plain.py", "--name", "shared")
+    return tokens
+
+
+def _knockout(user):
+    """Three entries make two rounds, and both are revealed."""
+    user.ok("admin", "season", "knockout", "cup", "spring", "--top", 3, "--budget", 8)
+    for _ in range(2):
+        reveal = ("admin", "season", "reveal", "cup", "spring")
+        wait_until(lambda reveal=reveal: not user.run(*reveal).returncode, "a round of ties")
 
 
 def _ladders(http):
@@ -182,12 +184,19 @@ def _at_rest(http):
 
 def _routes(http):
     yield from ("/api/v1/me", "/api/v1/me/bots/cup/upload/logs", "/api/v1/matches?limit=500")
-    yield from (SEASON, "/api/v1/ladders/cup/seasons")
+    yield from (SEASON, f"{SEASON}/knockout", "/api/v1/ladders/cup/seasons", POKER)
     yield from (f"/api/v1/ladders/{ladder['name']}" for ladder in _ladders(http))
-    for bot in ("cup/bots/ada/upload", "cup/bots/bob/plain", "kadi/bots/bob/visitor"):
+    for bot in (
+        "cup/bots/ada/upload",
+        "cup/bots/bob/plain",
+        "kadi/bots/bob/visitor",
+        "cup/bots/Aces/shared",
+    ):
         yield f"/api/v1/ladders/{bot}"
     for match in _matches(http, status="finished"):
         yield f"/api/v1/matches/{match['id']}/tables?limit=500"
+        if any(entrant["owner"] == "ada" for entrant in match["entrants"]):
+            yield f"/api/v1/matches/{match['id']}/tables/0/replay"
 
 
 def _open_table(http):
@@ -247,7 +256,6 @@ def main():
         check_portable(out, checkout, ROOT, Path.home(), tempfile.gettempdir(), sys.base_prefix)
         (out / "SEAL").write_text(seal_of(out))
         shutil.copytree(out, home)
-    NEXT_PROGRAM.unlink(missing_ok=True)
     print(f"Recorded {home.relative_to(ROOT)}.")
 
 

@@ -8,7 +8,6 @@ from zipfile import ZipFile
 
 HERE = Path(__file__).parent
 RELEASES = sorted(path for path in HERE.glob("[0-9]*") if path.is_dir())
-PROGRAMS = sorted(HERE.glob("[0-9]*/program.py"))
 
 
 def read(path):

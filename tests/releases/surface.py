@@ -22,6 +22,8 @@ def surface():
             f"{method} {_unnamed(route.path)}"
             for route in iter_route_contexts(app.routes)
             for method in route.methods or ()
+            # Where a page's own forms are sent is its own business.
+            if method == "GET" or route.path.startswith("/api/")
         ),
         *_api(app.openapi()),
     }

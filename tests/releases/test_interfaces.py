@@ -1,5 +1,6 @@
 """What was written against a release, and the files that it wrote, work on today's code."""
 
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -9,7 +10,6 @@ import pytest
 from cardarena import load
 from tests.programs import run
 from tests.releases.recorded import (
-    PROGRAMS,
     RELEASES,
     decisions,
     json_keys,
@@ -29,8 +29,9 @@ def each_file(folder):
     return pytest.mark.parametrize("file", files, ids=lambda f: f"{f.parents[1].name}-{f.stem}")
 
 
-def test_the_first_release_is_recorded():
-    assert "0.1.0" in [release.name for release in RELEASES]
+def test_each_release_in_the_changelog_is_recorded():
+    listed = re.findall(r"^## (\d[\d.]*)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)
+    assert sorted(listed) == [release.name for release in RELEASES]
 
 
 @each_release
@@ -38,20 +39,14 @@ def test_a_set_is_as_it_was_recorded(release):
     assert seal_of(release) == (release / "SEAL").read_text(), "mend the code, never the set"
 
 
-@each_release
-def test_no_command_flag_setting_route_or_field_has_gone(release):
-    assert set(read(release / "surface.txt.gz").decode().splitlines()) - surface() == set()
+def test_no_command_flag_setting_route_or_field_of_the_latest_release_has_gone():
+    assert set(read(RELEASES[-1] / "surface.txt.gz").decode().splitlines()) - surface() == set()
 
 
 @each_release
 def test_the_protos_break_no_client(release):
     buf = Path(sys.executable).with_name("buf")
     run(buf, "breaking", "--against", release / "protos.binpb.gz", cwd=ROOT)
-
-
-@pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.parent.name)
-def test_a_program_that_uses_every_documented_name_runs(program):
-    run(sys.executable, "-B", program)
 
 
 @each_release

@@ -1,5 +1,6 @@
 """The arena that a release stored opens whole and works, on SQLite and Postgres."""
 
+import csv
 import json
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -113,7 +114,7 @@ def test_the_api_tells_all_that_it_did(upgraded):
 
 
 @from_each(*DATABASES)
-def test_it_gains_the_ladder_of_a_newer_game(upgraded):
+def test_it_has_the_ladder_of_a_game_that_the_first_release_lacked(upgraded):
     ladder = upgraded.http.get("/api/v1/ladders/holdem").raise_for_status().json()["ladder"]
     assert (ladder["seats"], ladder["unit"], ladder["widest_mean"]) == (2, "bb/100", 75)
 
@@ -134,6 +135,16 @@ def test_stored_tables_replay_to_the_same_decisions(upgraded):
 def test_the_season_exports_the_code_that_was_entered(upgraded):
     upgraded.ada.ok("admin", "season", "export", "cup", "spring", "spring.zip")
     assert entries_code(upgraded.ada.folder / "spring.zip") == upgraded.facts["code"]
+
+
+@from_each(*DATABASES, *BACKUPS)
+def test_the_marks_and_every_members_token_are_as_they_were(upgraded):
+    old = list(csv.DictReader(upgraded.facts.get("marks", "").splitlines()))
+    marks = upgraded.ada.ok("admin", "season", "marks", "cup", "spring")
+    assert losses(old, list(csv.DictReader(marks.splitlines()))) == []
+    for token in upgraded.facts["tokens"].values():
+        me = upgraded.http.get("/api/v1/me", headers={"Authorization": f"Bearer {token}"})
+        assert me.raise_for_status().json()["bots"]
 
 
 @from_each(*DATABASES, *BACKUPS)
