@@ -12,8 +12,8 @@ import statistics
 from collections.abc import Callable
 from random import Random
 
-from cardarena.sdk.duel import DEALS_A_LOOK
-from cardarena.sdk.sequential import SequentialTest, Verdict, expected_share
+from cardarena.workbench.duel_play import DEALS_A_LOOK
+from cardarena.workbench.sequential import SequentialTest, Verdict, expected_share
 
 MAX_DEALS = 50_000
 Z_ONE_SIDED = 1.644854

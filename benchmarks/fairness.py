@@ -26,11 +26,11 @@ from cardarena_services.features.matches.models import Entrant, Match, Purpose
 from cardarena_services.features.ratings.models import Rating
 from cardarena_services.features.seasons.models import Season, SeasonStatus
 from cardarena_services.runtime.periodic import Periodic
-from tests.arena.raw_bot import RawBot
-from tests.arena.servers import Postgres
-from tests.arena.stack import Stack
-from tests.operations.ladders import LADDER, QUICK_HOUSE
-from tests.support import wait_until
+from harness.ladders import LADDER, QUICK_HOUSE
+from harness.raw_bot import RawBot
+from harness.servers import Postgres
+from harness.stack import Stack
+from harness.support import wait_until
 
 OWNERS, OF_EACH_KIND = 20, 5
 SECONDS_BETWEEN_OWNERS = 1.0

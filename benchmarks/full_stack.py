@@ -32,9 +32,9 @@ from cardarena_services.features.ratings.evidence import count_afresh
 from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.settings import Settings
-from tests.arena.servers import Postgres
-from tests.arena.stack import Stack, only_ladders
-from tests.support import wait_until
+from harness.servers import Postgres
+from harness.stack import Stack, only_ladders
+from harness.support import wait_until
 
 RANDOM_BOT = "import random\n\n\ndef act(turn):\n    return random.choice(turn.legal)\n"
 # Enough of each for two matches at once, as one alone keeps only one core busy.

@@ -23,7 +23,7 @@ from cardarena.ranking.evidence import lineup_sums
 from cardarena.ranking.field import Field, Totals
 from cardarena.ranking.fit import fit_ratings
 from cardarena.ranking.scale import Z_95
-from cardarena.sdk.report import scores_counted
+from cardarena.workbench.tally import scores_counted
 
 LADDER = ["search", "steady", "beginner", "caller", "random"]
 SHORT_HANDS, SHORT_TO_A_TABLE = 10, 10

@@ -22,10 +22,11 @@ from cardarena.kit.game import Game
 from cardarena.match.plan import derived_secret
 from cardarena.match.replay import Replay
 from cardarena.ranking.scale import ELO_PER_LOGIT, Z_95
-from cardarena.sdk.local import LocalMatch
-from cardarena.sdk.source import find_bot
+from cardarena.sdk.bot.source import find_bot
 from cardarena.turn import Turn
 from cardarena.v1.engine_pb2 import TableResult
+from cardarena.workbench.match import play_match
+from cardarena.workbench.planner import Planner
 
 # For each part: the deals that `search` plays, and those that each quick bot plays.
 DEALS = {
@@ -53,7 +54,7 @@ class Trial:
     def play(cls, game: Game[Any, Any], bot: str, rival: str, deals: int, seed: int) -> "Trial":
         bots = [find_bot(f"house:{name}") for name in [bot] + [rival] * max(1, game.seats - 1)]
         secret = derived_secret(secret_from(seed), f"{game} {bot} {rival}")
-        outcomes = list(LocalMatch(game, bots, deals * game.seats, secret, None).play(jobs=1))
+        outcomes = list(play_match(Planner(game, secret, None), bots, deals * game.seats, jobs=1))
         tables = [table for outcome in outcomes for table in outcome.tables]
         if any(table.forfeits for table in tables):
             raise SystemExit(f"a house bot forfeited at {game}")

@@ -21,9 +21,9 @@ from cardarena_services.features import all_tables
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.preparation import prepare_ladders
-from tests.arena.servers import Postgres
-from tests.features.played import claim, house_version, play_and_store, queue_match
-from tests.support import CARDARENA
+from harness.played import claim, house_version, play_and_store, queue_match
+from harness.servers import Postgres
+from harness.support import CARDARENA
 
 TABLES_A_GAME = 480
 

@@ -23,9 +23,9 @@ from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ratings.models import Rating
 from cardarena_services.features.seasons.lifecycle import freeze_entries, open_season
 from cardarena_services.runtime.settings import Settings
-from tests.arena.servers import Postgres
-from tests.arena.stack import Stack, only_ladders
-from tests.support import wait_until
+from harness.servers import Postgres
+from harness.stack import Stack, only_ladders
+from harness.support import wait_until
 
 BUDGET = 100_000
 LEADERS_LAPSES = (0.0, 0.45, 0.7)

@@ -21,16 +21,16 @@ from pathlib import Path
 
 import grpc
 
-from cardarena.sdk.client import poll_pause
+from cardarena.sdk.arena.client import poll_pause
 from cardarena.streams import CHANNEL_OPTIONS, NO_PROXY_OPTION, bearer
 from cardarena.v1 import arena_pb2 as api
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
 from cardarena.v1.play_pb2 import Answer
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus
-from tests.arena.servers import Postgres
-from tests.arena.stack import Stack, only_ladders
-from tests.arena.user import TWO_LINE_BOT
-from tests.runner.hosting import zip_of
+from harness.servers import Postgres
+from harness.stack import Stack, only_ladders
+from harness.support import zip_of
+from harness.user import TWO_LINE_BOT
 
 LADDER = "gostop"
 LADDERS = f"{only_ladders(LADDER)}[ladders.{LADDER}]\noptions = {{ hands = 1 }}\n"

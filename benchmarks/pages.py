@@ -17,8 +17,8 @@ from cardarena_services.db.database import Database
 from cardarena_services.db.schema import migrate
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.preparation import prepare_ladders
-from tests.arena.servers import Postgres
-from tests.web.site import serving
+from harness.dashboard import serving
+from harness.servers import Postgres
 
 SIZES = ((100, 100_000), (1_000, 1_000_000))
 TABLES_A_MATCH = 100

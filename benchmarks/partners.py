@@ -15,7 +15,7 @@ from cardarena.house.bot import HouseBot
 from cardarena.match.driver import MatchTerms, play_leg
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import in_one_leg, plan_match
-from cardarena.sdk.report import Tally
+from cardarena.workbench.tally import Tally
 
 SKILLS = (0, 1 / 3, 2 / 3, 1)
 

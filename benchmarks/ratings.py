@@ -17,7 +17,7 @@ from benchmarks.simulated_field import ANCHOR, Ladder, PlayedFinal, stored_score
 from cardarena.ranking.final import in_doubt
 from cardarena.ranking.scale import Z_95
 from cardarena.ranking.uncertainty import Line
-from cardarena.sdk.sequential import ScoreTest
+from cardarena.workbench.sequential import ScoreTest
 
 MATCHES_A_BOT = (4, 8, 24)
 """Trials take these in turn: the longer, the more misfit matters beside luck."""

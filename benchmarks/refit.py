@@ -24,8 +24,8 @@ from cardarena_services.features.ratings.evidence import add_evidence
 from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.ratings.refit import Refitter
 from cardarena_services.features.ratings.totals import lineup_text, pack_sums
-from tests.arena.servers import Postgres
-from tests.features.played import house_version
+from harness.played import house_version
+from harness.servers import Postgres
 
 LADDER, SEATS = "richman", 4
 MATCH_TABLES, MATCHES_A_VERSION = 100, 10

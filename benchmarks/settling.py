@@ -26,9 +26,9 @@ from cardarena_services.features.ratings.fields import roll_of
 from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.ratings.totals import KeptTotals
 from cardarena_services.up.folder import DataFolder
-from tests.arena.user import User
-from tests.support import ROOT, wait_until
-from tests.up.local_arena import LocalArena
+from harness.local_arena import LocalArena
+from harness.support import ROOT, wait_until
+from harness.user import User
 
 BUSY_SECONDS = IDLE_SECONDS = 300
 COPIES, COPY_TABLES = 5, 900

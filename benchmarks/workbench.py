@@ -20,8 +20,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks import comparing
-from cardarena.workbench.tune import run_tune
-from tests.support import CARDARENA
+from cardarena.workbench.tune.report import run_tune
+from harness.support import CARDARENA
 
 BOTS = Path(__file__).resolve().with_name("bots")
 RANGES = ("height=0:2", "broken_set=0:10", "card_shed=0:5", "passing=0:30")

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from tests.arena.user import User
-from tests.support import free_port, wait_until
+from harness.support import free_port, wait_until
+from harness.user import User
 
 
 class Laptop(User):

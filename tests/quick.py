@@ -3,14 +3,7 @@
 No test is marked for it. The few helpers that start or find such things call `not_quick`.
 """
 
-import pytest
-
-_quick = False
-
-
-def not_quick(reason):
-    if _quick:
-        pytest.skip(f"left to `make test`, as it {reason}")
+from harness import quick
 
 
 def pytest_addoption(parser):
@@ -18,5 +11,4 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    global _quick
-    _quick = config.getoption("quick")
+    quick.only_quick = config.getoption("quick")

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cardarena.compiled import BUILDS
-from tests.programs import program
+from harness.programs import program
 
 ROOT = Path(__file__).parent.parent
 
@@ -75,8 +75,8 @@ def test_a_build_plays_like_the_source_and_is_dropped_when_that_changes(checkout
     plain = json.loads(output(checkout, "-c", PLAY, CARDARENA_COMPILE="0"))
     assert json.loads(output(checkout, "-c", PLAY)) == plain
 
-    # Only here do a released game's State subclass, and pickles, meet compiled classes.
-    output(checkout, ROOT / "tests/releases/0.1.0/program.py")
+    # Only here do an author's State subclass, and pickles, meet compiled classes.
+    output(checkout, ROOT / "tests/docs/documented_names.py")
     in_place = ("-m", "pytest", "-q", "-p", "no:cacheprovider", ROOT / "tests/kit/test_copying.py")
     assert " passed" in output(checkout, *in_place)
 

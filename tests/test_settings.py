@@ -1,6 +1,6 @@
 import pytest
 
-from tests.arena.user import User
+from harness.user import User
 
 
 @pytest.mark.parametrize("service", ["engine", "matchmaking", "rating", "gateway", "worker", "web"])

@@ -19,9 +19,11 @@ import tomllib
 from contextlib import closing
 from pathlib import Path
 
-from tests.arena.servers import Postgres
-from tests.arena.user import TWO_LINE_BOT, User
-from tests.programs import program, run
+from harness.local_arena import LocalArena
+from harness.programs import program, run
+from harness.servers import Postgres
+from harness.support import ROOT, wait_until
+from harness.user import TWO_LINE_BOT, User
 from tests.releases.recorded import (
     HERE,
     decisions,
@@ -31,8 +33,6 @@ from tests.releases.recorded import (
     read,
     seal_of,
 )
-from tests.support import ROOT, wait_until
-from tests.up.local_arena import LocalArena
 
 PRINT_SEATS = (
     "import cardarena, json;"

@@ -16,13 +16,11 @@ from cardarena.kit.game import Game
 from cardarena.kit.rules import Amount, Rules
 from cardarena.kit.sources import SourceFinder
 from cardarena.kit.state import State
-from cardarena.moved import keep_old_paths
 from cardarena.turn import Abandon, Turn
 
 if TYPE_CHECKING:
     from cardarena.workbench import Interrupted, run_duel, run_match, run_tournament
 
-keep_old_paths()
 sys.meta_path.append(SourceFinder())
 
 __all__ = [

@@ -56,7 +56,7 @@ class Turn(Generic[ViewT]):
     def describe(self, *, rules: bool = True) -> str:
         """The rules, position, recent play and legal actions in words, as a model is told them."""
         # Late: most bots never need it, and each match starts a process.
-        from cardarena.describing import described
+        from cardarena.turn_text import described
 
         return described(self, rules=rules)
 

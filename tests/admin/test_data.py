@@ -13,8 +13,8 @@ from cardarena_services.features.bots.models import Upload
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.ratings.refit import Refitter
-from tests.arena.user import User
-from tests.features.played import add_bot, add_match, house_version
+from harness.played import add_bot, add_match, house_version
+from harness.user import User
 
 
 def contents(database):

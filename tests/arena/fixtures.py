@@ -10,8 +10,8 @@ from cardarena_services.features.bots.models import Bot, BotVersion, VersionStat
 from cardarena_services.features.bots.own_bots import retire_all
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.preparation import prepare_ladders
-from tests.arena.servers import Postgres
-from tests.arena.stack import Stack, only_ladders
+from harness.servers import Postgres
+from harness.stack import Stack, only_ladders
 from tests.own_games import KUHN
 
 PASSWORD = "the organiser's, and nobody else's"

@@ -9,9 +9,9 @@ import pytest
 from cardarena.v1 import arena_pb2
 from cardarena_services.features.bots.models import Presence
 from cardarena_services.runtime.channels import channel_to
+from harness.raw_bot import RawBot
+from harness.support import wait_until
 from tests.arena.history import parts_played
-from tests.arena.raw_bot import RawBot
-from tests.support import wait_until
 
 Code = grpc.StatusCode
 METHODS = arena_pb2.DESCRIPTOR.services_by_name["ArenaService"].methods

@@ -8,9 +8,9 @@ import grpc
 from cardarena.v1.arena_pb2 import Heartbeat
 from cardarena_services.features.matches.models import Match, MatchStatus
 from cardarena_services.runtime.periodic import Periodic
+from harness.raw_bot import RawBot
+from harness.support import wait_until
 from tests.arena.history import finished_parts, parts_played
-from tests.arena.raw_bot import RawBot
-from tests.support import wait_until
 
 # A first batch on this ladder must be answered within 2.8 s.
 BLITZ = {"ladder": "blitz", "instance": "same", "table_limit": 2}

@@ -5,10 +5,10 @@ import signal
 import pytest
 
 from cardarena_services.features.matches.models import MatchStatus
+from harness.support import ALWAYS_ASKS, free_port
+from harness.user import PAUSING_BOT, TWO_LINE_BOT
 from tests.arena.history import check_stored_whole, finished_parts, parts_played
-from tests.arena.user import PAUSING_BOT, TWO_LINE_BOT
 from tests.arena.wire import Wire
-from tests.support import ALWAYS_ASKS, free_port
 
 
 def connect(*more, ladder="kadi", bot="bot.py", name="mine"):

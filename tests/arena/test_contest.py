@@ -12,12 +12,12 @@ import yaml
 from playwright.sync_api import expect
 
 from cardarena_services.features.organising import people, seasons, words
-from cardarena_services.features.organising.desk import Desk
+from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.seasons.models import Season, SeasonStatus
+from harness.raw_bot import RawBot
+from harness.support import ROOT, wait_until
 from tests.arena.fixtures import PASSWORD
-from tests.arena.raw_bot import RawBot
 from tests.own_games import KUHN_BETS, KUHN_FOLDS
-from tests.support import ROOT, wait_until
 from tests.web.browser import PHONE, fits_its_window
 
 ROSTER = """Spring term
@@ -32,12 +32,12 @@ Total: 4;;
 
 
 @pytest.fixture
-def desk(arena):
+def organiser(arena):
     """Leaves the shared arena with no contest."""
-    yield (desk := Desk(arena.database, "a test"))
-    words.set_front_page(desk, "", "")
-    people.set_audience(desk, members_only=False)
-    people.set_sign_up(desk, invite_only=False)
+    yield (organiser := Organiser(arena.database, "a test"))
+    words.set_front_page(organiser, "", "")
+    people.set_audience(organiser, members_only=False)
+    people.set_sign_up(organiser, invite_only=False)
     with arena.database.writing() as session:
         for season in arena.all(Season):
             season.hidden_from, season.status = None, SeasonStatus.CLOSED
@@ -81,7 +81,7 @@ def upload(page, code, version=1):
 
 
 @pytest.mark.long
-def test_from_roster_to_marks_in_the_browser_alone(arena, desk, browse):
+def test_from_roster_to_marks_in_the_browser_alone(arena, organiser, browse):
     page = browse(arena.url, timezone_id="Africa/Nairobi")
     page.goto("/organiser")
     page.get_by_label("Your name").fill("staff")
@@ -162,9 +162,11 @@ def test_from_roster_to_marks_in_the_browser_alone(arena, desk, browse):
         assert "standings.csv" in results.namelist()
 
 
-def test_the_workflow_submits_with_a_token_that_can_do_nothing_else(arena, desk, user):
-    seasons.open_season(desk, "cup", "pushed", datetime.now().astimezone() + timedelta(3.5), 100)
-    people.set_audience(desk, members_only=True)
+def test_the_workflow_submits_with_a_token_that_can_do_nothing_else(arena, organiser, user):
+    seasons.open_season(
+        organiser, "cup", "pushed", datetime.now().astimezone() + timedelta(3.5), 100
+    )
+    people.set_audience(organiser, members_only=True)
     job = yaml.safe_load((ROOT / "examples/submit-on-push.yml").read_text())["jobs"]["submit"]
     command = job["steps"][-1]["run"].replace("$LADDER", "cup").replace("$NAME", job["env"]["NAME"])
     token, server = user.ok("submit-token").strip(), arena.user(signed_up=False)
@@ -186,8 +188,8 @@ def test_the_workflow_submits_with_a_token_that_can_do_nothing_else(arena, desk,
     assert "your best-rated" in user.ok("enter", "cup", "--best")
 
 
-def test_hidden_standings_reach_no_stream_or_command(arena, desk, user):
-    seasons.open_season(desk, "cup", "veiled", None, 100)
+def test_hidden_standings_reach_no_stream_or_command(arena, organiser, user):
+    seasons.open_season(organiser, "cup", "veiled", None, 100)
 
     def standings_told():
         with RawBot(arena.server, user.token, ladder="cup", table_limit=4) as bot:
@@ -199,6 +201,6 @@ def test_hidden_standings_reach_no_stream_or_command(arena, desk, user):
 
     wait_until(standings_told, "a rating")
     assert rating() is not None
-    seasons.hide(desk, "cup", None)
+    seasons.hide(organiser, "cup", None)
     assert (standings_told(), rating()) == ([], None)
     assert "hidden" in user.ok("status")

@@ -8,10 +8,10 @@ from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.features.ratings.models import PairTotal
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
 from cardarena_services.runtime.settings import Settings
+from harness.raw_bot import RawBot
+from harness.support import wait_until
+from harness.user import PAUSING_BOT
 from tests.arena.history import check_stored_whole, finished_parts, parts_played
-from tests.arena.raw_bot import RawBot
-from tests.arena.user import PAUSING_BOT
-from tests.support import wait_until
 
 
 @pytest.fixture(scope="module")

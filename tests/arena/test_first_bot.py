@@ -11,11 +11,11 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 from cardarena import game_names
 from cardarena.v1.games.kadi_pb2 import KadiView
 from cardarena_services.runtime.channels import channel_to
+from harness.raw_bot import RawBot
+from harness.stack import OURS, SERVICES
+from harness.support import wait_until
+from harness.user import TWO_LINE_BOT
 from tests.arena.history import check_stored_whole, finished_parts
-from tests.arena.raw_bot import RawBot
-from tests.arena.stack import OURS, SERVICES
-from tests.arena.user import TWO_LINE_BOT
-from tests.support import wait_until
 
 
 @pytest.fixture

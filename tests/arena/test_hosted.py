@@ -21,12 +21,11 @@ from cardarena_services.features.seasons.lifecycle import open_season
 from cardarena_services.runtime.settings import MB, Settings
 from cardarena_services.up.folder import DataFolder
 from cardarena_services.up.layout import lay_out
+from harness.stack import COMPOSE, only_ladders
+from harness.support import CARDARENA, free_port, wait_until, zip_of
+from harness.user import TWO_LINE_BOT, Running, User
 from tests.arena.history import check_stored_whole, finished_parts, parts_played
-from tests.arena.stack import COMPOSE, only_ladders
-from tests.arena.user import TWO_LINE_BOT, Running, User
-from tests.runner.hosting import zip_of
 from tests.runner.old_kernel import WITHOUT_LANDLOCK
-from tests.support import CARDARENA, free_port, wait_until
 
 BROKEN_BOT = "def act(turn):\n    print('\\x1b[2Jmy private notes')\n    return {}['oops']\n"
 

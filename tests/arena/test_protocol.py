@@ -7,9 +7,9 @@ import pytest
 
 from cardarena.v1.arena_pb2 import Answers, Leave
 from cardarena.v1.play_pb2 import Answer, FaultKind
+from harness.raw_bot import RawBot
+from harness.support import ALWAYS_ASKS, wait_until
 from tests.arena.history import check_stored_whole, finished_parts
-from tests.arena.raw_bot import RawBot
-from tests.support import ALWAYS_ASKS, wait_until
 
 Code = grpc.StatusCode
 

@@ -11,9 +11,9 @@ import pytest
 
 from cardarena_services.features.matches.models import Match, Purpose
 from cardarena_services.features.seasons.models import Season, SeasonEntry, SeasonStatus
-from tests.arena.raw_bot import RawBot
+from harness.raw_bot import RawBot
+from harness.support import wait_until
 from tests.own_games import KUHN_BETS, KUHN_FOLDS
-from tests.support import wait_until
 
 
 @pytest.fixture

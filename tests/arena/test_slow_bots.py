@@ -8,11 +8,11 @@ import grpc
 import pytest
 
 from cardarena_services.features.matches.models import Match, MatchStatus, Purpose
+from harness.raw_bot import RawBot
+from harness.stack import Stack, only_ladders
+from harness.support import wait_until
 from tests.arena.history import check_stored_whole, finished_parts, parts_played
-from tests.arena.raw_bot import RawBot
-from tests.arena.stack import Stack, only_ladders
 from tests.own_games import KUHN
-from tests.support import wait_until
 
 # Kuhn gives each seat a choice at every table, so a sleeper is slow whatever the deal.
 LADDER = "kuhn"

@@ -7,7 +7,7 @@ import pytest
 
 from cardarena.v1.runtime_pb2 import Runtime
 from cardarena_services.check.trial import check_bot, standard_arena
-from tests.quick import not_quick
+from harness.quick import not_quick
 from tests.sdk.playing import ACT, LINES, write
 
 IMPORTING = """

@@ -6,8 +6,9 @@ import pytest
 
 import cardarena
 from cardarena.games import game_type
-from cardarena.sdk.duel import Duel
-from cardarena.sdk.source import find_bot
+from cardarena.sdk.bot.source import find_bot
+from cardarena.workbench.duel_play import Duel
+from cardarena.workbench.planner import Planner
 
 
 def duel(laptop, *arguments):
@@ -34,7 +35,7 @@ def test_identical_bots_are_exactly_level_even_if_they_play_by_chance(name, seat
     options = {"gostop": {"rules": "standard"}, "holdem": {"hands": 2}}.get(name, {})
     game = cardarena.load(name, seats, **options)
     bot = find_bot("house:random")
-    result = Duel(game, bot, bot, 20, 6, bytes(16), None).play(jobs=1)
+    result = Duel(Planner(game, bytes(16), None), bot, bot, 20, 6).play(jobs=1)
     assert (result.verdict, result.tables, result.estimate.elo) == ("undecided", 6, 0)
 
 

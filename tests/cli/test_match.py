@@ -10,9 +10,9 @@ from collections import Counter
 import pytest
 
 from cardarena.match.replay import Replay
-from tests.arena.user import TWO_LINE_BOT
-from tests.programs import program
-from tests.support import wait_until
+from harness.programs import program
+from harness.support import wait_until
+from harness.user import TWO_LINE_BOT
 
 CHANCY_BOT = """
     import random

@@ -10,17 +10,18 @@ from hypothesis import strategies as st
 
 import cardarena
 from cardarena.match.replay import Replay
-from cardarena.sdk.local import LocalMatch
-from cardarena.sdk.source import find_bot
+from cardarena.sdk.bot.source import find_bot
 from cardarena.terminal.replay import ReplayPages
 from cardarena.v1.scene_pb2 import LAYOUT_STACK
+from cardarena.workbench.match import play_match
+from cardarena.workbench.planner import Planner
 
 
 @cache
 def played(name):
     game = cardarena.load(name)
     bots = [find_bot("house:steady")] * max(2, game.seats)
-    (outcome,) = LocalMatch(game, bots, 1, bytes(16), None).play(jobs=1)
+    (outcome,) = play_match(Planner(game, bytes(16), None), bots, 1, jobs=1)
     return Replay.of(game, outcome.tables[0], ["steady"] * len(bots))
 
 

@@ -1,8 +1,8 @@
 import re
 import shlex
 
+from harness.support import ROOT
 from tests.own_games import KUHN
-from tests.support import ROOT
 
 PAGE = (ROOT / "docs" / "adding-a-game.md").read_text()
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support import ROOT
+from harness.support import ROOT
 
 PATTERNS = ("*.md", "docs/*.md", "deploy/**/*.md", "src/**/rules.md")
 PAGES = sorted(path for pattern in PATTERNS for path in ROOT.glob(pattern))

@@ -1,7 +1,9 @@
 import re
+import sys
 from pkgutil import resolve_name
 
-from tests.support import ROOT
+from harness.programs import run
+from harness.support import ROOT
 
 PAGE = (ROOT / "docs" / "python-api.md").read_text()
 LISTED = {
@@ -11,10 +13,14 @@ LISTED = {
 }
 
 
-def test_each_listed_name_exists():
+def test_one_program_uses_each_listed_name():
+    program = ROOT / "tests/docs/documented_names.py"
+    used = set(re.findall(r"\w+", program.read_text()))
     assert ("cardarena", "load") in LISTED
     for module, name in LISTED:
         resolve_name(f"{module}:{name}")
+        assert name.rpartition(".")[2] in used, f"{program.name} does not use {module}.{name}"
+    run(sys.executable, "-B", program)
 
 
 def test_the_docs_starters_and_examples_import_only_listed_names():

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import CARDARENA, ROOT
+from harness.support import CARDARENA, ROOT
 
 SAYS = {
     "cardarena new": "Wrote mybot/bot.py",

@@ -11,9 +11,9 @@ import pytest
 
 import cardarena
 from cardarena import Turn
+from harness.programs import program
+from harness.support import ROOT
 from tests.arena.history import finished_parts
-from tests.programs import program
-from tests.support import ROOT
 
 EXAMPLES = ROOT / "examples"
 

@@ -12,10 +12,10 @@ from cardarena.games import OURS, broken_games, game_type
 from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of
 from cardarena.v1.play_pb2 import GameSpec
+from harness.support import ROOT
 from tests.own_games import AUCTION, KUHN, edited
-from tests.support import ROOT
 
-RELEASED = (ROOT / "tests/releases/0.1.0/program.py").read_text()
+HIGH_CARD = (ROOT / "tests/docs/documented_names.py").read_text()
 
 
 def test_a_file_a_package_and_a_folder_of_both(tmp_path, monkeypatch):
@@ -103,9 +103,9 @@ def test_every_laptop_command_takes_a_file(laptop):
     assert json.loads(duel)["verdict"] == "better"
 
 
-def test_a_game_written_to_the_released_contract_plays_from_a_file(laptop):
+def test_a_game_written_as_game_and_state_plays_from_a_file(laptop):
     report = laptop.match(
-        laptop.write("old.py", RELEASED), "house:search", "house:random", tables=2
+        laptop.write("highcard.py", HIGH_CARD), "house:search", "house:random", tables=2
     )
     assert (report["game"], report["tables"]) == ("highcard", 2)
 

@@ -1,7 +1,7 @@
 import re
 
 from cardarena import game_names
-from tests.support import ROOT
+from harness.support import ROOT
 
 HOMES = ("src/cardarena/games/", "src/cardarena/v1/")
 # `solve` and `shenzhen` are commands for that one game.

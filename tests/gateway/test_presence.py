@@ -10,7 +10,7 @@ from cardarena_services.gateway.calls import Transactions
 from cardarena_services.gateway.connection import Connection
 from cardarena_services.gateway.connections import Connections
 from cardarena_services.runtime.settings import Settings
-from tests.support import wait_until
+from harness.support import wait_until
 
 
 def test_presence_is_renewed_while_a_crowds_calls_hold_every_thread(database):

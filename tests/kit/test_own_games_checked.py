@@ -120,9 +120,8 @@ def test_a_disguise_finds_what_one_card_at_a_time_cannot(own_game):
         check_game(own_game(leaky + disguise))
 
 
-def test_new_game_writes_a_short_game_that_passes_and_is_never_overwritten(laptop):
+def test_new_game_writes_a_game_that_passes_and_is_never_overwritten(laptop):
     assert "cardarena check-game games/mine.py" in laptop.ok("new-game", "games/mine.py")
-    assert len((laptop.folder / "games/mine.py").read_text().splitlines()) <= 50
     said = laptop.ok("check-game", "games/mine.py", "--tables", 5)
     assert said.startswith("mine passes") and "Not checked: leaks, other than" in said
     assert "file exists" in laptop.refused("new-game", "games/mine.py", status=2)

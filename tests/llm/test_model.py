@@ -12,8 +12,8 @@ import cardarena
 from cardarena import Abandon, BadInput, Turn
 from cardarena.llm import Model
 from cardarena.match.replay import Replay
-from cardarena.sdk.packing import pack
-from cardarena.sdk.source import find_bot
+from cardarena.sdk.bot.packing import pack
+from cardarena.sdk.bot.source import find_bot
 from tests.llm.stand_in import KEY, TOKENS_IN, TOKENS_OUT, first_legal, legal_in, stand_in
 from tests.own_games import AUCTION, KUHN
 

@@ -1,8 +1,8 @@
 """A connected model, and a hosted bot's notes, on a running arena."""
 
+from harness.support import ALWAYS_ASKS
 from tests.arena.history import finished_parts
 from tests.llm.stand_in import KEY, TOKENS_IN, stand_in
-from tests.support import ALWAYS_ASKS
 
 NOTING_BOT = """
     def act(turn):

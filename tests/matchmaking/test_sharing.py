@@ -12,7 +12,7 @@ from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.playable import PlayableLadders
 from cardarena_services.matchmaking.room import Room
 from cardarena_services.matchmaking.usage import Usage
-from tests.features.played import add_bot, queue_match
+from harness.played import add_bot, queue_match
 
 SLOTS = {Queue.HOUSE: 1, Queue.NETWORK: 32}
 

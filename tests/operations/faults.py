@@ -15,11 +15,11 @@ from cardarena_services.features.bots.models import Bot, BotKind, BotVersion
 from cardarena_services.features.matches.models import OPEN, Entrant, Match, MatchStatus, Queue
 from cardarena_services.runtime.channels import channel_to
 from cardarena_services.runtime.periodic import Periodic
-from tests.arena.stack import SERVICES
+from harness.ladders import LADDER
+from harness.stack import SERVICES
+from harness.support import wait_until
 from tests.arena.wire import Wire
-from tests.operations.ladders import LADDER
 from tests.operations.proxy import Proxy
-from tests.support import wait_until
 
 # It dawdles, so that a fault nearly always finds it in mid-match.
 BOT = """

@@ -4,7 +4,7 @@ import subprocess
 import tempfile
 from functools import cache
 
-from tests.arena.servers import docker_is_offered
+from harness.servers import docker_is_offered
 
 
 def in_a_small_disk(folder, megabytes):

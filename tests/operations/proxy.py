@@ -9,8 +9,8 @@ from contextlib import suppress
 
 import httpx
 
-from tests.programs import program
-from tests.support import ROOT, free_port, wait_until
+from harness.programs import program
+from harness.support import ROOT, free_port, wait_until
 
 CADDYFILE = ROOT / "deploy" / "proxy" / "Caddyfile"
 

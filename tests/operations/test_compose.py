@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from cardarena_services.runtime.settings import PREFIX, Settings
-from tests.programs import compose
-from tests.support import ROOT
+from harness.programs import compose
+from harness.support import ROOT
 
 
 @pytest.fixture

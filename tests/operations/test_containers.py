@@ -8,9 +8,9 @@ from contextlib import suppress
 import httpx
 import pytest
 
-from tests.arena.user import TWO_LINE_BOT, User
-from tests.programs import compose, run
-from tests.support import CARDARENA, ROOT, free_port, wait_until
+from harness.programs import compose, run
+from harness.support import CARDARENA, ROOT, free_port, wait_until
+from harness.user import TWO_LINE_BOT, User
 
 pytestmark = [pytest.mark.containers, pytest.mark.long, pytest.mark.timeout(1800)]
 

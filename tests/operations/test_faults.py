@@ -24,12 +24,12 @@ from cardarena_services.features.matches.models import (
 )
 from cardarena_services.features.ratings.evidence import count_afresh, forget_ratings
 from cardarena_services.features.ratings.models import Ranking, Rating
+from harness.ladders import LADDER, QUICK_HOUSE
+from harness.servers import Postgres
+from harness.stack import Stack
+from harness.support import wait_until
 from tests.arena.history import check_stored_whole
-from tests.arena.servers import Postgres
-from tests.arena.stack import Stack
 from tests.operations.faults import FAULTS, Play, drawn_faults
-from tests.operations.ladders import LADDER, QUICK_HOUSE
-from tests.support import wait_until
 
 COUNT = int(os.environ.get("FAULTS", len(FAULTS)))
 SEED = int(os.environ.get("FAULT_SEED", "1"))

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.arena.user import Running, User
-from tests.operations.ladders import SHORT_TABLES
+from harness.ladders import SHORT_TABLES
+from harness.support import CARDARENA
+from harness.user import Running, User
 from tests.operations.machine import in_a_small_disk
-from tests.support import CARDARENA
 
 pytestmark = pytest.mark.small_disk
 

@@ -10,19 +10,18 @@ import grpc
 import httpx
 import pytest
 
-from cardarena.sdk.client import Server
+from cardarena.sdk.arena.client import Server
 from cardarena_services.runtime.peers import is_serving
 from cardarena_services.runtime.settings import MB, Settings
+from harness.ladders import LADDER, WITH_A_QUIET_LADDER
+from harness.programs import program, run
+from harness.raw_bot import RawBot
+from harness.stack import Stack
+from harness.support import free_port, wait_until, zip_of
+from harness.user import PAUSING_BOT, TWO_LINE_BOT, User
 from tests.arena.history import finished_parts
-from tests.arena.raw_bot import RawBot
-from tests.arena.stack import Stack
-from tests.arena.user import PAUSING_BOT, TWO_LINE_BOT, User
 from tests.arena.wire import Wire
-from tests.operations.ladders import LADDER, WITH_A_QUIET_LADDER
 from tests.operations.proxy import CADDYFILE, Proxy
-from tests.programs import program, run
-from tests.runner.hosting import zip_of
-from tests.support import free_port, wait_until
 
 # Past the minute after which later Caddys cut a stream. Raise it to outlast their five minutes.
 SILENT_SECONDS = float(os.environ.get("SILENT_SECONDS", "65"))

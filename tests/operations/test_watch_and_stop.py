@@ -16,13 +16,13 @@ from cardarena_services.features.matches.models import Match, MatchStatus, Queue
 from cardarena_services.runtime.channels import channel_to
 from cardarena_services.runtime.peers import is_serving
 from cardarena_services.runtime.settings import split_address
+from harness.ladders import LADDER, WITH_A_QUIET_LADDER
+from harness.programs import program, run
+from harness.raw_bot import RawBot
+from harness.stack import METRICS, OURS, SERVICES, Stack
+from harness.support import ROOT, wait_until
+from harness.user import TWO_LINE_BOT
 from tests.arena.history import check_stored_whole, finished_parts
-from tests.arena.raw_bot import RawBot
-from tests.arena.stack import METRICS, OURS, SERVICES, Stack
-from tests.arena.user import TWO_LINE_BOT
-from tests.operations.ladders import LADDER, WITH_A_QUIET_LADDER
-from tests.programs import program, run
-from tests.support import ROOT, wait_until
 
 TABLES = 4
 """Enough that a match is not won at every deal, with no turn to hold it by."""

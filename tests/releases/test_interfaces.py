@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from cardarena import load
-from tests.programs import run
+from harness.programs import run
+from harness.support import ROOT
 from tests.releases.recorded import (
     RELEASES,
     decisions,
@@ -19,7 +20,6 @@ from tests.releases.recorded import (
     seal_of,
 )
 from tests.releases.surface import surface
-from tests.support import ROOT
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 

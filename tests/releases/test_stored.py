@@ -10,8 +10,10 @@ import httpx
 import psycopg
 import pytest
 
-from tests.arena.stack import SERVICES, Stack
-from tests.arena.user import TWO_LINE_BOT, User
+from harness.local_arena import LocalArena
+from harness.stack import SERVICES, Stack
+from harness.support import wait_until
+from harness.user import TWO_LINE_BOT, User
 from tests.releases.recorded import (
     RELEASES,
     decisions,
@@ -22,8 +24,6 @@ from tests.releases.recorded import (
     read,
     read_json,
 )
-from tests.support import wait_until
-from tests.up.local_arena import LocalArena
 
 DATABASES = ("sqlite", "postgres")
 BACKUPS = ("backup-to-sqlite", "backup-to-postgres")

@@ -1,6 +1,5 @@
 """A Runner in its own process, and matches played on it as a worker plays them."""
 
-import io
 import os
 import secrets
 import subprocess
@@ -8,7 +7,6 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent, indent
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import cardarena
 from cardarena.house import house_bot
@@ -27,17 +25,9 @@ from cardarena_services.remote.hosted import HostedPlayer
 from cardarena_services.runtime.peers import hosting, is_serving
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.up import lifeline
-from tests.quick import not_quick
+from harness.quick import not_quick
+from harness.support import CARDARENA, free_port, wait_until, zip_of
 from tests.runner.old_kernel import WITHOUT_LANDLOCK
-from tests.support import CARDARENA, free_port, wait_until
-
-
-def zip_of(files):
-    """From {name or ZipInfo: text or bytes}."""
-    with ZipFile(packed := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
 
 
 def bot_that(deed, turn=0):

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from cardarena.sdk.packing import pack
-from tests.programs import program
+from cardarena.sdk.bot.packing import pack
+from harness.programs import program
 from tests.runner.hosting import bot_that
 from tests.sdk.playing import ACT, write
 

@@ -25,9 +25,9 @@ from cardarena_services.runner.self_test import why_no_sandbox
 from cardarena_services.runner.workspace import Workspace
 from cardarena_services.runtime.peers import hosting
 from cardarena_services.runtime.settings import Settings
-from tests.programs import program
-from tests.runner.hosting import bot_that, is_running, zip_of
-from tests.support import CARDARENA, ROOT, wait_until
+from harness.programs import program
+from harness.support import CARDARENA, ROOT, wait_until, zip_of
+from tests.runner.hosting import bot_that, is_running
 
 START = MatchTerms("1", cardarena.load("kadi"), clock_of(), bytes(16)).start_for(0, 1)
 

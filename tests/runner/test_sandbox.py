@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import cardarena
+from harness.support import ROOT
 from tests.runner.hosting import bot_that
-from tests.support import ROOT
 
 NO_FILES, NO_OTHERS = "reads its own files", "cannot start"
 FULL = "over 8 MB in its scratch folder"

@@ -7,9 +7,9 @@ import pytest
 
 from cardarena import game_names, load
 from cardarena.games import game_type
-from cardarena.sdk.packing import pack
+from cardarena.sdk.bot.packing import pack
 from cardarena.starters import starter_files
-from tests.programs import program
+from harness.programs import program
 from tests.sdk.playing import write
 
 TOOLS = {"javascript": "node", "java": "javac", "cpp": "c++", "rust": "cargo"}

@@ -13,12 +13,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardarena.errors import BadInput
-from cardarena.sdk.contents import version_of
-from cardarena.sdk.packing import pack
-from cardarena.sdk.source import find_bot
+from cardarena.sdk.bot.contents import version_of
+from cardarena.sdk.bot.packing import pack
+from cardarena.sdk.bot.source import find_bot
 from cardarena_services.features.bots.archives import read_upload
 from cardarena_services.runtime.settings import MB, Settings
-from tests.runner.hosting import zip_of
+from harness.support import zip_of
 from tests.sdk.playing import write
 
 BOT = {"bot.py": "import brain.net\n", "brain/net.py": "LAYERS = 2\n"}

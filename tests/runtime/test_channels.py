@@ -6,8 +6,8 @@ from grpc_health.v1 import health, health_pb2_grpc
 
 from cardarena_services.runtime import channels
 from cardarena_services.runtime.peers import is_serving
+from harness.support import wait_until
 from tests.operations.proxy import Names
-from tests.support import wait_until
 
 
 def test_a_name_that_fails_gets_a_fresh_channel_and_one_that_works_keeps_its_own(monkeypatch):

@@ -10,8 +10,8 @@ import cardarena
 from cardarena.match.driver import MatchTerms, play_leg
 from cardarena.match.plan import plan_match
 from cardarena.match.spec import clock_of
-from cardarena.sdk.players import OverheardProcess, check_loads, player_for
-from cardarena.sdk.source import find_bot
+from cardarena.sdk.bot.source import find_bot
+from cardarena.sdk.process.players import OverheardProcess, check_loads, player_for
 
 ACT = "\ndef act(turn):\n    return turn.legal[0]\n"
 LINES = """import json, sys

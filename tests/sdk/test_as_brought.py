@@ -12,8 +12,8 @@ import pytest
 
 from cardarena import BadInput
 from cardarena.match.spec import clock_of
-from cardarena.sdk.packing import pack
-from cardarena.sdk.source import find_bot
+from cardarena.sdk.bot.packing import pack
+from cardarena.sdk.bot.source import find_bot
 from tests.sdk.playing import ACT, LINES, play, write
 
 AS_A_SCRIPT = """
@@ -52,7 +52,7 @@ def test_a_bot_ends_in_its_own_time_and_so_keeps_what_it_wrote(laptop, jobs):
 
 
 def test_a_bot_that_will_not_end_is_killed(tmp_path, monkeypatch):
-    monkeypatch.setattr("cardarena.sdk.process.ENDING_SECONDS", 0.1)
+    monkeypatch.setattr("cardarena.sdk.process.bot_process.ENDING_SECONDS", 0.1)
     write(tmp_path, {"bot.py": "import atexit, time\natexit.register(time.sleep, 999)" + ACT})
     assert play(tmp_path) == (
         "",

@@ -9,11 +9,11 @@ from zipfile import ZipFile
 import pytest
 
 from cardarena import BadInput
-from cardarena.sdk.contents import version_of
-from cardarena.sdk.packing import pack
-from cardarena.sdk.source import find_bot
+from cardarena.sdk.bot.contents import version_of
+from cardarena.sdk.bot.packing import pack
+from cardarena.sdk.bot.source import find_bot
 from cardarena.v1.runtime_pb2 import Runtime
-from tests.programs import program
+from harness.programs import program
 from tests.sdk.playing import write
 
 COPYING = "build = 'mkdir -p build && cp *.c build'\ncommand = 'sh build/bot.c'"

@@ -12,8 +12,8 @@ import cardarena
 from cardarena.match.driver import MatchTerms, play_leg
 from cardarena.match.plan import plan_match
 from cardarena.match.spec import clock_of
-from cardarena.sdk.players import player_for
-from cardarena.sdk.source import CommandSource, find_bot
+from cardarena.sdk.bot.source import CommandSource, find_bot
+from cardarena.sdk.process.players import player_for
 
 ANSWER = 'json.dumps({"table": turn["table"], "action": turn["legal"][0]})'
 

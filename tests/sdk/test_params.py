@@ -6,10 +6,10 @@ from zipfile import ZipFile
 import pytest
 
 from cardarena import BadInput
-from cardarena.sdk.contents import version_of
-from cardarena.sdk.packing import pack
-from cardarena.sdk.players import house_bot_of
-from cardarena.sdk.source import find_bot, with_params
+from cardarena.sdk.bot.contents import version_of
+from cardarena.sdk.bot.packing import pack
+from cardarena.sdk.bot.source import find_bot, with_params
+from cardarena.sdk.process.players import house_bot_of
 from tests.sdk.playing import ACT, LINES, play, write
 
 CONSTANTS = """

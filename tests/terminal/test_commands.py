@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from tests.support import CARDARENA
+from harness.support import CARDARENA
 
 CRASHING = """
 from cardarena.cli import main

@@ -9,7 +9,7 @@ from cardarena.games.shenzhen.house import solve
 from cardarena.terminal.shenzhen.layout import corner
 from cardarena.terminal.shenzhen.patience import FOUNDATIONS, Run, deals
 from cardarena.terminal.shenzhen.screen import Solitaire
-from tests.support import ROOT
+from harness.support import ROOT
 from tests.terminal.screens import in_a_loop, terminal_with
 
 CELL = 8

@@ -5,7 +5,7 @@ import pytest
 
 from cardarena import game_names, load
 from cardarena.house import house_bot
-from cardarena.sdk.source import find_bot
+from cardarena.sdk.bot.source import find_bot
 from cardarena.terminal.canvas import Page
 from cardarena.terminal.local_tables import LocalTables
 from cardarena.terminal.picking import Spot, spots_of

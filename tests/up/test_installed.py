@@ -11,12 +11,12 @@ import pytest
 from playwright.sync_api import expect
 
 from cardarena.games import find_game
-from tests.arena.stack import only_ladders
-from tests.arena.user import TWO_LINE_BOT, User
+from harness.local_arena import LocalArena
+from harness.programs import program, run
+from harness.stack import only_ladders
+from harness.support import ROOT, wait_until
+from harness.user import TWO_LINE_BOT, User
 from tests.own_games import KUHN, edited
-from tests.programs import program, run
-from tests.support import ROOT, wait_until
-from tests.up.local_arena import LocalArena
 from tests.web.browser import PHONE, fits_its_window
 from tests.web.clicking import at_once, next_turn, press, sit
 from tests.web.playing import Person

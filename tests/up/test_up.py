@@ -10,10 +10,10 @@ import pytest
 
 from cardarena import CardarenaError, game_names
 from cardarena_services import commands
-from tests.arena.stack import only_ladders
-from tests.arena.user import User
-from tests.support import wait_until
-from tests.up.local_arena import LocalArena, all_gone
+from harness.local_arena import LocalArena, all_gone
+from harness.stack import only_ladders
+from harness.support import wait_until
+from harness.user import User
 
 NO_NAME_RESOLVES = """
     import os, socket, sys

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.programs import program
+from harness.programs import program
 
 DESKTOP = {"width": 1280, "height": 860}
 LAPTOP = {"width": 1366, "height": 657}

@@ -10,8 +10,9 @@ from cardarena_services.db.schema import migrate
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.web.play import seating
-from tests.quick import not_quick
-from tests.web.site import History, serving
+from harness.dashboard import serving
+from harness.quick import not_quick
+from tests.web.site import History
 
 
 def _prepared(folder):

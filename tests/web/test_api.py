@@ -12,8 +12,9 @@ from cardarena.kit.views import as_json
 from cardarena.match.replay import Replay
 from cardarena_services.db.database import now
 from cardarena_services.features.ratings.models import Ranking
-from tests.support import ROOT
-from tests.web.site import LOG, MARKUP, History, serving
+from harness.dashboard import serving
+from harness.support import ROOT
+from tests.web.site import LOG, MARKUP, History
 
 BOT = "/api/v1/ladders/kadi/bots/ada/first"
 MINE = "/api/v1/me/bots/kadi/first"

@@ -5,7 +5,7 @@ import pytest
 
 from cardarena.kit.views import as_json
 from cardarena.match.replay import Replay
-from tests.arena.user import User
+from harness.user import User
 
 
 @pytest.fixture

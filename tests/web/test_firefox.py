@@ -6,9 +6,9 @@ from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
 from cardarena.games import tutorial_of
-from tests.arena.raw_bot import RawBot
-from tests.programs import program
-from tests.support import free_port, wait_until
+from harness.programs import program
+from harness.raw_bot import RawBot
+from harness.support import free_port, wait_until
 from tests.web.browser import LAPTOP
 from tests.web.clicking import SHORT_DEALS, good_move_at
 from tests.web.layout import FAULTS, FINGER_PIXELS, ON_A_TABLE

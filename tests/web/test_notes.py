@@ -10,8 +10,9 @@ from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.matches.models import PlayedTable
 from cardarena_services.features.matches.pruning import prune
 from cardarena_services.web.site import TOKEN_COOKIE
+from harness.dashboard import serving
 from tests.web.browser import PHONE, fits_its_window
-from tests.web.site import MARKUP, serving
+from tests.web.site import MARKUP
 
 PASSWORD = "twenty-four characters or more"
 ADAS, RIVALS = "ada-thinks", "rival-thinks"

@@ -9,11 +9,12 @@ from sqlalchemy import update
 
 from cardarena_services.db.database import now
 from cardarena_services.features.organising import seasons
-from cardarena_services.features.organising.desk import Desk
+from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.seasons.final import advance_seasons
 from cardarena_services.features.seasons.models import Season, SeasonStatus
-from cardarena_services.web import organiser
-from tests.web.site import MARKUP, serving
+from cardarena_services.web import organiser as pages
+from harness.dashboard import serving
+from tests.web.site import MARKUP
 
 PASSWORD = "twenty-four characters or more"
 OWN_PAGE = {"Sec-Fetch-Site": "same-origin"}
@@ -26,7 +27,7 @@ def public(own_history):
 
 
 @pytest.fixture
-def desk(public):
+def organiser(public):
     with httpx.Client(base_url=public.url, trust_env=False, headers=OWN_PAGE, timeout=30) as client:
         client.post("/organiser/sign-in", data={"name": "staff", "password": PASSWORD})
         yield client
@@ -57,14 +58,14 @@ def readable_routes(client):
     ]
 
 
-def test_nothing_but_the_password_opens_any_of_their_routes(own_history, public, desk):
+def test_nothing_but_the_password_opens_any_of_their_routes(own_history, public, organiser):
     token = own_history.tokens["ada"]
     strangers = [
         OWN_PAGE,
         OWN_PAGE | {"Authorization": f"Bearer {token}"},
         OWN_PAGE | {"Cookie": f"cardarena_token={token}; cardarena_organiser={token}"},
     ]
-    parts = organiser.contest, organiser.people, organiser.running
+    parts = pages.contest, pages.people, pages.running
     routes = [(*route.methods, route.path) for part in parts for route in part.router.routes]
     assert len(routes) > 25
     for method, path in routes:
@@ -73,30 +74,32 @@ def test_nothing_but_the_password_opens_any_of_their_routes(own_history, public,
             refused = public.request(method, path, headers=headers)
             assert refused.status_code == (303 if method == "GET" else 401), path
         if method == "POST":
-            assert desk.post(path, headers={"Sec-Fetch-Site": "same-site"}).status_code == 403
+            assert organiser.post(path, headers={"Sec-Fetch-Site": "same-site"}).status_code == 403
     assert public.post("/organiser/sign-in", data={"password": token}).status_code == 401
-    assert desk.get("/api/v1/me").status_code == 401
+    assert organiser.get("/api/v1/me").status_code == 401
     with serving(own_history.database) as without_a_password:
         assert without_a_password.post("/organiser/sign-in").status_code == 401
-        without_a_password.cookies = desk.cookies
+        without_a_password.cookies = organiser.cookies
         assert without_a_password.get("/organiser").is_redirect
 
 
-def test_what_cannot_be_undone_asks_first_and_every_action_is_logged(own_history, public, desk):
+def test_what_cannot_be_undone_asks_first_and_every_action_is_logged(
+    own_history, public, organiser
+):
     route, form = "/organiser/owners/ada/bots/kadi/first/disqualify", {"reason": MARKUP}
-    asked = desk.post(route, data=form).text
+    asked = organiser.post(route, data=form).text
     assert "cannot be undone" in asked and MARKUP not in asked
     assert "first" in public.get("/api/v1/ladders/kadi").text
-    assert "own notes" in desk.get("/organiser/owners/ada/bots/kadi/first/logs").text
-    desk.post(route, data=form | {"sure": "yes"})
-    desk.post("/organiser/ladders/kadi/pause", data={"paused": True})
-    desk.post("/organiser/owners/bob/ban", data={"sure": "yes"})
+    assert "own notes" in organiser.get("/organiser/owners/ada/bots/kadi/first/logs").text
+    organiser.post(route, data=form | {"sure": "yes"})
+    organiser.post("/organiser/ladders/kadi/pause", data={"paused": True})
+    organiser.post("/organiser/owners/bob/ban", data={"sure": "yes"})
     running = own_history.start("kadi", own_history.enter("kadi", "second"))
-    assert f"Cancel match {running.id}" in desk.get("/organiser/queues").text
-    desk.post(f"/organiser/matches/{running.id}/cancel", data={"sure": "yes"})
+    assert f"Cancel match {running.id}" in organiser.get("/organiser/queues").text
+    organiser.post(f"/organiser/matches/{running.id}/cancel", data={"sure": "yes"})
     assert public.get(f"/api/v1/matches/{running.id}").json()["status"] == "void"
     assert public.get("/api/v1/ladders/kadi").json()["ladder"]["paused"]
-    assert re.findall(r"by staff</small><p>(\w+ \w+)", desk.get("/organiser/log").text) == [
+    assert re.findall(r"by staff</small><p>(\w+ \w+)", organiser.get("/organiser/log").text) == [
         f"Match {running.id}",
         "bob is",
         "kadi is",
@@ -106,18 +109,18 @@ def test_what_cannot_be_undone_asks_first_and_every_action_is_logged(own_history
     ]
 
 
-def test_the_organisers_words_are_markdown_and_never_markup(public, desk):
+def test_the_organisers_words_are_markdown_and_never_markup(public, organiser):
     words = f"**Prizes** {MARKUP} [click](javascript:alert(1))"
-    desk.post("/organiser/front-page", data={"title": MARKUP, "text": words})
-    desk.post("/organiser/announcements", data={"text": words})
+    organiser.post("/organiser/front-page", data={"title": MARKUP, "text": words})
+    organiser.post("/organiser/announcements", data={"text": words})
     home = public.get("/").text
     assert home.count("<strong>Prizes</strong>") == 2
     assert "<img src=x" not in home and 'href="javascript' not in home
-    assert desk.post("/organiser/announcements", data={"text": "x" * 2001}).status_code == 422
+    assert organiser.post("/organiser/announcements", data={"text": "x" * 2001}).status_code == 422
 
 
-def test_hidden_standings_leave_no_route_changed_by_a_later_result(own_history, public, desk):
-    own = Desk(own_history.database, "a test")
+def test_hidden_standings_leave_no_route_changed_by_a_later_result(own_history, public, organiser):
+    own = Organiser(own_history.database, "a test")
     with own_history.database.writing() as session:
         session.exec(update(Season).values(status=SeasonStatus.CLOSED, closed_at=now()))
     seasons.open_season(own, "kadi", "summer", now() + timedelta(hours=3), 100)
@@ -140,9 +143,9 @@ def test_hidden_standings_leave_no_route_changed_by_a_later_result(own_history, 
         unrelated = rf'"({keys})":[^,]+|<time.*?</time>|\d+ tables?'
         return {path: re.sub(unrelated, "", text) for path, text in pages.items()}
 
-    before, organisers = everything(public), everything(desk)
+    before, organisers = everything(public), everything(organiser)
     assert own_history.play("kadi", version) == later
-    after, changed = everything(public), everything(desk).items() - organisers.items()
+    after, changed = everything(public), everything(organiser).items() - organisers.items()
     for path in before:
         if f"/matches/{later}" in path:
             assert f"has hidden match {later}" in after[path], path
@@ -155,17 +158,17 @@ def test_hidden_standings_leave_no_route_changed_by_a_later_result(own_history, 
     with own_history.database.writing() as session:
         advance_seasons(session, [])
     final = "/api/v1/ladders/kadi/seasons/summer"
-    assert public.get(final).json()["rows"] == [] != desk.get(final).json()["rows"]
+    assert public.get(final).json()["rows"] == [] != organiser.get(final).json()["rows"]
     seasons.unhide(own, "kadi")
-    assert public.get(final).json() == desk.get(final).json()
+    assert public.get(final).json() == organiser.get(final).json()
     assert public.get(f"/api/v1/matches/{later}").is_success
 
 
-def test_an_arena_kept_to_its_members_shows_a_stranger_nothing(own_history, public, desk):
-    desk.post("/organiser/audience", data={"members_only": True})
+def test_an_arena_kept_to_its_members_shows_a_stranger_nothing(own_history, public, organiser):
+    organiser.post("/organiser/audience", data={"members_only": True})
     signed = {"Authorization": f"Bearer {own_history.tokens['ada']}"}
     for path in map(filled, [*readable_routes(public), "/play", "/rules/kadi", "/data"]):
         assert public.get(path).status_code == 401, path
         assert public.get(path, headers=signed).status_code != 401, path
     assert public.post("/api/v1/owners", json={"owner": "walk-in"}).status_code == 403
-    assert public.get("/me").is_success and desk.get("/").is_success
+    assert public.get("/me").is_success and organiser.get("/").is_success

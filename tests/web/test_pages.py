@@ -7,10 +7,11 @@ from sqlalchemy import update
 from cardarena import game_names
 from cardarena.match.replay import Replay
 from cardarena_services.features.ratings.models import Rating
-from tests.arena.user import TWO_LINE_BOT
+from harness.dashboard import serving
+from harness.user import TWO_LINE_BOT
 from tests.web.browser import PHONE, fits_its_window
 from tests.web.layout import assert_laid_out
-from tests.web.site import LOG, MARKUP, History, serving
+from tests.web.site import LOG, MARKUP, History
 
 PAGES = {
     "/": "--server arena.test:50051",

@@ -14,8 +14,8 @@ from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of
 from cardarena_services.db.database import now
 from cardarena_services.features.people.models import PersonsTableRow
+from harness.dashboard import serving
 from tests.web.playing import Person
-from tests.web.site import serving
 
 
 @pytest.fixture

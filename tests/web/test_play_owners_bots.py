@@ -4,7 +4,7 @@ import signal
 
 from playwright.sync_api import expect
 
-from tests.support import wait_until
+from harness.support import wait_until
 from tests.web.playing import Person
 
 FAILS_A_PERSON_ON_ITS_SECOND_TURN = """

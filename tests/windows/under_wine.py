@@ -8,13 +8,13 @@ import subprocess
 
 import pytest
 
+from harness.local_arena import processes
+from harness.support import ROOT, free_port, wait_until
 from tests.laptop import Laptop
 from tests.llm.stand_in import stand_in
 from tests.own_games import KUHN
 from tests.runner.test_runner import C_BOT
 from tests.sdk.playing import ACT, LINES, write
-from tests.support import ROOT, free_port, wait_until
-from tests.up.local_arena import processes
 
 HOME = ROOT / ".tools" / "windows"
 WINE = {

@@ -10,9 +10,9 @@ import pytest
 import cardarena
 from cardarena import BadInput, Turn
 from cardarena.house import house_bot
-from cardarena.workbench.habits import Trait, habits_among, traits_of
-from cardarena.workbench.review import review_of
-from cardarena.workbench.to_review import play_tables, read_tables
+from cardarena.workbench.review.habits import Trait, habits_among, traits_of
+from cardarena.workbench.review.report import review_of
+from cardarena.workbench.review.to_review import play_tables, read_tables
 from tests.own_games import AUCTION, KUHN
 
 # It folds the best card to a bet, which always costs it.

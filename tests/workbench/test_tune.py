@@ -9,9 +9,9 @@ from dataclasses import replace
 import pytest
 
 from cardarena import BadInput
-from cardarena.sdk.source import find_bot
-from cardarena.workbench.ranges import ranges_of
-from cardarena.workbench.tune import run_tune
+from cardarena.sdk.bot.source import find_bot
+from cardarena.workbench.tune.ranges import ranges_of
+from cardarena.workbench.tune.report import run_tune
 
 GUESS = '''
 """The guess nearest to a hidden number, which is about 70, wins."""

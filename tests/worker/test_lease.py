@@ -6,8 +6,8 @@ from cardarena_services.features.matches.models import Match
 from cardarena_services.remote import OurFault
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.worker.lease import Lease
-from tests.features.played import add_bot, claim, queue_match
-from tests.support import wait_until
+from harness.played import add_bot, claim, queue_match
+from harness.support import wait_until
 
 
 def test_a_lease_is_renewed_only_while_progress_is_made(database):

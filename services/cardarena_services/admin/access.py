@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from sqlmodel import Session
 
     from cardarena_services.db.database import Database
-    from cardarena_services.features.organising.desk import Desk, Done
+    from cardarena_services.features.organising.organiser import Done, Organiser
 
 LadderName = Annotated[str, typer.Argument(metavar="LADDER")]
 
@@ -79,10 +79,10 @@ def transaction(context: typer.Context) -> "Iterator[Session]":
         yield session
 
 
-def desk_of(context: typer.Context) -> "Desk":
-    from cardarena_services.features.organising.desk import Desk
+def organiser_of(context: typer.Context) -> "Organiser":
+    from cardarena_services.features.organising.organiser import Organiser
 
-    return Desk(database_of(context), "the command line")
+    return Organiser(database_of(context), "the command line")
 
 
 def tell(done: "Done") -> None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from cardarena_services.admin.access import LadderName, desk_of, tell
+from cardarena_services.admin.access import LadderName, organiser_of, tell
 
 
 def disqualify(
@@ -16,4 +16,4 @@ def disqualify(
     """Remove a bot, and refit as if its matches had never been played. This cannot be undone."""
     from cardarena_services.features.organising import play
 
-    tell(play.disqualify(desk_of(context), ladder, bot, reason))
+    tell(play.disqualify(organiser_of(context), ladder, bot, reason))

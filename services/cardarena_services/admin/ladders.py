@@ -3,21 +3,21 @@
 import typer
 
 from cardarena.text import counted
-from cardarena_services.admin.access import LadderName, desk_of, tell, transaction
+from cardarena_services.admin.access import LadderName, organiser_of, tell, transaction
 
 
 def pause(context: typer.Context, ladder: LadderName) -> None:
     """Start no more matches on a ladder. Open ones finish, and trials go on."""
     from cardarena_services.features.organising import play
 
-    tell(play.set_paused(desk_of(context), ladder, paused=True))
+    tell(play.set_paused(organiser_of(context), ladder, paused=True))
 
 
 def resume(context: typer.Context, ladder: LadderName) -> None:
     """Let a paused ladder play again."""
     from cardarena_services.features.organising import play
 
-    tell(play.set_paused(desk_of(context), ladder, paused=False))
+    tell(play.set_paused(organiser_of(context), ladder, paused=False))
 
 
 def failures(context: typer.Context, ladder: LadderName) -> None:

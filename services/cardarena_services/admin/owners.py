@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cardarena_services.admin.access import desk_of, opened, tell
+from cardarena_services.admin.access import opened, organiser_of, tell
 
 OwnerName = Annotated[str, typer.Argument(metavar="OWNER")]
 MemberName = Annotated[str, typer.Argument(metavar="[MEMBER]", help="Needed only for a team.")]
@@ -27,14 +27,14 @@ def signup(context: typer.Context, who: SignUp) -> None:
     """Let anyone sign up, or only those with an invite."""
     from cardarena_services.features.organising import people
 
-    tell(people.set_sign_up(desk_of(context), invite_only=who == SignUp.INVITE_ONLY))
+    tell(people.set_sign_up(organiser_of(context), invite_only=who == SignUp.INVITE_ONLY))
 
 
 def audience(context: typer.Context, who: Audience) -> None:
     """Let anyone see the arena, or only members who have signed in."""
     from cardarena_services.features.organising import people
 
-    tell(people.set_audience(desk_of(context), members_only=who == Audience.MEMBERS))
+    tell(people.set_audience(organiser_of(context), members_only=who == Audience.MEMBERS))
 
 
 def invite(
@@ -56,7 +56,7 @@ def invite(
 
     with opened(roster) as file:
         found = read_roster(file.read(MAX_BYTES + 1), encoding, team_column)
-    invited, _ = people.invite(desk_of(context), found)
+    invited, _ = people.invite(organiser_of(context), found)
     print(codes_csv(invited), end="")
     for remark in (*found.remarks, *(each.remark for each in invited if each.remark)):
         print(remark, file=sys.stderr)
@@ -66,25 +66,25 @@ def reset_token(context: typer.Context, owner: OwnerName, member: MemberName = "
     """Print a new token for someone who has lost theirs. The old one stops working."""
     from cardarena_services.features.organising import people
 
-    tell(people.reset_token(desk_of(context), owner, member))
+    tell(people.reset_token(organiser_of(context), owner, member))
 
 
 def revoke(context: typer.Context, owner: OwnerName, member: MemberName = "") -> None:
     """End one member's token. The team's bots, and its other members, go on."""
     from cardarena_services.features.organising import people
 
-    tell(people.revoke(desk_of(context), owner, member))
+    tell(people.revoke(organiser_of(context), owner, member))
 
 
 def ban(context: typer.Context, owner: OwnerName) -> None:
     """Shut an owner out, and stop their bots. Finished matches still count: see disqualify."""
     from cardarena_services.features.organising import people
 
-    tell(people.ban(desk_of(context), owner))
+    tell(people.ban(organiser_of(context), owner))
 
 
 def unban(context: typer.Context, owner: OwnerName) -> None:
     """Let a banned owner back in. They must submit or connect their bots again."""
     from cardarena_services.features.organising import people
 
-    tell(people.unban(desk_of(context), owner))
+    tell(people.unban(organiser_of(context), owner))

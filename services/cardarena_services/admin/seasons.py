@@ -11,7 +11,7 @@ from cardarena.text import one_line
 from cardarena_services.admin.access import (
     LadderName,
     database_of,
-    desk_of,
+    organiser_of,
     tell,
     transaction,
     written,
@@ -60,7 +60,7 @@ def open_season(
     terms = ladder, name, closes_at, budget
     tell(
         seasons.open_season(
-            desk_of(context), *terms, connected=connected, patience_minutes=patience
+            organiser_of(context), *terms, connected=connected, patience_minutes=patience
         )
     )
 
@@ -74,7 +74,7 @@ def deadline(
     """Move the time at which the open season's entries freeze."""
     from cardarena_services.features.organising import seasons
 
-    tell(seasons.move_deadline(desk_of(context), ladder, seasons.future_time(time, "TIME")))
+    tell(seasons.move_deadline(organiser_of(context), ladder, seasons.future_time(time, "TIME")))
 
 
 @app.command()
@@ -88,7 +88,7 @@ def hide(
     """Hide the ladder's standings and results, and then the final's, until `unhide`."""
     from cardarena_services.features.organising import seasons
 
-    tell(seasons.hide(desk_of(context), ladder, hours))
+    tell(seasons.hide(organiser_of(context), ladder, hours))
 
 
 @app.command()
@@ -96,7 +96,7 @@ def unhide(context: typer.Context, ladder: LadderName) -> None:
     """Show the standings again."""
     from cardarena_services.features.organising import seasons
 
-    tell(seasons.unhide(desk_of(context), ladder))
+    tell(seasons.unhide(organiser_of(context), ladder))
 
 
 @app.command()
@@ -108,7 +108,7 @@ def budget(
     """Change the most tables that the season's final counts. Rounds already planned stay."""
     from cardarena_services.features.organising import seasons
 
-    tell(seasons.set_budget(desk_of(context), ladder, tables))
+    tell(seasons.set_budget(organiser_of(context), ladder, tables))
 
 
 @app.command()
@@ -127,11 +127,11 @@ def close(
 
     if unranked and not now:
         raise BadInput("--unranked goes with --now")
-    desk = desk_of(context)
+    organiser = organiser_of(context)
     tell(
-        seasons.stop_final(desk, ladder, even_unranked=unranked)
+        seasons.stop_final(organiser, ladder, even_unranked=unranked)
         if now
-        else seasons.freeze(desk, ladder)
+        else seasons.freeze(organiser, ladder)
     )
 
 
@@ -148,7 +148,7 @@ def knockout(
     """Play a knockout among a closed season's leaders, out of sight until `reveal`."""
     from cardarena_services.features.organising import seasons
 
-    tell(seasons.begin_knockout(desk_of(context), ladder, name, top, budget))
+    tell(seasons.begin_knockout(organiser_of(context), ladder, name, top, budget))
 
 
 @app.command()
@@ -156,7 +156,7 @@ def reveal(context: typer.Context, ladder: LadderName, name: SeasonName) -> None
     """Show the next round of a knockout."""
     from cardarena_services.features.organising import seasons
 
-    tell(seasons.reveal(desk_of(context), ladder, name))
+    tell(seasons.reveal(organiser_of(context), ladder, name))
 
 
 @app.command()

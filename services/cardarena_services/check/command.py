@@ -27,8 +27,8 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Run a bot here as an arena would, and say whether it would be accepted."""
-    from cardarena.sdk.client import NoArena, Server
-    from cardarena.sdk.packing import path_to_pack
+    from cardarena.sdk.arena.client import NoArena, Server
+    from cardarena.sdk.bot.packing import path_to_pack
     from cardarena_services.check.trial import check_bot, standard_arena
 
     path_to_pack(bot)

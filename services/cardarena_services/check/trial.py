@@ -21,16 +21,22 @@ from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import plan_match
 from cardarena.match.player import Player
 from cardarena.match.spec import clock_of, game_of, spec_of
-from cardarena.sdk.archives import unpack
-from cardarena.sdk.building import build_here, is_arenas_kind
-from cardarena.sdk.child import ABSENT_VARIABLE, TRACEBACK_VARIABLE
-from cardarena.sdk.contents import outside_imports
-from cardarena.sdk.hosting import installed, lacking, our_dependencies, this_machine, why_not_hosted
-from cardarena.sdk.log_tail import LogTail
-from cardarena.sdk.packing import pack
-from cardarena.sdk.players import OverheardProcess, ProcessPlayer
-from cardarena.sdk.process import BotProcess
-from cardarena.sdk.source import CommandSource, PythonSource, folder_bot
+from cardarena.sdk.bot.archives import unpack
+from cardarena.sdk.bot.building import build_here, is_arenas_kind
+from cardarena.sdk.bot.contents import outside_imports
+from cardarena.sdk.bot.hosting import (
+    installed,
+    lacking,
+    our_dependencies,
+    this_machine,
+    why_not_hosted,
+)
+from cardarena.sdk.bot.packing import pack
+from cardarena.sdk.bot.source import CommandSource, PythonSource, folder_bot
+from cardarena.sdk.process.bot_process import BotProcess
+from cardarena.sdk.process.child import ABSENT_VARIABLE, TRACEBACK_VARIABLE
+from cardarena.sdk.process.log_tail import LogTail
+from cardarena.sdk.process.players import OverheardProcess, ProcessPlayer
 from cardarena.v1.arena_pb2 import Ladder
 from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Batch, MatchEnd, MatchStart

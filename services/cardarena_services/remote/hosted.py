@@ -3,7 +3,7 @@
 from sqlalchemy import update
 from sqlmodel import col
 
-from cardarena.sdk.log_tail import LogTail
+from cardarena.sdk.process.log_tail import LogTail
 from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Batch, Fault, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import CodeChunk, Open, Ready, RelayRequest

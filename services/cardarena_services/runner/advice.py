@@ -2,7 +2,7 @@
 
 import re
 
-from cardarena.sdk.hosting import BUILD_ADVICE
+from cardarena.sdk.bot.hosting import BUILD_ADVICE
 from cardarena_services.runtime.settings import Settings
 
 _NO_PROCESSES = "a hosted bot cannot start processes, and its clock counts every thread's time"
@@ -10,7 +10,7 @@ _OLDEST_CLASS_VERSION = 44
 
 
 def rule_behind(error: str, settings: Settings, *, confined: bool) -> str:
-    """For a Python exception, as `cardarena.sdk.mishaps` describes it. The first sign counts."""
+    """For a Python exception, as `tracebacks.describe` gives it. The first sign counts."""
     memory = f"{settings.bot_memory_mb} MB of memory"
     of_the_sandbox = {
         "in multiprocessing)": _NO_PROCESSES,

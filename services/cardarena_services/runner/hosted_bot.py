@@ -8,10 +8,10 @@ from cardarena.errors import BadInput
 from cardarena.games import OURS
 from cardarena.match.clock import WALL_SLACK, Bank
 from cardarena.match.spec import clock_of, duration, fault, game_of, seconds
-from cardarena.sdk.log_tail import LogTail
-from cardarena.sdk.players import ProcessPlayer
-from cardarena.sdk.process import BotFault, BotProcess, OutOfTime
-from cardarena.sdk.source import PythonSource, folder_bot
+from cardarena.sdk.bot.source import PythonSource, folder_bot
+from cardarena.sdk.process.bot_process import BotFault, BotProcess, OutOfTime
+from cardarena.sdk.process.log_tail import LogTail
+from cardarena.sdk.process.players import ProcessPlayer
 from cardarena.text import one_line
 from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Batch, FaultKind, MatchStart

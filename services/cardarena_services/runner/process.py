@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardarena.errors import CardarenaError
-from cardarena.sdk.log_tail import LogTail
-from cardarena.sdk.process import BotFault, BotProcess, OutOfTime
+from cardarena.sdk.process.bot_process import BotFault, BotProcess, OutOfTime
+from cardarena.sdk.process.log_tail import LogTail
 from cardarena.v1.play_pb2 import FaultKind
 from cardarena_services.runner import launcher
 from cardarena_services.runner.seccomp import filter_for

@@ -20,10 +20,10 @@ from cardarena.compiled import BUILDS, compiling_allowed
 from cardarena.games import code_of, game_names, game_type, source_of
 from cardarena.kit.sources import VARIABLE as GAMES_VARIABLE
 from cardarena.kit.sources import sources
-from cardarena.sdk.child import STACK_VARIABLE, TRACEBACK_VARIABLE
-from cardarena.sdk.hosting import installed, this_machine, why_not_hosted
-from cardarena.sdk.process import cannot_run
-from cardarena.sdk.programs import own_program
+from cardarena.sdk.bot.hosting import installed, this_machine, why_not_hosted
+from cardarena.sdk.bot.programs import own_program
+from cardarena.sdk.process.bot_process import cannot_run
+from cardarena.sdk.process.child import STACK_VARIABLE, TRACEBACK_VARIABLE
 from cardarena.v1 import runtime_pb2
 from cardarena_services.runner.process import STACK_MB, SandboxFailure
 from cardarena_services.runtime.settings import MB, RUNNER_LIMITS, Settings

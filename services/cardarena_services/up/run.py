@@ -15,7 +15,7 @@ from pathlib import Path
 from cardarena.cli.options import DEFAULT_SERVER
 from cardarena.compiled import rules_build
 from cardarena.errors import CardarenaError
-from cardarena.sdk.client import Server
+from cardarena.sdk.arena.client import Server
 from cardarena.v1.arena_pb2 import Ladder
 from cardarena_services.runtime.peers import hosting, is_serving
 from cardarena_services.runtime.settings import PREFIX

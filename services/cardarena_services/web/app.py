@@ -12,11 +12,13 @@ from fastapi.staticfiles import StaticFiles
 
 from cardarena_services.db.database import Database
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.web import account_pages, downloads, organiser, pages
+from cardarena_services.web import downloads, organiser
 from cardarena_services.web.api import account, contest, games, ladders, matches
 from cardarena_services.web.errors import handle_errors
 from cardarena_services.web.guard import Guard
 from cardarena_services.web.health import check_parts
+from cardarena_services.web.pages import account as account_pages
+from cardarena_services.web.pages import public
 from cardarena_services.web.play import api as play_api
 from cardarena_services.web.play import pages as play_pages
 from cardarena_services.web.shapes import Refusal
@@ -34,7 +36,7 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
     as_api: dict[str, Any] = {"prefix": "/api/v1", "responses": {"4XX": {"model": Refusal}}}
     for api in (games, contest, ladders, matches, play_api):
         app.include_router(api.router, dependencies=visitors, **as_api)
-    for part in (pages, play_pages):
+    for part in (public, play_pages):
         app.include_router(part.router, dependencies=visitors)
     # These ask for a token or a password themselves, or hold only what the wheel does.
     app.include_router(account.router, **as_api)

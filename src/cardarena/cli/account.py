@@ -19,7 +19,7 @@ def signup(
     as_json: AsJson = False,
 ) -> None:
     """Join an arena, and save your token for later commands."""
-    from cardarena.sdk.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.client import CALL_SECONDS, Server
     from cardarena.v1.arena_pb2 import SignUpRequest
 
     target = Server.parse(server, authority)
@@ -33,7 +33,7 @@ def rotate_token(
     server: ServerAddress = DEFAULT_SERVER, authority: Authority = None, as_json: AsJson = False
 ) -> None:
     """Replace your token. The old one stops working at once."""
-    from cardarena.sdk.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.client import CALL_SECONDS, Server
     from cardarena.v1.arena_pb2 import RotateTokenRequest
 
     target = Server.parse(server, authority)
@@ -47,7 +47,7 @@ def submit_token(
     server: ServerAddress = DEFAULT_SERVER, authority: Authority = None, as_json: AsJson = False
 ) -> None:
     """Print a token that can only submit, for a build server. It replaces your last such one."""
-    from cardarena.sdk.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.client import CALL_SECONDS, Server
     from cardarena.v1.arena_pb2 import MakeSubmitTokenRequest
 
     with Server.parse(server, authority).signed_in() as arena:
@@ -61,7 +61,7 @@ def submit_token(
 
 def hand_over_token(server: str, owner: str, token: str, *, as_json: bool) -> None:
     """Shows it before saving it, as the arena cannot give it again."""
-    from cardarena.sdk.credentials import TOKEN_VARIABLE, save_token
+    from cardarena.sdk.arena.credentials import TOKEN_VARIABLE, save_token
 
     if as_json:
         print_json({"owner": owner, "token": token})

@@ -36,13 +36,12 @@ def connect(
     from cardarena.cli.progress import ConnectionProgress
     from cardarena.match.absent import game_or_absent
     from cardarena.match.spec import seconds
-    from cardarena.sdk.client import Server
-    from cardarena.sdk.connection import Connection
-    from cardarena.sdk.contents import version_of
-    from cardarena.sdk.credentials import token_for
-    from cardarena.sdk.local import shared_launch
-    from cardarena.sdk.players import check_loads, player_for
-    from cardarena.sdk.source import find_bot
+    from cardarena.sdk.arena.client import Server
+    from cardarena.sdk.arena.connection import Connection
+    from cardarena.sdk.arena.credentials import token_for
+    from cardarena.sdk.bot.contents import version_of
+    from cardarena.sdk.bot.source import find_bot
+    from cardarena.sdk.process.players import check_loads, player_for, shared_launch
     from cardarena.v1.arena_pb2 import Hello
 
     source = find_bot(bot)

@@ -12,7 +12,7 @@ from cardarena.errors import BadInput, CardarenaError
 from cardarena.text import counted, one_line
 
 if TYPE_CHECKING:
-    from cardarena.sdk.client import SignedIn
+    from cardarena.sdk.arena.client import SignedIn
     from cardarena.v1.arena_pb2 import Deadline, Entry
 
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask before changing a season's entry.")]
@@ -31,7 +31,7 @@ def enter(
     authority: Authority = None,
 ) -> None:
     """Choose which version is your entry in a ladder's season."""
-    from cardarena.sdk.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.client import CALL_SECONDS, Server
     from cardarena.v1.arena_pb2 import ChooseEntryRequest
 
     if bool(name) == best or (best and version):
@@ -43,7 +43,7 @@ def enter(
 
 
 def deadlines_on(arena: "SignedIn", ladder: str) -> list["Deadline"]:
-    from cardarena.sdk.client import CALL_SECONDS
+    from cardarena.sdk.arena.client import CALL_SECONDS
     from cardarena.v1.arena_pb2 import ListBotsRequest
 
     own = arena.stub.ListBots(ListBotsRequest(), timeout=CALL_SECONDS, metadata=arena.metadata)
@@ -84,7 +84,7 @@ def deadline_json(deadline: "Deadline") -> dict[str, object]:
 
 def entry_of(arena: "SignedIn", ladder: str, name: str) -> "Entry":
     """Blank unless the owner's one bot of that name, on that ladder if given, is an entry."""
-    from cardarena.sdk.client import CALL_SECONDS
+    from cardarena.sdk.arena.client import CALL_SECONDS
     from cardarena.v1.arena_pb2 import Entry, ListBotsRequest
 
     own = arena.stub.ListBots(ListBotsRequest(), timeout=CALL_SECONDS, metadata=arena.metadata)

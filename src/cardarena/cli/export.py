@@ -43,7 +43,7 @@ def export(
 ) -> None:
     """Print a JSON line of view, legal, action and place for each decision, for training."""
     from cardarena.match.notations import notation_named, record_of
-    from cardarena.sdk.training import training_rows
+    from cardarena.match.training_rows import training_rows
 
     written = 0
     if npz:
@@ -75,7 +75,7 @@ def _save_arrays(files: list[Path], bot: str | None, npz: Path) -> int:
 
 
 def _replays(files: list[Path]) -> Iterator["Replay"]:
-    from cardarena.sdk.histories import replays_in
+    from cardarena.match.histories import replays_in
 
     replay = None
     for file in files:

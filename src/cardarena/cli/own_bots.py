@@ -23,7 +23,7 @@ def status(
     server: ServerAddress = DEFAULT_SERVER, authority: Authority = None, as_json: AsJson = False
 ) -> None:
     """Show your bots' versions, ratings and latest faults."""
-    from cardarena.sdk.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.client import CALL_SECONDS, Server
     from cardarena.v1.arena_pb2 import ListBotsRequest
 
     with Server.parse(server, authority).signed_in() as arena:
@@ -63,7 +63,7 @@ def logs(
     as_json: AsJson = False,
 ) -> None:
     """Show what a bot of yours printed, and why it forfeited, in its latest matches."""
-    from cardarena.sdk.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.client import CALL_SECONDS, Server
     from cardarena.v1.arena_pb2 import GetLogsRequest
 
     wanted = GetLogsRequest(
@@ -92,7 +92,7 @@ def retire(
     authority: Authority = None,
 ) -> None:
     """Take a bot of yours off its ladder. Its history stays."""
-    from cardarena.sdk.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.client import CALL_SECONDS, Server
     from cardarena.v1.arena_pb2 import RetireRequest
 
     wanted = RetireRequest(bot=one_line(name), ladder=one_line(ladder))

@@ -41,7 +41,7 @@ def play(
 ) -> None:
     """Play a game yourself, against any bots. Off a terminal, by numbered choices."""
     from cardarena.house import PREFIX, anchor_of
-    from cardarena.sdk.source import find_bot
+    from cardarena.sdk.bot.source import find_bot
     from cardarena.terminal.local_tables import LocalTables, seats_for
 
     if math.isnan(pace):

@@ -41,8 +41,8 @@ def review(
     as_json: shared.AsJson = False,
 ) -> None:
     """Have the house's search judge a bot's decisions, and sum its mistakes into habits."""
-    from cardarena.workbench.review import review_of
-    from cardarena.workbench.to_review import play_tables, read_tables
+    from cardarena.workbench.review.report import review_of
+    from cardarena.workbench.review.to_review import play_tables, read_tables
 
     seed = shared.chosen_seed(seed)
     if not sources:

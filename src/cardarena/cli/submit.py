@@ -29,9 +29,9 @@ def submit(
     as_json: AsJson = False,
 ) -> None:
     """Upload a bot for the arena to run, and wait for its trial match."""
-    from cardarena.sdk.client import CALL_SECONDS, Server
-    from cardarena.sdk.packing import pack
-    from cardarena.sdk.submission import await_trial, send
+    from cardarena.sdk.arena.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.submission import await_trial, send
+    from cardarena.sdk.bot.packing import pack
     from cardarena.v1.arena_pb2 import GetLogsRequest
 
     target = Server.parse(server, authority)
@@ -72,7 +72,7 @@ def runtime(
 ) -> None:
     """Show the programs, packages and limits that a submitted bot has on an arena."""
     from cardarena.kit.views import as_json as fields_of
-    from cardarena.sdk.client import Server
+    from cardarena.sdk.arena.client import Server
 
     offered = Server.parse(server, authority).runtime()
     if as_json:
@@ -101,7 +101,7 @@ def challenge(
 ) -> None:
     """Play an unrated match on the arena against a bot of your choice."""
     from cardarena.kit.views import as_json as fields_of
-    from cardarena.sdk.client import CALL_SECONDS, Server, poll_pause
+    from cardarena.sdk.arena.client import CALL_SECONDS, Server, poll_pause
     from cardarena.v1.arena_pb2 import ChallengeRequest, GetMatchRequest
 
     wanted = ChallengeRequest(

@@ -29,7 +29,7 @@ def tune(
     as_json: shared.AsJson = False,
 ) -> None:
     """Search for a bot's best parameters. After Ctrl-C, the same command goes on."""
-    from cardarena.workbench.tune import run_tune
+    from cardarena.workbench.tune.report import run_tune
 
     print_report(
         lambda: run_tune(

@@ -10,7 +10,7 @@ from cardarena.kit.game import Game
 from cardarena.turn import Turn
 
 if TYPE_CHECKING:
-    from cardarena.house.intuition import Intuition
+    from cardarena.house.network_player import Intuition
 
 
 def learned(version: int) -> HouseBot:
@@ -47,7 +47,7 @@ def guided_expert(version: int, search: Search) -> HouseBot:
 
 @cache
 def _intuition(kind: type[Game[Any, Any]]) -> "Intuition":
-    from cardarena.house.intuition import Intuition
+    from cardarena.house.network_player import Intuition
     from cardarena.kit.network import Network
 
     network = Network.load(str(files(kind.parts.module("house")) / "learned.npz"))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardarena.kit.marks import Marks
+from cardarena.kit.sparse_features import Marks
 
 _PLACE, _SHARE = np.dtype("<i8"), np.dtype("<f4")
 

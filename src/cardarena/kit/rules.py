@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, ClassVar, NamedTuple, Self
 
+from cardarena.kit.dice import Dice
 from cardarena.kit.game import Card
-from cardarena.kit.luck import Luck
 from cardarena.kit.options import Option, OptionValue
 
 
@@ -44,7 +44,7 @@ class Rules(ABC):
     """Who acts next."""
     round = 0
     """May count the deals of a longer table. A search looks only to the end of this one."""
-    luck: Luck
+    luck: Dice
     options: Mapping[str, OptionValue]
     rules_version: int
 

@@ -11,8 +11,8 @@ from cardarena.errors import BadInput, GameFault
 from cardarena.kit import standard_deck
 from cardarena.kit.amounts import LARGEST_AMOUNT, SUFFIX
 from cardarena.kit.chance import SECRET_BYTES, Chance
+from cardarena.kit.dice import Dice
 from cardarena.kit.game import Card
-from cardarena.kit.luck import Luck
 from cardarena.kit.moves_log import LogsMoves, move_line, told_line
 from cardarena.kit.parts import parts_found_in
 from cardarena.kit.rules import Amount, Rules
@@ -112,9 +112,9 @@ class RulesGame(LogsMoves[RulesState]):
         return hasattr(cls.rules_type, part)
 
     def deal(self, secret: bytes) -> RulesState:
-        return RulesState(self, secret, self.dealt(Luck(secret)))
+        return RulesState(self, secret, self.dealt(Dice(secret)))
 
-    def dealt(self, luck: Luck) -> Rules:
+    def dealt(self, luck: Dice) -> Rules:
         rules: Rules = self.rules_type()
         rules.seats, rules.options, rules.luck = self.seats, dict(self.options), luck
         rules.rules_version = self.rules_version
@@ -134,7 +134,7 @@ class RulesGame(LogsMoves[RulesState]):
     def imagine(self, view: PlainView, secret: bytes) -> RulesState:
         if not self.has("imagine"):
             return super().imagine(view, secret)
-        rules: Any = self.dealt(Luck(secret))
+        rules: Any = self.dealt(Dice(secret))
         # A copy, as the table may keep the view's lists and then play on them.
         rules.imagine(self.read_view(pack_view(view)))
         state = RulesState(self, secret, rules)
@@ -152,7 +152,7 @@ class RulesGame(LogsMoves[RulesState]):
     def disguise(self, state: RulesState, seat: int, chance: Chance) -> RulesState:
         twin = state.copy()
         rules: Any = twin.rules
-        rules.luck = Luck(bytes(chance.below(256) for _ in range(SECRET_BYTES)))
+        rules.luck = Dice(bytes(chance.below(256) for _ in range(SECRET_BYTES)))
         rules.disguise(seat)
         twin.catch_up()
         return twin

@@ -1,7 +1,7 @@
 """The bot behind `llm:MODEL`. Its constants are that bot's parameters."""
 
 from cardarena.llm import Model
-from cardarena.sdk import python_bot
+from cardarena.sdk.process import python_bot
 
 MODEL = ""
 BUDGET = 0

@@ -5,7 +5,7 @@ import secrets
 import zlib
 from pathlib import Path
 
-from cardarena.sdk.python_bot import REPORTED_VARIABLE
+from cardarena.sdk.process.python_bot import REPORTED_VARIABLE
 
 
 class Budget:

@@ -10,12 +10,12 @@ from typing import Any
 
 import openai
 
-from cardarena.describing import legal_actions
 from cardarena.errors import BadInput
 from cardarena.llm.budget import Budget
 from cardarena.llm.replies import read_reply
 from cardarena.text import one_line
 from cardarena.turn import Abandon, Turn
+from cardarena.turn_text import legal_actions
 from cardarena.v1.play_pb2 import ModelUse
 
 _HOW_TO_ANSWER = (

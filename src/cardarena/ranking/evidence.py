@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardarena.ranking.places import ahead, shares_beaten
+
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -82,13 +84,13 @@ def match_evidence(
     order = np.argsort(version_ids, kind="stable")
     lineup = tuple(version_ids[at] for at in order)
     places = np.array([placing.places for placing in placings])[:, order]
-    wins = (1 + np.sign(places[:, None, :] - places[:, :, None])) / 2
+    wins = ahead(places[:, :, None], places[:, None, :])
     by_score = placings[0].scores is not None
     if by_score:
         results = np.array([placing.scores for placing in placings], dtype=np.float64)[:, order]
         leads = results[:, :, None] - results[:, None, :]
     else:
-        results, leads = (wins.sum(axis=2) - 0.5) / max(len(lineup) - 1, 1), 0 * wins
+        results, leads = np.transpose(shares_beaten(list(places.T))), 0 * wins
     lucks = [placing.luck for placing in placings]
     counted = np.array([counts_for is None or version in counts_for for version in lineup])
     numbers = {luck: number for number, luck in enumerate(dict.fromkeys(lucks))}

@@ -16,7 +16,7 @@ from cardarena.games import GameType, find_game, game_names, game_type
 from cardarena.kit.arrays import fill
 from cardarena.kit.features import Features
 from cardarena.kit.game import Game
-from cardarena.kit.marks import Marks
+from cardarena.kit.sparse_features import Marks
 from cardarena.kit.views import PlainView, from_json
 from cardarena.match.absent import type_or_absent
 from cardarena.rl.hashing import hashed_features

@@ -9,8 +9,8 @@ import numpy as np
 
 from cardarena.errors import BadInput
 from cardarena.match.replay import Replay
+from cardarena.match.training_rows import decisions_of
 from cardarena.rl.observing import Observer
-from cardarena.sdk.training import decisions_of
 
 
 def save_examples(replays: Iterable[Replay], player: str | None, file: Path) -> int:

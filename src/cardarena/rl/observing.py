@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from cardarena.kit.arrays import fill
 from cardarena.kit.game import Game
-from cardarena.kit.marks import Marks
+from cardarena.kit.sparse_features import Marks
 from cardarena.kit.state import State
 from cardarena.rl import encode
 from cardarena.rl.stepping import Places, Rows

@@ -20,8 +20,8 @@ from cardarena.match.house_player import HousePlayer
 from cardarena.match.player import Player
 from cardarena.match.spec import spec_of
 from cardarena.rl.observing import Observer
-from cardarena.sdk.players import check_loads, player_for
-from cardarena.sdk.source import BotSource, find_bot
+from cardarena.sdk.bot.source import BotSource, find_bot
+from cardarena.sdk.process.players import check_loads, player_for
 from cardarena.text import one_line
 from cardarena.turn import Turn
 from cardarena.v1.play_pb2 import Batch, MatchStart, TableEnd

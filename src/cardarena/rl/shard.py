@@ -21,7 +21,8 @@ from cardarena.rl.observing import Observer
 from cardarena.rl.rewards import final_rewards, sign_of
 from cardarena.rl.rivals import Found, Rivals
 from cardarena.rl.stepping import EVERY_SEAT, Tables
-from cardarena.sdk.job_process import DIED, send, start_job, take_pipes, to_report
+from cardarena.sdk.process.job_process import DIED, send, start_job, to_report
+from cardarena.sdk.process.own_pipes import take_pipes
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from cardarena.errors import BadInput
 from cardarena.kit.amounts import FIRST_AMOUNT_ID, MOST_KINDS, SUFFIX
-from cardarena.kit.marks import Marks
+from cardarena.kit.sparse_features import Marks
 from cardarena.kit.state import State
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from cardarena.kit.options import OptionValue
 from cardarena.rl.observing import Observer
 from cardarena.rl.rivals import Opponent, Policy, found
 from cardarena.rl.shard import Plan, Shard, ShardProcess
-from cardarena.sdk.jobs import core_count
+from cardarena.sdk.process.jobs import core_count
 
 __all__ = ["Policy", "Step", "VectorEnv"]
 

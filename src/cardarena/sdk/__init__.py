@@ -1,1 +1,1 @@
-"""Load a bot, play it on this machine, and connect or submit it to an arena."""
+"""What a bot is (`bot`), running one (`process`), and reaching an arena with it (`arena`)."""

@@ -19,7 +19,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Static
 
-from cardarena.sdk.systems import handling_endings
+from cardarena.sdk.process.systems import handling_endings
 from cardarena.terminal.picture import ACCENT, BAR, FAINT, FELT, TEXT, Picture, paragraph
 
 LEAST_WIDTH = 80

@@ -7,20 +7,20 @@ from typing import Any
 from cardarena.errors import BadInput
 from cardarena.kit.game import RankBy
 from cardarena.ranking.scale import ELO, at_a_table, decimals
-from cardarena.sdk.duel import Duel
-from cardarena.sdk.report import Conduct
-from cardarena.sdk.sequential import Verdict
 from cardarena.text import counted, one_line
-from cardarena.workbench.contest import (
+from cardarena.workbench.duel_play import Duel
+from cardarena.workbench.sequential import Verdict
+from cardarena.workbench.setup import (
     GivenBot,
     GivenGame,
     check_count,
-    contest_of,
     game_for,
     measure_for,
     named,
+    set_up,
 )
 from cardarena.workbench.showing import Block, Report, progress_bar, remarks_on
+from cardarena.workbench.tally import Conduct
 
 _CONCLUSIONS = {
     "better": "{new} is better than {old}.",
@@ -103,25 +103,16 @@ def run_duel(
     if gain is not None and measure == "place" and not 1 <= gain <= 400:
         raise BadInput("--gain must be a number of Elo from 1 to 400")
     with (
-        contest_of(rules, named([new, old]), seed, jobs, bank, increment) as contest,
+        set_up(rules, named([new, old]), seed, jobs, bank, increment) as setup,
         progress_bar(None, show=progress) as advance,
     ):
-        result = Duel(
-            rules,
-            contest.bots[0],
-            contest.bots[1],
-            gain,
-            max_tables,
-            contest.secret,
-            contest.clock,
-            measure,
-            contest.most_at_once,
-        ).play(jobs=contest.jobs, on_tables=advance)
+        duel = Duel(setup.planner, setup.bots[0], setup.bots[1], gain, max_tables, measure)
+        result = duel.play(jobs=setup.jobs, on_tables=advance)
     lead, lead_low, lead_high = result.lead or (None, None, None)
     return DuelReport(
         game=rules.name,
         tables=result.tables,
-        seed=contest.seed,
+        seed=setup.seed,
         interrupted=result.interrupted,
         setup=str(rules),
         verdict=result.verdict,

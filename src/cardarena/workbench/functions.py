@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cardarena.errors import BadInput
-from cardarena.sdk.source import PythonSource
+from cardarena.sdk.bot.source import PythonSource
 from cardarena.text import one_line
 
 _SETTINGS = ("EVENTS", "MAX_TABLES", "SECONDS_A_TURN")

@@ -1,31 +1,39 @@
 """A match: the same bots at every table."""
 
+import math
 import os
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
+from cardarena.errors import BadInput
 from cardarena.kit.game import Game, RankBy
+from cardarena.match.driver import Outcome
 from cardarena.ranking.scale import at_a_table, with_margin
-from cardarena.sdk.local import LocalMatch
-from cardarena.sdk.report import BotReport, Conduct, Tally
+from cardarena.sdk.bot.source import BotSource
+from cardarena.sdk.process.jobs import OnProgress, core_count
 from cardarena.text import brief_time, counted, one_line
-from cardarena.workbench.contest import (
+from cardarena.workbench.legs import all_house, local_jobs, play_legs, unwatched
+from cardarena.workbench.planner import Planner
+from cardarena.workbench.saving import ReplayFolder
+from cardarena.workbench.setup import (
     GivenBots,
     GivenGame,
     check_count,
-    contest_of,
     game_for,
     kind_of,
     measure_for,
     named,
+    set_up,
 )
-from cardarena.workbench.saving import ReplayFolder
 from cardarena.workbench.showing import Block, Report, Table, progress_bar, remarks_on
+from cardarena.workbench.tally import BotReport, Conduct, Tally
 
 _HEADINGS = ("bot", "rating", "mean place", "wins", "score", "per turn", "faults")
+_DEALS_A_LEG = range(8, 251)
+_LEGS_WANTED = 12
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,6 +71,28 @@ class MatchReport(Report):
         return self.bots
 
 
+def play_match(
+    planner: Planner,
+    bots: Sequence[BotSource],
+    tables: int,
+    *,
+    jobs: int | None = None,
+    debug: bool = False,
+    on_tables: OnProgress = unwatched,
+) -> Generator[Outcome, None, None]:
+    """Each leg's outcome. `debug` uses one job and lends Python bots the terminal."""
+    game, seats = planner.game, planner.game.seats
+    if not game.solo and len(bots) != seats:
+        raise BadInput(f"{game} needs {seats} bots, not {len(bots)}")
+    deals = math.ceil(tables / seats)
+    wanted = math.ceil(deals * seats / _LEGS_WANTED)
+    size = planner.leg_size(min(max(wanted, _DEALS_A_LEG[0]), _DEALS_A_LEG[-1], deals))
+    legs = math.ceil(deals / size) * min(seats, tables)
+    assignments = planner.rotated(bots, range(tables), size)
+    with local_jobs(1 if debug else min(jobs or core_count(), legs), debug=debug) as running:
+        yield from play_legs(running, assignments, on_tables, anywhere=all_house(bots))
+
+
 def run_match(
     game: GivenGame,
     bots: GivenBots,
@@ -85,23 +115,27 @@ def run_match(
     rules = game_for(game, 1 if kind_of(game).seat_range[-1] == 1 else len(given), options)
     tally = Tally(rules, [label for label, _ in given], measure_for(rules, rank_by))
     interrupted = False
-    with contest_of(rules, given, seed, jobs, bank, increment, debug or None) as contest:
-        folder = None if replays is None else ReplayFolder(replays, contest.seed, tables)
-        match = LocalMatch(
-            rules, contest.bots, tables, contest.secret, contest.clock, contest.most_at_once
-        )
+    with set_up(rules, given, seed, jobs, bank, increment, debug or None) as setup:
+        folder = None if replays is None else ReplayFolder(replays, setup.seed, tables)
         began = time.monotonic()
         try:
-            with progress_bar(tables, show=progress and not contest.debug) as advance:
-                legs = match.play(jobs=contest.jobs, debug=contest.debug, on_tables=advance)
+            with progress_bar(tables, show=progress and not setup.debug) as advance:
+                legs = play_match(
+                    setup.planner,
+                    setup.bots,
+                    tables,
+                    jobs=setup.jobs,
+                    debug=setup.debug,
+                    on_tables=advance,
+                )
                 with closing(legs):
                     for outcome in legs:
                         tally.add(outcome)
                         if folder:
-                            folder.save_all(rules, outcome, contest.labels)
+                            folder.save_all(rules, outcome, setup.labels)
         except KeyboardInterrupt:
             interrupted = True
-    summary = summary_of(rules, tally, contest.seed, began)
+    summary = summary_of(rules, tally, setup.seed, began)
     return MatchReport(**summary, interrupted=interrupted).unless_interrupted()
 
 

@@ -8,10 +8,10 @@ from dataclasses import asdict, dataclass
 from html import escape
 from typing import Any, NamedTuple, Self
 
-from cardarena.sdk.jobs import OnProgress
-from cardarena.sdk.local import unwatched
-from cardarena.sdk.report import Conduct
+from cardarena.sdk.process.jobs import OnProgress
 from cardarena.text import aligned, counted, one_line
+from cardarena.workbench.legs import unwatched
+from cardarena.workbench.tally import Conduct
 
 
 class Table(NamedTuple):

@@ -13,21 +13,21 @@ from cardarena.errors import BadInput
 from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.game import Game, RankBy
 from cardarena.ranking.scale import decimals
-from cardarena.sdk.local import Assignment, LocalMatch, all_house, local_jobs, play_legs
-from cardarena.sdk.report import BotReport, Conduct, Tally
-from cardarena.workbench.contest import (
-    Contest,
+from cardarena.workbench.legs import Assignment, all_house, local_jobs, play_legs
+from cardarena.workbench.match import MatchReport, row_of, summary_of
+from cardarena.workbench.saving import ReplayFolder
+from cardarena.workbench.setup import (
     GivenBots,
     GivenGame,
+    Setup,
     check_count,
-    contest_of,
     game_for,
     measure_for,
     named,
+    set_up,
 )
-from cardarena.workbench.match import MatchReport, row_of, summary_of
-from cardarena.workbench.saving import ReplayFolder
 from cardarena.workbench.showing import Block, Table, progress_bar
+from cardarena.workbench.tally import BotReport, Conduct, Tally
 
 TABLES_A_BOT = 300
 _MOST_BOTS = 1000
@@ -93,17 +93,17 @@ def run_tournament(
     labels = [label for label, _ in entered]
     schedule = _Schedule(rules, labels, filler, tables)
     tally, interrupted = Tally(rules, labels, measure_for(rules, rank_by), by_pair=True), False
-    with contest_of(rules, entered, seed, jobs, bank, increment) as contest:
-        folder = None if replays is None else ReplayFolder(replays, contest.seed, schedule.tables)
-        to_play, to_count = tee(schedule.legs(contest))
+    with set_up(rules, entered, seed, jobs, bank, increment) as setup:
+        folder = None if replays is None else ReplayFolder(replays, setup.seed, schedule.tables)
+        to_play, to_count = tee(schedule.legs(setup))
         began = time.monotonic()
         try:
             with (
                 progress_bar(schedule.tables, show=progress) as advance,
-                local_jobs(contest.jobs) as running,
+                local_jobs(setup.jobs) as running,
             ):
                 legs = (leg for _, leg in to_play)
-                outcomes = play_legs(running, legs, advance, anywhere=all_house(contest.bots))
+                outcomes = play_legs(running, legs, advance, anywhere=all_house(setup.bots))
                 with closing(outcomes):
                     for outcome, (lineup, _) in zip(outcomes, to_count, strict=False):
                         tally.add(outcome, lineup)
@@ -111,7 +111,7 @@ def run_tournament(
                             folder.save_all(rules, outcome, [labels[at] for at in lineup])
         except KeyboardInterrupt:
             interrupted = True
-    summary = summary_of(rules, tally, contest.seed, began)
+    summary = summary_of(rules, tally, setup.seed, began)
     reports = summary.pop("bots")
     return TournamentReport(
         **summary,
@@ -146,19 +146,19 @@ class _Schedule:
             raise BadInput(f"{len(labels)} bots need at least {a_round} tables of {game}, in all")
         self.tables = tables
 
-    def legs(self, contest: Contest) -> Iterator[tuple[tuple[int, ...], Assignment]]:
+    def legs(self, setup: Setup) -> Iterator[tuple[tuple[int, ...], Assignment]]:
         from cardarena.ranking.schedule import balanced_round  # Late: it loads numpy.
 
         seats = self._game.seats
-        match = LocalMatch(self._game, contest.bots, self.tables, contest.secret, contest.clock)
-        rounds = (balanced_round(self._bots, self._width, contest.seed, n) for n in count())
+        rounds = (balanced_round(self._bots, self._width, setup.seed, n) for n in count())
         lineups = chain.from_iterable(rounds)
-        most, first = min(contest.most_at_once or _DEALS_A_VISIT, _DEALS_A_VISIT), 0
+        most, first = setup.planner.leg_size(_DEALS_A_VISIT), 0
         while left := math.ceil(max(0, self.tables - first) / seats):
             deals = min(most, max(1, left // self._lineups))
             for drawn in islice(lineups, min(self._lineups, left)):
                 lineup = tuple(sorted([*drawn, *self._spare]))
-                for leg in match.rotations([contest.bots[at] for at in lineup], first, deals):
+                tables = range(first, min(first + deals * seats, self.tables))
+                for leg in setup.planner.rotated([setup.bots[at] for at in lineup], tables, deals):
                     yield lineup, leg
                 first += deals * seats
 

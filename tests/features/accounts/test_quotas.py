@@ -13,7 +13,7 @@ from cardarena_services.features.accounts.models import Owner, QuotaUse
 from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.refusals import OverLimit
 from cardarena_services.runtime.settings import Settings
-from tests.support import wait_until
+from harness.support import wait_until
 
 ADA = Owner(name_key="ada")
 

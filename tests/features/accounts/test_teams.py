@@ -7,15 +7,15 @@ from cardarena_services.features.accounts.models import Invite
 from cardarena_services.features.accounts.owners import sign_up
 from cardarena_services.features.accounts.roster import read_roster
 from cardarena_services.features.organising import people
-from cardarena_services.features.organising.desk import Desk
-from cardarena_services.features.organising.models import Deed
+from cardarena_services.features.organising.models import LoggedAction
+from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.refusals import Taken, Unauthenticated
 
 quickly = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 
 def invite(database, text):
-    return people.invite(Desk(database, "a test"), read_roster(text.encode()))[0]
+    return people.invite(Organiser(database, "a test"), read_roster(text.encode()))[0]
 
 
 def codes(database, text):
@@ -50,7 +50,7 @@ def test_a_person_keeps_one_code_from_roster_to_roster(database):
 def test_a_preview_stores_nothing(database):
     invite(database, "name,email\nA A,a@x.org\n")
     roster = read_roster(b"name,email,team\nRespelt,a@x.org,Red\nB B,b@x.org,Red\n")
-    shown = people.preview_invites(Desk(database, "a test"), roster)
+    shown = people.preview_invites(Organiser(database, "a test"), roster)
     assert [(each.invite.team, each.is_new) for each in shown] == [("Red", False), ("Red", True)]
     with database.reading() as session:
         assert session.exec(select(Invite.invitee)).all() == ["A A <a@x.org>"]
@@ -59,7 +59,7 @@ def test_a_preview_stores_nothing(database):
 def test_a_team_is_one_owner_whose_members_tokens_end_one_at_a_time(database):
     join(database, "Equipe-A")
     a, b, c = codes(database, "name,team\nA A,Équipe A!\nB B,équipe a!\nC C,7\n")
-    (team, first), desk = join(database, "a", a), Desk(database, "a test")
+    (team, first), organiser = join(database, "a", a), Organiser(database, "a test")
     with pytest.raises(Taken, match="already has a member"):
         join(database, "A", b)
     (same, second), (other, _) = join(database, "b", b), join(database, "c", c)
@@ -68,14 +68,14 @@ def test_a_team_is_one_owner_whose_members_tokens_end_one_at_a_time(database):
         for_pushes = issue_token(session, authenticate(session, first).member.id, submit_only=True)
 
     with pytest.raises(BadInput, match="name one of a, b"):
-        people.revoke(desk, team)
+        people.revoke(organiser, team)
     assert works(database, for_pushes)
-    people.revoke(desk, team, "A")
+    people.revoke(organiser, team, "A")
     assert [works(database, each) for each in (first, for_pushes, second)] == [False, False, True]
-    fresh = people.reset_token(desk, team, "a").token
+    fresh = people.reset_token(organiser, team, "a").token
     assert works(database, fresh)
     with database.reading() as session:
-        log = session.exec(select(Deed.text)).all()
+        log = session.exec(select(LoggedAction.text)).all()
     assert "Revoked the token of a of Equipe-A-2." in log and fresh not in str(log)
 
 

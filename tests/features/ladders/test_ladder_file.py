@@ -10,8 +10,8 @@ from cardarena_services.features.ladders.lookup import enabled_ladders, ladder_n
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.matches.models import Match
 from cardarena_services.matchmaking.pool import read_pools
-from tests.features.played import house_version, queue_match
-from tests.support import ROOT
+from harness.played import house_version, queue_match
+from harness.support import ROOT
 
 MATGO = """[ladders.matgo]
 game = "gostop"

@@ -13,9 +13,9 @@ from cardarena_services.features.matches.game_failures import UNEXPLAINED, recor
 from cardarena_services.features.matches.models import Match
 from cardarena_services.features.matches.notes import NoteReader
 from cardarena_services.features.refusals import NotFound
-from cardarena_services.web.views import matches
-from cardarena_services.web.views.ladders import facts_of
-from tests.features.played import add_bot, add_match, house_version, queue_match
+from cardarena_services.web.queries import matches
+from cardarena_services.web.queries.ladders import facts_of
+from harness.played import add_bot, add_match, house_version, queue_match
 from tests.own_games import KUHN, edited
 
 VISITOR = NoteReader(None, organiser=False)

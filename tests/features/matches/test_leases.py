@@ -6,8 +6,8 @@ from sqlmodel import select
 
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import Match, MatchStatus, PlayedTable
-from tests.features.played import claim, house_version, play_and_store, queue_match
-from tests.support import wait_until
+from harness.played import claim, house_version, play_and_store, queue_match
+from harness.support import wait_until
 
 BOTS = ("random", "beginner", "steady")
 

@@ -24,7 +24,7 @@ from cardarena_services.features.ratings.rankings import mark_for_refit, running
 from cardarena_services.features.ratings.refit import Refitter
 from cardarena_services.features.ratings.standings import standings
 from cardarena_services.features.refusals import NotNow
-from tests.features.played import (
+from harness.played import (
     add_bot,
     add_match,
     claim,
@@ -32,7 +32,7 @@ from tests.features.played import (
     play_and_store,
     queue_match,
 )
-from tests.support import wait_until
+from harness.support import wait_until
 
 
 def ranking_id(database):

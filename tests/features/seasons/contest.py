@@ -19,7 +19,7 @@ from cardarena_services.features.seasons.results import season_result
 from cardarena_services.matchmaking.finals import queue_finals, queue_ties
 from cardarena_services.matchmaking.pool import read_pools
 from cardarena_services.matchmaking.room import Room
-from tests.features.played import add_bot, claim, play_and_store
+from harness.played import add_bot, claim, play_and_store
 
 DRAWS = HouseBot(lambda turn: turn.legal[-1], "Draws whenever it can.")
 

@@ -6,7 +6,7 @@ from sqlmodel import select
 from cardarena import BadInput
 from cardarena_services.features.matches.models import Match, Purpose
 from cardarena_services.features.organising import people, seasons
-from cardarena_services.features.organising.desk import Desk
+from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons.bracket import bracket_of
 from cardarena_services.features.seasons.hiding import public_side
@@ -18,8 +18,8 @@ quickly = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 class Knockout(Contest):
     def begin(self, top=8, budget=200):
-        self.desk = Desk(self.database, "a test")
-        seasons.begin_knockout(self.desk, "cup", "spring", top, budget)
+        self.organiser = Organiser(self.database, "a test")
+        seasons.begin_knockout(self.organiser, "cup", "spring", top, budget)
 
     def play_ties(self):
         # The pass that decides a round only makes the next one's ties.
@@ -28,7 +28,7 @@ class Knockout(Contest):
                 self.play(each)
 
     def reveal(self, number=None):
-        return seasons.reveal(self.desk, "cup", "spring", number).text
+        return seasons.reveal(self.organiser, "cup", "spring", number).text
 
     def seen(self):
         """The bracket, and the ids of the knockout's matches, as the public finds them."""
@@ -77,7 +77,7 @@ def test_a_dead_heat_goes_to_the_better_seed_unless_it_is_banned(database, tmp_p
     contest.bots = dict.fromkeys(contest.ids, QUITS)
     contest.begin(budget=20)
     if banned:
-        people.ban(contest.desk, first)
+        people.ban(contest.organiser, first)
     contest.play_ties()
     contest.reveal()
     [[tie]], _ = contest.seen()

@@ -19,7 +19,7 @@ from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons import lifecycle
 from cardarena_services.features.seasons.final import advance_seasons
 from cardarena_services.features.seasons.models import SeasonEntry
-from tests.features.played import add_bot
+from harness.played import add_bot
 from tests.features.seasons.contest import DRAWS, QUITS, Contest
 
 quickly = pytest.mark.parametrize("database", ["sqlite"], indirect=True)

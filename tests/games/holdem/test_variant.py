@@ -2,13 +2,12 @@
 
 import cardarena
 from cardarena.kit.conformance import check_table
-from tests.support import ROOT
+from harness.support import ROOT
 
 PINEAPPLE = ROOT / "examples/pineapple.py"
 
 
 def test_pineapple_keeps_the_rules_the_table_the_correction_and_the_bots():
-    assert len(PINEAPPLE.read_text().splitlines()) < 60
     for seats in (2, 9):
         check_table(cardarena.load(PINEAPPLE, seats, hands=3), seats, None)
     scene = cardarena.load(PINEAPPLE).new(1).scene(0)

@@ -10,10 +10,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from cardarena.errors import BadInput
 from cardarena.files import MAX_TOML_BYTES
-from cardarena.sdk.archives import UNREADABLE, Files, files_in, refusal
-from cardarena.sdk.folders import is_clutter
-from cardarena.sdk.manifest import MANIFEST, manifest_text
-from cardarena.sdk.source import MAIN_FILE, NOTEBOOK_ADVICE, CommandSource, folder_bot
+from cardarena.sdk.bot.archives import UNREADABLE, Files, files_in, refusal
+from cardarena.sdk.bot.folders import is_clutter
+from cardarena.sdk.bot.manifest import MANIFEST, manifest_text
+from cardarena.sdk.bot.source import MAIN_FILE, NOTEBOOK_ADVICE, CommandSource, folder_bot
 from cardarena.text import one_line
 from cardarena_services.runtime.settings import MB, Settings
 

@@ -26,8 +26,8 @@ from cardarena_services.features.ratings.models import Ranking, Rating
 from cardarena_services.features.ratings.rankings import mark_for_refit
 from cardarena_services.features.refusals import NotFound, NotNow
 from cardarena_services.features.seasons.choosing import choose_entry, forget_choice
+from cardarena_services.features.seasons.entry_warnings import own_entries
 from cardarena_services.features.seasons.hiding import OWN_AFFAIRS, hides_ladder
-from cardarena_services.features.seasons.stakes import own_entries
 
 
 def account_of(session: Session, owner: Owner) -> Account:

@@ -10,8 +10,8 @@ from cardarena_services.features.accounts.models import Member, Owner
 from cardarena_services.features.accounts.owners import HOUSE_OWNER
 from cardarena_services.features.bots.models import Bot, BotVersion, VersionStatus
 from cardarena_services.features.seasons.entries import contesting_versions, entries_now
+from cardarena_services.features.seasons.entry_warnings import unfinished_seasons
 from cardarena_services.features.seasons.models import SeasonStatus
-from cardarena_services.features.seasons.stakes import unfinished_seasons
 
 
 @dataclass

@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select
 from cardarena_services.features.accounts.policies import Choice, chosen
 from cardarena_services.features.bots.shapes import Deadline
 from cardarena_services.features.organising.models import Announcement
-from cardarena_services.features.seasons.stakes import deadline_of, unfinished_seasons
+from cardarena_services.features.seasons.entry_warnings import deadline_of, unfinished_seasons
 from cardarena_services.features.shapes import Shape
 
 _MOST_ANNOUNCEMENTS = 20

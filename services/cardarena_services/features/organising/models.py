@@ -14,8 +14,10 @@ class Announcement(SQLModel, table=True):
     made_at: datetime = timestamp()
 
 
-class Deed(SQLModel, table=True):
+class LoggedAction(SQLModel, table=True):
     """One line of the log. It never holds a token or a code."""
+
+    __tablename__ = "deed"
 
     id: int = serial()
     organiser: str

@@ -14,31 +14,31 @@ from cardarena_services.features.accounts.policies import (
 )
 from cardarena_services.features.accounts.roster import Roster
 from cardarena_services.features.bots import sanctions
-from cardarena_services.features.organising.desk import Desk, Done
+from cardarena_services.features.organising.organiser import Done, Organiser
 
 
-def set_sign_up(desk: Desk, *, invite_only: bool) -> Done:
+def set_sign_up(organiser: Organiser, *, invite_only: bool) -> Done:
     who = INVITE_ONLY if invite_only else "open"
-    with desk.database.writing() as session:
+    with organiser.database.writing() as session:
         choose(session, Choice.SIGN_UP, who)
         shut = not invite_only and is_members_only(session)
         warning = "it still takes an invite while the arena is kept to its members" * shut
-        return desk.done(session, f"Sign-up is now {who}.", warning=warning)
+        return organiser.done(session, f"Sign-up is now {who}.", warning=warning)
 
 
-def set_audience(desk: Desk, *, members_only: bool) -> Done:
-    with desk.database.writing() as session:
+def set_audience(organiser: Organiser, *, members_only: bool) -> Done:
+    with organiser.database.writing() as session:
         choose(session, Choice.AUDIENCE, MEMBERS * members_only)
         if members_only:
-            return desk.done(
+            return organiser.done(
                 session, "Only members can see the arena, and joining takes an invite."
             )
-        return desk.done(session, "Anyone can see the arena.")
+        return organiser.done(session, "Anyone can see the arena.")
 
 
-def preview_invites(desk: Desk, roster: Roster) -> list[Invited]:
+def preview_invites(organiser: Organiser, roster: Roster) -> list[Invited]:
     """Stores nothing, so its new codes are worthless."""
-    with desk.database.writing() as session:
+    with organiser.database.writing() as session:
         invited = invites.invite(session, roster.people)
         session.flush()
         session.expunge_all()
@@ -46,39 +46,39 @@ def preview_invites(desk: Desk, roster: Roster) -> list[Invited]:
     return invited
 
 
-def invite(desk: Desk, roster: Roster) -> tuple[list[Invited], Done]:
-    with desk.database.writing() as session:
+def invite(organiser: Organiser, roster: Roster) -> tuple[list[Invited], Done]:
+    with organiser.database.writing() as session:
         invited = invites.invite(session, roster.people)
         new = sum(each.is_new for each in invited)
         kept = f", and {len(invited) - new:,} kept theirs" * (new < len(invited))
-        return invited, desk.done(session, f"Made {counted(new, 'invite')}{kept}.")
+        return invited, organiser.done(session, f"Made {counted(new, 'invite')}{kept}.")
 
 
-def reset_token(desk: Desk, owner: str, member: str = "") -> Done:
-    with desk.database.writing() as session:
+def reset_token(organiser: Organiser, owner: str, member: str = "") -> Done:
+    with organiser.database.writing() as session:
         found = members.member_named(session, team := owner_named(session, owner), member)
         token = members.issue_token(session, found.id)
-        return desk.done(session, f"Gave {_title(team, found)} a new token.", token=token)
+        return organiser.done(session, f"Gave {_title(team, found)} a new token.", token=token)
 
 
-def revoke(desk: Desk, owner: str, member: str = "") -> Done:
-    with desk.database.writing() as session:
+def revoke(organiser: Organiser, owner: str, member: str = "") -> Done:
+    with organiser.database.writing() as session:
         found = members.member_named(session, team := owner_named(session, owner), member)
         members.revoke(found)
-        return desk.done(session, f"Revoked the token of {_title(team, found)}.")
+        return organiser.done(session, f"Revoked the token of {_title(team, found)}.")
 
 
-def ban(desk: Desk, owner: str) -> Done:
-    with desk.database.writing() as session:
+def ban(organiser: Organiser, owner: str) -> Done:
+    with organiser.database.writing() as session:
         sanctions.ban(session, found := owner_named(session, owner))
-        return desk.done(session, f"{found.name} is banned.")
+        return organiser.done(session, f"{found.name} is banned.")
 
 
-def unban(desk: Desk, owner: str) -> Done:
-    with desk.database.writing() as session:
+def unban(organiser: Organiser, owner: str) -> Done:
+    with organiser.database.writing() as session:
         found = owner_named(session, owner)
         found.banned = False
-        return desk.done(session, f"{found.name} may play again.")
+        return organiser.done(session, f"{found.name} may play again.")
 
 
 def _title(owner: Owner, member: Member) -> str:

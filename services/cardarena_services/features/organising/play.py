@@ -9,39 +9,41 @@ from cardarena_services.features.bots.shapes import Note
 from cardarena_services.features.bots.versions import find_bot
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.queueing import cancel_match
-from cardarena_services.features.organising.desk import Desk, Done
+from cardarena_services.features.organising.organiser import Done, Organiser
 
 _NOTES_READ = 20
 
 
-def set_paused(desk: Desk, ladder: str, *, paused: bool) -> Done:
-    with desk.database.writing() as session:
+def set_paused(organiser: Organiser, ladder: str, *, paused: bool) -> Done:
+    with organiser.database.writing() as session:
         found = ladder_named(session, ladder)
         found.paused = paused
-        return desk.done(session, f"{found.name} is {'paused' if paused else 'playing'}.")
+        return organiser.done(session, f"{found.name} is {'paused' if paused else 'playing'}.")
 
 
-def cancel(desk: Desk, match: int) -> Done:
-    with desk.database.writing() as session:
+def cancel(organiser: Organiser, match: int) -> Done:
+    with organiser.database.writing() as session:
         cancel_match(session, match, "the operator cancelled it")
-        return desk.done(session, f"Match {match} is cancelled.")
+        return organiser.done(session, f"Match {match} is cancelled.")
 
 
-def disqualify(desk: Desk, ladder: str, bot: str, reason: str) -> Done:
+def disqualify(organiser: Organiser, ladder: str, bot: str, reason: str) -> Done:
     """`bot` is OWNER/BOT."""
     owner, slash, name = bot.partition("/")
     if not slash or owner.lower() == HOUSE_OWNER:
         raise BadInput("name the bot as OWNER/BOT; a house bot cannot be disqualified")
-    with desk.database.reading() as session:
+    with organiser.database.reading() as session:
         found = find_bot(session, ladder_named(session, ladder), owner, name)
-    matches = sanctions.disqualify(desk.database, found, one_line(reason) or "by the operator")
-    with desk.database.writing() as session:
-        return desk.done(session, f"Disqualified {bot}, and unrated {matches:,} of its matches.")
+    matches = sanctions.disqualify(organiser.database, found, one_line(reason) or "by the operator")
+    with organiser.database.writing() as session:
+        return organiser.done(
+            session, f"Disqualified {bot}, and unrated {matches:,} of its matches."
+        )
 
 
-def read_logs(desk: Desk, ladder: str, owner: str, bot: str) -> list[Note]:
-    with desk.database.writing() as session:
+def read_logs(organiser: Organiser, ladder: str, owner: str, bot: str) -> list[Note]:
+    with organiser.database.writing() as session:
         found = find_bot(session, ladder_named(session, ladder), owner, bot)
-        desk.done(session, f"Read the logs of {owner}/{found.name} on {ladder}.")
-    with desk.database.reading() as session:
+        organiser.done(session, f"Read the logs of {owner}/{found.name} on {ladder}.")
+    with organiser.database.reading() as session:
         return match_notes(session, found, _NOTES_READ)

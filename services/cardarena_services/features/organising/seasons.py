@@ -6,7 +6,7 @@ from cardarena.errors import BadInput
 from cardarena.text import counted, one_line
 from cardarena_services.db.database import now
 from cardarena_services.features.ladders.lookup import ladder_named, open_ladder
-from cardarena_services.features.organising.desk import Desk, Done
+from cardarena_services.features.organising.organiser import Done, Organiser
 from cardarena_services.features.seasons import knockout, lifecycle
 from cardarena_services.features.seasons.models import PATIENCE_MINUTES
 
@@ -27,7 +27,7 @@ def future_time(text: str, what: str) -> datetime:
 
 
 def open_season(
-    desk: Desk,
+    organiser: Organiser,
     ladder: str,
     name: str,
     closes_at: datetime | None,
@@ -36,7 +36,7 @@ def open_season(
     connected: bool = False,
     patience_minutes: float = PATIENCE_MINUTES,
 ) -> Done:
-    with desk.database.writing() as session:
+    with organiser.database.writing() as session:
         found = open_ladder(session, ladder)
         season = lifecycle.open_season(
             session,
@@ -48,64 +48,70 @@ def open_season(
             patience_minutes=patience_minutes,
         )
         text = f"Season {name} is open until {closes_at or 'you close it'}."
-        return desk.done(session, text, warning=lifecycle.budget_warning(session, found, season))
+        return organiser.done(
+            session, text, warning=lifecycle.budget_warning(session, found, season)
+        )
 
 
-def move_deadline(desk: Desk, ladder: str, closes_at: datetime) -> Done:
-    with desk.database.writing() as session:
+def move_deadline(organiser: Organiser, ladder: str, closes_at: datetime) -> Done:
+    with organiser.database.writing() as session:
         season = lifecycle.move_deadline(session, ladder_named(session, ladder), closes_at)
-        return desk.done(session, f"Season {season.name} is open until {closes_at}.")
+        return organiser.done(session, f"Season {season.name} is open until {closes_at}.")
 
 
-def set_budget(desk: Desk, ladder: str, tables: int) -> Done:
-    with desk.database.writing() as session:
+def set_budget(organiser: Organiser, ladder: str, tables: int) -> Done:
+    with organiser.database.writing() as session:
         found = ladder_named(session, ladder)
         season = lifecycle.season_to_change(session, found)
         season.table_budget = tables
         text = f"Season {season.name}'s final has a budget of {counted(tables, 'table')}."
-        return desk.done(session, text, warning=lifecycle.budget_warning(session, found, season))
+        return organiser.done(
+            session, text, warning=lifecycle.budget_warning(session, found, season)
+        )
 
 
-def freeze(desk: Desk, ladder: str) -> Done:
-    with desk.database.writing() as session:
+def freeze(organiser: Organiser, ladder: str) -> Done:
+    with organiser.database.writing() as session:
         season = lifecycle.freeze_entries(session, found := ladder_named(session, ladder))
         text = f"Season {season.name}'s final begins once any trials under way have ended."
-        return desk.done(session, text, warning=lifecycle.budget_warning(session, found, season))
+        return organiser.done(
+            session, text, warning=lifecycle.budget_warning(session, found, season)
+        )
 
 
-def stop_final(desk: Desk, ladder: str, *, even_unranked: bool) -> Done:
-    with desk.database.writing() as session:
+def stop_final(organiser: Organiser, ladder: str, *, even_unranked: bool) -> Done:
+    with organiser.database.writing() as session:
         found = ladder_named(session, ladder)
         season = lifecycle.stop_final(session, found, even_unranked=even_unranked)
         text = f"Season {season.name} closes in a moment, on the whole rounds played so far."
-        return desk.done(session, text)
+        return organiser.done(session, text)
 
 
-def hide(desk: Desk, ladder: str, hours: float | None) -> Done:
-    with desk.database.writing() as session:
+def hide(organiser: Organiser, ladder: str, hours: float | None) -> Done:
+    with organiser.database.writing() as session:
         season = lifecycle.hide_standings(session, found := ladder_named(session, ladder), hours)
         assert season.hidden_from is not None
         since = f"{season.hidden_from.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
         text = f"The standings of {found.name} are hidden from {since}, until you show them."
-        return desk.done(session, text)
+        return organiser.done(session, text)
 
 
-def unhide(desk: Desk, ladder: str) -> Done:
-    with desk.database.writing() as session:
+def unhide(organiser: Organiser, ladder: str) -> Done:
+    with organiser.database.writing() as session:
         lifecycle.show_standings(session, found := ladder_named(session, ladder))
-        return desk.done(session, f"The standings of {found.name} are shown.")
+        return organiser.done(session, f"The standings of {found.name} are shown.")
 
 
-def begin_knockout(desk: Desk, ladder: str, name: str, top: int, tie_budget: int) -> Done:
-    with desk.database.writing() as session:
+def begin_knockout(organiser: Organiser, ladder: str, name: str, top: int, tie_budget: int) -> Done:
+    with organiser.database.writing() as session:
         season = lifecycle.season_named(session, open_ladder(session, ladder), name)
         seeds = knockout.begin_knockout(session, season, top, tie_budget)
         text = f"The top {seeds} of {season.name} are playing a knockout, out of sight."
-        return desk.done(session, text)
+        return organiser.done(session, text)
 
 
-def reveal(desk: Desk, ladder: str, name: str, number: int | None = None) -> Done:
-    with desk.database.writing() as session:
+def reveal(organiser: Organiser, ladder: str, name: str, number: int | None = None) -> Done:
+    with organiser.database.writing() as session:
         season = lifecycle.season_named(session, ladder_named(session, ladder), name)
         shown, rounds = knockout.reveal_round(session, season, number)
-        return desk.done(session, f"Round {shown} of {rounds} of {season.name} is revealed.")
+        return organiser.done(session, f"Round {shown} of {rounds} of {season.name} is revealed.")

@@ -16,10 +16,10 @@ from cardarena_services.features.ratings.shapes import HeadToHead
 from cardarena_services.features.seasons.hiding import check_shown
 from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult
 from cardarena_services.web import shapes
+from cardarena_services.web.queries import ladders, matches
+from cardarena_services.web.queries.bots import Profile, WhichBot
 from cardarena_services.web.shapes import Page
 from cardarena_services.web.site import Cursor, Limit, Reader, Site
-from cardarena_services.web.views import ladders, matches
-from cardarena_services.web.views.bots import Profile, WhichBot
 
 router = APIRouter(prefix="/ladders", tags=["Ladders"])
 

@@ -13,9 +13,9 @@ from cardarena_services.features.matches.history import match_with_lineup
 from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.features.matches.shapes import MatchFacts, match_facts
 from cardarena_services.web.frames import ReplayFrames
+from cardarena_services.web.queries import matches
 from cardarena_services.web.shapes import Frame, Page, TableFacts
 from cardarena_services.web.site import Cursor, Id, Limit, Reader, Site
-from cardarena_services.web.views import matches
 
 router = APIRouter(prefix="/matches", tags=["Matches"])
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from cardarena_services.features.organising.desk import Desk, Done
-from cardarena_services.features.organising.models import Deed
+from cardarena_services.features.organising.models import LoggedAction
+from cardarena_services.features.organising.organiser import Done, Organiser
 from cardarena_services.features.refusals import Unauthenticated
 from cardarena_services.web.rendering import render
 from cardarena_services.web.site import Number, Site
@@ -15,15 +15,15 @@ from cardarena_services.web.site import Number, Site
 
 class Visit:
     def __init__(
-        self, request: Request, desk: Desk, form: dict[str, str], done: int | None
+        self, request: Request, organiser: Organiser, form: dict[str, str], done: int | None
     ) -> None:
-        self.desk, self.database = desk, desk.database
-        self._request, self._form, self._deed_id = request, form, done
+        self.organiser, self.database = organiser, organiser.database
+        self._request, self._form, self._logged_id = request, form, done
 
     def page(self, template: str, **values: Any) -> Response:
         with self.database.reading() as session:
-            deed = self._deed_id and session.get(Deed, self._deed_id)
-        return render(self._request, template, 200, **values, deed=deed)
+            logged = self._logged_id and session.get(LoggedAction, self._logged_id)
+        return render(self._request, template, 200, **values, logged=logged)
 
     def act(self, back: str, action: Callable[[], Done], question: str = "") -> Response:
         """One with a `question` is done only when the form comes back with the answer."""
@@ -32,7 +32,7 @@ class Visit:
         done = action()
         if done.token:
             return self.page("token", about=done.text, token=done.token, back=back)
-        return RedirectResponse(f"{back}?done={done.deed_id}", 303)
+        return RedirectResponse(f"{back}?done={done.logged_id}", 303)
 
 
 async def _visit(request: Request, site: Site, done: Number = None) -> Visit:
@@ -41,10 +41,10 @@ async def _visit(request: Request, site: Site, done: Number = None) -> Visit:
             raise HTTPException(303, "sign in first", {"Location": "/organiser/sign-in"})
         raise Unauthenticated("only the organiser may do that")
     form = {key: value for key, value in (await request.form()).items() if isinstance(value, str)}
-    return Visit(request, Desk(site.database, name), form, done)
+    return Visit(request, Organiser(site.database, name), form, done)
 
 
-Organiser = Annotated[Visit, Depends(_visit)]
+Visiting = Annotated[Visit, Depends(_visit)]
 
 
 def csv_download(text: str, name: str) -> Response:

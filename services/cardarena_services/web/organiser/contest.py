@@ -17,9 +17,9 @@ from cardarena_services.features.seasons.knockout import MOST_SEEDS, rounds_in, 
 from cardarena_services.features.seasons.lifecycle import season_named, seasons_of
 from cardarena_services.features.seasons.marks import marks_csv
 from cardarena_services.features.seasons.results import season_result
-from cardarena_services.web.organiser.acting import Organiser, csv_download
+from cardarena_services.web.organiser.acting import Visiting, csv_download
+from cardarena_services.web.queries.ladders import facts_of
 from cardarena_services.web.site import Field, Id
-from cardarena_services.web.views.ladders import facts_of
 
 router = APIRouter()
 
@@ -30,7 +30,7 @@ _SEASON = "/ladders/{ladder}/seasons/{season}"
 
 
 @router.get("")
-def overview(visit: Organiser) -> Response:
+def overview(visit: Visiting) -> Response:
     with visit.database.reading() as session:
         ladders = [facts_of(each) for each in enabled_ladders(session)]
         every_season = [
@@ -44,13 +44,13 @@ def overview(visit: Organiser) -> Response:
 
 
 @router.post("/ladders/{ladder}/pause")
-def pause(visit: Organiser, ladder: str, paused: Switch) -> Response:
-    return visit.act(_HOME, partial(play.set_paused, visit.desk, ladder, paused=paused))
+def pause(visit: Visiting, ladder: str, paused: Switch) -> Response:
+    return visit.act(_HOME, partial(play.set_paused, visit.organiser, ladder, paused=paused))
 
 
 @router.post("/seasons")
 def open_season(
-    visit: Organiser,
+    visit: Visiting,
     budget: Tables,
     ladder: Field = "",
     name: Field = "",
@@ -59,73 +59,75 @@ def open_season(
     connected: Switch = False,
 ) -> Response:
     terms = ladder, name.strip(), _deadline(closes, offset) if closes else None, budget
-    return visit.act(_HOME, partial(seasons.open_season, visit.desk, *terms, connected=connected))
+    return visit.act(
+        _HOME, partial(seasons.open_season, visit.organiser, *terms, connected=connected)
+    )
 
 
 @router.post("/ladders/{ladder}/deadline")
-def deadline(visit: Organiser, ladder: str, closes: Field = "", offset: Field = "Z") -> Response:
+def deadline(visit: Visiting, ladder: str, closes: Field = "", offset: Field = "Z") -> Response:
     closes_at = _deadline(closes, offset)
-    return visit.act(_HOME, partial(seasons.move_deadline, visit.desk, ladder, closes_at))
+    return visit.act(_HOME, partial(seasons.move_deadline, visit.organiser, ladder, closes_at))
 
 
 @router.post("/ladders/{ladder}/budget")
-def budget(visit: Organiser, ladder: str, budget: Tables) -> Response:
-    return visit.act(_HOME, partial(seasons.set_budget, visit.desk, ladder, budget))
+def budget(visit: Visiting, ladder: str, budget: Tables) -> Response:
+    return visit.act(_HOME, partial(seasons.set_budget, visit.organiser, ladder, budget))
 
 
 @router.post("/ladders/{ladder}/hide")
 def hide(
-    visit: Organiser, ladder: str, hours: Annotated[float | None, Form(ge=0, le=10**4)] = None
+    visit: Visiting, ladder: str, hours: Annotated[float | None, Form(ge=0, le=10**4)] = None
 ) -> Response:
-    return visit.act(_HOME, partial(seasons.hide, visit.desk, ladder, hours))
+    return visit.act(_HOME, partial(seasons.hide, visit.organiser, ladder, hours))
 
 
 @router.post("/ladders/{ladder}/unhide")
-def unhide(visit: Organiser, ladder: str) -> Response:
+def unhide(visit: Visiting, ladder: str) -> Response:
     question = f"Show everyone the standings of {ladder}, and of its final?"
-    return visit.act(_HOME, partial(seasons.unhide, visit.desk, ladder), question)
+    return visit.act(_HOME, partial(seasons.unhide, visit.organiser, ladder), question)
 
 
 @router.post("/ladders/{ladder}/freeze")
-def freeze(visit: Organiser, ladder: str) -> Response:
+def freeze(visit: Visiting, ladder: str) -> Response:
     question = f"Freeze the entries on {ladder} now, and start the final?"
-    return visit.act(_HOME, partial(seasons.freeze, visit.desk, ladder), question)
+    return visit.act(_HOME, partial(seasons.freeze, visit.organiser, ladder), question)
 
 
 @router.post("/ladders/{ladder}/stop")
-def stop(visit: Organiser, ladder: str, unranked: Switch = False) -> Response:
+def stop(visit: Visiting, ladder: str, unranked: Switch = False) -> Response:
     question = f"End the final of {ladder} on the whole rounds that it has played?"
-    stopping = partial(seasons.stop_final, visit.desk, ladder, even_unranked=unranked)
+    stopping = partial(seasons.stop_final, visit.organiser, ladder, even_unranked=unranked)
     return visit.act(_HOME, stopping, question)
 
 
 @router.post(f"{_SEASON}/knockout")
 def knockout(
-    visit: Organiser, ladder: str, season: str, top: Annotated[int, Form()], budget: Tables
+    visit: Visiting, ladder: str, season: str, top: Annotated[int, Form()], budget: Tables
 ) -> Response:
     question = f"Play a knockout among the top {top} of {season}? A season has only one."
-    begin = partial(seasons.begin_knockout, visit.desk, ladder, season, top, budget)
+    begin = partial(seasons.begin_knockout, visit.organiser, ladder, season, top, budget)
     return visit.act(_HOME, begin, question)
 
 
 @router.post(f"{_SEASON}/reveal")
-def reveal(visit: Organiser, ladder: str, season: str, round: Annotated[int, Form()]) -> Response:
+def reveal(visit: Visiting, ladder: str, season: str, round: Annotated[int, Form()]) -> Response:
     with visit.database.reading() as session:
         found = season_named(session, home := ladder_named(session, ladder), season)
     bracket = f"/ladders/{home.name}/seasons/{found.name}/knockout"
-    revealing = partial(seasons.reveal, visit.desk, ladder, season, round)
+    revealing = partial(seasons.reveal, visit.organiser, ladder, season, round)
     return visit.act(bracket, revealing, f"Reveal round {round} to everyone?")
 
 
 @router.get(f"{_SEASON}/marks.csv")
-def marks(visit: Organiser, ladder: str, season: str) -> Response:
+def marks(visit: Visiting, ladder: str, season: str) -> Response:
     with visit.database.reading() as session:
         found = season_named(session, ladder_named(session, ladder), season)
         return csv_download(marks_csv(session, found), f"{found.name}-marks.csv")
 
 
 @router.get(f"{_SEASON}/results.zip")
-def results(visit: Organiser, ladder: str, season: str) -> Response:
+def results(visit: Visiting, ladder: str, season: str) -> Response:
     with visit.database.reading() as session:
         found = season_named(session, ladder_named(session, ladder), season)
 
@@ -143,25 +145,25 @@ def results(visit: Organiser, ladder: str, season: str) -> Response:
 
 
 @router.get("/front-page")
-def front(visit: Organiser) -> Response:
+def front(visit: Visiting) -> Response:
     with visit.database.reading() as session:
         contest = front_page(session)
     return visit.page("organiser/front_page", contest=contest, limits=words)
 
 
 @router.post("/front-page")
-def set_front(visit: Organiser, title: Field = "", text: Field = "") -> Response:
-    return visit.act(_FRONT, partial(words.set_front_page, visit.desk, title, text))
+def set_front(visit: Visiting, title: Field = "", text: Field = "") -> Response:
+    return visit.act(_FRONT, partial(words.set_front_page, visit.organiser, title, text))
 
 
 @router.post("/announcements")
-def announce(visit: Organiser, text: Field = "") -> Response:
-    return visit.act(_FRONT, partial(words.announce, visit.desk, text))
+def announce(visit: Visiting, text: Field = "") -> Response:
+    return visit.act(_FRONT, partial(words.announce, visit.organiser, text))
 
 
 @router.post("/announcements/{number}/retract")
-def retract(visit: Organiser, number: Id) -> Response:
-    retracting = partial(words.retract, visit.desk, number)
+def retract(visit: Visiting, number: Id) -> Response:
+    retracting = partial(words.retract, visit.organiser, number)
     return visit.act(_FRONT, retracting, "Take that announcement down?")
 
 

@@ -17,7 +17,7 @@ from cardarena_services.features.accounts.roster import MAX_BYTES, Roster, read_
 from cardarena_services.features.bots.own_bots import account_of
 from cardarena_services.features.organising import people, play
 from cardarena_services.features.organising.entrants import progress_of_all
-from cardarena_services.web.organiser.acting import Organiser, csv_download
+from cardarena_services.web.organiser.acting import Visiting, csv_download
 from cardarena_services.web.site import Field
 
 router = APIRouter()
@@ -26,7 +26,7 @@ _PEOPLE = "/organiser/people"
 
 
 @router.get("/people")
-def everyone(visit: Organiser) -> Response:
+def everyone(visit: Visiting) -> Response:
     with visit.database.reading() as session:
         values = {
             "everyone": progress_of_all(session),
@@ -37,18 +37,20 @@ def everyone(visit: Organiser) -> Response:
 
 
 @router.post("/sign-up")
-def sign_up(visit: Organiser, invite_only: Annotated[bool, Form()]) -> Response:
-    return visit.act(_PEOPLE, partial(people.set_sign_up, visit.desk, invite_only=invite_only))
+def sign_up(visit: Visiting, invite_only: Annotated[bool, Form()]) -> Response:
+    return visit.act(_PEOPLE, partial(people.set_sign_up, visit.organiser, invite_only=invite_only))
 
 
 @router.post("/audience")
-def audience(visit: Organiser, members_only: Annotated[bool, Form()]) -> Response:
-    return visit.act(_PEOPLE, partial(people.set_audience, visit.desk, members_only=members_only))
+def audience(visit: Visiting, members_only: Annotated[bool, Form()]) -> Response:
+    return visit.act(
+        _PEOPLE, partial(people.set_audience, visit.organiser, members_only=members_only)
+    )
 
 
 @router.post("/roster")
 def roster(
-    visit: Organiser,
+    visit: Visiting,
     file: Annotated[bytes, File()] = b"",
     packed: Field = "",
     encoding: Field = "",
@@ -64,8 +66,8 @@ def roster(
         problem = str(error)
     else:
         if invite:
-            return visit.act(_PEOPLE, lambda: people.invite(visit.desk, found)[1])
-        invited = people.preview_invites(visit.desk, found)
+            return visit.act(_PEOPLE, lambda: people.invite(visit.organiser, found)[1])
+        invited = people.preview_invites(visit.organiser, found)
     remarks = [*found.remarks, *(each.remark for each in invited if each.remark)]
     return visit.page(
         "organiser/roster",
@@ -80,13 +82,13 @@ def roster(
 
 
 @router.get("/invites.csv")
-def codes(visit: Organiser) -> Response:
+def codes(visit: Visiting) -> Response:
     with visit.database.reading() as session:
         return csv_download(codes_csv(all_invited(session)), "invites.csv")
 
 
 @router.get("/owners/{owner}")
-def owner_page(visit: Organiser, owner: str) -> Response:
+def owner_page(visit: Visiting, owner: str) -> Response:
     with visit.database.reading() as session:
         found = owner_named(session, owner)
         values = {"members": members_of(session, found), "account": account_of(session, found)}
@@ -94,38 +96,40 @@ def owner_page(visit: Organiser, owner: str) -> Response:
 
 
 @router.post("/owners/{owner}/ban")
-def ban(visit: Organiser, owner: str) -> Response:
+def ban(visit: Visiting, owner: str) -> Response:
     question = f"Ban {owner}? Their matches are cancelled, and their bots retired."
-    return visit.act(_page_of(owner), partial(people.ban, visit.desk, owner), question)
+    return visit.act(_page_of(owner), partial(people.ban, visit.organiser, owner), question)
 
 
 @router.post("/owners/{owner}/unban")
-def unban(visit: Organiser, owner: str) -> Response:
-    return visit.act(_page_of(owner), partial(people.unban, visit.desk, owner))
+def unban(visit: Visiting, owner: str) -> Response:
+    return visit.act(_page_of(owner), partial(people.unban, visit.organiser, owner))
 
 
 @router.post("/owners/{owner}/members/{member}/revoke")
-def revoke(visit: Organiser, owner: str, member: str) -> Response:
+def revoke(visit: Visiting, owner: str, member: str) -> Response:
     question = f"Revoke the token of {member}? Any teammates keep theirs."
-    return visit.act(_page_of(owner), partial(people.revoke, visit.desk, owner, member), question)
+    return visit.act(
+        _page_of(owner), partial(people.revoke, visit.organiser, owner, member), question
+    )
 
 
 @router.post("/owners/{owner}/members/{member}/reset")
-def reset(visit: Organiser, owner: str, member: str) -> Response:
-    resetting = partial(people.reset_token, visit.desk, owner, member)
+def reset(visit: Visiting, owner: str, member: str) -> Response:
+    resetting = partial(people.reset_token, visit.organiser, owner, member)
     return visit.act(_page_of(owner), resetting, f"Give {member} a new token, and end the old one?")
 
 
 @router.get("/owners/{owner}/bots/{ladder}/{bot}/logs")
-def logs(visit: Organiser, owner: str, ladder: str, bot: str) -> Response:
-    notes = play.read_logs(visit.desk, ladder, owner, bot)
+def logs(visit: Visiting, owner: str, ladder: str, bot: str) -> Response:
+    notes = play.read_logs(visit.organiser, ladder, owner, bot)
     return visit.page("logs", bot=bot, notes=notes, back=(_page_of(owner), owner))
 
 
 @router.post("/owners/{owner}/bots/{ladder}/{bot}/disqualify")
-def disqualify(visit: Organiser, owner: str, ladder: str, bot: str, reason: Field = "") -> Response:
+def disqualify(visit: Visiting, owner: str, ladder: str, bot: str, reason: Field = "") -> Response:
     question = f"Disqualify {owner}/{bot}? Its matches stop counting, and it can never come back."
-    removing = partial(play.disqualify, visit.desk, ladder, f"{owner}/{bot}", reason)
+    removing = partial(play.disqualify, visit.organiser, ladder, f"{owner}/{bot}", reason)
     return visit.act(_page_of(owner), removing, question)
 
 

@@ -12,19 +12,19 @@ from cardarena_services.features.matches.queueing import open_matches
 from cardarena_services.features.matches.shapes import match_facts
 from cardarena_services.features.matches.workers import worker_slots
 from cardarena_services.features.organising import play
-from cardarena_services.features.organising.models import Deed
+from cardarena_services.features.organising.models import LoggedAction
 from cardarena_services.web.health import check_parts
-from cardarena_services.web.organiser.acting import Organiser
+from cardarena_services.web.organiser.acting import Visiting
 from cardarena_services.web.shapes import Page
 from cardarena_services.web.site import Cursor, Id, Site
 
 router = APIRouter()
 
-_MATCHES_SHOWN, _DEEDS_SHOWN, _FAILURES_SHOWN = 100, 100, 3
+_MATCHES_SHOWN, _ACTIONS_SHOWN, _FAILURES_SHOWN = 100, 100, 3
 
 
 @router.get("/queues")
-def queues(visit: Organiser, site: Site) -> Response:
+def queues(visit: Visiting, site: Site) -> Response:
     parts = check_parts(site.settings, site.database)
     with visit.database.reading() as session:
         under_way, slots = [each.match for each in open_matches(session)], worker_slots(session)
@@ -42,15 +42,15 @@ def queues(visit: Organiser, site: Site) -> Response:
 
 
 @router.post("/matches/{match}/cancel")
-def cancel(visit: Organiser, match: Id) -> Response:
+def cancel(visit: Visiting, match: Id) -> Response:
     question = f"Cancel match {match}? None of its tables count, and nobody is blamed."
-    return visit.act("/organiser/queues", partial(play.cancel, visit.desk, match), question)
+    return visit.act("/organiser/queues", partial(play.cancel, visit.organiser, match), question)
 
 
 @router.get("/log")
-def log(visit: Organiser, cursor: Cursor = None) -> Response:
-    latest = select(Deed).order_by(col(Deed.id).desc()).limit(_DEEDS_SHOWN + 1)
+def log(visit: Visiting, cursor: Cursor = None) -> Response:
+    latest = select(LoggedAction).order_by(col(LoggedAction.id).desc()).limit(_ACTIONS_SHOWN + 1)
     with visit.database.reading() as session:
-        deeds = session.exec(latest.where(Deed.id < cursor) if cursor else latest).all()
-    page = Page[Deed].of(deeds, _DEEDS_SHOWN, lambda deed: deed.id)
+        actions = session.exec(latest.where(LoggedAction.id < cursor) if cursor else latest).all()
+    page = Page[LoggedAction].of(actions, _ACTIONS_SHOWN, lambda logged: logged.id)
     return visit.page("organiser/log", page=page, cursor=cursor)

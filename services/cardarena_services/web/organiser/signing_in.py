@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from cardarena.text import one_line
-from cardarena_services.features.organising.desk import Desk
+from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.refusals import OverLimit, Unauthenticated
 from cardarena_services.web.errors import status_of
 from cardarena_services.web.rendering import render
@@ -26,7 +26,7 @@ def sign_in(request: Request, site: Site, name: Field = "", password: Field = ""
         return _page(request, site, status_of(error), str(error), name)
     name = one_line(name, 40) or "an organiser"
     with site.database.writing() as session:
-        Desk(site.database, name).done(session, "Signed in.")
+        Organiser(site.database, name).done(session, "Signed in.")
     response = RedirectResponse("/organiser", 303)
     site.set_cookie(response, ORGANISER_COOKIE, site.organiser_seal.dumps(name), ORGANISER_SECONDS)
     return response

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from cardarena.games.climbing.rules import NO_CARD, SEATS, ClimbingState
 from cardarena.games.climbing.views import Spelling
-from cardarena.kit.marks import NONE, Marks, pack_counts, pack_tally
+from cardarena.kit.sparse_features import NONE, Marks, pack_counts, pack_tally
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 from cardarena.v1.games.richman_pb2 import RichManView
 

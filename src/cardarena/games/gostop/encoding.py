@@ -7,8 +7,8 @@ from cardarena.games.gostop.deck import CODES, pile_of
 from cardarena.games.gostop.hand import Hand
 from cardarena.games.gostop.rules import GostopState
 from cardarena.games.gostop.views import PHASES, known_hand
-from cardarena.kit.marks import NONE, Marks
 from cardarena.kit.masks import count
+from cardarena.kit.sparse_features import NONE, Marks
 from cardarena.v1.games.gostop_pb2 import GostopView
 
 _MOST_SEATS: Final = 3

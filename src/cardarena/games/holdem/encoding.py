@@ -7,8 +7,8 @@ from typing import Final
 from cardarena.games.holdem.betting import RIVER, STREETS
 from cardarena.games.holdem.hand import KINDS, RAISE, Play
 from cardarena.games.holdem.rules import HoldemState
-from cardarena.kit.marks import NONE, Marks
 from cardarena.kit.masks import mask_of
+from cardarena.kit.sparse_features import NONE, Marks
 from cardarena.kit.standard_deck import CARD_OF
 from cardarena.v1.games.holdem_pb2 import HoldemView
 

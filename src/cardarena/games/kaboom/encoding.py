@@ -6,7 +6,7 @@ from typing import Final
 from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.terms import DECK_SIZE, GIVE, NO_CARD, RANK, SLOTS, TURNS_PER_SEAT
 from cardarena.games.kaboom.views import FACE_DOWN, FACES, NO_FACE, PHASES, face_for, picks_known_to
-from cardarena.kit.marks import NONE, Marks
+from cardarena.kit.sparse_features import NONE, Marks
 from cardarena.kit.standard_deck import CODES
 from cardarena.v1.games.kaboom_pb2 import KaboomView
 

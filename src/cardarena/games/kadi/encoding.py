@@ -6,8 +6,8 @@ from typing import Final
 from cardarena.games.kadi.cards import DECK_SIZE, NO_SUIT, OF_RANK, OF_SUIT, RANK, SUIT
 from cardarena.games.kadi.rules import MAX_TURNS, KadiState
 from cardarena.games.kadi.views import PHASES, SUIT_OF, phase_for
-from cardarena.kit.marks import NONE, Marks
 from cardarena.kit.masks import count, mask_of
+from cardarena.kit.sparse_features import NONE, Marks
 from cardarena.kit.standard_deck import CARD_OF
 from cardarena.v1.games.kadi_pb2 import KadiView
 

@@ -7,7 +7,7 @@ from cardarena.games.climbing.encoding import COPIES, observe_shared, shared_fea
 from cardarena.games.climbing.rules import NO_CARD
 from cardarena.games.oogaah.rules import TURN_CAP, OogaahState
 from cardarena.games.oogaah.views import SPELLING
-from cardarena.kit.marks import NONE, Marks, pack_counts, pack_tally
+from cardarena.kit.sparse_features import NONE, Marks, pack_counts, pack_tally
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 
 _HIGHEST_VALUE: Final = 16

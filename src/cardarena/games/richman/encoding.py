@@ -10,8 +10,8 @@ from cardarena.games.climbing.rules import PASS, SEATS
 from cardarena.games.richman.plays import ACTION_IDS, JOKER, PLAYS
 from cardarena.games.richman.rules import RichManState
 from cardarena.games.richman.views import SPELLING
-from cardarena.kit.marks import Marks, pack_tally
 from cardarena.kit.masks import mask_of
+from cardarena.kit.sparse_features import Marks, pack_tally
 from cardarena.v1.games.richman_pb2 import RichManView
 
 _RANKS: Final = JOKER + 1

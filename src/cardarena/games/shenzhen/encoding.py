@@ -7,7 +7,7 @@ from cardarena.games.shenzhen.board import Board
 from cardarena.games.shenzhen.deck import CODES, DECK_SIZE, DRAGON, EMPTY, LOCKED
 from cardarena.games.shenzhen.rules import MAX_MOVES, ShenzhenState
 from cardarena.games.shenzhen.views import board_of
-from cardarena.kit.marks import Marks
+from cardarena.kit.sparse_features import Marks
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
 
 _COLOURS: Final = 4

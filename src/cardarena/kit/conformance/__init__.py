@@ -43,7 +43,7 @@ def check_game(
         for table in range(tables):
             if check_table(game, seed + number * tables + table, face_down) > _LONG_TABLE:
                 break
-    # `Luck` is uniform, and a scene that is drawn from views need not show the hands.
+    # `Dice` is uniform, and a scene that is drawn from views need not show the hands.
     shows_hands = kind.has("scene") and kind.cards and not issubclass(kind, RulesGame)
     if shows_hands:
         check_deal(usual, seed=seed)

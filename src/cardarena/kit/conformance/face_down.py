@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from cardarena.kit.chance import secret_from
 from cardarena.kit.conformance.rule import HIDDEN_RULE, AnyGame, Nonconformance
-from cardarena.kit.luck import Luck
+from cardarena.kit.dice import Dice
 from cardarena.kit.rules_game import RulesGame, RulesState
 from cardarena.kit.state import State
 
@@ -104,7 +104,7 @@ class FaceDown:
         if not isinstance(game, RulesGame):
             self._cards = list(range(len(game.cards)))
             return game.new(seed)
-        return game.dealt(_WatchedLuck(secret_from(seed), self._cards))
+        return game.dealt(_WatchedDice(secret_from(seed), self._cards))
 
     def _contents(self, value: Any) -> list[Any]:
         return [card for _, card in self._places(value, ("",))]
@@ -117,7 +117,7 @@ class FaceDown:
                 yield from self._places(inner, (*at, key))
 
 
-class _WatchedLuck(Luck):
+class _WatchedDice(Dice):
     """Whatever is shuffled or chosen from counts as a card."""
 
     def __init__(self, secret: bytes, cards: list[Any]) -> None:

@@ -17,8 +17,8 @@ from cardarena.games.kadi.cards import (
     RANK,
     SUIT,
 )
+from cardarena.games.kadi.house.move_features import signs_of
 from cardarena.games.kadi.house.network import worth_of
-from cardarena.games.kadi.house.signs import signs_of
 from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, NAME_SUIT, KadiState
 from cardarena.kit.masks import cards_in, mask_of
 

@@ -1,0 +1,1 @@
+"""Reaching an arena: the client, credentials, connecting a bot and submitting one."""

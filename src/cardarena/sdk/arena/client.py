@@ -1,0 +1,128 @@
+"""Reaches an arena's public API, and puts its failures into words."""
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import grpc
+
+from cardarena.errors import BadInput, CardarenaError, unknown
+from cardarena.files import read_text
+from cardarena.sdk.arena.credentials import token_for
+from cardarena.streams import CHANNEL_OPTIONS, NO_PROXY_OPTION, bearer
+from cardarena.text import one_line
+from cardarena.v1.arena_pb2 import GetRuntimeRequest, Ladder, ListLaddersRequest
+from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
+from cardarena.v1.runtime_pb2 import Runtime
+
+CALL_SECONDS = 20.0
+_QUICKEST_POLL_SECONDS, _SLOWEST_POLL_SECONDS = 0.25, 5.0
+
+_ADDRESS = re.compile(
+    r"(?:(?P<scheme>[a-z]+)://)?(?P<host>[\w.-]+|\[[\da-f:]+\])(?::(?P<port>\d+))?"
+)
+_USERS_MISTAKES = (
+    grpc.StatusCode.INVALID_ARGUMENT,
+    grpc.StatusCode.NOT_FOUND,
+    grpc.StatusCode.ALREADY_EXISTS,
+)
+_ARENAS_OWN_WORDS = ("the arena", "this gateway")
+"""How the arena begins when it is there but cannot serve, unlike gRPC when nothing is."""
+_NO_ANSWER = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+
+
+class NoArena(CardarenaError):
+    """Nothing answers at the address."""
+
+
+def poll_pause(began: float) -> float:
+    """Seconds until asking again. It grows, or a class that waits would swamp a busy arena."""
+    waited = time.monotonic() - began
+    return min(max(waited / 10, _QUICKEST_POLL_SECONDS), _SLOWEST_POLL_SECONDS)
+
+
+@dataclass(frozen=True)
+class SignedIn:
+    stub: ArenaServiceStub
+    metadata: tuple[tuple[str, str], ...]
+    """Carries the owner's token. Give it to each call."""
+
+
+@dataclass(frozen=True)
+class Server:
+    address: str
+    """HOST:PORT."""
+    tls: bool = False
+    authority: Path | None = None
+    """A private CA's certificate, to trust in place of the usual ones."""
+
+    @classmethod
+    def parse(cls, text: str, authority: Path | None = None) -> "Server":
+        """HOST:PORT in the clear, or tls://HOST:PORT. A private CA implies TLS."""
+        found = _ADDRESS.fullmatch(text.strip().lower().removesuffix("/"))
+        tls = authority is not None or bool(found and found["scheme"] in ("tls", "https"))
+        port = int(found["port"] or (443 if tls else 0)) if found else 0
+        if not found or not 0 < port < 65536 or found["scheme"] not in (None, "tls", "https"):
+            raise BadInput(f"the server must be HOST:PORT or tls://HOST:PORT, not {text!r}")
+        return cls(f"{found['host']}:{port}", tls, authority)
+
+    def open_channel(self, *, hurried: bool = False) -> grpc.Channel:
+        options = [*CHANNEL_OPTIONS, ("grpc.use_local_subchannel_pool", 1)]
+        if hurried:
+            # Despite its name, this is how long an attempt to connect may take.
+            options.append(("grpc.min_reconnect_backoff_ms", 3000))
+        if self.address.startswith(("127.", "localhost:", "[::1]")):
+            options.append(NO_PROXY_OPTION)
+        target = f"dns:///{self.address}"
+        if not self.tls:
+            return grpc.insecure_channel(target, options)
+        roots = read_text(self.authority, 1024 * 1024).encode() if self.authority else None
+        return grpc.secure_channel(target, grpc.ssl_channel_credentials(roots), options)
+
+    @contextmanager
+    def arena(self) -> Iterator[ArenaServiceStub]:
+        """Within the block, a failed call raises CardarenaError."""
+        with self.open_channel() as channel:
+            try:
+                yield ArenaServiceStub(channel)
+            except grpc.RpcError as error:
+                raise self.explain(error) from None
+
+    @contextmanager
+    def signed_in(self) -> Iterator[SignedIn]:
+        metadata = bearer(token_for(self.address))
+        with self.arena() as stub:
+            yield SignedIn(stub, metadata)
+
+    def explain(self, error: grpc.RpcError) -> CardarenaError:
+        code, details = error.code(), one_line(error.details() or "")
+        if code in _NO_ANSWER and re.search("certificate|handshake", details, re.IGNORECASE):
+            advice = "if it has a private CA, give --ca FILE"
+            return CardarenaError(f"cannot make a trusted connection to {self.address}: {advice}")
+        if code in _NO_ANSWER and not details.startswith(_ARENAS_OWN_WORDS):
+            advice = "is it up, and is that its gRPC port?"
+            return NoArena(f"cannot reach an arena at {self.address}: {advice}")
+        if code == grpc.StatusCode.UNIMPLEMENTED:
+            return CardarenaError(
+                f"protocol mismatch: {self.address} does not offer this part of cardarena.v1"
+            )
+        return (
+            BadInput(details) if code in _USERS_MISTAKES else CardarenaError(details or code.name)
+        )
+
+    def runtime(self) -> Runtime:
+        with self.arena() as arena:
+            return arena.GetRuntime(GetRuntimeRequest(), timeout=CALL_SECONDS).runtime
+
+    def ladders(self) -> Sequence[Ladder]:
+        with self.arena() as arena:
+            return arena.ListLadders(ListLaddersRequest(), timeout=CALL_SECONDS).ladders
+
+    def ladder(self, name: str) -> Ladder:
+        by_name = {ladder.name: ladder for ladder in self.ladders()}
+        if name.lower() not in by_name:
+            raise unknown("game or ladder", name, by_name)
+        return by_name[name.lower()]

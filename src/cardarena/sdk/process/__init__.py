@@ -1,0 +1,1 @@
+"""Running a bot: its process, pipes and protocols, and the jobs that spread play over cores."""

@@ -1,0 +1,1 @@
+"""Finding a bot's costliest decisions, and the habits behind them."""

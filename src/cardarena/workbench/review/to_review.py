@@ -1,0 +1,105 @@
+"""The tables for a review: played now, or read from files."""
+
+import math
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from cardarena.errors import BadInput
+from cardarena.house import PREFIX, anchor_of, house_bot
+from cardarena.kit.game import Game
+from cardarena.match.histories import replays_in
+from cardarena.match.replay import Replay
+from cardarena.turn import Turn
+from cardarena.workbench.match import play_match
+from cardarena.workbench.review.judging import Judge, choices_in
+from cardarena.workbench.setup import named, set_up
+from cardarena.workbench.showing import progress_bar
+from cardarena.workbench.tally import Conduct, ConductTally
+
+DECISIONS = 1500
+"""Unless a number of tables is given."""
+_DECISIONS_OF_A_SLOW_BOT = 200
+_PILOT_TABLES = 8
+
+
+class Played(NamedTuple):
+    replay: Replay
+    positions: list[int]
+    """Those that the bot held."""
+
+
+def play_tables(
+    game: Game[Any, Any],
+    bot: str,
+    against: str | None,
+    tables: int | None,
+    seed: int,
+    jobs: int | None,
+    bank: float | None = None,
+    increment: float | None = None,
+) -> tuple[list[Played], list[Conduct]]:
+    Judge(game)  # A game that cannot be judged is refused before it is played.
+    given = named([bot, against or PREFIX + anchor_of(game.name)])
+    lineup, played = [0] + [1] * (game.seats - 1), []
+    with set_up(game, given, seed, jobs, bank, increment) as setup:
+        wanted = _DECISIONS_OF_A_SLOW_BOT if setup.slow else DECISIONS
+        count = tables or _tables_for(game, wanted)
+        bots, tally = [setup.bots[at] for at in lineup], ConductTally(setup.labels)
+        with (
+            progress_bar(count, show=True) as advance,
+            closing(
+                play_match(setup.planner, bots, count, jobs=setup.jobs, on_tables=advance)
+            ) as outcomes,
+        ):
+            results = []
+            for outcome in outcomes:
+                tally.add(outcome, lineup)
+                results += outcome.tables
+    decisions = 0
+    for table in sorted(results, key=lambda table: table.plan.table):
+        replay = Replay.of(game, table, [each.label for each in bots])
+        played.append(Played(replay, [table.plan.seating[:].index(0)]))
+        # A weak bot's tables can be far longer than the house's, by which they were counted.
+        decisions += sum(1 for _ in choices_in(*played[-1]))
+        if not tables and decisions >= DECISIONS:
+            break
+    return played, tally.conduct()
+
+
+def read_tables(game: str, player: str, paths: Sequence[Path], tables: int | None) -> list[Played]:
+    """The first at which `player` sat, from replays, folders of them and ladders' histories."""
+    played: list[Played] = []
+    others, seen, decisions = dict[str, None](), set[str](), 0
+    for replay in (replay for path in paths for replay in replays_in(path)):
+        if replay.game.name != game:
+            continue
+        others |= dict.fromkeys(replay.players)
+        held = [at for at, name in enumerate(replay.players) if name.lower() == player.lower()]
+        # Downloads of a history overlap, and a copy would pass for more evidence.
+        if held and (table := repr((replay.secret, replay.boards, held))) not in seen:
+            seen.add(table)
+            played.append(Played(replay, held))
+            decisions += sum(1 for _ in choices_in(replay, held))
+            if len(played) >= tables if tables else decisions >= DECISIONS:
+                break
+    if not others:
+        raise BadInput(f"the input holds no table of {game}")
+    if not played:
+        known = ", ".join(list(others)[:20])
+        raise BadInput(f"{player!r} sat at none of these tables: give one of {known}")
+    return played
+
+
+def _tables_for(game: Game[Any, Any], decisions: int) -> int:
+    """Judged by a few tables of the house's."""
+    act, rng, choices = house_bot(game.name, anchor_of(game.name)).act, Random(0), 1
+    for state in map(game.new, range(_PILOT_TABLES)):
+        for _ in range(game.max_actions):
+            if state.over:
+                break
+            choices += len(state.legal()) > 1
+            state.apply(game.action_ids[act(Turn.at(state, rng))])
+    return min(math.ceil(decisions * _PILOT_TABLES / choices) * game.seats, decisions)

@@ -1,0 +1,132 @@
+"""What every kind of local play starts from: a game, bots that load, a seed and a clock."""
+
+import os
+import secrets
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from cardarena.errors import BadInput
+from cardarena.games import GameType, find_game
+from cardarena.kit.chance import secret_from
+from cardarena.kit.game import Game, RankBy
+from cardarena.match.spec import BANK_SECONDS, INCREMENT_SECONDS, clock_of
+from cardarena.sdk.bot.contents import has_breakpoint
+from cardarena.sdk.bot.source import BotSource, find_bot
+from cardarena.sdk.process.jobs import core_count
+from cardarena.v1.play_pb2 import Clock
+from cardarena.workbench.functions import as_file, name_of
+from cardarena.workbench.legs import Needs, needs_of
+from cardarena.workbench.planner import Planner
+
+GivenGame = str | os.PathLike[str] | Game[Any, Any]
+"""GAME as on the command line, or what `cardarena.load` gives."""
+GivenBot = Any
+"""BOT as on the command line, a function of a turn, or a class or object with `act`."""
+GivenBots = Sequence[GivenBot] | Mapping[str, GivenBot]
+"""A mapping's keys name them in the report."""
+
+MOST_TABLES = 10_000_000
+_TURNS_IN_A_SLOW_BANK = 10
+
+
+@dataclass(frozen=True)
+class Setup:
+    bots: list[BotSource]
+    seed: int
+    planner: Planner
+    jobs: int
+    slow: bool
+    """Whether a bot waits on a service."""
+    debug: bool
+
+    @property
+    def labels(self) -> list[str]:
+        return [bot.label for bot in self.bots]
+
+
+def kind_of(game: GivenGame) -> GameType:
+    return type(game) if isinstance(game, Game) else find_game(game)
+
+
+def game_for(
+    game: GivenGame, seats: int | None, options: Mapping[str, object] | None
+) -> Game[Any, Any]:
+    if not isinstance(game, Game):
+        return kind_of(game)(seats, options)
+    if options or seats not in (None, game.seats):
+        raise BadInput(f"the game is already set up, as {game}: choose seats and options in load()")
+    return game
+
+
+def named(bots: GivenBots) -> list[tuple[str, GivenBot]]:
+    if isinstance(bots, Mapping):
+        return [(str(label), bot) for label, bot in bots.items()]
+    if isinstance(bots, str) or not isinstance(bots, Sequence):
+        raise BadInput("give the bots in a list, or in a dict by name")
+    return [(os.fspath(bot) if _is_text(bot) else name_of(bot), bot) for bot in bots]
+
+
+def measure_for(game: Game[Any, Any], rank_by: RankBy | None) -> RankBy:
+    if rank_by not in (None, "place", "score"):
+        raise BadInput(f"rank_by is place or score, not {rank_by!r}")
+    return game.ranked_by(rank_by)
+
+
+def check_count(name: str, count: object, least: int = 1, most: int = MOST_TABLES) -> None:
+    if not isinstance(count, int) or not least <= count <= most:
+        raise BadInput(f"{name} must be a whole number from {least} to {most:,}, not {count!r}")
+
+
+@contextmanager
+def set_up(
+    game: Game[Any, Any],
+    bots: Sequence[tuple[str, GivenBot]],
+    seed: int | None,
+    jobs: int | None,
+    bank: float | None,
+    increment: float | None,
+    debug: bool | None = False,
+) -> Iterator[Setup]:
+    """With `debug` None, it is on if a bot has a breakpoint."""
+    check_count("jobs", 1 if jobs is None else jobs, most=256)
+    if not bots:
+        raise BadInput("give at least one bot")
+    if not isinstance(seed, int | None):
+        raise BadInput(f"the seed must be a whole number, not {seed!r}")
+    with TemporaryDirectory(prefix="cardarena-") as folder:
+        sources = [
+            replace(find_bot(os.fspath(bot)), label=label)
+            if _is_text(bot)
+            else as_file(bot, label, Path(folder, f"function_{at}.py"))
+            for at, (label, bot) in enumerate(bots)
+        ]
+        if debug is None and (debug := any(map(has_breakpoint, sources))):
+            print("A bot has a breakpoint, so there is one job and no clock.", file=sys.stderr)
+        # A breakpoint at import would stop a trial load that nobody can see.
+        needs = Needs() if debug else needs_of(sources, game.name)
+        clock = _clock(bank, increment, needs.seconds_a_turn)
+        # A bot that waits on a service gains nothing from cores, and each would add requests.
+        slow = needs.seconds_a_turn > 0
+        jobs = jobs or (1 if slow else core_count())
+        seed = secrets.randbelow(10**9) if seed is None else seed
+        planner = Planner(game, secret_from(seed), None if debug else clock, needs.most_at_once)
+        yield Setup(sources, seed, planner, jobs, slow, bool(debug))
+
+
+def _is_text(bot: GivenBot) -> bool:
+    return isinstance(bot, str | os.PathLike)
+
+
+def _clock(bank: float | None, increment: float | None, seconds_a_turn: float) -> Clock:
+    if bank is None:
+        bank = max(BANK_SECONDS, _TURNS_IN_A_SLOW_BANK * seconds_a_turn)
+    if increment is None:
+        increment = max(INCREMENT_SECONDS, seconds_a_turn)
+    if not (0 <= bank <= 86400 and 0 <= increment <= 3600):
+        raise BadInput("--bank and --increment must be numbers of seconds")
+    return clock_of(bank, increment)

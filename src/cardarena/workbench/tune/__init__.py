@@ -1,0 +1,1 @@
+"""Finding the best values for a bot's parameters."""
