@@ -8,10 +8,12 @@ PATTERNS = ("*.md", "docs/*.md", "deploy/**/*.md", "src/**/rules.md")
 PAGES = sorted(path for pattern in PATTERNS for path in ROOT.glob(pattern))
 LINK = re.compile(r"\[([^\]]*)\]\(([^)]+)\)")
 
+
 def anchors(page):
     """As GitHub makes them."""
     headings = re.findall(r"^#+ (.*)", LINK.sub(r"\1", page.read_text()), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_each_link_within_the_repository_leads_to_a_file_and_a_heading(page):

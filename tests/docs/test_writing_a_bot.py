@@ -56,7 +56,7 @@ def test_every_command_works(arena):
     assert not unchecked
 
 
-@pytest.mark.parametrize("page", ["writing-a-bot.md", "reinforcement-learning.md"])
+@pytest.mark.parametrize("page", ["writing-a-bot.md", "reinforcement-learning.md", "python-api.md"])
 def test_every_python_block_runs(page):
     assert blocks(page, "python")
     for code in blocks(page, "python"):
