@@ -37,16 +37,16 @@ compile: .venv/.dev ## Compile the rules with mypyc. Run it again after editing 
 	$(BIN)/python tools/compile.py
 
 bench: compile .venv-peers/.ready ## Measure beside the peers. It wants the machine to itself.
-	$(BIN)/python -m benchmarks.rules
-	$(BIN)/python -m benchmarks.training
-	$(BIN)/python -m benchmarks.full_stack
-	CARDARENA_COMPILE=0 $(BIN)/python -m benchmarks.full_stack --no-peers
-	$(BIN)/python -m benchmarks.laptop
-	$(BIN)/python -m benchmarks.workbench
+	$(BIN)/python -m benchmarks.speed.rules
+	$(BIN)/python -m benchmarks.speed.training
+	$(BIN)/python -m benchmarks.speed.full_stack
+	CARDARENA_COMPILE=0 $(BIN)/python -m benchmarks.speed.full_stack --no-peers
+	$(BIN)/python -m benchmarks.speed.laptop
+	$(BIN)/python -m benchmarks.accuracy.workbench
 
 try-starters: .venv/.dev ## Play every starter at every game, here and in the sandbox. It fetches Zig.
 	test -d .tools/zig/ziglang || $(PIP) --target .tools/zig ziglang
-	PYTHONPATH=$(CURDIR)/.tools/zig $(BIN)/python -m benchmarks.starters $(ARGS)
+	PYTHONPATH=$(CURDIR)/.tools/zig $(BIN)/python -m benchmarks.accuracy.starters $(ARGS)
 
 try-windows: .venv/.dev ## Run an author's commands on Windows's Python, under Wine, which it fetches.
 	tools/install_wine.sh
@@ -72,7 +72,7 @@ $(BIN)/python:
 	@$(PIP) --editable ".[dev]"
 	@touch $@ .venv/.run
 
-.venv-peers/.ready: benchmarks/peer-requirements.txt | $(BIN)/python
+.venv-peers/.ready: benchmarks/speed/peer-requirements.txt | $(BIN)/python
 	$(BIN)/python -m venv .venv-peers
 	.venv-peers/bin/pip install --quiet --requirement $<
 	.venv-peers/bin/pip install --quiet --no-deps kaggle-environments==1.33.2

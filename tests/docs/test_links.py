@@ -1,4 +1,5 @@
 import re
+from importlib.util import find_spec
 
 import pytest
 
@@ -23,3 +24,10 @@ def test_each_link_within_the_repository_leads_to_a_file_and_a_heading(page):
             target = page.parent / path if path else page
             assert target.exists(), link
             assert not anchor or anchor in anchors(target), link
+
+
+@pytest.mark.parametrize("name", ["docs/measurements.md", "Makefile"])
+def test_each_benchmark_that_is_named_exists(name):
+    modules = re.findall(r"benchmarks(?:\.\w+)+", (ROOT / name).read_text())
+    assert modules
+    assert [each for each in modules if not find_spec(each)] == []

@@ -1,4 +1,4 @@
-"""Each language's starter plays here and hosted. `benchmarks/starters.py` tries every pairing."""
+"""Each language's starter plays here and hosted. `make try-starters` tries every pairing."""
 
 import io
 from zipfile import ZipFile

@@ -1,10 +1,10 @@
-"""The duel's error rates, by simulation. benchmarks/duel.py does more runs."""
+"""The duel's error rates, by simulation. benchmarks/accuracy/duel.py does more runs."""
 
 from random import Random
 
 import pytest
 
-from benchmarks.duel import SHAPES, run
+from benchmarks.accuracy.duel import SHAPES, run
 from cardarena.workbench.sequential import ScoreTest, SequentialTest, expected_share
 
 RUNS = 1500

@@ -7,7 +7,7 @@ import pokerkit
 import pytest
 
 import cardarena
-from benchmarks import holdem_pokerkit
+from benchmarks.accuracy import holdem_pokerkit
 from cardarena.games.holdem import equity
 from cardarena.games.holdem.odds import outs, read_cards, standing
 from cardarena.games.holdem.phh import spelled

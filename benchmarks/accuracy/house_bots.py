@@ -1,6 +1,6 @@
 """How strong and how quick the house bots are, under the real referee.
 
-    python benchmarks/house_bots.py [PART ...] [--only BOT] [--scale 1] [--seed 0]
+    python -m benchmarks.accuracy.house_bots [PART ...] [--only BOT] [--scale 1] [--seed 0]
 
 A part is a game, or `matgo` for two-player Go-Stop against `house:greedy`. One bot plays among
 copies of another, in every seat of each deal. Intervals are 95%, with the deal as the sample.

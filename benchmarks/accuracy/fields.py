@@ -1,14 +1,16 @@
 """Fields of real bots, and their true results.
 
-python -m benchmarks.fields [GAME...]    plays the tables now, which otherwise happens on first use
+python -m benchmarks.accuracy.fields [GAME...]
+
+That plays the tables now, which otherwise happens on first use.
 """
 
-import sys
+import argparse
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from benchmarks.real_play import Setting, scores_of
+from benchmarks.accuracy.real_play import Setting, scores_of
 
 SETTINGS = {
     "kadi": Setting("kadi", 3, 500),
@@ -61,7 +63,9 @@ def fields_of(game: str) -> list[Field]:
 
 
 def main() -> None:
-    for game in sys.argv[1:] or SETTINGS:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", default=list(SETTINGS))
+    for game in parser.parse_args().games:
         for field in fields_of(game):
             for lineup in combinations(range(len(field.bots)), field.setting.seats):
                 scores_of(field.setting, tuple(sorted(field.policies(lineup))))

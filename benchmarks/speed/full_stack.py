@@ -1,6 +1,6 @@
 """Turns a second on Kadi, ranked and stored on Postgres, with every service in its own process.
 
-python -m benchmarks.full_stack [--rounds N] [--no-peers]
+python -m benchmarks.speed.full_stack [--rounds N] [--no-peers]
 
 With CARDARENA_COMPILE=0 it measures plain Python.
 """
@@ -15,7 +15,7 @@ from sqlalchemy import text, update
 from sqlmodel import col, func, select
 
 from benchmarks import comparing
-from benchmarks.bare_stream import bare_rate
+from benchmarks.speed.bare_stream import bare_rate
 from cardarena.compiled import rules_build
 from cardarena.house import house_bot
 from cardarena.match.driver import MatchTerms, play_leg

@@ -1,6 +1,6 @@
 """The training environments under random play, beside OpenSpiel with its observation tensor.
 
-python -m benchmarks.training [--rounds N] [GAME...]
+python -m benchmarks.speed.training [--rounds N] [GAME...]
 
 Choosing the actions is timed on both sides. Rates are steps a second by the wall's clock.
 """
@@ -14,7 +14,7 @@ import numpy as np
 
 import cardarena
 from benchmarks import comparing
-from benchmarks.rules import PEER_OF
+from benchmarks.speed.rules import PEER_OF
 from cardarena.rl.envs import TableEnv
 from cardarena.rl.vector import VectorEnv
 

@@ -1,6 +1,6 @@
 """How much one owner's badly behaved bots slow down twenty well-behaved owners.
 
-python -m benchmarks.fairness [--rounds N] [--final TABLES]
+python -m benchmarks.speed.fairness [--rounds N] [--final TABLES]
 
 The same class enters a fresh arena twice, once beside that owner. Its bots are quick until the
 class arrives, so that Matchmaking has sized their matches for quick play.

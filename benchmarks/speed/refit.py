@@ -1,6 +1,6 @@
 """Refitting on Postgres, with 1,000 active versions and ever more that have left.
 
-python -m benchmarks.refit [--active N]
+python -m benchmarks.speed.refit [--active N]
 """
 
 import argparse

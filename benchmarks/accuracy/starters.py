@@ -1,8 +1,9 @@
 """Every language's starter at every game: its lead over house:random, and `check`'s verdict.
 
-python -m benchmarks.starters [LANGUAGE ...]
+python -m benchmarks.accuracy.starters [LANGUAGE ...]
 """
 
+import argparse
 import json
 import socket
 import subprocess
@@ -49,4 +50,6 @@ def main(languages):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or LANGUAGES)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("languages", nargs="*", default=list(LANGUAGES))
+    main(parser.parse_args().languages)

@@ -11,8 +11,8 @@ from random import Random
 import numpy as np
 from scipy.optimize import fsolve
 
-from benchmarks.fields import Field
-from benchmarks.real_play import scores_of
+from benchmarks.accuracy.fields import Field
+from benchmarks.accuracy.real_play import scores_of
 from cardarena.ranking import field as rated
 from cardarena.ranking.evidence import Lineup, Placing, match_evidence
 from cardarena.ranking.final import Final, in_doubt

@@ -1,6 +1,6 @@
 """What rotating seats saves on each game, and what a control variate would.
 
-python -m benchmarks.luck [--deals N] [GAME...]
+python -m benchmarks.accuracy.luck [--deals N] [GAME...]
 
 One `beginner` plays every seat of each deal against `steady` in the others. Its result at a
 table is its share of pairwise wins, which is what the ratings are fitted to.

@@ -1,6 +1,6 @@
 """What an author meets on a real arena, started with `cardarena up` and the example ladders.
 
-python -m benchmarks.settling [--data DIR] [first-run] [idle] [newcomer] [copies] [slow]
+python -m benchmarks.speed.settling [--data DIR] [first-run] [idle] [newcomer] [copies] [slow]
 
 The parts run in that order. With --data, a later run goes on from an earlier one's arena.
 It reads /proc, so it needs Linux.

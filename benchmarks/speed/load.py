@@ -1,6 +1,6 @@
 """Whether an arena holds many connected bots and a class's submissions without growing.
 
-    python -m benchmarks.load [--bots 500] [--students 200] [--minutes 15]
+    python -m benchmarks.speed.load [--bots 500] [--students 200] [--minutes 15]
 
 It starts the compose file's services on loopback, with their default settings and clock,
 on real Postgres and Redis. The bots connect together and play throughout. From a fifth of

@@ -1,8 +1,9 @@
 """What an author waits for, and what a table costs to keep.
 
-python -m benchmarks.laptop
+python -m benchmarks.speed.laptop
 """
 
+import argparse
 import statistics
 import subprocess
 import sys
@@ -57,6 +58,7 @@ def bytes_a_table(postgres: Postgres, game: str) -> float:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     comparing.require_compiled()
     starts = {
         "help": partial(seconds_for, CARDARENA, "--help"),

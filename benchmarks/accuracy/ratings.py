@@ -1,6 +1,6 @@
 """How right ladders and finals are, on tables that real bots played.
 
-python -m benchmarks.ratings [ladders] [finals] [versions] [order] [duels] [--game GAME]
+python -m benchmarks.accuracy.ratings [ladders] [finals] [versions] [order] [duels] [--game GAME]
 """
 
 import argparse
@@ -12,8 +12,8 @@ from random import Random
 import numpy as np
 from openskill.models import PlackettLuce
 
-from benchmarks.fields import SETTINGS, Field, fields_of
-from benchmarks.simulated_field import ANCHOR, Ladder, PlayedFinal, stored_scores, truth
+from benchmarks.accuracy.fields import SETTINGS, Field, fields_of
+from benchmarks.accuracy.simulated_field import ANCHOR, Ladder, PlayedFinal, stored_scores, truth
 from cardarena.ranking.final import in_doubt
 from cardarena.ranking.scale import Z_95
 from cardarena.ranking.uncertainty import Line

@@ -1,7 +1,7 @@
 """Whether `tune` and `review` find what is there, and nothing that is not, on real play.
 And how much a second core gives `match`.
 
-python -m benchmarks.workbench [cores] [tune] [null] [review] [--runs 100] [--seed 1]
+python -m benchmarks.accuracy.workbench [cores] [tune] [null] [review] [--runs 100] [--seed 1]
 """
 
 import argparse

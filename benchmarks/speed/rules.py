@@ -1,6 +1,6 @@
 """Random play through the public API, beside OpenSpiel and RLCard, in turns a second of CPU.
 
-python -m benchmarks.rules [GAME ...] [--rounds N]
+python -m benchmarks.speed.rules [GAME ...] [--rounds N]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Random hands of hold'em beside PokerKit's: who acts, what is legal, and the payoffs.
 
-python -m benchmarks.holdem_pokerkit [--hands N] [--first SEED]
+python -m benchmarks.accuracy.holdem_pokerkit [--hands N] [--first SEED]
 
 It exits with 1 at any difference that is not one of the deliberate ones.
 """

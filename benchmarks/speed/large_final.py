@@ -1,6 +1,6 @@
 """How long a final of hosted entries takes to know its top three, on a real arena.
 
-python -m benchmarks.large_final [--entries N] [--game NAME] [--seats N]
+python -m benchmarks.speed.large_final [--entries N] [--game NAME] [--seats N]
 
 The top three are `house:steady` with more and more random lapses, and the rest play at random.
 It reads /proc, so it needs Linux.

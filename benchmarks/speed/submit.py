@@ -1,6 +1,6 @@
 """How long `cardarena submit` takes to give a trivial bot its verdict.
 
-    python benchmarks/submit.py [--runs 5] [--game kadi]
+    python -m benchmarks.speed.submit [--runs 5] [--game kadi]
 
 It starts `cardarena up` with the standard ladders, whose house bots keep playing, and
 submits a new version each run. The baseline is a local match of the trial's size.

@@ -1,6 +1,6 @@
 """How often the duel's sequential test is wrong, and how many tables it takes.
 
-    python benchmarks/duel.py [--runs 2000] [--gain 20] [--seed 0]
+    python -m benchmarks.accuracy.duel [--runs 2000] [--gain 20] [--seed 0]
 
 Each run feeds simulated deals to the real test, looking as often as a duel does.
 The baseline is the fixed-size test with the same two 5% error rates, given the

@@ -1,6 +1,6 @@
 """Hold'em's house bots heads-up: their strength, the luck taken out, and the intervals.
 
-python -m benchmarks.holdem_play [--hands N] [--trials N] [--seed S]
+python -m benchmarks.accuracy.holdem_play [--hands N] [--trials N] [--seed S]
 
 Each pair plays so many hands under the referee, every deal from both seats. These bots remember
 nothing, so their tables are cut into short ones, which measures the variance more closely.

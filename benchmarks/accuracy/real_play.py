@@ -13,7 +13,7 @@ import numpy as np
 import cardarena
 from cardarena.house import house_bot
 
-FOLDER = Path(os.environ.get("REAL_PLAY", Path(__file__).parent.parent / "build" / "real-play"))
+FOLDER = Path(os.environ.get("REAL_PLAY", Path(__file__).parents[2] / "build" / "real-play"))
 
 
 @dataclass(frozen=True)

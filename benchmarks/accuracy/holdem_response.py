@@ -1,6 +1,6 @@
 """How exploitable hold'em's house bots are, by a local best response (Lisý and Bowling, 2017).
 
-python -m benchmarks.holdem_response [BOT ...] [--hands N] [--seed S]
+python -m benchmarks.accuracy.holdem_response [BOT ...] [--hands N] [--seed S]
 
 The responder knows the bot's policy but not its cards. It keeps the chance of each hand that the
 bot could hold, and takes the action that would pay best if the rest were checked down. It raises

@@ -1,6 +1,6 @@
 """One peer's turns a second with random bots. It runs in the peers' own environment.
 
-python benchmarks/peer_rates.py NAME SECONDS
+python benchmarks/speed/peer_rates.py NAME SECONDS
 """
 
 import random
