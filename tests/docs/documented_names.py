@@ -260,6 +260,16 @@ class HighCard(Game):
         return self.cards[card].code if viewer in (None, holder) else game_module.HIDDEN
 
 
+class Guess(Rules):
+    """Name a number. The higher wins."""
+
+    def deal(self):
+        self.named = []
+
+    def legal(self):
+        return [Amount("name", 1, 9)]
+
+
 def adding_a_game():
     class Leaky(HighCard):
         def _face(self, card, holder, viewer):
@@ -279,16 +289,18 @@ def adding_a_game():
     shapes = (svg.shape("M0 0", svg.RED), svg.line("M0 0"), svg.box(0, 0, 9, 9, svg.RED))
     drawn = svg.window(0, 0, 9, 9, svg.mirrored(*shapes), svg.two_way(svg.star(svg.RED)))
     assert "<path" in svg.rosette(drawn, 5) + svg.corner_index("A", svg.RED, False)
-    assert isinstance(standard_deck.with_abilities({"A 2 3 4 5 6 7 8 9 10 J Q K JK": "Wins."})[0], game_module.Card)
+    assert isinstance(
+        standard_deck.with_abilities({"A 2 3 4 5 6 7 8 9 10 J Q K X": "Wins."})[0], game_module.Card
+    )
     assert isinstance(packing.Form(KadiView).blank(), packing.Sheet)
     assert drawing.amount_ranges(load("holdem").new(1))
     assert Happening("dealt", NOBODY, seen_by=EVERYONE).seen_by == EVERYONE
     assert pack_view({"hand": ["AS"]}) == b'{"hand":["AS"]}'
-    assert Parts("mine").rules_page == "rules.md" and Amount("bid", 1, 9)
+    assert Parts("mine").rules_page == "rules.md" and Guess.legal(None)[0].most == 9
     assert Reckoning([0.5, -0.5]).counts == () and Statistic("Play", "Folds", 5, "%").margin is None
     record = Record(HighCard(), bytes(16), [1, 1], ["a", "b"])
     notation = Notation("mine", (".mine",), lambda text: [lambda: record], lambda records: iter(()))
-    assert notation.read("")[0]() is record and hasattr(Rules, "play")
+    assert notation.read("")[0]() is record
     assert Tutorial(1, 2, (Lesson("Keep it.", "keep", "fold"),), "Done.").script == ["keep", "fold"]
 
 
