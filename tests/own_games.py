@@ -7,7 +7,7 @@ import pytest
 
 from cardarena.games import find_game
 
-KUHN = (files("cardarena.kit") / "game_template.txt").read_text()
+KUHN = (files("cardarena.kit.rules") / "template.txt").read_text()
 KUHN_BETS = "def act(turn):\n    return 'bet' if 'bet' in turn.legal else 'call'\n"
 KUHN_FOLDS = "def act(turn):\n    return 'fold' if 'fold' in turn.legal else 'check'\n"
 """It loses a chip to KUHN_BETS at every table, whatever the cards."""

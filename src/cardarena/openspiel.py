@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from cardarena.errors import BadInput
 from cardarena.kit.amounts import MOST_ACTIONS
 from cardarena.kit.chance import Chance
-from cardarena.kit.moves_log import LogsMoves, move_line
+from cardarena.kit.rules.moves_log import LogsMoves, move_line
 from cardarena.kit.sources import OPENSPIEL
 from cardarena.kit.state import State
 from cardarena.kit.views import pack_view

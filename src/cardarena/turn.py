@@ -56,9 +56,10 @@ class Turn(Generic[ViewT]):
     def describe(self, *, rules: bool = True) -> str:
         """The rules, position, recent play and legal actions in words, as a model is told them."""
         # Late: most bots never need it, and each match starts a process.
-        from cardarena.turn_text import described
+        from cardarena.turn_text import described, legal_actions
 
-        return described(self, rules=rules)
+        legal = legal_actions(self.legal, self.amounts)
+        return described(self.game, self.seat, self.view, self.recent, legal, rules=rules)
 
     @staticmethod
     def at(state: State, rng: Random) -> Turn[Any]:

@@ -1,49 +1,49 @@
 """A turn in words, for a language model or a person. Its only source is the turn itself."""
 
-from __future__ import annotations
-
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardarena.kit.game import HIDDEN, Game
 from cardarena.kit.options import option_text
 from cardarena.kit.usual_texts import rules_page_of
 from cardarena.kit.views import as_json
+from cardarena.v1.event_pb2 import Event
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_STACK, Fact, Scene, Zone
-
-if TYPE_CHECKING:
-    from cardarena.turn import Turn
 
 _NO_HELP_IN_PLAY = ("events", "house bots", "deal files", "the solver")
 """Sections of a rules page."""
 
 
-def described(turn: Turn[Any], *, rules: bool) -> str:
+def described(
+    game: Game[Any, Any], seat: int, view: Any, recent: Sequence[Event], legal: str, *, rules: bool
+) -> str:
     """What stays the same comes first, so that a model's server can cache it."""
-    scene = _scene(turn)
-    names = [f"Seat {seat}" + " (you)" * (seat == turn.seat) for seat in range(turn.game.seats)]
+    # Of a table that fits the view. Whatever was dealt to fill it out lies face down.
+    imagines = _is_here(game) and game.has("imagine")
+    scene = game.scene(game.sample(view, 0), seat) if imagines else Scene()
+    names = [f"Seat {each}" + " (you)" * (each == seat) for each in range(game.seats)]
     sections = {
-        "This table": _terms(turn),
-        "The position": _position(turn.game, scene, names),
-        "All that you know, as data": _view(turn.view),
-        "Recent play, oldest first": _recent_play(turn, names),
-        "Your move": _choice(turn, scene),
+        "This table": _terms(game, seat),
+        "The position": _position(game, scene, names),
+        "All that you know, as data": _view(view),
+        "Recent play, oldest first": _recent_play(game, recent, names),
+        "Your move": _choice(game, scene, legal),
     }
     texts = {heading: "\n".join(lines) for heading, lines in sections.items()}
     parts = [f"# {heading}\n\n{text}" for heading, text in texts.items() if text]
-    return "\n\n".join([_rules(type(turn.game))] * rules + parts)
+    return "\n\n".join([_rules(type(game))] * rules + parts)
 
 
-def legal_actions(turn: Turn[Any]) -> str:
+def legal_actions(legal: Sequence[str], amounts: Mapping[str, range]) -> str:
     ranges = (
         f"You may also answer {action}:N, for any whole N from {allowed[0]} to {allowed[-1]}.\n"
-        for action, allowed in turn.amounts.items()
+        for action, allowed in amounts.items()
     )
-    return f"{''.join(ranges)}Legal actions: {', '.join(turn.legal)}"
+    return f"{''.join(ranges)}Legal actions: {', '.join(legal)}"
 
 
 def _is_here(game: Game[Any, Any] | type[Game[Any, Any]]) -> bool:
@@ -63,18 +63,9 @@ def _rules(kind: type[Game[Any, Any]]) -> str:
     return re.sub(r"\[([^\]]+)\]\([^)]+\)", r"\1", "".join(kept)).strip()
 
 
-def _scene(turn: Turn[Any]) -> Scene:
-    """Of a table that fits the view. Whatever was dealt to fill it out lies face down."""
-    game = turn.game
-    if not (_is_here(game) and game.has("imagine")):
-        return Scene()
-    return game.scene(game.sample(turn.view, 0), turn.seat)
-
-
-def _terms(turn: Turn[Any]) -> Iterator[str]:
-    game = turn.game
+def _terms(game: Game[Any, Any], seat: int) -> Iterator[str]:
     if not game.solo:
-        yield f"There are {game.seats} seats, numbered from 0. You are in seat {turn.seat}."
+        yield f"There are {game.seats} seats, numbered from 0. You are in seat {seat}."
     if game.options:
         options = (f"{name} = {option_text(value)}" for name, value in game.options.items())
         yield f"Options in force: {', '.join(options)}."
@@ -116,16 +107,16 @@ def _view(view: object) -> Iterator[str]:
         yield f"{field}:\n{value}" if several_lines else f"{field}: {_compact(value)}"
 
 
-def _recent_play(turn: Turn[Any], names: Sequence[str]) -> Iterator[str]:
-    for event in turn.recent:
-        yield turn.game.narrate(event, names) if _is_here(turn.game) else _compact(as_json(event))
+def _recent_play(game: Game[Any, Any], recent: Sequence[Event], names: list[str]) -> Iterator[str]:
+    for event in recent:
+        yield game.narrate(event, names) if _is_here(game) else _compact(as_json(event))
 
 
-def _choice(turn: Turn[Any], scene: Scene) -> Iterator[str]:
-    if turn.game.has("scene") and scene.prompt:
+def _choice(game: Game[Any, Any], scene: Scene, legal: str) -> Iterator[str]:
+    if game.has("scene") and scene.prompt:
         yield scene.prompt
         yield from (f"- {move.action}: {move.label}" for move in scene.moves)
-    yield legal_actions(turn)
+    yield legal
 
 
 def _compact(value: object) -> str:

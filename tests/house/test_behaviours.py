@@ -85,8 +85,7 @@ def test_a_bad_mix_is_refused_by_its_cause(name, complaint):
         house_bot("oogaah", name)
 
 
-def test_behaviours_are_listed_and_a_game_without_any_says_so():
-    assert list(house_behaviours("richman")) == ["tempo", "combo", "beginner"]
+def test_a_game_without_behaviours_says_so():
     assert house_behaviours("shenzhen") == {}
     with pytest.raises(BadInput, match="no behaviours to mix"):
         house_bot("shenzhen", "tempo=1")

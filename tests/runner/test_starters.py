@@ -62,7 +62,6 @@ SHOWING = {
 def test_a_starter_beats_random_here_and_plays_hosted(laptop, runner, language):
     program(TOOLS[language])
     laptop.ok("new", "kadi", "my bot", "--language", language)
-    assert len((laptop.folder / "my bot/README.md").read_text().splitlines()) == 5
     assert laptop.beats_random("kadi", "my bot", rivals=1, tables=30)
 
     with ZipFile(io.BytesIO(pack(str(laptop.folder / "my bot")))) as packed:

@@ -31,7 +31,7 @@ def new_game(
     check_name(name := name_from(file.stem))
     if name in OURS:
         raise BadInput(f"the name {name!r} is taken: choose another file name")
-    template = (files("cardarena.kit") / "game_template.txt").read_text(encoding="utf-8")
+    template = (files("cardarena.kit.rules") / "template.txt").read_text(encoding="utf-8")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("x", encoding="utf-8") as written:

@@ -220,7 +220,7 @@ def _game_in(found: Any, usual_name: str) -> GameType:
     if not _is_game(found):
         raise BadInput(f"{found!r} is not a subclass of Rules or Game")
     if issubclass(found, Rules):
-        from cardarena.kit.rules_game import game_from
+        from cardarena.kit.rules.adapter import game_from
 
         found = game_from(found, name_from(usual_name))
     lacking = [*found.__abstractmethods__, *(n for n in _DECLARATIONS if not hasattr(found, n))]

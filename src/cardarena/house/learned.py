@@ -10,14 +10,14 @@ from cardarena.kit.game import Game
 from cardarena.turn import Turn
 
 if TYPE_CHECKING:
-    from cardarena.house.network_player import Intuition
+    from cardarena.house.network_player import NetworkPlayer
 
 
 def learned(version: int) -> HouseBot:
     def act(turn: Turn[Any]) -> str:
         if len(turn.legal) == 1:
             return turn.legal[0]
-        return _intuition(type(turn.game)).favourite(turn)
+        return _network_player(type(turn.game)).favourite(turn)
 
     return HouseBot(act, "Plays the favourite move of a small trained network.", version)
 
@@ -26,7 +26,7 @@ def expert(version: int, playouts: int) -> HouseBot:
     def act(turn: Turn[Any]) -> str:
         if len(turn.legal) == 1:
             return turn.legal[0]
-        return _intuition(type(turn.game)).searched(turn, playouts)
+        return _network_player(type(turn.game)).searched(turn, playouts)
 
     summary = "Where the network is in doubt, has it play each move out on many deals."
     return HouseBot(act, summary, version, searches=True)
@@ -38,7 +38,7 @@ def guided_expert(version: int, search: Search) -> HouseBot:
     def act(turn: Turn[Any]) -> str:
         if len(turn.legal) == 1:
             return turn.legal[0]
-        shortlist = _intuition(type(turn.game)).shortlist(turn, most=4, widest_gap=6.0)
+        shortlist = _network_player(type(turn.game)).shortlist(turn, most=4, widest_gap=6.0)
         return search.best_of(turn, shortlist)
 
     summary = "Has the network name its best moves, and plays each out on many deals."
@@ -46,9 +46,9 @@ def guided_expert(version: int, search: Search) -> HouseBot:
 
 
 @cache
-def _intuition(kind: type[Game[Any, Any]]) -> "Intuition":
-    from cardarena.house.network_player import Intuition
+def _network_player(kind: type[Game[Any, Any]]) -> "NetworkPlayer":
+    from cardarena.house.network_player import NetworkPlayer
     from cardarena.kit.network import Network
 
     network = Network.load(str(files(kind.parts.module("house")) / "learned.npz"))
-    return Intuition(network, kind.parts.module("encoding"))
+    return NetworkPlayer(network, kind.parts.module("encoding"))

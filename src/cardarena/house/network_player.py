@@ -8,8 +8,8 @@ import numpy as np
 from cardarena.house.search import lead
 from cardarena.kit.arrays import fill
 from cardarena.kit.chance import SECRET_BYTES
+from cardarena.kit.features import Features
 from cardarena.kit.network import Floats, Network
-from cardarena.kit.sparse_features import Marks
 from cardarena.kit.state import State
 from cardarena.turn import Turn
 
@@ -20,7 +20,7 @@ _CAUTION = 0.8
 """The lead that a challenger needs over the favourite, in standard errors."""
 
 
-class Intuition:
+class NetworkPlayer:
     """For a game with no amounts, whose `encoding` has `observe`."""
 
     def __init__(self, network: Network, encoding: ModuleType) -> None:
@@ -54,15 +54,15 @@ class Intuition:
 
     def _scores(self, turn: Turn[Any]) -> Floats:
         """In the order of `turn.legal`."""
-        marks = self._encoding.features(turn.view)
-        outputs = self._network.layers(fill(np.zeros(marks.size, np.float32), marks))[-1]
+        features = self._encoding.features(turn.view)
+        outputs = self._network.layers(fill(np.zeros(features.size, np.float32), features))[-1]
         return outputs[[turn.game.action_ids[name] for name in turn.legal]]
 
     def _play_out(self, states: list[State], this_round: int) -> None:
         """All at once, as a network is far quicker on many rows."""
         observe, actions = self._encoding.observe, len(states[0].game.actions)
         while True:
-            asked, known, allowed = [], Marks(), Marks()
+            asked, known, allowed = [], Features(), Features()
             for state in states:
                 while not state.over and state.round == this_round:
                     if len(legal := state.legal()) > 1:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cardarena.kit.state import State
+from cardarena.kit.shown import InPlay
 from cardarena.v1.amount_pb2 import AmountRange
 from cardarena.v1.scene_pb2 import Fact, Layout, Move, Spot, Zone
 
@@ -35,7 +35,7 @@ def facts(values: dict[str, object]) -> list[Fact]:
     return [Fact(label=key, value=str(value)) for key, value in values.items() if value is not None]
 
 
-def amount_ranges(state: State) -> list[AmountRange]:
+def amount_ranges(state: InPlay) -> list[AmountRange]:
     """For a scene's `amounts`, when it is drawn for the seat to act."""
     return [
         AmountRange(action=action, least=allowed[0], most=allowed[-1])

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
 from cardarena.errors import BadInput
 from cardarena.kit import amounts
@@ -16,6 +15,9 @@ from cardarena.kit.log import NOBODY, Happening
 from cardarena.kit.options import Option, OptionValue, option_text, read_options
 from cardarena.kit.parts import NO_PARTS, Parts
 from cardarena.kit.reckoning import Reckoning, Statistic
+from cardarena.kit.shown import HIDDEN as HIDDEN
+from cardarena.kit.shown import Card as Card
+from cardarena.kit.shown import InPlay
 from cardarena.kit.views import PlainView, read_view
 
 if TYPE_CHECKING:
@@ -23,38 +25,13 @@ if TYPE_CHECKING:
     from cardarena.v1.scene_pb2 import Scene
 
 
-class _InPlay(Protocol):
-    """A State, of which this module needs no more. A State knows its Game."""
-
-    over: bool
-
-    def amounts(self) -> dict[str, range]: ...
-
-    def legal(self) -> list[int]: ...
-
-
-StateT = TypeVar("StateT", bound=_InPlay)
+StateT = TypeVar("StateT", bound=InPlay)
 ViewT = TypeVar("ViewT")
-
-HIDDEN = "?"
-"""The code of a card whose face is not shown."""
 
 RankBy = Literal["place", "score"]
 
 Journey = tuple[tuple[str, int], tuple[str, int]]
 """From and to, each a zone and an index; -1 is the top. The same place twice points at a card."""
-
-
-@dataclass(frozen=True)
-class Card:
-    code: str
-    """As views, events and scenes spell it: "9H"."""
-    name: str
-    """For sentences: "9 of hearts"."""
-    glyph: str
-    """At most four cells wide, for a terminal, and readable without colour: "9♥"."""
-    colour: Literal["red", "black", "green", "blue", "gold"] = "black"
-    ability: str = ""
 
 
 class Game(ABC, Generic[StateT, ViewT]):

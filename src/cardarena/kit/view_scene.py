@@ -3,8 +3,7 @@
 from typing import Any
 
 from cardarena.kit.drawing import amount_ranges, move, zone
-from cardarena.kit.game import HIDDEN
-from cardarena.kit.state import State
+from cardarena.kit.shown import HIDDEN, InPlay
 from cardarena.kit.views import as_json
 from cardarena.v1.scene_pb2 import LAYOUT_FAN, LAYOUT_ROW, Move, Scene, SeatPanel
 
@@ -16,7 +15,7 @@ _LONGEST_FACT = 40
 _LONGEST_ROW = 5
 
 
-def scene_from_views(state: Any, viewer: int | None) -> Scene:
+def scene_from_views(state: InPlay, viewer: int | None) -> Scene:
     seats = range(state.game.seats)
     drawing = _Drawing(state)
     if viewer is not None:
@@ -39,7 +38,7 @@ def scene_from_views(state: Any, viewer: int | None) -> Scene:
 
 
 class _Drawing:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: InPlay) -> None:
         self._state = state
         self._cards = {card.code: card.name for card in state.game.cards}
         seats = range(state.game.seats)

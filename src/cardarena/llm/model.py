@@ -90,7 +90,8 @@ class Model:
             if not reading.mistake:
                 break
             turn.model_use.illegal_replies += 1
-            again = f"That reply is no use, as {reading.mistake}.\n\n{legal_actions(turn)}"
+            legal = legal_actions(turn.legal, turn.amounts)
+            again = f"That reply is no use, as {reading.mistake}.\n\n{legal}"
             messages += [
                 {"role": "assistant", "content": reply or "(nothing)"},
                 {"role": "user", "content": f"{again}\n\n{_HOW_TO_ANSWER}"},

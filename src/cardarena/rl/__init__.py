@@ -16,7 +16,6 @@ from cardarena.games import GameType, find_game, game_names, game_type
 from cardarena.kit.arrays import fill
 from cardarena.kit.features import Features
 from cardarena.kit.game import Game
-from cardarena.kit.sparse_features import Marks
 from cardarena.kit.views import PlainView, from_json
 from cardarena.match.absent import type_or_absent
 from cardarena.rl.hashing import hashed_features
@@ -36,13 +35,9 @@ def encode(view: Any, game: str | os.PathLike[str] | None = None) -> NDArray[np.
         view = from_json(view, kind.view_type, kind.name)
     plain = isinstance(view, PlainView)
     features = _encoder(type_or_absent(view._game) if plain else _game_with(type(view)))(view)  # type: ignore[arg-type]
-    if isinstance(features, Marks):
+    if isinstance(features, Features):
         return fill(np.zeros(features.size, np.float32), features)
-    if not isinstance(features, Features):
-        return np.asarray(features, np.float32)
-    vector = np.zeros(features.size, np.float32)
-    vector[list(features.values)] = list(features.values.values())
-    return vector
+    return np.asarray(features, np.float32)
 
 
 def action_mask(game: Game[Any, Any], legal: Iterable[str]) -> NDArray[np.int8]:

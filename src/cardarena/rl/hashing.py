@@ -6,20 +6,19 @@ from collections.abc import Iterator
 from typing import Any
 from zlib import crc32
 
-from cardarena.kit.features import Features
+import numpy as np
+from numpy.typing import NDArray
+
 from cardarena.kit.views import as_json
 
 SIZE = 2048
 _LOG_OF_LARGEST = math.log1p(1e6)
 
 
-def hashed_features(view: Any) -> Features:
-    features = Features()
-    features.size = SIZE
-    for name, value in _things(as_json(view), ""):
-        at = crc32(name.encode()) % SIZE
-        features.values[at] = min(features.values.get(at, 0.0) + value, 1.0)
-    return features
+def hashed_features(view: Any) -> NDArray[np.float64]:
+    things = list(_things(as_json(view), ""))
+    places = [crc32(name.encode()) % SIZE for name, _ in things]
+    return np.minimum(np.bincount(places, [value for _, value in things], SIZE), 1.0)
 
 
 def _things(value: Any, path: str) -> Iterator[tuple[str, float]]:

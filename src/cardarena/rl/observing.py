@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardarena.kit.arrays import fill
+from cardarena.kit.features import Features
 from cardarena.kit.game import Game
-from cardarena.kit.sparse_features import Marks
 from cardarena.kit.state import State
 from cardarena.rl import encode
 from cardarena.rl.stepping import Places, Rows
@@ -27,8 +27,8 @@ class Observer:
     def observation(self, state: State, seat: int) -> NDArray[np.float32]:
         if self._observe is None:
             return encode(state.view(seat))
-        self._observe(state, seat, marks := Marks())
-        return fill(np.zeros(self.size, np.float32), marks)
+        self._observe(state, seat, features := Features())
+        return fill(np.zeros(self.size, np.float32), features)
 
     def mask(self, state: State, seat: int) -> NDArray[np.int8]:
         mask = np.zeros(self.places.size, np.int8)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from cardarena.errors import BadInput
 from cardarena.kit.amounts import FIRST_AMOUNT_ID, MOST_KINDS, SUFFIX
-from cardarena.kit.sparse_features import Marks
+from cardarena.kit.features import Features
 from cardarena.kit.state import State
 
 if TYPE_CHECKING:
@@ -66,10 +66,10 @@ class Rows:
     """For each row, in any order: what the seat to act may do and, given `observe`, knows."""
 
     def __init__(
-        self, places: Places, size: int, observe: Callable[[State, int, Marks], None] | None
+        self, places: Places, size: int, observe: Callable[[State, int, Features], None] | None
     ) -> None:
         self.places, self._size, self._observe = places, size, observe
-        self.legal, self.known = Marks(), Marks()
+        self.legal, self.known = Features(), Features()
 
     def add(self, row: int, state: State) -> None:
         self.legal.size = row * self.places.size
@@ -79,7 +79,7 @@ class Rows:
             self._observe(state, state.seat, self.known)
 
     def clear(self) -> None:
-        self.legal, self.known = Marks(), Marks()
+        self.legal, self.known = Features(), Features()
 
 
 class Tables:

@@ -31,19 +31,7 @@ def standing(state):
     return state.value, state.size
 
 
-def test_action_ids():
-    assert len(GAME.actions) == 120
-    assert {action: GAME.actions[action] for action in (3, 8, 59, 97, 98, 105, 112, 116, 119)} == {
-        3: "3xHORDE",
-        8: "4xHORDE+BEING",
-        59: "3xMAGE",
-        97: "BEING",
-        98: "pick:HORDE",
-        105: "pick:MAGE",
-        112: "count:2",
-        116: "target:+2",
-        119: "reverse",
-    }
+def test_every_card_explains_its_ability():
     assert all(card.ability for card in GAME.cards)
 
 

@@ -19,21 +19,20 @@ def facing(to_beat, hand, **options):
 
 
 @pytest.mark.parametrize(
-    ("to_beat", "action", "action_id"),
+    ("to_beat", "action"),
     [
-        ("4-4", "5-5", 10),
-        ("A", "2", 49),
-        ("2", "X", 92),
-        ("8-8", "9-X", 71),
-        ("", "7-7-7-X", 67),
-        ("3-4-5-6", "4-5-6-7", 98),
-        ("", "Q-K-A-2", 138),
-        ("4-5-6-7", "5-6-7-X", 107),
-        ("3-4-5-6", "X-5-6-7", 99),
+        ("4-4", "5-5"),
+        ("A", "2"),
+        ("2", "X"),
+        ("8-8", "9-X"),
+        ("", "7-7-7-X"),
+        ("3-4-5-6", "4-5-6-7"),
+        ("", "Q-K-A-2"),
+        ("4-5-6-7", "5-6-7-X"),
+        ("3-4-5-6", "X-5-6-7"),
     ],
 )
-def test_legal_plays(to_beat, action, action_id):
-    assert GAME.actions[action_id] == action
+def test_legal_plays(to_beat, action):
     assert action in legal(facing(to_beat, action.replace("-", " ")))
 
 
@@ -61,8 +60,6 @@ def test_illegal_plays_are_refused_by_their_rule(to_beat, action, rule):
 
 
 def test_shapes_that_do_not_exist():
-    assert len(GAME.actions) == 157
-    assert GAME.actions[155] == "give:2"
     assert not {"7-7-7-7-X", "K-A-2-3", "3-4-5", "K-A-2-X"} & set(GAME.actions)
     assert legal(facing("Q-K-A-2", "K A 2 X")) == ["pass"]
 

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from cardarena.games.climbing.rules import NO_CARD, SEATS, ClimbingState
 from cardarena.games.climbing.views import Spelling
-from cardarena.kit.sparse_features import NONE, Marks, pack_counts, pack_tally
+from cardarena.kit.features import NONE, Features, pack_counts, pack_tally
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 from cardarena.v1.games.richman_pb2 import RichManView
 
@@ -17,8 +17,8 @@ COPIES: Final = 4
 _NO_CARDS: Final[list[int]] = []
 
 
-def shared_features(view: OogaahView | RichManView, spelling: Spelling) -> Marks:
-    out, kinds = Marks(), len(spelling.codes)
+def shared_features(view: OogaahView | RichManView, spelling: Spelling) -> Features:
+    out, kinds = Features(), len(spelling.codes)
     known = [0] * (SEATS * kinds)
     for placed in view.known:
         for card in spelling.read(placed.cards):
@@ -42,11 +42,11 @@ def shared_features(view: OogaahView | RichManView, spelling: Spelling) -> Marks
         round=view.round,
     )
     phases = spelling.phases
-    out.choice(phases.index(view.phase) if view.phase in phases else NONE, len(phases))
+    out.one_of(phases.index(view.phase) if view.phase in phases else NONE, len(phases))
     return out
 
 
-def observe_shared(state: ClimbingState, seat: int, out: Marks, spelling: Spelling) -> None:
+def observe_shared(state: ClimbingState, seat: int, out: Features, spelling: Spelling) -> None:
     known, gave, received = [state.known_to_all] * SEATS, _NO_CARDS, _NO_CARDS
     if state.previous_order:
         partner = state.partner(seat)
@@ -74,11 +74,11 @@ def observe_shared(state: ClimbingState, seat: int, out: Marks, spelling: Spelli
         points=state.points,
         round=state.round,
     )
-    out.choice(NONE if state.over else state.phase, len(spelling.phases))
+    out.one_of(NONE if state.over else state.phase, len(spelling.phases))
 
 
 def _lay_out(
-    out: Marks,
+    out: Features,
     seat: int,
     hand: list[int],
     unseen: i64,
@@ -98,17 +98,17 @@ def _lay_out(
     """`known` gives, for each holder, the record to read its cards from."""
     kinds, held = len(hand), pack_counts(hand)
     out.seen_from(seat, SEATS, SEATS)
-    out.packed_amounts(held, kinds, COPIES)
-    out.packed_amounts(unseen, kinds, COPIES)
-    out.packed_amounts(pack_tally(gave), kinds, COPIES)
-    out.packed_amounts(pack_tally(received), kinds, COPIES)
+    out.tally(held, kinds, COPIES)
+    out.tally(unseen, kinds, COPIES)
+    out.tally(pack_tally(gave), kinds, COPIES)
+    out.tally(pack_tally(received), kinds, COPIES)
     for offset in range(1, SEATS):
         holder = int(out.seat_at(offset))
         record = known[holder][kinds * holder : kinds * (holder + 1)]
-        out.packed_amounts(pack_counts(record), kinds, COPIES)
+        out.tally(pack_counts(record), kinds, COPIES)
     # A set's size decides what it can beat, so each size has a number of its own.
-    out.packed_steps(held, kinds, COPIES)
-    out.choice(set_aside, kinds)
+    out.tally_steps(held, kinds, COPIES)
+    out.one_of(set_aside, kinds)
     out.seat(to_act)
     out.seat(leader)
     out.seat(last_player)
@@ -120,7 +120,7 @@ def _lay_out(
     out.amount(round, 10)
 
 
-def _order(out: Marks, seats: list[int]) -> None:
+def _order(out: Features, seats: list[int]) -> None:
     for seat in seats:
         out.seat(seat)
     out.skip(SEATS * (SEATS - len(seats)))

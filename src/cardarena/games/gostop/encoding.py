@@ -7,8 +7,8 @@ from cardarena.games.gostop.deck import CODES, pile_of
 from cardarena.games.gostop.hand import Hand
 from cardarena.games.gostop.rules import GostopState
 from cardarena.games.gostop.views import PHASES, known_hand
+from cardarena.kit.features import NONE, Features
 from cardarena.kit.masks import count
-from cardarena.kit.sparse_features import NONE, Marks
 from cardarena.v1.games.gostop_pb2 import GostopView
 
 _MOST_SEATS: Final = 3
@@ -18,8 +18,8 @@ _KINDS: Final = [pile_of([code for code in CODES if code[2] == kind]) for kind i
 _PLAYER_SIZE: Final = 2 * _CARDS + 6 + _MONTHS + 10
 
 
-def features(view: GostopView) -> Marks:
-    out = Marks()
+def features(view: GostopView) -> Features:
+    out = Features()
     _lay_out(
         out,
         view.seat,
@@ -34,7 +34,7 @@ def features(view: GostopView) -> Marks:
     return out
 
 
-def observe(state: GostopState, seat: int, out: Marks) -> None:
+def observe(state: GostopState, seat: int, out: Features) -> None:
     hand = state.hand
     _lay_out(
         out,
@@ -50,7 +50,7 @@ def observe(state: GostopState, seat: int, out: Marks) -> None:
 
 
 def _lay_out(
-    out: Marks,
+    out: Features,
     viewer: int,
     hand: Hand,
     chips: list[int],
@@ -88,7 +88,7 @@ def _lay_out(
         out.amount(hand.bombs[seat], 6)
         out.amount(hand.ppeoks[seat], 6)
     out.skip((_MOST_SEATS - hand.seats) * _PLAYER_SIZE)
-    out.choice(hand.phase, len(PHASES))
+    out.one_of(hand.phase, len(PHASES))
     out.seat(hand.seat)
     out.seat(hand.dealer)
     out.seat(hand.go_calls[-1] if hand.go_calls else NONE)
@@ -98,7 +98,7 @@ def _lay_out(
     out.amount(draws, 4)
 
 
-def _cards_and_months(out: Marks, pile: int) -> None:
+def _cards_and_months(out: Features, pile: int) -> None:
     out.bits(pile, _CARDS)
     months = _MONTHS
     while pile:

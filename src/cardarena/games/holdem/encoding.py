@@ -7,8 +7,8 @@ from typing import Final
 from cardarena.games.holdem.betting import RIVER, STREETS
 from cardarena.games.holdem.hand import KINDS, RAISE, Play
 from cardarena.games.holdem.rules import HoldemState
+from cardarena.kit.features import NONE, Features, pack_tally
 from cardarena.kit.masks import mask_of
-from cardarena.kit.sparse_features import NONE, Marks
 from cardarena.kit.standard_deck import CARD_OF
 from cardarena.v1.games.holdem_pb2 import HoldemView
 
@@ -17,8 +17,8 @@ _MOST_SEATS: Final = 9
 _LOG_OF_MOST: Final = 12 * math.log(2)
 
 
-def features(view: HoldemView) -> Marks:
-    out = Marks()
+def features(view: HoldemView) -> Features:
+    out = Features()
     _lay_out(
         out,
         seat=view.seat,
@@ -41,7 +41,7 @@ def features(view: HoldemView) -> Marks:
     return out
 
 
-def observe(state: HoldemState, seat: int, out: Marks) -> None:
+def observe(state: HoldemState, seat: int, out: Features) -> None:
     hand, betting = state.hand, state.hand.betting
     to_call = 0 if state.over else betting.to_call(state.seat)
     least = 0 if state.over else betting.least_raise(state.seat)
@@ -64,7 +64,7 @@ def observe(state: HoldemState, seat: int, out: Marks) -> None:
 
 
 def _lay_out(
-    out: Marks,
+    out: Features,
     seat: int,
     hand: list[int],
     board: list[int],
@@ -84,11 +84,11 @@ def _lay_out(
     out.seen_from(seat, seats, _MOST_SEATS)
     _cards(out, hand, 2)
     _cards(out, board, 5)
-    out.choice(street, len(STREETS))
-    out.seats((1 << seats) - 1)
+    out.one_of(street, len(STREETS))
+    out.seat_bits((1 << seats) - 1)
     out.seat(to_act)
     out.seat(button)
-    out.seats(live)
+    out.seat_bits(live)
     for price in prices:
         _chips(out, price, big_blind)
     for by_seat in chips:
@@ -107,11 +107,11 @@ def _lay_out(
         out.seat(last)
 
 
-def _cards(out: Marks, cards: list[int], most: int) -> None:
+def _cards(out: Features, cards: list[int], most: int) -> None:
     out.members(cards, 52)
-    out.tally([card % 13 for card in cards], 13, min(most, 4))
-    out.tally([card // 13 for card in cards], 4, most)
+    out.tally(pack_tally([card % 13 for card in cards]), 13, min(most, 4))
+    out.tally(pack_tally([card // 13 for card in cards]), 4, most)
 
 
-def _chips(out: Marks, amount: int, big_blind: int) -> None:
+def _chips(out: Features, amount: int, big_blind: int) -> None:
     out.share(math.log(1.0 + amount / big_blind) / _LOG_OF_MOST if amount else 0.0)

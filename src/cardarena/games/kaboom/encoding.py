@@ -6,7 +6,7 @@ from typing import Final
 from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.terms import DECK_SIZE, GIVE, NO_CARD, RANK, SLOTS, TURNS_PER_SEAT
 from cardarena.games.kaboom.views import FACE_DOWN, FACES, NO_FACE, PHASES, face_for, picks_known_to
-from cardarena.kit.sparse_features import NONE, Marks
+from cardarena.kit.features import NONE, Features, pack_tally
 from cardarena.kit.standard_deck import CODES
 from cardarena.v1.games.kaboom_pb2 import KaboomView
 
@@ -22,8 +22,8 @@ _KINDS: Final = 16
 _SLOT_SIZE: Final = _KINDS + _MOST_SEATS + 2
 
 
-def features(view: KaboomView) -> Marks:
-    out = Marks()
+def features(view: KaboomView) -> Features:
+    out = Features()
     out.seen_from(view.seat, len(view.hands), _MOST_SEATS)
     top = _FACE_OF[view.top]
     picked: list[int] = [place.seat * SLOTS + place.slot for place in view.picked]
@@ -51,7 +51,7 @@ def features(view: KaboomView) -> Marks:
     return out
 
 
-def observe(state: KaboomState, seat: int, out: Marks) -> None:
+def observe(state: KaboomState, seat: int, out: Features) -> None:
     cards = state.cards
     out.seen_from(seat, state.seats, _MOST_SEATS)
     top = cards.discards[-1] if cards.discards else NO_FACE
@@ -82,16 +82,16 @@ def observe(state: KaboomState, seat: int, out: Marks) -> None:
     )
 
 
-def _lay_out_slot(out: Marks, face: int, known_by: int, top: int, picked: bool) -> None:
+def _lay_out_slot(out: Features, face: int, known_by: int, top: int, picked: bool) -> None:
     """Hands and slots come in the order of the actions that name them."""
-    out.choice(_KIND[face], _KINDS)
-    out.seats(known_by)
+    out.one_of(_KIND[face], _KINDS)
+    out.seat_bits(known_by)
     out.flag(face < FACE_DOWN and top < FACE_DOWN and RANK[face] == RANK[top])
     out.flag(picked)
 
 
 def _lay_out_rest(
-    out: Marks,
+    out: Features,
     held: int,
     top: int,
     discards: list[int],
@@ -107,11 +107,11 @@ def _lay_out_rest(
 ) -> None:
     seats = len(scores)
     out.skip((_MOST_SEATS - seats) * SLOTS * _SLOT_SIZE)
-    out.choice(_KIND[held], _KINDS)
-    out.choice(_KIND[top], _KINDS)
-    out.tally([_KIND[card] for card in discards], _KINDS, 4)
-    out.choice(phase, len(PHASES))
-    out.seats((1 << seats) - 1)
+    out.one_of(_KIND[held], _KINDS)
+    out.one_of(_KIND[top], _KINDS)
+    out.tally(pack_tally([_KIND[card] for card in discards]), _KINDS, 4)
+    out.one_of(phase, len(PHASES))
+    out.seat_bits((1 << seats) - 1)
     out.seat(turn_seat)
     out.seat(giver)
     out.seat(caller)

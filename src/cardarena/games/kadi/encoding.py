@@ -6,16 +6,16 @@ from typing import Final
 from cardarena.games.kadi.cards import DECK_SIZE, NO_SUIT, OF_RANK, OF_SUIT, RANK, SUIT
 from cardarena.games.kadi.rules import MAX_TURNS, KadiState
 from cardarena.games.kadi.views import PHASES, SUIT_OF, phase_for
+from cardarena.kit.features import NONE, Features
 from cardarena.kit.masks import count, mask_of
-from cardarena.kit.sparse_features import NONE, Marks
 from cardarena.kit.standard_deck import CARD_OF
 from cardarena.v1.games.kadi_pb2 import KadiView
 
 _MOST_SEATS: Final = 5
 
 
-def features(view: KadiView) -> Marks:
-    out = Marks()
+def features(view: KadiView) -> Features:
+    out = Features()
     _lay_out(
         out,
         seat=view.seat,
@@ -40,7 +40,7 @@ def features(view: KadiView) -> Marks:
     return out
 
 
-def observe(state: KadiState, seat: int, out: Marks) -> None:
+def observe(state: KadiState, seat: int, out: Features) -> None:
     _lay_out(
         out,
         seat=seat,
@@ -65,7 +65,7 @@ def observe(state: KadiState, seat: int, out: Marks) -> None:
 
 
 def _lay_out(
-    out: Marks,
+    out: Features,
     seat: int,
     hand: int,
     laying: list[int],
@@ -96,9 +96,9 @@ def _lay_out(
         out.amount(count(hand & suit), 8)
     _rank_and_suit(out, top)
     _rank_and_suit(out, laying[-1] if laying else NONE)
-    out.choice(named_suit, 4)
-    out.choice(phase, len(PHASES))
-    out.seats((1 << seats) - 1)
+    out.one_of(named_suit, 4)
+    out.one_of(phase, len(PHASES))
+    out.seat_bits((1 << seats) - 1)
     out.seat(to_act)
     out.seat(next_seat)
     out.seat(winner)
@@ -108,7 +108,7 @@ def _lay_out(
     for offset in range(_MOST_SEATS):
         out.flag(offset < seats and announced[out.seat_at(offset)])
     for offset in range(_MOST_SEATS):
-        out.choice(drew_on[out.seat_at(offset)] if offset < seats else NO_SUIT, 4)
+        out.one_of(drew_on[out.seat_at(offset)] if offset < seats else NO_SUIT, 4)
     out.flag(direction > 0)
     out.flag(feed > 0)
     out.amount(feed, 20)
@@ -117,6 +117,6 @@ def _lay_out(
     out.amount(idle_turns, seats)
 
 
-def _rank_and_suit(out: Marks, card: int) -> None:
-    out.choice(NONE if card == NONE else RANK[card], len(OF_RANK))
-    out.choice(NONE if card == NONE else SUIT[card], len(OF_SUIT))
+def _rank_and_suit(out: Features, card: int) -> None:
+    out.one_of(NONE if card == NONE else RANK[card], len(OF_RANK))
+    out.one_of(NONE if card == NONE else SUIT[card], len(OF_SUIT))

@@ -7,13 +7,13 @@ from cardarena.games.climbing.encoding import COPIES, observe_shared, shared_fea
 from cardarena.games.climbing.rules import NO_CARD
 from cardarena.games.oogaah.rules import TURN_CAP, OogaahState
 from cardarena.games.oogaah.views import SPELLING
-from cardarena.kit.sparse_features import NONE, Marks, pack_counts, pack_tally
+from cardarena.kit.features import NONE, Features, pack_counts, pack_tally
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 
 _HIGHEST_VALUE: Final = 16
 
 
-def features(view: OogaahView) -> Marks:
+def features(view: OogaahView) -> Features:
     out = shared_features(view, SPELLING)
     _lay_out(
         out,
@@ -30,7 +30,7 @@ def features(view: OogaahView) -> Marks:
     return out
 
 
-def observe(state: OogaahState, seat: int, out: Marks) -> None:
+def observe(state: OogaahState, seat: int, out: Features) -> None:
     observe_shared(state, seat, out, SPELLING)
     _lay_out(
         out,
@@ -47,7 +47,7 @@ def observe(state: OogaahState, seat: int, out: Marks) -> None:
 
 
 def _lay_out(
-    out: Marks,
+    out: Features,
     table: list[int],
     graveyard: list[int],
     offered: int,
@@ -59,13 +59,14 @@ def _lay_out(
     turns: int,
 ) -> None:
     kinds = len(graveyard)
-    out.packed_amounts(pack_tally(table), kinds, COPIES)
-    out.packed_amounts(pack_counts(graveyard), kinds, COPIES)
-    out.choice(offered, kinds)
+    out.tally(pack_tally(table), kinds, COPIES)
+    out.tally(pack_counts(graveyard), kinds, COPIES)
+    out.one_of(offered, kinds)
     out.seat(offered_by)
     out.bits((1 << min(value, _HIGHEST_VALUE)) - 1, _HIGHEST_VALUE)
-    out.choice(size, COPIES + 2)
-    out.amounts(changing_values, _HIGHEST_VALUE)
+    out.one_of(size, COPIES + 2)
+    for each in changing_values:
+        out.amount(each, _HIGHEST_VALUE)
     for flag in flags:
         out.flag(flag)
     out.amount(turns, TURN_CAP)

@@ -10,15 +10,15 @@ from cardarena.games.climbing.rules import PASS, SEATS
 from cardarena.games.richman.plays import ACTION_IDS, JOKER, PLAYS
 from cardarena.games.richman.rules import RichManState
 from cardarena.games.richman.views import SPELLING
+from cardarena.kit.features import Features, pack_tally
 from cardarena.kit.masks import mask_of
-from cardarena.kit.sparse_features import Marks, pack_tally
 from cardarena.v1.games.richman_pb2 import RichManView
 
 _RANKS: Final = JOKER + 1
 _TALLIES: Final[list[int]] = [pack_tally(play.cards) for play in PLAYS]
 
 
-def features(view: RichManView) -> Marks:
+def features(view: RichManView) -> Features:
     out = shared_features(view, SPELLING)
     _lay_out(
         out,
@@ -31,13 +31,13 @@ def features(view: RichManView) -> Marks:
     return out
 
 
-def observe(state: RichManState, seat: int, out: Marks) -> None:
+def observe(state: RichManState, seat: int, out: Features) -> None:
     observe_shared(state, seat, out, SPELLING)
     _lay_out(out, state.to_beat, state.history, state.history_seats, state.barred, state.revolution)
 
 
 def _lay_out(
-    out: Marks,
+    out: Features,
     to_beat: int,
     history: list[int],
     history_seats: list[int],
@@ -45,16 +45,16 @@ def _lay_out(
     revolution: bool,
 ) -> None:
     cards = PLAYS[to_beat].cards
-    out.packed_amounts(_TALLIES[to_beat], _RANKS, COPIES)
-    out.choice(len(cards), COPIES + 1)
+    out.tally(_TALLIES[to_beat], _RANKS, COPIES)
+    out.one_of(len(cards), COPIES + 1)
     # The cards do not tell X-5-6-7 from 5-6-7-X.
     out.flag(bool(cards) and cards[0] == JOKER)
     _played(out, history, history_seats)
-    out.seats(passed)
+    out.seat_bits(passed)
     out.flag(revolution)
 
 
-def _played(out: Marks, history: list[int], history_seats: list[int]) -> None:
+def _played(out: Features, history: list[int], history_seats: list[int]) -> None:
     """Each seat's cards of this round. Summing them in a list would make an object of each sum."""
     viewer = out.seat_at(0)
     own: i64 = 0
@@ -67,7 +67,7 @@ def _played(out: Marks, history: list[int], history_seats: list[int]) -> None:
         left += cards * i64(offset == 1)
         across += cards * i64(offset == 2)
         right += cards * i64(offset == 3)
-    out.packed_amounts(own, _RANKS, COPIES)
-    out.packed_amounts(left, _RANKS, COPIES)
-    out.packed_amounts(across, _RANKS, COPIES)
-    out.packed_amounts(right, _RANKS, COPIES)
+    out.tally(own, _RANKS, COPIES)
+    out.tally(left, _RANKS, COPIES)
+    out.tally(across, _RANKS, COPIES)
+    out.tally(right, _RANKS, COPIES)

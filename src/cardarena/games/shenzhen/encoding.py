@@ -7,7 +7,7 @@ from cardarena.games.shenzhen.board import Board
 from cardarena.games.shenzhen.deck import CODES, DECK_SIZE, DRAGON, EMPTY, LOCKED
 from cardarena.games.shenzhen.rules import MAX_MOVES, ShenzhenState
 from cardarena.games.shenzhen.views import board_of
-from cardarena.kit.sparse_features import Marks
+from cardarena.kit.features import Features
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
 
 _COLOURS: Final = 4
@@ -19,17 +19,17 @@ _RANK: Final = ["123456789D".find(code[1]) for code in CODES]
 _TALLEST_COLUMN: Final = 13
 
 
-def features(view: ShenzhenView) -> Marks:
-    out = Marks()
+def features(view: ShenzhenView) -> Features:
+    out = Features()
     _lay_out(out, board_of(view), view.moves)
     return out
 
 
-def observe(state: ShenzhenState, seat: int, out: Marks) -> None:
+def observe(state: ShenzhenState, seat: int, out: Features) -> None:
     _lay_out(out, state.board, state.moves)
 
 
-def _lay_out(out: Marks, board: Board, moves: int) -> None:
+def _lay_out(out: Features, board: Board, moves: int) -> None:
     for column in board.columns:
         # Columns are read from the exposed end, as moves count their cards.
         shown = min(len(column), _TALLEST_COLUMN)
@@ -46,9 +46,9 @@ def _lay_out(out: Marks, board: Board, moves: int) -> None:
     out.amount(moves, MAX_MOVES)
 
 
-def _card(out: Marks, card: int) -> None:
+def _card(out: Features, card: int) -> None:
     if card < EMPTY:
-        out.choice(_COLOUR[card], _COLOURS)
-        out.choice(_RANK[card], _RANKS)
+        out.one_of(_COLOUR[card], _COLOURS)
+        out.one_of(_RANK[card], _RANKS)
     else:
         out.skip(_COLOURS + _RANKS)

@@ -11,7 +11,7 @@ from cardarena.kit.conformance.fairness import check_deal
 from cardarena.kit.conformance.rule import AnyGame, Nonconformance
 from cardarena.kit.conformance.tables import check_table, naming_failures, play_out
 from cardarena.kit.rules import Rules
-from cardarena.kit.rules_game import RulesGame, game_from
+from cardarena.kit.rules.adapter import RulesGame, game_from
 
 __all__ = [
     "Nonconformance",

@@ -22,7 +22,7 @@ from cardarena.kit.conformance.secrecy import (
     check_secret_actions,
     hides_cards,
 )
-from cardarena.kit.rules_game import RulesState
+from cardarena.kit.rules.adapter import RulesState
 from cardarena.kit.sources import failure
 from cardarena.kit.state import State
 from cardarena.kit.watchdog import GAME_FAILURES, RuleHung, Watch

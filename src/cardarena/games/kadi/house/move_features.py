@@ -29,7 +29,7 @@ _TWOS: Final[int] = OF_RANK[TWO]
 _THREES: Final[int] = OF_RANK[THREE]
 
 
-class _Signs:
+class _Inputs:
     """The inputs that are on. Each call takes the next few, and turns on one at most."""
 
     def __init__(self) -> None:
@@ -49,16 +49,16 @@ class _Signs:
         self.some(1 if cards else 0, 1)
 
 
-def signs_of(state: KadiState, move: int, top: int, suit: int) -> list[int]:
+def features_of(state: KadiState, move: int, top: int, suit: int) -> list[int]:
     """After the seat to act lays the cards of `move`, or draws if there are none."""
     variant, seats = state.variant, len(state.hands)
     hand = state.hands[state.seat] & ~move
     unseen = WHOLE_DECK & ~(state.hands[state.seat] | mask_of(state.laying + state.discards))
     fed = variant.feeds[top] if move else 0
     following = WHOLE_DECK if suit == NO_SUIT else OF_SUIT[suit]
-    signs = _Signs()
-    signs.level(_kind_of_move(fed, top, suit) if move else 7 + _feed_level(state.feed), 11)
-    _add_hand(signs, variant, hand, top, following)
+    inputs = _Inputs()
+    inputs.level(_kind_of_move(fed, top, suit) if move else 7 + _feed_level(state.feed), 11)
+    _add_hand(inputs, variant, hand, top, following)
 
     step = -state.direction if RANK[top] == KING and count(move) % 2 else state.direction
     skipped = count(move) if RANK[top] == JACK and not fed else 0
@@ -67,62 +67,62 @@ def signs_of(state: KadiState, move: int, top: int, suit: int) -> list[int]:
     if second == state.seat:
         second = (second + step) % seats
     first_holds, second_holds = _holds(state, first), _holds(state, second)
-    signs.level(first_holds, 8)
-    signs.level(second_holds, 8)
-    signs.some(_lacking(state, first, suit), 2)
-    signs.some(_lacking(state, second, suit), 2)
+    inputs.level(first_holds, 8)
+    inputs.level(second_holds, 8)
+    inputs.some(_lacking(state, first, suit), 2)
+    inputs.some(_lacking(state, second, suit), 2)
 
     unknown, fitting = max(1, count(unseen)), unseen & (following | OF_RANK[RANK[top]])
     feeders = unseen & variant.feeders
-    signs.level(0 if fed else 1 + count(fitting & PLAIN) * 24 // unknown, 9)
-    signs.level(0 if fed else 1 + count(fitting & feeders) * 40 // unknown, 7)
-    signs.some(1 + count(feeders & MATCHING[top]) * 30 // unknown if fed else 0, 7)
+    inputs.level(0 if fed else 1 + count(fitting & PLAIN) * 24 // unknown, 9)
+    inputs.level(0 if fed else 1 + count(fitting & feeders) * 40 // unknown, 7)
+    inputs.some(1 + count(feeders & MATCHING[top]) * 30 // unknown if fed else 0, 7)
     parried = partners = 0
     for card in cards_in(hand & (variant.feeders | PLAIN)):
         if PLAIN >> card & 1:
             partners |= OF_RANK[RANK[card]]
         else:
             parried |= MATCHING[card]
-    signs.some(count(parried & feeders) * 5 // max(1, count(feeders)), 5)
-    signs.some(count(partners & unseen), 5)
-    signs.any(move if suit != NO_SUIT and suit != state.suit_to_follow() else 0)
-    signs.some((2 if hand & PLAIN else 1) if hand & QUESTIONS & variant.finishers else 0, 2)
+    inputs.some(count(parried & feeders) * 5 // max(1, count(feeders)), 5)
+    inputs.some(count(partners & unseen), 5)
+    inputs.any(move if suit != NO_SUIT and suit != state.suit_to_follow() else 0)
+    inputs.some((2 if hand & PLAIN else 1) if hand & QUESTIONS & variant.finishers else 0, 2)
     holds = count(hand) + (0 if move else max(1, state.feed))
-    signs.level(max(0, holds - first_holds - fed + 3), 7)
-    signs.level(max(0, holds - second_holds + 3), 7)
-    return signs.on
+    inputs.level(max(0, holds - first_holds - fed + 3), 7)
+    inputs.level(max(0, holds - second_holds + 3), 7)
+    return inputs.on
 
 
-def _add_hand(signs: _Signs, variant: Variant, hand: int, top: int, following: int) -> None:
+def _add_hand(inputs: _Inputs, variant: Variant, hand: int, top: int, following: int) -> None:
     answered, finishing = answerable(hand), QUESTIONS & variant.finishers
     plain_ranks, moves_out = _ranks(hand & PLAIN), _ranks(hand & ~QUESTIONS)
-    signs.level(count(hand), 10)
-    signs.level(plain_ranks, 5)
-    signs.some(count(hand & PLAIN) - plain_ranks, 3)
-    signs.some(count(hand & finishing), 3)
-    signs.some(count(hand & QUESTIONS & ~finishing), 3)
-    signs.some(count(hand & QUESTIONS & ~answered), 3)
-    signs.some(count(answered & finishing), 2)
-    signs.some(count(answered & ~finishing), 2)
-    signs.some(count(hand & ACES), 3)
-    signs.some(count(hand & JOKERS & ~variant.feeders), 2)
-    signs.some(count(hand & (OF_RANK[KING] | OF_RANK[JACK] & ~variant.feeders)), 2)
-    signs.some(count(hand & _TWOS), 2)
-    signs.some(count(hand & _THREES), 2)
-    signs.some(count(hand & variant.feeders & ~_TWOS & ~_THREES), 2)
-    signs.level(moves_out, 7)
-    signs.level(count(_suits(hand)), 5)
-    signs.level(count(_suits(hand & PLAIN | answered & finishing)), 5)
+    inputs.level(count(hand), 10)
+    inputs.level(plain_ranks, 5)
+    inputs.some(count(hand & PLAIN) - plain_ranks, 3)
+    inputs.some(count(hand & finishing), 3)
+    inputs.some(count(hand & QUESTIONS & ~finishing), 3)
+    inputs.some(count(hand & QUESTIONS & ~answered), 3)
+    inputs.some(count(answered & finishing), 2)
+    inputs.some(count(answered & ~finishing), 2)
+    inputs.some(count(hand & ACES), 3)
+    inputs.some(count(hand & JOKERS & ~variant.feeders), 2)
+    inputs.some(count(hand & (OF_RANK[KING] | OF_RANK[JACK] & ~variant.feeders)), 2)
+    inputs.some(count(hand & _TWOS), 2)
+    inputs.some(count(hand & _THREES), 2)
+    inputs.some(count(hand & variant.feeders & ~_TWOS & ~_THREES), 2)
+    inputs.level(moves_out, 7)
+    inputs.level(count(_suits(hand)), 5)
+    inputs.level(count(_suits(hand & PLAIN | answered & finishing)), 5)
     ready = variant.could_win(hand)
-    signs.any(hand if ready else 0)
-    signs.some(count(hand & following), 3)
-    signs.any(hand & following & PLAIN)
-    signs.any(hand & following & variant.feeders)
-    signs.any(answered & following)
-    signs.any(hand & following & OF_RANK[KING])
-    signs.any(hand & OF_RANK[RANK[top]])
-    signs.any(hand & following if ready else 0)
-    signs.some(_two_move_finish(variant, hand, following) if moves_out == 2 else 0, 4)
+    inputs.any(hand if ready else 0)
+    inputs.some(count(hand & following), 3)
+    inputs.any(hand & following & PLAIN)
+    inputs.any(hand & following & variant.feeders)
+    inputs.any(answered & following)
+    inputs.any(hand & following & OF_RANK[KING])
+    inputs.any(hand & OF_RANK[RANK[top]])
+    inputs.any(hand & following if ready else 0)
+    inputs.some(_two_move_finish(variant, hand, following) if moves_out == 2 else 0, 4)
 
 
 def _two_move_finish(variant: Variant, hand: int, following: int) -> int:

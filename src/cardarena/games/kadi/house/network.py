@@ -1,5 +1,5 @@
 # Compiled with mypyc.
-"""A small neural network that values a Kadi move from its signs.
+"""A small neural network that values a Kadi move from its features.
 
 Its sums are of whole numbers, so it plays alike on every machine.
 """
@@ -22,10 +22,10 @@ _ZERO: Final = 1 << 15
 _ALL_ZERO: Final[object] = sum([_ZERO << 16 * lane for lane in range(len(_OUTPUT))])
 
 
-def worth_of(signs: list[int]) -> int:
+def worth_of(features: list[int]) -> int:
     total: Any = _ALL_ZERO
-    for sign in signs:
-        total += _LANES[sign]
+    for feature in features:
+        total += _LANES[feature]
     lanes: bytes = total.to_bytes(2 * len(_OUTPUT), "little")
     worth = 0
     for lane in range(len(_OUTPUT)):

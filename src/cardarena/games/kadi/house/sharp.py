@@ -17,7 +17,7 @@ from cardarena.games.kadi.cards import (
     RANK,
     SUIT,
 )
-from cardarena.games.kadi.house.move_features import signs_of
+from cardarena.games.kadi.house.move_features import features_of
 from cardarena.games.kadi.house.network import worth_of
 from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, NAME_SUIT, KadiState
 from cardarena.kit.masks import cards_in, mask_of
@@ -36,7 +36,7 @@ def sharp(state: KadiState, rng: Random) -> int:
         if action < DRAW:
             worth = _best_ending(state, laid | 1 << action, action)
         elif action == DRAW:
-            worth = worth_of(signs_of(state, 0, state.discards[-1], state.suit_to_follow()))
+            worth = worth_of(features_of(state, 0, state.discards[-1], state.suit_to_follow()))
         else:
             last = state.laying[-1]
             worth = _move_worth(
@@ -67,4 +67,4 @@ def _move_worth(state: KadiState, move: int, last: int, suit: int) -> int:
         return _WIN
     if RANK[last] == ACE and state.feed:
         suit = SUIT[state.discards[-1]]
-    return worth_of(signs_of(state, move, last, suit))
+    return worth_of(features_of(state, move, last, suit))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, ClassVar, NamedTuple, Self
 
-from cardarena.kit.dice import Dice
 from cardarena.kit.game import Card
 from cardarena.kit.options import Option, OptionValue
+from cardarena.kit.rules.dice import Dice
 
 
 class Amount(NamedTuple):

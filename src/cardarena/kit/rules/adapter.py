@@ -11,11 +11,11 @@ from cardarena.errors import BadInput, GameFault
 from cardarena.kit import standard_deck
 from cardarena.kit.amounts import LARGEST_AMOUNT, SUFFIX
 from cardarena.kit.chance import SECRET_BYTES, Chance
-from cardarena.kit.dice import Dice
 from cardarena.kit.game import Card
-from cardarena.kit.moves_log import LogsMoves, move_line, told_line
 from cardarena.kit.parts import parts_found_in
 from cardarena.kit.rules import Amount, Rules
+from cardarena.kit.rules.dice import Dice
+from cardarena.kit.rules.moves_log import LogsMoves, move_line, told_line
 from cardarena.kit.state import State
 from cardarena.kit.views import PlainView, pack_view
 
