@@ -103,3 +103,10 @@ def test_straights_of_the_same_cards_look_different():
     for view.to_beat in ("X-5-6-7", "5-6-7-X"):
         seen.add(encode(view).tobytes())
     assert len(seen) == 2
+
+
+def test_a_step_after_a_patience_has_ended_changes_nothing():
+    env = SoloEnv("shenzhen")
+    env.reset(seed=1)
+    _, _, over, _, info = env.step(env.game.action_ids["resign"])
+    assert over and env.step(0)[1:] == (0, True, False, info)

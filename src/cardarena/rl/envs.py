@@ -168,9 +168,27 @@ class SeatEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
         seen: Any = self._env.observation_space(self._agent)
         self.observation_space = seen["observation"]
         self.action_space = self._env.action_space(self._agent)
-        pool = found(PREFIX + anchor_of(self.game.name) if opponents is None else opponents)
-        self._rivals = Rivals(self.game, pool, 1)
-        self._closer = weakref.finalize(self, self._rivals.close)
+        self._pool = found(PREFIX + anchor_of(self.game.name) if opponents is None else opponents)
+        self._rivals_secret = b""
+        self._played: list[int] = []
+        """Every seat's actions at this table."""
+        self._seat_rivals()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: it for name, it in vars(self).items() if name not in ("_rivals", "_closer")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A running bot cannot be copied, so a new one is asked this table's turns again."""
+        vars(self).update(state)
+        self._seat_rivals()
+        if self._deals:
+            self._rivals.start(self._rivals_secret)
+            again, places = self.game.deal(self._env.table.secret), self._env._observer.places
+            for action in self._played:
+                if again.seat != self.seat and len(again.legal()) > 1:
+                    self._rivals.answer([(0, self._deals, again)])
+                again.apply(places.action_at(action, again))
+            self._rivals.go_on_with(0, self._env.table)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -178,9 +196,11 @@ class SeatEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
         super().reset(seed=seed)
         if seed is not None or not self._deals:
             self._deals = 0
-            self._rivals.start(self.np_random.bytes(SECRET_BYTES))
+            self._rivals_secret = self.np_random.bytes(SECRET_BYTES)
+            self._rivals.start(self._rivals_secret)
         while True:
             self._deals += 1
+            self._played = []
             self.seat = int(self.np_random.integers(self.game.seats))
             self._env.reset(seed=int(self.np_random.integers(2**63)))
             self._let_rivals_play()
@@ -193,7 +213,7 @@ class SeatEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
         env, agent = self._env, self._agent
         if env.terminations[agent]:
             raise BadInput("the table is over: call reset()")
-        env.step(int(action))
+        self._play(int(action))
         self._let_rivals_play()
         observation, info = self._seen()
         return observation, env.rewards[agent], env.terminations[agent], False, info
@@ -222,7 +242,16 @@ class SeatEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
         while not env.terminations[self._agent] and env.table.seat != self.seat:
             legal = env.table.legal()
             asked = [(0, self._deals, env.table)]
-            env.step(legal[0] if len(legal) == 1 else self._rivals.answer(asked)[0])
+            self._play(legal[0] if len(legal) == 1 else self._rivals.answer(asked)[0])
+
+    def _play(self, action: int) -> None:
+        self._env.step(action)
+        if "illegal_action" not in self._env.infos[self._agent]:
+            self._played.append(action)
+
+    def _seat_rivals(self) -> None:
+        self._rivals = Rivals(self.game, self._pool, 1)
+        self._closer = weakref.finalize(self, self._rivals.close)
 
 
 class SoloEnv(gymnasium.Env[Observation, np.int64]):
@@ -249,9 +278,12 @@ class SoloEnv(gymnasium.Env[Observation, np.int64]):
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         env, agent = self._env, self._agent
-        env.step(int(action))
+        reward = 0.0
+        if not env.terminations[agent]:  # After the end, as in Gymnasium's own, nothing happens.
+            env.step(int(action))
+            reward = env.rewards[agent]
         over = env.terminations[agent]
-        return env.observe(agent), env.rewards[agent], over, False, dict(env.infos[agent])
+        return env.observe(agent), reward, over, False, dict(env.infos[agent])
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Under the name that maskable learners look for."""

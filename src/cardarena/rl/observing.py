@@ -17,12 +17,19 @@ class Observer:
     """Each observation equals `encode(view)`, though no view is made if the game can do without."""
 
     def __init__(self, game: Game[Any, Any]) -> None:
+        self._game = game
         self.size = len(encode(game.new(0).view(0)))
         self.places = Places(game)
         # A variant may inherit an encoding, and yet hide more than the table's own code knows of.
         own = game.parts.encoding and type(game).__module__.startswith(f"{game.parts.package}.")
         self._observe = getattr(game.parts.module("encoding"), "observe", None) if own else None
         self.makes_views = self._observe is None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Observer, (self._game,)
+
+    def __deepcopy__(self, _: object) -> "Observer":
+        return self
 
     def observation(self, state: State, seat: int) -> NDArray[np.float32]:
         if self._observe is None:

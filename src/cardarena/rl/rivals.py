@@ -113,6 +113,11 @@ class Rivals:
                     actions[row] = action
         return actions
 
+    def go_on_with(self, at: int, state: State) -> None:
+        """`state` is an equal of the table that they were last asked of at that place."""
+        if at in self._seats:
+            self._seats[at] = state, self._seats[at][1]
+
     def close(self) -> None:
         for player in self._players.values():
             player.close()
