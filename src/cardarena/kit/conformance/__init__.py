@@ -38,8 +38,10 @@ def check_game(
     kind = game_from(game_type, "game") if issubclass(game_type, Rules) else game_type
     usual = kind()
     check_declarations(usual)
+    found = []
     for number, game in enumerate(configurations(kind)):
-        face_down = _face_down(game, seed)
+        if face_down := _face_down(game, seed):
+            found.append(face_down)
         for table in range(tables):
             if check_table(game, seed + number * tables + table, face_down) > _LONG_TABLE:
                 break
@@ -53,24 +55,34 @@ def check_game(
         "that no card or chip is lost: it has no `audit`": not kind.has("audit"),
         "search: it has no `imagine`, and so no house:search": not kind.has("imagine"),
     }
-    return _unchecked_leaks(_face_down(usual, seed)) + [gap for gap in lacking if lacking[gap]]
+    return _unchecked_leaks(kind, found) + [gap for gap in lacking if lacking[gap]]
 
 
 def _face_down(game: AnyGame, seed: int) -> FaceDown | None:
-    if game.has("disguise"):
+    if game.has("disguise") and not isinstance(game, RulesGame):
         return None
     with naming_failures(game, seed):
         return FaceDown(game)
 
 
-def _unchecked_leaks(found: FaceDown | None) -> list[str]:
-    if found is None:
+def _unchecked_leaks(kind: type[AnyGame], found: list[FaceDown]) -> list[str]:
+    def listed(part: str) -> str:
+        names = {name for each in found for name in getattr(each, part)}
+        return ", ".join(f"self.{name}" for name in sorted(names))
+
+    if kind.has("disguise"):
         return []
-    if not found.down:
-        return ["leaks: it has no `disguise`, and no attribute holds several cards after the deal"]
-    down, up = (", ".join(f"self.{name}" for name in names) for names in (found.down, found.up))
-    return [
+    if not (down := listed("followed")):
+        return ["leaks: it has no `disguise`, and no dealt card could be followed"]
+    up, shown = listed("up"), listed("shown")
+    gaps = [
         f"leaks, other than of a card in {down} to a second seat"
         + (f" ({up} counted as face up)" if up else "")
         + ": it has no `disguise`"
     ]
+    if shown:
+        gaps.append(
+            f"whether the rules allow what two seats did learn of single cards in {shown}: "
+            "only a `disguise` can say"
+        )
+    return gaps

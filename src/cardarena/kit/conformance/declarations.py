@@ -1,16 +1,20 @@
 """Checks on what a game declares, and on what it describes: its scenes and events."""
 
 from collections import Counter
+from collections.abc import Iterator
+from keyword import iskeyword
 
 from cardarena.kit.amounts import MOST_ACTIONS, MOST_KINDS
 from cardarena.kit.conformance.rule import AnyGame, Nonconformance, require
 from cardarena.kit.drawing import amount_ranges
 from cardarena.kit.game import HIDDEN
 from cardarena.kit.state import State
+from cardarena.kit.views import PlainView
 from cardarena.v1.scene_pb2 import Scene
 
 _SCENE_RULE = "scenes are well formed"
 _GLYPH_CELLS = 4
+_TAKEN = frozenset(dir(PlainView))
 
 
 def check_declarations(game: AnyGame) -> None:
@@ -29,6 +33,29 @@ def check_declarations(game: AnyGame) -> None:
             "a card has a code, a name and a glyph of at most four cells",
             f"{game.name} has {card}",
         )
+
+
+def check_view_keys(state: State) -> None:
+    """Below the top, a dict may be keyed by cards or seats, which nobody reads as attributes."""
+    rule = "a bot can read each key of a view as an attribute"
+    if state.game.view_type is not PlainView:
+        return
+    for seat in range(state.game.seats) if state.over else [state.seat]:
+        view = state.view(seat)
+        for key in view:
+            named = key.isidentifier() and not iskeyword(key)
+            require(named, rule, f"view.{key} is not Python: rename the key {key!r}")
+        for key in _keys(view):
+            taken = key in _TAKEN
+            require(not taken, rule, f".{key} gives the dict's own {key}: rename the key {key!r}")
+
+
+def _keys(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from value
+        value = list(value.values())
+    for inner in value if isinstance(value, list) else ():
+        yield from _keys(inner)
 
 
 def check_events(state: State) -> None:

@@ -30,8 +30,11 @@ _NOT_CARDS = {"luck", "options", "game", "secret", "log", "_legal", "seat", "sea
 
 class FaceDown:
     def __init__(self, game: AnyGame) -> None:
-        self._cards: list[Any] = []
+        self.game = game
+        self.cards: list[Any] = []
         deals = [self._deal(game, seed) for seed in range(_DEALS_COMPARED)]
+        kinds = set(map(type, self.cards))
+        self._by_type = {kind: [c for c in self.cards if type(c) is kind] for kind in kinds}
         counts: defaultdict[str, int] = defaultdict(int)
         for deal in deals:
             for name, value in _attributes(deal).items():
@@ -39,8 +42,22 @@ class FaceDown:
                     counts[name] = max(counts[name], len(self._contents(value)))
         face_up = getattr(deals[0], "face_up", ())
         self.down = sorted(name for name in counts if counts[name] > 1 and name not in face_up)
-        self.up = sorted(counts.keys() - self.down)
+        self.up = sorted({*counts, *face_up} - {*self.down})
         """What the deal fills with cards, but which is not looked at."""
+        self.one_each = {
+            name
+            for name in self.down
+            if [len(place) for place, _ in self.places(getattr(deals[0], name, None), (name,))]
+            == [2] * game.seats
+        }
+        """Those of `down` that hold one card for each seat."""
+        self.followed: set[str] = set()
+        """Those in which a card has been tried, copies and all."""
+        self.shown: set[str] = set()
+        """Those of whose cards a second seat learnt something, perhaps by the rules."""
+        # A list of the whole deck, say, shows nothing of where its cards are.
+        self._constant = {n for n, v in _attributes(deals[0]).items() if self._contents(v)[1:]}
+        self._constant -= counts.keys()
         self._known_to: dict[tuple[Place, str], int] = {}
 
     def begin_table(self) -> None:
@@ -49,8 +66,8 @@ class FaceDown:
     def check(self, state: State, rng: Random) -> None:
         """At a table in play."""
         twin = state.copy()
-        holder = _holder(twin)
-        everything = dict(self._places(holder, ()))
+        holder = holder_of(twin)
+        everything = {p: c for p, c in self.places(holder, ()) if p[0] not in self._constant}
         shown = [card for place, card in everything.items() if place[0] not in self.down]
         if all(type(card) is int for card in shown):
             # A count is not told from a card by its value, so only lists are taken for piles.
@@ -60,7 +77,7 @@ class FaceDown:
         lying = {place: card for place, card in everything.items() if place[0] in self.down}
         unseen = [place for place, card in lying.items() if card not in shown]
         seats = range(state.game.seats)
-        truth = [_sent(twin, seat) for seat in seats]
+        truth = [sent_to(twin, seat) for seat in seats]
         if len(unseen) > _PLACES_TRIED:
             ends = [place for place in unseen if (*place[:-1], _next(place[-1])) not in lying]
             unseen = ends + rng.sample(unseen, _PLACES_TRIED)
@@ -71,20 +88,20 @@ class FaceDown:
                 if (first := self._known_to.setdefault(key, seat)) != seat:
                     raise Nonconformance(
                         HIDDEN_RULE,
-                        f"seats {first} and {seat} are both shown something of {_written(place)}; "
+                        f"seats {first} and {seat} are both shown something of {written(place)}; "
                         f"if it is no secret, name {place[0]!r} in `face_up`, or write `disguise`",
                     )
 
     def _who_knows(
         self, twin: State, place: Place, lying: dict[Place, Any], truth: list[object], rng: Random
     ) -> list[int]:
-        holder, card = _holder(twin), lying[place]
+        holder, card = holder_of(twin), lying[place]
 
         def noticing(changes: dict[Place, Any], seats: Iterable[int]) -> set[int]:
             with _changed(holder, changes):
-                return {seat for seat in seats if _sent(twin, seat) not in (truth[seat], None)}
+                return {seat for seat in seats if sent_to(twin, seat) not in (truth[seat], None)}
 
-        others = [each for each in self._cards if type(each) is type(card) and each != card]
+        others = [each for each in self.cards if type(each) is type(card) and each != card]
         seats: set[int] = set()
         for other in rng.sample(others, min(len(others), _STAND_INS_TRIED)):
             seats |= noticing({place: other}, set(range(len(truth))) - seats)
@@ -102,19 +119,22 @@ class FaceDown:
 
     def _deal(self, game: AnyGame, seed: int) -> Any:
         if not isinstance(game, RulesGame):
-            self._cards = list(range(len(game.cards)))
+            self.cards = list(range(len(game.cards)))
             return game.new(seed)
-        return game.dealt(_WatchedDice(secret_from(seed), self._cards))
+        return game.dealt(_WatchedDice(secret_from(seed), self.cards))
 
     def _contents(self, value: Any) -> list[Any]:
-        return [card for _, card in self._places(value, ("",))]
+        return [card for _, card in self.places(value, ("",))]
 
-    def _places(self, value: Any, at: Place) -> Iterator[tuple[Place, Any]]:
-        if at and any(type(value) is type(card) and value == card for card in self._cards):
+    def _is_card(self, value: Any) -> bool:
+        return value in self._by_type.get(type(value), ())
+
+    def places(self, value: Any, at: Place) -> Iterator[tuple[Place, Any]]:
+        if at and self._is_card(value):
             yield at, value
         elif len(at) < _DEEPEST:
             for key, inner in _parts(value).items():
-                yield from self._places(inner, (*at, key))
+                yield from self.places(inner, (*at, key))
 
 
 class _WatchedDice(Dice):
@@ -132,20 +152,21 @@ class _WatchedDice(Dice):
         return pool
 
 
-def _holder(state: State) -> Any:
+def holder_of(state: State) -> Any:
     return state.rules if isinstance(state, RulesState) else state
 
 
-def _sent(state: State, seat: int) -> object:
+def sent_to(state: State, seat: int) -> object:
     """None if the rules cannot make sense of the changed table."""
     game = state.game
     try:
         asked = seat == state.seat
         plain = isinstance(state, RulesState)
         legal = asked and (
-            sorted(map(str, _holder(state).legal())) if plain else state.find_legal()
+            sorted(map(str, holder_of(state).legal())) if plain else state.find_legal()
         )
-        return game.view(state, seat), legal, game.has("scene") and state.scene(seat)
+        scenes = game.has("scene") and state.scene(seat), game.closing_scene(state, seat)
+        return game.view(state, seat), legal, scenes
     except Exception:
         return None
 
@@ -163,11 +184,15 @@ def _parts(value: Any) -> dict[Any, Any]:
     return dict(enumerate(value)) if isinstance(value, list | tuple | deque) else _attributes(value)
 
 
+def put(holder: Any, changes: dict[Place, Any]) -> None:
+    for (name, *path), card in changes.items():
+        setattr(holder, name, _with(getattr(holder, name), path, card))
+
+
 @contextmanager
 def _changed(holder: Any, changes: dict[Place, Any]) -> Iterator[None]:
     before = {place[0]: getattr(holder, place[0]) for place in changes}
-    for (name, *path), card in changes.items():
-        setattr(holder, name, _with(getattr(holder, name), path, card))
+    put(holder, changes)
     try:
         yield
     finally:
@@ -194,5 +219,5 @@ def _next(key: object) -> object:
     return key + 1 if isinstance(key, int) else key
 
 
-def _written(place: Place) -> str:
+def written(place: Place) -> str:
     return f"self.{place[0]}" + "".join(f"[{key!r}]" for key in place[1:])

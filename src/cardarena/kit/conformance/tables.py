@@ -7,7 +7,7 @@ from itertools import pairwise
 from random import Random
 
 from cardarena.errors import IllegalAction
-from cardarena.kit.conformance.declarations import check_events, check_scenes
+from cardarena.kit.conformance.declarations import check_events, check_scenes, check_view_keys
 from cardarena.kit.conformance.face_down import FaceDown
 from cardarena.kit.conformance.rule import (
     AnyGame,
@@ -22,6 +22,7 @@ from cardarena.kit.conformance.secrecy import (
     check_secret_actions,
     hides_cards,
 )
+from cardarena.kit.conformance.trails import Trails
 from cardarena.kit.rules.adapter import RulesState
 from cardarena.kit.sources import failure
 from cardarena.kit.state import State
@@ -33,6 +34,7 @@ _ACTIONS_NAMED = 10
 _COPIES_IN_A_REPLAY = 200
 _LOOK_AHEAD = 12
 _ILLEGAL_TRIED = 6
+_VIEWS_READ = 500
 
 
 def play_out(
@@ -135,6 +137,8 @@ class _Inspector:
         state = self.state
         self.actions = actions
         self.progress(actions)
+        if len(actions) < _VIEWS_READ or state.over:
+            check_view_keys(state)
         last_line = state.log[-1].kind if state.log else ""
         kind = (last_line, len(state.log) == self.lines, state.over)
         self.lines = len(state.log)
@@ -182,6 +186,8 @@ class _Inspector:
 
         self._replay(seed, REPLAY_RULE, copy_every=0)
         self._replay(seed, _COPY_RULE, copy_every=1 + len(self.actions) // _COPIES_IN_A_REPLAY)
+        if self.face_down and self.face_down.down:
+            Trails(self.face_down, seed, self.actions, self.progress).check()
 
     def _replay(self, seed: int, rule: str, copy_every: int) -> None:
         again = self.state.game.new(seed)
