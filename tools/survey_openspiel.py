@@ -8,6 +8,7 @@ import resource
 import sys
 from random import Random
 
+import open_spiel.python.games  # noqa: F401 (registers those written in Python)
 import pyspiel
 
 from cardarena import BadInput
