@@ -217,7 +217,7 @@ def test_a_seat_learns_what_a_player_would_and_no_more(name):
 
 def test_every_card_game_in_the_manual_is_tried():
     page = (ROOT / "docs/openspiel.md").read_text()
-    listed = set(re.findall(r"`(\w+)[`(]", re.search(r"(?m)^\| Card games.*", page)[0]))
+    listed = set(re.findall(r"`(\w+)[`(]", "".join(re.findall(r"(?m)^\| Card games.*", page))))
     assert listed == {name.partition("(")[0] for name in DEALT_TO}
 
 
@@ -268,6 +268,15 @@ def test_the_landlords_three_cards_are_shown():
     )
     after = state.view(landlord).text.split()[2]
     assert sorted(re.sub("[()]", "", before) + ranks) == sorted(re.sub("[()]", "", after))
+
+
+@pytest.mark.parametrize("seats", [2, 3, 6, 10])
+def test_only_the_first_card_to_follow_is_turned_up(seats):
+    for seed in range(20):
+        state = cardarena.load("openspiel:crazy_eights", seats).new(seed)
+        *eights, first = (line.split()[0] for line in state.view(0).history)
+        assert f"Previous card: {first}" in state.view(0).text
+        assert all(card[1] == "8" for card in eights)
 
 
 def test_the_crib_is_shown_after_the_play():
