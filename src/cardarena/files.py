@@ -1,24 +1,75 @@
-"""Reads users' text files as editors and spreadsheets really save them."""
+"""Reads users' text files as they are really saved, and writes files whole or not at all."""
 
+import os
+import stat
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from cardarena.errors import BadInput
+from cardarena.errors import BadInput, CardarenaError
 from cardarena.text import printable
 
 MAX_TOML_BYTES = 64 * 1024
 
 
-def encoding_of(data: bytes) -> str:
-    """UTF-8 or UTF-16, with or without a BOM, or Windows-1252."""
-    from charset_normalizer import from_bytes  # Late: most commands read no file.
+class NotWritten(CardarenaError, OSError):
+    """A file is as it was before. `errno` says why."""
 
-    # Offered every encoding it misjudges short files, and by default it takes lists for noise.
-    usual = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-    if (match := from_bytes(data, cp_isolation=usual, threshold=0.5).best()) is None:
-        raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
-    return match.encoding
+
+@contextmanager
+def writing(
+    path: Path, *, private: bool = False, replace: bool = True, durable: bool = True
+) -> Iterator[IO[bytes]]:
+    """What is written takes the path only once it is whole, whatever fails on the way.
+
+    Only its owner can read a `private` file. Without `replace`, a file that is there stays, and
+    the error is EEXIST. `durable` waits for the disk, so that a power cut cannot empty it.
+    """
+    # Hidden, so that what a killed process leaves is taken for no replay and no part of a bot.
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{target.name[:40]}.{os.urandom(4).hex()}.partial"
+    try:
+        if replace and path.exists() and not path.is_file():
+            with path.open("wb") as out:  # A pipe or a device, which must not be replaced.
+                yield out
+            return
+        mode = 0o600 if private else 0o666
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as out:
+            yield out
+            out.flush()
+            if durable:
+                os.fsync(out.fileno())
+        if not replace:
+            target.touch(exist_ok=False)  # Of several writers, one gets the name.
+        elif not private:
+            with suppress(OSError):
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        draft.replace(target)
+    except OSError as error:
+        failure = NotWritten(f"cannot write {path}: {(error.strerror or str(error)).lower()}")
+        failure.errno = error.errno
+        raise failure from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_text(path: Path, text: str, **how: bool) -> None:
+    """In UTF-8, by `writing`."""
+    with writing(path, **how) as out:
+        out.write(text.encode())
+
+
+def encoding_of(data: bytes) -> str:
+    """Sure for Unicode, and a guess for anything else."""
+    import chardet  # Late: most commands read no file.
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
+        raise BadInput("this is not text: save it as UTF-8")
+    return encoding
 
 
 def decode_text(data: bytes, encoding: str = "") -> str:
@@ -40,6 +91,8 @@ def read_text(path: Path, limit_bytes: int) -> str:
         return decode_text(data)
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
+    except UnicodeError:
+        raise BadInput(f"{path} is cut short, or mixes encodings: save it as UTF-8") from None
 
 
 def read_toml(path: Path, shown_as: str | None = None) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Backing up, restoring, moving and pruning, through the operator's commands."""
 
 import gzip
+import re
 
 import pytest
 from sqlalchemy import select
@@ -47,6 +48,19 @@ def local(tmp_path):
     play_some(database, "ada")
     Refitter(database).refit(1)
     return database
+
+
+def test_a_roster_that_is_not_unicode_is_asked_about_before_it_is_stored(laptop, local):
+    (laptop.folder / "class.csv").write_bytes("name\nIşıl Doğan\n".encode("cp1254"))
+    with laptop.terminal("admin", "invite", "class.csv") as terminal:
+        assert re.search("cp1254 +Turkish +Işıl Doğan", terminal.read_until("is right?"))
+        assert not contents(local)["invite"]
+        terminal.type("klingon", until="there is no encoding")
+        terminal.type("cp1254", until="Işıl Doğan,inv-")
+    assert [row.invitee for row in contents(local)["invite"]] == ["Işıl Doğan"]
+
+    scripted = laptop.run("admin", "invite", "class.csv")
+    assert scripted.returncode == 0 and "a guess" in scripted.stderr
 
 
 def test_an_arena_goes_to_postgres_and_back_whole(operator, local, postgres):

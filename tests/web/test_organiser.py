@@ -172,3 +172,15 @@ def test_an_arena_kept_to_its_members_shows_a_stranger_nothing(own_history, publ
         assert public.get(path, headers=signed).status_code != 401, path
     assert public.post("/api/v1/owners", json={"owner": "walk-in"}).status_code == 403
     assert public.get("/me").is_success and organiser.get("/").is_success
+
+
+def test_a_roster_that_is_not_unicode_is_read_again_as_its_names_look_right(organiser):
+    saved = "name\nIşıl Doğan\n".encode("cp1254")
+    preview = organiser.post("/organiser/roster", files={"file": saved}).text
+    assert "a guess" in preview
+    (encoding,) = re.findall(r'Işıl Doğan</bdi>.{0,50}name="encoding" value="(\w+)"', preview)
+    chosen = {"packed": re.search(r'name="packed" value="(.*?)"', preview)[1], "encoding": encoding}
+
+    assert "a guess" not in organiser.post("/organiser/roster", data=chosen).text
+    organiser.post("/organiser/roster", data=chosen | {"invite": "true"})
+    assert "Işıl Doğan,inv-" in organiser.get("/organiser/invites.csv").text

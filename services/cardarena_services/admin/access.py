@@ -1,15 +1,15 @@
 """Which database an admin command works on."""
 
-import secrets
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
 from cardarena.errors import BadInput, CardarenaError
+from cardarena.files import writing
 from cardarena_services.up.folder import DEFAULT_PATH, DataFolder
 
 if TYPE_CHECKING:
@@ -99,17 +99,8 @@ def written(file: Path) -> Iterator[IO[bytes]]:
         return
     if file.is_dir():
         raise BadInput(f"{file} is a folder: name a file to write")
-    draft = file.with_name(f"{file.name}.{secrets.token_hex(4)}.partial")
-    try:
-        draft.touch(mode=0o600, exist_ok=False)
-        with draft.open("wb") as out:
-            yield out
-        draft.replace(file)
-    except OSError as error:
-        raise CardarenaError(f"cannot write {file}: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    with writing(file, private=True) as out:
+        yield out
 
 
 @contextmanager

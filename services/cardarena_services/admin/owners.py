@@ -7,6 +7,9 @@ from typing import Annotated
 
 import typer
 
+from cardarena.errors import BadInput
+from cardarena.files import encoding_of
+from cardarena.text import aligned
 from cardarena_services.admin.access import opened, organiser_of, tell
 
 OwnerName = Annotated[str, typer.Argument(metavar="OWNER")]
@@ -51,11 +54,30 @@ def invite(
 ) -> None:
     """Print a CSV with an invite code for each person on a roster. Safe to run again."""
     from cardarena_services.features.accounts.invites import codes_csv
-    from cardarena_services.features.accounts.roster import MAX_BYTES, read_roster
+    from cardarena_services.features.accounts.roster import MAX_BYTES, Roster, read_roster
     from cardarena_services.features.organising import people
 
+    def read_in(chosen: str) -> Roster:
+        try:
+            return read_roster(data, chosen.strip(), team_column)
+        except BadInput as error:
+            raise typer.BadParameter(str(error)) from None
+
     with opened(roster) as file:
-        found = read_roster(file.read(MAX_BYTES + 1), encoding, team_column)
+        data = file.read(MAX_BYTES + 1)
+    found = read_roster(data, encoding, team_column)
+    if found.readings and not encoding:
+        print("Encodings that fit, and the names that each gives:", file=sys.stderr)
+        print(*aligned(found.readings, "<<<"), sep="\n", file=sys.stderr)
+        # Only a person at a terminal is asked. A script is told of the guess, and goes on.
+        if sys.stdin.isatty() and sys.stderr.isatty():
+            print(found.remarks[0], file=sys.stderr)
+            found = typer.prompt(
+                "Which encoding is right?",
+                default=encoding_of(data),
+                value_proc=read_in,
+                err=True,
+            )
     invited, _ = people.invite(organiser_of(context), found)
     print(codes_csv(invited), end="")
     for remark in (*found.remarks, *(each.remark for each in invited if each.remark)):

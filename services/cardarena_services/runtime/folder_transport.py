@@ -12,12 +12,13 @@ from uuid import uuid4
 
 from kombu.transport import virtual
 
+from cardarena.files import write_text
+
 
 class Channel(virtual.Channel):
     def _put(self, queue: str, message: Any, **_: object) -> None:
-        draft = self._folder / f"{time.time_ns()}-{uuid4().hex}"
-        draft.write_text(json.dumps(message))
-        draft.rename(f"{draft}.{queue}")
+        file = self._folder / f"{time.time_ns()}-{uuid4().hex}.{queue}"
+        write_text(file, json.dumps(message), durable=False)
 
     def _get(self, queue: str, timeout: object = None) -> Any:
         for file in sorted(self._folder.glob(f"*.{queue}")):

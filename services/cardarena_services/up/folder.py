@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from cardarena.errors import BadInput, CardarenaError
-from cardarena.files import read_text
+from cardarena.files import read_text, write_text
 
 DEFAULT_PATH = Path("cardarena-data")
 _FULL_BYTES = 16 * 1024 * 1024
@@ -26,9 +26,9 @@ class DataFolder:
 
     def organiser_password(self) -> str:
         """Made when the file is missing or empty, so deleting it gives a new one."""
-        self.password_file.touch(mode=0o600)
-        if not (password := read_text(self.password_file, 4096).strip()):
-            self.password_file.write_text(f"{(password := secrets.token_hex(16))}\n")
+        file = self.password_file
+        if not (password := read_text(file, 4096).strip() if file.exists() else ""):
+            write_text(file, f"{(password := secrets.token_hex(16))}\n", private=True)
         return password
 
     @contextmanager

@@ -1,8 +1,10 @@
 """The `cardarena` command. Commands import what they need when run, so `--help` is quick."""
 
+import errno
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib.metadata import entry_points, version
 from typing import Annotated
 
@@ -33,6 +35,8 @@ from cardarena.cli import (
 from cardarena.compiled import rules_build
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.text import one_line
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def _show_version(wanted: bool) -> None:
@@ -95,6 +99,22 @@ def build_app() -> typer.Typer:
     return app
 
 
+def _run() -> None:
+    try:
+        try:
+            build_app()(prog_name="cardarena")
+        finally:
+            with suppress(BrokenPipeError):
+                print(end="", flush=True)
+    except OSError as error:
+        if isinstance(error, CardarenaError) or error.errno not in _NO_ROOM:
+            raise
+        # Python would try the output again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        what = error.filename or "the output, or a temporary file"
+        raise CardarenaError(f"cannot write {what}: {os.strerror(error.errno).lower()}") from None
+
+
 def main() -> None:
     # We fork only to exec, and say for ourselves what went wrong.
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
@@ -107,7 +127,7 @@ def main() -> None:
 
         just_fix_windows_console()  # An older console shows escape codes unless it is told.
     try:
-        build_app()(prog_name="cardarena")
+        _run()
     except CardarenaError as error:
         print(f"error: {one_line(str(error), 2000)}", file=sys.stderr)
         sys.exit(2 if isinstance(error, BadInput) else 1)

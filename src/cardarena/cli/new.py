@@ -1,5 +1,6 @@
 """`cardarena new`."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from cardarena.cli.options import GameName, as_typed
 from cardarena.errors import BadInput, unknown
+from cardarena.files import NotWritten, write_text
 from cardarena.games import game_type, source_of
 from cardarena.text import printable, quoted
 
@@ -60,8 +62,16 @@ def _write(files: dict[str, str], folder: Path) -> None:
         for name in (MAIN_FILE, MANIFEST, *files):
             if path := present.get(name.partition("/")[0].lower()):
                 raise BadInput(f"{path} already exists: choose another folder")
-        for name, text in files.items():
-            (folder / name).parent.mkdir(exist_ok=True)
-            (folder / name).write_text(text, encoding="utf-8")
+        # Half a starter would stand in the way of the next try.
+        with ExitStack() as undo:
+            for name, text in files.items():
+                if not (path := folder / name).parent.exists():
+                    path.parent.mkdir()
+                    undo.callback(path.parent.rmdir)
+                write_text(path, text, replace=False)
+                undo.callback(path.unlink)
+            undo.pop_all()
+    except NotWritten:
+        raise
     except OSError as error:
         raise BadInput(f"cannot start a bot in {folder}: {error.strerror}") from None

@@ -12,6 +12,7 @@ import typer
 
 from cardarena.cli.options import GameName, as_typed
 from cardarena.errors import BadInput, CardarenaError
+from cardarena.files import NotWritten, write_text
 from cardarena.games import OURS, check_name, game_type, name_from
 from cardarena.text import counted, printable
 
@@ -34,8 +35,9 @@ def new_game(
     template = (files("cardarena.kit.rules") / "template.txt").read_text(encoding="utf-8")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("x", encoding="utf-8") as written:
-            written.write(template)
+        write_text(file, template, replace=False)
+    except NotWritten as error:
+        raise BadInput(str(error)) from None
     except OSError as error:
         raise BadInput(f"cannot write {file}: {(error.strerror or 'failed').lower()}") from None
     game = as_typed(file.absolute())

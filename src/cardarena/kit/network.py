@@ -2,10 +2,13 @@
 
 import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from cardarena.files import writing
 
 Floats = NDArray[np.float32]
 
@@ -45,7 +48,8 @@ class Network:
             scales = np.abs(weights).max(axis=0).clip(1e-9) / _BYTE_RANGE
             arrays[f"weights{layer}"] = np.rint(weights / scales).astype(np.int8)
             arrays[f"scales{layer}"], arrays[f"biases{layer}"] = scales, biases
-        np.savez_compressed(file, **arrays)
+        with writing(Path(os.fspath(file).removesuffix(".npz") + ".npz")) as out:
+            np.savez_compressed(out, **arrays)
 
     @classmethod
     def load(cls, file: str | os.PathLike[str]) -> Self:

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import IO, Any
 
 from cardarena.errors import BadInput
-from cardarena.files import encoding_of
 from cardarena.match.replay import MAX_FILE_BYTES, Replay
 
 
@@ -48,5 +47,5 @@ def _replays_in_file(file: Path) -> Iterator[Replay]:
 def _text(raw: Any) -> IO[str]:
     if raw.peek(2).startswith(b"\x1f\x8b"):
         raw = gzip.GzipFile(fileobj=raw)
-    # A replay starts in ASCII, so this cuts no character in two.
-    return io.TextIOWrapper(raw, encoding_of(raw.peek(64)[:64]), errors="replace")
+    # A stream cannot be read ahead, and JSON's first four bytes tell which Unicode it is in.
+    return io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), errors="replace")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardarena.errors import BadInput, GameFault, IllegalAction
-from cardarena.files import read_text
+from cardarena.files import read_text, write_text
 from cardarena.games import GameType, UnknownGame, find_game, game_type
 from cardarena.kit.game import Game
 from cardarena.kit.sources import OPENSPIEL
@@ -159,8 +159,11 @@ class Replay:
                 if step < forfeited_at.get(position, len(actions)):
                     yield Decision(position, step, state, action)
 
+    def to_text(self) -> str:
+        return json.dumps(self.to_json(), separators=(",", ":")) + "\n"
+
     def save(self, path: Path) -> None:
-        path.write_text(json.dumps(self.to_json(), separators=(",", ":")) + "\n")
+        write_text(path, self.to_text())
 
     @classmethod
     def load(cls, path: Path) -> "Replay":

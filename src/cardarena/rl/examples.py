@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from cardarena.errors import BadInput
+from cardarena.files import writing
 from cardarena.match.replay import Replay
 from cardarena.match.training_rows import decisions_of
 from cardarena.rl.observing import Observer
@@ -35,6 +36,6 @@ def save_examples(replays: Iterable[Replay], player: str | None, file: Path) -> 
             arrays["scores"] = np.array(arrays["scores"], np.float32)
             arrays["observations"] = np.memmap(observations, np.float32).reshape(len(rows), -1)
             arrays["masks"] = np.memmap(masks, np.int8).reshape(len(rows), -1)
-            with file.open("wb") as out:
+            with writing(file) as out:
                 np.savez_compressed(out, **arrays)
     return len(rows)

@@ -26,7 +26,7 @@ def people(saved, **options):
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("Á", "A\N{COMBINING ACUTE ACCENT}"),
         CLEAN.replace(",", "\t").encode("utf-16"),
-        CLEAN.replace(",", ";").encode("cp1252"),
+        CLEAN.replace(",", ";"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "Group 4, spring term,\n,\n" + CLEAN.replace("\n", "\n,\n\n"),
         "Student names and addresses\nTeacher,teacher@example.org\n" + CLEAN,
@@ -85,11 +85,23 @@ def test_real_shapes_of_export(cases, file, encoding, found, remark):
     assert list(map(str, roster.people)) == found
     assert remark in " ".join(roster.remarks) and bool(remark) == bool(roster.remarks)
     if encoding:
-        try:
-            (assumed,) = read_roster(data).remarks
-        except BadInput as too_garbled:
-            assumed = str(too_garbled)
-        assert "Windows-1252" in assumed and "--encoding" in assumed
+        assert people(data) == found
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Jiří Dvořák", "cp1250"), ("Işıl Doğan", "cp1254"), ("דנה כהן", "cp1255"), ("Zoë", "cp1252")],
+)
+def test_a_guess_is_named_and_the_right_names_are_among_the_choices(name, encoding):
+    text = f"name,team\n{name},red\n"
+    guessed = read_roster(text.encode(encoding))
+    (remark,) = guessed.remarks
+    assert f"a guess, which gives: {guessed.people[0]}." in remark and "--encoding" in remark
+    assert (encoding, name) in [(each.encoding, each.names) for each in guessed.readings]
+    assert people(text.encode(encoding), encoding=encoding) == [name]
+
+    sure = read_roster(text.encode())
+    assert (str(sure.people[0]), sure.remarks, sure.readings) == (name, [], [])
 
 
 def test_a_column_of_groups_makes_teams_only_when_it_is_named():

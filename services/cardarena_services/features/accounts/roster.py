@@ -1,6 +1,5 @@
 """Finds the people on a class list, as a spreadsheet, a form or a course system saves it."""
 
-import codecs
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
@@ -10,6 +9,12 @@ from typing import Generic, Self, TypeVar
 from cardarena.errors import BadInput
 from cardarena.files import decode_text, encoding_of
 from cardarena.text import one_line
+from cardarena_services.features.accounts.encodings import (
+    Reading,
+    doubtful_names,
+    is_unicode,
+    readings_of,
+)
 from cardarena_services.features.accounts.sheet import ADDRESS, Row, Sheet, is_wordy
 
 T = TypeVar("T")
@@ -85,6 +90,8 @@ class Roster:
     remarks: list[str] = field(default_factory=list)
     """What was assumed, and each row that was passed over."""
     headings: list[str] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
+    """To choose from, if it was not read as Unicode."""
 
 
 def read_roster(data: bytes, encoding: str = "", team_column: str = "") -> Roster:
@@ -93,7 +100,7 @@ def read_roster(data: bytes, encoding: str = "", team_column: str = "") -> Roste
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput("the roster is a workbook: save it as CSV")
     roster = Roster()
-    sheet = Sheet(_text(data, encoding, roster.remarks), team_column)
+    sheet = Sheet(_text(data, encoding, roster), team_column)
     roster.headings = list(filter(None, sheet.headings.cells))
     roster.remarks += [_passed_over(row, "it is above the headings") for row in sheet.titles]
     _find_people(sheet, roster)
@@ -106,7 +113,7 @@ def read_roster(data: bytes, encoding: str = "", team_column: str = "") -> Roste
     return roster
 
 
-def _text(data: bytes, encoding: str, remarks: list[str]) -> str:
+def _text(data: bytes, encoding: str, roster: Roster) -> str:
     advice = "--encoding names the right one, such as cp1250, cp1251, gbk or mac-roman"
     try:
         used = encoding or encoding_of(data)
@@ -114,10 +121,15 @@ def _text(data: bytes, encoding: str, remarks: list[str]) -> str:
     except LookupError:
         raise BadInput(f"there is no encoding {one_line(encoding, 40)!r}: {advice}") from None
     except (UnicodeError, BadInput):
-        tried = encoding or "UTF-8, UTF-16 or Windows-1252"
-        raise BadInput(f"the roster is not text in {tried}: {advice}") from None
-    if not encoding and not data.isascii() and codecs.lookup(used).name == "cp1252":
-        remarks.append(f"Assumed the encoding Windows-1252. If names look wrong, {advice}.")
+        tried = f" in {one_line(encoding, 40)}" * bool(encoding)
+        raise BadInput(f"the roster is not text{tried}: {advice}") from None
+    if not is_unicode(used) and (names := doubtful_names(text)):
+        roster.readings = readings_of(data)
+        if not encoding:
+            roster.remarks.append(
+                f"The roster is not Unicode. It was read as {used}, a guess, which gives: {names}. "
+                "If that is wrong, --encoding names another."
+            )
     return text
 
 

@@ -74,6 +74,7 @@ def roster(
         packed=base64.b64encode(zlib.compress(data[: MAX_BYTES + 1])).decode(),
         encoding=encoding,
         team_column=team_column,
+        readings=found.readings,
         headings=found.headings,
         invited=invited,
         remarks=list(map(_in_page_words, remarks)),

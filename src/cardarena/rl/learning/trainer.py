@@ -75,6 +75,11 @@ class Trainer:
                 learner.improve(experience.choices(picked), rate, recipe.curiosity * (1 - done))
             on_decisions(STEPS * _TABLES)
 
+    @property
+    def has_begun(self) -> bool:
+        """Whether it has seen any decision."""
+        return bool(self._experience.used_inputs.any())
+
     def network(self) -> Network:
         """Blind to the inputs that never occurred, whose weights are still random."""
         first, *rest = self._network.weights

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from cardarena.errors import BadInput, CardarenaError
-from cardarena.files import read_text
+from cardarena.files import read_text, write_text
 
 TOKEN_VARIABLE = "CARDARENA_TOKEN"
 _MAX_FILE_BYTES = 1024 * 1024
@@ -38,14 +38,11 @@ def save_token(server: str, owner: str, token: str) -> Path:
     owners.pop(owner, None)
     owners[owner] = token
     path = credentials_path()
-    draft = path.with_suffix(f".{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch(mode=0o600)
-        draft.write_text(json.dumps(saved, indent=2) + "\n")
-        draft.replace(path)
     except OSError as error:
         raise CardarenaError(f"cannot save the token in {path}: {error.strerror}") from None
+    write_text(path, json.dumps(saved, indent=2) + "\n", private=True)
     return path
 
 
