@@ -121,6 +121,7 @@ services:
       dockerfile: deploy/Dockerfile
       args:
         GAME_PACKAGES: ${GAME_PACKAGES:-}
+        BOT_PACKAGES: ${BOT_PACKAGES:-}
     restart: "no"
     command: [cardarena, migrate]
     environment:

@@ -12,10 +12,12 @@ RUN CARDARENA_COMPILE=0 pip wheel --no-deps --wheel-dir /plain . \
  && pip wheel --no-deps --wheel-dir /wheels . \
  && python -m venv /opt/cardarena \
  && /opt/cardarena/bin/pip install --no-cache-dir --constraint constraints.txt /wheels/*.whl
-# Packages that bring games, as pip names them, with spaces between.
+# Packages that bring games, and that hosted bots may import, as pip names them, with spaces.
 ARG GAME_PACKAGES=""
-RUN test -z "$GAME_PACKAGES" \
- || /opt/cardarena/bin/pip install --no-cache-dir --constraint constraints.txt $GAME_PACKAGES
+ARG BOT_PACKAGES=""
+RUN test -z "$GAME_PACKAGES$BOT_PACKAGES" \
+ || /opt/cardarena/bin/pip install --no-cache-dir --constraint constraints.txt \
+    $GAME_PACKAGES $BOT_PACKAGES
 
 FROM python:3.11-slim-bookworm
 # Node and Java are part of the runtime that hosted bots are promised.

@@ -16,8 +16,8 @@ jobs:
       LADDER: kadi
       NAME: mybot
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: pip install "$WHEEL"

@@ -5,6 +5,7 @@ import platform
 
 import pytest
 
+from cardarena.sdk.bot.hosting import how_to_bring
 from cardarena.v1.runtime_pb2 import Runtime
 from cardarena_services.check.trial import check_bot, standard_arena
 from harness.quick import not_quick
@@ -32,12 +33,32 @@ def test_with_no_arena_it_says_why_a_standard_one_would_refuse(laptop):
     done = laptop.run("check", "kadi", laptop.write("mine.py", IMPORTING + ACT))
 
     assert done.returncode == 1
-    assert done.stdout.splitlines() == [
+    lines = done.stdout.splitlines()
+    assert lines[:2] == [
         "It imports pytest (helper.py, line 1), which a standard arena lacks.",
         "It imports yaml (mine.py, line 4), which a standard arena lacks.",
     ]
+    assert lines[3].startswith("  pip install --target") and lines[3].endswith(" PyYAML pytest")
+    assert "BOT_PACKAGES" in lines[4]
     assert "would not accept mine.py: mine.py failed to import: ModuleNotFound" in done.stderr
     assert "no such bot" in laptop.refused("check", "kadi", "gone.py", status=2)
+
+
+def test_a_package_that_a_bot_brings_is_faulted_only_for_what_it_needs(laptop):
+    not_quick("needs the sandbox")
+    files = {"bot.py": "import net" + ACT, "net/__init__.py": "", "net/tools/yaml.py": "import jax"}
+    write(laptop.folder / "mine", files | {"net-1.dist-info/RECORD": "net/__init__.py,,\n"})
+    assert "lacks" not in laptop.ok("check", "kadi", "mine")
+
+    laptop.write("mine/net/__init__.py", "import yaml")
+    done = laptop.run("check", "kadi", "mine")
+    assert done.returncode == 1 and "jax" not in done.stdout
+    assert "It imports yaml (a package that it brings)" in done.stdout
+
+
+def test_one_who_imports_torch_is_pointed_to_onnx(standard):
+    (advice,) = how_to_bring(["torch"], standard[1])
+    assert "export the network to ONNX" in advice
 
 
 def test_a_bot_meets_the_sandbox_with_the_arenas_own_limits(tmp_path, standard):

@@ -1,5 +1,6 @@
 """`cardarena check`. It is among the services' commands, as it uses their sandbox."""
 
+import re
 import sys
 from dataclasses import asdict
 from typing import Annotated
@@ -28,6 +29,8 @@ def check(
 ) -> None:
     """Run a bot here as an arena would, and say whether it would be accepted."""
     from cardarena.sdk.arena.client import NoArena, Server
+    from cardarena.sdk.bot.contents import BROUGHT
+    from cardarena.sdk.bot.hosting import how_to_bring
     from cardarena.sdk.bot.packing import path_to_pack
     from cardarena_services.check.trial import check_bot, standard_arena
 
@@ -43,6 +46,11 @@ def check(
             f"No arena answers at {target.address}, so a standard one is assumed.", file=sys.stderr
         )
     verdict = check_bot(bot, ladder, runtime)
+    verdict.missing_imports = {
+        name: place
+        for name, place in verdict.missing_imports.items()
+        if place != BROUGHT or re.search(rf"\b{name}\b", verdict.reason)
+    }
     if as_json:
         print_json({"passed": not verdict.reason, "arena": arena} | asdict(verdict))
     else:
@@ -50,6 +58,9 @@ def check(
             print(printable(verdict.log).rstrip("\n"), file=sys.stderr)
         for name, place in verdict.missing_imports.items():
             print(one_line(f"It imports {name} ({place}), which {arena} lacks."))
+        if verdict.reason:
+            for line in how_to_bring(verdict.missing_imports, runtime):
+                print(printable(line))
         if verdict.unconfined:
             print(f"It ran outside the sandbox, and so without its limits: {verdict.unconfined}.")
     if verdict.reason:

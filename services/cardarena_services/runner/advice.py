@@ -24,7 +24,8 @@ def rule_behind(error: str, settings: Settings, *, confined: bool) -> str:
     }
     of_any_host = {
         "FileNotFoundError": "it has only what was uploaded: for data files, submit the folder",
-        "No module named": "it has only its upload and what `cardarena runtime` lists",
+        "No module named": "it has only its upload and what `cardarena runtime` lists: "
+        "`cardarena check` says how to bring a package",
     }
     rules = of_the_sandbox | of_any_host if confined else of_any_host
     met = (rule for signs, rule in rules.items() if any(sign in error for sign in signs.split("|")))

@@ -1,23 +1,23 @@
 """Runs a bot's `build`: for this machine, or for an arena's."""
 
 import codecs
-import hashlib
 import os
 import platform
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from glob import glob
 from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 
 from cardarena.errors import BadInput
-from cardarena.sdk.bot.folders import walk
 from cardarena.sdk.bot.manifest import Words, split_command
+from cardarena.sdk.bot.outputs import executable_in, is_built, program_of, recording
 from cardarena.sdk.bot.programs import (
     find_program,
     linux_on,
@@ -27,11 +27,8 @@ from cardarena.sdk.bot.programs import (
 )
 from cardarena.text import one_line
 
-_STAMP = ".cardarena-built"
+_HEADERS = Path(__file__).parent / "include"
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE)
-_OUTPUT_FOLDERS = ("build", "target")
-_OUTPUT_SUFFIXES = (".o", ".obj", ".pdb", ".exe", ".class")
-_SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".h", ".hpp", ".java", ".rs", ".go", ".ts", ".toml")
 _COMPILERS = {"c++": "CXX", "g++": "CXX", "clang++": "CXX", "cc": "CC", "gcc": "CC", "clang": "CC"}
 """With the variable that usually names another in its place."""
 _ZIG = {"CXX": "c++", "CC": "cc"}
@@ -43,47 +40,55 @@ _INSTALLING = {
 }
 
 
-def is_output(file: Path, folder: Path, program: str) -> bool:
-    """Whether a build is taken to have made it. `program` is the first word of the command."""
-    top, *inside = file.relative_to(folder).parts
-    if (inside and top in _OUTPUT_FOLDERS) or file.suffix.lower() in _OUTPUT_SUFFIXES:
-        return True
-    if file != folder / program.replace("\\", "/").removesuffix(".exe"):
-        return False
-    with file.open("rb") as opened:
-        return opened.read(2) != b"#!"
-
-
 def build_here(folder: Path, build: Words, label: str) -> None:
     """Unless the folder is as the last build on this kind of machine left it."""
-    before = _states(folder)
-    with suppress(OSError):
-        if (folder / _STAMP).read_bytes() == _stamp(before):
-            return
+    if is_built(folder):
+        return
     _say(f"Building {label}")
-    for step in _steps(build, folder):
-        name, *arguments = step
-        if variable := _COMPILERS.get(name):
-            named = _named_by(variable)
-            lacking = not named and not shutil.which(name) and _has_zig()
-            step = [*(_zig(variable) if lacking else named or [name]), *arguments]
-        _run(step, folder, label, {})
-    # A source that was saved while the compiler ran must still count as changed.
-    sources = {
-        name: state
-        for name, state in before.items()
-        if name.endswith(_SOURCE_SUFFIXES) and not is_output(folder / name, folder, "")
-    }
-    with suppress(OSError):
-        (folder / _STAMP).write_bytes(_stamp(_states(folder) | sources))
+    # Cargo's settings may send its work elsewhere. Only a command that looks there wants that.
+    elsewhere = re.match(r"(?!(\./)?target/).*/(release|debug)/", program_of(folder))
+    variables = {} if elsewhere else {"CARGO_TARGET_DIR": str(folder.absolute() / "target")}
+    with recording(folder), _executable_made_anew(folder, label):
+        for step in _steps(build, folder):
+            name, *arguments = step
+            if variable := _COMPILERS.get(name):
+                named = _named_by(variable)
+                lacking = not named and not shutil.which(name) and _has_zig()
+                step = [*(_zig(variable) if lacking else named or [name]), *arguments]
+            _run(step, folder, label, variables)
 
 
-def build_for_arena(copy: Path, build: Words, program: str, processor: str, label: str) -> None:
+@contextmanager
+def _executable_made_anew(folder: Path, label: str) -> Iterator[None]:
+    """Sets the old one aside, so that a build which writes elsewhere cannot leave it to play."""
+    if (file := executable_in(folder)) is None:
+        yield
+        return
+    try:
+        old = file.replace(file.with_name(f".{file.name}.old"))
+    except OSError as error:
+        raise BadInput(f"building {label} cannot replace {file}: {error.strerror}") from None
+    try:
+        yield
+        if not own_program(program_of(folder), folder):
+            raise BadInput(
+                f"building {label} did not make {program_of(folder)}, which its command runs: "
+                "see where the build puts the executable"
+            )
+    finally:
+        with suppress(OSError):
+            if own_program(program_of(folder), folder):
+                old.unlink()
+            else:
+                old.replace(file)
+
+
+def build_for_arena(copy: Path, build: Words, processor: str, label: str) -> None:
     """In a copy of the bot's sources, which is left with what the arena is to run."""
     _say(f"Building {label} for the arena")
     target = f"{processor}-linux-musl"
-    variables = {"CARDARENA_TARGET": target}
-    rust = ""
+    variables = {"CARDARENA_TARGET": target, "CARGO_TARGET_DIR": str(copy / "target")}
+    rust, program = "", program_of(copy)
     for step in _steps(build, copy):
         name, *arguments = step
         if variable := _COMPILERS.get(name):
@@ -95,11 +100,11 @@ def build_for_arena(copy: Path, build: Words, program: str, processor: str, labe
             rust, flags = _rust_target(processor, copy)
             if name == "rustc":
                 step += ["--target", rust, *flags]
-            variables |= {"CARGO_BUILD_TARGET": rust, "CARGO_TARGET_DIR": "target"}
+            variables["CARGO_BUILD_TARGET"] = rust
             variables["RUSTFLAGS"] = " ".join([os.environ.get("RUSTFLAGS", ""), *flags])
         _run(step, copy, label, variables)
     if rust and (made := own_program(program, copy) or _cargos_own(program, copy, rust)):
-        kept, executable = copy / program.replace("\\", "/"), made.read_bytes()
+        kept, executable = copy / program, made.read_bytes()
         shutil.rmtree(copy / "target", ignore_errors=True)
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_bytes(executable)
@@ -112,15 +117,31 @@ def is_arenas_kind(processor: str) -> bool:
 
 def _cargos_own(program: str, folder: Path, target: str) -> Path | None:
     """Given a target, Cargo keeps its work one folder deeper."""
-    return own_program(program.replace("\\", "/").replace("target/", f"target/{target}/"), folder)
+    return own_program(program.replace("target/", f"target/{target}/"), folder)
 
 
 def _static_compiler(variable: str, name: str, processor: str) -> list[str]:
+    named = _named_by(variable)
+    if named and _builds_for(named, processor):
+        return [*named, "-static", "-s"]
+    why = f"{variable} names a compiler for another system"
     if _has_zig():
+        if named:
+            _say(f"{why}, so Zig builds for the arena.")
         return [*_zig(variable), "-target", f"{processor}-linux-musl", "-s"]
-    if not (_named_by(variable) or is_arenas_kind(processor)):
-        raise BadInput(f"the arena needs a build for {linux_on(processor)}: {_ZIG_ADVICE}")
-    return [*(_named_by(variable) or [name]), "-static", "-s"]
+    if named or not is_arenas_kind(processor):
+        needed = f"the arena needs a build for {linux_on(processor)}"
+        raise BadInput(f"{needed}{f', and {why}' if named else ''}: {_ZIG_ADVICE}")
+    return [name, "-static", "-s"]
+
+
+def _builds_for(compiler: list[str], processor: str) -> bool:
+    """One that does not say is trusted."""
+    target = ""
+    with suppress(OSError):
+        asked = subprocess.run([*compiler, "-dumpmachine"], input=b"", capture_output=True)
+        target = "" if asked.returncode else os.fsdecode(asked.stdout).strip()
+    return not target or (target.startswith(processor) and "linux" in target)
 
 
 def _rust_target(processor: str, folder: Path) -> tuple[str, list[str]]:
@@ -176,11 +197,12 @@ def _run(step: list[str], folder: Path, label: str, variables: Mapping[str, str]
     if program is None:
         advice = _INSTALLING.get(name, "install it, or add its folder to PATH")
         raise BadInput(f"building {label} needs {name}, which was not found: {advice}")
+    headers = os.pathsep.join(filter(None, [os.environ.get("CPLUS_INCLUDE_PATH"), str(_HEADERS)]))
     try:
         status = subprocess.call(
             [program, *arguments],
             cwd=folder,
-            env={**os.environ, **variables},
+            env={**os.environ, "CPLUS_INCLUDE_PATH": headers, **variables},
             stdin=subprocess.DEVNULL,
             stdout=2,
         )
@@ -199,16 +221,6 @@ def _marked_java(arguments: list[str], folder: Path) -> str:
             if name.endswith(".java") and (folder / name).read_bytes().startswith(_MARKS):
                 return f"save {name} as UTF-8 with no byte order mark (BOM)"
     return ""
-
-
-def _states(folder: Path) -> dict[str, tuple[int, int]]:
-    stats = {str(path.relative_to(folder)): path.stat() for path in walk(folder)}
-    return {name: (found.st_size, found.st_mtime_ns) for name, found in stats.items()}
-
-
-def _stamp(states: Mapping[str, tuple[int, int]]) -> bytes:
-    seen = (sys.platform, platform.machine(), sorted(states.items()))
-    return hashlib.sha256(ascii(seen).encode()).hexdigest().encode()
 
 
 def _say(news: str) -> None:

@@ -5,13 +5,14 @@ import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
 from cardarena.errors import BadInput
-from cardarena.sdk.bot.building import is_output
 from cardarena.sdk.bot.constants import runs_as_script
 from cardarena.sdk.bot.folders import walk
+from cardarena.sdk.bot.outputs import sources_in
 from cardarena.sdk.bot.source import BotSource, CommandSource, HouseSource, PythonSource
 
 
@@ -23,7 +24,8 @@ def bot_files(source: BotSource) -> dict[str, Path]:
     if isinstance(source, HouseSource):
         return {}
     if source.folder is not None:
-        root, files = source.folder, _sources_in(source, source.folder)
+        root = source.folder
+        files = sources_in(root) if source.build else set(walk(root))
     elif isinstance(source, PythonSource):
         root, files = source.file.parent, _with_imports(source.file)
     else:
@@ -59,6 +61,10 @@ def has_breakpoint(source: BotSource) -> bool:
     )
 
 
+BROUGHT = "a package that it brings"
+"""The place of an import in what pip put in a bot's folder. Most of that code never runs."""
+
+
 class Import(NamedTuple):
     place: str
     optional: bool
@@ -72,16 +78,31 @@ def outside_imports(source: PythonSource | CommandSource) -> dict[str, Import]:
         mains = [source.file]
     else:
         mains = [folder / word for word in source.command if word.lower().endswith(".py")]
-    own = {Path(part).stem for name in bot_files(source) for part in Path(name).parts}
+    brought = _installed_in(source.folder) if source.folder else set()
+    paths = [Path(name).parts for name in bot_files(source)]
+    own = {
+        Path(part).stem
+        for parts in paths
+        for part in (parts[:1] if folder / parts[0] in brought else parts)
+    }
     found: dict[str, Import] = {}
+    in_packages: set[str] = set()
     for file in sorted({file for main in mains for file in _with_imports(main)}):
         tree = next(_nodes(file), ast.Module([], []))
         for name, line, optional in _imports_under(
             tree, is_script=isinstance(source, CommandSource)
         ):
-            if name not in own and (name not in found or found[name].optional > optional):
+            if not brought.isdisjoint((file, *file.parents)):
+                in_packages.add(name)
+            elif name not in own and (name not in found or found[name].optional > optional):
                 found[name] = Import(f"{file.name}, line {line}", optional)
-    return found
+    return dict.fromkeys(sorted(in_packages - own), Import(BROUGHT, optional=True)) | found
+
+
+def _installed_in(folder: Path) -> set[Path]:
+    """The files and folders at its top that `pip install --target` made."""
+    packages = metadata.distributions(path=[str(folder)])
+    return {folder / file.parts[0] for package in packages for file in package.files or ()}
 
 
 def _imports_under(
@@ -93,13 +114,6 @@ def _imports_under(
     for child in getattr(node, "orelse", ()) if never_runs else ast.iter_child_nodes(node):
         guarded = optional or (isinstance(node, ast.Try) and child in node.body)
         yield from _imports_under(child, is_script=is_script, optional=guarded)
-
-
-def _sources_in(source: PythonSource | CommandSource, folder: Path) -> set[Path]:
-    program = source.command[0] if isinstance(source, CommandSource) else ""
-    return {
-        path for path in walk(folder) if not (source.build and is_output(path, folder, program))
-    }
 
 
 def _with_imports(main: Path) -> set[Path]:

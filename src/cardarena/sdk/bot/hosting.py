@@ -12,6 +12,7 @@ from cardarena.sdk.bot.programs import built_for, linux_on, own_program
 from cardarena.v1.runtime_pb2 import Runtime
 
 _PYTHON = ("python", "python3")
+_TOO_LARGE = ("torch", "tensorflow", "keras", "jax")
 BUILD_ADVICE = "give bot.toml a `build`, and `cardarena submit` compiles it for the arena"
 
 
@@ -65,6 +66,31 @@ def our_dependencies() -> set[str]:
 def lacking(imported: Iterable[str], runtime: Runtime) -> list[str]:
     known = {*sys.stdlib_module_names, *runtime.modules, "cardarena", "__main__"}
     return sorted(set(imported) - known)
+
+
+def how_to_bring(modules: Collection[str], runtime: Runtime) -> list[str]:
+    """Lines for an author whose bot imports what the arena lacks."""
+    known = metadata.packages_distributions()
+    small = [name for name in modules if name not in _TOO_LARGE]
+    packages = " ".join(sorted({known.get(name, [name])[0] for name in small}))
+    lines = []
+    if large := [name for name in modules if name in _TOO_LARGE]:
+        lines.append(
+            f"An upload has no room for {' or '.join(large)}: export the network to ONNX, and run "
+            "it with onnxruntime. See 'Packages and networks' in docs/writing-a-bot.md."
+        )
+    if packages:
+        python = ".".join(runtime.programs["python"].split(".")[:2])
+        platforms = (f"--platform manylinux{age}_{runtime.processor}" for age in ("_2_28", "2014"))
+        lines += [
+            "To bring a package, install the arena's build of it in the bot's folder, and submit "
+            "the folder:",
+            f"  pip install --target FOLDER --no-deps --only-binary :all: --python-version {python}"
+            f" {' '.join(platforms)} {packages}",
+            f"Or ask the operator to run `pip install {packages}` beside cardarena, or with "
+            "compose to add that to BOT_PACKAGES in .env.",
+        ]
+    return lines
 
 
 def _key(package: str) -> str:

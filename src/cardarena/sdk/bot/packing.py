@@ -1,6 +1,7 @@
 """Makes the zip that an arena takes."""
 
 import io
+import os
 import shutil
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -15,6 +16,7 @@ from cardarena.sdk.bot.contents import bot_files
 from cardarena.sdk.bot.folders import check_size, walk
 from cardarena.sdk.bot.hosting import this_machine
 from cardarena.sdk.bot.manifest import MANIFEST, manifest_in, manifest_text
+from cardarena.sdk.bot.outputs import is_compiled, is_intermediate
 from cardarena.sdk.bot.params import Params, params_of
 from cardarena.sdk.bot.source import (
     MAIN_FILE,
@@ -71,13 +73,16 @@ def _packed(source: PythonSource | CommandSource, runtime: Callable[[], Runtime]
         for name, file in files.items():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, copy / name)
+            if is_compiled(file):
+                # It may have been built by hand for this machine: if make can remake it, it must.
+                os.utime(copy / name, (0, 0))
         if arena.system == "Linux":
-            program = source.command[0] if isinstance(source, CommandSource) else ""
-            build_for_arena(copy, source.build, program, arena.processor, source.label)
+            build_for_arena(copy, source.build, arena.processor, source.label)
         else:
             build_here(copy, source.build, source.label)
         built = {path.relative_to(copy).as_posix(): path for path in sorted(walk(copy))}
-        return _zip_of(built, _new_manifest(source))
+        needed = {name: path for name, path in built.items() if not is_intermediate(name)}
+        return _zip_of(needed, _new_manifest(source))
 
 
 def _new_manifest(source: PythonSource | CommandSource) -> str:
