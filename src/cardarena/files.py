@@ -74,7 +74,10 @@ def encoding_of(data: bytes) -> str:
 
 def decode_text(data: bytes, encoding: str = "") -> str:
     """Lines end in "\\n"."""
-    text = data.decode(encoding or encoding_of(data)).removeprefix("\ufeff")
+    try:
+        text = data.decode(encoding or encoding_of(data)).removeprefix("\ufeff")
+    except UnicodeError:
+        raise BadInput("this text is cut short, or mixes encodings: save it as UTF-8") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -91,8 +94,6 @@ def read_text(path: Path, limit_bytes: int) -> str:
         return decode_text(data)
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
-    except UnicodeError:
-        raise BadInput(f"{path} is cut short, or mixes encodings: save it as UTF-8") from None
 
 
 def read_toml(path: Path, shown_as: str | None = None) -> dict[str, Any]:

@@ -120,7 +120,7 @@ def _text(data: bytes, encoding: str, roster: Roster) -> str:
         text = decode_text(data, used)
     except LookupError:
         raise BadInput(f"there is no encoding {one_line(encoding, 40)!r}: {advice}") from None
-    except (UnicodeError, BadInput):
+    except BadInput:
         tried = f" in {one_line(encoding, 40)}" * bool(encoding)
         raise BadInput(f"the roster is not text{tried}: {advice}") from None
     if not is_unicode(used) and (names := doubtful_names(text)):
