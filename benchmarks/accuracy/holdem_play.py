@@ -7,7 +7,7 @@ nothing, so their tables are cut into short ones, which measures the variance mo
 """
 
 import argparse
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from cardarena.ranking.evidence import lineup_sums
 from cardarena.ranking.field import Field, Totals
 from cardarena.ranking.fit import fit_ratings
 from cardarena.ranking.scale import Z_95
+from cardarena.ranking.uncertainty import Newcomers, allow_for, lines_of
 from cardarena.workbench.tally import scores_counted
 
 LADDER = ["search", "steady", "beginner", "caller", "random"]
@@ -76,19 +77,56 @@ def drawn_match(corrected, tables, rng, *, hosted):
     return lineup_sums(np.column_stack([totals, -totals]), np.full(deals, tables // deals))
 
 
-def coverage(pairs, widest, tables, trials, rng, *, hosted):
-    """The share of the fit's 95% intervals that hold the round robin of all the hands played."""
+def round_robin(pairs, widest):
+    """Each bot's rating from all the hands played."""
     bots = sorted({bot for pair in pairs for bot in pair})
     truth = dict.fromkeys(bots, 0.0)
     for (first, second), corrected in pairs.items():
         mean = np.clip(corrected.mean(), -(widest or np.inf), widest or np.inf) / (len(bots) - 1)
         truth[first], truth[second] = truth[first] + mean, truth[second] - mean
-    field, held = Field({bot: bot for bot in bots}, by_score=True, widest_mean=widest), []
+    return truth
+
+
+def coverage(pairs, widest, tables, trials, rng, *, hosted):
+    """The share of the fit's 95% intervals that hold the round robin of all the hands played."""
+    truth = round_robin(pairs, widest)
+    field, held = Field({bot: bot for bot in truth}, by_score=True, widest_mean=widest), []
     for _ in range(trials):
         sums = {pair: drawn_match(each, tables, rng, hosted=hosted) for pair, each in pairs.items()}
-        fit = fit_ratings(Totals(sums), field)
-        held.append(np.abs(fit.ratings - [truth[bot] for bot in fit.ids]) <= Z_95 * fit.deviations)
+        intervals = fit_ratings(Totals(sums), field).intervals
+        held += [holds(*ends, truth[bot]) for bot, ends in intervals.items()]
     return float(np.mean(held))
+
+
+def holds(low, high, value):
+    return low - 1e-6 <= value <= high + 1e-6
+
+
+def young_coverage(pairs, widest, rivals_met, trials, rng):
+    """Each bot in turn is new, with 12 tables against some of the rest, who have 480 a pair.
+
+    Gives the shares of their intervals and of their ranks that hold what they will be once it has
+    joined: as they stand, and then allowing for it.
+    """
+    truth, held = round_robin(pairs, widest), ([], [])
+    for new, _ in product(truth, range(trials)):
+        others = [bot for bot in truth if bot != new]
+        met = {new, *rng.permutation(others)[:rivals_met].tolist()}
+        sizes = {pair: 12 if new in pair else 480 for pair in pairs}
+        sizes = {pair: size for pair, size in sizes.items() if new not in pair or met >= set(pair)}
+        totals = Totals({p: drawn_match(pairs[p], n, rng, hosted=True) for p, n in sizes.items()})
+        tables = {bot: sum(size for pair, size in sizes.items() if bot in pair) for bot in truth}
+        guests = {new: new} if rivals_met else {}
+        field = Field({bot: bot for bot in others}, guests, by_score=True, widest_mean=widest)
+        lines = lines_of(fit_ratings(totals, field), tables, truth)
+        for results, newcomers in zip(held, ([], [new]), strict=True):
+            allow_for(Newcomers(newcomers, {bot: bot for bot in truth}), lines, totals, field)
+            for line in (line for line in lines if line.version_id != new):
+                true = truth[line.version_id]
+                rank = 1 + sum(other > true for other in truth.values())
+                ranks = line.best_rank, line.worst_rank
+                results.append((holds(line.low, line.high, true), holds(*ranks, rank)))
+    return np.mean(held, axis=1).ravel()
 
 
 def main():
@@ -116,6 +154,10 @@ def main():
             ladder = coverage(pairs, widest, tables, 5 * arguments.trials, rng, hosted=hosted)
             entered = "hosted" if hosted else "connected"
             print_row(tables, entered, f"{np.mean(alone):.1%}", f"{ladder:.1%}")
+    print_row("Rivals a newcomer has met", "Intervals", "Ranks", "Both, allowing for it", "")
+    for met in (0, 1, len(LADDER) - 1):
+        shares = young_coverage(pairs, widest, met, arguments.trials // 2, rng)
+        print_row(met, *(f"{share:.1%}" for share in shares))
 
 
 if __name__ == "__main__":

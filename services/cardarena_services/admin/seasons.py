@@ -176,7 +176,7 @@ def show(context: typer.Context, ladder: LadderName) -> None:
 
 
 def _print_season(season: "SeasonResult") -> None:
-    from cardarena.ranking.scale import with_margin
+    from cardarena.ranking.scale import unit_name, with_interval, with_unit
 
     print(f"{season.name}: {season.status}{season.ended_because and f'; {season.ended_because}'}")
     if season.scale or season.waiting_for:
@@ -184,11 +184,15 @@ def _print_season(season: "SeasonResult") -> None:
     for circle in season.circles:
         names = (f"{each.owner}/{each.bot}" for each in [*circle, circle[0]])
         print(f"A circle: {' beats '.join(names)}.")
+    unit, capped = unit_name(season.unit), bool(season.capped_at)
     rows = [
         (
             str(row.rank or "-"),
             f"{row.owner}/{row.bot} v{row.version}",
-            "" if row.rating is None or row.high is None else with_margin(row.rating, row.high),
+            ""
+            if row.rating is None or row.low is None or row.high is None
+            else with_interval(row.rating, row.low, row.high),
+            *["" if row.winnings is None else with_unit(row.winnings)] * capped,
             f"{row.tables:,}",
             f"{row.tie_break_tables:,}",
             f"unranked: {row.unranked_because}"
@@ -198,7 +202,9 @@ def _print_season(season: "SeasonResult") -> None:
         for row in season.rows
     ]
     if rows:
-        print_table(("rank", "entry", "rating", "tables", "tie-breaks", ""), rows, "><>>><")
+        rated = ["capped rating", f"winnings ({unit})"] if capped else [f"rating ({unit})"]
+        headings = "rank", "entry", *rated, "tables", "tie-breaks", ""
+        print_table(headings, rows, f"><{'>' * len(rated)}>><")
 
 
 @app.command()

@@ -10,13 +10,13 @@ from functools import partial
 from sqlalchemy import delete, update
 from sqlmodel import Session, and_, col, not_, select
 
-from cardarena.ranking.scale import Z_95
 from cardarena.v1.arena_pb2 import Standing
 from cardarena_services.db.database import now
 from cardarena_services.features.accounts.models import Member, Owner
 from cardarena_services.features.bots.connecting import sign_off
 from cardarena_services.features.bots.models import Bot, BotVersion, Presence, VersionStatus
 from cardarena_services.features.bots.presence import RENEW_SECONDS
+from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus
 from cardarena_services.features.ratings.models import Ranking, Rating
 from cardarena_services.features.refusals import Forbidden, NotNow, Unauthenticated
@@ -173,13 +173,18 @@ def _read_news(session: Session, connections: list[Connection]) -> dict[int, _Ne
             col(BotVersion.status_reason),
             (col(Ranking.fitted_revision) == Ranking.revision).label("up_to_date"),
             col(Rating.rating),
-            col(Rating.deviation),
+            col(Rating.low),
+            col(Rating.high),
+            col(Rating.winnings),
+            col(Ladder.unit),
+            col(Ladder.widest_mean).label("capped_at"),
             col(Rating.tables),
             col(Rating.provisional),
         )
         .join(BotVersion, col(BotVersion.id) == Presence.version_id)
         .join(Bot, col(Bot.id) == Presence.bot_id)
         .join(Owner, col(Owner.id) == Bot.owner_id)
+        .join(Ladder, col(Ladder.id) == Bot.ladder_id)
         .join(Ranking, and_(Ranking.ladder_id == Bot.ladder_id, not_(col(Ranking.final))))
         .outerjoin(
             Rating, and_(Rating.ranking_id == Ranking.id, Rating.version_id == BotVersion.id)
@@ -190,14 +195,8 @@ def _read_news(session: Session, connections: list[Connection]) -> dict[int, _Ne
     for row in rows:
         standing = None
         if row.rating is not None and row.ladder_id not in hidden:
-            margin = Z_95 * row.deviation
-            standing = Standing(
-                tables=row.tables,
-                rating=row.rating,
-                low=row.rating - margin,
-                high=row.rating + margin,
-                provisional=row.provisional,
-            )
+            told = Standing.DESCRIPTOR.fields_by_name
+            standing = Standing(**{name: getattr(row, name) for name in told})
         news[row.epoch] = _News(
             hashes[row.epoch] in working,
             row.banned,

@@ -46,14 +46,14 @@ def note(told: Note) -> api.MatchNote:
 
 
 def match(facts: MatchFacts, url: str) -> api.GetMatchResponse:
-    told = {"owner", "bot", "version", "mean_place", "win_rate", "forfeits"}
+    told = {"owner", "bot", "version", "mean_place", "win_rate", "forfeits", "winnings"}
     placings = [api.Placing(**each.model_dump(include=told)) for each in facts.entrants]
-    whole = facts.model_dump(include={"status", "void_reason", "tables"})
+    whole = facts.model_dump(include={"status", "void_reason", "tables", "unit"})
     return api.GetMatchResponse(**whole, placings=placings, url=url)
 
 
 def _version(own: OwnVersion) -> api.BotVersion:
-    standing = own.model_dump(include={"tables", "rating", "low", "high", "provisional"})
+    standing = own.model_dump(include=set(api.Standing.DESCRIPTOR.fields_by_name))
     return api.BotVersion(
         number=own.version,
         tables=own.tables_played,

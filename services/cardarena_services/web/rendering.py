@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cardarena.kit.art import STYLES
 from cardarena.match.absent import type_or_absent
-from cardarena.ranking.scale import at_a_table, figures
+from cardarena.ranking.scale import at_a_table, decimals, figures, unit_name, with_unit
 from cardarena.text import brief_time, counted
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.shapes import Named
@@ -76,12 +76,19 @@ _templates.filters.update(
     ordinal=ordinal,
     counted=counted,
     at_a_table=at_a_table,
+    unit_name=unit_name,
+    with_unit=with_unit,
     brief_time=brief_time,
     tick=lambda number: f"{number:z.10g}",
     whole=lambda number: f"{number:z.0f}",
-    grouped=lambda number: f"{number:,}",
+    grouped=lambda number: f"{number:z,.10g}",
     sentence=lambda text: text[:1].upper() + text[1:],
 )
 _templates.globals.update(
-    figures=figures, bot_url=bot_url, card_url=card_url, game_type=type_or_absent, charts=charts
+    figures=figures,
+    decimals=decimals,
+    bot_url=bot_url,
+    card_url=card_url,
+    game_type=type_or_absent,
+    charts=charts,
 )

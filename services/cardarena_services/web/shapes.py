@@ -49,10 +49,14 @@ class LadderFacts(Shape):
     """`place` or `score`."""
     unit: str
     """Of its ratings: `elo`, or the game's own when it ranks by score."""
+    score_scale: int
+    """Its tables' scores count this many to a point."""
     low_score_wins: bool
     """Whether its ratings are scores negated, so that higher is still better."""
     widest_mean: float | None
     """The most that a pair's mean counts for in its ratings, either way."""
+    zero_sum: bool
+    """Whether scores rank it, it has two seats, and each wins what the other loses."""
     anchor: str
     """The house bot that fills empty seats, and is at 1500 on an Elo scale."""
 
@@ -86,7 +90,9 @@ class Loss(Shape):
     entrant: int
     """The bot's place among the match's entrants."""
     margin: int
-    """How far its score fell behind the winner's."""
+    """How far its score fell behind the winner's, as the match's tables count scores."""
+    lost: float | None
+    """On a `zero_sum` ladder: what it lost there, in the game's points, such as chips."""
     finished_at: datetime | None
 
 

@@ -15,7 +15,8 @@ def duel(
     gain: Annotated[
         float | None,
         typer.Option(
-            help="The smallest gain to detect: in Elo (default 20), or by score in the game's unit."
+            help="The smallest gain to detect: in Elo (default 20), or by score in the game's "
+            "unit. Heads-up for chips, that is the new bot's own winnings."
         ),
     ] = None,
     max_tables: Annotated[

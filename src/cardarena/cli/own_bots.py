@@ -7,7 +7,7 @@ import typer
 from cardarena.cli.entry import Yes, deadline_json, deadline_text, entry_of, warn
 from cardarena.cli.options import DEFAULT_SERVER, AsJson, Authority, ServerAddress
 from cardarena.cli.output import print_json, print_table
-from cardarena.ranking.scale import decimals
+from cardarena.ranking.scale import unit_name, with_interval, with_unit
 from cardarena.text import counted, one_line, printable
 
 if TYPE_CHECKING:
@@ -38,7 +38,15 @@ def status(
     if not own.bots:
         print(f"{one_line(own.owner)} has no bots yet: see `cardarena submit` and `connect`.")
         return
-    headings = ["ladder", "bot", "version", "rating", "95% interval", "rated tables", "forfeits"]
+    headings = [
+        "ladder",
+        "bot",
+        "version",
+        "rating, 95% interval",
+        "winnings",
+        "rated tables",
+        "forfeits",
+    ]
     rows = [_row(bot, version) for bot in own.bots for version in bot.versions]
     print_table([*headings, "status"], rows, "<<>>>>><")
     if faults := [(bot, note) for bot in own.bots for note in bot.faults]:
@@ -105,9 +113,11 @@ def retire(
 def _row(bot: "Bot", version: "BotVersion") -> list[str]:
     standing, rated = version.standing, ["-", "-", "0"]
     if version.HasField("standing"):
-        style = f"z.{decimals(standing.rating, standing.high)}f"
-        interval = f"{standing.low:{style}} to {standing.high:{style}}"
-        rated = [f"{standing.rating:{style}}", interval, f"{standing.tables:,}"]
+        unit = unit_name(standing.unit)
+        rating = with_interval(standing.rating, standing.low, standing.high, unit=unit)
+        rating += ", capped" * standing.HasField("capped_at")
+        won = with_unit(standing.winnings, unit) if standing.HasField("winnings") else "-"
+        rated = [rating, won, f"{standing.tables:,}"]
     state = version.status
     if version.status == "active":
         where = "hosted" if version.kind == "hosted" else "online" if version.online else "offline"

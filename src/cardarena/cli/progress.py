@@ -6,7 +6,7 @@ import time
 from collections import Counter
 
 from cardarena.match.spec import fault_name
-from cardarena.ranking.scale import with_margin
+from cardarena.ranking.scale import unit_name, with_interval, with_unit
 from cardarena.text import counted, one_line
 from cardarena.v1.arena_pb2 import Standing, Welcome
 from cardarena.v1.play_pb2 import Fault
@@ -42,8 +42,11 @@ class ConnectionProgress:
         if standing is None:
             parts.append("no rating yet")
         else:
-            note = ", provisional" if standing.provisional else ""
-            parts.append(f"rating {with_margin(standing.rating, standing.high)}{note}")
+            note, unit = ", provisional" * standing.provisional, unit_name(standing.unit)
+            rating = with_interval(standing.rating, standing.low, standing.high, unit=unit)
+            if standing.HasField("capped_at") and standing.HasField("winnings"):
+                parts.append(f"winnings {with_unit(standing.winnings, unit)}")
+            parts.append(f"{'capped ' * standing.HasField('capped_at')}rating {rating}{note}")
         if self._forfeits:
             parts.append(f"{self._forfeits:,} forfeited")
         self._status = " · ".join(parts)

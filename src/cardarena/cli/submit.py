@@ -17,6 +17,7 @@ from cardarena.cli.options import (
 )
 from cardarena.cli.output import print_json, print_table
 from cardarena.errors import CardarenaError
+from cardarena.ranking.scale import with_unit
 from cardarena.text import counted, one_line, printable
 
 
@@ -122,11 +123,18 @@ def challenge(
         raise CardarenaError(f"match {number} could not be played: {match.void_reason}")
     if as_json:
         bots = [fields_of(placing) for placing in match.placings]
-        print_json({"match": number, "tables": match.tables, "bots": bots, "url": match.url})
+        said = {"match": number, "tables": match.tables, "unit": match.unit}
+        print_json(said | {"bots": bots, "url": match.url})
         return
     print(f"Match {number}, unrated, {counted(match.tables, 'table')}: {one_line(match.url)}")
     rows = [
         [each.bot, each.owner, f"{each.mean_place:.2f}", f"{each.win_rate:.0%}", str(each.forfeits)]
         for each in match.placings
     ]
-    print_table(["bot", "owner", "mean place", "wins", "forfeits"], rows, "<<>>>")
+    headings = ["bot", "owner", "mean place", "wins", "forfeits"]
+    if match.placings[0].HasField("winnings"):
+        headings.append(f"winnings ({match.unit})")
+        rows = [
+            [*row, with_unit(each.winnings)] for row, each in zip(rows, match.placings, strict=True)
+        ]
+    print_table(headings, rows, "<<".ljust(len(headings), ">"))

@@ -58,6 +58,8 @@ class Game(ABC, Generic[StateT, ViewT]):
     Make it the worst score that a seat can get, so that leaving never pays. If it depends on
     the options, set it in `configure`.
     """
+    score_range: tuple[int, int] | None = None
+    """The least and the most that a seat can score, which no interval passes."""
     forfeits_lapse: ClassVar[bool] = False
     """Whether a forfeited seat takes `default_action` from then on, in place of the house's play.
 

@@ -56,7 +56,7 @@ class Evidence:
     lineup: Lineup
     sums: Floats
     pairs: dict[tuple[int, int], HeadToHead]
-    """A version paired with itself counts its tables."""
+    """A version paired with itself counts its tables, and has its own scores as its lead."""
 
     def __add__(self, other: "Evidence") -> "Evidence":
         """Of the same lineup."""
@@ -115,7 +115,8 @@ def match_evidence(
         by_pair[lineup[a], lineup[b]] = by_pair.get((lineup[a], lineup[b]), 0) + figures[:, a, b]
     pairs = {pair: HeadToHead(int(own[0]), *own[1:].tolist()) for pair, own in by_pair.items()}
     for at in np.flatnonzero(counted):
-        pairs[lineup[at], lineup[at]] = HeadToHead(len(placings), 0.0, 0.0, 0.0)
+        won = float(sums[TOTALS, np.equal(lineup, lineup[at])].mean()) if by_score else 0.0
+        pairs[lineup[at], lineup[at]] = HeadToHead(len(placings), 0.0, won, 0.0)
     return Evidence(lineup, sums, pairs)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from cardarena.ranking.clipping import clipped
 from cardarena.ranking.evidence import SCATTER, TABLES, TOTALS, Flags, Floats, Indices, Lineup
+from cardarena.ranking.scale import Bounds
 
 _EMPTY = -1
 _USUAL_TABLES = 12
@@ -30,6 +31,13 @@ class Field:
     by_score: bool = False
     widest_mean: float | None = None
     """With two seats: the most that a pair's mean score counts for, either way."""
+    possible: Bounds = field(default_factory=Bounds)
+    """Of a score at a table."""
+
+    @property
+    def bounds(self) -> Bounds:
+        """Of a rating."""
+        return Bounds(-self.widest_mean, self.widest_mean) if self.widest_mean else self.possible
 
 
 class Totals:

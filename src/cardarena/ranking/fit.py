@@ -12,7 +12,7 @@ import numpy as np
 from cardarena.ranking.evidence import SCATTER, Flags, Floats
 from cardarena.ranking.field import Field, Results, Totals
 from cardarena.ranking.misfit import guessed_misfit, lineup_weights, measured_misfit, unevenness
-from cardarena.ranking.scale import ANCHOR_RATING, ELO_PER_LOGIT
+from cardarena.ranking.scale import ANCHOR_RATING, ELO_PER_LOGIT, Z_95, Bounds
 
 PRIOR_DEVIATION_ELO = 500.0
 """Wide enough to leave real results alone, yet it keeps a bot that never lost finite."""
@@ -36,6 +36,14 @@ class Fit:
     """What to give as `Field.departed` when a version leaves."""
     linked: Flags
     """Whether a chain of games leads from each version to what fixes the scale."""
+    bounds: Bounds
+
+    @property
+    def intervals(self) -> dict[int, tuple[float, float]]:
+        """95%, by version."""
+        margins = (Z_95 * self.deviations).tolist()
+        ends = map(self.bounds.around, self.ratings.tolist(), margins)
+        return dict(zip(self.ids, ends, strict=True))
 
     @property
     def deviations(self) -> Floats:
@@ -62,6 +70,7 @@ class _Model:
 
     def __init__(self, results: Results, field: Field) -> None:
         self._results, self._by_score = results, field.by_score
+        self._bounds, self._cap = field.bounds, field.widest_mean or np.inf
         self._rivalry = results.rivalry if field.by_score else 1.0
         self._prior = _SCORE_PRIOR_TABLES if field.by_score else PRIOR_PRECISION
         self._held = 0.0 if field.by_score else _SCALE_HELD
@@ -116,10 +125,12 @@ class _Model:
         response = np.linalg.solve(self._slopes.T, reading.T).T[:, :-1]
         return Fit(
             ids=results.ids,
-            ratings=offset + reading @ self._unknowns,
+            # What the model fills in for pairs that have not met is capped too.
+            ratings=np.clip(offset + reading @ self._unknowns, -self._cap, self._cap),
             covariance=response @ scatter @ response.T,
             strengths=self._unknowns[:-1].copy(),
             linked=self._linked(),
+            bounds=self._bounds,
         )
 
     def _scales(self, weights: Floats) -> Floats:

@@ -470,15 +470,24 @@ class Standing(_message.Message):
     LOW_FIELD_NUMBER: _builtins.int
     HIGH_FIELD_NUMBER: _builtins.int
     PROVISIONAL_FIELD_NUMBER: _builtins.int
+    UNIT_FIELD_NUMBER: _builtins.int
+    WINNINGS_FIELD_NUMBER: _builtins.int
+    CAPPED_AT_FIELD_NUMBER: _builtins.int
     tables: _builtins.int
     """Rated tables so far."""
     rating: _builtins.float
     """In the ladder's unit."""
     low: _builtins.float
-    """The 95% interval."""
+    """The 95% interval, which may reach further one way than the other."""
     high: _builtins.float
     provisional: _builtins.bool
     """Whether there is too little play to trust the rating."""
+    unit: _builtins.str
+    """As in Ladder."""
+    winnings: _builtins.float
+    """If scores rank it: its own mean at its rated tables, in `unit` and never capped."""
+    capped_at: _builtins.float
+    """Present if one rival counts for at most this in `rating`, either way."""
     def __init__(
         self,
         *,
@@ -487,12 +496,22 @@ class Standing(_message.Message):
         low: _builtins.float = ...,
         high: _builtins.float = ...,
         provisional: _builtins.bool = ...,
+        unit: _builtins.str = ...,
+        winnings: _builtins.float | None = ...,
+        capped_at: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_capped_at", b"_capped_at", "_winnings", b"_winnings", "capped_at", b"capped_at", "winnings", b"winnings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["high", b"high", "low", b"low", "provisional", b"provisional", "rating", b"rating", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_capped_at", b"_capped_at", "_winnings", b"_winnings", "capped_at", b"capped_at", "high", b"high", "low", b"low", "provisional", b"provisional", "rating", b"rating", "tables", b"tables", "unit", b"unit", "winnings", b"winnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__capped_at: _TypeAlias = _typing.Literal["capped_at"]  # noqa: Y015
+    _WhichOneofArgType__capped_at: _TypeAlias = _typing.Literal["_capped_at", b"_capped_at"]  # noqa: Y015
+    _WhichOneofReturnType__winnings: _TypeAlias = _typing.Literal["winnings"]  # noqa: Y015
+    _WhichOneofArgType__winnings: _TypeAlias = _typing.Literal["_winnings", b"_winnings"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__capped_at) -> _WhichOneofReturnType__capped_at | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__winnings) -> _WhichOneofReturnType__winnings | None: ...
 
 Global___Standing: _TypeAlias = Standing  # noqa: Y015
 
@@ -1127,6 +1146,7 @@ class GetMatchResponse(_message.Message):
     TABLES_FIELD_NUMBER: _builtins.int
     PLACINGS_FIELD_NUMBER: _builtins.int
     URL_FIELD_NUMBER: _builtins.int
+    UNIT_FIELD_NUMBER: _builtins.int
     status: _builtins.str
     """"queued", "running", "finished" or "void"."""
     void_reason: _builtins.str
@@ -1134,6 +1154,8 @@ class GetMatchResponse(_message.Message):
     tables: _builtins.int
     url: _builtins.str
     """Where the match and its replays can be seen in a browser."""
+    unit: _builtins.str
+    """As in Ladder."""
     @_builtins.property
     def placings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Placing]:
         """In a challenge, the bot that asked comes first and its opponent second."""
@@ -1146,10 +1168,11 @@ class GetMatchResponse(_message.Message):
         tables: _builtins.int = ...,
         placings: _abc.Iterable[Global___Placing] | None = ...,
         url: _builtins.str = ...,
+        unit: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["placings", b"placings", "status", b"status", "tables", b"tables", "url", b"url", "void_reason", b"void_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["placings", b"placings", "status", b"status", "tables", b"tables", "unit", b"unit", "url", b"url", "void_reason", b"void_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1167,6 +1190,7 @@ class Placing(_message.Message):
     MEAN_PLACE_FIELD_NUMBER: _builtins.int
     WIN_RATE_FIELD_NUMBER: _builtins.int
     FORFEITS_FIELD_NUMBER: _builtins.int
+    WINNINGS_FIELD_NUMBER: _builtins.int
     owner: _builtins.str
     bot: _builtins.str
     version: _builtins.int
@@ -1175,6 +1199,8 @@ class Placing(_message.Message):
     win_rate: _builtins.float
     """The share of tables at which it came first, alone or not."""
     forfeits: _builtins.int
+    winnings: _builtins.float
+    """If scores rank it: its own mean at a table, in the match's `unit`."""
     def __init__(
         self,
         *,
@@ -1184,11 +1210,14 @@ class Placing(_message.Message):
         mean_place: _builtins.float = ...,
         win_rate: _builtins.float = ...,
         forfeits: _builtins.int = ...,
+        winnings: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_winnings", b"_winnings", "winnings", b"winnings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "forfeits", b"forfeits", "mean_place", b"mean_place", "owner", b"owner", "version", b"version", "win_rate", b"win_rate"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_winnings", b"_winnings", "bot", b"bot", "forfeits", b"forfeits", "mean_place", b"mean_place", "owner", b"owner", "version", b"version", "win_rate", b"win_rate", "winnings", b"winnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__winnings: _TypeAlias = _typing.Literal["winnings"]  # noqa: Y015
+    _WhichOneofArgType__winnings: _TypeAlias = _typing.Literal["_winnings", b"_winnings"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__winnings) -> _WhichOneofReturnType__winnings | None: ...
 
 Global___Placing: _TypeAlias = Placing  # noqa: Y015

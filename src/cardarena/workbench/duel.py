@@ -6,7 +6,8 @@ from typing import Any
 
 from cardarena.errors import BadInput
 from cardarena.kit.game import RankBy
-from cardarena.ranking.scale import ELO, at_a_table, decimals
+from cardarena.match.payoffs import is_zero_sum, possible_scores
+from cardarena.ranking.scale import ELO, Bounds, at_a_table, gain_in_words
 from cardarena.text import counted, one_line
 from cardarena.workbench.duel_play import Duel
 from cardarena.workbench.sequential import Verdict
@@ -44,10 +45,13 @@ class DuelReport(Report):
     faults: dict[str, int]
     bots: list[Conduct]
     """The new one, then the old."""
+    zero_sum: bool = False
+    """Whether scores rank them, there are two seats, and each wins what the other loses."""
     lead: float | None = None
     lead_low: float | None = None
     lead_high: float | None = None
-    """By score: how much more the new bot makes at a table, with its 95% interval.
+    """By score: how much more the new bot makes at a table than the old, or with `zero_sum` its
+    own winnings, with the 95% interval.
 
     NaN until a deal has been played from both sides.
     """
@@ -58,11 +62,12 @@ class DuelReport(Report):
         cut_short = self.interrupted or any(each.abandoned for each in self.bots)
         advice = " so far" if cut_short else ": raise --max-tables or --gain"
         words = {"new": new, "old": old, "gain": self.gain, "unit": unit, "advice": advice}
-        mean, low, high, style = self.elo, self.low, self.high, "+.0f"
-        if self.lead is not None and self.lead_low is not None and self.lead_high is not None:
-            mean, low, high = self.lead, self.lead_low, self.lead_high
-            style = f"+.{decimals(mean, high)}f"
-        found = f"{mean:{style}} {unit} (95% interval {low:{style}} to {high:{style}})"
+        found = gain_in_words(self.elo, self.low, self.high, unit)
+        if self.tables and not (
+            self.lead is None or self.lead_low is None or self.lead_high is None
+        ):
+            what = "Its winnings" if self.zero_sum else "Its score less the other's"
+            found = f"{what}: {gain_in_words(self.lead, self.lead_low, self.lead_high, unit)}"
         yield (
             f"{_CONCLUSIONS[self.verdict].format(**words)}\n"
             f"{found if self.tables else 'Nothing is known'} after "
@@ -108,7 +113,12 @@ def run_duel(
     ):
         duel = Duel(setup.planner, setup.bots[0], setup.bots[1], gain, max_tables, measure)
         result = duel.play(jobs=setup.jobs, on_tables=advance)
-    lead, lead_low, lead_high = result.lead or (None, None, None)
+    lead = lead_low = lead_high = None
+    zero_sum = measure == "score" and is_zero_sum(rules)
+    if result.lead:
+        lowest, highest = own = possible_scores(rules)
+        possible = own if zero_sum else Bounds(lowest - highest, highest - lowest)
+        lead, (lead_low, lead_high) = result.lead.lead, possible.interval(*result.lead)
     return DuelReport(
         game=rules.name,
         tables=result.tables,
@@ -122,6 +132,7 @@ def run_duel(
         unit=rules.ranked_unit if result.lead else ELO,
         faults={"new": result.conduct[0].faults, "old": result.conduct[1].faults},
         bots=result.conduct,
+        zero_sum=zero_sum,
         lead=lead,
         lead_low=lead_low,
         lead_high=lead_high,

@@ -20,7 +20,7 @@ from cardarena.v1.engine_pb2 import TableResult
 from cardarena.workbench.legs import Assignment, all_house, local_jobs, play_legs, unwatched
 from cardarena.workbench.planner import Planner
 from cardarena.workbench.sequential import Estimate, Lead, ScoreTest, SequentialTest, Verdict
-from cardarena.workbench.tally import Conduct, ConductTally, scores_counted
+from cardarena.workbench.tally import Conduct, ConductTally, lead_of, scores_counted
 
 DEALS_A_LOOK = 24
 GAIN_ELO = 20
@@ -38,7 +38,7 @@ class DuelResult:
     gain: float | None
     """That was sought. None if the duel ended before it was chosen."""
     lead: Lead | None
-    """How much more the new bot scores at a table, if that decided the duel."""
+    """The new bot's `lead_of` the old at a table, if that decided the duel."""
     interrupted: bool
 
 
@@ -124,7 +124,7 @@ class Duel:
                 table.plan.seating, scores_counted(self.game, table), strict=True
             ):
                 scores[_side(entrant, half)].append(score)
-        return fmean(scores[_NEW]) - fmean(scores[_OLD])
+        return lead_of(self.game, fmean(scores[_NEW]), fmean(scores[_OLD]))
 
 
 def _side(entrant: int, half: int) -> int:

@@ -11,7 +11,8 @@ from typing import Any
 from cardarena.errors import BadInput
 from cardarena.kit.game import Game, RankBy
 from cardarena.match.driver import Outcome
-from cardarena.ranking.scale import at_a_table, with_margin
+from cardarena.match.payoffs import is_zero_sum
+from cardarena.ranking.scale import NO_WIDTH, at_a_table, unit_name, with_interval
 from cardarena.sdk.bot.source import BotSource
 from cardarena.sdk.process.jobs import OnProgress, core_count
 from cardarena.text import brief_time, counted, one_line
@@ -31,7 +32,6 @@ from cardarena.workbench.setup import (
 from cardarena.workbench.showing import Block, Report, Table, progress_bar, remarks_on
 from cardarena.workbench.tally import BotReport, Conduct, Tally
 
-_HEADINGS = ("bot", "rating", "mean place", "wins", "score", "per turn", "faults")
 _DEALS_A_LEG = range(8, 251)
 _LEGS_WANTED = 12
 
@@ -49,6 +49,12 @@ class MatchReport(Report):
     unit: str
     scale: str
     """What the ratings measure, in words."""
+    capped_at: float | None
+    """The most that one rival counts for in a rating, either way."""
+    zero_sum: bool
+    """Whether scores rank them, there are two seats, and each wins what the other loses."""
+    score_unit: str
+    """Of each bot's `mean_score`."""
     bots: list[BotReport] = field(default_factory=list)
     """In the order given."""
 
@@ -60,12 +66,46 @@ class MatchReport(Report):
         yield from remarks_on(self.conduct())
 
     def results(self) -> Iterator[Block]:
-        yield Table(self.headings(), list(map(row_of, self.bots)), "<>>>>>>")
-        yield f"± is the 95% interval. The rating is {self.scale}."
+        yield self.table_of(self.bots)
+        yield self.key()
 
-    def headings(self) -> list[str]:
-        corrected = any(bot.raw is not None for bot in self.bots)
-        return ["raw" if corrected and each == "score" else each for each in _HEADINGS]
+    def table_of(self, bots: Sequence[BotReport]) -> Table:
+        unit, corrected = unit_name(self.unit), bots[0].raw is not None
+        own = f"winnings ({unit})"
+        ranked = own if self._ranks_by_winnings else f"rating ({unit})"
+        headings = [
+            "bot",
+            *(["capped rating", own] if self.capped_at else [ranked]),
+            "mean place",
+            "wins",
+            f"raw ({unit})" if corrected else f"score ({self.score_unit})",
+            "per turn",
+            "faults",
+        ]
+        blank = ["-"] * (len(headings) - 1)
+        rows = [(bot.bot, *(self._cells(bot) if bot.tables else blank)) for bot in bots]
+        return Table(headings, rows, "<" + ">" * len(blank))
+
+    def key(self) -> str:
+        figure = "Winnings are" if self._ranks_by_winnings else "The rating is"
+        key = f"± or brackets give the 95% interval. {figure} {self.scale}."
+        if self.rank_by == "score" and any(b.high - b.low < 2 * NO_WIDTH for b in self.bots):
+            key += " A figure with no interval came out the same at every deal."
+        return key
+
+    @property
+    def _ranks_by_winnings(self) -> bool:
+        return not self.capped_at and (self.zero_sum or "/" in self.unit)
+
+    def _cells(self, bot: BotReport) -> Iterator[str]:
+        yield with_interval(bot.rating, bot.low, bot.high)
+        if self.capped_at:
+            yield _mean(bot.winnings, bot.winnings_low, bot.winnings_high)
+        yield with_interval(bot.mean_place, bot.place_low, bot.place_high, ".2f")
+        yield with_interval(bot.win_rate, bot.win_low, bot.win_high, ".1%")
+        yield _mean(bot.raw, bot.raw_low, bot.raw_high) or f"{bot.mean_score:z,.1f}"
+        yield brief_time(bot.seconds_per_turn)
+        yield str(bot.faults)
 
     def conduct(self) -> Sequence[Conduct]:
         return self.bots
@@ -142,13 +182,16 @@ def run_match(
 def summary_of(game: Game[Any, Any], tally: Tally, seed: int, began: float) -> dict[str, Any]:
     """The fields of a MatchReport."""
     seconds, bots = time.monotonic() - began, tally.reports()
+    zero_sum = tally.rank_by == "score" and is_zero_sum(game)
     if tally.rank_by == "score":
         scale = f"the mean {at_a_table(tally.unit)}{', negated' * game.low_score_wins}"
         scale += " with the luck of the cards taken out (raw leaves it in)" * tally.corrected
         if tally.widest_mean is not None:
-            scale += f", each pair's mean held within ±{tally.widest_mean:g}"
-        worst = round((game.forfeit_score or 0) / game.ranked_scale, 4)
-        scale += f", a forfeit counting as {worst:.10g} at best"
+            scale += f", capped at ±{tally.widest_mean:g} against each rival (winnings are not)"
+        if any(bot.faults for bot in bots):
+            worst = round((game.forfeit_score or 0) / game.ranked_scale, 4)
+            scale += f", a forfeit counting as {worst:.10g} at best"
+            scale += " (its rival wins as much, and two forfeits tie)" * zero_sum
     else:
         fixed = "the bots' mean" if tally.anchor is None else one_line(bots[tally.anchor].bot)
         scale = f"in Elo, with {fixed} at 1500"
@@ -164,29 +207,12 @@ def summary_of(game: Game[Any, Any], tally: Tally, seed: int, began: float) -> d
         "rank_by": tally.rank_by,
         "unit": tally.unit,
         "scale": scale,
+        "capped_at": tally.widest_mean,
+        "zero_sum": zero_sum,
+        "score_unit": game.unit,
         "bots": bots,
     }
 
 
-def row_of(bot: BotReport) -> tuple[str, ...]:
-    if not bot.tables:
-        return (bot.bot, *["-"] * (len(_HEADINGS) - 1))
-    return (
-        bot.bot,
-        with_margin(bot.rating, bot.high),
-        f"{bot.mean_place:.2f}{_margin(bot.place_margin, '.2f')}",
-        f"{bot.win_rate:.1%}{_margin(bot.win_margin, '.1%')}",
-        _score(bot),
-        brief_time(bot.seconds_per_turn),
-        str(bot.faults),
-    )
-
-
-def _score(bot: BotReport) -> str:
-    if bot.raw is None or bot.raw_margin is None:
-        return f"{bot.mean_score if bot.raw is None else bot.raw:,.1f}"
-    return with_margin(bot.raw, bot.raw + bot.raw_margin)
-
-
-def _margin(margin: float | None, style: str) -> str:
-    return "" if margin is None else f" ± {margin:{style}}"
+def _mean(value: float | None, low: float | None, high: float | None) -> str:
+    return "" if value is None or low is None or high is None else with_interval(value, low, high)

@@ -100,7 +100,7 @@ class ScoreTest:
         self._count, self._mean, self._squares = 0, 0.0, 0.0
 
     def add(self, lead: float) -> None:
-        """By how much the bot outscored the other at a table of one deal."""
+        """The bot's mean lead at the tables of one deal."""
         self._count += 1
         stray = lead - self._mean
         self._mean += stray / self._count

@@ -10,10 +10,11 @@ from typing import Any
 from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.game import Game, RankBy
 from cardarena.match.driver import Outcome
+from cardarena.match.payoffs import is_zero_sum, possible_scores
 from cardarena.match.spec import fault_name
 from cardarena.match.table import ranked_scores
 from cardarena.ranking.places import ahead, shares_beaten
-from cardarena.ranking.scale import ELO, Z_95
+from cardarena.ranking.scale import ELO, NO_WIDTH, Z_95, Bounds
 from cardarena.v1.engine_pb2 import TableResult
 
 _REASONS_KEPT = 5
@@ -22,7 +23,8 @@ _REASONS_KEPT = 5
 def scores_counted(game: Game[Any, Any], table: TableResult, *, raw: bool = False) -> list[float]:
     """By position, for ranking by score. `raw` leaves in any luck that the game worked out."""
     forfeited = [forfeit.position for forfeit in table.forfeits]
-    return ranked_scores(game, table.scores[:], forfeited, () if raw else table.luck[:])
+    luck, zero_sum = () if raw else table.luck[:], bool(forfeited) and is_zero_sum(game)
+    return ranked_scores(game, table.scores[:], forfeited, luck, zero_sum=zero_sum)
 
 
 def results_at(game: Game[Any, Any], table: TableResult, rank_by: RankBy) -> list[float]:
@@ -30,6 +32,11 @@ def results_at(game: Game[Any, Any], table: TableResult, rank_by: RankBy) -> lis
     if rank_by == "score":
         return scores_counted(game, table)
     return shares_beaten(table.places[:])
+
+
+def lead_of(game: Game[Any, Any], own: float, other: float) -> float:
+    """Where one wins what the other loses, the difference would count the same chips twice."""
+    return own if is_zero_sum(game) else own - other
 
 
 def t_95(freedom: int) -> float:
@@ -63,6 +70,26 @@ class Mean:
             return None
         squares = sum((total - mean * self.counts[deal]) ** 2 for deal, total in self.sums.items())
         return t_95(deals - 1) * math.sqrt(squares * deals / (deals - 1)) / self.counts.total()
+
+    def interval(self, bounds: Bounds) -> tuple[float, float]:
+        """95%. Of a score, whose usual values lie far inside its bounds."""
+        return bounds.around(self.value, self.margin or 0.0)
+
+    def share_interval(self, lowest: float, highest: float) -> tuple[float, float]:
+        """95%. Of a place or a share, for which Student's fails near a bound or with no spread."""
+        mean, margin, deals = self.value, self.margin or 0.0, len(self.sums)
+        if not deals or NO_WIDTH <= margin <= min(mean - lowest, highest - mean):
+            return mean - margin, mean + margin
+        if margin < NO_WIDTH:
+            # The most deals that could differ, given that none of these did.
+            unseen = 1 - 0.025 ** (1 / deals)
+            return mean - unseen * (mean - lowest), mean + unseen * (highest - mean)
+        # Wilson's, which takes each deal to be at one bound or the other.
+        width, pull = highest - lowest, Z_95**2 / deals
+        share = (mean - lowest) / width
+        reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+        low, high = ((share + pull / 2 + way * reach) / (1 + pull) for way in (-1, 1))
+        return lowest + width * low, lowest + width * high
 
 
 @dataclass(frozen=True)
@@ -133,20 +160,30 @@ class BotReport(Conduct):
     tables: int
     seconds_per_turn: float
     mean_place: float
+    place_low: float
+    place_high: float
+    """Each `low` and `high` are the ends of a 95% interval, which may be lopsided."""
     place_margin: float | None
-    """Half the 95% interval, or None with one deal."""
+    """Half the interval's width, or None with one deal."""
     win_rate: float
     """First places, a shared one counting as its share."""
+    win_low: float
+    win_high: float
     win_margin: float | None
     mean_score: float
     rating: float
     """As a ladder of just these bots would rate it."""
     low: float
     high: float
-    """`low` to `high` is the rating's 95% interval."""
+    winnings: float | None = None
+    winnings_low: float | None = None
+    winnings_high: float | None = None
+    """By score: its own mean at these tables, in the rating's unit and never capped."""
     raw: float | None = None
+    raw_low: float | None = None
+    raw_high: float | None = None
     raw_margin: float | None = None
-    """Where the rating has luck taken out: its mean in the same unit with luck left in."""
+    """Where `winnings` has luck taken out: the same with luck left in."""
 
 
 class Tally:
@@ -169,13 +206,14 @@ class Tally:
         self._places = [Mean() for _ in labels]
         self._wins = [Mean() for _ in labels]
         self._scores = [0] * len(labels)
+        self._winnings = [Mean() for _ in labels]
         self._raw = [Mean() for _ in labels]
         self.corrected = self.rank_by == "score" and game.has("reckon")
         """Whether the ratings have luck taken out."""
         self.widest_mean = game.widest_mean if self.rank_by == "score" and len(labels) > 2 else None
         """A lone pair has no title to protect, and gets its true mean."""
         self.pairs: dict[tuple[int, int], Mean] = defaultdict(Mean)
-        """With `by_pair`: how often a bot finished ahead of a later one, or its lead in score."""
+        """With `by_pair`: how often a bot finished ahead of a later one, or `lead_of` the two."""
         self.tables = self.void_tables = 0
 
     @property
@@ -196,23 +234,36 @@ class Tally:
         """In the order the bots were given."""
         ratings, reports = self._ratings(), []
         for at, conduct in enumerate(self._conduct.conduct()):
-            rating, margin = ratings.get(at, (math.nan, math.nan))
-            tables = self._places[at].counts.total()
+            rating, low, high = ratings.get(at, (math.nan,) * 3)
+            place, wins, raw = self._places[at], self._wins[at], self._raw[at]
+            tables = place.counts.total()
+            last = len(self._labels) if self._game.solo else self._game.seats
+            figures = {
+                **_ends("place", place, place.share_interval(1, last)),
+                **_ends("win", wins, wins.share_interval(int(last == 1), 1)),
+            }
+            if self.rank_by == "score":
+                won, possible = self._winnings[at], possible_scores(self._game)
+                ends = won.interval(possible)
+                figures |= {
+                    "winnings": won.value,
+                    "winnings_low": ends[0],
+                    "winnings_high": ends[1],
+                }
+                if self.corrected:
+                    figures |= {"raw": raw.value, **_ends("raw", raw, raw.interval(possible))}
             reports.append(
                 BotReport(
                     **vars(conduct),
                     tables=tables,
                     seconds_per_turn=self._conduct.seconds[at] / max(1, conduct.turns),
-                    mean_place=self._places[at].value,
-                    place_margin=self._places[at].margin,
-                    win_rate=self._wins[at].value,
-                    win_margin=self._wins[at].margin,
+                    mean_place=place.value,
+                    win_rate=wins.value,
                     mean_score=self._scores[at] / (tables or math.nan) / self._game.score_scale,
                     rating=rating,
-                    low=rating - margin,
-                    high=rating + margin,
-                    raw=self._raw[at].value if self.corrected else None,
-                    raw_margin=self._raw[at].margin,
+                    low=low,
+                    high=high,
+                    **figures,
                 )
             )
         return reports
@@ -231,6 +282,7 @@ class Tally:
             self._places[bot].add(deal, place)
             self._wins[bot].add(deal, 1 / places.count(1) if place == 1 else 0.0)
             self._scores[bot] += score
+            self._winnings[bot].add(deal, result)
         if self.corrected:
             raw = scores_counted(self._game, table, raw=True)
             for entrant, result in zip(seating, raw, strict=True):
@@ -239,20 +291,21 @@ class Tally:
             seated = sorted(zip((lineup[entrant] for entrant in seating), results, strict=True))
             for (first, own), (second, other) in combinations(seated, 2):
                 if first != second:
-                    met = self.pairs[first, second]
-                    met.add(deal, own - other if self.rank_by == "score" else ahead(other, own))
+                    by_score = self.rank_by == "score"
+                    result = lead_of(self._game, own, other) if by_score else ahead(other, own)
+                    self.pairs[first, second].add(deal, result)
 
     def _played(self) -> list[int]:
         return [at for at, places in enumerate(self._places) if places.counts]
 
-    def _ratings(self) -> dict[int, tuple[float, float]]:
-        """With half of each one's interval, for the bots that have played."""
+    def _ratings(self) -> dict[int, tuple[float, float, float]]:
+        """With each one's interval, for the bots that have played."""
         if not (played := self._played()):
             return {}
         if len(self._labels) == 1 and self.rank_by == "score":
             # Alone at a game for one, it has no rival to be fitted against.
             ((alone,),) = self._results.values()
-            return {0: (alone.value, alone.margin or 0.0)}
+            return {0: (alone.value, *alone.interval(possible_scores(self._game)))}
         # Late, so that play starts without waiting for numpy.
         import numpy as np
 
@@ -267,7 +320,14 @@ class Tally:
             sums[lineup] = lineup_sums(totals, np.array(list(sizes.values())))
         by_score = self.rank_by == "score"
         owners = {at: at for at in played}
-        field = Field(owners, anchor=self.anchor, by_score=by_score, widest_mean=self.widest_mean)
+        possible = possible_scores(self._game) if by_score else Bounds()
+        field = Field(owners, {}, {}, self.anchor, by_score, self.widest_mean, possible)
         fit = fit_ratings(Totals(sums), field)
-        figures = zip(fit.ratings.tolist(), (Z_95 * fit.deviations).tolist(), strict=True)
-        return dict(zip(fit.ids, figures, strict=True))
+        figures = zip(fit.intervals.items(), fit.ratings.tolist(), strict=True)
+        return {at: (rating, *ends) for (at, ends), rating in figures}
+
+
+def _ends(name: str, mean: Mean, interval: tuple[float, float]) -> dict[str, Any]:
+    low, high = interval
+    margin = None if mean.margin is None else (high - low) / 2
+    return {f"{name}_low": low, f"{name}_high": high, f"{name}_margin": margin}

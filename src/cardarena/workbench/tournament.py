@@ -12,9 +12,9 @@ from typing import Any
 from cardarena.errors import BadInput
 from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.game import Game, RankBy
-from cardarena.ranking.scale import decimals
+from cardarena.ranking.scale import at_a_table, decimals
 from cardarena.workbench.legs import Assignment, all_house, local_jobs, play_legs
-from cardarena.workbench.match import MatchReport, row_of, summary_of
+from cardarena.workbench.match import MatchReport, summary_of
 from cardarena.workbench.saving import ReplayFolder
 from cardarena.workbench.setup import (
     GivenBots,
@@ -42,28 +42,32 @@ class TournamentReport(MatchReport):
     """The house bot that was added to fill seats, if one was."""
     head_to_head: list[list[float | None]] = field(default_factory=list)
     """For `bots` and then `fillers`: how often the row's finished ahead of the column's, a tie
-    counting half, or by score its mean lead. None where they did not meet."""
+    counting half, or by score its mean lead, which with `zero_sum` is its own winnings. None where
+    they did not meet."""
 
     def results(self) -> Iterator[Block]:
         bots = self.bots + self.fillers
         order = sorted(
             range(len(bots)), key=lambda at: -bots[at].rating if bots[at].tables else math.inf
         )
-        rows = [(str(rank), *row_of(bots[at])) for rank, at in enumerate(order, 1)]
-        yield Table(("#", *self.headings()), rows, "><>>>>>>")
-        yield f"± is the 95% interval. The rating is {self.scale}."
+        table = self.table_of([bots[at] for at in order])
+        rows = [(str(rank), *row) for rank, row in enumerate(table.rows, 1)]
+        yield Table(("#", *table.headings), rows, ">" + table.align)
+        yield self.key()
         by_place = self.rank_by == "place"
         widest = max((abs(cell) for row in self.head_to_head for cell in row if cell), default=0)
         rivals = order[:_MOST_COLUMNS]
-        style = ".0%" if by_place else f"+z.{decimals(widest, widest)}f"
+        style = ".0%" if by_place else f"+z.{decimals(widest)}f"
         rows = [
             (str(rank), bots[at].bot, *(_cell(self.head_to_head[at][on], style) for on in rivals))
             for rank, at in enumerate(order, 1)
         ]
         numbers = map(str, range(1, len(rivals) + 1))
         yield Table(("#", "head to head", *numbers), rows, "><" + ">" * len(rivals))
-        what = "how often it finished ahead" if by_place else f"its mean lead in {self.unit}"
-        yield f"Each row is a bot, and gives {what} against the column's."
+        what = "its winnings against" if self.zero_sum else "its mean score less that of"
+        what = "how often it finished ahead of" if by_place else what
+        unit = "" if by_place else f", in {at_a_table(self.unit)}"
+        yield f"Each row is a bot, and gives {what} the column's bot{unit}."
 
     def conduct(self) -> Sequence[Conduct]:
         return self.bots + self.fillers

@@ -36,8 +36,12 @@ def test_a_final_waits_for_trials_and_takes_a_proven_bot_over_a_lucky_one(databa
     with database.writing() as session:
         ladder = ladder_named(session, "kadi")
         shared = {"ranking_id": running_ranking(session, ladder.id).id, "provisional": False}
-        session.add(Rating(version_id=proven, rating=1600, deviation=5, **shared))
-        session.add(Rating(version_id=lucky, rating=1700, deviation=90, **shared))
+        session.add(
+            Rating(version_id=proven, rating=1600, deviation=5, low=1590, high=1610, **shared)
+        )
+        session.add(
+            Rating(version_id=lucky, rating=1700, deviation=90, low=1524, high=1876, **shared)
+        )
         session.get(BotVersion, last_minute).status = "trial"
         lifecycle.open_season(session, ladder, "spring", table_budget=100, closes_at=now())
         assert advance_seasons(session, [ladder]) == {}

@@ -45,7 +45,9 @@ def account_of(session: Session, owner: Owner) -> Account:
     ):
         versions[bot.id].append(
             OwnVersion(
-                **version_fields(owner, bot, version, rating, online),
+                **version_fields(
+                    session.get_one(Ladder, bot.ladder_id), owner, bot, version, rating, online
+                ),
                 status_reason=version.status_reason,
                 tables_played=version.tables,
                 forfeits=version.forfeits,

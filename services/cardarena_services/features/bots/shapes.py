@@ -6,13 +6,14 @@ from typing import Any
 
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import Purpose
 from cardarena_services.features.ratings.models import Rating
 from cardarena_services.features.shapes import Shape
 
 _OF_RATING = (
     *("rating", "low", "high", "tables", "provisional"),
-    *("best_rank", "worst_rank", "beats_next"),
+    *("best_rank", "worst_rank", "beats_next", "winnings"),
 )
 
 
@@ -31,7 +32,7 @@ class Version(Named):
     rating: float | None = None
     low: float | None = None
     high: float | None = None
-    """`low` to `high` is the rating's 95% interval."""
+    """`low` to `high` is the rating's 95% interval, which may be lopsided."""
     tables: int = 0
     """Rated tables."""
     provisional: bool = True
@@ -43,6 +44,12 @@ class Version(Named):
     fault_rate: float
     """The share of its tables that it forfeited."""
     seconds_per_turn: float | None
+    unit: str
+    """Of its rating and winnings: `elo`, or the game's own."""
+    capped_at: float | None
+    """The most that one rival counts for in its rating, either way."""
+    winnings: float | None = None
+    """If scores rank it: its own mean at its rated tables, never capped."""
 
 
 class OwnVersion(Version):
@@ -117,11 +124,18 @@ def name_fields(owner: Owner, bot: Bot, version: BotVersion) -> dict[str, Any]:
 
 
 def version_fields(
-    owner: Owner, bot: Bot, version: BotVersion, rating: Rating | None, online: Collection[int]
+    ladder: Ladder,
+    owner: Owner,
+    bot: Bot,
+    version: BotVersion,
+    rating: Rating | None,
+    online: Collection[int],
 ) -> dict[str, Any]:
     return {
         **name_fields(owner, bot, version),
         **{name: getattr(rating, name) for name in _OF_RATING if rating},
+        "unit": ladder.unit,
+        "capped_at": ladder.widest_mean,
         "kind": version.kind,
         "status": version.status,
         "online": version.id in online,

@@ -1,10 +1,12 @@
 """Ladders, and the rules that they and their matches are played by."""
 
+import math
+
 from sqlmodel import Field, SQLModel
 
 from cardarena.house import ANCHOR
 from cardarena.match.spec import clock_of
-from cardarena.ranking.scale import ELO
+from cardarena.ranking.scale import ELO, Bounds
 from cardarena.v1.play_pb2 import Clock, GameSpec
 from cardarena_services.db.columns import BIG, document, serial
 
@@ -43,6 +45,11 @@ class Ladder(Rules, table=True):
     """The score that makes one `unit`, where that is a rate."""
     widest_mean: float | None = None
     """The most that a pair's mean counts for, either way."""
+    zero_sum: bool = False
+    """Whether scores rank it, it has two seats, and each wins what the other loses."""
+    lowest_score: float | None = None
+    highest_score: float | None = None
+    """What a seat can score, in `unit`, as far as that is known."""
     code_digest: str = ""
     """Of an operator's game, as it was when its stored tables were last tried."""
     anchor: str = ANCHOR
@@ -58,6 +65,13 @@ class Ladder(Rules, table=True):
     @property
     def ranked_scale(self) -> float:
         return self.unit_score or self.score_scale
+
+    @property
+    def possible(self) -> Bounds:
+        lowest, highest = self.lowest_score, self.highest_score
+        return Bounds(
+            -math.inf if lowest is None else lowest, math.inf if highest is None else highest
+        )
 
     def clock(self) -> Clock:
         return clock_of(self.bank_seconds, self.increment_seconds, self.startup_seconds)

@@ -1,5 +1,6 @@
 """Brings the ladders and house bots in the database into line with the settings and the code."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,8 +11,9 @@ from cardarena.errors import BadInput
 from cardarena.games import game_names
 from cardarena.house import ANCHOR, PREFIX, house_bot
 from cardarena.match.absent import game_or_absent
+from cardarena.match.payoffs import is_zero_sum, possible_scores
 from cardarena.match.spec import spec_of
-from cardarena.ranking.scale import ELO
+from cardarena.ranking.scale import ELO, Bounds
 from cardarena_services.db.database import now, take_lock
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.accounts.owners import HOUSE_OWNER, find_owner
@@ -97,6 +99,7 @@ def _store_ladder(session: Session, plan: LadderPlan, position: int, old: Ladder
                 f"ladders.{plan.name}: its ratings were earned at `{was}`, not `{game}`; "
                 "give the new rules a new ladder name"
             )
+    lowest, highest = possible_scores(game) if by_score else Bounds()
     values: dict[str, Any] = {
         "name": plan.name,
         "position": position,
@@ -117,6 +120,9 @@ def _store_ladder(session: Session, plan: LadderPlan, position: int, old: Ladder
         "score_scale": game.score_scale,
         "unit_score": game.ranked_scale if by_score and game.ranking_unit else None,
         "widest_mean": game.widest_mean if by_score else None,
+        "zero_sum": by_score and is_zero_sum(game),
+        "lowest_score": lowest if math.isfinite(lowest) else None,
+        "highest_score": highest if math.isfinite(highest) else None,
         "anchor": ANCHOR if ANCHOR in plan.house_bots else plan.house_bots[0],
         "enabled": True,
     }

@@ -105,6 +105,8 @@ class Entrant(SQLModel, table=True):
     worst_table: int | None = None
     worst_margin: int = 0
     """The table at which its score fell furthest behind the best, and by how much."""
+    winnings: float | None = None
+    """Its mean at a table, in the ladder's unit, if scores ranked it then."""
 
 
 class BotLog(SQLModel, table=True):

@@ -1,6 +1,7 @@
 """Stores a finished match, once."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from sqlalchemy import insert
 from sqlmodel import Session, col, select
@@ -15,7 +16,7 @@ from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import BotLog, Entrant, Match, PlayedTable, Purpose
 from cardarena_services.features.matches.play_counts import add_counts
 from cardarena_services.features.matches.replays import table_row
-from cardarena_services.features.ratings.evidence import add_evidence, evidence_of
+from cardarena_services.features.ratings.evidence import add_evidence, evidence_of, scores_counted
 from cardarena_services.features.ratings.rankings import mark_for_refit
 
 FAULTY_MATCHES_TO_PAUSE = 3
@@ -38,8 +39,8 @@ def record_result(session: Session, match: Match, outcome: Outcome, logs: Sequen
     version_ids = [entrant.version_id for entrant in entrants]
     # Read again, as a disqualification may have unrated the match while it was played.
     ranking_id = session.exec(select(Match.ranking_id).where(Match.id == match.id)).one()
+    ladder = session.get_one(Ladder, match.ladder_id)
     if ranking_id is not None:
-        ladder = session.get_one(Ladder, match.ladder_id)
         add_evidence(session, ranking_id, evidence_of(ladder, version_ids, tables))
     elif match.purpose == Purpose.TRIAL:
         mark_for_refit(session, match.ladder_id)
@@ -50,6 +51,11 @@ def record_result(session: Session, match: Match, outcome: Outcome, logs: Sequen
         entrant.turns = outcome.turns[entrant.number]
         entrant.spent_seconds = outcome.spent_seconds[entrant.number]
         _sum_up(entrant, tables)
+        if ladder.by_score:
+            entrant.winnings = fmean(
+                scores_counted(ladder, table)[table.seating.index(entrant.number)]
+                for table in tables
+            )
         version = versions[entrant.version_id]
         _add_to_totals(version, entrant, len(tables))
         if log:

@@ -21,6 +21,8 @@ class Placing(Named):
     fault_reason: str
     fault_table: int | None
     worst_table: int | None
+    winnings: float | None
+    """If scores rank it: its own mean at a table, in the match's `unit`."""
 
 
 class MatchFacts(Shape):
@@ -37,6 +39,8 @@ class MatchFacts(Shape):
     """Whether each deal is played once for each rotation of the seats."""
     score_scale: int
     """Its tables' scores count this many to a point."""
+    unit: str
+    """Of its ladder's ratings."""
     started_at: datetime | None
     finished_at: datetime | None
     entrants: list[Placing]
@@ -52,12 +56,13 @@ def facts_of_match(ladder: Ladder, match: Match, lineup: Sequence[NamedEntrant])
         **match.model_dump(),
         ladder=ladder.name,
         score_scale=ladder.score_scale,
+        unit=ladder.unit,
         rated=match.ranking_id is not None,
-        entrants=[_placing(match, each) for each in lineup],
+        entrants=[_placing(ladder, match, each) for each in lineup],
     )
 
 
-def _placing(match: Match, named: NamedEntrant) -> Placing:
+def _placing(ladder: Ladder, match: Match, named: NamedEntrant) -> Placing:
     entrant, finished = named.entrant, match.status == MatchStatus.FINISHED
     return Placing(
         **name_fields(named.owner, named.bot, named.version),
@@ -68,4 +73,5 @@ def _placing(match: Match, named: NamedEntrant) -> Placing:
         fault_reason=public_reason(entrant.fault_kind, entrant.fault_reason),
         fault_table=entrant.fault_table,
         worst_table=entrant.worst_table,
+        winnings=entrant.winnings if ladder.by_score else None,
     )

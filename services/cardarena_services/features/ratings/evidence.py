@@ -24,6 +24,12 @@ from cardarena_services.features.ratings.totals import lineup_text, pack_sums, u
 _FAULTS_OF_ONE_TABLE = ("illegal_action", "answered_twice")
 
 
+def scores_counted(ladder: Ladder, table: PlayedTable) -> list[float]:
+    """By position, on a ladder that ranks by score."""
+    forfeited, luck = [forfeit["position"] for forfeit in table.forfeits or ()], table.luck or ()
+    return ranked_scores(ladder, table.scores, forfeited, luck, zero_sum=ladder.zero_sum)
+
+
 def evidence_of(
     ladder: Ladder,
     version_ids: Sequence[int],
@@ -38,9 +44,7 @@ def evidence_of(
 
     def placing(table: PlayedTable) -> Placing:
         positions = sorted(range(len(table.seating)), key=table.seating.__getitem__)
-        forfeited = [forfeit["position"] for forfeit in table.forfeits or ()]
-        luck = table.luck or ()
-        scores = ranked_scores(ladder, table.scores, forfeited, luck) if ladder.by_score else None
+        scores = scores_counted(ladder, table) if ladder.by_score else None
         return Placing(
             None if table.deal in cut_short else table.deal,
             [table.places[at] for at in positions],

@@ -8,8 +8,9 @@ from sqlmodel import Session, and_, col, func, select
 
 from cardarena.house import PREFIX
 from cardarena.ranking.field import Field
-from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
+from cardarena.ranking.uncertainty import PROVISIONAL_TABLES, Newcomers
 from cardarena_services.features.bots.models import LISTED, Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.ratings.models import PairTotal, Ranking
 from cardarena_services.features.seasons.entries import contesting_versions
@@ -30,6 +31,9 @@ class Roll:
     """For each version that was looked at, even if it has none."""
     house: set[int]
     """Every house version that the ladder has had."""
+    newcomers: Newcomers
+    winnings: dict[int, float]
+    """By score, for each version that has played."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class _Version:
     owner: Hashable
     status: VersionStatus
     tables: int
+    won: float
+    kind: BotKind
 
 
 def roll_of(session: Session, ranking: Ranking, unfitted: Collection[int]) -> Roll:
@@ -56,7 +62,7 @@ def roll_of(session: Session, ranking: Ranking, unfitted: Collection[int]) -> Ro
         listed = set(contesting_versions(session, season))
         anchor = anchor if len(listed) < max(ladder.seats, 2) else None
         versions = _versions(session, ranking, col(BotVersion.id).in_([*listed, anchor or 0]))
-        members = {each.id for each in versions}
+        members, newcomers = {each.id for each in versions}, Newcomers()
     else:
         versions = _versions(session, ranking, col(BotVersion.status).in_(LISTED))
         listed = {each.id for each in versions}
@@ -64,17 +70,35 @@ def roll_of(session: Session, ranking: Ranking, unfitted: Collection[int]) -> Ro
         members = {each.id for each in active if each.tables >= PROVISIONAL_TABLES}
         slow = col(BotVersion.spent_seconds) > SLOW_TABLE_SECONDS * col(BotVersion.tables)
         of_house = col(BotVersion.id).in_([version for version, _ in house])
-        members -= set(session.exec(select(BotVersion.id).where(of_house, slow)))
+        too_slow = set(session.exec(select(BotVersion.id).where(of_house, slow))) - {anchor}
+        members -= too_slow
         standing_in = _predecessors(session, ranking, [e for e in active if e.id not in members])
         members |= {each.id for each in standing_in}
+        newcomers = _newcomers(session, active, standing_in, too_slow)
         late = sorted(set(unfitted) - listed - members)[-_MOST_LATE:]
         versions += standing_in + _versions(session, ranking, col(BotVersion.id).in_(late))
     fitted = [each for each in versions if each.tables or each.id == anchor]
     owners = {each.id: each.owner for each in fitted if each.id in members or each.id == anchor}
     guests = {each.id: each.owner for each in fitted if each.id not in owners}
-    field = Field(owners, guests, {}, anchor, ladder.by_score, ladder.widest_mean)
+    field = Field(owners, guests, {}, anchor, ladder.by_score, ladder.widest_mean, ladder.possible)
     tables = {each.id: each.tables for each in versions}
-    return Roll(field, listed, tables, {version for version, _ in house})
+    winnings = {
+        each.id: each.won / each.tables for each in versions if ladder.by_score and each.tables
+    }
+    return Roll(field, listed, tables, {version for version, _ in house}, newcomers, winnings)
+
+
+def _newcomers(
+    session: Session, active: list[_Version], standing_in: list[_Version], too_slow: set[int]
+) -> Newcomers:
+    """A connected bot that is away is not about to join anything."""
+    online = online_versions(session)
+    new = [each for each in active if each.tables < PROVISIONAL_TABLES]
+    away = {each.id for each in new if each.kind == BotKind.CONNECTED} - online
+    playing = {each.bot_id: each.id for each in new if each.id not in away}
+    staying = [each for each in standing_in if each.bot_id not in playing]
+    owners = {each.id: each.owner for each in active + staying if each.id not in away | too_slow}
+    return Newcomers(set(playing.values()), owners)
 
 
 def _predecessors(session: Session, ranking: Ranking, newcomers: list[_Version]) -> list[_Version]:
@@ -100,12 +124,15 @@ def _versions(session: Session, ranking: Ranking, *which: ColumnElement[bool]) -
     rows = session.connection().execute(
         select(BotVersion.id, BotVersion.bot_id, BotVersion.status, BotVersion.kind)
         .add_columns(col(Bot.owner_id), func.coalesce(PairTotal.games, 0))
+        .add_columns(func.coalesce(PairTotal.first_lead, 0.0))
         .join(Bot)
         .outerjoin(PairTotal, own_tables)
         .where(col(Bot.ladder_id) == ranking.ladder_id, *which)
         .order_by(col(BotVersion.id))
     )
     return [
-        _Version(version, bot, (kind, bot) if kind == BotKind.HOUSE else owner, status, tables)
-        for version, bot, status, kind, owner, tables in rows
+        _Version(
+            version, bot, (kind, bot) if kind == BotKind.HOUSE else owner, status, tables, won, kind
+        )
+        for version, bot, status, kind, owner, tables, won in rows
     ]

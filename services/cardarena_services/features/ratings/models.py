@@ -5,7 +5,6 @@ from datetime import datetime
 from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import SQLModel
 
-from cardarena.ranking.scale import Z_95
 from cardarena_services.db.columns import counter, refers_to, serial, timestamp
 
 
@@ -22,7 +21,7 @@ class Ranking(SQLModel, table=True):
     refit_after: datetime = timestamp()
     """Moved ahead by whoever takes on a refit, so that nobody else repeats the work."""
     countings: int = 1
-    """Rises when its totals are made afresh. 0 if it is from before lineups had totals."""
+    """Rises when its totals are made afresh. 0 if an upgrade left that to be done."""
 
 
 class LineupTotal(SQLModel, table=True):
@@ -60,7 +59,8 @@ class LineupKeeper(SQLModel, table=True):
 class PairTotal(SQLModel, table=True):
     """Two versions' record against each other: see `ranking.evidence.HeadToHead`.
 
-    `first_id` is the lower id. Where the two are equal, `games` counts that version's tables.
+    `first_id` is the lower id. Where the two are equal, `games` counts that version's tables,
+    and `first_lead` sums its own scores.
     """
 
     __tablename__ = "pair_total"
@@ -83,6 +83,8 @@ class Rating(SQLModel, table=True):
     version_id: int = refers_to("bot_version", primary_key=True, index=True)
     rating: float
     deviation: float
+    low: float
+    high: float
     strength: float = 0.0
     tables: int = counter()
     provisional: bool
@@ -90,14 +92,8 @@ class Rating(SQLModel, table=True):
     worst_rank: int | None = None
     beats_next: float | None = None
     gain: float = 0.0
-
-    @property
-    def low(self) -> float:
-        return self.rating - Z_95 * self.deviation
-
-    @property
-    def high(self) -> float:
-        return self.rating + Z_95 * self.deviation
+    winnings: float | None = None
+    """By score: its own mean at its rated tables."""
 
 
 class RatingPoint(SQLModel, table=True):
@@ -110,5 +106,6 @@ class RatingPoint(SQLModel, table=True):
     version_id: int = refers_to("bot_version")
     at: datetime = timestamp()
     rating: float
-    deviation: float
+    low: float
+    high: float
     tables: int = counter()

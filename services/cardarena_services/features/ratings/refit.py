@@ -11,7 +11,7 @@ from sqlmodel import Session, col, func, or_, select
 
 from cardarena.ranking.field import Totals
 from cardarena.ranking.fit import fit_ratings
-from cardarena.ranking.uncertainty import Line, lines_of
+from cardarena.ranking.uncertainty import Line, allow_for, lines_of
 from cardarena_services.db.database import Database, now
 from cardarena_services.features.ratings.fields import Roll, roll_of
 from cardarena_services.features.ratings.models import Ranking, Rating, RatingPoint
@@ -47,8 +47,10 @@ class Refitter:
             self._kept[ranking_id] = kept
             lines = []
             if any(roll.tables.values()):
-                fit = fit_ratings(Totals(kept.sums), replace(roll.field, departed=departed))
+                totals, field = Totals(kept.sums), replace(roll.field, departed=departed)
+                fit = fit_ratings(totals, field)
                 lines = lines_of(fit, roll.tables, roll.listed, rank_provisional=ranking.final)
+                allow_for(roll.newcomers, lines, totals, field)
             # Resting for as long as it worked leaves half a core however fast results come.
             rest = min(timedelta(seconds=time.monotonic() - began), _CLAIM)
             self._store(ranking, roll, lines, rest)
@@ -88,7 +90,11 @@ class Refitter:
                 .values(best_rank=None, worst_rank=None, beats_next=None)
             )
             if lines:
-                rows = [vars(line) | {"ranking_id": ranking.id} for line in lines]
+                rows = [
+                    vars(line)
+                    | {"ranking_id": ranking.id, "winnings": roll.winnings.get(line.version_id)}
+                    for line in lines
+                ]
                 connection.execute(insert(Rating), rows)
 
 
@@ -109,7 +115,7 @@ def _chart(session: Session, ranking: Ranking, lines: Sequence[Line]) -> None:
     )
     session.add_all(
         RatingPoint(
-            version_id=version, rating=line.rating, deviation=line.deviation, tables=line.tables
+            version_id=version, rating=line.rating, low=line.low, high=line.high, tables=line.tables
         )
         for version, line in played.items()
         if line.tables >= charted.get(version, 0) * _GROWTH_BETWEEN_POINTS

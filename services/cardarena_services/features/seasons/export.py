@@ -18,7 +18,7 @@ def export_season(database: Database, season: Season, out: IO[bytes]) -> None:
     with database.reading() as session:
         entries = final_standings(session, season)
     headings = "rank owner bot version status rating margin tables beats_next code"
-    headings += " tie_break_tables unranked_because"
+    headings += " tie_break_tables unranked_because low high unit capped_at winnings"
     with ZipFile(out, "w") as bundle:
         rows = []
         for entry, version, bot, owner in entries:
@@ -26,9 +26,11 @@ def export_season(database: Database, season: Season, out: IO[bytes]) -> None:
             if code:
                 with database.reading() as session:
                     bundle.writestr(code, session.get_one(Upload, version.fingerprint).archive)
-            margin = entry.deviation and Z_95 * entry.deviation
+            width = (entry.high or 0) - (entry.low or 0)
+            margin = entry.deviation and min(Z_95 * entry.deviation, width)
             who = owner.name, bot.name, version.number, version.status
             figures = entry.rating, margin, entry.tables, entry.beats_next
             more = entry.tie_break_tables, entry.unranked_because
-            rows.append((entry.rank, *who, *figures, code, *more))
+            scale = entry.low, entry.high, season.unit, season.capped_at, entry.winnings
+            rows.append((entry.rank, *who, *figures, code, *more, *scale))
         bundle.writestr("standings.csv", csv_text(headings.split(), rows))

@@ -169,6 +169,7 @@ class _FinalUnderWay:
             season.ending = Ending.SETTLED
         season.ending = season.ending or Ending.BUDGET
         season.status, season.closed_at, season.unit = SeasonStatus.CLOSED, now(), ladder.unit
+        season.capped_at, season.zero_sum = ladder.widest_mean, ladder.zero_sum
         season.anchor = ladder.anchor if len(self._contesting) < max(ladder.seats, 2) else ""
         ratings = {each.version_id: each for each in self._standings()}
         ranked = [at for at in ratings if self._contesting[at][0].tables >= FEWEST_TABLES]
@@ -179,4 +180,5 @@ class _FinalUnderWay:
                 continue
             rating, entry.rank = ratings[version_id], ranked.index(version_id) + 1
             entry.rating, entry.deviation = rating.rating, rating.deviation
+            entry.low, entry.high, entry.winnings = rating.low, rating.high, rating.winnings
             entry.beats_next = rating.beats_next if entry.rank < len(ranked) else None

@@ -3,13 +3,13 @@
 from sqlmodel import Session, col, select
 
 from cardarena.house import PREFIX
+from cardarena.ranking.scale import Z_95
 from cardarena.text import csv_text
 from cardarena_services.features.accounts.invites import all_invited
 from cardarena_services.features.accounts.roster import Person
 from cardarena_services.features.bots.models import BotKind, VersionStatus
 from cardarena_services.features.ratings.models import Rating
 from cardarena_services.features.ratings.rankings import running_ranking
-from cardarena_services.features.ratings.shapes import interval_fields
 from cardarena_services.features.ratings.standings import standings
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons.entries import final_standings
@@ -29,6 +29,9 @@ _HEADINGS = [
     "high",
     "surely_beat",
     "remark",
+    "unit",
+    "capped_at",
+    "winnings",
 ]
 
 
@@ -54,16 +57,21 @@ def _results(session: Session, season: Season) -> dict[int, dict[str, object]]:
     house = [row for row in standings(session, running) if row.version.kind == BotKind.HOUSE]
     entered = col(Rating.version_id).in_([entry.version_id for entry, *_ in entries])
     ratings = session.exec(select(Rating).where(Rating.ranking_id == running.id, entered))
-    lows = {each.version_id: each.low for each in ratings if not each.provisional}
+    lows = {
+        each.version_id: each.rating - Z_95 * each.deviation
+        for each in ratings
+        if not each.provisional
+    }
     results: dict[int, dict[str, object]] = {}
     for entry, version, bot, owner in entries:
-        # Intervals that do not overlap, which anyone can check on the ladder's page.
+        # Intervals that do not overlap, in the field as it is: a newcomer changes no mark.
         beaten = [
             row.bot.name.removeprefix(PREFIX)
             for row in house
-            if version.id in lows and lows[version.id] > row.rating.high
+            if version.id in lows
+            and lows[version.id] > row.rating.rating + Z_95 * row.rating.deviation
         ]
-        interval = interval_fields(entry.rating, entry.deviation)
+        figures = entry.model_dump(include={"rating", "low", "high", "winnings"})
         remark = entry.unranked_because and f"unranked: {entry.unranked_because}"
         if entry.rank and version.status == VersionStatus.DISQUALIFIED:
             remark = "disqualified after the final"
@@ -71,7 +79,9 @@ def _results(session: Session, season: Season) -> dict[int, dict[str, object]]:
             "owner": owner.name,
             "entry": bot.name,
             "version": version.number,
-            **{name: value and round(value, 2) for name, value in interval.items()},
+            **{name: value and round(value, 2) for name, value in figures.items()},
+            "unit": season.unit,
+            "capped_at": season.capped_at,
             "rank": entry.rank,
             "surely_beat": " ".join(beaten),
             "remark": remark,

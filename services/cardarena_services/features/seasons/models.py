@@ -52,8 +52,11 @@ class Season(SQLModel, table=True):
     ending: Ending | None = one_of(Ending, default=None)
     """Set when the final stops playing, a moment before the season closes."""
     unit: str = ELO
+    capped_at: float | None = None
+    zero_sum: bool = False
+    """Whether a lead in its final or its knockout is given as the entry's own winnings."""
     anchor: str = ""
-    """The house bot that sat in its final, if one did. These two are set when it closes."""
+    """The house bot that sat in its final, if one did. These four are set when it closes."""
     hidden_from: datetime | None = None
     """From then, until the organiser shows them, the ladder's standings are kept from all."""
     tie_budget: int = 0
@@ -79,6 +82,9 @@ class SeasonEntry(SQLModel, table=True):
     """Set during the final for an entry that is withdrawn from it."""
     rating: float | None = None
     deviation: float | None = None
+    low: float | None = None
+    high: float | None = None
+    winnings: float | None = None
     tables: int = counter()
     """Its even share. `tie_break_tables` are apart from these."""
     tie_break_tables: int = counter()

@@ -14,7 +14,7 @@ from cardarena.text import counted
 from cardarena_services.features.bots.shapes import Named, name_fields
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.ratings.models import PairTotal
-from cardarena_services.features.ratings.shapes import head_to_head_of, interval_fields
+from cardarena_services.features.ratings.shapes import head_to_head_of
 from cardarena_services.features.ratings.standings import pairs_among
 from cardarena_services.features.seasons.entries import final_standings
 from cardarena_services.features.seasons.fixtures import Fixtures
@@ -52,8 +52,7 @@ def season_result(session: Session, season: Season) -> SeasonResult:
     rows = [
         SeasonStanding(
             **named[entry.version_id].model_dump(),
-            **entry.model_dump(exclude={"rating"}),
-            **interval_fields(entry.rating, entry.deviation),
+            **entry.model_dump(),
             level_with_next=not facts.order_settled and (entry.beats_next or 1) < SURE,
         )
         for entry, *_ in entries
@@ -64,8 +63,9 @@ def season_result(session: Session, season: Season) -> SeasonResult:
         hidden=hides_season(session, season),
         waiting_for=_waiting_words(session, season, named),
         unit=season.unit,
+        capped_at=season.capped_at,
         scale=_scale_words(season) if ranked else "",
-        head_to_head=head_to_head_of(leaders, pairs, season.unit),
+        head_to_head=head_to_head_of(leaders, pairs, season.unit, zero_sum=season.zero_sum),
         circles=[[named[at] for at in circle] for circle in _circles(season, ranked, pairs)],
     )
 
@@ -90,7 +90,12 @@ def _waiting_words(session: Session, season: Season, named: Mapping[int, Named])
 
 def _scale_words(season: Season) -> str:
     if season.unit != ELO:
-        return f"A rating is the entry’s mean {at_a_table(season.unit)} in this final."
+        words = f"A rating is the entry’s mean {at_a_table(season.unit)} in this final"
+        if season.capped_at:
+            words += (
+                f", capped at ±{season.capped_at:g} against each rival. Winnings are not capped"
+            )
+        return f"{words}."
     if season.anchor:
         return f"{PREFIX}{season.anchor} filled empty seats, and is at {ANCHOR_RATING:.0f}."
     return (

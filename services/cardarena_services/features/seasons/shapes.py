@@ -31,6 +31,8 @@ class SeasonStanding(Named):
     rating: float | None
     low: float | None
     high: float | None
+    winnings: float | None
+    """If scores rank it: its own mean at the final's tables, never capped."""
     tables: int
     """Its even share of the final so far. `tie_break_tables` are apart from these."""
     tie_break_tables: int
@@ -46,6 +48,8 @@ class SeasonResult(SeasonFacts):
     waiting_for: str
     """During the final, what its next round still lacks, in words."""
     unit: str
+    capped_at: float | None
+    """The most that one rival counts for in a rating, either way."""
     scale: str
     """What the ratings are measured against, in words."""
     head_to_head: HeadToHead
@@ -68,13 +72,15 @@ class TieFacts(Shape):
     verdict: Verdict | None = None
     tables: int = 0
     results: list[float] = Field(default_factory=list)
-    """By entry: how often it finished ahead, or if scores rank them, its mean lead at a table."""
+    """By entry: how often it finished ahead, or if scores rank them, its mean lead at a table,
+    which with the bracket's `zero_sum` is its own winnings."""
     matches: list[int] = Field(default_factory=list)
 
 
 class Bracket(Shape):
     season: str
     unit: str
+    zero_sum: bool
     tie_budget: int
     rounds_revealed: int
     rounds: list[list[TieFacts]]

@@ -1,6 +1,7 @@
 """One bot as anyone sees it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Annotated
 
 from fastapi import Depends
@@ -10,7 +11,7 @@ from cardarena.errors import unknown
 from cardarena.match.absent import type_or_absent
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots import records
-from cardarena_services.features.bots.models import LISTED
+from cardarena_services.features.bots.models import LISTED, BotVersion
 from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.bots.shapes import Version, name_fields, version_fields
 from cardarena_services.features.bots.versions import find_bot
@@ -18,8 +19,9 @@ from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.play_counts import counts_of
 from cardarena_services.features.matches.replays import public_reason
 from cardarena_services.features.matches.shapes import MatchFacts
+from cardarena_services.features.ratings.models import Rating, RatingPoint
 from cardarena_services.features.ratings.rankings import running_ranking
-from cardarena_services.features.ratings.shapes import interval_fields
+from cardarena_services.features.ratings.shapes import mean_lead
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.features.seasons.hiding import check_shown
 from cardarena_services.web import shapes
@@ -62,10 +64,10 @@ class Profile:
         self._version = versions[number]
 
     def summary(self) -> shapes.BotProfile:
-        session = self._session
+        session, ladder = self._session, self._ladder
         owner, online = session.get_one(Owner, self._bot.owner_id), online_versions(session)
         versions = {
-            version.id: Version(**version_fields(owner, self._bot, version, rating, online))
+            version.id: Version(**version_fields(ladder, owner, self._bot, version, rating, online))
             for version, rating in self._rated
         }
         game, counts = type_or_absent(self._ladder.game), counts_of(session, self._version.id)
@@ -80,6 +82,7 @@ class Profile:
                     table=entrant.worst_table or 0,
                     entrant=entrant.number,
                     margin=entrant.worst_margin,
+                    lost=entrant.worst_margin / 2 / ladder.score_scale if ladder.zero_sum else None,
                     finished_at=match.finished_at,
                 )
                 for entrant, match in records.worst_losses(session, self._version.id, _LOSSES)
@@ -88,13 +91,15 @@ class Profile:
         )
 
     def opponents(self, cursor: int | None, limit: int) -> shapes.Page[shapes.Opponent]:
-        skip = cursor or 0
+        skip, ladder = cursor or 0, self._ladder
         rows = [
             shapes.Opponent(
                 **name_fields(record.owner, record.bot, record.version),
                 games=record.games,
                 share=record.wins / record.games,
-                lead=record.lead / record.games if self._ladder.by_score else None,
+                lead=mean_lead(record.lead, record.games, zero_sum=ladder.zero_sum)
+                if ladder.by_score
+                else None,
             )
             for record in records.records_of(
                 self._session, self._ranking, self._version.id, skip, limit + 1
@@ -129,17 +134,16 @@ class Profile:
             for age, (version, rating) in enumerate(self._rated)
             if age < _VERSIONS_CHARTED or version is self._version
         }
-        points = [
-            (charted[point.version_id][0], point.at, point.rating, point.deviation, point.tables)
+        points: list[tuple[BotVersion, datetime, RatingPoint | Rating]] = [
+            (charted[point.version_id][0], point.at, point)
             for point in records.rating_points(self._session, charted)
         ]
-        charted_tables = {version.id: tables for version, *_, tables in points}
+        charted_tables = {version.id: point.tables for version, _, point in points}
         for version, now in charted.values():
             if now and version.last_played_at and now.tables > charted_tables.get(version.id, 0):
-                points += [(version, version.last_played_at, now.rating, now.deviation, now.tables)]
+                points.append((version, version.last_played_at, now))
+        told = {"rating", "low", "high", "tables"}
         return [
-            shapes.Point(
-                version=version.number, at=at, tables=tables, **interval_fields(rating, deviation)
-            )
-            for version, at, rating, deviation, tables in sorted(points, key=lambda each: each[1])
+            shapes.Point(version=version.number, at=at, **point.model_dump(include=told))
+            for version, at, point in sorted(points, key=lambda each: each[1])
         ]

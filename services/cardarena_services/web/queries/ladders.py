@@ -39,7 +39,8 @@ def standings_of(
     return shapes.Standings(
         rows=[
             shapes.Standing(
-                **version_fields(row.owner, row.bot, row.version, row.rating, online), rank=row.rank
+                **version_fields(ladder, row.owner, row.bot, row.version, row.rating, online),
+                rank=row.rank,
             )
             for row in rows[:limit]
         ],
@@ -59,7 +60,9 @@ def head_to_head(session: Session, ladder: Ladder, most: int) -> HeadToHead:
     ranking = running_ranking(session, ladder.id)
     rows = standings(session, ranking, most=most)
     bots = {row.version.id: Named(**name_fields(row.owner, row.bot, row.version)) for row in rows}
-    return head_to_head_of(bots, pairs_among(session, ranking.id, bots), ladder.unit)
+    return head_to_head_of(
+        bots, pairs_among(session, ranking.id, bots), ladder.unit, zero_sum=ladder.zero_sum
+    )
 
 
 def seasons_of(session: Session, ladder: Ladder) -> Sequence[SeasonFacts]:

@@ -109,6 +109,7 @@ class Gostop(Game[GostopState, GostopView]):
         usual_chips = 200 if self.seats == 2 else 100 if self.standard else 30
         self.chips = int(self.options.setdefault("chips", usual_chips))
         self.hands = int(self.options["hands"])
+        self.score_range = 0, self.seats * self.chips
 
     @property
     def max_actions(self) -> int:

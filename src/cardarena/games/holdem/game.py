@@ -95,6 +95,8 @@ class Holdem(Game[HoldemState, HoldemView]):
         folding = hands * (blinds + (self.seats - 2) * min(ante, stack)) / self.seats
         folding = min(folding, stack) if carried else folding
         self.forfeit_score = -round(folding)
+        staked = stack if carried else hands * stack
+        self.score_range = -staked, (self.seats - 1) * staked
         self.ranking_unit = ("bb/100", big * hands / 100)
         self.widest_mean = folding / self.ranking_unit[1] if self.seats == 2 else None
 

@@ -29,6 +29,7 @@ class Kadi(Game[KadiState, KadiView]):
     low_score_wins = True
     unit = "cards"
     forfeit_score = 54
+    score_range = (0, 54)
     view_type = KadiView
     parts = Parts(__package__, art="cardarena.kit.standard_art")
     packed_view = staticmethod(view_of)

@@ -9,7 +9,7 @@ from typing import Any
 from cardarena.games import source_of
 from cardarena.kit.game import Game
 from cardarena.match.replay import Replay
-from cardarena.ranking.scale import Z_95
+from cardarena.ranking.scale import Z_95, with_interval
 from cardarena.sdk.process.jobs import core_count
 from cardarena.terminal.plain import scene_lines
 from cardarena.text import counted, one_line, quoted
@@ -75,18 +75,19 @@ class ReviewReport(Report):
     def _findings(self, heading: str) -> Iterator[Block]:
         yield (
             f"{heading}\n"
-            f"Beside house:search's choices, they lose {self.loss:z.2f} ± {self.margin:.2f} "
-            f"{self.unit} a table. ± is the 95% interval."
+            f"Beside house:search's choices, they lose {_loss(self)} {self.unit} a table."
+            + " ± is the 95% interval."
+            * bool(self.margin)
         )
         if self.caution:
             yield self.caution
-        rows = [(h.habit, f"{h.times:,}", f"{h.loss:.2f} ± {h.margin:.2f}") for h in self.habits]
+        rows = [(h.habit, f"{h.times:,}", _loss(h)) for h in self.habits]
         headings = "habit", "times", f"{self.unit} a table"
         yield Table(headings, rows, "<>>") if rows else "No habit stands clear of the noise."
         for number, each in enumerate(self.mistakes, 1):
             yield (
                 f"{number}. Table {each.table}, step {each.step}: it chose {each.played}, and "
-                f"{each.better} is better by {each.loss:.2f} ± {each.margin:.2f} {self.unit}.\n"
+                f"{each.better} is better by {_loss(each)} {self.unit}.\n"
                 f"{each.command}\n\n{each.position}"
             )
         if not self.mistakes:
@@ -94,6 +95,10 @@ class ReviewReport(Report):
 
     def conduct(self) -> Sequence[Conduct]:
         return self.bots
+
+
+def _loss(of: ReviewReport | Habit | Mistake) -> str:
+    return with_interval(of.loss, of.loss - of.margin, of.loss + of.margin, "z.2f")
 
 
 def review_of(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from cardarena.games import code_digest
 from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.game import RankBy
-from cardarena.ranking.scale import ELO, at_a_table, decimals
+from cardarena.ranking.scale import ELO, at_a_table, gain_in_words, unit_name
 from cardarena.sdk.bot.contents import version_of
 from cardarena.text import counted, one_line
 from cardarena.workbench.legs import local_jobs
@@ -64,12 +64,8 @@ class TuneReport(Report):
     def _verdict(self) -> str:
         if self.gain is None or self.low is None or self.high is None:
             return f"@{self.params} has not yet played fresh deals, so its gain is not known."
-        unit = "Elo" if self.unit == ELO else self.unit
-        style = f"+z.{0 if self.unit == ELO else decimals(self.gain, self.high)}f"
-        found = (
-            f"@{self.params} gains {self.gain:{style}} {unit} (95% interval {self.low:{style}} to "
-            f"{self.high:{style}}) on {counted(self.fresh_deals, 'fresh deal')}."
-        )
+        gain = gain_in_words(self.gain, self.low, self.high, unit_name(self.unit))
+        found = f"@{self.params} gains {gain} on {counted(self.fresh_deals, 'fresh deal')}."
         return found if self.low > 0 else f"{found}\nThat is no clear gain: keep the old values."
 
 
