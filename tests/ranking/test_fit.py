@@ -15,7 +15,7 @@ from cardarena.match.table import final_places, ranked_scores
 from cardarena.ranking.evidence import Placing, match_evidence
 from cardarena.ranking.field import Field, Totals
 from cardarena.ranking.fit import PRIOR_PRECISION, fit_ratings
-from cardarena.ranking.scale import ELO_PER_LOGIT, Z_95, with_margin
+from cardarena.ranking.scale import ELO_PER_LOGIT, Z_95
 from cardarena.ranking.uncertainty import lines_of
 
 WIN, LOSS = [1, 2], [2, 1]
@@ -201,14 +201,6 @@ def test_leaving_a_table_never_helps_against_anyone(scores, others_gone, name, s
         assert np.sign(left[rival] - left[0]) <= np.sign(stayed[rival] - stayed[0])
     by_leaving = ranked_scores(game, [stand_ins_score, *scores[1:]], {0})
     assert by_leaving[0] <= ranked_scores(game, scores, ())[0]
-
-
-@pytest.mark.parametrize(
-    ("rating", "high", "text"),
-    [(1512.3, 1519.9, "1512 ± 8"), (31.26, 32.5, "31.3 ± 1.2"), (-0.001, 0.2, "0.00 ± 0.20")],
-)
-def test_a_small_unit_gets_the_decimals_that_it_needs(rating, high, text):
-    assert with_margin(rating, high) == text
 
 
 def test_a_clip_on_each_pairs_mean_gives_the_title_to_the_winner_and_not_the_fleecer():

@@ -117,6 +117,10 @@ def test_the_api_tells_all_that_it_did(upgraded):
 def test_it_has_the_ladder_of_a_game_that_the_first_release_lacked(upgraded):
     ladder = upgraded.http.get("/api/v1/ladders/holdem").raise_for_status().json()["ladder"]
     assert (ladder["seats"], ladder["unit"], ladder["widest_mean"]) == (2, "bb/100", 75)
+    if (route := "/api/v1/ladders/holdem/bots/ada/poker") in upgraded.answers:
+        wait_until(lambda: upgraded.http.get(route).json()["shown"]["winnings"], "its winnings")
+        chart = upgraded.answers[route].json()["history"]
+        assert chart and all(-75 <= point["low"] <= point["high"] <= 75 for point in chart)
 
 
 @from_each(*DATABASES, *BACKUPS)

@@ -25,9 +25,15 @@ def test_a_ladder_rates_by_corrected_chips_and_a_bots_page_has_its_habits(web, h
     assert corrected != raw and corrected < -75
     assert profile["shown"]["rating"] == pytest.approx(-75, abs=0.01)
     (met,) = web.get("/api/v1/ladders/holdem/bots/ada/first/opponents").json()["rows"]
-    assert met["lead"] == pytest.approx(2 * corrected)
+    assert met["lead"] == pytest.approx(corrected) == profile["shown"]["winnings"]
+    match = web.get(f"/api/v1/matches/{history.matches['holdem']}").json()
+    assert match["entrants"][0]["winnings"] == pytest.approx(corrected)
+    lost = -min(table["scores"][seat] for table, seat in seats)
+    assert profile["worst_losses"][0]["lost"] == lost
     page = web.get("/ladders/holdem/bots/ada/first").text
     assert "Winnings by position" in page and "VPIP" in page and "at most ±75" in page
+    assert f"Lost {lost:,} chips" in page and "Capped rating, bb/100" in page
+    assert all(-75 <= point["low"] <= point["high"] <= 75 for point in profile["history"])
 
 
 def test_a_table_downloads_as_phh(web, history):

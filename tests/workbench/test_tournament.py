@@ -51,4 +51,4 @@ def test_a_large_lead_in_score_is_written_out():
     bots = ["house:random", "house:caller"]
     report = cardarena.run_tournament("holdem", bots, tables=2, options={"hands": 2}, seed=1)
     lead = abs(report.head_to_head[0][1])
-    assert lead > 1000 and f"+{lead:.0f}" in repr(report)
+    assert lead > 500 and f"+{lead:.0f}" in repr(report)

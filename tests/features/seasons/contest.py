@@ -30,10 +30,12 @@ QUITS = HouseBot(lambda turn: "fold", "Never legal.")
 class Contest:
     """Owners o0, o1... each have one entry, which plays as the bot given."""
 
-    def __init__(self, database, folder, bots, budget, seats=2, kinds=(), **options):
+    def __init__(
+        self, database, folder, bots, budget, seats=2, kinds=(), ladder='game = "kadi"', **options
+    ):
         self.database, self._refitter = database, Refitter(database)
         file = folder / "ladders.toml"
-        file.write_text(f'[ladders.cup]\ngame = "kadi"\nseats = {seats}')
+        file.write_text(f"[ladders.cup]\n{ladder}\nseats = {seats}")
         with database.writing() as session:
             prepare_ladders(session, planned_ladders(file))
             self.ladder = ladder_named(session, "cup")
