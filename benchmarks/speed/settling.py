@@ -108,7 +108,7 @@ class Trial:
         row, seconds = self.wait(done, "a rating", 300), time.monotonic() - began
         bot.process.terminate()
         bot.finish()
-        margin = row["high"] - row["rating"]
+        margin = (row["high"] - row["low"]) / 2
         return f"{game} ±{margin:.0f} in {seconds:.0f} s, {row['tables']} tables"
 
     def copies(self) -> str:

@@ -83,9 +83,11 @@ def test_the_report_gives_intervals_time_and_faults_and_a_terminal_shows_progres
     with laptop.terminal("match", "shenzhen", *bots, "--tables", 8, "--jobs", 1) as terminal:
         terminal.read_until("0/8")
         terminal.read_until("shenzhen seats=1: 8 tables")
-        heading, *rows = terminal.read_until("± is the 95%").strip().splitlines()[2:]
+        heading, *rows = terminal.read_until("± or brackets").strip().splitlines()[2:]
     assert all(word in heading for word in ("rating", "mean place", "score", "per turn", "faults"))
-    assert [(row.split()[0], row.count("±")) for row in rows] == [(bot, 3) for bot in bots]
+    intervals = [(row.split()[0], row.count("±") + row.count(" to ")) for row in rows]
+    # The anchor's rating is fixed.
+    assert intervals == list(zip(bots, (2, 3, 3), strict=True))
 
 
 @pytest.mark.parametrize(

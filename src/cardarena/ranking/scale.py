@@ -64,7 +64,7 @@ def with_interval(value: float, low: float, high: float, style: str = "", unit: 
 
 def with_unit(value: float, unit: str = "") -> str:
     """A mean that is a plain record, and has no interval."""
-    return with_interval(value, value, value, unit=unit)
+    return f"{value:z.{decimals(value, abs(value) / 30)}f} {unit}".rstrip()
 
 
 def gain_in_words(gain: float, low: float, high: float, unit: str) -> str:

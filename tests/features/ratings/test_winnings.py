@@ -26,7 +26,9 @@ POKER = 'game = "holdem"\noptions = { hands = 2 }\nhouse_bots = ["steady"]'
 FOLDS = HouseBot(lambda turn: "fold" if turn.view.to_call else "check", "Never pays.")
 LIMPS = HouseBot(lambda turn: "call" if turn.view.to_call == 1 else FOLDS.act(turn), "Then folds.")
 RAISES = HouseBot(lambda turn: turn.legal[-1], "Bets all that it has.")
-LEAVES = HouseBot(lambda turn: "?" if turn.view.hand_number > 1 else turn.legal[-1], "Quits while ahead.")
+LEAVES = HouseBot(
+    lambda turn: "?" if turn.view.hand_number > 1 else turn.legal[-1], "Quits while ahead."
+)
 
 
 @pytest.fixture
