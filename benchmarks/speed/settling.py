@@ -101,7 +101,7 @@ class Trial:
             row = self.row(game, author.name)
             return (
                 row
-                if row and (row["high"] - row["rating"] <= 25 or time.monotonic() - began > 180)
+                if row and (row["high"] - row["low"] <= 50 or time.monotonic() - began > 180)
                 else None
             )
 

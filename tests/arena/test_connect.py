@@ -1,5 +1,7 @@
 """`cardarena connect`: versions, leaving, reconnecting and bad input."""
 
+import json
+import re
 import signal
 
 import pytest
@@ -9,6 +11,7 @@ from harness.support import ALWAYS_ASKS, free_port
 from harness.user import PAUSING_BOT, TWO_LINE_BOT
 from tests.arena.history import check_stored_whole, finished_parts, parts_played
 from tests.arena.wire import Wire
+from tests.own_games import KUHN_BETS
 
 
 def connect(*more, ladder="kadi", bot="bot.py", name="mine"):
@@ -148,3 +151,15 @@ def test_a_bot_that_keeps_faulting_is_paused_and_its_owner_told(arena, user):
     user.write("bot.py", "MAX_TABLES = 2\ndef act(turn):\n    return 'fold'\n")
     said = user.refused(*connect(ladder="blitz"), status=1)
     assert "now paused: it forfeited most of its tables in 3 matches running" in said
+
+
+def test_on_a_ladder_for_chips_each_command_gives_winnings_and_their_unit(arena, user):
+    bot = user.write("bot.py", KUHN_BETS)
+    said = user.ok("connect", "cup", bot, "--name", "bets", "--tables", 12)
+    assert re.search(r"12 tables played · rating .* chips, provisional", said)
+    row = arena.rows("cup")[user.name, "bets"]
+    (version,) = json.loads(user.ok("status", "--json"))["bots"][0]["versions"]
+    standing = version["standing"]
+    assert (standing["unit"], standing["winnings"]) == ("chips", pytest.approx(row["winnings"]))
+    assert -2 <= standing["low"] < standing["high"] <= 2
+    assert re.search(r"chips +-?[\d.]+ chips +12 ", user.ok("status"))

@@ -1,13 +1,18 @@
 """What local reports say of winnings, and how they write an interval."""
 
+import json
 import re
+from random import Random
 
 import pytest
 
 import cardarena
+from cardarena.cli.progress import ConnectionProgress
 from cardarena.match.payoffs import is_zero_sum
 from cardarena.match.table import ranked_scores
 from cardarena.ranking.scale import with_interval
+from cardarena.v1.arena_pb2 import Standing
+from tests.own_games import KUHN, KUHN_BETS, KUHN_FOLDS
 
 SHORT = {"options": {"hands": 10}, "seed": 1, "jobs": 1}
 FOLDS = "def act(turn): return 'fold' if turn.view.to_call else 'check'"
@@ -36,6 +41,35 @@ def test_only_two_seats_whose_scores_cancel_are_zero_sum():
     assert is_zero_sum(cardarena.load("holdem"))
     others = [("holdem", 3, {}), ("kadi", 2, {}), ("gostop", 2, {"rules": "standard"})]
     assert not any(is_zero_sum(cardarena.load(name, seats, **own)) for name, seats, own in others)
+
+
+def test_a_game_of_ones_own_need_not_say_that_it_is_zero_sum(laptop):
+    files = zip(("kuhn.py", "bets.py", "folds.py"), (KUHN, KUHN_BETS, KUHN_FOLDS), strict=True)
+    command = "duel", *(laptop.write(*file) for file in files), "--jobs", 1, "--json"
+    found = json.loads(laptop.ok(*command, "--gain", 1.5))
+    assert (found["lead"], found["zero_sum"], found["verdict"]) == (1, True, "better")
+    assert json.loads(laptop.ok(*command, "--gain", 2.5))["verdict"] == "not better"
+
+
+@pytest.mark.parametrize(
+    "name", [n for n in cardarena.game_names() if cardarena.load(n).forfeit_score is not None]
+)
+def test_a_games_scores_lie_in_the_range_that_it_declares(name):
+    game, rng = cardarena.load(name), Random(0)
+    for seed in range(3):
+        state = game.new(seed)
+        while not state.over:
+            state.apply(rng.choice(state.legal()))
+        assert (
+            game.score_range[0] <= min(state.scores()) <= max(state.scores()) <= game.score_range[1]
+        )
+
+
+def test_connect_names_a_capped_rating_and_puts_the_winnings_beside_it(capsys):
+    figures = {"rating": -18, "low": -75, "high": 44, "winnings": -113.2, "capped_at": 75}
+    ConnectionProgress("bot").progressed(12, Standing(unit="bb/100", **figures))
+    said = "12 tables played · winnings -113 bb/100 · capped rating -18 (-75 to 44) bb/100"
+    assert capsys.readouterr().out.strip() == said
 
 
 def test_a_bot_that_forfeits_while_ahead_loses_just_what_its_rival_wins(laptop):

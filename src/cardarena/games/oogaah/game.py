@@ -67,6 +67,7 @@ class Oogaah(Game[OogaahState, OogaahView]):
 
     def configure(self) -> None:
         self.rounds = int(self.options["rounds"])
+        self.score_range = 0, (self.seats - 1) * self.rounds
 
     @property
     def max_actions(self) -> int:

@@ -55,6 +55,7 @@ class RichMan(Game[RichManState, RichManView]):
             revolution=bool(self.options["revolution"]),
             eight_stop=bool(self.options["eight_stop"]),
         )
+        self.score_range = 0, (self.seats - 1) * self.variant.rounds
 
     @property
     def max_actions(self) -> int:

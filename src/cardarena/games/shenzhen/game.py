@@ -9,6 +9,7 @@ from cardarena.games.shenzhen.deals import Deal
 from cardarena.games.shenzhen.deck import (
     CARD_IDS,
     CELLS,
+    DECK_SIZE,
     DRAGON,
     EMPTY,
     LOCKED,
@@ -44,6 +45,7 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     seat_range = range(1, 2)
     ladder_seats = 1
     forfeit_score = 0
+    score_range = (0, 1000 * DECK_SIZE + MAX_MOVES)
     actions = tuple(ACTIONS)
     cards = CARDS
     phrases = MappingProxyType(
