@@ -37,7 +37,7 @@ def upgrade() -> None:
         op.execute(f"UPDATE {table} SET low = rating - {margin}, high = rating + {margin}")
     op.drop_column("rating_point", "deviation")
 
-    # A closed season's intervals stay as they were. A ladder's come within its cap.
+    # A ladder's intervals come within its cap. A closed season's stay, and it only names the cap.
     connection = op.get_bind()
     capped = sa.text("SELECT id, widest_mean FROM ladder WHERE widest_mean IS NOT NULL")
     for ladder_id, cap in connection.execute(capped).all():
@@ -49,6 +49,10 @@ def upgrade() -> None:
             )
             update = sa.text(f"UPDATE {table} SET {held} WHERE version_id IN ({LADDERS_VERSIONS})")
             connection.execute(update, {"id": ladder_id, "cap": cap, "floor": -cap})
+    op.execute(
+        "UPDATE season SET capped_at = "
+        "(SELECT widest_mean FROM ladder WHERE id = season.ladder_id AND unit = season.unit)"
+    )
     # So that these are counted again from their tables, for winnings and for forfeits.
     op.execute(
         "UPDATE ranking SET countings = 0 WHERE NOT final "
