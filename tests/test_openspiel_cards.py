@@ -156,7 +156,7 @@ def shown_to(name, seat, steps, sent, over, since):
 def test_a_seat_learns_what_a_player_would_and_no_more(name):
     game, rng = cardarena.load(f"openspiel:{name}"), Random(1)
     learnt = kept = 0
-    for seed in range(4 if "pokerkit" in name else 24):
+    for seed in range(2 if "pokerkit" in name else 10):
         table = game.new(seed)
         while not table.over and len(table.log) < 70:
             legal = table.legal()

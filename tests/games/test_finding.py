@@ -15,7 +15,7 @@ from cardarena.v1.play_pb2 import GameSpec
 from harness.support import ROOT
 from tests.own_games import AUCTION, KUHN, edited
 
-HIGH_CARD = (ROOT / "tests/docs/documented_names.py").read_text()
+HIGH_CARD = (ROOT / "tests/docs/documented_names.py").read_text() + "GAME = HighCard\n"
 
 
 def test_a_file_a_package_and_a_folder_of_both(tmp_path, monkeypatch):
