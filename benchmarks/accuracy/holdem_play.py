@@ -154,7 +154,7 @@ def main():
             ladder = coverage(pairs, widest, tables, 5 * arguments.trials, rng, hosted=hosted)
             entered = "hosted" if hosted else "connected"
             print_row(tables, entered, f"{np.mean(alone):.1%}", f"{ladder:.1%}")
-    print_row("Rivals a newcomer has met", "Intervals", "Ranks", "Both, allowing for it", "")
+    print_row("Rivals a newcomer has met", "Intervals", "Ranks", "Widened", "Ranks, widened")
     for met in (0, 1, len(LADDER) - 1):
         shares = young_coverage(pairs, widest, met, arguments.trials // 2, rng)
         print_row(met, *(f"{share:.1%}" for share in shares))
