@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any
 
 from cardarena.errors import BadInput
+from cardarena.kit.message_data import data_of
 
 JSON_VIEW = "json"
 """As `MatchStart.view_type`."""
@@ -45,12 +46,8 @@ def as_json(message: Any) -> dict[str, Any]:
     """A view or any protobuf message, with its own field names, zeros and empty lists."""
     if isinstance(message, PlainView):
         return message
-    # Imported late so that `cardarena --help` need not load protobuf.
-    from google.protobuf.json_format import MessageToDict
-
-    return MessageToDict(
-        message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
-    )
+    data: dict[str, Any] = data_of(message)
+    return data
 
 
 def from_json(data: dict[str, Any], view_type: Any, game: str) -> Any:

@@ -1,13 +1,19 @@
+# Compiled with mypyc.
 """What poker players look at in a bot: how loose and how aggressive it is, and where it wins."""
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import Final
 
 from cardarena.games.holdem.betting import PREFLOP, Betting
 from cardarena.games.holdem.hand import CALL, FOLD, RAISE, Hand
 from cardarena.kit.reckoning import Statistic
 
-_POSITIONS = ("Button", "Cutoff", "Hijack", "Lojack", "Early", "Small blind", "Big blind")
+_POSITIONS: Final = ["Button", "Cutoff", "Hijack", "Lojack", "Early", "Small blind", "Big blind"]
+_KEYS: Final = {
+    position: [f"{position}: {name}" for name in ("hands", "raw", "won", "squares")]
+    for position in _POSITIONS
+}
 _EVERYWHERE = "All hands"
 _RATES = (
     ("Enters the pot", "entered", "asked", "VPIP: calls or raises before the flop, when it acts"),
@@ -31,35 +37,38 @@ def counts_in(hand: Hand, luck: Sequence[float]) -> list[dict[str, float]]:
     for play in hand.plays:
         own, kind = counts[play.seat], play.kind
         if play.street == PREFLOP:
-            own["asked"] = 1
+            own["asked"] = 1.0
             if raises == 1:
-                own["faced_raise"], own["three_bet"] = 1, kind == RAISE
+                own["faced_raise"], own["three_bet"] = 1.0, float(kind == RAISE)
             if kind in (CALL, RAISE):
-                own["entered"] = 1
+                own["entered"] = 1.0
             if kind == RAISE:
-                own["raised"], raises = 1, raises + 1
+                own["raised"], raises = 1.0, raises + 1
         elif kind in (FOLD, CALL, RAISE):
-            own["late_choices"] = own.get("late_choices", 0) + 1
-            own["late_raises"] = own.get("late_raises", 0) + (kind == RAISE)
+            own["late_choices"] = own.get("late_choices", 0.0) + 1
+            own["late_raises"] = own.get("late_raises", 0.0) + float(kind == RAISE)
     for seat, position in _positions(betting, hand).items():
         own, big_blind = counts[seat], betting.stakes.big_blind
         if hand.stages and hand.stages[0].live >> seat & 1:
-            own["flops"] = 1
+            own["flops"] = 1.0
         if hand.shown >> seat & 1:
-            own["showdowns"], own["showdowns_won"] = 1, hand.taken[seat] > 0
+            own["showdowns"], own["showdowns_won"] = 1.0, float(hand.taken[seat] > 0)
         won = (hand.won(seat) - luck[seat]) / big_blind
-        own[f"{position}: hands"], own[f"{position}: raw"] = 1, hand.won(seat) / big_blind
-        own[f"{position}: won"], own[f"{position}: squares"] = won, won * won
+        keys = _KEYS[position]
+        own[keys[0]], own[keys[1]] = 1.0, hand.won(seat) / big_blind
+        own[keys[2]], own[keys[3]] = won, won * won
     return counts
 
 
 def _positions(betting: Betting, hand: Hand) -> dict[int, str]:
     """Heads-up, the small blind is the button."""
-    backwards = ((betting.button - step) % betting.seats for step in range(betting.seats))
-    dealt_in = (seat for seat in backwards if hand.dealt[seat])
-    named = {seat: _POSITIONS[min(before, 4)] for before, seat in enumerate(dealt_in)}
-    blinds = {betting.small_seat: "Small blind", betting.big_seat: "Big blind"}
-    return named | blinds | {betting.button: "Button"}
+    named: dict[int, str] = {}
+    for step in range(betting.seats):
+        if hand.dealt[seat := (betting.button - step) % betting.seats]:
+            named[seat] = _POSITIONS[min(len(named), 4)]
+    named[betting.small_seat], named[betting.big_seat] = "Small blind", "Big blind"
+    named[betting.button] = "Button"
+    return named
 
 
 def statistics(counts: Mapping[str, float]) -> list[Statistic]:
@@ -68,10 +77,10 @@ def statistics(counts: Mapping[str, float]) -> list[Statistic]:
         for label, part, whole, about in _RATES
         if counts.get(whole)
     ]
-    for label, positions in ({_EVERYWHERE: _POSITIONS} | {p: (p,) for p in _POSITIONS}).items():
+    groups = {_EVERYWHERE: _POSITIONS} | {each: [each] for each in _POSITIONS}
+    for label, positions in groups.items():
         hands, raw, won, squares = (
-            sum(counts.get(f"{position}: {name}", 0) for position in positions)
-            for name in ("hands", "raw", "won", "squares")
+            sum(counts.get(_KEYS[position][at], 0.0) for position in positions) for at in range(4)
         )
         if hands:
             margin = 196 * math.sqrt(max(squares - won * won / hands, 0)) / hands

@@ -12,13 +12,13 @@ take out less luck, and add no bias.
 
 from typing import Final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from cardarena.games.holdem.betting import LIMIT, RIVER, Betting, Pot
 from cardarena.games.holdem.hand import BOARD_SIZES, Hand
 from cardarena.games.holdem.odds import deck_without, ranks_in
-from cardarena.games.holdem.rules import best_of
-from cardarena.games.holdem.strength import ALL_RANKS, CATEGORY_SHIFT, bits_of, strength
+from cardarena.games.holdem.strength import ALL_RANKS, CATEGORY_SHIFT, DECK_SIZE, bits_of, strength
 from cardarena.kit.chance import Chance
 from cardarena.kit.masks import cards_in
 
@@ -39,9 +39,9 @@ class Prospects:
     """By seat, over the boards that could come."""
 
     def __init__(self, pots: int, seats: int) -> None:
-        # Its share of each pot, and what it takes of the bets to come for each chip of them.
-        self.shares = [[0.0] * seats for _ in range(pots)]
-        self.swings = [0.0] * seats
+        # Its share of one pot after another, and what it takes of each chip of the bets to come.
+        self.shares = vec[float]([0.0] * (pots * seats))
+        self.swings = vec[float]([0.0] * seats)
 
 
 class LuckMeter:
@@ -69,7 +69,7 @@ class LuckMeter:
         pots = [Pot(betting.pot, dealt_in)]
         before = Prospects(1, seats)
         for seat in cards_in(dealt_in):
-            before.shares[0][seat] = 1 / dealt_in.bit_count()
+            before.shares[seat] = 1 / dealt_in.bit_count()
         self._add(luck, 0, betting, pots, before, self._prospects(0, betting, pots, hand.dealt))
         for street in range(1, len(hand.stages) + 1):
             stage = hand.stages[street - 1]
@@ -103,7 +103,8 @@ class LuckMeter:
         for seat in range(len(luck)):
             luck[seat] += to_come * (after.swings[seat] - before.swings[seat])
             for at in range(len(pots)):
-                luck[seat] += pots[at].amount * (after.shares[at][seat] - before.shares[at][seat])
+                own = at * len(luck) + seat
+                luck[seat] += pots[at].amount * (after.shares[own] - before.shares[own])
 
     def _to_come(self, street: int, betting: Betting) -> float:
         stacks = sorted([betting.stacks[seat] for seat in cards_in(betting.live)])
@@ -125,57 +126,78 @@ class LuckMeter:
             self._answer = _prospects_on(self._boards(street), held, masks, betting.with_chips())
         return self._answer
 
-    def _boards(self, street: int) -> list[int]:
+    def _boards(self, street: int) -> vec[i64]:
         """Each run of neighbours in a shuffled deck, so that every card comes equally often."""
         size = BOARD_SIZES[street]
-        known, lacking = bits_of(self._hand.runout[:size]), 5 - size
+        known: i64 = bits_of(self._hand.runout[:size])
+        lacking: i64 = 5 - size
         if not lacking:
-            return [known]
-        boards: list[int] = []
+            return vec[i64]([known])
+        boards = vec[i64](capacity=DECK_SIZE)
         for shuffled in self._decks[:1] if lacking == 1 else self._decks:
-            deck = [card for card in shuffled if not card & known]
-            board: int = known + sum(deck[-lacking:])
-            for at in range(len(deck)):
+            deck = vec[i64](capacity=DECK_SIZE)
+            card: i64
+            for card in shuffled:
+                if not card & known:
+                    deck = append(deck, card)
+            board = known
+            count: i64 = len(deck)
+            for at in range(count - lacking, count):
+                board += deck[at]
+            for at in range(count):
                 board += deck[at] - deck[at - lacking]
-                boards.append(board)
+                boards = append(boards, board)
         return boards
 
 
-def _prospects_on(boards: list[int], held: list[int], pots: list[int], betting: int) -> Prospects:
+def _prospects_on(boards: vec[i64], held: list[int], pots: list[int], betting: i64) -> Prospects:
     """`pots` and `betting` are masks: of the seats that can win each, and that can still bet."""
-    found, part = Prospects(len(pots), len(held)), 1.0 / len(boards)
-    live, bettors, strengths = cards_in(pots[0]), cards_in(betting), [0] * len(held)
+    seats: i64 = len(held)
+    holes, masks, strengths = vec[i64](held), vec[i64](pots), vec[i64](held)
+    found, part = Prospects(len(pots), seats), 1.0 / float(len(boards))
     for board in boards:
-        for seat in live:
-            strengths[seat] = strength(board | held[seat])
-        for at in range(len(pots)):
-            winners = best_of(pots[at], strengths)
-            for seat in live:
-                if winners >> seat & 1:
-                    found.shares[at][seat] += part / winners.bit_count()
-        if len(bettors) > 1:
-            _swing(found.swings, part, board, bettors, strengths)
+        for seat in range(seats):
+            strengths[seat] = strength(board | holes[seat]) if masks[0] >> seat & 1 else 0
+        for at in range(len(masks)):
+            _share(found.shares, at * seats, part, masks[at], strengths)
+        if betting & betting - 1:
+            _swing(found.swings, part, board, betting, strengths)
     return found
 
 
-def _swing(
-    swings: list[float], part: float, board: i64, bettors: list[int], strengths: list[int]
-) -> None:
-    best = second = tied = 0
-    for seat in bettors:
-        if strengths[seat] > best:
-            best, second = strengths[seat], best
-        elif strengths[seat] > second:
-            second = strengths[seat]
+def _share(shares: vec[float], first: i64, part: float, pot: i64, strengths: vec[i64]) -> None:
+    best: i64 = -1
+    winners: i64 = 0
+    for seat in range(len(strengths)):
+        if pot >> seat & 1 and strengths[seat] >= best:
+            winners = winners + 1 if strengths[seat] == best else 1
+            best = strengths[seat]
+    for seat in range(len(strengths)):
+        if pot >> seat & 1 and strengths[seat] == best:
+            shares[first + seat] += part / float(winners)
+
+
+def _swing(swings: vec[float], part: float, board: i64, betting: i64, strengths: vec[i64]) -> None:
+    seats: i64 = len(strengths)
+    best: i64 = 0
+    second: i64 = 0
+    tied: i64 = 0
+    for seat in range(seats):
+        if betting >> seat & 1:
+            if strengths[seat] > best:
+                best, second = strengths[seat], best
+            elif strengths[seat] > second:
+                second = strengths[seat]
     if best == second:
         return
     shared = strength(board)
     swing = part * (_eagerness(best, shared, board) + _eagerness(second, shared, board))
-    for seat in bettors:
-        tied += strengths[seat] == second
-    for seat in bettors:
-        if strengths[seat] >= second:
-            swings[seat] += swing if strengths[seat] == best else -swing / tied
+    for seat in range(seats):
+        if betting >> seat & 1 and strengths[seat] == second:
+            tied += 1
+    for seat in range(seats):
+        if betting >> seat & 1 and strengths[seat] >= second:
+            swings[seat] += swing if strengths[seat] == best else -swing / float(tied)
 
 
 def _eagerness(own: i64, shared: i64, board: i64) -> float:
