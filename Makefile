@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 .PHONY: up check test programs run-tests lint stubs compile bench constraints record-release try-starters try-windows
 
 up: .venv/.run ## Run a whole arena on this machine. Pass flags as ARGS="--port 9000".
-	@exec $(BIN)/cardarena up $(ARGS)
+	@$(BIN)/python tools/compile_meanwhile.py $$$$ & exec $(BIN)/cardarena up $(ARGS)
 
 check: .venv/.dev ## Run the linters, and the tests that start no service and need only Python.
 	@$(MAKE) --no-print-directory --jobs 2 lint run-tests ARGS='--quick $(ARGS)'

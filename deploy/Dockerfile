@@ -26,6 +26,8 @@ RUN mkdir -p /usr/share/man/man1 \
  && apt-get install --yes --no-install-recommends nodejs openjdk-17-jre-headless \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --system --uid 10001 --no-create-home cardarena
+# The official image has no bytecode for the standard library, and a read-only container can keep none.
+RUN python -m compileall -q -j 0 -x '/(test|tests|lib2to3)/' "$(python -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')"
 COPY --from=build /opt/cardarena /opt/cardarena
 COPY --from=build /wheels /plain /opt/wheels/
 ENV CARDARENA_WHEEL_FOLDER=/opt/wheels
