@@ -12,7 +12,7 @@ from random import Random
 from typing import Protocol
 
 from cardarena.ranking.evidence import Lineup
-from cardarena.ranking.schedule import balanced_round
+from cardarena.ranking.schedule import balanced_round, rounds_to_meet_all
 from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
 
 SURE = 0.9995
@@ -112,7 +112,11 @@ class Final:
 
     @property
     def _match_tables(self) -> int:
-        room = int(_EVEN_SHARE * self.budget) // (_FEWEST_EVEN_ROUNDS * len(self._lineups(0)))
+        """As many as leave the even part its sample of lineups: a small leg's batches are small,
+        and it pays as much to start its bots."""
+        complete = math.ceil(rounds_to_meet_all(len(self.entries), self.width))
+        rounds = min(complete, _FEWEST_EVEN_ROUNDS)
+        room = int(_EVEN_SHARE * self.budget) // (rounds * len(self._lineups(0)))
         tables = min(room, self.affordable_tables, _MOST_MATCH_TABLES)
         return max(tables - tables % self._step, self._step)
 

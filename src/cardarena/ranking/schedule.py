@@ -34,6 +34,11 @@ def balanced_round(entrants: Sequence[int], seats: int, seed: int, number: int) 
     return list(dict.fromkeys(lineups))
 
 
+def rounds_to_meet_all(entrants: int, seats: int) -> float:
+    """Those of a complete round robin, near enough."""
+    return max(1.0, comb(entrants, seats) / entrants)
+
+
 @lru_cache(maxsize=16)
 def _patterns(count: int, seats: int) -> list[Lineup]:
     """Places on the ring, one lineup for each round, with that of neighbours first."""
