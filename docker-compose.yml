@@ -132,9 +132,14 @@ services:
   engine:
     <<: *service
     command: [cardarena, serve, engine]
+    # It reaches a Runner for a hosted bot that meets a connected one.
+    networks: [default, hosting]
     environment:
-      <<: [*secret, *metrics, *games]
+      <<: [*secret, *runner-secret, *peers, *metrics, *games]
       CARDARENA_LISTEN: 0.0.0.0:7002
+    # A process for each match.
+    mem_limit: 4g
+    pids_limit: 4096
     healthcheck: { <<: *health, test: [CMD, cardarena, health, engine] }
 
   matchmaking:

@@ -107,14 +107,14 @@ class Stack:
             text=True,
         )
 
-    def start(self, name, **variables):
-        """A name such as "gateway#2" starts a replica."""
+    def start(self, name, *wrapper, **variables):
+        """A name such as "gateway#2" starts a replica. `wrapper` is a command to run it by."""
         service = name.partition("#")[0]
         if METRICS in OURS[service]["environment"]:
             variables = {METRICS: f"127.0.0.1:{self._metrics_ports[name]}"} | variables
         with (self.folder / f"{name}.log").open("a") as log:
             self.processes[name] = subprocess.Popen(
-                [CARDARENA, *OURS[service]["command"][1:]],
+                [*wrapper, CARDARENA, *OURS[service]["command"][1:]],
                 env=self._whole_environment(service) | {lifeline.VARIABLE: "1"} | variables,
                 cwd=self.folder,
                 stdin=subprocess.PIPE,

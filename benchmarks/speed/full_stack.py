@@ -7,6 +7,7 @@ With CARDARENA_COMPILE=0 it measures plain Python.
 
 import argparse
 import tempfile
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -15,12 +16,7 @@ from sqlalchemy import text, update
 from sqlmodel import col, func, select
 
 from benchmarks import comparing
-from benchmarks.speed.bare_stream import bare_rate
 from cardarena.compiled import rules_build
-from cardarena.house import house_bot
-from cardarena.match.driver import MatchTerms, play_leg
-from cardarena.match.house_player import HousePlayer
-from cardarena.match.plan import in_one_leg, plan_match
 from cardarena.match.spec import game_of
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
@@ -50,12 +46,13 @@ TABLES_SAMPLED = 24
 STORED_TABLES = 1_000_000
 
 
-def set_up(stack: ExitStack, postgres: Postgres, kinds: tuple[str, ...]) -> Stack:
+def set_up(stack: ExitStack, postgres: Postgres, kinds: Sequence[str], **settings: str) -> Stack:
     """Paused ladders for each kind. Only the house's have `random`; the others, authors."""
     names = [name for kind in kinds for name in LADDERS[kind]]
     ladders = only_ladders() + "".join(f'[ladders.{name}]\ngame = "kadi"\n' for name in names)
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-    arena = stack.enter_context(Stack(postgres, folder, ladders=ladders, without=["house-worker"]))
+    options = {"ladders": ladders, "without": ["house-worker"], "settings": settings}
+    arena = stack.enter_context(Stack(postgres, folder, **options))
     with arena.database.writing() as session:
         session.exec(update(Ladder).values(paused=True))
         for version, bot, ladder in session.exec(
@@ -67,13 +64,19 @@ def set_up(stack: ExitStack, postgres: Postgres, kinds: tuple[str, ...]) -> Stac
     for worker in HOUSE_WORKERS:
         arena.start(worker)
         arena.wait_for(worker)
-    for _ in range(AUTHORS * (len(kinds) > 1)):
-        author = arena.user()
-        author.ok("submit", "hosted", author.write("bot.py", RANDOM_BOT), "--name", "random")
-        author.start("connect", "connected", "bot.py", "--name", "random").wait_for("Connected")
+    return arena
+
+
+def grow(arena: Stack, kinds: Sequence[str]) -> None:
+    """Enters the authors' bots, and plays until no version is young."""
+    for author in (arena.user() for _ in range(AUTHORS)):
+        bot = author.write("bot.py", RANDOM_BOT), "--name", "random"
+        if "hosted" in kinds:
+            author.ok("submit", "hosted", *bot)
+        if "connected" in kinds:
+            author.start("connect", "connected", *bot).wait_for("Connected")
     for kind in kinds:
         wait_until(partial(grown_after_play, arena, kind), f"{kind} bots to play", GROWING_SECONDS)
-    return arena
 
 
 def grown_after_play(arena: Stack, kind: str) -> bool:
@@ -139,17 +142,6 @@ def stack_rate(arena: Stack, kind: str) -> float:
     return sum(turns_asked(arena, match, kind) for match in matches) / span.total_seconds()
 
 
-def house_batch_size(arena: Stack) -> int:
-    """The mean turns in one message to the Engine, for a house match of the size now played."""
-    match = max(arena.all(Match, Match.queue == "house"), key=lambda each: each.id)
-    terms = MatchTerms("m", game_of(match.spec()), None, bytes(16))
-    players = [HousePlayer(house_bot("kadi", name)) for name in ("random", "steady", "steady")]
-    (leg,) = in_one_leg(plan_match(terms.game, 3, match.tables, terms.secret, rotate=True))
-    steps = []
-    outcome = play_leg(terms, leg, players, after_step=lambda _: steps.append(1))
-    return round(sum(outcome.turns) / len(steps))
-
-
 def add_history(arena: Stack) -> None:
     """Copies of its largest match, until there are a million tables."""
     with arena.database.writing() as session:
@@ -179,19 +171,14 @@ def main() -> None:
     arguments = parser.parse_args()
     with closing(Postgres().start()) as postgres, ExitStack() as stack:
         arena, old = set_up(stack, postgres, KINDS), set_up(stack, postgres, KINDS[:1])
+        grow(arena, KINDS)
+        grow(old, KINDS[:1])
         add_history(old)
-        batch = house_batch_size(arena)
         measures = {
-            "one turn a message": partial(bare_rate, 1, 2),
-            f"{batch} turns a message": partial(bare_rate, batch, 2),
             "a million tables stored": partial(stack_rate, old, "house"),
             **{kind: partial(stack_rate, arena, kind) for kind in KINDS},
         }
-        rows = [
-            ("house", "one turn a message"),
-            ("house", f"{batch} turns a message"),
-            ("a million tables stored", "house"),
-        ]
+        rows = [("a million tables stored", "house")]
         if not arguments.no_peers:
             measures |= {
                 peer: partial(comparing.peer_rate, peer, 2)

@@ -19,6 +19,8 @@ from pathlib import Path
 MARK = b"# Compiled with mypyc."
 """The first line of each module that is to be compiled."""
 SOURCE = Path(__file__).parent.parent
+COMPILED_FRAMES = str(Path("src", "cardarena"))
+"""How a traceback's file names begin in compiled code."""
 BUILDS = SOURCE.parent / "build" / "compiled"
 
 
@@ -28,6 +30,11 @@ def is_compiled() -> bool:
 
 def rules_build() -> str:
     return "compiled" if is_compiled() else "plain Python"
+
+
+def builds_stamp() -> int:
+    """Changes when a checkout gains a build, which only a new process can use."""
+    return BUILDS.stat().st_mtime_ns if BUILDS.is_dir() else 0
 
 
 def compiling_allowed() -> bool:

@@ -62,6 +62,9 @@ class Duplex(Generic[RequestT, ResponseT]):
     def ask(self, request: RequestT) -> ResponseT | None:
         """Send, and give the next response, or None if the server has finished."""
         self.send(request)
+        return self.receive()
+
+    def receive(self) -> ResponseT | None:
         return next(iter(self), None)
 
     def close(self) -> None:

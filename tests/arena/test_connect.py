@@ -9,8 +9,8 @@ import pytest
 from cardarena_services.features.matches.models import MatchStatus
 from harness.support import ALWAYS_ASKS, free_port
 from harness.user import PAUSING_BOT, TWO_LINE_BOT
+from harness.wire import Wire
 from tests.arena.history import check_stored_whole, finished_parts, parts_played
-from tests.arena.wire import Wire
 from tests.own_games import KUHN_BETS
 
 

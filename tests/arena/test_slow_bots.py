@@ -1,13 +1,12 @@
 """No bot holds a match for long, and the operator can end any."""
 
-from contextlib import suppress
 from datetime import timedelta
-from pathlib import Path
 
 import grpc
 import pytest
 
 from cardarena_services.features.matches.models import Match, MatchStatus, Purpose
+from harness.local_arena import processes
 from harness.raw_bot import RawBot
 from harness.stack import Stack, only_ladders
 from harness.support import wait_until
@@ -60,15 +59,12 @@ def first_match(arena, user):
     return wait_until(lambda: parts_played(arena, user.name), "a match")[0][0]
 
 
-def runners_children(arena):
-    pid = arena.processes["runner"].pid
-    return {child for task in Path(f"/proc/{pid}/task").iterdir() for child in _children(task)}
-
-
-def _children(task):
-    with suppress(OSError):
-        return (task / "children").read_text().split()
-    return []
+def hosted_bots(arena):
+    """The Runner starts a referee, which starts the parent of its bots."""
+    family, listed = {arena.processes["runner"].pid}, processes()
+    for _ in range(3):
+        family = {pid for pid, parent, _ in listed if parent in family}
+    return family
 
 
 def test_a_sleeping_bots_trial_ends_with_its_budget_and_keeps_whole_deals(arena, user):
@@ -92,10 +88,10 @@ def test_a_slow_connected_bot_keeps_its_results_and_gets_the_tables_that_it_aske
 
 @pytest.mark.parametrize("command", ["ban", "disqualify", "cancel"])
 def test_the_operator_stops_a_match_and_its_bot_in_mid_thought(arena, user, command):
-    others = runners_children(arena)
+    others = hosted_bots(arena)
     user.start("submit", "patient", user.write("bot.py", SLEEPER.format(500)), "--name", "slow")
     match = first_match(arena, user)
-    own = wait_until(lambda: runners_children(arena) - others, "its process")
+    own = wait_until(lambda: hosted_bots(arena) - others, "its process")
     words = {
         "ban": [user.name],
         "disqualify": ["patient", f"{user.name}/slow"],
@@ -106,7 +102,7 @@ def test_the_operator_stops_a_match_and_its_bot_in_mid_thought(arena, user, comm
     (stopped,) = arena.all(Match, Match.id == match.id)
     assert stopped.status == MatchStatus.VOID
     assert command in stopped.void_reason.replace("disqualified", "disqualify")
-    wait_until(lambda: not own & runners_children(arena), "its process to end", 10)
+    wait_until(lambda: not own & hosted_bots(arena), "its process to end", 10)
     again = arena.operator("admin", "cancel", match.id)
     assert (again.returncode, "has already ended" in again.stderr) == (1, True)
     admin(arena, "ban", user.name)

@@ -151,3 +151,23 @@ def test_each_bot_is_rated_by_place_or_by_score(laptop):
     for bot in honest:
         assert bot["low"] < bot["rating"] == pytest.approx(bot["mean_score"]) and bot["high"] < 35
     assert last["mean_score"] > 25 > 0.01 > last["rating"]
+
+
+def test_a_clock_for_each_table_is_told_to_the_bot_and_charged_to_that_table_alone(laptop):
+    code = """
+        import time
+
+        def act(turn):
+            assert 0 <= turn.time_left <= 2
+            if turn.table == "local/0" and turn.view.hand_number == 2:
+                time.sleep(2.2)
+            return "check" if "check" in turn.legal else "call"
+
+        MAX_TABLES = 1
+    """
+    bots = laptop.write("bot.py", code), "house:caller"
+    terms = "--tables", 4, "--option", "hands=2", "--jobs", 1, "--table-clock", 2
+    report = json.loads(laptop.run("match", "holdem", *bots, *terms, "--json").stdout)
+    assert report["bots"][0]["fault_reasons"] == {"timeout: its clock for this table ran out": 1}
+    said = laptop.refused("match", "holdem", *bots, *terms, "--bank", 5, status=2)
+    assert "--table-clock takes the place of --bank" in said

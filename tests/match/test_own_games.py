@@ -9,11 +9,11 @@ from cardarena import IllegalAction
 from cardarena.house import house_bot, house_bots
 from cardarena.house.bot import HouseBot
 from cardarena.match.answering import TurnReader
+from cardarena.match.batches import Question
 from cardarena.match.driver import MatchTerms, play_leg
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import plan_match
 from cardarena.match.replay import Replay
-from cardarena.v1.play_pb2 import Batch
 from cardarena_services.features.matches.replays import pack_actions, unpack_actions
 from tests.own_games import AUCTION, KUHN, edited
 
@@ -21,15 +21,13 @@ APPLY = "        self.seat = 1 - self.seat\n"
 
 
 class Guest(HousePlayer):
-    house = False
-
     def __init__(self, act):
         super().__init__(HouseBot(act, ""))
-        self.ended = []
+        self.house, self.ended = False, []
 
-    def play(self, batch):
+    def send(self, batch):
         self.ended += batch.ended
-        return super().play(batch)
+        super().send(batch)
 
     def finish(self, end):
         self.ended += end.ended
@@ -176,8 +174,7 @@ def test_a_bot_without_the_games_code_reads_its_views(own_game, name):
     state = game.new(1)
     start = MatchTerms("m", game, None, bytes(16)).start_for(0, 1)
     start.game.name = "not-installed"
-    batch = Batch(turns=[{"view": game.packed_view(state, 0), "legal": ["pass"]}])
-    (turn,) = TurnReader(start).read(batch)
+    turn = TurnReader(start).read(Question(0, 1, 0, game.packed_view(state, 0), ["pass"]))
     assert list(turn.view.hand) == list(state.view(0).hand) != []
     assert (turn.game.seats, turn.game.options) == (game.seats, game.options)
     with pytest.raises(cardarena.BadInput, match="not installed here"):

@@ -4,6 +4,7 @@ import pytest
 
 import cardarena
 from cardarena.house import house_bot
+from cardarena.match.batches import reply_of
 from cardarena.match.driver import MatchTerms, play_leg
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import plan_match
@@ -16,17 +17,15 @@ from cardarena.v1.play_pb2 import FAULT_KIND_CRASH
 class Remarking(HousePlayer):
     """`steady` as a bot from outside, with `remark` done to each answer."""
 
-    house = False
-
     def __init__(self, game, remark):
         super().__init__(house_bot(game.name, "steady"))
-        self._remark = remark
+        self.house, self._remark = False, remark
 
-    def play(self, batch):
-        reply = super().play(batch)
-        for answer in reply.answers:
+    def receive(self):
+        packed = super().receive().packed()
+        for answer in packed.answers:
             self._remark(answer)
-        return reply
+        return reply_of(packed)
 
 
 def played(name, remark, tables=2, trusted=False):

@@ -1,17 +1,15 @@
 """A leg within a budget, on a clock that the bots themselves move."""
 
-import threading
-
 import pytest
 
 import cardarena
 from cardarena.house import house_bot
+from cardarena.match.batches import Reply
 from cardarena.match.driver import MatchTerms, play_leg
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import plan_match
 from cardarena.match.spec import fault
 from cardarena.match.waves import Waves
-from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import FaultKind
 
 TERMS = MatchTerms("m", cardarena.load("kadi", seats=2), None, bytes(16))
@@ -22,17 +20,16 @@ TURNS_A_TABLE = 40
 class Timed(HousePlayer):
     """`pace` gives a turn's seconds, from how many tables it has been dealt so far."""
 
-    house = False
-
     def __init__(self, pace=lambda dealt: 0.0):
         super().__init__(house_bot("kadi", "steady"))
+        self.house = False
         self.pace, self.seconds, self.seen, self.widest = pace, 0.0, set(), 0
 
-    def play(self, batch):
+    def send(self, batch):
         self.seen |= {turn.table for turn in batch.turns}
         self.widest = max(self.widest, len(batch.turns))
         self.seconds += self.pace(len(self.seen)) * len(batch.turns)
-        return super().play(batch)
+        super().send(batch)
 
     def finish(self, end):
         self.end = end
@@ -77,33 +74,24 @@ def test_being_told_to_stop_finishes_the_open_tables():
 
 def test_a_crash_forfeits_the_tables_that_open_later_too():
     bot = Timed()
-    bot.play = lambda batch: Reply(fault=fault(FaultKind.FAULT_KIND_CRASH, "it died"))
+    bot.receive = lambda: Reply([], fault(FaultKind.FAULT_KIND_CRASH, "it died"))
     tables = play(bot)
     assert [table.places[table.plan.seating[:].index(0)] for table in tables] == [2] * 120
 
 
-def test_when_one_player_fails_the_other_is_interrupted_before_it_is_finished():
-    events, thinking, interrupted = [], threading.Event(), threading.Event()
+def test_every_batch_is_sent_before_any_is_awaited_and_a_failure_is_told_to_all():
+    events = []
 
     class Failing(Timed):
-        def play(self, batch):
-            thinking.wait()
+        def send(self, batch):
+            events.append("sent")
+
+        def receive(self):
             raise cardarena.CardarenaError("the Runner was lost")
-
-    class Thinking(Timed):
-        def play(self, batch):
-            thinking.set()
-            interrupted.wait(60)
-            events.append("returned")
-            return Reply()
-
-        def interrupt(self):
-            events.append("interrupted")
-            interrupted.set()
 
         def finish(self, end):
             events.append(end.void_reason)
 
     with pytest.raises(cardarena.CardarenaError):
-        play_leg(TERMS, LEG, [Thinking(), Failing()])
-    assert events == ["interrupted", "returned", "the Runner was lost"]
+        play_leg(TERMS, LEG, [Failing(), Failing()])
+    assert events == ["sent", "sent", "the Runner was lost", "the Runner was lost"]

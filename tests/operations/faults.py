@@ -1,5 +1,6 @@
 """Things that go wrong with a running arena, and the bots that play through them."""
 
+import os
 import signal
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -16,9 +17,10 @@ from cardarena_services.features.matches.models import OPEN, Entrant, Match, Mat
 from cardarena_services.runtime.channels import channel_to
 from cardarena_services.runtime.periodic import Periodic
 from harness.ladders import LADDER
+from harness.local_arena import processes
 from harness.stack import SERVICES
 from harness.support import wait_until
-from tests.arena.wire import Wire
+from harness.wire import Wire
 from tests.operations.proxy import Proxy
 
 # It dawdles, so that a fault nearly always finds it in mid-match.
@@ -98,6 +100,21 @@ def kill(service, play):
     play.arena.wait_for(service)
 
 
+def kill_within(service, part, play):
+    """Every process of that kind that the service has started."""
+
+    def found():
+        family = {play.arena.processes[service].pid}
+        listed = processes()
+        for _ in range(2):
+            family |= {pid for pid, parent, _ in listed if parent in family}
+        return [pid for pid, _, command in listed if pid in family and part in command]
+
+    for pid in wait_until(found, f"a {part} process"):
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+
+
 def freeze_a_worker(play):
     arena = play.arena
     worker = arena.processes["network-worker"]
@@ -115,6 +132,9 @@ def restart(server, play):
 
 FAULTS = {
     **{f"kill {service}": partial(kill, service) for service in SERVICES},
+    "kill the Engine's referees": partial(kill_within, "engine", "refereeing"),
+    "kill the Runner's referees": partial(kill_within, "runner", "refereeing"),
+    "kill the bots' parents": partial(kill_within, "runner", "launcher.py"),
     "freeze a worker": freeze_a_worker,
     "restart Postgres": partial(restart, "postgres"),
     "restart Redis": partial(restart, "redis"),

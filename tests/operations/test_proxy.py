@@ -19,8 +19,8 @@ from harness.raw_bot import RawBot
 from harness.stack import Stack
 from harness.support import free_port, wait_until, zip_of
 from harness.user import PAUSING_BOT, TWO_LINE_BOT, User
+from harness.wire import Wire
 from tests.arena.history import finished_parts
-from tests.arena.wire import Wire
 from tests.operations.proxy import CADDYFILE, Proxy
 
 # Past the minute after which later Caddys cut a stream. Raise it to outlast their five minutes.

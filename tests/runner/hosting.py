@@ -3,17 +3,13 @@
 import os
 import secrets
 import subprocess
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent, indent
 
 import cardarena
-from cardarena.house import house_bot
-from cardarena.match.driver import MatchTerms, Outcome, play_leg
-from cardarena.match.house_player import HousePlayer
-from cardarena.match.plan import plan_match
-from cardarena.match.spec import clock_of
+from cardarena.match.spec import clock_of, spec_of
+from cardarena.v1.engine_pb2 import Budget, Entrant, Setup
 from cardarena_services.db.database import Database
 from cardarena_services.db.schema import migrate
 from cardarena_services.features.accounts.owners import sign_up
@@ -21,7 +17,9 @@ from cardarena_services.features.bots.archives import read_upload
 from cardarena_services.features.bots.submissions import accept_upload
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.preparation import prepare_ladders
-from cardarena_services.remote.hosted import HostedPlayer
+from cardarena_services.remote.players import relayed_player
+from cardarena_services.remote.refereed import RefereedMatch
+from cardarena_services.remote.stored import StoredBots
 from cardarena_services.runtime.peers import hosting, is_serving
 from cardarena_services.runtime.settings import Settings
 from cardarena_services.up import lifeline
@@ -86,21 +84,33 @@ class Runner:
     def folders(self, purpose):
         return list(self.temporary.glob(f"*/{purpose}-*"))
 
-    def player(self, files, *, withhold=False):
+    def entrant(self, files, *, withhold=False):
         code = read_upload(zip_of(files), self.settings)
         with self.database.writing() as session:
             taken = accept_upload(session, self.settings, self._owner, "kadi", "bot", code)
-        taken.ladder.withhold_house_code = withhold
-        return HostedPlayer(self.settings, self.database, taken.ladder, taken.version)
+        return Entrant(code_digest=taken.version.fingerprint, withhold_house_code=withhold)
 
-    def play(self, files, *, tables=1, bank=10.0, withhold=False):
-        """Two tables are one deal, played once from each seat. It leaves the bot choices."""
-        game = cardarena.load("kadi", seats=2)
-        terms = MatchTerms("1", game, clock_of(bank, 0.01), bytes(16))
-        outcome = Outcome.empty(2)
-        with closing(self.player(files, withhold=withhold)) as player:
-            players = [player, HousePlayer(house_bot("kadi", "steady"))]
-            for leg in plan_match(game, 2, tables, terms.secret, rotate=True):
-                outcome.add(play_leg(terms, leg, players))
+    def player(self, files):
+        """As Web, or the Engine, reaches it."""
+        return relayed_player(self.settings, self.entrant(files), StoredBots(self.database))
+
+    def begin(self, *entrants, tables=1, bank=10.0, **more):
+        """Two tables are one deal, played once from each seat. It leaves a bot choices."""
+        setup = Setup(
+            match="1",
+            game=spec_of(cardarena.load("kadi", seats=2)),
+            clock=clock_of(bank, 0.01),
+            entrants=[*entrants, Entrant(house="steady")][:2],
+            tables=tables,
+            rotated=True,
+            budget=Budget(seconds=600, widest_wave=64),
+            secret=bytes(16),
+            **more,
+        )
+        return RefereedMatch(self.settings, setup, StoredBots(self.database))
+
+    def play(self, files, *, withhold=False, **terms):
+        match = self.begin(self.entrant(files, withhold=withhold), **terms)
+        outcome, logs = match.result(lambda: None)
         reasons = [each.fault.reason for table in outcome.tables for each in table.forfeits]
-        return Played(reasons, player.log, outcome.spent_seconds[0])
+        return Played(reasons, logs[0], outcome.spent_seconds[0])

@@ -5,6 +5,7 @@ import os
 import platform
 import resource
 import subprocess
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -20,9 +21,9 @@ from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.submissions import Submissions
 from cardarena_services.remote import OurFault
+from cardarena_services.runner.host import Host
 from cardarena_services.runner.runtime import Runtime
 from cardarena_services.runner.self_test import why_no_sandbox
-from cardarena_services.runner.workspace import Workspace
 from cardarena_services.runtime.peers import hosting
 from cardarena_services.runtime.settings import Settings
 from harness.programs import program
@@ -242,7 +243,7 @@ def test_a_sandbox_that_cannot_launch_is_our_fault(new_runner):
     resource.prlimit(runner.process.pid, resource.RLIMIT_NOFILE, (open_now + 3,) * 2)
 
     with pytest.raises(OurFault, match="the Runner cannot play it"):
-        runner.play(bot_that("pass"))
+        runner.player(bot_that("pass")).start(START)
 
 
 def test_without_landlock_the_runner_says_why_and_runs_nothing(new_runner):
@@ -253,14 +254,15 @@ def test_without_landlock_the_runner_says_why_and_runs_nothing(new_runner):
         runner.play(bot_that("pass"))
 
 
-def test_the_self_test_notices_a_sandbox_that_leaks_or_a_system_without_one(monkeypatch):
-    with closing(Workspace()) as workspace:
-        leaky = Settings(bot_read_paths=str(workspace.path))
-        assert why_no_sandbox(leaky, workspace, Runtime(leaky)) == (
+def test_the_self_test_notices_a_sandbox_that_leaks_or_a_system_without_one(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    leaky = Settings(bot_read_paths=str(tmp_path))
+    with closing(Host(leaky, Runtime(leaky))) as host:
+        assert why_no_sandbox(host) == (
             "the sandbox does not hold: a bot could read a file outside its own"
         )
         monkeypatch.setattr(platform, "system", lambda: "Darwin")
-        assert "this is macOS" in why_no_sandbox(leaky, workspace, Runtime(leaky))
+        assert "this is macOS" in why_no_sandbox(host)
 
 
 def test_the_runner_answers_only_to_its_own_secret(runner):

@@ -218,15 +218,13 @@ def test_house_code_can_be_withheld_while_the_rules_stay(runner):
     check_stopped(runner, "import cardarena.house", "PermissionError", withhold=True)
     check_stopped(runner, f"open({str(house)!r})", NO_FILES, withhold=True)
     check_succeeds(runner, search, withhold=True)
-    check_succeeds(runner, "import cardarena.games.state", withhold=True)
     odds = "from cardarena.games.holdem import equity; assert equity('AsAh', samples=200) > 0.7"
     check_succeeds(runner, odds, withhold=True)
     check_succeeds(runner, f"import cardarena.house; open({str(house)!r})")
 
 
-def test_every_games_house_bots_are_withheld_by_either_path_and_in_every_form(runner):
-    modules = [f"cardarena.house.{name}" for name in cardarena.game_names()]
-    modules += [f"cardarena.games.{name}.house" for name in cardarena.game_names()]
+def test_every_games_house_bots_are_withheld_in_every_form(runner):
+    modules = [f"cardarena.games.{name}.house" for name in cardarena.game_names()]
     folders = [Path(import_module(module).__path__[0]) for module in modules]
     assert all(compileall.compile_dir(folder, quiet=1) for folder in folders)
     files = {str(path) for folder in folders for path in folder.rglob("*.*")}

@@ -12,8 +12,8 @@ from harness.support import wait_until
 
 def test_a_lease_is_renewed_only_while_progress_is_made(database):
     match = claim(database, queue_match(database, [add_bot(database, "ada")]), 600)
-    match.queue = "network"
-    lease, interrupted = Lease(Settings(lease_seconds=900), database, match), threading.Event()
+    draining, interrupted = threading.Event(), threading.Event()
+    lease = Lease(Settings(lease_seconds=900), database, match, draining)
     lease.interrupts.append(interrupted.set)
 
     def due_at():

@@ -3,13 +3,13 @@
 import io
 import platform
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from zipfile import ZipFile
 
 from cardarena.errors import BadInput
@@ -36,17 +36,12 @@ from cardarena.sdk.bot.source import CommandSource, PythonSource, folder_bot
 from cardarena.sdk.process.bot_process import BotProcess
 from cardarena.sdk.process.child import ABSENT_VARIABLE, TRACEBACK_VARIABLE
 from cardarena.sdk.process.log_tail import LogTail
-from cardarena.sdk.process.players import OverheardProcess, ProcessPlayer
+from cardarena.sdk.process.players import OverheardProcess
+from cardarena.sdk.process.process_player import ProcessPlayer
 from cardarena.v1.arena_pb2 import Ladder
-from cardarena.v1.engine_pb2 import Reply
-from cardarena.v1.play_pb2 import Batch, MatchEnd, MatchStart
-from cardarena.v1.relay_pb2 import Ready
 from cardarena.v1.runtime_pb2 import Runtime
 from cardarena_services.features.bots.archives import read_upload
 from cardarena_services.runtime.settings import RUNNER_LIMITS, UPLOAD_LIMITS, Settings
-
-if TYPE_CHECKING:
-    from cardarena_services.runner.hosted_bot import HostedBot
 
 _USUAL_PROCESSOR = "x86_64"
 _TRIAL_DEALS = 2
@@ -92,8 +87,8 @@ def check_bot(argument: str, ladder: Ladder, runtime: Runtime) -> Verdict:
             source = folder_bot(code, argument)
             _check_files(source, code, game, runtime, verdict)
             hidden = {ABSENT_VARIABLE: ",".join(verdict.missing_imports), TRACEBACK_VARIABLE: "1"}
-            with _host(source, code, ladder, runtime, settings, hidden, log, verdict) as new_player:
-                _play_trial(game, ladder, new_player, verdict)
+            with _host(source, code, ladder, runtime, settings, hidden, log, verdict) as player:
+                _play_trial(game, ladder, player, verdict)
         except BadInput as error:
             verdict.reason = str(error)
     verdict.log = log.text()
@@ -126,8 +121,8 @@ def _host(
     variables: Mapping[str, str],
     log: LogTail,
     verdict: Verdict,
-) -> Iterator[Callable[[], Player]]:
-    """Gives what makes a fresh player: in the sandbox if it can, and otherwise as in `match`."""
+) -> Iterator[Player]:
+    """Gives its player: in the sandbox if it can, and otherwise as in `match`."""
     program = source.command[0] if isinstance(source, CommandSource) else "python"
     is_executable = program not in runtime.programs
     if platform.system() != "Linux":
@@ -136,25 +131,24 @@ def _host(
         verdict.unconfined = f"the arena's processor is {runtime.processor}"
     else:
         # Imported late, as only Linux can.
+        from cardarena_services.runner.host import Host
         from cardarena_services.runner.hosted_bot import HostedBot
         from cardarena_services.runner.runtime import Runtime as LocalRuntime
         from cardarena_services.runner.self_test import why_no_sandbox
-        from cardarena_services.runner.workspace import Workspace
 
         wanted = "" if is_executable or program.startswith("python") else program
         settings = settings.model_copy(update={"bot_programs": wanted})
-        with closing(Workspace()) as workspace:
-            place = settings, workspace, LocalRuntime(settings)
-            verdict.unconfined = why_no_sandbox(*place)
+        with closing(Host(settings, LocalRuntime(settings))) as host:
+            verdict.unconfined = why_no_sandbox(host)
             if not verdict.unconfined:
                 withhold = ladder.withhold_house_code
-                yield lambda: _Sandboxed(
-                    HostedBot(*place, code, withhold_house_code=withhold, variables=variables), log
-                )
+                bot = HostedBot(host, code, withhold_house_code=withhold, variables=variables)
+                bot.log = log
+                yield bot
                 return
     if source.build and is_executable:
         build_here(code, source.build, source.label)
-    yield partial(ProcessPlayer, source, partial(_launch, variables, log))
+    yield ProcessPlayer(source, partial(_launch, variables, log))
 
 
 def _launch(
@@ -163,40 +157,14 @@ def _launch(
     return OverheardProcess(command, folder, {**ours, **variables}, log.add)
 
 
-def _play_trial(
-    game: Game[Any, Any], ladder: Ladder, new_player: Callable[[], Player], verdict: Verdict
-) -> None:
+def _play_trial(game: Game[Any, Any], ladder: Ladder, player: Player, verdict: Verdict) -> None:
     terms = MatchTerms("check", game, ladder.clock, secrets.token_bytes(16))
     anchor = house_bot(game.name, anchor_of(game.name))
     rivals = [HousePlayer(anchor) for _ in range(game.seats - 1)]
     for leg in plan_match(game, game.seats, _TRIAL_DEALS * game.seats, terms.secret, rotate=True):
-        with closing(new_player()) as player:
+        with closing(player):  # Each leg has a fresh process.
             tables = play_leg(terms, leg, [player, *rivals]).tables
         verdict.tables += len(tables)
         if reasons := [each.fault.reason for table in tables for each in table.forfeits]:
             verdict.reason = reasons[0]
             return
-
-
-class _Sandboxed:
-    """A Runner's HostedBot as a player, with no relay between."""
-
-    house = False
-
-    def __init__(self, bot: "HostedBot", log: LogTail) -> None:
-        self._bot, self._log = bot, log
-
-    def start(self, start: MatchStart) -> Ready:
-        return self._bot.start(start)
-
-    def play(self, batch: Batch) -> Reply:
-        return self._bot.play(batch)
-
-    def interrupt(self) -> None:
-        self._bot.interrupt()
-
-    def finish(self, end: MatchEnd) -> None:
-        pass
-
-    def close(self) -> None:
-        self._log.add(self._bot.close().encode())

@@ -1,51 +1,40 @@
-"""Serves the library's referee. It has no database, and keeps nothing after a stream ends."""
+"""Referees matches of house bots, and those with a connected bot. It has no database."""
 
-import logging
 from collections.abc import Iterator
 
 import grpc
 
-from cardarena.errors import BadInput, GameFault
-from cardarena.match.referee import Referee
 from cardarena.v1 import engine_pb2
 from cardarena.v1.engine_pb2 import RefereeRequest, RefereeResponse
 from cardarena.v1.engine_pb2_grpc import EngineServiceServicer, add_EngineServiceServicer_to_server
-from cardarena_services.runtime.logs import about_match
+from cardarena_services.engine.venue import Relays
+from cardarena_services.refereeing.referees import Referees, setup_in
 from cardarena_services.runtime.serving import serve_until_stopped
 from cardarena_services.runtime.settings import Settings
 
-logger = logging.getLogger(__name__)
+_HOUSE_NICENESS = 5
+"""No author is waiting on a match of house bots alone."""
 
 
 class EngineService(EngineServiceServicer):
+    def __init__(self, settings: Settings) -> None:
+        venue = Relays(settings.without_secrets("secret", "runner_secret"))
+        self._for_owners = Referees(venue)
+        self._for_the_house = Referees(venue, _HOUSE_NICENESS)
+
     def Referee(
         self, request_iterator: Iterator[RefereeRequest], context: grpc.ServicerContext
     ) -> Iterator[RefereeResponse]:
-        first = next(request_iterator, RefereeRequest())
-        with about_match(first.setup.match):
-            try:
-                if not first.HasField("setup"):
-                    raise BadInput("the first message must be a setup")
-                referee = Referee(first.setup)
-                logger.info("refereeing %d tables of %s", len(first.setup.tables), referee.game)
-                step = referee.step()
-                yield RefereeResponse(step=step)
-                while step.asks and (request := next(request_iterator, None)):
-                    replies = request.replies
-                    wave = replies.wave if replies.HasField("wave") else None
-                    step = referee.step(replies.replies, wave)
-                    yield RefereeResponse(step=step)
-            except BadInput as error:
-                context.abort(grpc.StatusCode.INVALID_ARGUMENT, str(error))
-            except GameFault as error:
-                logger.exception("the game failed")
-                context.abort(grpc.StatusCode.FAILED_PRECONDITION, str(error))
+        setup = setup_in(request_iterator, context)
+        house_alone = all(entrant.house for entrant in setup.entrants)
+        referees = self._for_the_house if house_alone else self._for_owners
+        return referees.play(setup, {}, request_iterator, context)
 
 
 def serve(settings: Settings) -> None:
     serve_until_stopped(
         settings,
         settings.strong_secret(),
-        engine_pb2.DESCRIPTOR,
-        lambda server: add_EngineServiceServicer_to_server(EngineService(), server),
+        [engine_pb2.DESCRIPTOR],
+        lambda server: add_EngineServiceServicer_to_server(EngineService(settings), server),
     )

@@ -9,9 +9,8 @@ from cardarena.errors import BadInput
 from cardarena.match.remarks import LONGEST_NOTE
 from cardarena.match.spec import duration, seconds, timeout_fault
 from cardarena.v1.arena_pb2 import Answers, PlayResponse
-from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Batch
-from cardarena.v1.relay_pb2 import Absent, Open, RelayResponse
+from cardarena.v1.relay_pb2 import Absent, Open, RelayResponse, Reply
 from cardarena_services.gateway.timing import Pulse
 
 _LONGEST_TEXT = 400

@@ -37,7 +37,7 @@ from cardarena_services.matchmaking.usage import Usage
 from cardarena_services.runtime import metrics
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
 from cardarena_services.runtime.channels import channel_to
-from cardarena_services.runtime.peers import hosting
+from cardarena_services.runtime.peers import runners
 from cardarena_services.runtime.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -59,7 +59,7 @@ class Scheduler:
 
     def schedule(self) -> None:
         self._learn_ratings()
-        runner = hosting(self._settings.runner_address, self._settings.runner_secret, 1.0)
+        capacity = sum(each.capacity for each in runners(self._settings).values())
         with self._database.writing() as session:
             take_lock(session, SCHEDULING_LOCK)
             forget_lapsed_workers(session)
@@ -74,12 +74,12 @@ class Scheduler:
                 ladders,
                 under_way,
                 self._ratings,
-                hosting=not runner.refusal,
+                hosting=capacity > 0,
                 house_seconds=self._settings.house_seconds,
             )
-            self._gauges.update(session, under_way, slots, not runner.refusal)
+            self._gauges.update(session, under_way, slots, capacity > 0)
             self._share_time(pools, slots[Queue.HOUSE])
-            room = Room(slots, self._settings.hosted_matches)
+            room = Room(slots, min(capacity, self._settings.hosted_matches or capacity))
             held_back = _fill_with_open_matches(room, pools, under_way)
             _queue_trials(session, pools, room)
             queue_finals(session, pools, unplayed, room)

@@ -57,6 +57,6 @@ def serve(settings: Settings) -> None:
         serve_until_stopped(
             settings,
             secret,
-            matchmaking_pb2.DESCRIPTOR,
+            [matchmaking_pb2.DESCRIPTOR],
             lambda server: add_MatchmakingServiceServicer_to_server(service, server),
         )

@@ -64,6 +64,6 @@ def serve(settings: Settings) -> None:
         serve_until_stopped(
             settings,
             secret,
-            rating_pb2.DESCRIPTOR,
+            [rating_pb2.DESCRIPTOR],
             lambda server: add_RatingServiceServicer_to_server(service, server),
         )

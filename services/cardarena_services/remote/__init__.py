@@ -1,4 +1,4 @@
-"""The referee and the bots as seen from across the network, for workers and for Web."""
+"""The referee and the bots as seen from across the network, for workers, the Engine and Web."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

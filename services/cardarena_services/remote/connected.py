@@ -2,13 +2,12 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Callable
 
+from cardarena.match import batches
 from cardarena.match.spec import duration, fault, seconds
-from cardarena.v1.engine_pb2 import Reply
 from cardarena.v1.play_pb2 import Answer, Batch, FaultKind, MatchEnd, MatchStart
-from cardarena.v1.relay_pb2 import Absent, Open, Ready, RelayRequest, RelayResponse
-from cardarena_services.db.database import Database
-from cardarena_services.features.bots.presence import presence_of
+from cardarena.v1.relay_pb2 import Absent, Open, Ready, RelayRequest, RelayResponse, Reply
 from cardarena_services.remote import BotAbsent, BotLeaving, OurFault
 from cardarena_services.remote.relay import Relay
 from cardarena_services.runtime.peers import is_serving
@@ -19,10 +18,14 @@ _SECONDS_A_DROP = 1.0
 
 
 class ConnectedPlayer:
+    """`gateway_of` gives the relay address for a version, or "" if it is not connected."""
+
     house = False
 
-    def __init__(self, settings: Settings, database: Database, version_id: int) -> None:
-        self._settings, self._database, self._version_id = settings, database, version_id
+    def __init__(
+        self, settings: Settings, version_id: int, gateway_of: Callable[[int], str]
+    ) -> None:
+        self._settings, self._version_id, self._gateway_of = settings, version_id, gateway_of
         self._relay: Relay | None = None
         self._interrupted = False
         self._grace_seconds = settings.grace_seconds
@@ -36,19 +39,30 @@ class ConnectedPlayer:
             raise kind(f"a connected bot could not start: {response.absent.reason}")
         return response.ready
 
-    def play(self, batch: Batch) -> Reply:
+    def send(self, ask: batches.Ask) -> None:
+        self._put(ask.packed())
+
+    def receive(self) -> batches.Reply:
+        return batches.reply_of(self._await_reply())
+
+    def _put(self, batch: Batch) -> None:
+        self._batch = batch
+        if self._relay is not None:
+            self._relay.send(RelayRequest(batch=batch))
+
+    def _await_reply(self) -> Reply:
         so_far = Reply()
         while self._relay is not None:
-            response = self._relay.ask(RelayRequest(batch=batch))
+            response = self._relay.receive()
             if response.HasField("reply"):
                 return _joined(so_far, response.reply)
             so_far = _joined(so_far, response.absent.partial)
-            batch = _remainder(batch, response.absent.partial)
             before = self._grace_seconds
             self._await_return(self._relay.address, seconds(response.absent.silent))
             # It is not charged, but it is reported, so that Matchmaking knows the bot for slow.
             away = duration(before - self._grace_seconds)
             so_far = _joined(so_far, Reply(spent=away, excused=away))
+            self._put(_remainder(self._batch, response.absent.partial))
         reason = f"it was away for over {self._settings.grace_seconds:g} s"
         return _joined(so_far, Reply(fault=fault(FaultKind.FAULT_KIND_GONE, reason)))
 
@@ -70,11 +84,9 @@ class ConnectedPlayer:
     def _open(self, *, resumed: bool) -> RelayResponse:
         if self._interrupted:
             raise OurFault("the arena stopped it")
-        with self._database.reading() as session:
-            presence = presence_of(session, self._version_id)
-        if presence is None:
+        if not (gateway := self._gateway_of(self._version_id)):
             return RelayResponse(absent=Absent(reason="it is not connected"))
-        self._relay = Relay("Gateway", presence.gateway, self._settings.secret)
+        self._relay = Relay("Gateway", gateway, self._settings.secret)
         opening = Open(version_id=self._version_id, start=self._start, resumed=resumed)
         response = self._relay.ask(RelayRequest(open=opening))
         if not response.HasField("ready"):

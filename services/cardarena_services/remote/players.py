@@ -1,40 +1,26 @@
-"""The Player for a stored bot version."""
+"""The Player for an owner's bot that runs elsewhere."""
 
-from cardarena.house import PREFIX, house_bot
-from cardarena.match.house_player import HousePlayer
-from cardarena.match.player import Player
-from cardarena_services.db.database import Database
-from cardarena_services.features.bots.models import Bot, BotKind, BotVersion
-from cardarena_services.features.ladders.models import Ladder
+from collections.abc import Iterable
+from typing import Protocol
+
+from cardarena.v1.engine_pb2 import CodeChunk, Entrant
 from cardarena_services.remote.connected import ConnectedPlayer
 from cardarena_services.remote.hosted import HostedPlayer
-from cardarena_services.remote.searching import SearchingPlayer
 from cardarena_services.runtime.settings import Settings
 
 
-def player_of(
-    settings: Settings,
-    database: Database,
-    ladder: Ladder,
-    bot: Bot,
-    version: BotVersion,
-    *,
-    shared_interpreter: bool,
-) -> Player:
-    if version.kind == BotKind.HOUSE:
-        return house_player(ladder.game, bot.name, shared_interpreter=shared_interpreter)
-    if version.kind == BotKind.HOSTED:
-        return HostedPlayer(settings, database, ladder, version)
-    return ConnectedPlayer(settings, database, version.id)
+class Directory(Protocol):
+    """The database, or a worker that reads it."""
+
+    def code_of(self, digest: str) -> Iterable[CodeChunk]: ...
+
+    def gateway_of(self, version_id: int) -> str:
+        """Empty if that version is not connected."""
 
 
-def house_player(game: str, name: str, *, shared_interpreter: bool) -> Player:
-    bot = house_bot(game, name.removeprefix(PREFIX))
-    if bot.searches and shared_interpreter:
-        return SearchingPlayer(name.removeprefix(PREFIX))
-    return HousePlayer(bot)
-
-
-def log_of(player: Player) -> str:
-    """What a hosted bot wrote in its match. Other bots leave nothing with us."""
-    return player.log if isinstance(player, HostedPlayer) else ""
+def relayed_player(
+    settings: Settings, entrant: Entrant, directory: Directory
+) -> HostedPlayer | ConnectedPlayer:
+    if entrant.code_digest:
+        return HostedPlayer(settings, entrant, directory.code_of)
+    return ConnectedPlayer(settings, entrant.version_id, directory.gateway_of)

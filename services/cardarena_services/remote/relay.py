@@ -16,13 +16,20 @@ class Relay:
         self._service = service
         stub = RelayServiceStub(channel_to(address))
         self._stream = Duplex[RelayRequest, RelayResponse](stub.Relay, secret)
+        self._awaiting = False
 
     def send(self, request: RelayRequest) -> None:
+        self._awaiting = True
         self._stream.send(request)
 
     def ask(self, request: RelayRequest) -> RelayResponse:
+        self.send(request)
+        return self.receive()
+
+    def receive(self) -> RelayResponse:
         with relying_on(self._service):
-            response = self._stream.ask(request)
+            response = self._stream.receive()
+        self._awaiting = False
         if response is None:
             raise OurFault(f"the {self._service} ended the match early")
         return response
@@ -31,7 +38,8 @@ class Relay:
         """Close the stream, and give the bot's log if there is one. Never raises."""
         log = ""
         with suppress(OurFault):
-            log = self.ask(RelayRequest(match_end=end)).closed.log
+            # A bot that is still thinking is not waited for.
+            log = "" if self._awaiting else self.ask(RelayRequest(match_end=end)).closed.log
         self.close()
         return log
 

@@ -1,4 +1,4 @@
-"""One submitted bot's part in one leg of a match, from a fresh process to an empty folder."""
+"""One submitted bot in a match. Each leg has a fresh process and an empty folder."""
 
 import time
 from collections.abc import Mapping, Sequence
@@ -6,21 +6,22 @@ from pathlib import Path
 
 from cardarena.errors import BadInput
 from cardarena.games import OURS
-from cardarena.match.clock import WALL_SLACK, Bank
-from cardarena.match.spec import clock_of, duration, fault, game_of, seconds
+from cardarena.match.batches import Ask, Reply
+from cardarena.match.clock import WALL_SLACK, timer_for
+from cardarena.match.spec import fault, game_of, seconds
 from cardarena.sdk.bot.source import PythonSource, folder_bot
-from cardarena.sdk.process.bot_process import BotFault, BotProcess, OutOfTime
+from cardarena.sdk.process.bot_process import BotProcess
 from cardarena.sdk.process.log_tail import LogTail
-from cardarena.sdk.process.players import ProcessPlayer
+from cardarena.sdk.process.process_player import ProcessPlayer
+from cardarena.sdk.process.starting import BotFault, OutOfTime, start_process
 from cardarena.text import one_line
-from cardarena.v1.engine_pb2 import Reply
-from cardarena.v1.play_pb2 import Batch, FaultKind, MatchStart
+from cardarena.v1.play_pb2 import FaultKind, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Ready
 from cardarena_services.runner.advice import rule_behind, why_not_loaded
-from cardarena_services.runner.process import Cell, ConfinedProcess, SandboxFailure, TrustedProcess
-from cardarena_services.runner.runtime import Runtime
-from cardarena_services.runner.workspace import Workspace, remove_folder
-from cardarena_services.runtime.settings import Settings
+from cardarena_services.runner.forks import SandboxFailure
+from cardarena_services.runner.host import Host
+from cardarena_services.runner.process import Cell, ConfinedProcess, HostedProcess
+from cardarena_services.runner.workspace import remove_folder
 
 _NOTABLE_IDLE_SECONDS = 0.1
 _TRY_SECONDS = 20.0
@@ -28,23 +29,23 @@ _REASON_CHARACTERS = 298
 
 
 class HostedBot:
-    """The bot's faults are returned. SandboxFailure is raised."""
+    """A Player. The bot's faults are returned, and SandboxFailure is raised."""
+
+    house = False
 
     def __init__(
         self,
-        settings: Settings,
-        workspace: Workspace,
-        runtime: Runtime,
+        host: Host,
         code: Path,
         *,
-        confined: bool = True,
         withhold_house_code: bool = False,
         variables: Mapping[str, str] | None = None,
     ) -> None:
-        log = LogTail(settings.bot_log_kb * 1024)
-        self._cell = Cell(settings, workspace, code, workspace.new_folder("scratch"), log)
-        self._runtime, self._confined, self._withhold = runtime, confined, withhold_house_code
+        self._host, self._code, self._withhold = host, code, withhold_house_code
         self._game, self._variables, self._has_build = OURS[0], variables or {}, False
+        self.log = LogTail(host.settings.bot_log_kb * 1024)
+        """Of the legs that have ended."""
+        self._cell: Cell | None = None
         self._player: ProcessPlayer | None = None
         self._process: ConfinedProcess | None = None
 
@@ -53,13 +54,10 @@ class HostedBot:
             self._game = game_of(start.game).name
         except BadInput as error:
             raise SandboxFailure(str(error)) from None
-        bank, increment, startup = (
-            seconds(each) for each in (start.clock.bank, start.clock.increment, start.clock.startup)
-        )
-        self._wall = Bank(clock_of(bank * WALL_SLACK, increment * WALL_SLACK))
-        self._startup_seconds = startup
+        self._wall = timer_for(start.clock, WALL_SLACK)
+        self._startup_seconds = seconds(start.clock.startup)
         try:
-            source = folder_bot(self._cell.code, "the upload")
+            source = folder_bot(self._code, "the upload")
         except BadInput as error:
             return Ready(fault=fault(FaultKind.FAULT_KIND_CRASH, str(error)))
         self._has_build = bool(source.build)
@@ -73,29 +71,37 @@ class HostedBot:
             self._process.rest()
         return ready
 
-    def play(self, batch: Batch) -> Reply:
+    def send(self, ask: Ask) -> None:
         assert self._player
+        if self._process is not None:
+            self._ask, self._began = ask, time.monotonic()
+            # A program that sends no greeting loads during its first batch.
+            loading = self._startup_seconds
+            wall_seconds = self._wall.allowance(ask.turns) + loading * WALL_SLACK
+            self._process.wake(ask.time_left + loading, wall_seconds)
+        self._player.send(ask)
+
+    def receive(self) -> Reply:
+        assert self._player
+        reply = self._player.receive()
         if self._process is None:
-            return self._player.play(batch)
-        # A program that sends no greeting loads during its first batch.
+            return reply
         loading, self._startup_seconds = self._startup_seconds, 0.0
-        turns, began = len(batch.turns), time.monotonic()
-        allowed, excused = self._wall.allowance(turns), loading * WALL_SLACK
-        self._process.wake(seconds(batch.time_left) + loading, allowed + excused)
-        reply = self._player.play(batch)
-        self._process.rest()
-        took = time.monotonic() - began
-        self._wall.charge(turns, min(took - excused, allowed))
+        turns, took = self._ask.turns, self._process.rested_at - self._began
+        self._wall.charge(turns, min(took - loading * WALL_SLACK, self._wall.allowance(turns)))
         # Sleep is not charged, but it is reported, so that Matchmaking knows the bot for slow.
-        if (idle := took - seconds(reply.spent)) > _NOTABLE_IDLE_SECONDS:
-            reply.spent.CopyFrom(duration(took))
-            reply.excused.CopyFrom(duration(seconds(reply.excused) + idle))
-        for answer in reply.answers:
+        if (idle := took - reply.spent_seconds) > _NOTABLE_IDLE_SECONDS:
+            reply.spent_seconds = took
+            reply.excused_seconds += idle
+        for answer in reply.whole_answers():
             if answer.error:
                 answer.error = self._explained(answer.error)
-        if loading and reply.fault.kind == FaultKind.FAULT_KIND_CRASH:
-            reply.fault.reason = why_not_loaded(self._cell.log.text()) or reply.fault.reason
+        if loading and reply.fault and reply.fault.kind == FaultKind.FAULT_KIND_CRASH:
+            reply.fault.reason = why_not_loaded(self._printed()) or reply.fault.reason
         return reply
+
+    def finish(self, end: MatchEnd) -> None:
+        self.close()
 
     def try_program(self, words: Sequence[str]) -> str:
         """Run a command as a bot would be run, in place of a match. Empty if it exits with 0."""
@@ -106,44 +112,55 @@ class HostedBot:
         except (BotFault, OutOfTime) as error:
             ending = str(error) or "it did not end"
         process.kill()
-        said = self._cell.log.text().strip().replace("#", "")
+        said = self._printed().strip().replace("#", "")
         return "" if process.popen.returncode == 0 else one_line(f"{ending}: {said}", 300)
 
     def interrupt(self) -> None:
         """From any thread."""
-        if self._player is not None:
-            self._player.interrupt()
+        if player := self._player:
+            player.interrupt()
 
-    def close(self) -> str:
-        """Ends the process, removes what it wrote, and gives its log."""
+    def close(self) -> None:
+        """Ends the process, removes what it wrote, and keeps what it printed."""
         if self._player is not None:
             self._player.close()
-        remove_folder(self._cell.scratch)
-        return self._without_our_paths(self._cell.log.text())
+        if self._cell is not None:
+            remove_folder(self._cell.scratch)
+            self.log.add(self._without_our_paths(self._printed()).encode())
+        self._cell = self._player = self._process = None
 
     def _launch(
         self, words: Sequence[str], _: Path | None, variables: Mapping[str, str]
     ) -> BotProcess:
-        cell, runtime = self._cell, self._runtime
-        command = runtime.command(words, cell.code, cell.scratch, has_build=self._has_build)
-        environment = {
-            **runtime.environment(cell.scratch, self._game),
-            **self._variables,
-            **variables,
-        }
-        if not self._confined:
-            return TrustedProcess(cell, command, environment)
-        paths = runtime.paths(cell.code, cell.scratch, self._game, withhold=self._withhold)
+        host, runtime, code = self._host, self._host.runtime, self._code
+        log = LogTail(host.settings.bot_log_kb * 1024)
+        try:
+            scratch = host.workspace.new_folder("scratch")
+        except OSError:  # Its words can name our paths, and this reason becomes public.
+            raise SandboxFailure("the Runner's disk failed") from None
+        cell = self._cell = Cell(host.settings, host.workspace, code, scratch, log)
+        command = runtime.command(words, code, scratch, has_build=self._has_build)
+        environment = {**runtime.environment(scratch, self._game), **self._variables, **variables}
+        if not host.confined:
+            return HostedProcess(
+                cell, start_process(command, code, environment, capture_stderr=True)
+            )
+        paths = runtime.paths(code, scratch, self._game, withhold=self._withhold)
         reserved_mb = runtime.reserved_mb(words[0])
-        self._process = ConfinedProcess(cell, command, environment, paths, reserved_mb)
+        self._process = ConfinedProcess(
+            cell, host.warm_parent(), command, environment, paths, reserved_mb
+        )
         self._process.wake(self._startup_seconds, self._startup_seconds * WALL_SLACK)
         return self._process
 
+    def _printed(self) -> str:
+        return self._cell.log.text() if self._cell else ""
+
     def _explained(self, error: str) -> str:
         error = self._without_our_paths(error)
-        rule = rule_behind(error, self._cell.settings, confined=self._confined)
+        rule = rule_behind(error, self._host.settings, confined=self._host.confined)
         return f"{one_line(error, _REASON_CHARACTERS - len(rule))}; {rule}" if rule else error
 
     def _without_our_paths(self, text: str) -> str:
-        cell = self._cell
-        return text.replace(f"{cell.code}/", "").replace(str(cell.scratch), "$TMPDIR")
+        text = text.replace(f"{self._code}/", "")
+        return text.replace(str(self._cell.scratch), "$TMPDIR") if self._cell else text

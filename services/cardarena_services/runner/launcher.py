@@ -1,20 +1,28 @@
-"""Confines its own process, then becomes the bot. Run by path, with only the standard library.
+"""The warm parent of hosted bots, run by path. Each process that it forks confines itself, and
+then becomes a bot.
 
-It reads one line of JSON on standard input, and answers with one line: CONFINED, or
-why it is not. Nothing of the bot's has run until then, so any failure is the arena's.
+A fork reads one line of JSON on standard input, and answers with one line: CONFINED, or why it
+is not. Nothing of the bot's has run until then, so any failure is the arena's.
+
+A Python bot keeps all that the parent holds. So the parent has one thread, is told nothing about
+any bot, and loads only what every bot may read: no house bot, no operator's game, and no numpy,
+whose random numbers the forks would share.
 """
 
 import ctypes
+import gc
 import json
 import os
 import resource
 import signal
+import socket
 import stat
 import struct
 import sys
 from contextlib import suppress
 
 CONFINED = "confined"
+RUNNING = b"running"
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _EXECUTE, _WRITE, _READ, _LIST, _REMOVE_FOLDER, _REMOVE_FILE = (1 << bit for bit in range(6))
@@ -84,32 +92,80 @@ def _filter_calls(program: bytes) -> None:
     _call(missing, "prctl", _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, described, 0, 0)
 
 
-def main() -> None:
+def _become_a_bot() -> None:
     # Nothing else is sent until we answer, so buffering takes none of the bot's input.
-    policy = json.loads(sys.stdin.buffer.readline())
+    with open(0, "rb", closefd=False) as orders:
+        policy = json.loads(orders.readline())
     # If memory runs short, the kernel should end a bot before the Runner.
     with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:  # noqa: PTH123
         score.write("1000")
     try:
         os.nice(5)
+        os.chdir(policy["folder"])
         _drop_privileges()
         _call("it could not be tied to the Runner", "prctl", _PR_SET_PDEATHSIG, signal.SIGKILL)
         _restrict_files(policy["paths"])
         _set_limits(policy["limits"])
         _filter_calls(bytes.fromhex(policy["filter"]))
     except (OSError, ValueError) as error:
-        print(error, flush=True)
+        os.write(1, f"{error}\n".encode())
         return
-    # Python ignores these, and the bot would inherit that.
+    os.write(1, f"{CONFINED}\n".encode())
+    command = policy["command"]
+    if policy["python_bot"]:
+        from cardarena.sdk.process import child
+
+        os.environ.clear()
+        os.environ.update(policy["environment"])
+        child.main(command)
+        return
+    # Python ignores these, and another program would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
-    print(CONFINED, flush=True)
-    command = policy["command"]
     try:
         os.execve(command[0], command, policy["environment"])
     except OSError as error:
         sys.exit(f"cannot run {command[0]}: {error.strerror}")
 
 
+def _fork_as_asked() -> bool:
+    """True in a fork, and False once the Runner has gone.
+
+    Three pipes ask for a fork, which is answered with its id. An id asks how that one ended.
+    None is waited for until then, so its id cannot pass to another process meanwhile.
+    """
+    runner = socket.socket(fileno=0)
+    while True:
+        order, pipes, _, _ = socket.recv_fds(runner, 32, 3)
+        if not order:
+            return False
+        if not pipes:
+            ended, status = os.waitpid(int(order), os.WNOHANG)
+            runner.send(b"%d" % os.waitstatus_to_exitcode(status) if ended else RUNNING)
+            continue
+        if not (pid := os.fork()):
+            runner.detach()
+            os.setsid()
+            for number, pipe in enumerate(pipes):
+                os.dup2(pipe, number)
+            os.closerange(3, resource.getrlimit(resource.RLIMIT_NOFILE)[0])
+            return True
+        for pipe in pipes:
+            os.close(pipe)
+        runner.send(b"%d" % pid)
+
+
+def _warm_up() -> None:
+    import cardarena.sdk.process.child
+    from cardarena.games import OURS
+
+    for name in OURS:
+        cardarena.load(name)
+    # Or a fork's first collection would copy every page.
+    gc.freeze()
+
+
 if __name__ == "__main__":
-    main()
+    _warm_up()
+    if _fork_as_asked():
+        _become_a_bot()

@@ -2,20 +2,19 @@
 
 import json
 import math
-import os
 import signal
-import sys
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardarena.errors import CardarenaError
-from cardarena.sdk.process.bot_process import BotFault, BotProcess, OutOfTime
+from cardarena.sdk.process.bot_process import BotProcess
 from cardarena.sdk.process.log_tail import LogTail
+from cardarena.sdk.process.process_player import PYTHON_BOT
+from cardarena.sdk.process.starting import BotFault, OutOfTime, Started
 from cardarena.v1.play_pb2 import FaultKind
 from cardarena_services.runner import launcher
+from cardarena_services.runner.forks import Fork, SandboxFailure, WarmParent
 from cardarena_services.runner.seccomp import filter_for
 from cardarena_services.runner.usage import (
     cpu_seconds,
@@ -35,10 +34,6 @@ _OPEN_FILES = 256
 STACK_MB = 8
 
 
-class SandboxFailure(CardarenaError):
-    """The arena's fault, never the bot's."""
-
-
 @dataclass(frozen=True)
 class Cell:
     """Where one process lives."""
@@ -54,13 +49,13 @@ def _over_limit(reason: str) -> BotFault:
     return BotFault(FaultKind.FAULT_KIND_OVER_LIMIT, reason)
 
 
-class TrustedProcess(BotProcess):
+class HostedProcess(BotProcess):
     """Runs by the wall clock, with nothing capped but its output."""
 
-    def __init__(self, cell: Cell, command: Sequence[str], environment: Mapping[str, str]) -> None:
+    def __init__(self, cell: Cell, started: Started) -> None:
         self._cell = cell
         self._output_bytes = 0
-        super().__init__(command, cell.code, environment, capture_stderr=True)
+        super().__init__(started)
         cell.workspace.mind(self.popen.pid)
 
     def log(self, output: bytes) -> None:
@@ -78,12 +73,13 @@ class TrustedProcess(BotProcess):
         self._cell.workspace.forget(self.popen.pid)
 
 
-class ConfinedProcess(TrustedProcess):
+class ConfinedProcess(HostedProcess):
     """Is charged its CPU time, and runs only between `wake` and `rest`."""
 
     def __init__(
         self,
         cell: Cell,
+        parent: WarmParent,
         command: Sequence[str],
         environment: Mapping[str, str],
         paths: Mapping[str, list[str]],
@@ -96,10 +92,11 @@ class ConfinedProcess(TrustedProcess):
         self._looked_at = self._busy_at = time.monotonic()
         self._give_up_at = self._looked_at + _LAUNCH_SECONDS
         self._longest_stall_seconds = math.inf
-        try:
-            super().__init__(cell, [sys.executable, "-I", "-S", launcher.__file__], {})
-        except BotFault as error:
-            raise SandboxFailure(str(error)) from None
+        self.rested_at = self._looked_at
+        self._fork = Fork(parent)
+        # It can start no process, so it has no family.
+        super().__init__(cell, Started(self._fork, self._fork.kill))
+        is_python_bot = tuple(command[: len(PYTHON_BOT)]) == PYTHON_BOT
         limits = {
             # RLIMIT_AS would count the address space that Node and Java only reserve.
             "RLIMIT_DATA": (cell.settings.bot_memory_mb + reserved_mb) * MB,
@@ -110,7 +107,9 @@ class ConfinedProcess(TrustedProcess):
         }
         self._confine(
             {
-                "command": command,
+                "python_bot": is_python_bot,
+                "command": command[len(PYTHON_BOT) :] if is_python_bot else command,
+                "folder": str(cell.code),
                 "environment": environment,
                 "paths": paths,
                 "limits": limits,
@@ -123,16 +122,19 @@ class ConfinedProcess(TrustedProcess):
         self._busy_at = time.monotonic()
         self._give_up_at = self._busy_at + wall_seconds
         self._longest_stall_seconds = max(clock_seconds, _SHORTEST_STALL_SECONDS)
-        self._signal(signal.SIGCONT)
+        self._fork.send_signal(signal.SIGCONT)
 
     def rest(self) -> None:
         """While nobody watches it, it can neither think nor grow."""
-        self._signal(signal.SIGSTOP)
+        self._fork.send_signal(signal.SIGSTOP)
+        self.rested_at = time.monotonic()
 
     def now(self) -> float:
-        if self.popen.returncode is None:
-            with suppress(OSError):
-                self._cpu_seconds = cpu_seconds(self.popen.pid)
+        if self._fork.returncode is None:
+            try:  # noqa: SIM105, as this is on the path of every batch.
+                self._cpu_seconds = cpu_seconds(self._fork.pid)
+            except OSError:
+                pass
         return self._cpu_seconds
 
     def watch(self) -> None:
@@ -144,10 +146,15 @@ class ConfinedProcess(TrustedProcess):
             self._cpu_at_last_look, self._busy_at = self._cpu_seconds, moment
         if moment > min(self._give_up_at, self._busy_at + self._longest_stall_seconds):
             raise OutOfTime
-        self._check_usage()
+        try:
+            self._check_usage()
+        except (FileNotFoundError, ProcessLookupError):
+            raise self.ended() from None
 
     def ended(self) -> BotFault:
         ended, settings = super().ended(), self._cell.settings
+        if self._fork.parent.lost:
+            raise SandboxFailure("the sandbox's launcher was lost")
         if self._headless and self.popen.returncode is None:
             return BotFault(ended.fault.kind, "its main thread ended while others ran on")
         # A bot can kill itself too, so the signal alone excuses nothing.
@@ -189,7 +196,3 @@ class ConfinedProcess(TrustedProcess):
     def _scratch_fault(self) -> BotFault:
         limit_mb = self._cell.settings.bot_scratch_mb
         return _over_limit(f"it put over {limit_mb} MB in its scratch folder")
-
-    def _signal(self, number: signal.Signals) -> None:
-        if self.popen.returncode is None:
-            os.kill(self.popen.pid, number)

@@ -10,7 +10,7 @@ import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -22,10 +22,11 @@ from cardarena.kit.sources import VARIABLE as GAMES_VARIABLE
 from cardarena.kit.sources import sources
 from cardarena.sdk.bot.hosting import installed, this_machine, why_not_hosted
 from cardarena.sdk.bot.programs import own_program
-from cardarena.sdk.process.bot_process import cannot_run
 from cardarena.sdk.process.child import STACK_VARIABLE, TRACEBACK_VARIABLE
+from cardarena.sdk.process.starting import cannot_run
 from cardarena.v1 import runtime_pb2
-from cardarena_services.runner.process import STACK_MB, SandboxFailure
+from cardarena_services.runner.forks import SandboxFailure
+from cardarena_services.runner.process import STACK_MB
 from cardarena_services.runtime.settings import MB, RUNNER_LIMITS, Settings
 
 _LIBRARY = Path(cardarena.__file__).resolve().parent
@@ -55,7 +56,11 @@ class Runtime:
         self._described = this_machine()
         for name in self.programs.keys() - self._described.programs:
             self._described.programs[name] = _version_of(self.programs[name])
-        self._paths = cache(self._find_paths)
+        self._paths: dict[tuple[str, bool], dict[str, list[str]]] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        """A referee finds the paths afresh, as there may be a newer build by then."""
+        return vars(self) | {"_paths": {}}
 
     @cached_property
     def in_full(self) -> runtime_pb2.Runtime:
@@ -71,7 +76,9 @@ class Runtime:
         self, code: Path, scratch: Path, game: str, *, withhold: bool
     ) -> dict[str, list[str]]:
         """By the access that the launcher should grant."""
-        shared = self._paths(game, withhold)
+        if (game, withhold) not in self._paths:
+            self._paths[game, withhold] = self._find_paths(game, withhold)
+        shared = self._paths[game, withhold]
         return {
             "list": shared["list"],
             "read": [*shared["read"], *_OWN_PROCESS, str(code)],
@@ -79,9 +86,14 @@ class Runtime:
         }
 
     def environment(self, scratch: Path, game: str) -> dict[str, str]:
+        variables = self.shared_environment() | {"HOME": str(scratch), "TMPDIR": str(scratch)}
+        if (source := source_of(game)) in sources():
+            variables[GAMES_VARIABLE] = source
+        return variables
+
+    def shared_environment(self) -> dict[str, str]:
+        """All that Python reads as it starts is here, as the bots' parent starts with it."""
         variables = {
-            "HOME": str(scratch),
-            "TMPDIR": str(scratch),
             "USER": "bot",
             "LANG": "C.UTF-8",
             "PYTHONHASHSEED": "0",
@@ -93,8 +105,6 @@ class Runtime:
             TRACEBACK_VARIABLE: "1",
             STACK_VARIABLE: str(_PYTHON_STACK_BYTES),
         }
-        if (source := source_of(game)) in sources():
-            variables[GAMES_VARIABLE] = source
         if site.ENABLE_USER_SITE:
             variables["PYTHONUSERBASE"] = site.getuserbase()
         if not compiling_allowed():
@@ -137,15 +147,17 @@ class Runtime:
 
     def _find_paths(self, game: str, withhold: bool) -> dict[str, list[str]]:
         settings = self._settings
-        wanted: list[str | Path] = [*_SYSTEM, *_python_paths(), _LIBRARY, BUILDS]
+        builds = list(BUILDS.glob("*"))
+        wanted: list[str | Path] = [*_SYSTEM, *_python_paths(), _LIBRARY, *builds]
         wanted += [*code_of(game), *_listed(settings.bot_read_paths)]
         for program in self.programs.values():
             wanted += _installation_of(Path(program).resolve())
         hidden: list[str | Path] = [_SERVICES, *_listed(settings.bot_hidden_paths)]
         if (_SERVICES.parent.parent / "pyproject.toml").exists():
             hidden.append(_SERVICES.parent.parent)
-        # A checkout's compiled build holds house code too. Without it, the rules run plain.
-        hidden += [*_house_code(), BUILDS] if withhold else []
+        if withhold:
+            # A checkout's compiled builds hold house code too.
+            hidden += [*_house_code(), *(each for build in builds for each in build.rglob("house"))]
         paths: dict[str, list[str]] = {"list": [], "read": []}
         if str(_LIBRARY.parent) in sys.path:
             paths["list"].append(str(_LIBRARY.parent))

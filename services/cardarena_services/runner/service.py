@@ -1,115 +1,149 @@
-"""The relay contract for hosted bots."""
+"""Plays submitted bots: whole matches of them, or one bot's part in a match elsewhere."""
 
 import logging
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import grpc
 
 from cardarena.errors import BadInput
-from cardarena.v1 import relay_pb2
+from cardarena.match.batches import ask_of
+from cardarena.match.player import put_to
+from cardarena.v1 import engine_pb2, relay_pb2
+from cardarena.v1.engine_pb2 import Progress, RefereeRequest, RefereeResponse
+from cardarena.v1.engine_pb2_grpc import EngineServiceServicer, add_EngineServiceServicer_to_server
 from cardarena.v1.relay_pb2 import (
     Closed,
     CodeWanted,
     GetHostingRequest,
     GetHostingResponse,
-    Open,
     RelayRequest,
     RelayResponse,
 )
 from cardarena.v1.relay_pb2_grpc import RelayServiceServicer, add_RelayServiceServicer_to_server
+from cardarena_services.refereeing.referees import Referees, setup_in
 from cardarena_services.runner.code_cache import CodeCache
+from cardarena_services.runner.forks import SandboxFailure
+from cardarena_services.runner.host import Host
 from cardarena_services.runner.hosted_bot import HostedBot
-from cardarena_services.runner.process import SandboxFailure
 from cardarena_services.runner.runtime import Runtime
+from cardarena_services.runner.seats import Seats
 from cardarena_services.runner.self_test import broken_programs, why_no_sandbox
-from cardarena_services.runner.workspace import Workspace
+from cardarena_services.runner.venue import Sandboxes
 from cardarena_services.runtime.logs import about_match
 from cardarena_services.runtime.serving import serve_until_stopped
 from cardarena_services.runtime.settings import MB, PREFIX, Settings, is_loopback, split_address
 
 logger = logging.getLogger(__name__)
 
-Requests = Iterator[RelayRequest]
+WantedT = TypeVar("WantedT")
+
+_PROGRESS_SECONDS = 1.0
+_RELAY_PATIENCE_SECONDS = 30.0
+"""Its match may hold other seats here, so it cannot wait for ever."""
 
 
-class HostedRelay(RelayServiceServicer):
-    def __init__(self, settings: Settings, workspace: Workspace) -> None:
-        self._settings, self._workspace = settings, workspace
-        self._runtime = Runtime(settings)
-        self._cache = CodeCache(workspace, settings.code_cache_mb * MB)
-        why_not = why_no_sandbox(settings, workspace, self._runtime)
+class RunnerService(EngineServiceServicer, RelayServiceServicer):
+    def __init__(self, host: Host) -> None:
+        self._host, settings = host, host.settings
+        self._cache = CodeCache(host.workspace, settings.code_cache_mb * MB)
+        self._seats = Seats(settings)
+        why_not = why_no_sandbox(host)
+        host.confined = not why_not
         self.hosting = (
             GetHostingResponse(unconfined=why_not)
             if settings.trust_bots
             else GetHostingResponse(refusal=why_not)
         )
+        self._referees = Referees(Sandboxes(settings, host.runtime, not why_not))
         if not self.hosting.refusal:
-            broken = broken_programs(settings, workspace, self._runtime, confined=not why_not)
-            self._runtime.broken = broken
-            self.hosting.broken_programs.update(broken)
+            host.runtime.broken = broken_programs(host)
+            self.hosting.broken_programs.update(host.runtime.broken)
+            self.hosting.capacity = self._seats.capacity
+            self._referees.warm_up()
 
     def GetHosting(
         self, request: GetHostingRequest, context: grpc.ServicerContext
     ) -> GetHostingResponse:
-        answer = GetHostingResponse(runtime=self._runtime.in_full if request.with_runtime else None)
+        runtime = self._host.runtime.in_full if request.with_runtime else None
+        answer = GetHostingResponse(runtime=runtime, matches=len(self._seats.claims))
         answer.MergeFrom(self.hosting)
         return answer
 
+    def Referee(
+        self, request_iterator: Iterator[RefereeRequest], context: grpc.ServicerContext
+    ) -> Iterator[RefereeResponse]:
+        setup = setup_in(request_iterator, context)
+        digests = [each.code_digest for each in setup.entrants if not each.house]
+        if not all(digests):
+            context.abort(grpc.StatusCode.INVALID_ARGUMENT, "a Runner reaches no connected bot")
+        with self._serving(setup.match, context) as held:
+            seated = held.enter_context(self._seats.claim(len(digests), urgent=setup.urgent))
+            folders = {}
+            for digest in digests:
+                wanted = RefereeResponse(code_wanted=digest)
+                folders[digest] = yield from self._code(digest, wanted, request_iterator, held)
+            while not seated.wait(_PROGRESS_SECONDS):
+                yield RefereeResponse(progress=Progress())
+            yield from self._referees.play(setup, folders, request_iterator, context)
+
     def Relay(
-        self, request_iterator: Requests, context: grpc.ServicerContext
+        self, request_iterator: Iterator[RelayRequest], context: grpc.ServicerContext
     ) -> Iterator[RelayResponse]:
+        opening = next(request_iterator, RelayRequest()).open
+        with self._serving(opening.start.match, context) as held:
+            if not (opening.code_digest and opening.start.HasField("clock")):
+                context.abort(grpc.StatusCode.INVALID_ARGUMENT, "open with a digest and a clock")
+            wanted = RelayResponse(code_wanted=CodeWanted())
+            code = yield from self._code(opening.code_digest, wanted, request_iterator, held)
+            seated = held.enter_context(self._seats.claim(1, urgent=True))
+            if not seated.wait(_RELAY_PATIENCE_SECONDS):
+                raise SandboxFailure("it has no memory to spare")
+            with about_match(opening.start.match):
+                logger.info("hosting version %d", opening.version_id)
+            bot = HostedBot(self._host, code, withhold_house_code=opening.withhold_house_code)
+            held.callback(bot.close)
+            # A cancelled match must not leave its bot thinking.
+            context.add_callback(bot.interrupt)
+            yield RelayResponse(ready=bot.start(opening.start))
+            for request in request_iterator:
+                if not request.HasField("batch"):
+                    break
+                yield RelayResponse(reply=put_to(bot, ask_of(request.batch)).packed())
+        yield RelayResponse(closed=Closed(log=bot.log.text()))
+
+    @contextmanager
+    def _serving(self, match: str, context: grpc.ServicerContext) -> Iterator[ExitStack]:
         if self.hosting.refusal:
             context.abort(grpc.StatusCode.FAILED_PRECONDITION, self.hosting.refusal)
-        opening = next(request_iterator, RelayRequest()).open
-        if not (opening.code_digest and opening.start.HasField("clock")):
-            context.abort(grpc.StatusCode.INVALID_ARGUMENT, "open with a code digest and a clock")
         try:
-            code = self._cache.borrow(opening.code_digest)
-            if code is None:
-                yield RelayResponse(code_wanted=CodeWanted())
-                code = self._cache.add_and_borrow(opening.code_digest, _chunks(request_iterator))
-            try:
-                log = yield from self._play(opening, code, request_iterator, context)
-            finally:
-                self._cache.release(opening.code_digest)
+            with ExitStack() as held:
+                yield held
         except (SandboxFailure, OSError) as error:
-            with about_match(opening.start.match):
-                logger.warning("could not host version %d: %s", opening.version_id, error)
+            with about_match(match):
+                logger.warning("could not host a bot: %s", error)
             # An OSError can name our paths, and this reason becomes public.
             reason = str(error) if isinstance(error, SandboxFailure) else "its disk failed"
             context.abort(grpc.StatusCode.FAILED_PRECONDITION, reason)
-        yield RelayResponse(closed=Closed(log=log))
 
-    def _play(
-        self, opening: Open, code: Path, requests: Requests, context: grpc.ServicerContext
-    ) -> Generator[RelayResponse, None, str]:
-        """Returns the bot's log."""
-        with about_match(opening.start.match):
-            logger.info("hosting version %d", opening.version_id)
-        bot = HostedBot(
-            self._settings,
-            self._workspace,
-            self._runtime,
-            code,
-            confined=not self.hosting.unconfined,
-            withhold_house_code=opening.withhold_house_code,
-        )
-        # A cancelled match must not leave its bot thinking.
-        context.add_callback(bot.interrupt)
-        try:
-            yield RelayResponse(ready=bot.start(opening.start))
-            for request in requests:
-                if not request.HasField("batch"):
-                    break
-                yield RelayResponse(reply=bot.play(request.batch))
-        finally:
-            log = bot.close()
-        return log
+    def _code(
+        self,
+        digest: str,
+        wanted: WantedT,
+        requests: Iterator[RefereeRequest | RelayRequest],
+        held: ExitStack,
+    ) -> Generator[WantedT, None, Path]:
+        """Returns its folder, having asked for it if it is not here."""
+        if (code := self._cache.borrow(digest)) is None:
+            yield wanted
+            code = self._cache.add_and_borrow(digest, _chunks(requests))
+        held.callback(self._cache.release, digest)
+        return code
 
 
-def _chunks(requests: Requests) -> Iterator[bytes]:
+def _chunks(requests: Iterator[RefereeRequest | RelayRequest]) -> Iterator[bytes]:
     for request in requests:
         yield request.code_chunk.data
         if request.code_chunk.last:
@@ -121,15 +155,16 @@ def serve(settings: Settings) -> None:
     secret = settings.strong_secret("runner_secret")
     if settings.trust_bots and not is_loopback(split_address(settings.listen)[0]):
         raise BadInput(f"{PREFIX}TRUST_BOTS is only for a Runner that listens on loopback")
-    with closing(Workspace()) as workspace:
-        relay = HostedRelay(settings, workspace)
-        if relay.hosting.refusal:
-            logger.info("submissions are refused: %s", relay.hosting.refusal)
-        for program, why in relay.hosting.broken_programs.items():
+    harmless = settings.without_secrets()
+    with closing(Host(harmless, Runtime(harmless))) as host:
+        runner = RunnerService(host)
+        if runner.hosting.refusal:
+            logger.info("submissions are refused: %s", runner.hosting.refusal)
+        for program, why in runner.hosting.broken_programs.items():
             logger.warning("bots cannot use %s: %s", program, why)
-        serve_until_stopped(
-            settings,
-            secret,
-            relay_pb2.DESCRIPTOR,
-            lambda server: add_RelayServiceServicer_to_server(relay, server),
-        )
+
+        def add(server: grpc.Server) -> None:
+            add_EngineServiceServicer_to_server(runner, server)
+            add_RelayServiceServicer_to_server(runner, server)
+
+        serve_until_stopped(settings, secret, [engine_pb2.DESCRIPTOR, relay_pb2.DESCRIPTOR], add)

@@ -1,6 +1,8 @@
 """Reaching the other services."""
 
 import logging
+import random
+import socket
 from typing import Any
 
 import grpc
@@ -14,7 +16,7 @@ from cardarena.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from cardarena.v1.relay_pb2 import GetHostingRequest, GetHostingResponse
 from cardarena.v1.relay_pb2_grpc import RelayServiceStub
 from cardarena_services.runtime.channels import channel_to
-from cardarena_services.runtime.settings import Settings
+from cardarena_services.runtime.settings import Settings, split_address
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +43,35 @@ def hosting(
         )
     except grpc.RpcError as error:
         return GetHostingResponse(refusal=f"its Runner is {error.code().name.lower()}")
+
+
+def runners(settings: Settings, timeout_seconds: float = 1.0) -> dict[str, GetHostingResponse]:
+    """What each replica says, by its own address."""
+    return {
+        address: hosting(address, settings.runner_secret, timeout_seconds)
+        for address in _replicas(settings.runner_address)
+    }
+
+
+def least_busy_runner(settings: Settings) -> str:
+    if len(_replicas(settings.runner_address)) == 1:
+        return settings.runner_address
+    able = {address: each for address, each in runners(settings).items() if not each.refusal}
+    # Several workers may be asking at once, so equals are chosen at random.
+    return min(
+        able,
+        key=lambda address: (able[address].matches + random.random()) / able[address].capacity,
+        default=settings.runner_address,
+    )
+
+
+def _replicas(address: str) -> set[str]:
+    host, port = split_address(address)
+    try:
+        found = socket.getaddrinfo(host, port, socket.AF_INET, socket.SOCK_STREAM)
+    except OSError:
+        found = []
+    return {f"{each[4][0]}:{port}" for each in found} if len(found) > 1 else {address}
 
 
 def check_hosting(settings: Settings, program: str = "") -> None:

@@ -61,11 +61,15 @@ def bind(server: grpc.Server | grpc.aio.Server, address: str) -> None:
         raise CardarenaError(f"cannot listen on {address}: is the port in use?") from None
 
 
-def enable_reflection(server: grpc.Server | grpc.aio.Server, contract: FileDescriptor) -> None:
-    names = [service.full_name for service in contract.services_by_name.values()]
+def enable_reflection(server: grpc.Server | grpc.aio.Server, *contracts: FileDescriptor) -> None:
+    names = _service_names(contracts)
     reflection.enable_server_reflection(
         [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server
     )
+
+
+def _service_names(contracts: Iterable[FileDescriptor]) -> list[str]:
+    return [service.full_name for each in contracts for service in each.services_by_name.values()]
 
 
 class _RequireSecret(grpc.ServerInterceptor):
@@ -85,9 +89,12 @@ class _RequireSecret(grpc.ServerInterceptor):
 
 
 def serve_until_stopped(
-    settings: Settings, secret: str, contract: FileDescriptor, add: Callable[[grpc.Server], None]
+    settings: Settings,
+    secret: str,
+    contracts: list[FileDescriptor],
+    add: Callable[[grpc.Server], None],
 ) -> None:
-    """Serve an internal contract. On SIGTERM, open calls get `drain_seconds` to end."""
+    """Serve internal contracts. On SIGTERM, open calls get `drain_seconds` to end."""
     server = grpc.server(
         ThreadPoolExecutor(_THREADS),
         interceptors=[_RequireSecret(secret)],
@@ -97,9 +104,9 @@ def serve_until_stopped(
     add(server)
     checks = health.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-    for service in contract.services_by_name.values():
-        checks.set(service.full_name, HealthCheckResponse.SERVING)
-    enable_reflection(server, contract)
+    for name in _service_names(contracts):
+        checks.set(name, HealthCheckResponse.SERVING)
+    enable_reflection(server, *contracts)
     bind(server, settings.listen)
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):

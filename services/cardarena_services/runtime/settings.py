@@ -2,7 +2,7 @@
 
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -14,6 +14,7 @@ MB = 1024 * 1024
 UPLOAD_LIMITS = {"upload_mb", "unpacked_mb", "upload_files"}
 RUNNER_LIMITS = {"bot_memory_mb", "bot_scratch_mb", "bot_threads", "bot_output_mb", "bot_log_kb"}
 """These two are the settings that an arena publishes."""
+SECRETS = {"database_url", "broker_url", "secret", "runner_secret", "organiser_password"}
 _SHORTEST_SECRET = 24
 _PLACEHOLDERS = ("change", "example", "placeholder", "replace", "secret")
 
@@ -60,7 +61,7 @@ class Settings(BaseSettings):
     grace_seconds: PositiveFloat = 30.0
     latency_seconds: float = Field(default=0.25, ge=0)
     network_slots: PositiveInt = 32
-    hosted_matches: PositiveInt = 4
+    hosted_matches: PositiveInt | None = None
 
     max_bots: PositiveInt = 5
     versions_a_day: PositiveInt = 300
@@ -84,12 +85,16 @@ class Settings(BaseSettings):
     bot_scratch_mb: PositiveInt = 64
     bot_output_mb: PositiveInt = 32
     bot_threads: PositiveInt = 64
+    runner_memory_mb: PositiveInt | None = None
     code_cache_mb: PositiveInt = 1024
     # Lists with colons between, as PATH is.
     bot_programs: str = "node:java"
     bot_read_paths: str = ""
     bot_hidden_paths: str = ""
     trust_bots: bool = False
+
+    def without_secrets(self, *kept: str) -> Self:
+        return self.model_copy(update=dict.fromkeys(SECRETS - set(kept), ""))
 
     def required(self, name: Literal["database_url", "broker_url"]) -> str:
         value: str = getattr(self, name)

@@ -41,6 +41,8 @@ class LadderFacts(Shape):
     options: dict[str, str]
     bank_seconds: float
     increment_seconds: float
+    table_seconds: float | None
+    """A bot's clock for each table, where that takes the place of the two above."""
     hosted_only: bool
     public_notes: bool
     """Whether anyone may read bots' notes on their moves."""

@@ -2,33 +2,31 @@
 
 import logging
 import time
-from contextlib import ExitStack, closing
 from threading import Event
 
 from sqlalchemy.exc import SQLAlchemyError
 
 from cardarena.errors import CardarenaError
-from cardarena.match.driver import MatchTerms, Outcome, play_leg
-from cardarena.match.plan import fresh_secret, in_one_leg, plan_match
-from cardarena.match.spec import fault_name, game_of
+from cardarena.match.driver import Outcome
+from cardarena.match.spec import fault_name
 from cardarena.text import counted
-from cardarena.v1.engine_pb2 import Setup, Step
+from cardarena.v1.engine_pb2 import Setup
 from cardarena_services.db.database import Database
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.game_failures import record_failures
 from cardarena_services.features.matches.history import NamedEntrant, match_with_lineup
-from cardarena_services.features.matches.models import Match, Queue
+from cardarena_services.features.matches.models import Match, Purpose
 from cardarena_services.features.matches.queueing import has_retired_entrant
 from cardarena_services.features.matches.results import record_result
 from cardarena_services.remote import BotAbsent, CalledOff, OurFault
-from cardarena_services.remote.players import log_of, player_of
-from cardarena_services.remote.referee import RemoteReferee
+from cardarena_services.remote.refereed import RefereedMatch
+from cardarena_services.remote.stored import StoredBots, entrant_for
 from cardarena_services.runtime import metrics
 from cardarena_services.runtime.logs import about_match, brief
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.worker.budget import Budget
+from cardarena_services.worker.budget import budget_for, longest_silence_seconds
 from cardarena_services.worker.lease import Lease
 
 logger = logging.getLogger(__name__)
@@ -54,7 +52,7 @@ class _Attempt:
         self, settings: Settings, database: Database, match: Match, draining: Event
     ) -> None:
         self._settings, self._database, self._match = settings, database, match
-        self._lease, self._draining = Lease(settings, database, match), draining
+        self._lease = Lease(settings, database, match, draining)
 
     def run(self) -> None:
         began = time.monotonic()
@@ -102,50 +100,23 @@ class _Attempt:
 
     def _play(self, ladder: Ladder, entrants: list[NamedEntrant]) -> tuple[Outcome, list[str]]:
         match, settings, lease = self._match, self._settings, self._lease
-        shared = match.queue != Queue.HOUSE
-        players = [
-            player_of(
-                settings, self._database, ladder, each.bot, each.version, shared_interpreter=shared
-            )
-            for each in entrants
-        ]
-        lease.interrupts += [player.interrupt for player in players]
-        # Fresh deals for each attempt, as a bot may have seen the last one's.
-        terms = MatchTerms(
-            match.attempt_name, game_of(match.spec()), ladder.clock(), fresh_secret()
+        setup = Setup(
+            match=match.attempt_name,
+            game=match.spec(),
+            game_digest=ladder.code_digest,
+            clock=ladder.clock(),
+            entrants=[entrant_for(ladder, each.bot, each.version) for each in entrants],
+            tables=match.tables,
+            rotated=match.rotated,
+            budget=budget_for(settings, ladder, [each.version for each in entrants]),
+            urgent=match.purpose == Purpose.TRIAL,
         )
-        legs = plan_match(
-            terms.game, len(players), match.tables, terms.secret, rotate=match.rotated
-        )
-        if all(player.house for player in players):
-            legs = in_one_leg(legs)
-        budget = Budget(settings, ladder, [each.version for each in entrants])
-
-        def stopping() -> bool:
-            return lease.entrant_retired or self._draining.is_set()
-
-        def after_step(step: Step) -> None:
-            turns = sum(len(ask.batch.turns) for ask in step.asks)
-            lease.expect_progress(budget.longest_step_seconds(turns))
-
-        outcome, deals = Outcome.empty(len(players)), match.tables
-        with ExitStack() as stack:
-            for player in players:
-                stack.enter_context(closing(player))
-            for number, leg in enumerate(legs):
-                if outcome.tables and stopping():
-                    break
-                lease.expect_progress(len(players) * budget.longest_step_seconds(0))
-                waves = budget.waves(number, len(legs), stopping)
-                outcome.add(play_leg(terms, leg[:deals], players, self._referee, after_step, waves))
-                # Later rotations play only the deals that the first had time for.
-                deals = min(deals, len(outcome.tables) + len(outcome.voids))
-        return outcome, [log_of(player) for player in players]
-
-    def _referee(self, setup: Setup) -> RemoteReferee:
-        referee = RemoteReferee(self._settings, setup)
-        self._lease.interrupts.append(referee.interrupt)
-        return referee
+        silence = longest_silence_seconds(settings, ladder, setup.budget, len(entrants))
+        lease.expect_progress(silence)
+        refereed = RefereedMatch(settings, setup, StoredBots(self._database))
+        lease.interrupts.append(refereed.interrupt)
+        lease.wind_ups.append(refereed.wind_up)
+        return refereed.result(lambda: lease.expect_progress(silence))
 
     def _give_up(self, error: Exception) -> None:
         if isinstance(error, CardarenaError):

@@ -30,7 +30,7 @@ class _Beat:
     def __init__(self, settings: Settings, database: Database, queue: Queue) -> None:
         self._settings, self._database, self._queue = settings, database, queue
         self.name = f"{queue}@{socket.gethostname()}:{os.getpid()}"
-        # House matches only compute, so they scale by processes, not by threads.
+        # A house match only computes, so each house worker keeps one of the Engine's cores busy.
         self.slots = 1 if queue == Queue.HOUSE else settings.network_slots
         self.stopping = threading.Event()
         self._announced = False
@@ -69,8 +69,6 @@ def serve(settings: Settings, queue_name: str) -> None:
     warnings.filterwarnings("ignore", category=SecurityWarning)
     signals.setup_logging.connect(lambda **_: None, weak=False)
     signals.worker_shutting_down.connect(drain, weak=False)
-    if queue == Queue.HOUSE:
-        os.nice(5)  # An author is waiting on the other queue.
     with Periodic("announcing this worker", RENEW_SECONDS, beat) as beating:
         app.Worker(
             hostname=beat.name,

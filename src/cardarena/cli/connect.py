@@ -58,7 +58,8 @@ def connect(
             for _ in range(matches)
         ]
         ready, *_ = [check_loads(player) for player in players]
-        if ready.seconds_a_turn > (increment := seconds(ladder.clock.increment)):
+        increment = seconds(ladder.clock.increment)
+        if ready.seconds_a_turn > increment and not ladder.clock.HasField("table"):
             warn(
                 f"This bot may take {ready.seconds_a_turn:g} s a turn, and the ladder's clock adds "
                 f"{increment:g} s. If it forfeits on time, ask the operator for a slower ladder.",

@@ -29,6 +29,7 @@ def duel(
     jobs: shared.Jobs = None,
     bank: shared.Bank = None,
     increment: shared.Increment = None,
+    table_clock: shared.TableClock = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Find out whether a change helped, playing only as many tables as that takes."""
@@ -48,6 +49,7 @@ def duel(
             jobs=jobs,
             bank=bank,
             increment=increment,
+            table_clock=table_clock,
         ),
         as_json=as_json,
     )

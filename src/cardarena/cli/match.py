@@ -21,6 +21,7 @@ def match(
     jobs: shared.Jobs = None,
     bank: shared.Bank = None,
     increment: shared.Increment = None,
+    table_clock: shared.TableClock = None,
     debug: Annotated[
         bool, typer.Option("--debug", help="One job and no clock. On if a bot has a breakpoint.")
     ] = False,
@@ -41,6 +42,7 @@ def match(
             jobs=jobs,
             bank=bank,
             increment=increment,
+            table_clock=table_clock,
             debug=debug,
         ),
         as_json=as_json,

@@ -70,6 +70,10 @@ ReplaysFolder = Annotated[
 ]
 Jobs = Annotated[int | None, typer.Option(min=1, max=256, help="Cores to use. Default: all.")]
 Bank = Annotated[float | None, typer.Option(min=0, max=86400, help="The clock's bank, in seconds.")]
+TableClock = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", help="A bot's time for each table, in place of the bank."),
+]
 Increment = Annotated[
     float | None, typer.Option(min=0, max=3600, help="Seconds added for each turn.")
 ]

@@ -38,6 +38,7 @@ def review(
     jobs: shared.Jobs = None,
     bank: shared.Bank = None,
     increment: shared.Increment = None,
+    table_clock: shared.TableClock = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Have the house's search judge a bot's decisions, and sum its mistakes into habits."""
@@ -47,8 +48,12 @@ def review(
     seed = shared.chosen_seed(seed)
     if not sources:
         game = shared.chosen_game(game_name, seats, options)
-        played, conduct = play_tables(game, bot, against, tables, seed, jobs, bank, increment)
-    elif options or any(each is not None for each in (against, seats, bank, increment)):
+        played, conduct = play_tables(
+            game, bot, against, tables, seed, jobs, bank, increment, table_clock
+        )
+    elif options or any(
+        each is not None for each in (against, seats, bank, increment, table_clock)
+    ):
         raise BadInput("--from plays nothing, so it takes no --against, --seats, --option or clock")
     else:
         played, conduct = read_tables(game_name, bot, sources, tables), []

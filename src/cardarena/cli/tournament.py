@@ -23,6 +23,7 @@ def tournament(
     jobs: shared.Jobs = None,
     bank: shared.Bank = None,
     increment: shared.Increment = None,
+    table_clock: shared.TableClock = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Rate any number of bots in a balanced round robin on this machine."""
@@ -41,6 +42,7 @@ def tournament(
             jobs=jobs,
             bank=bank,
             increment=increment,
+            table_clock=table_clock,
         ),
         as_json=as_json,
     )

@@ -26,6 +26,7 @@ def tune(
     jobs: shared.Jobs = None,
     bank: shared.Bank = None,
     increment: shared.Increment = None,
+    table_clock: shared.TableClock = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Search for a bot's best parameters. After Ctrl-C, the same command goes on."""
@@ -45,6 +46,7 @@ def tune(
             jobs=jobs,
             bank=bank,
             increment=increment,
+            table_clock=table_clock,
         ),
         as_json=as_json,
     )

@@ -16,11 +16,12 @@ from pathlib import Path
 from traceback import walk_tb
 from types import CodeType, ModuleType
 
+from cardarena.compiled import COMPILED_FRAMES
 from cardarena.text import one_line
 
 VARIABLE = "CARDARENA_GAMES"
 OPENSPIEL = "openspiel:"
-_LIBRARY = str(Path(__file__).parent.parent)
+_OUR_FRAMES = (str(Path(__file__).parent.parent), COMPILED_FRAMES, "<frozen")
 
 
 def sources() -> tuple[str, ...]:
@@ -66,7 +67,7 @@ def import_source(source: str) -> ModuleType:
 def failure(error: BaseException) -> str:
     """What a game's code raised and where, on one line."""
     frames = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
-    theirs = [(file, line) for file, line in frames if not file.startswith((_LIBRARY, "<frozen"))]
+    theirs = [(file, line) for file, line in frames if not file.startswith(_OUR_FRAMES)]
     text = one_line(
         f"{type(error).__name__}: {error}".removesuffix(": ").removeprefix("GameFault: ")
     )

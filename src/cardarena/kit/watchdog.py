@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from weakref import WeakSet
 
 from cardarena.errors import BadInput, GameFault
 from cardarena.kit.sources import failure
@@ -39,20 +40,28 @@ class Watch:
         except ValueError:
             raise BadInput(f"{VARIABLE} must be a number of seconds") from None
         self._seen, self._stalled_seconds = -1, 0.0
-
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        self.progress += 1
+        self.thread: int | None = None
+        """The one that is between `begin` and `end`."""
         with _lock:
+            _watches.add(self)
             if not _patrol or not _patrol[0].is_alive():
                 _patrol[:] = [threading.Thread(target=_keep_watch, name="watchdog", daemon=True)]
                 _patrol[0].start()
-            _watched[self] = threading.get_ident()
+
+    def begin(self) -> None:
+        self.progress += 1
+        self.thread = threading.get_ident()
+
+    def end(self) -> None:
+        self.thread = None
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        self.begin()
         try:
             yield
         finally:
-            with _lock:
-                del _watched[self]
+            self.end()
 
     def overdue(self) -> bool:
         """Counts ticks and not the clock, so that a process that was suspended blames nobody."""
@@ -80,7 +89,7 @@ def guarding() -> Iterator[Watch]:
 
 
 _lock = threading.Lock()
-_watched: dict[Watch, int] = {}
+_watches: WeakSet[Watch] = WeakSet()
 _patrol: list[threading.Thread] = []
 
 
@@ -88,7 +97,7 @@ def _keep_watch() -> None:
     while True:
         time.sleep(_TICK_SECONDS)
         with _lock:
-            for watch, thread in _watched.items():
-                if watch.overdue():
+            for watch in _watches:
+                if (thread := watch.thread) and watch.overdue():
                     stop = ctypes.pythonapi.PyThreadState_SetAsyncExc
                     stop(ctypes.c_ulong(thread), ctypes.py_object(RuleHung))

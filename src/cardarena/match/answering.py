@@ -1,14 +1,14 @@
+# Compiled with mypyc.
 """Turns batches into the Turn objects that Python bots take."""
 
-import math
 from random import Random
 from typing import Any
 
 from cardarena.match.absent import game_to_read
-from cardarena.match.spec import seconds
+from cardarena.match.batches import UNTIMED, Question
 from cardarena.turn import RECENT_EVENTS, Turn
 from cardarena.v1.event_pb2 import Event
-from cardarena.v1.play_pb2 import Batch, MatchStart
+from cardarena.v1.play_pb2 import MatchStart
 
 
 def table_name(match: str, table: int) -> str:
@@ -16,35 +16,54 @@ def table_name(match: str, table: int) -> str:
     return f"{match}/{table}"
 
 
+class _Table:
+    def __init__(self, name: str, rng: Random) -> None:
+        self.name = name
+        self.rng = rng
+        self.recent: list[Event] = []
+        self.unseen: list[Event] = []
+
+
 class TurnReader:
     """Serves one bot in one match."""
 
     def __init__(self, start: MatchStart) -> None:
         self.game = game_to_read(start)
-        self._match = start.match
-        self._seed = start.seed
-        self._tables: dict[int, tuple[str, Random, list[Event]]] = {}
+        self.match: str = start.match
+        self._read_view = self.game.read_view
+        self._seed: int = start.seed
+        self._tables: dict[int, _Table] = {}
 
-    def read(self, batch: Batch) -> list[Turn[Any]]:
-        """One for each of the batch's turns, in order."""
-        for ended in batch.ended:
-            self._tables.pop(ended.table, None)
-        time_left = seconds(batch.time_left) if batch.HasField("time_left") else math.inf
-        game, parse_view, tables = self.game, self.game.read_view, self._tables
-        turns = []
-        for turn in batch.turns:
-            table = turn.table
-            if table not in tables:
-                rng = Random(self._seed << 32 | table)
-                tables[table] = table_name(self._match, table), rng, []
-            name, rng, recent = tables[table]
-            view = parse_view(turn.view)
-            events = turn.events[:]
-            turns.append(Turn(game, view, turn.legal[:], turn.seat, name, rng, time_left, events))
-            if events or recent:
-                recent += events
-                del recent[:-RECENT_EVENTS]
-                turns[-1].recent = recent.copy()
-            if turn.amounts:
-                turns[-1].amounts = {a.action: range(a.least, a.most + 1) for a in turn.amounts}
-        return turns
+    def read(self, question: Question, time_left: float = UNTIMED) -> Turn[Any]:
+        """`time_left` is its batch's."""
+        table = self._table(question.table)
+        events = table.unseen + question.events
+        if events:
+            table.unseen, table.recent = [], (table.recent + events)[-RECENT_EVENTS:]
+        return Turn(
+            self.game,
+            self._read_view(question.view),
+            question.legal,
+            question.seat,
+            table.name,
+            table.rng,
+            time_left if question.time_left == UNTIMED else question.time_left,
+            events,
+            {action: range(least, most + 1) for action, least, most in question.amounts},
+            table.recent.copy() if table.recent else (),
+        )
+
+    def skip(self, question: Question) -> None:
+        """Events that came with a turn that the bot is not shown wait for its next real one."""
+        if question.events:
+            self._table(question.table).unseen += question.events
+
+    def forget(self, table: int) -> None:
+        self._tables.pop(table, None)
+
+    def _table(self, number: int) -> _Table:
+        table = self._tables.get(number)
+        if table is None:
+            rng = Random(self._seed << 32 | number)
+            table = self._tables[number] = _Table(table_name(self.match, number), rng)
+        return table

@@ -1,38 +1,24 @@
-"""Carries turns between a referee, here or across a network, and its players."""
+"""Plays one leg: starts its players, carries their turns, and tells them how it ended."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from copy import deepcopy
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 from cardarena.errors import CardarenaError
 from cardarena.kit.game import Game
 from cardarena.match.absent import described
+from cardarena.match.lockstep import carry_turns
 from cardarena.match.plan import Leg, bot_seed
 from cardarena.match.player import Player
-from cardarena.match.referee import Referee
+from cardarena.match.referee import Entrant, Referee, Step
 from cardarena.match.remarks import Remarks
-from cardarena.match.spec import seconds, spec_of
+from cardarena.match.spec import spec_of
 from cardarena.match.waves import Waves
-from cardarena.v1.engine_pb2 import Ask, Entrant, Reply, Setup, Step, TableResult, VoidTable
-from cardarena.v1.play_pb2 import Clock, MatchEnd, MatchStart
+from cardarena.v1.engine_pb2 import TableResult, VoidTable
+from cardarena.v1.play_pb2 import Clock, Fault, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Ready
-
-
-class AnyReferee(Protocol):
-    """A Referee in this process, or the Engine's."""
-
-    def step(self, replies: Sequence[Reply] = (), wave: int | None = None) -> Step: ...
-
-
-OpenReferee = Callable[[Setup], AbstractContextManager[AnyReferee]]
-
-
-def in_process(setup: Setup) -> AbstractContextManager[AnyReferee]:
-    return nullcontext(Referee(setup))
 
 
 @dataclass(frozen=True)
@@ -67,6 +53,10 @@ class Outcome:
     voids: list[VoidTable] = field(default_factory=list)
     model_use: dict[int, Counter[str]] = field(default_factory=dict)
     """By entrant, the sums of ModelUse's fields."""
+    max_tables: dict[int, int] = field(default_factory=dict)
+    """By entrant, the most that it says it can take in one match, or 0."""
+    fatal: dict[int, Fault] = field(default_factory=dict)
+    """By entrant, what cost it all its tables."""
 
     @classmethod
     def empty(cls, entrants: int) -> "Outcome":
@@ -75,6 +65,8 @@ class Outcome:
     def add(self, other: "Outcome") -> None:
         self.tables += other.tables
         self.voids += other.voids
+        self.max_tables = other.max_tables | self.max_tables
+        self.fatal |= other.fatal
         for entrant, use in other.model_use.items():
             self.model_use.setdefault(entrant, Counter()).update(use)
         for entrant, turns in enumerate(other.turns):
@@ -86,94 +78,58 @@ def play_leg(
     terms: MatchTerms,
     leg: Leg,
     players: Sequence[Player],
-    open_referee: OpenReferee = in_process,
-    after_step: Callable[[Step], None] = lambda step: None,
+    after_step: Callable[[Step], None] | None = None,
     waves: Waves | None = None,
+    fallen: Mapping[int, Fault] | None = None,
 ) -> Outcome:
-    """Play the leg's tables, or as many as `waves` opens. `after_step` may raise to give up."""
-    ends = [MatchEnd(match=terms.name) for _ in players]
-    # The threads end first, so that no player is finished while it is still being asked.
-    with _seated(ends) as seated, ThreadPoolExecutor(len(players)) as pool:
-        readies = []
+    """Play the leg's tables, or as many as `waves` opens. `after_step` may raise to give up.
+
+    The entrants in `fallen` are not started, and forfeit every table for that fault.
+    """
+    with _seated() as seated:
+        readies, ends = [], [MatchEnd(match=terms.name) for _ in players]
         for entrant, player in enumerate(players):
-            seated.append(player)
-            readies.append(player.start(terms.start_for(entrant, len(leg))))
-
-        def put(ask: Ask) -> Reply:
-            ready = readies[ask.entrant]
-            if ready.HasField("fault"):
-                return Reply(fault=ready.fault)
-            return players[ask.entrant].play(ask.batch)
-
-        def put_at_once(asks: Sequence[Ask]) -> list[Reply]:
-            asked = {pool.submit(put, ask): players[ask.entrant] for ask in asks}
-            try:
-                for answered in as_completed(asked):
-                    answered.result()
-            finally:
-                for reply, player in asked.items():
-                    if not reply.done():
-                        player.interrupt()
-            return [reply.result() for reply in asked]
-
-        tables: list[TableResult] = []
-        voids: list[VoidTable] = []
+            if fallen and entrant in fallen:
+                readies.append(Ready(fault=fallen[entrant]))
+            else:
+                seated.append((player, ends[entrant]))
+                readies.append(player.start(terms.start_for(entrant, len(leg))))
+        entrants = [
+            Entrant(terms.clock, house=player.house, wants_events=ready.wants_events)
+            for player, ready in zip(players, readies, strict=True)
+        ]
+        wave = waves.begin(len(players)) if waves else None
+        referee = Referee(
+            terms.game, entrants, leg, terms.name, wave=wave, may_abandon=terms.trusted
+        )
         remarks = Remarks(unlimited=terms.trusted)
-        setup = _setup(terms, leg, players, readies)
-        if waves is not None:
-            setup.wave = waves.begin(len(players))
-        with open_referee(setup) as referee:
-            step = referee.step()
-            while True:
-                # Copies, as a part of a message keeps all of it in memory.
-                tables += (remarks.noted(deepcopy(result)) for result in step.results)
-                voids += map(deepcopy, step.voids)
-                after_step(step)
-                if not step.asks:
-                    break
-                at_once = len(step.asks) > 1 and not players[step.asks[0].entrant].house
-                replies = put_at_once(step.asks) if at_once else list(map(put, step.asks))
-                for ask, reply in zip(step.asks, replies, strict=True):
-                    remarks.take(ask, reply)
-                step = referee.step(replies, waves.after(step) if waves else None)
-        for end, summary in zip(ends, step.summaries, strict=True):
-            end.ended.extend(summary.ended)
-            end.undealt_tables = len(leg) - len(tables) - len(voids)
+        unready = [ready.fault if ready.HasField("fault") else None for ready in readies]
+        ended = carry_turns(referee, list(players), unready, remarks, after_step, waves)
+        for end, each in zip(ends, entrants, strict=True):
+            end.ended.extend(each.untold)
+            end.undealt_tables = len(leg) - len(ended.results) - len(ended.voids)
     return Outcome(
-        turns=[summary.turns for summary in step.summaries],
-        spent_seconds=[seconds(summary.spent) for summary in step.summaries],
-        tables=tables,
-        voids=voids,
+        turns=[each.turns for each in entrants],
+        spent_seconds=[each.spent_seconds for each in entrants],
+        tables=ended.results,
+        voids=ended.voids,
         model_use=dict(remarks.model_use),
-    )
-
-
-def _setup(terms: MatchTerms, leg: Leg, players: Sequence[Player], readies: list[Ready]) -> Setup:
-    entrants = [
-        Entrant(house=player.house, wants_events=ready.wants_events)
-        for player, ready in zip(players, readies, strict=True)
-    ]
-    return Setup(
-        match=terms.name,
-        game=spec_of(terms.game),
-        clock=terms.clock,
-        entrants=entrants,
-        tables=leg,
-        may_abandon=terms.trusted,
+        max_tables={at: ready.max_tables for at, ready in enumerate(readies)},
+        fatal={at: each.fatal for at, each in enumerate(entrants) if each.fatal is not None},
     )
 
 
 @contextmanager
-def _seated(ends: list[MatchEnd]) -> Iterator[list[Player]]:
+def _seated() -> Iterator[list[tuple[Player, MatchEnd]]]:
     """Tell each player added to the list how the match ended, even if we failed."""
-    seated: list[Player] = []
+    seated: list[tuple[Player, MatchEnd]] = []
     try:
         yield seated
     except BaseException as error:
-        for end in ends:
+        for _, end in seated:
             # Only our own errors are written for outsiders to read.
             end.void_reason = str(error) if isinstance(error, CardarenaError) else "internal error"
         raise
     finally:
-        for player, end in zip(seated, ends, strict=False):
+        for player, end in seated:
             player.finish(end)

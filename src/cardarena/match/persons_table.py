@@ -17,16 +17,16 @@ from cardarena.kit.state import NOBODY, State
 from cardarena.kit.tutorial import Lesson, Tutorial
 from cardarena.kit.watchdog import guarding
 from cardarena.match.answering import TurnReader
+from cardarena.match.batches import Ask, Reply
 from cardarena.match.driver import MatchTerms
 from cardarena.match.person import Moment, Told, as_told, scene_for, why_not
 from cardarena.match.plan import derived_secret
-from cardarena.match.player import Player
-from cardarena.match.referee import Referee
+from cardarena.match.player import Player, put_to
+from cardarena.match.referee import Entrant, Referee, Step
 from cardarena.match.replay import Forfeited, forfeits_of
-from cardarena.match.spec import spec_of
 from cardarena.match.viewpoint import closing_events
-from cardarena.v1.engine_pb2 import Ask, Entrant, Reply, Setup, Step, TablePlan, TableResult
-from cardarena.v1.play_pb2 import Batch, Clock, MatchStart
+from cardarena.v1.engine_pb2 import TablePlan, TableResult
+from cardarena.v1.play_pb2 import Clock, MatchStart
 
 _TABLE = 0
 _RUN_ACTIONS = 40
@@ -40,14 +40,14 @@ class Guest:
         self._player, self._match, self._ready = player, start.match, player.start(start)
         self._told = 0
 
-    def play(self, batch: Batch, state: State) -> Reply:
+    def play(self, ask: Ask, state: State) -> Reply:
         if self._ready.HasField("fault"):
-            return Reply(fault=self._ready.fault)
-        batch.match = self._match
+            return Reply([], self._ready.fault)
+        ask.match = self._match
         if self._ready.wants_events:
-            batch.turns[0].events.extend(state.events(state.seat, self._told))
+            ask.turns[0].events = state.events(state.seat, self._told)
             self._told = len(state.log)
-        return self._player.play(batch)
+        return put_to(self._player, ask)
 
 
 class Opponents(Protocol):
@@ -179,7 +179,7 @@ class PersonsTable:
             seat, step = ask.entrant, self.step
             if self.is_guest(seat):
                 start = self._start(seat, len(self.actions), opponents.clock)
-                reply = opponents.guest(seat, start).play(ask.batch, self.state)
+                reply = opponents.guest(seat, start).play(ask, self.state)
             else:
                 reply = self._house_reply(opponents, self._bot_at(seat).removeprefix(PREFIX), ask)
             asks = _asks_of(referee.step([reply]))
@@ -198,7 +198,7 @@ class PersonsTable:
             return self.game.actions[legal[0]]
         adviser = "search" if "search" in house_bots(self.game.name) else anchor_of(self.game.name)
         _, ask = self._take_up(len(self.actions))
-        (advice,) = self._house_reply(opponents, adviser, ask).answers
+        (advice,) = self._house_reply(opponents, adviser, ask).answers()
         if advice.error:
             raise GameFault(f"a house bot failed: {advice.error}")
         return advice.action
@@ -210,7 +210,7 @@ class PersonsTable:
             return None
         played = self._stops[step].played - 1
         referee, ask = self._take_up(played)
-        (turn,) = TurnReader(self._start(ask.entrant, played)).read(ask.batch)
+        turn = TurnReader(self._start(ask.entrant, played)).read(ask.turns[0])
         why = bot.explain(turn)
         summaries = {name: each.summary for name, each in house_behaviours(self.game.name).items()}
         summaries["policy"] = "What its quick rule of thumb would play."
@@ -274,7 +274,7 @@ class PersonsTable:
     def _house_reply(self, opponents: Opponents, name: str, ask: Ask) -> Reply:
         with opponents.house(name) as player:
             player.start(self._start(ask.entrant, len(self.actions)))
-            return player.play(ask.batch)
+            return put_to(player, ask)
 
     def _start(self, seat: int, played: int, clock: Clock | None = None) -> MatchStart:
         """The same for the same turn, so that a bot's reasons can be worked out again."""
@@ -284,10 +284,9 @@ class PersonsTable:
     def _take_up(self, played: int, clock: Clock | None = None) -> tuple[Referee, Ask]:
         seats, so_far = range(self.game.seats), self.actions[:played]
         plan = TablePlan(table=_TABLE, secret=self.secret, seating=seats, played=so_far)
-        entrants = [Entrant(house=not self.is_guest(seat)) for seat in seats]
-        game = spec_of(self.game)
-        referee = Referee(Setup(game=game, clock=clock, entrants=entrants, tables=[plan]))
-        return referee, _asks_of(referee.step())[0]
+        entrants = [Entrant(clock, house=not self.is_guest(seat)) for seat in seats]
+        referee = Referee(self.game, entrants, [plan], on_show=True)
+        return referee, _asks_of(referee.step([]))[0]
 
 
 def _asks_of(step: Step) -> Sequence[Ask]:

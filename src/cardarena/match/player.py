@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from cardarena.v1.engine_pb2 import Reply
-from cardarena.v1.play_pb2 import Batch, MatchEnd, MatchStart
+from cardarena.match.batches import Ask, Reply
+from cardarena.v1.play_pb2 import MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Ready
 
 
@@ -16,8 +16,14 @@ class Player(Protocol):
     def start(self, start: MatchStart) -> Ready:
         """Returns within the clock's start-up allowance."""
 
-    def play(self, batch: Batch) -> Reply:
-        """Returns when every turn is answered, or with a fault once `time_left` has passed."""
+    def send(self, ask: Ask) -> None:
+        """Never waits for the bot, so that all of a step's bots think at once."""
+
+    def receive(self) -> Reply:
+        """Returns when every turn is answered, or with a fault once `time_left` has passed.
+
+        Call it on the thread that sent the batch.
+        """
 
     def finish(self, end: MatchEnd) -> None:
         """Follows every `start`, however the match ended. Never raises."""
@@ -27,3 +33,8 @@ class Player(Protocol):
 
     def close(self) -> None:
         """Frees whatever is kept between matches."""
+
+
+def put_to(player: Player, ask: Ask) -> Reply:
+    player.send(ask)
+    return player.receive()

@@ -1,3 +1,4 @@
+# Compiled with mypyc.
 """The one referee. It does no I/O and reads no clock: replies go in and the next step comes out.
 
 A bot's fault is a result, and the game's voids that table. Only the caller's mistakes raise.
@@ -7,82 +8,108 @@ import math
 import traceback
 from collections import deque
 from collections.abc import Sequence
+from typing import Any, Final
 
 from cardarena.errors import BadInput, GameFault, IllegalAction
 from cardarena.kit.chance import SECRET_BYTES
-from cardarena.kit.drawing import amount_ranges
+from cardarena.kit.game import Game
 from cardarena.kit.sources import failure
 from cardarena.kit.state import State
 from cardarena.kit.watchdog import GAME_FAILURES, RuleHung, Watch
-from cardarena.match.clock import Bank
-from cardarena.match.spec import duration, fault, game_of, seconds, timeout_fault
-from cardarena.match.table import Seat, Table
+from cardarena.match.batches import NOTHING, Ask, Choice, Question, Reply, amounts_at
+from cardarena.match.clock import timer_for
+from cardarena.match.open_table import Seat, Table
+from cardarena.match.spec import fault, timeout_fault
 from cardarena.text import one_line, printable
-from cardarena.v1.engine_pb2 import (
-    Entrant,
-    Forfeit,
-    Reply,
-    Setup,
-    Step,
-    TablePlan,
-    TableResult,
-    VoidTable,
-)
-from cardarena.v1.play_pb2 import Answer, Fault, FaultKind, TableEnd
+from cardarena.v1.engine_pb2 import Forfeit, TablePlan, TableResult, VoidTable
+from cardarena.v1.play_pb2 import Answer, Clock, Fault, FaultKind, TableEnd
 
-_LEGAL_ACTIONS_QUOTED = 8
-_MOST_HANGS = 2
+BATCH_BYTES: Final = 3_500_000
+"""gRPC's clients refuse over 4 MB unless told otherwise. The turns that are left over wait."""
+TURN_BYTES: Final = 12_000_000
+"""A turn that is larger than a batch goes alone, and must still fit one of our own messages."""
+_BYTES_A_NAME: Final = 32
+_LEGAL_ACTIONS_QUOTED: Final = 8
+_MOST_NAMES_KEPT: Final = 100_000
+_MOST_HANGS: Final = 2
 """Each costs seconds, so after this many the other tables are void too, or never dealt."""
-_LONGEST_TRACEBACK = 4000
+_LONGEST_TRACEBACK: Final = 4000
 
 
-class _EntrantState:
-    def __init__(self, declared: Entrant, bank: Bank | None) -> None:
-        self.house = declared.house
-        self.wants_events = declared.wants_events
-        self.bank = bank
+class Entrant:
+    """One bot's part in a leg. A house bot has no clock, and is asked until it has no turns left,
+    so that the others, whose answers travel, get the fullest batches."""
+
+    def __init__(
+        self, clock: Clock | None = None, *, house: bool = False, wants_events: bool = False
+    ) -> None:
+        self.house = house
+        self.wants_events = wants_events
+        self.timer = timer_for(None if house else clock)
+        # By table number, while that table is open to this entrant.
         self.seats: dict[int, Seat] = {}
-        """By table number, while that table is open to this entrant."""
-        self.due: dict[int, Seat] = {}
-        self.asked: dict[int, Seat] = {}
+        self.due: list[Seat] = []
+        self.asked: list[Seat] = []
+        # Tables that have ended since its last batch.
         self.untold: list[TableEnd] = []
+        # What cost it all its open tables, and so costs it any that open later.
         self.fatal: Fault | None = None
-        """What cost it all its open tables, and so costs it any that open later."""
-        self.turns = self.turns_asked = 0
+        self.turns = 0
         self.spent_seconds = 0.0
         self._quickest_seconds = math.inf
 
     def add_time(self, reply: Reply) -> None:
         """Its quickest batch shows how much of the excused time is really not its own."""
-        spent = seconds(reply.spent)
+        spent = reply.spent_seconds
         self._quickest_seconds = min(self._quickest_seconds, spent)
-        self.spent_seconds += spent - min(self._quickest_seconds, seconds(reply.excused))
+        self.spent_seconds += spent - min(self._quickest_seconds, reply.excused_seconds)
+
+
+class Step:
+    def __init__(self) -> None:
+        self.asks: list[Ask] = []
+        # These have ended since the last step. A void one failed, or was abandoned.
+        self.results: list[TableResult] = []
+        self.voids: list[VoidTable] = []
 
 
 class Referee:
-    def __init__(self, setup: Setup) -> None:
-        self.game = game_of(setup.game)
-        _check_seating(setup, self.game.seats)
-        self._match, self._may_abandon = setup.match, setup.may_abandon
-        timed = setup.HasField("clock")
-        self._entrants = [
-            _EntrantState(entrant, Bank(setup.clock) if timed and not entrant.house else None)
-            for entrant in setup.entrants
-        ]
-        self._waiting_on: list[_EntrantState] = []
-        self._results: list[TableResult] = []
-        # Logs are most of a table's memory, and only events and a person's table read them.
-        self._keeps_logs = len(setup.tables) == 1 or any(e.wants_events for e in setup.entrants)
-        self._max_actions = self.game.max_actions
+    """Keeps `wave` of the tables open, taken in order, or else all.
+
+    With `may_abandon`, a bot can void a table: never set it where a bot could gain by that.
+    With `on_show`, tables keep their logs and stay when they end, for `position`.
+    """
+
+    def __init__(
+        self,
+        game: Game[Any, Any],
+        entrants: list[Entrant],
+        tables: Sequence[TablePlan],
+        match: str = "",
+        *,
+        wave: int | None = None,
+        may_abandon: bool = False,
+        on_show: bool = False,
+    ) -> None:
+        _check_seating(tables, len(entrants), game.seats)
+        self.game, self._entrants, self._match = game, entrants, match
+        self._may_abandon, self._on_show = may_abandon, on_show
+        # Logs are most of a table's memory.
+        self._keeps_logs = on_show or any(each.wants_events for each in entrants)
+        self._max_actions: int = game.max_actions
+        self._view_of, self._has_amounts = game.packed_view, bool(game.amount_kinds)
+        # As Any, or compiled code would take these for a plain tuple and dict, and miss amounts.
+        self._actions: Any = game.actions
+        self._action_ids: Any = game.action_ids
+        self._names: dict[int, str] = {}
+        self._ids: dict[str, int] = {}
         self._tables: dict[int, Table] = {}
-        self._undealt = deque(setup.tables)
-        self._open_tables = 0
-        self._wave = setup.wave if setup.HasField("wave") else len(setup.tables)
-        self._voids: list[VoidTable] = []
-        self._hangs = 0
+        self._undealt = deque(tables)
+        self._open_tables = self._hangs = 0
+        self._wave = len(tables) if wave is None else wave
+        self._asks: list[Ask] = []
+        self._step = Step()
         self._watch = Watch()
-        with self._watch.running():
-            self._deal()
 
     def position(self, table: int) -> tuple[State, list[int]]:
         """A table's state and the actions so far, to show to a person. Change neither."""
@@ -93,43 +120,43 @@ class Referee:
         """Who has forfeited a table so far, and why."""
         return [seat.forfeit for seat in self._tables[table].seats if seat.forfeit is not None]
 
-    def step(self, replies: Sequence[Reply] = (), wave: int | None = None) -> Step:
+    def step(self, replies: list[Reply], wave: int | None = None) -> Step:
         """Take a reply to each ask of the last step. The match is over when none is asked.
 
         `wave` changes how many tables are kept open. An open one always plays to its end.
         """
-        if len(replies) != len(self._waiting_on):
-            raise BadInput(f"{len(self._waiting_on)} replies are due, not {len(replies)}")
+        if len(replies) != len(self._asks):
+            raise BadInput(f"{len(self._asks)} replies are due, not {len(replies)}")
         self._wave = self._wave if wave is None else wave
+        step = self._step = Step()
+        self._watch.begin()
         try:
-            with self._watch.running():
-                for entrant, reply in zip(self._waiting_on, replies, strict=True):
-                    self._hear(entrant, reply)
-                return self._next_step()
+            for at in range(len(replies)):
+                self._hear(self._asks[at], replies[at])
+            self._ask_those_due()
         except RuleHung as error:
             raise GameFault(f"{self.game.name} hung") from error
-
-    def _next_step(self) -> Step:
-        step = Step()
-        # A view can fail too, which may leave nobody to ask until more tables are dealt.
-        while not step.asks:
-            self._deal()
-            if not (due := [entrant for entrant in self._entrants if entrant.due]):
-                break
-            for entrant in [entrant for entrant in due if entrant.house] or due:
-                self._ask(entrant, step)
-        self._waiting_on = [self._entrants[ask.entrant] for ask in step.asks]
-        step.results.extend(self._results)
-        step.voids.extend(self._voids)
-        self._results, self._voids = [], []
-        if not step.asks:
-            for each in self._entrants:
-                spent = duration(each.spent_seconds)
-                step.summaries.add(turns=each.turns, spent=spent, ended=each.untold)
+        finally:
+            self._watch.end()
+        self._asks = step.asks
         return step
 
+    def _ask_those_due(self) -> None:
+        # A view can fail too, which may leave nobody to ask until more tables are dealt.
+        while not self._step.asks:
+            self._deal()
+            anyone = house = False
+            for entrant in self._entrants:
+                if entrant.due:
+                    anyone, house = True, house or entrant.house
+            if not anyone:
+                return
+            for number, entrant in enumerate(self._entrants):
+                if entrant.due and entrant.house == house:
+                    self._ask(number, entrant)
+
     def _deal(self) -> None:
-        while self._undealt and self._open_tables < self._wave:
+        while self._open_tables < self._wave and self._undealt:
             plan = self._undealt.popleft()
             self._open_tables += 1
             self._watch.progress += 1
@@ -146,104 +173,129 @@ class Referee:
             for board in table.boards:
                 self._advance(board)
 
-    def _ask(self, entrant: _EntrantState, step: Step) -> None:
-        ask = step.asks.add(entrant=self._entrants.index(entrant))
-        batch = ask.batch
-        entrant.asked, entrant.due = entrant.due, {}
-        names, view_of, add_turn = self.game.actions, self.game.packed_view, batch.turns.add
-        watch, with_amounts = self._watch, bool(self.game.amount_kinds)
-        for table, seat in list(entrant.asked.items()):
+    def _ask(self, number: int, entrant: Entrant) -> None:
+        due, entrant.due = entrant.due, []
+        turns: list[Question] = []
+        room = BATCH_BYTES
+        for seat in due:
             if seat.table.void:
                 continue
-            state = seat.state
-            seat.turns += 1
-            watch.progress += 1
+            if room < 0:
+                entrant.due.append(seat)
+                continue
+            self._watch.progress += 1
             try:
-                if not (legal := [names[action] for action in state.legal()]):
-                    raise GameFault("a table that is not over has no legal action")
-                view = view_of(state, seat.number)
-                turn = add_turn(
-                    table=table, number=seat.turns, seat=seat.number, view=view, legal=legal
-                )
-                if not entrant.house:
-                    ask.at_actions.append(len(seat.actions))
-                if with_amounts:
-                    turn.amounts.extend(amount_ranges(state))
-                if entrant.wants_events:
-                    turn.events.extend(state.events(seat.number, seat.events_told))
-                    seat.events_told = len(state.log)
+                turn = self._question(entrant, seat)
+                room -= _checked_size(turn)
             except GAME_FAILURES as error:
                 self._void(seat.table.plan, error)
-        if not batch.turns:
-            del step.asks[-1]
-            return
-        entrant.turns += len(batch.turns)
-        entrant.turns_asked = len(batch.turns)
-        batch.match = self._match
-        batch.ended.extend(entrant.untold)
-        entrant.untold = []
-        if entrant.bank is not None:
-            batch.time_left.CopyFrom(duration(entrant.bank.allowance(len(batch.turns))))
-
-    def _hear(self, entrant: _EntrantState, reply: Reply) -> None:
-        asked, entrant.asked = entrant.asked, {}
-        entrant.add_time(reply)
-        if fatal := self._fatal_fault(entrant, reply, entrant.turns_asked):
-            self._forfeit_all(entrant, fatal, asked)
-            return
-        # Repeats are found first, so that neither of two answers is played.
-        answers: dict[int, Answer] = {}
-        for answer in reply.answers:
-            table = answer.table
-            seat = entrant.seats.get(table)
-            if seat is None or answer.number > seat.turns:
                 continue
-            if answer.number == seat.turns and table in asked and table not in answers:
-                answers[table] = answer
-            elif answer.number > 0:
-                reason = f"turn {answer.number} was answered twice"
-                self._forfeit(seat, fault(FaultKind.FAULT_KIND_ANSWERED_TWICE, reason))
-        for table, seat in asked.items():
-            if seat.forfeit is None and not seat.table.void:
-                self._watch.progress += 1
-                try:
-                    self._play(seat, answers.get(table))
-                except GAME_FAILURES as error:
-                    self._void(seat.table.plan, error)
-            self._advance(seat)
-        self._release_forfeited(entrant)
+            if room < 0 and turns:
+                entrant.due.append(seat)
+                continue
+            seat.turns, seat.events_told = turn.number, len(seat.state.log)
+            turns.append(turn)
+            entrant.asked.append(seat)
+        if turns:
+            ask = Ask(number, self._match, turns, NOTHING)
+            if entrant.untold:
+                ask.ended, entrant.untold = entrant.untold, []
+            ask.time_left = entrant.timer.allowance(turns)
+            entrant.turns += len(turns)
+            self._step.asks.append(ask)
 
-    def _fatal_fault(self, entrant: _EntrantState, reply: Reply, turns: int) -> Fault | None:
-        if reply.HasField("fault"):
-            return fault(reply.fault.kind, reply.fault.reason)
-        bank = entrant.bank
-        if bank is None or bank.charge(turns, seconds(reply.spent) - seconds(reply.excused)):
-            return None
-        return timeout_fault(bank.allowance(turns), turns)
+    def _question(self, entrant: Entrant, seat: Seat) -> Question:
+        state, table = seat.state, seat.table.number
+        legal = [self._name_of(action) for action in state.legal()]
+        if not legal:
+            raise GameFault("a table that is not over has no legal action")
+        turn = Question(
+            table, seat.turns + 1, seat.number, self._view_of(state, seat.number), legal
+        )
+        turn.at_action, turn.time_left = len(seat.actions), entrant.timer.left_at(table)
+        if self._has_amounts:
+            turn.amounts = amounts_at(state)
+        if entrant.wants_events:
+            turn.events = state.events(seat.number, seat.events_told)
+        return turn
 
-    def _play(self, seat: Seat, answer: Answer | None) -> None:
-        if answer is None:
-            self._forfeit(seat, fault(FaultKind.FAULT_KIND_TIMEOUT, "the turn got no answer"))
-            return
-        action = self.game.action_ids.get(answer.action, -1)
-        seat.table.last_entrant = seat.entrant
-        try:
-            seat.state.apply(action)
-        except IllegalAction:
-            if answer.HasField("error") and self._entrants[seat.entrant].house:
-                raise GameFault(f"a house bot failed: {answer.error}") from None
-            if answer.abandon and self._may_abandon:
-                reason = one_line(answer.error)
-                self._drop(VoidTable(plan=seat.table.plan, reason=reason, abandoned=True))
-            else:
-                self._forfeit(seat, self._blame(seat, answer))
+    def _name_of(self, action: int) -> str:
+        name = self._names.get(action)
+        if name is None:
+            name = str(self._actions[action])
+            if len(self._names) < _MOST_NAMES_KEPT:
+                self._names[action], self._ids[name] = name, action
+        return name
+
+    def _hear(self, ask: Ask, reply: Reply) -> None:
+        entrant = self._entrants[ask.entrant]
+        asked, entrant.asked = entrant.asked, []
+        entrant.add_time(reply)
+        fatal = _fatal_fault(entrant, ask, reply)
+        if fatal is not None:
+            entrant.fatal = fatal
+            for seat in list(entrant.seats.values()):
+                self._forfeit(seat, fatal)
+            entrant.due += asked
         else:
-            seat.actions.append(action)
+            self._gather(entrant, asked, reply)
+            for seat in asked:
+                if seat.forfeit is None and not seat.table.void:
+                    self._play(entrant, seat)
+                seat.awaited, seat.choice = False, None
+                self._advance(seat)
+        if entrant.untold or fatal is not None:
+            self._release_forfeited(entrant)
+
+    def _gather(self, entrant: Entrant, asked: list[Seat], reply: Reply) -> None:
+        """Repeats are found first, so that neither of two answers is played."""
+        for each in asked:
+            each.awaited = True
+        for choice in reply.choices:
+            seat = entrant.seats.get(choice.table)
+            if seat is None or choice.number > seat.turns:
+                continue
+            if choice.number == seat.turns and seat.awaited:
+                seat.awaited, seat.choice = False, choice
+            elif choice.number > 0:
+                reason = f"turn {choice.number} was answered twice"
+                self._forfeit(seat, fault(FaultKind.FAULT_KIND_ANSWERED_TWICE, reason))
+
+    def _play(self, entrant: Entrant, seat: Seat) -> None:
+        choice, late = seat.choice, entrant.timer.left_at(seat.table.number) < 0
+        if choice is None or late:
+            reason = "its clock for this table ran out" if late else "the turn got no answer"
+            self._forfeit(seat, fault(FaultKind.FAULT_KIND_TIMEOUT, reason))
+            return
+        seat.table.last_entrant = seat.entrant
+        self._watch.progress += 1
+        try:
+            action = self._ids.get(choice.action)
+            if action is None:
+                action = self._action_ids.get(choice.action, -1)
+            try:
+                seat.state.apply(action)
+            except IllegalAction:
+                self._refuse(entrant, seat, choice)
+            else:
+                seat.actions.append(action)
+        except GAME_FAILURES as error:
+            self._void(seat.table.plan, error)
+
+    def _refuse(self, entrant: Entrant, seat: Seat, choice: Choice) -> None:
+        answer = Answer(action=choice.action) if choice.whole is None else choice.whole
+        if answer.HasField("error") and entrant.house:
+            raise GameFault(f"a house bot failed: {answer.error}")
+        if answer.abandon and self._may_abandon:
+            reason = one_line(answer.error)
+            self._drop(VoidTable(plan=seat.table.plan, reason=reason, abandoned=True))
+        else:
+            self._forfeit(seat, self._blame(seat, answer))
 
     def _blame(self, seat: Seat, answer: Answer) -> Fault:
         if answer.HasField("error"):
             return fault(FaultKind.FAULT_KIND_CRASH, answer.error)
-        legal = [self.game.actions[action] for action in seat.state.legal()]
+        legal = [self._name_of(action) for action in seat.state.legal()]
         quoted = ", ".join(legal[:_LEGAL_ACTIONS_QUOTED])
         more = ", …" if len(legal) > _LEGAL_ACTIONS_QUOTED else ""
         for action, allowed in seat.state.amounts().items():
@@ -259,17 +311,12 @@ class Referee:
         seat.table.forfeit(seat, why)
         entrant.untold.append(TableEnd(table=seat.table.number, fault=why))
 
-    def _forfeit_all(self, entrant: _EntrantState, why: Fault, asked: dict[int, Seat]) -> None:
-        entrant.fatal = why
-        for seat in list(entrant.seats.values()):
-            self._forfeit(seat, why)
-        entrant.due |= asked
-        self._release_forfeited(entrant)
-
-    def _release_forfeited(self, entrant: _EntrantState) -> None:
+    def _release_forfeited(self, entrant: Entrant) -> None:
         """Play on at tables that were waiting for a seat that has now forfeited."""
-        for table in entrant.due.keys() - entrant.seats.keys():
-            if seat := entrant.due.pop(table, None):
+        due = entrant.due
+        entrant.due = [seat for seat in due if seat.forfeit is None]
+        for seat in due:
+            if seat.forfeit is not None:
                 self._advance(seat)
 
     def _advance(self, last: Seat) -> None:
@@ -285,7 +332,7 @@ class Referee:
                     raise GameFault(f"a table went past its cap of {self._max_actions:,} actions")
                 seat = last.board_seats[state.seat]
                 if seat.forfeit is None:
-                    self._entrants[seat.entrant].due[table.number] = seat
+                    self._entrants[seat.entrant].due.append(seat)
                     return
                 self._watch.progress += 1
                 action = table.stand_in_action(state)
@@ -302,14 +349,14 @@ class Referee:
         self._hangs += isinstance(error, RuleHung)
         if self._hangs == _MOST_HANGS:
             self._undealt.clear()
-            for table in self._tables.values():
+            for table in list(self._tables.values()):
                 if table.open_boards and not table.void:
                     self._drop(self._failed(table.plan, error))
 
     def _failed(self, plan: TablePlan, error: BaseException) -> VoidTable:
         void = VoidTable(plan=plan, reason=failure(error))
         # The same failure can void thousands of tables in a step, which is one message.
-        if not self._voids:
+        if not self._step.voids:
             told = printable("".join(traceback.format_exception(error)))
             void.traceback = told[-_LONGEST_TRACEBACK:]
         return void
@@ -318,13 +365,14 @@ class Referee:
         plan = void.plan
         self._open_tables -= 1
         self._watch.progress += 1
-        self._voids.append(void)
+        self._step.voids.append(void)
         if table := self._tables.get(plan.table):
             table.void = True
             if table.last_entrant is not None:
                 void.last_entrant = table.last_entrant
-        for entrant in (self._entrants[each] for each in plan.seating):
-            entrant.due.pop(plan.table, None)
+        for each in plan.seating:
+            entrant = self._entrants[each]
+            entrant.due = [seat for seat in entrant.due if not seat.table.void]
             if entrant.seats.pop(plan.table, None) or table is None:
                 entrant.untold.append(TableEnd(table=plan.table, void=True))
 
@@ -335,14 +383,37 @@ class Referee:
             entrant = self._entrants[seat.entrant]
             if entrant.seats.pop(table.number, None):
                 entrant.untold.append(TableEnd(table=table.number, place=place, score=score))
-        self._results.append(result)
+        self._step.results.append(result)
+        if not self._on_show:
+            del self._tables[table.number]
 
 
-def _check_seating(setup: Setup, seats: int) -> None:
-    if len({plan.table for plan in setup.tables}) != len(setup.tables):
+def _fatal_fault(entrant: Entrant, ask: Ask, reply: Reply) -> Fault | None:
+    if reply.fault is not None:
+        return fault(reply.fault.kind, reply.fault.reason)
+    if entrant.timer.charge(ask.turns, reply.spent_seconds - reply.excused_seconds):
+        return None
+    return timeout_fault(ask.time_left, len(ask.turns))
+
+
+def _checked_size(turn: Question) -> int:
+    """In a message, near enough."""
+    size = len(turn.view) + _BYTES_A_NAME * (len(turn.legal) + 1)
+    for event in turn.events:
+        size += event.ByteSize() + _BYTES_A_NAME
+    if size > TURN_BYTES:
+        raise GameFault(
+            f"a view of {size / 1e6:.1f} MB, with its events and legal actions, "
+            f"can never be sent: the limit is {TURN_BYTES // 1_000_000} MB"
+        )
+    return size
+
+
+def _check_seating(tables: Sequence[TablePlan], count: int, seats: int) -> None:
+    if len({plan.table for plan in tables}) != len(tables):
         raise BadInput("two tables have the same number")
-    entrants = set(range(len(setup.entrants)))
-    for plan in setup.tables:
+    entrants = set(range(count))
+    for plan in tables:
         seated = set(plan.seating)
         if len(seated) != len(plan.seating) or not seated or not seated <= entrants:
             raise BadInput(f"table {plan.table} must seat different, known entrants")

@@ -1,10 +1,12 @@
+# Compiled with mypyc.
 """What bots say beside their answers: notes on moves, and what a language model used."""
 
 import math
 from collections import Counter, defaultdict
 
+from cardarena.match.batches import Ask, Reply
 from cardarena.text import one_line
-from cardarena.v1.engine_pb2 import Ask, Reply, TableResult
+from cardarena.v1.engine_pb2 import TableResult
 from cardarena.v1.play_pb2 import Answer
 
 LONGEST_NOTE = 500
@@ -28,29 +30,26 @@ class Remarks:
 
     def __init__(self, *, unlimited: bool) -> None:
         self.model_use: dict[int, Counter[str]] = defaultdict(Counter)
-        self._leg_limit = math.inf if unlimited else CHARACTERS_A_LEG
+        self._leg_limit = math.inf if unlimited else float(CHARACTERS_A_LEG)
         self._notes: dict[int, dict[tuple[int, int], str]] = defaultdict(dict)
         """By table, then by entrant and the number of actions before the move."""
         self._in_leg: Counter[int] = Counter()
         self._at_table: Counter[tuple[int, int]] = Counter()
 
     def take(self, ask: Ask, reply: Reply) -> None:
-        """Removes the notes from the reply, which the referee has no use for."""
-        if not ask.at_actions:
-            return
-        noted = []
-        for answer in reply.answers:
-            if answer.note:
-                noted.append((answer.table, answer.number, answer.note))
-                answer.note = ""
+        unnoted: dict[tuple[int, int], int] | None = None
+        for choice in reply.choices:
+            answer = choice.whole
+            if answer is None:
+                continue
             if answer.HasField("model_use"):
                 self.model_use[ask.entrant].update(model_use_in(answer))
-        if noted:
-            turns = ((turn.table, turn.number) for turn in ask.batch.turns)
-            unnoted = dict(zip(turns, ask.at_actions, strict=True))
-            for table, number, text in noted:
-                if (at_action := unnoted.pop((table, number), None)) is not None:
-                    self._keep(table, ask.entrant, at_action, short_note(text))
+            if answer.note:
+                if unnoted is None:
+                    unnoted = {(turn.table, turn.number): turn.at_action for turn in ask.turns}
+                at_action = unnoted.pop((choice.table, choice.number), None)
+                if at_action is not None:
+                    self._keep(choice.table, ask.entrant, at_action, short_note(answer.note))
 
     def noted(self, result: TableResult) -> TableResult:
         """Adds the table's notes, bar any on a move that forfeited it and so was never played."""
@@ -59,7 +58,7 @@ class Remarks:
             forfeited_at = {forfeit.position: forfeit.at_action for forfeit in result.forfeits}
             for (entrant, at_action), text in notes.items():
                 position = seating.index(entrant)
-                if at_action < forfeited_at.get(position, math.inf):
+                if at_action < forfeited_at.get(position, at_action + 1):
                     result.notes.add(position=position, at_action=at_action, text=text)
         return result
 

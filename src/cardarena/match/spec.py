@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from google.protobuf.duration import from_nanoseconds
 from google.protobuf.duration_pb2 import Duration
 
 from cardarena.games import game_type
@@ -30,11 +29,12 @@ def game_of(spec: GameSpec) -> Game[Any, Any]:
 
 
 def duration(length_seconds: float) -> Duration:
-    return from_nanoseconds(round(length_seconds * 1e9))
+    whole, nanos = divmod(round(length_seconds * 1e9), 10**9)
+    return Duration(seconds=whole, nanos=nanos)
 
 
 def seconds(length: Duration) -> float:
-    return length.ToNanoseconds() / 1e9
+    return length.seconds + length.nanos / 1e9
 
 
 def clock_of(
@@ -47,6 +47,12 @@ def clock_of(
         increment=duration(increment_seconds),
         startup=duration(startup_seconds),
     )
+
+
+def table_clock_of(table_seconds: float, startup_seconds: float = STARTUP_SECONDS) -> Clock:
+    clock = clock_of(table_seconds, 0, startup_seconds)
+    clock.table.CopyFrom(clock.bank)
+    return clock
 
 
 def fault(kind: FaultKind.ValueType, reason: str) -> Fault:

@@ -1,19 +1,9 @@
-"""One table as the referee keeps it: who sits where, what was played, who forfeited."""
+"""What a finished table counts for, with any forfeits."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from random import Random
 from typing import Any, Protocol
 
-from cardarena.errors import GameFault
-from cardarena.house import anchor_of, house_bot
 from cardarena.kit.game import Game
-from cardarena.kit.state import State
-from cardarena.kit.watchdog import Watch
-from cardarena.turn import Turn
-from cardarena.v1.engine_pb2 import Board, Forfeit, TablePlan, TableResult
-from cardarena.v1.play_pb2 import Fault
 
 
 def final_places(
@@ -67,90 +57,3 @@ def ranked_scores(
         return [0.0, 0.0]
     (left,) = forfeited
     return [counted[left] if position == left else -counted[left] for position in (0, 1)]
-
-
-@dataclass(slots=True, eq=False)
-class Seat:
-    """One entrant at one table."""
-
-    table: "Table"
-    position: int
-    entrant: int
-    number: int
-    """As the rules know it: `position`, but 0 on a board of one's own."""
-    state: State
-    actions: list[int]
-    board_seats: list["Seat"]
-    """Everyone who shares `state` and `actions`, by number."""
-    turns: int = 0
-    events_told: int = 0
-    forfeit: Forfeit | None = None
-
-
-class Table:
-    """In a game of one seat, each entrant has a board of their own on the same deal."""
-
-    def __init__(self, game: Game[Any, Any], plan: TablePlan) -> None:
-        self.game = game
-        self.plan = plan
-        self.number = plan.table
-        self.seats: list[Seat] = []
-        for position, entrant in enumerate(plan.seating):
-            number = 0 if game.solo else position
-            if number == 0:
-                board: tuple[State, list[int], list[Seat]] = game.new(plan.secret), [], []
-            seat = Seat(self, position, entrant, number, *board)
-            seat.board_seats.append(seat)
-            self.seats.append(seat)
-        self.boards = [seat for seat in self.seats if seat.number == 0]
-        self.open_boards = len(self.boards)
-        self.void = False
-        self.last_entrant: int | None = None
-        self._stand_in_rng: Random | None = None
-        first = self.seats[0]
-        for action in plan.played:
-            first.board_seats[first.state.seat].turns += 1
-            first.state.apply(action)
-            first.actions.append(action)
-
-    def forfeit(self, seat: Seat, fault: Fault) -> None:
-        seat.forfeit = Forfeit(position=seat.position, fault=fault, at_action=len(seat.actions))
-
-    def stand_in_action(self, state: State) -> int:
-        """The anchor plays a forfeited seat, so that the others' results still count."""
-        if self.game.forfeits_lapse:
-            return state.default_action()
-        if self._stand_in_rng is None:
-            self._stand_in_rng = Random(self.number)
-        anchor = house_bot(self.game.name, anchor_of(self.game.name))
-        name = anchor.act(Turn.at(state, self._stand_in_rng))
-        return self.game.action_ids[name]
-
-    def result(self, watch: Watch) -> TableResult:
-        scores = [score for board in self.boards for score in board.state.scores()]
-        if len(scores) != len(self.seats):
-            raise GameFault(f"scores() gives {len(scores)} scores for {len(self.seats)} seats")
-        forfeits = [seat.forfeit for seat in self.seats if seat.forfeit is not None]
-        result = TableResult(
-            plan=self.plan,
-            places=final_places(self.game, scores, [forfeit.position for forfeit in forfeits]),
-            scores=scores,
-            forfeits=forfeits,
-            boards=[Board(actions=board.actions) for board in self.boards],
-        )
-        if self.game.has("reckon"):
-            self._reckon(result, watch)
-        return result
-
-    def _reckon(self, result: TableResult, watch: Watch) -> None:
-        luck, counts = [0.0] * len(self.seats), [Counter[str]() for _ in self.seats]
-        for board in self.boards:
-            for reckoning in self.game.reckon(self.plan.secret, board.actions):
-                watch.progress += 1
-                for seat in board.board_seats:
-                    luck[seat.position] += reckoning.luck[seat.number]
-                    if reckoning.counts and seat.forfeit is None:
-                        counts[seat.position].update(reckoning.counts[seat.number])
-        result.luck.extend(luck)
-        for each in counts:
-            result.counts.add(by_name=each)

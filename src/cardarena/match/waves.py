@@ -1,3 +1,4 @@
+# Compiled with mypyc.
 """Keeps a match within a budget of wall-clock time, by choosing how many tables are open.
 
 A table is dealt before anyone has seen it, and then always plays to its end and counts. So
@@ -7,7 +8,7 @@ stopping early favours no short table, and no bot can choose which deals count.
 import time
 from collections.abc import Callable
 
-from cardarena.v1.engine_pb2 import Step
+from cardarena.match.referee import Step
 
 
 class Waves:
@@ -28,11 +29,12 @@ class Waves:
         self._stopping, self._clock = stopping, clock
         self._turns = self._finished_tables = self._finished_turns = 0
         self._wave = 1
+        self._heard: set[int] = set()
 
     def begin(self, entrants: int) -> int:
         """The first wave. Time counts from now, when the bots have started."""
         self._began = self._clock()
-        self._entrants, self._heard = entrants, set[int]()
+        self._entrants = entrants
         return self._wave
 
     def after(self, answered: Step) -> int:
@@ -41,9 +43,8 @@ class Waves:
         spent = self._clock() - self._began
         if spent >= self._seconds or self._stopping():
             return 0
-        turns_a_table = max(
-            self._guessed_turns, self._finished_turns / (self._finished_tables or 1)
-        )
+        seen = self._finished_turns / (self._finished_tables or 1)
+        turns_a_table = max(self._guessed_turns, seen)
         # Only once everyone has answered again, so that the pace includes the slowest. One
         # that has forfeited is never asked, so a finished table will do instead.
         if turns_a_table and (len(self._heard) == self._entrants or answered.results):
@@ -56,7 +57,7 @@ class Waves:
     def _count(self, step: Step) -> None:
         for ask in step.asks:
             self._heard.add(ask.entrant)
-            self._turns += len(ask.batch.turns)
+            self._turns += len(ask.turns)
         for result in step.results:
             self._finished_tables += 1
             self._finished_turns += sum(len(board.actions) for board in result.boards)

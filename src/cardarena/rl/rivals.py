@@ -12,19 +12,19 @@ from numpy.typing import ArrayLike, NDArray
 from cardarena.errors import BadInput
 from cardarena.house.bot import HouseBot
 from cardarena.kit.chance import Chance
-from cardarena.kit.drawing import amount_ranges
 from cardarena.kit.game import Game
 from cardarena.kit.state import State
 from cardarena.match.absent import described
+from cardarena.match.batches import Ask, Question, amounts_at
 from cardarena.match.house_player import HousePlayer
-from cardarena.match.player import Player
+from cardarena.match.player import Player, put_to
 from cardarena.match.spec import spec_of
 from cardarena.rl.observing import Observer
 from cardarena.sdk.bot.source import BotSource, find_bot
 from cardarena.sdk.process.players import check_loads, player_for
 from cardarena.text import one_line
 from cardarena.turn import Turn
-from cardarena.v1.play_pb2 import Batch, MatchStart, TableEnd
+from cardarena.v1.play_pb2 import MatchStart, TableEnd
 
 
 @dataclass(frozen=True)
@@ -163,29 +163,26 @@ class Rivals:
 
     def _ask_bot(self, rival: int, seats: list[_Seat], states: list[State]) -> list[int]:
         game = self._game
-        batch = Batch(match="training", ended=self._untold.pop(rival, ()))
+        ask = Ask(rival, "training", [], self._untold.pop(rival, []))
         for seat, state in zip(seats, states, strict=True):
             seat.turns += 1
-            turn = batch.turns.add(
-                table=seat.number,
-                number=seat.turns,
-                seat=state.seat,
-                view=game.packed_view(state, state.seat),
-                legal=[game.actions[action] for action in state.legal()],
-            )
-            if game.amount_kinds:
-                turn.amounts.extend(amount_ranges(state))
+            legal = [str(game.actions[action]) for action in state.legal()]
+            view = game.packed_view(state, state.seat)
+            ask.turns.append(turn := Question(seat.number, seat.turns, state.seat, view, legal))
+            turn.amounts = amounts_at(state)
             if self._wants_events[rival]:
-                turn.events.extend(state.events(state.seat, seat.events_told))
+                turn.events = state.events(state.seat, seat.events_told)
                 seat.events_told = len(state.log)
-        reply = self._players[rival].play(batch)
-        answers = {answer.table: answer for answer in reply.answers}
+        reply = put_to(self._players[rival], ask)
+        choices = {choice.table: choice for choice in reply.choices}
         actions = []
         for seat in seats:
-            answer = answers.get(seat.number)
-            if answer is None or (action := game.action_ids.get(answer.action)) is None:
-                why = answer and (answer.error or f"{answer.action!r} is not an action")
-                why = why or reply.fault.reason or "it left a turn unanswered"
+            choice = choices.get(seat.number)
+            if choice is None or (action := game.action_ids.get(choice.action)) is None:
+                why = reply.fault.reason if reply.fault else "it left a turn unanswered"
+                if choice is not None:
+                    error = choice.whole and choice.whole.error
+                    why = error or f"{choice.action!r} is not an action"
                 raise BadInput(f"{self._label(rival)} failed: {why}")
             actions.append(action)
         return actions

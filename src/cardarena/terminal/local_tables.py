@@ -20,7 +20,8 @@ from cardarena.match.player import Player
 from cardarena.match.replay import Forfeited, forfeits_of
 from cardarena.match.table import final_places
 from cardarena.sdk.bot.source import BotSource, HouseSource
-from cardarena.sdk.process.players import OverheardProcess, ProcessPlayer, check_loads, player_for
+from cardarena.sdk.process.players import OverheardProcess, check_loads, player_for
+from cardarena.sdk.process.process_player import ProcessPlayer
 from cardarena.text import one_line, printable
 from cardarena.v1.engine_pb2 import TablePlan
 from cardarena.v1.play_pb2 import Clock, MatchStart

@@ -25,22 +25,30 @@ class RefereeRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SETUP_FIELD_NUMBER: _builtins.int
-    REPLIES_FIELD_NUMBER: _builtins.int
+    WIND_UP_FIELD_NUMBER: _builtins.int
+    CODE_CHUNK_FIELD_NUMBER: _builtins.int
+    GATEWAY_FIELD_NUMBER: _builtins.int
+    gateway: _builtins.str
+    """The relay address of the Gateway that has the bot, or empty if none has."""
     @_builtins.property
     def setup(self) -> Global___Setup: ...
     @_builtins.property
-    def replies(self) -> Global___Replies: ...
+    def wind_up(self) -> Global___WindUp: ...
+    @_builtins.property
+    def code_chunk(self) -> Global___CodeChunk: ...
     def __init__(
         self,
         *,
         setup: Global___Setup | None = ...,
-        replies: Global___Replies | None = ...,
+        wind_up: Global___WindUp | None = ...,
+        code_chunk: Global___CodeChunk | None = ...,
+        gateway: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "replies", b"replies", "setup", b"setup"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code_chunk", b"code_chunk", "gateway", b"gateway", "message", b"message", "setup", b"setup", "wind_up", b"wind_up"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "replies", b"replies", "setup", b"setup"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_chunk", b"code_chunk", "gateway", b"gateway", "message", b"message", "setup", b"setup", "wind_up", b"wind_up"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["setup", "replies"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["setup", "wind_up", "code_chunk", "gateway"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
@@ -50,19 +58,41 @@ Global___RefereeRequest: _TypeAlias = RefereeRequest  # noqa: Y015
 class RefereeResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    STEP_FIELD_NUMBER: _builtins.int
+    PROGRESS_FIELD_NUMBER: _builtins.int
+    CODE_WANTED_FIELD_NUMBER: _builtins.int
+    GATEWAY_WANTED_FIELD_NUMBER: _builtins.int
+    FINISHED_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    FAILURE_FIELD_NUMBER: _builtins.int
+    code_wanted: _builtins.str
+    """Send this digest's zip as CodeChunks."""
+    gateway_wanted: _builtins.int
+    """Send this connected version's `gateway`."""
     @_builtins.property
-    def step(self) -> Global___Step: ...
+    def progress(self) -> Global___Progress: ...
+    @_builtins.property
+    def finished(self) -> Global___Finished: ...
+    @_builtins.property
+    def summary(self) -> Global___Summary: ...
+    @_builtins.property
+    def failure(self) -> Global___Failure: ...
     def __init__(
         self,
         *,
-        step: Global___Step | None = ...,
+        progress: Global___Progress | None = ...,
+        code_wanted: _builtins.str = ...,
+        gateway_wanted: _builtins.int = ...,
+        finished: Global___Finished | None = ...,
+        summary: Global___Summary | None = ...,
+        failure: Global___Failure | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code_wanted", b"code_wanted", "failure", b"failure", "finished", b"finished", "gateway_wanted", b"gateway_wanted", "message", b"message", "progress", b"progress", "summary", b"summary"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_wanted", b"code_wanted", "failure", b"failure", "finished", b"finished", "gateway_wanted", b"gateway_wanted", "message", b"message", "progress", b"progress", "summary", b"summary"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["progress", "code_wanted", "gateway_wanted", "finished", "summary", "failure"]  # noqa: Y015
+    _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
 
 Global___RefereeResponse: _TypeAlias = RefereeResponse  # noqa: Y015
 
@@ -75,26 +105,33 @@ class Setup(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     ENTRANTS_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
-    WAVE_FIELD_NUMBER: _builtins.int
-    MAY_ABANDON_FIELD_NUMBER: _builtins.int
+    ROTATED_FIELD_NUMBER: _builtins.int
+    BUDGET_FIELD_NUMBER: _builtins.int
+    URGENT_FIELD_NUMBER: _builtins.int
+    SECRET_FIELD_NUMBER: _builtins.int
+    GAME_DIGEST_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """Repeated in each batch."""
-    wave: _builtins.int
-    """How many of them to keep open at once, taken in order. Absent for all."""
-    may_abandon: _builtins.bool
-    """Whether Answer.abandon voids a table. Never set where a bot could gain by it."""
+    tables: _builtins.int
+    """The most to play."""
+    rotated: _builtins.bool
+    """Whether each deal is played from every seat, a leg for each rotation."""
+    urgent: _builtins.bool
+    """Whether an author is waiting on it, so that it goes ahead of others on a full Runner."""
+    secret: _builtins.bytes
+    """For a match that must repeat. Without it the referee draws one, which never leaves it."""
+    game_digest: _builtins.str
+    """Of an operator's game, as the arena found it when it started."""
     @_builtins.property
     def game(self) -> _play_pb2.GameSpec: ...
     @_builtins.property
-    def clock(self) -> _play_pb2.Clock:
-        """Absent when nobody is timed."""
-
+    def clock(self) -> _play_pb2.Clock: ...
     @_builtins.property
     def entrants(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entrant]:
         """Other messages name an entrant by its index here."""
 
     @_builtins.property
-    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___TablePlan]: ...
+    def budget(self) -> Global___Budget: ...
     def __init__(
         self,
         *,
@@ -102,44 +139,214 @@ class Setup(_message.Message):
         game: _play_pb2.GameSpec | None = ...,
         clock: _play_pb2.Clock | None = ...,
         entrants: _abc.Iterable[Global___Entrant] | None = ...,
-        tables: _abc.Iterable[Global___TablePlan] | None = ...,
-        wave: _builtins.int | None = ...,
-        may_abandon: _builtins.bool = ...,
+        tables: _builtins.int = ...,
+        rotated: _builtins.bool = ...,
+        budget: Global___Budget | None = ...,
+        urgent: _builtins.bool = ...,
+        secret: _builtins.bytes = ...,
+        game_digest: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_wave", b"_wave", "clock", b"clock", "game", b"game", "wave", b"wave"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["budget", b"budget", "clock", b"clock", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wave", b"_wave", "clock", b"clock", "entrants", b"entrants", "game", b"game", "match", b"match", "may_abandon", b"may_abandon", "tables", b"tables", "wave", b"wave"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["budget", b"budget", "clock", b"clock", "entrants", b"entrants", "game", b"game", "game_digest", b"game_digest", "match", b"match", "rotated", b"rotated", "secret", b"secret", "tables", b"tables", "urgent", b"urgent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__wave: _TypeAlias = _typing.Literal["wave"]  # noqa: Y015
-    _WhichOneofArgType__wave: _TypeAlias = _typing.Literal["_wave", b"_wave"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__wave) -> _WhichOneofReturnType__wave | None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Setup: _TypeAlias = Setup  # noqa: Y015
+
+@_typing.final
+class Budget(_message.Message):
+    """No more tables are dealt once `seconds` have passed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SECONDS_FIELD_NUMBER: _builtins.int
+    TURNS_A_TABLE_FIELD_NUMBER: _builtins.int
+    WIDEST_WAVE_FIELD_NUMBER: _builtins.int
+    seconds: _builtins.float
+    turns_a_table: _builtins.float
+    """A guess, or 0 to learn it from the first table."""
+    widest_wave: _builtins.int
+    """The most tables that are open at once."""
+    def __init__(
+        self,
+        *,
+        seconds: _builtins.float = ...,
+        turns_a_table: _builtins.float = ...,
+        widest_wave: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seconds", b"seconds", "turns_a_table", b"turns_a_table", "widest_wave", b"widest_wave"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Budget: _TypeAlias = Budget  # noqa: Y015
 
 @_typing.final
 class Entrant(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    VERSION_ID_FIELD_NUMBER: _builtins.int
     HOUSE_FIELD_NUMBER: _builtins.int
-    WANTS_EVENTS_FIELD_NUMBER: _builtins.int
-    house: _builtins.bool
-    """A house bot is never timed out. House bots are asked until they have no
-    turns left, so that the others, whose answers travel, get the fullest batches.
-    """
-    wants_events: _builtins.bool
+    CODE_DIGEST_FIELD_NUMBER: _builtins.int
+    WITHHOLD_HOUSE_CODE_FIELD_NUMBER: _builtins.int
+    version_id: _builtins.int
+    house: _builtins.str
+    """A house bot's name, such as "steady"."""
+    code_digest: _builtins.str
+    """Names a hosted bot's code."""
+    withhold_house_code: _builtins.bool
+    """Whether to keep a hosted bot from reading the house bots' code."""
     def __init__(
         self,
         *,
-        house: _builtins.bool = ...,
-        wants_events: _builtins.bool = ...,
+        version_id: _builtins.int = ...,
+        house: _builtins.str = ...,
+        code_digest: _builtins.str = ...,
+        withhold_house_code: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code_digest", b"code_digest", "house", b"house", "kind", b"kind"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code_digest", b"code_digest", "house", b"house", "kind", b"kind", "version_id", b"version_id", "withhold_house_code", b"withhold_house_code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["house", "code_digest"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___Entrant: _TypeAlias = Entrant  # noqa: Y015
+
+@_typing.final
+class WindUp(_message.Message):
+    """Deal no more tables. The open ones play to their end, and count."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["house", b"house", "wants_events", b"wants_events"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Entrant: _TypeAlias = Entrant  # noqa: Y015
+Global___WindUp: _TypeAlias = WindUp  # noqa: Y015
+
+@_typing.final
+class CodeChunk(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DATA_FIELD_NUMBER: _builtins.int
+    LAST_FIELD_NUMBER: _builtins.int
+    data: _builtins.bytes
+    last: _builtins.bool
+    def __init__(
+        self,
+        *,
+        data: _builtins.bytes = ...,
+        last: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "last", b"last"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CodeChunk: _TypeAlias = CodeChunk  # noqa: Y015
+
+@_typing.final
+class Progress(_message.Message):
+    """A batch has been answered, or the match is waiting for room on a Runner."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Progress: _TypeAlias = Progress  # noqa: Y015
+
+@_typing.final
+class Finished(_message.Message):
+    """Some of the match's tables."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULTS_FIELD_NUMBER: _builtins.int
+    VOIDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableResult]: ...
+    @_builtins.property
+    def voids(self) -> _containers.RepeatedCompositeFieldContainer[Global___VoidTable]:
+        """Those at which the game's own code failed."""
+
+    def __init__(
+        self,
+        *,
+        results: _abc.Iterable[Global___TableResult] | None = ...,
+        voids: _abc.Iterable[Global___VoidTable] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["results", b"results", "voids", b"voids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Finished: _TypeAlias = Finished  # noqa: Y015
+
+@_typing.final
+class Summary(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def entrants(self) -> _containers.RepeatedCompositeFieldContainer[Global___EntrantSummary]: ...
+    def __init__(
+        self,
+        *,
+        entrants: _abc.Iterable[Global___EntrantSummary] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Summary: _TypeAlias = Summary  # noqa: Y015
+
+@_typing.final
+class Failure(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REASON_FIELD_NUMBER: _builtins.int
+    ABSENT_FIELD_NUMBER: _builtins.int
+    LEAVING_FIELD_NUMBER: _builtins.int
+    reason: _builtins.str
+    """Fit for anyone to read."""
+    absent: _builtins.bool
+    """A connected bot was busy or away when the match began."""
+    leaving: _builtins.bool
+    """With `absent`: it wants no such match, so trying again is of no use."""
+    def __init__(
+        self,
+        *,
+        reason: _builtins.str = ...,
+        absent: _builtins.bool = ...,
+        leaving: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "leaving", b"leaving", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Failure: _TypeAlias = Failure  # noqa: Y015
 
 @_typing.final
 class TablePlan(_message.Message):
@@ -182,44 +389,6 @@ class TablePlan(_message.Message):
 Global___TablePlan: _TypeAlias = TablePlan  # noqa: Y015
 
 @_typing.final
-class Step(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ASKS_FIELD_NUMBER: _builtins.int
-    RESULTS_FIELD_NUMBER: _builtins.int
-    SUMMARIES_FIELD_NUMBER: _builtins.int
-    VOIDS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def asks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ask]: ...
-    @_builtins.property
-    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableResult]:
-        """Tables that ended since the last step."""
-
-    @_builtins.property
-    def summaries(self) -> _containers.RepeatedCompositeFieldContainer[Global___EntrantSummary]:
-        """Only in the last step: one for each entrant, in order."""
-
-    @_builtins.property
-    def voids(self) -> _containers.RepeatedCompositeFieldContainer[Global___VoidTable]:
-        """Tables at which the game's own code failed, or that were abandoned, since the last step."""
-
-    def __init__(
-        self,
-        *,
-        asks: _abc.Iterable[Global___Ask] | None = ...,
-        results: _abc.Iterable[Global___TableResult] | None = ...,
-        summaries: _abc.Iterable[Global___EntrantSummary] | None = ...,
-        voids: _abc.Iterable[Global___VoidTable] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["asks", b"asks", "results", b"results", "summaries", b"summaries", "voids", b"voids"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Step: _TypeAlias = Step  # noqa: Y015
-
-@_typing.final
 class VoidTable(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -257,105 +426,6 @@ class VoidTable(_message.Message):
 Global___VoidTable: _TypeAlias = VoidTable  # noqa: Y015
 
 @_typing.final
-class Ask(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ENTRANT_FIELD_NUMBER: _builtins.int
-    BATCH_FIELD_NUMBER: _builtins.int
-    AT_ACTIONS_FIELD_NUMBER: _builtins.int
-    entrant: _builtins.int
-    @_builtins.property
-    def batch(self) -> _play_pb2.Batch: ...
-    @_builtins.property
-    def at_actions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """For each of the batch's turns, how many actions its board has had. Empty for a house bot."""
-
-    def __init__(
-        self,
-        *,
-        entrant: _builtins.int = ...,
-        batch: _play_pb2.Batch | None = ...,
-        at_actions: _abc.Iterable[_builtins.int] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_actions", b"at_actions", "batch", b"batch", "entrant", b"entrant"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Ask: _TypeAlias = Ask  # noqa: Y015
-
-@_typing.final
-class Replies(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    REPLIES_FIELD_NUMBER: _builtins.int
-    WAVE_FIELD_NUMBER: _builtins.int
-    wave: _builtins.int
-    """A new value for Setup.wave. Open tables always play to their end, so 0
-    ends the match once they have, and the rest are never dealt.
-    """
-    @_builtins.property
-    def replies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Reply]:
-        """In the order of the step's asks."""
-
-    def __init__(
-        self,
-        *,
-        replies: _abc.Iterable[Global___Reply] | None = ...,
-        wave: _builtins.int | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_wave", b"_wave", "wave", b"wave"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wave", b"_wave", "replies", b"replies", "wave", b"wave"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__wave: _TypeAlias = _typing.Literal["wave"]  # noqa: Y015
-    _WhichOneofArgType__wave: _TypeAlias = _typing.Literal["_wave", b"_wave"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__wave) -> _WhichOneofReturnType__wave | None: ...
-
-Global___Replies: _TypeAlias = Replies  # noqa: Y015
-
-@_typing.final
-class Reply(_message.Message):
-    """What came of giving a bot one batch."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ANSWERS_FIELD_NUMBER: _builtins.int
-    SPENT_FIELD_NUMBER: _builtins.int
-    EXCUSED_FIELD_NUMBER: _builtins.int
-    FAULT_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def answers(self) -> _containers.RepeatedCompositeFieldContainer[_play_pb2.Answer]:
-        """As the bot gave them, repeats included."""
-
-    @_builtins.property
-    def spent(self) -> _duration_pb2.Duration: ...
-    @_builtins.property
-    def excused(self) -> _duration_pb2.Duration:
-        """The part of `spent` that is not the bot's to pay for, such as latency."""
-
-    @_builtins.property
-    def fault(self) -> _play_pb2.Fault:
-        """Forfeits all of the bot's open tables; `answers` is then ignored."""
-
-    def __init__(
-        self,
-        *,
-        answers: _abc.Iterable[_play_pb2.Answer] | None = ...,
-        spent: _duration_pb2.Duration | None = ...,
-        excused: _duration_pb2.Duration | None = ...,
-        fault: _play_pb2.Fault | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["excused", b"excused", "fault", b"fault", "spent", b"spent"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "excused", b"excused", "fault", b"fault", "spent", b"spent"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Reply: _TypeAlias = Reply  # noqa: Y015
-
-@_typing.final
 class TableResult(_message.Message):
     """All but `plan` and `boards` follow the order of `plan.seating`."""
 
@@ -390,9 +460,7 @@ class TableResult(_message.Message):
         """
 
     @_builtins.property
-    def notes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Note]:
-        """Added by the caller. The referee is never sent a note, so none can swell its messages."""
-
+    def notes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Note]: ...
     @_builtins.property
     def counts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Counts]:
         """What such a game counted of each seat's play, for the bot's page."""
@@ -540,25 +608,27 @@ class EntrantSummary(_message.Message):
 
     TURNS_FIELD_NUMBER: _builtins.int
     SPENT_FIELD_NUMBER: _builtins.int
-    ENDED_FIELD_NUMBER: _builtins.int
+    MAX_TABLES_FIELD_NUMBER: _builtins.int
+    LOG_FIELD_NUMBER: _builtins.int
     turns: _builtins.int
     """How many turns it was asked, and how long it took over them, less latency."""
+    max_tables: _builtins.int
+    """The most tables that it says it can take in one match, or 0."""
+    log: _builtins.str
+    """What a hosted bot wrote to its standard error, for its owner alone."""
     @_builtins.property
     def spent(self) -> _duration_pb2.Duration: ...
-    @_builtins.property
-    def ended(self) -> _containers.RepeatedCompositeFieldContainer[_play_pb2.TableEnd]:
-        """Table ends that it has not been told of, for its MatchEnd."""
-
     def __init__(
         self,
         *,
         turns: _builtins.int = ...,
         spent: _duration_pb2.Duration | None = ...,
-        ended: _abc.Iterable[_play_pb2.TableEnd] | None = ...,
+        max_tables: _builtins.int = ...,
+        log: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["spent", b"spent"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "spent", b"spent", "turns", b"turns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["log", b"log", "max_tables", b"max_tables", "spent", b"spent", "turns", b"turns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

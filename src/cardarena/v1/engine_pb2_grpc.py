@@ -26,8 +26,9 @@ if _version_not_supported:
 
 
 class EngineServiceStub:
-    """The referee. Internal: calls need `authorization: Bearer SECRET`, or fail
-    with UNAUTHENTICATED.
+    """The referee. The Runner offers it for lineups of hosted and house bots, and the
+    Engine for all others. Internal: calls need `authorization: Bearer SECRET`, or
+    fail with UNAUTHENTICATED. The Runner has a secret of its own.
     """
 
     def __init__(self, channel):
@@ -44,20 +45,20 @@ class EngineServiceStub:
 
 
 class EngineServiceServicer:
-    """The referee. Internal: calls need `authorization: Bearer SECRET`, or fail
-    with UNAUTHENTICATED.
+    """The referee. The Runner offers it for lineups of hosted and house bots, and the
+    Engine for all others. Internal: calls need `authorization: Bearer SECRET`, or
+    fail with UNAUTHENTICATED. The Runner has a secret of its own.
     """
 
     def Referee(self, request_iterator, context):
-        """Referees one set of tables, and keeps nothing after the stream ends.
+        """Plays one match in a process of its own, and keeps nothing afterwards.
 
-        Send a Setup and read a Step. Then send a reply to each of its asks, all in
-        one message, and read the next Step, until one has no asks.
+        Send a Setup, then read to the end, answering whatever is wanted. The tables
+        come only once all have been played, and then a Summary or a Failure. To
+        give the match up, cancel the call.
 
-        What a bot does wrong is a result, never an error. INVALID_ARGUMENT means
-        the caller erred: a bad setup, or replies that do not match the asks.
-        FAILED_PRECONDITION means that the game failed, and at no one table. After any
-        error the tables are lost; deal them afresh.
+        What a bot does wrong is a result, never an error. After a Failure or any
+        error status the tables are lost; deal them afresh.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -80,8 +81,9 @@ def add_EngineServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class EngineService:
-    """The referee. Internal: calls need `authorization: Bearer SECRET`, or fail
-    with UNAUTHENTICATED.
+    """The referee. The Runner offers it for lineups of hosted and house bots, and the
+    Engine for all others. Internal: calls need `authorization: Bearer SECRET`, or
+    fail with UNAUTHENTICATED. The Runner has a secret of its own.
     """
 
     @staticmethod

@@ -27,8 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class EngineServiceStub:
-    """The referee. Internal: calls need `authorization: Bearer SECRET`, or fail
-    with UNAUTHENTICATED.
+    """The referee. The Runner offers it for lineups of hosted and house bots, and the
+    Engine for all others. Internal: calls need `authorization: Bearer SECRET`, or
+    fail with UNAUTHENTICATED. The Runner has a secret of its own.
     """
 
     @_typing.overload
@@ -36,39 +37,39 @@ class EngineServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> EngineServiceAsyncStub: ...
     Referee: _grpc.StreamStreamMultiCallable[_engine_pb2.RefereeRequest, _engine_pb2.RefereeResponse]
-    """Referees one set of tables, and keeps nothing after the stream ends.
+    """Plays one match in a process of its own, and keeps nothing afterwards.
 
-    Send a Setup and read a Step. Then send a reply to each of its asks, all in
-    one message, and read the next Step, until one has no asks.
+    Send a Setup, then read to the end, answering whatever is wanted. The tables
+    come only once all have been played, and then a Summary or a Failure. To
+    give the match up, cancel the call.
 
-    What a bot does wrong is a result, never an error. INVALID_ARGUMENT means
-    the caller erred: a bad setup, or replies that do not match the asks.
-    FAILED_PRECONDITION means that the game failed, and at no one table. After any
-    error the tables are lost; deal them afresh.
+    What a bot does wrong is a result, never an error. After a Failure or any
+    error status the tables are lost; deal them afresh.
     """
 
 @_typing.type_check_only
 class EngineServiceAsyncStub(EngineServiceStub):
-    """The referee. Internal: calls need `authorization: Bearer SECRET`, or fail
-    with UNAUTHENTICATED.
+    """The referee. The Runner offers it for lineups of hosted and house bots, and the
+    Engine for all others. Internal: calls need `authorization: Bearer SECRET`, or
+    fail with UNAUTHENTICATED. The Runner has a secret of its own.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Referee: _aio.StreamStreamMultiCallable[_engine_pb2.RefereeRequest, _engine_pb2.RefereeResponse]  # type: ignore[assignment]
-    """Referees one set of tables, and keeps nothing after the stream ends.
+    """Plays one match in a process of its own, and keeps nothing afterwards.
 
-    Send a Setup and read a Step. Then send a reply to each of its asks, all in
-    one message, and read the next Step, until one has no asks.
+    Send a Setup, then read to the end, answering whatever is wanted. The tables
+    come only once all have been played, and then a Summary or a Failure. To
+    give the match up, cancel the call.
 
-    What a bot does wrong is a result, never an error. INVALID_ARGUMENT means
-    the caller erred: a bad setup, or replies that do not match the asks.
-    FAILED_PRECONDITION means that the game failed, and at no one table. After any
-    error the tables are lost; deal them afresh.
+    What a bot does wrong is a result, never an error. After a Failure or any
+    error status the tables are lost; deal them afresh.
     """
 
 class EngineServiceServicer(metaclass=_abc_1.ABCMeta):
-    """The referee. Internal: calls need `authorization: Bearer SECRET`, or fail
-    with UNAUTHENTICATED.
+    """The referee. The Runner offers it for lineups of hosted and house bots, and the
+    Engine for all others. Internal: calls need `authorization: Bearer SECRET`, or
+    fail with UNAUTHENTICATED. The Runner has a secret of its own.
     """
 
     @_abc_1.abstractmethod
@@ -77,15 +78,14 @@ class EngineServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_engine_pb2.RefereeRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_engine_pb2.RefereeResponse], _abc.AsyncIterator[_engine_pb2.RefereeResponse]]:
-        """Referees one set of tables, and keeps nothing after the stream ends.
+        """Plays one match in a process of its own, and keeps nothing afterwards.
 
-        Send a Setup and read a Step. Then send a reply to each of its asks, all in
-        one message, and read the next Step, until one has no asks.
+        Send a Setup, then read to the end, answering whatever is wanted. The tables
+        come only once all have been played, and then a Summary or a Failure. To
+        give the match up, cancel the call.
 
-        What a bot does wrong is a result, never an error. INVALID_ARGUMENT means
-        the caller erred: a bad setup, or replies that do not match the asks.
-        FAILED_PRECONDITION means that the game failed, and at no one table. After any
-        error the tables are lost; deal them afresh.
+        What a bot does wrong is a result, never an error. After a Failure or any
+        error status the tables are lost; deal them afresh.
         """
 
 def add_EngineServiceServicer_to_server(servicer: EngineServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

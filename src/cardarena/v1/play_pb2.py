@@ -27,7 +27,7 @@ from cardarena.v1 import event_pb2 as cardarena_dot_v1_dot_event__pb2
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63\x61rdarena/v1/play.proto\x12\x0c\x63\x61rdarena.v1\x1a\x19\x63\x61rdarena/v1/amount.proto\x1a\x18\x63\x61rdarena/v1/event.proto\x1a\x1egoogle/protobuf/duration.proto\"\xa4\x01\n\x08GameSpec\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\x34\n\x07options\x18\x03 \x03(\x0b\x32#.cardarena.v1.GameSpec.OptionsEntry\x12\x15\n\rrules_version\x18\x04 \x01(\r\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x8a\x01\n\x05\x43lock\x12\'\n\x04\x62\x61nk\x18\x01 \x01(\x0b\x32\x19.google.protobuf.Duration\x12,\n\tincrement\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12*\n\x07startup\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\"\xb0\x01\n\nMatchStart\x12\r\n\x05match\x18\x01 \x01(\t\x12$\n\x04game\x18\x02 \x01(\x0b\x32\x16.cardarena.v1.GameSpec\x12\x11\n\tview_type\x18\x03 \x01(\t\x12\"\n\x05\x63lock\x18\x04 \x01(\x0b\x32\x13.cardarena.v1.Clock\x12\x0e\n\x06tables\x18\x05 \x01(\r\x12\x0c\n\x04seed\x18\x06 \x01(\x04\x12\x18\n\x10view_descriptors\x18\x07 \x01(\x0c\"\x8e\x01\n\x05\x42\x61tch\x12\r\n\x05match\x18\x01 \x01(\t\x12!\n\x05turns\x18\x02 \x03(\x0b\x32\x12.cardarena.v1.Turn\x12,\n\ttime_left\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12%\n\x05\x65nded\x18\x04 \x03(\x0b\x32\x16.cardarena.v1.TableEnd\"\xa1\x01\n\x04Turn\x12\r\n\x05table\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x0c\n\x04view\x18\x04 \x01(\x0c\x12\r\n\x05legal\x18\x05 \x03(\t\x12#\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x13.cardarena.v1.Event\x12*\n\x07\x61mounts\x18\x07 \x03(\x0b\x32\x19.cardarena.v1.AmountRange\"\x9e\x01\n\x06\x41nswer\x12\r\n\x05table\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\x10\n\x06\x61\x63tion\x18\x03 \x01(\tH\x00\x12\x0f\n\x05\x65rror\x18\x04 \x01(\tH\x00\x12\x0c\n\x04note\x18\x05 \x01(\t\x12\x0f\n\x07\x61\x62\x61ndon\x18\x06 \x01(\x08\x12)\n\tmodel_use\x18\x07 \x01(\x0b\x32\x16.cardarena.v1.ModelUseB\x08\n\x06\x63hoice\"a\n\x08ModelUse\x12\x14\n\x0cinput_tokens\x18\x01 \x01(\r\x12\x15\n\routput_tokens\x18\x02 \x01(\r\x12\x0f\n\x07replies\x18\x03 \x01(\r\x12\x17\n\x0fillegal_replies\x18\x04 \x01(\r\"i\n\x08TableEnd\x12\r\n\x05table\x18\x01 \x01(\r\x12\r\n\x05place\x18\x02 \x01(\r\x12\r\n\x05score\x18\x03 \x01(\x11\x12\"\n\x05\x66\x61ult\x18\x04 \x01(\x0b\x32\x13.cardarena.v1.Fault\x12\x0c\n\x04void\x18\x05 \x01(\x08\"m\n\x08MatchEnd\x12\r\n\x05match\x18\x01 \x01(\t\x12%\n\x05\x65nded\x18\x02 \x03(\x0b\x32\x16.cardarena.v1.TableEnd\x12\x13\n\x0bvoid_reason\x18\x03 \x01(\t\x12\x16\n\x0eundealt_tables\x18\x04 \x01(\r\">\n\x05\x46\x61ult\x12%\n\x04kind\x18\x01 \x01(\x0e\x32\x17.cardarena.v1.FaultKind\x12\x0e\n\x06reason\x18\x02 \x01(\t*\xc3\x01\n\tFaultKind\x12\x1a\n\x16\x46\x41ULT_KIND_UNSPECIFIED\x10\x00\x12\x1d\n\x19\x46\x41ULT_KIND_ILLEGAL_ACTION\x10\x01\x12\x16\n\x12\x46\x41ULT_KIND_TIMEOUT\x10\x02\x12\x14\n\x10\x46\x41ULT_KIND_CRASH\x10\x03\x12\x1d\n\x19\x46\x41ULT_KIND_ANSWERED_TWICE\x10\x04\x12\x13\n\x0f\x46\x41ULT_KIND_GONE\x10\x05\x12\x19\n\x15\x46\x41ULT_KIND_OVER_LIMIT\x10\x06\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63\x61rdarena/v1/play.proto\x12\x0c\x63\x61rdarena.v1\x1a\x19\x63\x61rdarena/v1/amount.proto\x1a\x18\x63\x61rdarena/v1/event.proto\x1a\x1egoogle/protobuf/duration.proto\"\xa4\x01\n\x08GameSpec\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\x34\n\x07options\x18\x03 \x03(\x0b\x32#.cardarena.v1.GameSpec.OptionsEntry\x12\x15\n\rrules_version\x18\x04 \x01(\r\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xb4\x01\n\x05\x43lock\x12\'\n\x04\x62\x61nk\x18\x01 \x01(\x0b\x32\x19.google.protobuf.Duration\x12,\n\tincrement\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12*\n\x07startup\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12(\n\x05table\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration\"\xb0\x01\n\nMatchStart\x12\r\n\x05match\x18\x01 \x01(\t\x12$\n\x04game\x18\x02 \x01(\x0b\x32\x16.cardarena.v1.GameSpec\x12\x11\n\tview_type\x18\x03 \x01(\t\x12\"\n\x05\x63lock\x18\x04 \x01(\x0b\x32\x13.cardarena.v1.Clock\x12\x0e\n\x06tables\x18\x05 \x01(\r\x12\x0c\n\x04seed\x18\x06 \x01(\x04\x12\x18\n\x10view_descriptors\x18\x07 \x01(\x0c\"\x8e\x01\n\x05\x42\x61tch\x12\r\n\x05match\x18\x01 \x01(\t\x12!\n\x05turns\x18\x02 \x03(\x0b\x32\x12.cardarena.v1.Turn\x12,\n\ttime_left\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12%\n\x05\x65nded\x18\x04 \x03(\x0b\x32\x16.cardarena.v1.TableEnd\"\xcf\x01\n\x04Turn\x12\r\n\x05table\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x0c\n\x04view\x18\x04 \x01(\x0c\x12\r\n\x05legal\x18\x05 \x03(\t\x12#\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x13.cardarena.v1.Event\x12*\n\x07\x61mounts\x18\x07 \x03(\x0b\x32\x19.cardarena.v1.AmountRange\x12,\n\ttime_left\x18\x08 \x01(\x0b\x32\x19.google.protobuf.Duration\"\x9e\x01\n\x06\x41nswer\x12\r\n\x05table\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\x10\n\x06\x61\x63tion\x18\x03 \x01(\tH\x00\x12\x0f\n\x05\x65rror\x18\x04 \x01(\tH\x00\x12\x0c\n\x04note\x18\x05 \x01(\t\x12\x0f\n\x07\x61\x62\x61ndon\x18\x06 \x01(\x08\x12)\n\tmodel_use\x18\x07 \x01(\x0b\x32\x16.cardarena.v1.ModelUseB\x08\n\x06\x63hoice\"a\n\x08ModelUse\x12\x14\n\x0cinput_tokens\x18\x01 \x01(\r\x12\x15\n\routput_tokens\x18\x02 \x01(\r\x12\x0f\n\x07replies\x18\x03 \x01(\r\x12\x17\n\x0fillegal_replies\x18\x04 \x01(\r\"i\n\x08TableEnd\x12\r\n\x05table\x18\x01 \x01(\r\x12\r\n\x05place\x18\x02 \x01(\r\x12\r\n\x05score\x18\x03 \x01(\x11\x12\"\n\x05\x66\x61ult\x18\x04 \x01(\x0b\x32\x13.cardarena.v1.Fault\x12\x0c\n\x04void\x18\x05 \x01(\x08\"m\n\x08MatchEnd\x12\r\n\x05match\x18\x01 \x01(\t\x12%\n\x05\x65nded\x18\x02 \x03(\x0b\x32\x16.cardarena.v1.TableEnd\x12\x13\n\x0bvoid_reason\x18\x03 \x01(\t\x12\x16\n\x0eundealt_tables\x18\x04 \x01(\r\">\n\x05\x46\x61ult\x12%\n\x04kind\x18\x01 \x01(\x0e\x32\x17.cardarena.v1.FaultKind\x12\x0e\n\x06reason\x18\x02 \x01(\t*\xc3\x01\n\tFaultKind\x12\x1a\n\x16\x46\x41ULT_KIND_UNSPECIFIED\x10\x00\x12\x1d\n\x19\x46\x41ULT_KIND_ILLEGAL_ACTION\x10\x01\x12\x16\n\x12\x46\x41ULT_KIND_TIMEOUT\x10\x02\x12\x14\n\x10\x46\x41ULT_KIND_CRASH\x10\x03\x12\x1d\n\x19\x46\x41ULT_KIND_ANSWERED_TWICE\x10\x04\x12\x13\n\x0f\x46\x41ULT_KIND_GONE\x10\x05\x12\x19\n\x15\x46\x41ULT_KIND_OVER_LIMIT\x10\x06\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,28 +36,28 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_GAMESPEC_OPTIONSENTRY']._loaded_options = None
   _globals['_GAMESPEC_OPTIONSENTRY']._serialized_options = b'8\001'
-  _globals['_FAULTKIND']._serialized_start=1465
-  _globals['_FAULTKIND']._serialized_end=1660
+  _globals['_FAULTKIND']._serialized_start=1553
+  _globals['_FAULTKIND']._serialized_end=1748
   _globals['_GAMESPEC']._serialized_start=127
   _globals['_GAMESPEC']._serialized_end=291
   _globals['_GAMESPEC_OPTIONSENTRY']._serialized_start=245
   _globals['_GAMESPEC_OPTIONSENTRY']._serialized_end=291
   _globals['_CLOCK']._serialized_start=294
-  _globals['_CLOCK']._serialized_end=432
-  _globals['_MATCHSTART']._serialized_start=435
-  _globals['_MATCHSTART']._serialized_end=611
-  _globals['_BATCH']._serialized_start=614
-  _globals['_BATCH']._serialized_end=756
-  _globals['_TURN']._serialized_start=759
-  _globals['_TURN']._serialized_end=920
-  _globals['_ANSWER']._serialized_start=923
-  _globals['_ANSWER']._serialized_end=1081
-  _globals['_MODELUSE']._serialized_start=1083
-  _globals['_MODELUSE']._serialized_end=1180
-  _globals['_TABLEEND']._serialized_start=1182
-  _globals['_TABLEEND']._serialized_end=1287
-  _globals['_MATCHEND']._serialized_start=1289
-  _globals['_MATCHEND']._serialized_end=1398
-  _globals['_FAULT']._serialized_start=1400
-  _globals['_FAULT']._serialized_end=1462
+  _globals['_CLOCK']._serialized_end=474
+  _globals['_MATCHSTART']._serialized_start=477
+  _globals['_MATCHSTART']._serialized_end=653
+  _globals['_BATCH']._serialized_start=656
+  _globals['_BATCH']._serialized_end=798
+  _globals['_TURN']._serialized_start=801
+  _globals['_TURN']._serialized_end=1008
+  _globals['_ANSWER']._serialized_start=1011
+  _globals['_ANSWER']._serialized_end=1169
+  _globals['_MODELUSE']._serialized_start=1171
+  _globals['_MODELUSE']._serialized_end=1268
+  _globals['_TABLEEND']._serialized_start=1270
+  _globals['_TABLEEND']._serialized_end=1375
+  _globals['_MATCHEND']._serialized_start=1377
+  _globals['_MATCHEND']._serialized_end=1486
+  _globals['_FAULT']._serialized_start=1488
+  _globals['_FAULT']._serialized_end=1550
 # @@protoc_insertion_point(module_scope)

@@ -133,6 +133,7 @@ class Clock(_message.Message):
     BANK_FIELD_NUMBER: _builtins.int
     INCREMENT_FIELD_NUMBER: _builtins.int
     STARTUP_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def bank(self) -> _duration_pb2.Duration: ...
     @_builtins.property
@@ -141,16 +142,24 @@ class Clock(_message.Message):
     def startup(self) -> _duration_pb2.Duration:
         """Free time for loading, before the first answer."""
 
+    @_builtins.property
+    def table(self) -> _duration_pb2.Duration:
+        """If present, you have this long for each table instead, and `bank` repeats it.
+        A batch's time is divided evenly among its tables, and running out forfeits
+        only that table.
+        """
+
     def __init__(
         self,
         *,
         bank: _duration_pb2.Duration | None = ...,
         increment: _duration_pb2.Duration | None = ...,
         startup: _duration_pb2.Duration | None = ...,
+        table: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "increment", b"increment", "startup", b"startup"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "increment", b"increment", "startup", b"startup", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "increment", b"increment", "startup", b"startup"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "increment", b"increment", "startup", b"startup", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -215,7 +224,8 @@ Global___MatchStart: _TypeAlias = MatchStart  # noqa: Y015
 @_typing.final
 class Batch(_message.Message):
     """Your turns at some of a match's tables, at most one for each. The match's
-    next batch comes only when all of these are answered.
+    next batch comes only when all of these are answered. It is under 4 MB, unless
+    one turn alone is larger.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -266,6 +276,7 @@ class Turn(_message.Message):
     LEGAL_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
     AMOUNTS_FIELD_NUMBER: _builtins.int
+    TIME_LEFT_FIELD_NUMBER: _builtins.int
     table: _builtins.int
     number: _builtins.int
     """Counts your own turns at this table, from 1."""
@@ -283,6 +294,10 @@ class Turn(_message.Message):
 
     @_builtins.property
     def amounts(self) -> _containers.RepeatedCompositeFieldContainer[_amount_pb2.AmountRange]: ...
+    @_builtins.property
+    def time_left(self) -> _duration_pb2.Duration:
+        """What is left for this table, if the clock has `table`."""
+
     def __init__(
         self,
         *,
@@ -293,10 +308,11 @@ class Turn(_message.Message):
         legal: _abc.Iterable[_builtins.str] | None = ...,
         events: _abc.Iterable[_event_pb2.Event] | None = ...,
         amounts: _abc.Iterable[_amount_pb2.AmountRange] | None = ...,
+        time_left: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["time_left", b"time_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amounts", b"amounts", "events", b"events", "legal", b"legal", "number", b"number", "seat", b"seat", "table", b"table", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amounts", b"amounts", "events", b"events", "legal", b"legal", "number", b"number", "seat", b"seat", "table", b"table", "time_left", b"time_left", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

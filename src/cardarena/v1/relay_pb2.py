@@ -28,7 +28,7 @@ from cardarena.v1 import runtime_pb2 as cardarena_dot_v1_dot_runtime__pb2
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63\x61rdarena/v1/relay.proto\x12\x0c\x63\x61rdarena.v1\x1a\x19\x63\x61rdarena/v1/engine.proto\x1a\x17\x63\x61rdarena/v1/play.proto\x1a\x1a\x63\x61rdarena/v1/runtime.proto\x1a\x1egoogle/protobuf/duration.proto\"\xbf\x01\n\x0cRelayRequest\x12\"\n\x04open\x18\x01 \x01(\x0b\x32\x12.cardarena.v1.OpenH\x00\x12$\n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.BatchH\x00\x12+\n\tmatch_end\x18\x03 \x01(\x0b\x32\x16.cardarena.v1.MatchEndH\x00\x12-\n\ncode_chunk\x18\x04 \x01(\x0b\x32\x17.cardarena.v1.CodeChunkH\x00\x42\t\n\x07message\"\xe7\x01\n\rRelayResponse\x12$\n\x05ready\x18\x01 \x01(\x0b\x32\x13.cardarena.v1.ReadyH\x00\x12$\n\x05reply\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.ReplyH\x00\x12&\n\x06\x63losed\x18\x03 \x01(\x0b\x32\x14.cardarena.v1.ClosedH\x00\x12&\n\x06\x61\x62sent\x18\x04 \x01(\x0b\x32\x14.cardarena.v1.AbsentH\x00\x12/\n\x0b\x63ode_wanted\x18\x05 \x01(\x0b\x32\x18.cardarena.v1.CodeWantedH\x00\x42\t\n\x07message\"\x86\x01\n\x04Open\x12\x12\n\nversion_id\x18\x01 \x01(\x04\x12\'\n\x05start\x18\x02 \x01(\x0b\x32\x18.cardarena.v1.MatchStart\x12\x0f\n\x07resumed\x18\x03 \x01(\x08\x12\x13\n\x0b\x63ode_digest\x18\x04 \x01(\t\x12\x1b\n\x13withhold_house_code\x18\x05 \x01(\x08\"\x0c\n\nCodeWanted\"\'\n\tCodeChunk\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x0c\n\x04last\x18\x02 \x01(\x08\")\n\x11GetHostingRequest\x12\x14\n\x0cwith_runtime\x18\x01 \x01(\x08\"\xe7\x01\n\x12GetHostingResponse\x12\x0f\n\x07refusal\x18\x01 \x01(\t\x12\x12\n\nunconfined\x18\x02 \x01(\t\x12M\n\x0f\x62roken_programs\x18\x03 \x03(\x0b\x32\x34.cardarena.v1.GetHostingResponse.BrokenProgramsEntry\x12&\n\x07runtime\x18\x04 \x01(\x0b\x32\x15.cardarena.v1.Runtime\x1a\x35\n\x13\x42rokenProgramsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"m\n\x05Ready\x12\x14\n\x0cwants_events\x18\x01 \x01(\x08\x12\x12\n\nmax_tables\x18\x02 \x01(\r\x12\"\n\x05\x66\x61ult\x18\x03 \x01(\x0b\x32\x13.cardarena.v1.Fault\x12\x16\n\x0eseconds_a_turn\x18\x04 \x01(\x01\"\x15\n\x06\x43losed\x12\x0b\n\x03log\x18\x01 \x01(\t\"z\n\x06\x41\x62sent\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12$\n\x07partial\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.Reply\x12)\n\x06silent\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x0f\n\x07leaving\x18\x04 \x01(\x08\x32\xa5\x01\n\x0cRelayService\x12\x44\n\x05Relay\x12\x1a.cardarena.v1.RelayRequest\x1a\x1b.cardarena.v1.RelayResponse(\x01\x30\x01\x12O\n\nGetHosting\x12\x1f.cardarena.v1.GetHostingRequest\x1a .cardarena.v1.GetHostingResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63\x61rdarena/v1/relay.proto\x12\x0c\x63\x61rdarena.v1\x1a\x19\x63\x61rdarena/v1/engine.proto\x1a\x17\x63\x61rdarena/v1/play.proto\x1a\x1a\x63\x61rdarena/v1/runtime.proto\x1a\x1egoogle/protobuf/duration.proto\"\xbf\x01\n\x0cRelayRequest\x12\"\n\x04open\x18\x01 \x01(\x0b\x32\x12.cardarena.v1.OpenH\x00\x12$\n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.BatchH\x00\x12+\n\tmatch_end\x18\x03 \x01(\x0b\x32\x16.cardarena.v1.MatchEndH\x00\x12-\n\ncode_chunk\x18\x04 \x01(\x0b\x32\x17.cardarena.v1.CodeChunkH\x00\x42\t\n\x07message\"\xe7\x01\n\rRelayResponse\x12$\n\x05ready\x18\x01 \x01(\x0b\x32\x13.cardarena.v1.ReadyH\x00\x12$\n\x05reply\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.ReplyH\x00\x12&\n\x06\x63losed\x18\x03 \x01(\x0b\x32\x14.cardarena.v1.ClosedH\x00\x12&\n\x06\x61\x62sent\x18\x04 \x01(\x0b\x32\x14.cardarena.v1.AbsentH\x00\x12/\n\x0b\x63ode_wanted\x18\x05 \x01(\x0b\x32\x18.cardarena.v1.CodeWantedH\x00\x42\t\n\x07message\"\x86\x01\n\x04Open\x12\x12\n\nversion_id\x18\x01 \x01(\x04\x12\'\n\x05start\x18\x02 \x01(\x0b\x32\x18.cardarena.v1.MatchStart\x12\x0f\n\x07resumed\x18\x03 \x01(\x08\x12\x13\n\x0b\x63ode_digest\x18\x04 \x01(\t\x12\x1b\n\x13withhold_house_code\x18\x05 \x01(\x08\"\x0c\n\nCodeWanted\"\xa8\x01\n\x05Reply\x12%\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x14.cardarena.v1.Answer\x12(\n\x05spent\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12*\n\x07\x65xcused\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\"\n\x05\x66\x61ult\x18\x04 \x01(\x0b\x32\x13.cardarena.v1.Fault\")\n\x11GetHostingRequest\x12\x14\n\x0cwith_runtime\x18\x01 \x01(\x08\"\x8a\x02\n\x12GetHostingResponse\x12\x0f\n\x07refusal\x18\x01 \x01(\t\x12\x12\n\nunconfined\x18\x02 \x01(\t\x12M\n\x0f\x62roken_programs\x18\x03 \x03(\x0b\x32\x34.cardarena.v1.GetHostingResponse.BrokenProgramsEntry\x12&\n\x07runtime\x18\x04 \x01(\x0b\x32\x15.cardarena.v1.Runtime\x12\x10\n\x08\x63\x61pacity\x18\x05 \x01(\r\x12\x0f\n\x07matches\x18\x06 \x01(\r\x1a\x35\n\x13\x42rokenProgramsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"m\n\x05Ready\x12\x14\n\x0cwants_events\x18\x01 \x01(\x08\x12\x12\n\nmax_tables\x18\x02 \x01(\r\x12\"\n\x05\x66\x61ult\x18\x03 \x01(\x0b\x32\x13.cardarena.v1.Fault\x12\x16\n\x0eseconds_a_turn\x18\x04 \x01(\x01\"\x15\n\x06\x43losed\x12\x0b\n\x03log\x18\x01 \x01(\t\"z\n\x06\x41\x62sent\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12$\n\x07partial\x18\x02 \x01(\x0b\x32\x13.cardarena.v1.Reply\x12)\n\x06silent\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x0f\n\x07leaving\x18\x04 \x01(\x08\x32\xa5\x01\n\x0cRelayService\x12\x44\n\x05Relay\x12\x1a.cardarena.v1.RelayRequest\x1a\x1b.cardarena.v1.RelayResponse(\x01\x30\x01\x12O\n\nGetHosting\x12\x1f.cardarena.v1.GetHostingRequest\x1a .cardarena.v1.GetHostingResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -45,20 +45,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_OPEN']._serialized_end=717
   _globals['_CODEWANTED']._serialized_start=719
   _globals['_CODEWANTED']._serialized_end=731
-  _globals['_CODECHUNK']._serialized_start=733
-  _globals['_CODECHUNK']._serialized_end=772
-  _globals['_GETHOSTINGREQUEST']._serialized_start=774
-  _globals['_GETHOSTINGREQUEST']._serialized_end=815
-  _globals['_GETHOSTINGRESPONSE']._serialized_start=818
-  _globals['_GETHOSTINGRESPONSE']._serialized_end=1049
-  _globals['_GETHOSTINGRESPONSE_BROKENPROGRAMSENTRY']._serialized_start=996
-  _globals['_GETHOSTINGRESPONSE_BROKENPROGRAMSENTRY']._serialized_end=1049
-  _globals['_READY']._serialized_start=1051
-  _globals['_READY']._serialized_end=1160
-  _globals['_CLOSED']._serialized_start=1162
-  _globals['_CLOSED']._serialized_end=1183
-  _globals['_ABSENT']._serialized_start=1185
-  _globals['_ABSENT']._serialized_end=1307
-  _globals['_RELAYSERVICE']._serialized_start=1310
-  _globals['_RELAYSERVICE']._serialized_end=1475
+  _globals['_REPLY']._serialized_start=734
+  _globals['_REPLY']._serialized_end=902
+  _globals['_GETHOSTINGREQUEST']._serialized_start=904
+  _globals['_GETHOSTINGREQUEST']._serialized_end=945
+  _globals['_GETHOSTINGRESPONSE']._serialized_start=948
+  _globals['_GETHOSTINGRESPONSE']._serialized_end=1214
+  _globals['_GETHOSTINGRESPONSE_BROKENPROGRAMSENTRY']._serialized_start=1161
+  _globals['_GETHOSTINGRESPONSE_BROKENPROGRAMSENTRY']._serialized_end=1214
+  _globals['_READY']._serialized_start=1216
+  _globals['_READY']._serialized_end=1325
+  _globals['_CLOSED']._serialized_start=1327
+  _globals['_CLOSED']._serialized_end=1348
+  _globals['_ABSENT']._serialized_start=1350
+  _globals['_ABSENT']._serialized_end=1472
+  _globals['_RELAYSERVICE']._serialized_start=1475
+  _globals['_RELAYSERVICE']._serialized_end=1640
 # @@protoc_insertion_point(module_scope)

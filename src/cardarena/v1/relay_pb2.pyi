@@ -37,14 +37,14 @@ class RelayRequest(_message.Message):
     @_builtins.property
     def match_end(self) -> _play_pb2.MatchEnd: ...
     @_builtins.property
-    def code_chunk(self) -> Global___CodeChunk: ...
+    def code_chunk(self) -> _engine_pb2.CodeChunk: ...
     def __init__(
         self,
         *,
         open: Global___Open | None = ...,
         batch: _play_pb2.Batch | None = ...,
         match_end: _play_pb2.MatchEnd | None = ...,
-        code_chunk: Global___CodeChunk | None = ...,
+        code_chunk: _engine_pb2.CodeChunk | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "code_chunk", b"code_chunk", "match_end", b"match_end", "message", b"message", "open", b"open"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -68,7 +68,7 @@ class RelayResponse(_message.Message):
     @_builtins.property
     def ready(self) -> Global___Ready: ...
     @_builtins.property
-    def reply(self) -> _engine_pb2.Reply: ...
+    def reply(self) -> Global___Reply: ...
     @_builtins.property
     def closed(self) -> Global___Closed: ...
     @_builtins.property
@@ -83,7 +83,7 @@ class RelayResponse(_message.Message):
         self,
         *,
         ready: Global___Ready | None = ...,
-        reply: _engine_pb2.Reply | None = ...,
+        reply: Global___Reply | None = ...,
         closed: Global___Closed | None = ...,
         absent: Global___Absent | None = ...,
         code_wanted: Global___CodeWanted | None = ...,
@@ -151,26 +151,44 @@ class CodeWanted(_message.Message):
 Global___CodeWanted: _TypeAlias = CodeWanted  # noqa: Y015
 
 @_typing.final
-class CodeChunk(_message.Message):
+class Reply(_message.Message):
+    """What came of giving a bot one batch."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
-    DATA_FIELD_NUMBER: _builtins.int
-    LAST_FIELD_NUMBER: _builtins.int
-    data: _builtins.bytes
-    last: _builtins.bool
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    SPENT_FIELD_NUMBER: _builtins.int
+    EXCUSED_FIELD_NUMBER: _builtins.int
+    FAULT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedCompositeFieldContainer[_play_pb2.Answer]:
+        """As the bot gave them, repeats included."""
+
+    @_builtins.property
+    def spent(self) -> _duration_pb2.Duration: ...
+    @_builtins.property
+    def excused(self) -> _duration_pb2.Duration:
+        """The part of `spent` that is not the bot's to pay for, such as latency."""
+
+    @_builtins.property
+    def fault(self) -> _play_pb2.Fault:
+        """Forfeits all of the bot's open tables; `answers` is then ignored."""
+
     def __init__(
         self,
         *,
-        data: _builtins.bytes = ...,
-        last: _builtins.bool = ...,
+        answers: _abc.Iterable[_play_pb2.Answer] | None = ...,
+        spent: _duration_pb2.Duration | None = ...,
+        excused: _duration_pb2.Duration | None = ...,
+        fault: _play_pb2.Fault | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["excused", b"excused", "fault", b"fault", "spent", b"spent"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "last", b"last"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "excused", b"excused", "fault", b"fault", "spent", b"spent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___CodeChunk: _TypeAlias = CodeChunk  # noqa: Y015
+Global___Reply: _TypeAlias = Reply  # noqa: Y015
 
 @_typing.final
 class GetHostingRequest(_message.Message):
@@ -219,10 +237,16 @@ class GetHostingResponse(_message.Message):
     UNCONFINED_FIELD_NUMBER: _builtins.int
     BROKEN_PROGRAMS_FIELD_NUMBER: _builtins.int
     RUNTIME_FIELD_NUMBER: _builtins.int
+    CAPACITY_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
     refusal: _builtins.str
     """Why not, in words fit for a bot's author. Empty if they can."""
     unconfined: _builtins.str
     """Why there is no sandbox, where the operator has chosen to host without one."""
+    capacity: _builtins.int
+    """How many matches this Runner's cores and memory suit at once."""
+    matches: _builtins.int
+    """How many it is playing, or has waiting."""
     @_builtins.property
     def broken_programs(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Programs that the operator offers bots but that do not start here, with why."""
@@ -238,10 +262,12 @@ class GetHostingResponse(_message.Message):
         unconfined: _builtins.str = ...,
         broken_programs: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         runtime: _runtime_pb2.Runtime | None = ...,
+        capacity: _builtins.int = ...,
+        matches: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["runtime", b"runtime"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["broken_programs", b"broken_programs", "refusal", b"refusal", "runtime", b"runtime", "unconfined", b"unconfined"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["broken_programs", b"broken_programs", "capacity", b"capacity", "matches", b"matches", "refusal", b"refusal", "runtime", b"runtime", "unconfined", b"unconfined"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -317,7 +343,7 @@ class Absent(_message.Message):
     leaving: _builtins.bool
     """It wants no such match, so trying again is of no use."""
     @_builtins.property
-    def partial(self) -> _engine_pb2.Reply:
+    def partial(self) -> Global___Reply:
         """The answers that came, and the time spent, before the bot's stream dropped."""
 
     @_builtins.property
@@ -328,7 +354,7 @@ class Absent(_message.Message):
         self,
         *,
         reason: _builtins.str = ...,
-        partial: _engine_pb2.Reply | None = ...,
+        partial: Global___Reply | None = ...,
         silent: _duration_pb2.Duration | None = ...,
         leaving: _builtins.bool = ...,
     ) -> None: ...

@@ -27,7 +27,8 @@ if _version_not_supported:
 
 class RelayServiceStub:
     """Carries one bot's part in one match. The Gateway offers it for connected
-    bots and the Runner for hosted ones. Internal: calls need
+    bots, and the Runner for a hosted one that meets a person or a connected bot.
+    Internal: calls need
     `authorization: Bearer SECRET`, or fail with UNAUTHENTICATED. The Runner has
     a secret of its own.
     """
@@ -52,7 +53,8 @@ class RelayServiceStub:
 
 class RelayServiceServicer:
     """Carries one bot's part in one match. The Gateway offers it for connected
-    bots and the Runner for hosted ones. Internal: calls need
+    bots, and the Runner for a hosted one that meets a person or a connected bot.
+    Internal: calls need
     `authorization: Bearer SECRET`, or fail with UNAUTHENTICATED. The Runner has
     a secret of its own.
     """
@@ -71,7 +73,7 @@ class RelayServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetHosting(self, request, context):
-        """Whether submitted bots can play here. It changes only with a restart.
+        """Whether submitted bots can play here. That changes only with a restart.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -100,7 +102,8 @@ def add_RelayServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class RelayService:
     """Carries one bot's part in one match. The Gateway offers it for connected
-    bots and the Runner for hosted ones. Internal: calls need
+    bots, and the Runner for a hosted one that meets a person or a connected bot.
+    Internal: calls need
     `authorization: Bearer SECRET`, or fail with UNAUTHENTICATED. The Runner has
     a secret of its own.
     """

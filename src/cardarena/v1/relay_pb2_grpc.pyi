@@ -28,7 +28,8 @@ GRPC_VERSION: str
 
 class RelayServiceStub:
     """Carries one bot's part in one match. The Gateway offers it for connected
-    bots and the Runner for hosted ones. Internal: calls need
+    bots, and the Runner for a hosted one that meets a person or a connected bot.
+    Internal: calls need
     `authorization: Bearer SECRET`, or fail with UNAUTHENTICATED. The Runner has
     a secret of its own.
     """
@@ -47,12 +48,13 @@ class RelayServiceStub:
     the match is void.
     """
     GetHosting: _grpc.UnaryUnaryMultiCallable[_relay_pb2.GetHostingRequest, _relay_pb2.GetHostingResponse]
-    """Whether submitted bots can play here. It changes only with a restart."""
+    """Whether submitted bots can play here. That changes only with a restart."""
 
 @_typing.type_check_only
 class RelayServiceAsyncStub(RelayServiceStub):
     """Carries one bot's part in one match. The Gateway offers it for connected
-    bots and the Runner for hosted ones. Internal: calls need
+    bots, and the Runner for a hosted one that meets a person or a connected bot.
+    Internal: calls need
     `authorization: Bearer SECRET`, or fail with UNAUTHENTICATED. The Runner has
     a secret of its own.
     """
@@ -68,11 +70,12 @@ class RelayServiceAsyncStub(RelayServiceStub):
     the match is void.
     """
     GetHosting: _aio.UnaryUnaryMultiCallable[_relay_pb2.GetHostingRequest, _relay_pb2.GetHostingResponse]  # type: ignore[assignment]
-    """Whether submitted bots can play here. It changes only with a restart."""
+    """Whether submitted bots can play here. That changes only with a restart."""
 
 class RelayServiceServicer(metaclass=_abc_1.ABCMeta):
     """Carries one bot's part in one match. The Gateway offers it for connected
-    bots and the Runner for hosted ones. Internal: calls need
+    bots, and the Runner for a hosted one that meets a person or a connected bot.
+    Internal: calls need
     `authorization: Bearer SECRET`, or fail with UNAUTHENTICATED. The Runner has
     a secret of its own.
     """
@@ -98,6 +101,6 @@ class RelayServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _relay_pb2.GetHostingRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_relay_pb2.GetHostingResponse, _abc.Awaitable[_relay_pb2.GetHostingResponse]]:
-        """Whether submitted bots can play here. It changes only with a restart."""
+        """Whether submitted bots can play here. That changes only with a restart."""
 
 def add_RelayServiceServicer_to_server(servicer: RelayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

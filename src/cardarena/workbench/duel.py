@@ -12,6 +12,7 @@ from cardarena.text import counted, one_line
 from cardarena.workbench.duel_play import Duel
 from cardarena.workbench.sequential import Verdict
 from cardarena.workbench.setup import (
+    Clocks,
     GivenBot,
     GivenGame,
     check_count,
@@ -97,6 +98,7 @@ def run_duel(
     jobs: int | None = None,
     bank: float | None = None,
     increment: float | None = None,
+    table_clock: float | None = None,
     progress: bool = True,
 ) -> DuelReport:
     """`cardarena duel`. Ctrl-C raises `Interrupted`."""
@@ -108,7 +110,7 @@ def run_duel(
     if gain is not None and measure == "place" and not 1 <= gain <= 400:
         raise BadInput("--gain must be a number of Elo from 1 to 400")
     with (
-        set_up(rules, named([new, old]), seed, jobs, bank, increment) as setup,
+        set_up(rules, named([new, old]), seed, jobs, Clocks(bank, increment, table_clock)) as setup,
         progress_bar(None, show=progress) as advance,
     ):
         duel = Duel(setup.planner, setup.bots[0], setup.bots[1], gain, max_tables, measure)

@@ -20,6 +20,7 @@ from cardarena.workbench.legs import all_house, local_jobs, play_legs, unwatched
 from cardarena.workbench.planner import Planner
 from cardarena.workbench.saving import ReplayFolder
 from cardarena.workbench.setup import (
+    Clocks,
     GivenBots,
     GivenGame,
     check_count,
@@ -145,6 +146,7 @@ def run_match(
     jobs: int | None = None,
     bank: float | None = None,
     increment: float | None = None,
+    table_clock: float | None = None,
     debug: bool = False,
     progress: bool = True,
 ) -> MatchReport:
@@ -155,7 +157,9 @@ def run_match(
     rules = game_for(game, 1 if kind_of(game).seat_range[-1] == 1 else len(given), options)
     tally = Tally(rules, [label for label, _ in given], measure_for(rules, rank_by))
     interrupted = False
-    with set_up(rules, given, seed, jobs, bank, increment, debug or None) as setup:
+    with set_up(
+        rules, given, seed, jobs, Clocks(bank, increment, table_clock), debug or None
+    ) as setup:
         folder = None if replays is None else ReplayFolder(replays, setup.seed, tables)
         began = time.monotonic()
         try:

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardarena.errors import BadInput
 from cardarena.games import GameType, find_game
 from cardarena.kit.chance import secret_from
 from cardarena.kit.game import Game, RankBy
-from cardarena.match.spec import BANK_SECONDS, INCREMENT_SECONDS, clock_of
+from cardarena.match.spec import BANK_SECONDS, INCREMENT_SECONDS, clock_of, table_clock_of
 from cardarena.sdk.bot.contents import has_breakpoint
 from cardarena.sdk.bot.source import BotSource, find_bot
 from cardarena.sdk.process.jobs import core_count
@@ -32,6 +32,30 @@ GivenBots = Sequence[GivenBot] | Mapping[str, GivenBot]
 
 MOST_TABLES = 10_000_000
 _TURNS_IN_A_SLOW_BANK = 10
+
+
+class Clocks(NamedTuple):
+    """The options that set the clock, in seconds, as given."""
+
+    bank: float | None
+    increment: float | None
+    table: float | None
+
+    def chosen(self, seconds_a_turn: float) -> Clock:
+        bank, increment, table = self
+        if table is not None:
+            if (bank, increment) != (None, None):
+                raise BadInput("--table-clock takes the place of --bank and --increment")
+            if not 0 < table <= 86400:
+                raise BadInput("--table-clock must be a number of seconds above 0")
+            return table_clock_of(table)
+        if bank is None:
+            bank = max(BANK_SECONDS, _TURNS_IN_A_SLOW_BANK * seconds_a_turn)
+        if increment is None:
+            increment = max(INCREMENT_SECONDS, seconds_a_turn)
+        if not (0 <= bank <= 86400 and 0 <= increment <= 3600):
+            raise BadInput("--bank and --increment must be numbers of seconds")
+        return clock_of(bank, increment)
 
 
 @dataclass(frozen=True)
@@ -88,8 +112,7 @@ def set_up(
     bots: Sequence[tuple[str, GivenBot]],
     seed: int | None,
     jobs: int | None,
-    bank: float | None,
-    increment: float | None,
+    clocks: Clocks,
     debug: bool | None = False,
 ) -> Iterator[Setup]:
     """With `debug` None, it is on if a bot has a breakpoint."""
@@ -109,7 +132,7 @@ def set_up(
             print("A bot has a breakpoint, so there is one job and no clock.", file=sys.stderr)
         # A breakpoint at import would stop a trial load that nobody can see.
         needs = Needs() if debug else needs_of(sources, game.name)
-        clock = _clock(bank, increment, needs.seconds_a_turn)
+        clock = clocks.chosen(needs.seconds_a_turn)
         # A bot that waits on a service gains nothing from cores, and each would add requests.
         slow = needs.seconds_a_turn > 0
         jobs = jobs or (1 if slow else core_count())
@@ -120,13 +143,3 @@ def set_up(
 
 def _is_text(bot: GivenBot) -> bool:
     return isinstance(bot, str | os.PathLike)
-
-
-def _clock(bank: float | None, increment: float | None, seconds_a_turn: float) -> Clock:
-    if bank is None:
-        bank = max(BANK_SECONDS, _TURNS_IN_A_SLOW_BANK * seconds_a_turn)
-    if increment is None:
-        increment = max(INCREMENT_SECONDS, seconds_a_turn)
-    if not (0 <= bank <= 86400 and 0 <= increment <= 3600):
-        raise BadInput("--bank and --increment must be numbers of seconds")
-    return clock_of(bank, increment)

@@ -17,6 +17,7 @@ from cardarena.workbench.legs import Assignment, all_house, local_jobs, play_leg
 from cardarena.workbench.match import MatchReport, summary_of
 from cardarena.workbench.saving import ReplayFolder
 from cardarena.workbench.setup import (
+    Clocks,
     GivenBots,
     GivenGame,
     Setup,
@@ -86,6 +87,7 @@ def run_tournament(
     jobs: int | None = None,
     bank: float | None = None,
     increment: float | None = None,
+    table_clock: float | None = None,
     progress: bool = True,
 ) -> TournamentReport:
     """`cardarena tournament`. `tables` is the total. Ctrl-C raises `Interrupted`."""
@@ -97,7 +99,7 @@ def run_tournament(
     labels = [label for label, _ in entered]
     schedule = _Schedule(rules, labels, filler, tables)
     tally, interrupted = Tally(rules, labels, measure_for(rules, rank_by), by_pair=True), False
-    with set_up(rules, entered, seed, jobs, bank, increment) as setup:
+    with set_up(rules, entered, seed, jobs, Clocks(bank, increment, table_clock)) as setup:
         folder = None if replays is None else ReplayFolder(replays, setup.seed, schedule.tables)
         to_play, to_count = tee(schedule.legs(setup))
         began = time.monotonic()

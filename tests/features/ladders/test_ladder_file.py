@@ -86,6 +86,7 @@ def test_every_ladder_in_the_example_file_is_valid(tmp_path):
         ("[ladders.kadi]\nseats = '3'", "ladders.kadi.seats: must be a valid integer"),
         ("[ladders.kadi.options]\nhand_size = 9", "ladders.kadi.options: option hand_size must"),
         ("[ladders.kadi.clock]\nbank = -1", "ladders.kadi.clock.bank: must be greater than 0"),
+        ("[ladders.kadi]\nclock = { table = 9, bank = 5 }", "ladders.kadi.clock: table takes the"),
         ("[ladders.kadi]\nclock = 5", "ladders.kadi.clock: must be a table"),
         ("[ladders.kadi]\nhouse_bots = ['wise']", "house_bots: unknown kadi house bot 'wise'"),
         ("[ladders.kadi]\nhouse_bots = []", "ladders.kadi.house_bots: name at least one"),

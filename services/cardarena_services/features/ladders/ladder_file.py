@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from cardarena.errors import BadInput, unknown
 from cardarena.files import read_toml
@@ -24,6 +24,13 @@ class ClockSettings(_Strict):
     bank: float = Field(default=spec.BANK_SECONDS, gt=0, le=86400)
     increment: float = Field(default=spec.INCREMENT_SECONDS, ge=0, le=3600)
     startup: float = Field(default=spec.STARTUP_SECONDS, gt=0, le=3600)
+    table: float | None = Field(default=None, gt=0, le=86400)
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if self.table and self.model_fields_set & {"bank", "increment"}:
+            raise ValueError("table takes the place of bank and increment, so give only one kind")
+        return self
 
 
 class LadderSettings(_Strict):
@@ -125,4 +132,5 @@ def _mistake(key: str, error: ValidationError) -> BadInput:
         return BadInput(f"{where}: {unknown('key', first['loc'][-1], model.model_fields)}")
     if first["type"] in ("model_type", "dict_type"):
         return BadInput(f"{where}: must be a table, such as {{ key = value }}")
-    return BadInput(f"{where}: {first['msg'].replace('Input should', 'must')}")
+    said = first["msg"].replace("Input should", "must").removeprefix("Value error, ")
+    return BadInput(f"{where}: {said}")

@@ -5,7 +5,7 @@ import math
 from sqlmodel import Field, SQLModel
 
 from cardarena.house import ANCHOR
-from cardarena.match.spec import clock_of
+from cardarena.match.spec import clock_of, table_clock_of
 from cardarena.ranking.scale import ELO, Bounds
 from cardarena.v1.play_pb2 import Clock, GameSpec
 from cardarena_services.db.columns import BIG, document, serial
@@ -31,6 +31,8 @@ class Ladder(Rules, table=True):
     bank_seconds: float
     increment_seconds: float
     startup_seconds: float
+    table_seconds: float | None = None
+    """A clock for each table, in place of the bank and the increment."""
     hosted_only: bool
     withhold_house_code: bool
     public_notes: bool = False
@@ -74,4 +76,6 @@ class Ladder(Rules, table=True):
         )
 
     def clock(self) -> Clock:
+        if self.table_seconds:
+            return table_clock_of(self.table_seconds, self.startup_seconds)
         return clock_of(self.bank_seconds, self.increment_seconds, self.startup_seconds)

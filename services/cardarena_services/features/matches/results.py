@@ -20,6 +20,7 @@ from cardarena_services.features.ratings.evidence import add_evidence, evidence_
 from cardarena_services.features.ratings.rankings import mark_for_refit
 
 FAULTY_MATCHES_TO_PAUSE = 3
+_INT32_MAX = 2**31 - 1
 
 
 def entrants_of(session: Session, match_id: int) -> Sequence[Entrant]:
@@ -61,6 +62,7 @@ def record_result(session: Session, match: Match, outcome: Outcome, logs: Sequen
         if log:
             session.add(BotLog(version_id=version.id, match_id=match.id, text=printable(log)))
         if match.purpose == Purpose.TRIAL and version.status == VersionStatus.TRIAL:
+            version.max_tables = min(outcome.max_tables.get(entrant.number, 0), _INT32_MAX)
             _judge_trial(session, version, entrant)
         elif match.purpose == Purpose.LADDER:
             _pause_if_faulty(version, entrant, len(tables))

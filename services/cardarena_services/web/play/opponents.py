@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from threading import Semaphore
 from typing import Any
 
+from cardarena.house import house_bot
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.persons_table import Guest
 from cardarena.match.player import Player
@@ -17,7 +18,9 @@ from cardarena.v1.play_pb2 import Clock, MatchEnd, MatchStart
 from cardarena_services.features.bots.models import Bot, BotVersion, VersionStatus
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.remote import BotAbsent, OurFault
-from cardarena_services.remote.players import house_player, player_of
+from cardarena_services.remote.players import relayed_player
+from cardarena_services.remote.stored import StoredBots, entrant_for
+from cardarena_services.web.play.searching import SearchingPlayer
 from cardarena_services.web.site import Arena
 
 _STOOD_DOWN = (VersionStatus.RETIRED, VersionStatus.DISQUALIFIED)
@@ -45,9 +48,9 @@ class ArenaOpponents:
     @contextmanager
     def house(self, name: str) -> Iterator[Player]:
         self.close()
-        player = house_player(self._game, name, shared_interpreter=True)
-        with nullcontext() if isinstance(player, HousePlayer) else self.thinking():
-            yield player
+        bot = house_bot(self._game, name)
+        with self.thinking() if bot.searches else nullcontext():
+            yield SearchingPlayer(name) if bot.searches else HousePlayer(bot)
 
     def guest(self, seat: int, start: MatchStart) -> Guest:
         if seat in self._guests:
@@ -58,8 +61,8 @@ class ArenaOpponents:
         if version.status in _STOOD_DOWN or not version.accepts_challenges:
             raise BotAbsent("it no longer takes challenges")
         self._visit.enter_context(self.thinking())
-        settings, database = self._site.settings, self._site.database
-        player = player_of(settings, database, ladder, bot, version, shared_interpreter=True)
+        entrant, stored = entrant_for(ladder, bot, version), StoredBots(self._site.database)
+        player = relayed_player(self._site.settings, entrant, stored)
         # Two requests may race to play one turn, and must not share a name at the Gateway.
         start.match = f"person-{secrets.token_hex(6)}"
         self._visit.callback(player.finish, MatchEnd(match=start.match))

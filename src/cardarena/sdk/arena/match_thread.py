@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from queue import SimpleQueue
 
-from cardarena.match.player import Player
+from cardarena.match.batches import ask_of
+from cardarena.match.player import Player, put_to
 from cardarena.v1.arena_pb2 import Answers, PlayRequest
 from cardarena.v1.play_pb2 import Answer, Batch, FaultKind, MatchEnd, MatchStart
 
@@ -63,10 +64,10 @@ class MatchThread:
             send(PlayRequest(answers=Answers(match=batch.match, answers=answers)))
 
     def _ask(self, batch: Batch) -> list[Answer]:
-        reply = self._player.play(batch)
-        if not reply.HasField("fault"):
-            self._on_answers(reply.answers)
-            return list(reply.answers)
+        reply = put_to(self._player, ask_of(batch))
+        if reply.fault is None:
+            self._on_answers(reply.whole_answers())
+            return reply.answers()
         if reply.fault.kind == FaultKind.FAULT_KIND_TIMEOUT:
             return []  # The arena keeps the clock, and will say so.
         reason = reply.fault.reason

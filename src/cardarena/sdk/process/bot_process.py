@@ -1,90 +1,41 @@
+# Compiled with mypyc.
 """A bot's process, and talking to it without ever being blocked by it."""
 
 import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable
+from typing import Final
 
-from cardarena.match.spec import fault
-from cardarena.sdk.bot.programs import find_program, why_not_started, with_local_paths
-from cardarena.sdk.process.child import TERMINAL_VARIABLE
-from cardarena.sdk.process.pipes import Pipes
-from cardarena.sdk.process.systems import APART, family_ender, lent_terminal
+from mypy_extensions import mypyc_attr
+
+from cardarena.sdk.process.starting import BotFault, OutOfTime, Started
 from cardarena.text import printable
 from cardarena.v1.play_pb2 import FaultKind
 
-MAX_UNREAD_BYTES = 1024 * 1024
+if sys.platform == "win32":
+    from cardarena.sdk.process.threaded_pipes import Pipes, wait_on
+else:
+    from cardarena.sdk.process.pipes import Pipes, wait_on
+
+MAX_UNREAD_BYTES: Final = 1024 * 1024
 ENDING_SECONDS = 3.0
-_WATCH_SECONDS = 0.1
-_LAST_WORDS_SECONDS = 0.5
+WATCH_SECONDS: Final = 0.1
+LAST_WORDS_SECONDS: Final = 0.5
 
 
-class BotFault(Exception):
-    """The process is of no more use."""
-
-    def __init__(self, kind: FaultKind.ValueType, reason: str) -> None:
-        super().__init__(reason)
-        self.fault = fault(kind, reason)
-
-
-class OutOfTime(Exception):
-    pass
-
-
-def cannot_run(name: str, why: str) -> BotFault:
-    return BotFault(FaultKind.FAULT_KIND_CRASH, f"cannot run {name}: {why}")
-
-
+@mypyc_attr(allow_interpreted_subclasses=True)
 class BotProcess:
-    """Runs on this machine by the wall clock, with our environment and standard error.
+    """Runs by the wall clock. A host that confines bots overrides `now`, `watch`, `rest`, `log`."""
 
-    A host that confines bots overrides `now`, `watch` and `log`.
-    """
-
-    def __init__(
-        self,
-        command: Sequence[str],
-        folder: Path | None,
-        environment: Mapping[str, str],
-        *,
-        capture_stderr: bool = False,
-        overhear: Callable[[bytes], None] | None = None,
-        lend_terminal: bool = False,
-    ) -> None:
-        name, *arguments = with_local_paths(command, folder or Path())
-        program = find_program(name, folder or Path())
-        if program is None:
-            advice = (
-                ""
-                if Path(name).parent.name or name[0] == "."
-                else ": install it, or add it to PATH"
-            )
-            raise cannot_run(name, f"no such file or program{advice}")
-        terminal, options = lent_terminal() if lend_terminal else ("", APART)
-        try:
-            self.popen = subprocess.Popen(
-                [program, *arguments],
-                bufsize=0,
-                executable=program,
-                cwd=folder,
-                env={**environment, TERMINAL_VARIABLE: terminal} if terminal else environment,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE if capture_stderr else None,
-                **options,
-            )
-        except OSError as error:
-            raise cannot_run(name, why_not_started(Path(program), error)) from None
-        self._end_family = self.popen.kill if lend_terminal else family_ender(self.popen)
+    def __init__(self, started: Started) -> None:
+        self.popen, self._end_family = started.popen, started.end_family
         assert self.popen.stdin and self.popen.stdout
-        self._pipes = Pipes(self.popen.stdin, self.popen.stdout, self.popen.stderr, overhear)
-        self._stdout_open, self._stderr_open = True, capture_stderr
-        self._unsent = bytearray()
-        self.unread = bytearray()
-        """What the bot has written to standard output. The caller removes what it uses."""
+        self.pipes = Pipes(self.popen.stdin, self.popen.stdout, self.popen.stderr)
+        self._stdout_open, self._stderr_open = True, self.popen.stderr is not None
+        # What the bot has written to standard output. The caller removes what it uses.
+        self.unread = b""
 
     def now(self) -> float:
         """A reading, in seconds, of the clock that the bot is charged by."""
@@ -97,31 +48,45 @@ class BotProcess:
         """Takes what the bot wrote that is not an answer."""
         print(printable(output.decode(errors="replace")), end="", file=sys.stderr, flush=True)
 
+    def rest(self) -> None:
+        """Called as soon as it has answered."""
+
     def send(self, data: bytes) -> None:
-        """Queues it; `wait_for` writes it."""
-        self._unsent += data
+        self.pipes.send(data)
 
     def wait_for(self, done: Callable[[], bool], limit_seconds: float) -> None:
         """Write and read until `done()`. Raises OutOfTime or BotFault."""
         deadline = self.now() + limit_seconds
-        if self._unsent:
-            self._pipes.send(bytes(self._unsent))
-            self._unsent.clear()
         while not done():
-            if len(self.unread) > MAX_UNREAD_BYTES:
-                reason = f"it wrote over {MAX_UNREAD_BYTES // 1024} KB that is not an answer"
-                raise BotFault(FaultKind.FAULT_KIND_OVER_LIMIT, reason)
-            self.watch()
-            left = deadline - self.now()
-            if left < 0:
-                raise OutOfTime
-            self.read(min(left + 0.001, _WATCH_SECONDS))
+            self.read(self.seconds_to_wait(deadline))
 
-    def read(self, wait_seconds: float = 0.0) -> None:
-        """Take in what the bot has written."""
+    def seconds_to_wait(self, deadline: float) -> float:
+        """For more of an answer. Raises OutOfTime or BotFault if there is no use in waiting."""
+        if len(self.unread) > MAX_UNREAD_BYTES:
+            reason = f"it wrote over {MAX_UNREAD_BYTES // 1024} KB that is not an answer"
+            raise BotFault(FaultKind.FAULT_KIND_OVER_LIMIT, reason)
+        self.watch()
+        left = deadline - self.now()
+        if left < 0:
+            raise OutOfTime
         if not self._stdout_open:
             raise self.ended()
-        self._take(wait_seconds)
+        return min(left + 0.001, WATCH_SECONDS)
+
+    def read(self, wait_seconds: float) -> None:
+        wait_on([self.pipes], wait_seconds)
+        self.take_in()
+
+    def take_in(self) -> None:
+        """What the last wait brought."""
+        for is_stdout, data in self.pipes.take():
+            if is_stdout:
+                self.unread += data
+                self._stdout_open = bool(data)
+            elif data:
+                self.log(data)
+            else:
+                self._stderr_open = False
 
     def ended(self) -> BotFault:
         """Why the process stopped talking."""
@@ -135,12 +100,12 @@ class BotProcess:
 
     def dismiss(self) -> None:
         """Close its input, and give it time to save its work before `kill`."""
-        self._pipes.end_input()
+        self.pipes.end_input()
         give_up_at = time.monotonic() + ENDING_SECONDS
         try:
             while self.popen.poll() is None and time.monotonic() < give_up_at:
-                self._take(0.002)
-                self.unread.clear()
+                self.read(0.002)
+                self.unread = b""
             if self.popen.returncode is None:
                 late = f"had not ended {ENDING_SECONDS:g} s after its input did"
                 self.log(f"A bot was killed, as it {late}.\n".encode())
@@ -156,18 +121,16 @@ class BotProcess:
         """End it and anything it started, keeping its last words."""
         self.interrupt()
         self.popen.wait()
-        give_up_at = time.monotonic() + _LAST_WORDS_SECONDS
-        with suppress(BotFault):
+        give_up_at = time.monotonic() + LAST_WORDS_SECONDS
+        try:
             while self._stderr_open and time.monotonic() < give_up_at:
-                self._take(_WATCH_SECONDS)
-        self._pipes.close()
+                self.read(WATCH_SECONDS)
+        except BotFault:
+            pass
+        finally:
+            self.pipes.close()
 
-    def _take(self, wait_seconds: float) -> None:
-        for is_stdout, data in self._pipes.receive(wait_seconds):
-            if is_stdout:
-                self.unread += data
-                self._stdout_open = bool(data)
-            elif data:
-                self.log(data)
-            else:
-                self._stderr_open = False
+
+def wait_for_any(processes: list[BotProcess], seconds: float) -> None:
+    """Each must then `take_in`."""
+    wait_on([each.pipes for each in processes], seconds)

@@ -1,26 +1,28 @@
 """The process in which a Python bot runs. Its arguments are `FILE [NAME=VALUE]...`.
 
-It announces Ready once the bot is loaded, then speaks the relay's messages, each after its length.
+It announces Ready once the bot is loaded, and then answers batches, all in `frames`.
 """
 
 import os
 import sys
 import threading
 from contextlib import suppress
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
+from types import ModuleType
 from typing import Any
-
-from google.protobuf.proto import parse_length_prefixed, serialize_length_prefixed
 
 from cardarena.errors import BadInput
 from cardarena.match.spec import fault
 from cardarena.sdk.bot import MODEL_BOT
 from cardarena.sdk.bot.params import Params
+from cardarena.sdk.process.frames import framed
 from cardarena.sdk.process.own_pipes import take_pipes
-from cardarena.sdk.process.python_bot import PythonBot, import_file
+from cardarena.sdk.process.python_bot import PythonBot, respond
 from cardarena.sdk.process.tracebacks import about_unset_name, authors_traceback, describe
 from cardarena.v1.play_pb2 import FaultKind
-from cardarena.v1.relay_pb2 import Ready, RelayRequest, RelayResponse
+from cardarena.v1.relay_pb2 import Ready, RelayResponse
 
 TRACEBACK_VARIABLE = "CARDARENA_IMPORT_TRACEBACK"
 """If set, a failure to import is printed in full as well as reported in a line."""
@@ -30,6 +32,25 @@ STACK_VARIABLE = "CARDARENA_THREAD_STACK_BYTES"
 """The stack of each thread that the bot starts, where stacks count against a limit."""
 TERMINAL_VARIABLE = "CARDARENA_TERMINAL"
 """Names an inherited descriptor, or a file, to use as standard input, for a debugger."""
+
+
+def import_file(file: Path, params: Params = ()) -> ModuleType:
+    """With the neighbours and arguments that `python FILE` would see, but its own `__name__`."""
+    sys.path.insert(0, str(file.parent))
+    sys.argv = [str(file)]
+    name = file.stem if "." not in file.stem and file.stem not in sys.modules else "cardarena_bot"
+    loader = SourceFileLoader(name, str(file))
+    spec = spec_from_loader(name, loader)
+    assert spec is not None
+    # What `python FILE` pickled names its classes as those of `__main__`.
+    module = sys.modules[name] = sys.modules["__main__"] = module_from_spec(spec)
+    if params:
+        from cardarena.sdk.bot.constants import code_with_params
+
+        exec(code_with_params(module, file, params), vars(module))
+    else:
+        loader.exec_module(module)
+    return module
 
 
 def _load(file: Path, params: Params) -> PythonBot | str:
@@ -48,35 +69,27 @@ def _load(file: Path, params: Params) -> PythonBot | str:
         return f"{file.name} is not a bot: {about_unset_name('act', file) or error}"
 
 
-def main(file: Path, params: Params) -> None:
+def main(arguments: list[str]) -> None:
     requests, responses = take_pipes(os.environ.pop(TERMINAL_VARIABLE, os.devnull))
     absent: Any = dict.fromkeys(os.environ.pop(ABSENT_VARIABLE, "").replace(",", " ").split())
     sys.modules.update(absent)
     threading.stack_size(int(os.environ.pop(STACK_VARIABLE, 0)))
+    settings = (each.partition("=") for each in arguments[1:])
+    with suppress(BrokenPipeError, KeyboardInterrupt):
+        bot = _load(Path(arguments[0]), tuple((name, text) for name, _, text in settings))
+        greeting = RelayResponse(ready=_ready(bot)).SerializeToString()
+        respond(responses, framed(b"") + framed(greeting))
+        if isinstance(bot, PythonBot):
+            bot.serve(requests, responses)
 
-    def send(response: RelayResponse) -> None:
-        for stream in (sys.stdout, sys.stderr):
-            with suppress(AttributeError, ValueError, OSError):  # A bot may replace or close them.
-                stream.flush()
-        serialize_length_prefixed(response, responses)
-        responses.flush()
 
-    bot = _load(file, params)
+def _ready(bot: PythonBot | str) -> Ready:
     if isinstance(bot, str):
-        send(RelayResponse(ready=Ready(fault=fault(FaultKind.FAULT_KIND_CRASH, bot))))
-        return
-    ready = Ready(
+        return Ready(fault=fault(FaultKind.FAULT_KIND_CRASH, bot))
+    return Ready(
         wants_events=bot.wants_events, max_tables=bot.max_tables, seconds_a_turn=bot.seconds_a_turn
     )
-    send(RelayResponse(ready=ready))
-    while request := parse_length_prefixed(RelayRequest, requests):
-        if request.HasField("open"):
-            bot.start(request.open.start)
-        else:
-            send(RelayResponse(reply=bot.answer(request.batch)))
 
 
 if __name__ == "__main__":
-    with suppress(BrokenPipeError, KeyboardInterrupt):
-        settings = (each.partition("=") for each in sys.argv[2:])
-        main(Path(sys.argv[1]), tuple((name, text) for name, _, text in settings))
+    main(sys.argv[1:])

@@ -19,7 +19,8 @@ from cardarena.match.player import Player
 from cardarena.sdk.bot.source import BotSource
 from cardarena.sdk.process.job_process import DIED, send, start_job, to_report
 from cardarena.sdk.process.own_pipes import take_pipes
-from cardarena.sdk.process.players import Launch, check_loads, player_for
+from cardarena.sdk.process.players import check_loads, player_for
+from cardarena.sdk.process.process_player import Launch
 from cardarena.sdk.process.systems import handling_endings
 
 ResultT = TypeVar("ResultT", covariant=True)

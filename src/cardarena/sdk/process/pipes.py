@@ -1,75 +1,93 @@
-"""A process's pipes, each served by a thread, as Windows cannot wait on several at once."""
+# Compiled with mypyc.
+"""A process's pipes, served on the caller's thread. Only `wait_on` ever waits."""
 
-import threading
-from collections.abc import Callable
-from contextlib import suppress
-from queue import Empty, SimpleQueue
-from typing import IO
+import os
+import select
+import sys
+from typing import IO, Any, Final
 
-_READ_BYTES = 65536
-_CHUNKS_AHEAD = 8
-"""How far a process may write ahead of us before its pipe fills and holds it."""
+assert sys.platform != "win32"
+
+_READ_BYTES: Final = 65536
 
 
 class Pipes:
-    """No call waits on the process for longer than it says. Each thread closes its own pipe.
-
-    `overhear` is given standard error as it comes, on another thread, in place of `receive`.
-    """
-
-    def __init__(
-        self,
-        stdin: IO[bytes],
-        stdout: IO[bytes],
-        stderr: IO[bytes] | None,
-        overhear: Callable[[bytes], None] | None = None,
-    ) -> None:
-        self._overhear = overhear
-        self._unsent: SimpleQueue[bytes | None] = SimpleQueue()
-        self._arrived: SimpleQueue[tuple[bool, bytes]] = SimpleQueue()
-        self._room: SimpleQueue[bool] = SimpleQueue()
-        for _ in range(_CHUNKS_AHEAD):
-            self._room.put(True)
-        threading.Thread(target=self._write, args=[stdin], daemon=True).start()
-        for pipe in filter(None, (stdout, stderr)):
-            threading.Thread(target=self._read, args=[pipe, pipe is stdout], daemon=True).start()
+    def __init__(self, stdin: IO[bytes], stdout: IO[bytes], stderr: IO[bytes] | None) -> None:
+        self._stdin = stdin
+        self._files = [stdin, stdout] if stderr is None else [stdin, stdout, stderr]
+        self._input: int = stdin.fileno()
+        self._output: int = stdout.fileno()
+        self._unsent = b""
+        self._arrived: list[tuple[bool, bytes]] = []
+        self._ending = False
+        # The events to wait for, by descriptor, and the same as a poll.
+        self.awaited: dict[int, int] = {}
+        self.poll: Any = select.poll()
+        for file in self._files:
+            os.set_blocking(file.fileno(), False)
+            if file is not stdin:
+                self._await(file.fileno(), select.POLLIN)
 
     def send(self, data: bytes) -> None:
-        self._unsent.put(data)
+        """What does not fit in the pipe goes during `wait_on`."""
+        self._unsent += data
+        self._write()
 
     def end_input(self) -> None:
-        self._unsent.put(None)
+        self._ending = True
+        self._write()
 
-    def receive(self, wait_seconds: float) -> list[tuple[bool, bytes]]:
+    def take(self) -> list[tuple[bool, bytes]]:
         """Whether each chunk came on standard output, and the chunk: empty at a pipe's end."""
-        try:
-            arrivals = [self._arrived.get(timeout=wait_seconds)]
-        except Empty:
-            return []
-        arrivals += (self._arrived.get() for _ in range(self._arrived.qsize()))
-        for _ in arrivals:
-            self._room.put(True)
-        return arrivals
+        arrived, self._arrived = self._arrived, []
+        return arrived
+
+    def serve(self, descriptor: int) -> None:
+        """One of `awaited` that is ready."""
+        if descriptor == self._input:
+            self._write()
+            return
+        data = os.read(descriptor, _READ_BYTES)
+        if not data:
+            self._await(descriptor, 0)
+        self._arrived.append((descriptor == self._output, data))
 
     def close(self) -> None:
-        self.end_input()
-        for _ in range(2):
-            self._room.put(False)
+        for descriptor in list(self.awaited):
+            self._await(descriptor, 0)
+        for file in self._files:
+            file.close()
 
-    def _write(self, pipe: IO[bytes]) -> None:
-        # If the process has gone, reading finds out why.
-        with suppress(OSError), pipe:
-            for data in iter(self._unsent.get, None):
-                unsent = memoryview(data)
-                while unsent:
-                    unsent = unsent[pipe.write(unsent) :]
+    def _write(self) -> None:
+        try:
+            # An unbuffered file writes what fits, and gives None if that is nothing.
+            written: Any = self._stdin.write(self._unsent)
+            self._unsent = self._unsent[written or 0 :]
+        except (OSError, ValueError):  # If the process has gone, reading finds out why.
+            self._unsent = b""
+        self._await(self._input, select.POLLOUT if self._unsent else 0)
+        if self._ending and not self._unsent:
+            self._stdin.close()
 
-    def _read(self, pipe: IO[bytes], is_stdout: bool) -> None:
-        with suppress(OSError), pipe:
-            while self._room.get() and (data := pipe.read(_READ_BYTES)):
-                if is_stdout or self._overhear is None:
-                    self._arrived.put((is_stdout, data))
-                else:
-                    self._overhear(data)
-                    self._room.put(True)
-        self._arrived.put((is_stdout, b""))
+    def _await(self, descriptor: int, events: int) -> None:
+        if events:
+            self.awaited[descriptor] = events
+            self.poll.register(descriptor, events)
+        elif descriptor in self.awaited:
+            del self.awaited[descriptor]
+            self.poll.unregister(descriptor)
+
+
+def wait_on(group: list[Pipes], seconds: float) -> None:
+    """Until any of them has something to take, or has written more, or the time has passed."""
+    poll = group[0].poll
+    if len(group) > 1:
+        poll = select.poll()
+        for pipes in group:
+            for awaited, events in pipes.awaited.items():
+                poll.register(awaited, events)
+    ready: list[tuple[int, int]] = poll.poll(1000 * seconds)
+    for descriptor, _ in ready:
+        for pipes in group:
+            if descriptor in pipes.awaited:
+                pipes.serve(descriptor)

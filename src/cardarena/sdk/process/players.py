@@ -1,14 +1,14 @@
 """Makes a Player of any bot that this machine can run."""
 
-import math
+import io
 import os
-import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import IO, Any
 
 from cardarena.errors import BadInput, unknown
 from cardarena.house import house_bot, house_search
@@ -16,19 +16,12 @@ from cardarena.house.bot import HouseBot
 from cardarena.house.search import Search
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.player import Player
-from cardarena.match.spec import duration, fault, seconds, timeout_fault
-from cardarena.sdk.bot.params import as_variables
-from cardarena.sdk.bot.source import BotSource, CommandSource, HouseSource, PythonSource
-from cardarena.sdk.process import child
-from cardarena.sdk.process.bot_process import BotFault, BotProcess, OutOfTime
-from cardarena.sdk.process.protocols import BotProtocol, JsonLines, Protobufs
+from cardarena.sdk.bot.source import BotSource, HouseSource
+from cardarena.sdk.process.bot_process import LAST_WORDS_SECONDS, BotProcess
+from cardarena.sdk.process.process_player import Launch, ProcessPlayer
 from cardarena.sdk.process.python_bot import REPORTED_VARIABLE
-from cardarena.v1.engine_pb2 import Reply
-from cardarena.v1.play_pb2 import Batch, FaultKind, MatchEnd, MatchStart
+from cardarena.sdk.process.starting import start_process
 from cardarena.v1.relay_pb2 import Ready
-
-Launch = Callable[[Sequence[str], Path | None, Mapping[str, str]], BotProcess]
-"""Starts a command in a folder, with these variables added to its environment."""
 
 CHECK_SECONDS = 120.0
 _SEARCH_PARAMS = {"playouts": int, "caution": float}
@@ -37,14 +30,15 @@ _SEARCH_PARAMS = {"playouts": int, "caution": float}
 def launch_here(
     command: Sequence[str], folder: Path | None, variables: Mapping[str, str], reported: str = ""
 ) -> BotProcess:
-    return BotProcess(command, folder, _environment(variables, reported))
+    return BotProcess(start_process(command, folder, _environment(variables, reported)))
 
 
 def launch_for_debugging(
     command: Sequence[str], folder: Path | None, variables: Mapping[str, str], reported: str = ""
 ) -> BotProcess:
     """A Python bot keeps our terminal, so that `breakpoint()` can use it."""
-    return BotProcess(command, folder, _environment(variables, reported), lend_terminal=True)
+    environment = _environment(variables, reported)
+    return BotProcess(start_process(command, folder, environment, lend_terminal=True))
 
 
 @contextmanager
@@ -65,12 +59,25 @@ class OverheardProcess(BotProcess):
         listen: Callable[[bytes], None],
     ) -> None:
         environment = {**_environment(variables, ""), "PYTHONIOENCODING": "utf-8"}
+        started = start_process(command, folder, environment, capture_stderr=True)
         # A bot that forfeits is not read from again, and its traceback may come after its answer.
-        super().__init__(command, folder, environment, capture_stderr=True, overhear=listen)
+        stderr, started.popen.stderr = started.popen.stderr, None
+        super().__init__(started)
         self._listen = listen
+        self._listener = threading.Thread(target=self._overhear, args=[stderr], daemon=True)
+        self._listener.start()
 
     def log(self, output: bytes) -> None:
         self._listen(output)
+
+    def kill(self) -> None:
+        super().kill()
+        self._listener.join(LAST_WORDS_SECONDS)
+
+    def _overhear(self, stderr: IO[bytes]) -> None:
+        with suppress(OSError), stderr:
+            while output := stderr.read(io.DEFAULT_BUFFER_SIZE):
+                self._listen(output)
 
 
 def _environment(variables: Mapping[str, str], reported: str) -> dict[str, str]:
@@ -79,98 +86,6 @@ def _environment(variables: Mapping[str, str], reported: str) -> dict[str, str]:
     usual = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1"}
     ours = {name: value for name, value in os.environ.items() if name != "CARDARENA_TOKEN"}
     return {**usual, **ours, **variables, REPORTED_VARIABLE: reported}
-
-
-class ProcessPlayer:
-    """The process lives from match to match, and is started again after a fault."""
-
-    house = False
-
-    def __init__(self, source: PythonSource | CommandSource, launch: Launch = launch_here) -> None:
-        self._source = source
-        self._launch = launch
-        self._running: tuple[BotProcess, BotProtocol] | None = None
-        self._ready = Ready()
-        self._loading = False
-        self._at_rest = False
-        """Whether it has answered its last batch, and so may have work to save."""
-        self._startup_seconds = 0.0
-
-    def load(self, limit_seconds: float) -> Ready:
-        """Start the process, unless it is running."""
-        if self._running is not None:
-            return self._ready
-        try:
-            _, protocol = self._running = self._spawn()
-            self._loading = protocol.loads_in_first_batch
-            self._ready = protocol.greet(limit_seconds)
-        except BotFault as error:
-            self._ready = Ready(fault=error.fault)
-        except OutOfTime:
-            reason = f"it had not loaded after {limit_seconds:g} s"
-            self._ready = Ready(fault=fault(FaultKind.FAULT_KIND_TIMEOUT, reason))
-        if self._ready.HasField("fault"):
-            self.close()
-        return self._ready
-
-    def start(self, start: MatchStart) -> Ready:
-        timed = start.HasField("clock")
-        self._startup_seconds = seconds(start.clock.startup) if timed else math.inf
-        ready = self.load(self._startup_seconds)
-        if self._running is not None:
-            self._running[1].start(start)
-        return ready
-
-    def play(self, batch: Batch) -> Reply:
-        if self._running is None:
-            return Reply(fault=self._ready.fault)
-        process, protocol = self._running
-        allowed = seconds(batch.time_left) if batch.HasField("time_left") else math.inf
-        excused = self._startup_seconds if self._loading else 0.0
-        self._loading = self._at_rest = False
-        began = process.now()
-        try:
-            reply = Reply(answers=protocol.ask(batch, allowed + excused))
-            self._at_rest = True
-        except BotFault as error:
-            reply = Reply(fault=error.fault)
-        except OutOfTime:
-            reply = Reply(fault=timeout_fault(allowed, len(batch.turns)))
-            reply.fault.reason += protocol.about_silence()
-        spent = max(0.0, process.now() - began)
-        reply.spent.CopyFrom(duration(spent))
-        reply.excused.CopyFrom(duration(min(spent, excused)))
-        if reply.HasField("fault"):
-            self._ready = Ready(fault=reply.fault)
-            self.close()
-        return reply
-
-    def finish(self, end: MatchEnd) -> None:
-        pass
-
-    def interrupt(self) -> None:
-        """Kill the bot, so that a thread waiting on it returns. `close` must still follow."""
-        if (running := self._running) is not None:
-            running[0].interrupt()
-
-    def close(self) -> None:
-        running, self._running = self._running, None
-        at_rest, self._at_rest = self._at_rest, False
-        if running is not None:
-            (running[0].dismiss if at_rest else running[0].kill)()
-
-    def _spawn(self) -> tuple[BotProcess, BotProtocol]:
-        source = self._source
-        if isinstance(source, PythonSource):
-            # -P keeps the working directory's files from shadowing ours, and -B keeps
-            # a quick edit from being hidden by stale bytecode.
-            command = [sys.executable, "-P", "-B", "-m", child.__name__, str(source.file)]
-            command += (f"{name}={text}" for name, text in source.params)
-            process = self._launch(command, source.folder, {})
-            return process, Protobufs(process)
-        process = self._launch(source.command, source.folder, as_variables(source.params))
-        ready = Ready(wants_events=source.wants_events, max_tables=source.max_tables)
-        return process, JsonLines(process, ready)
 
 
 def player_for(source: BotSource, game: str, launch: Launch = launch_here) -> Player:

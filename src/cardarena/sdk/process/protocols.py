@@ -1,91 +1,131 @@
+# Compiled with mypyc.
 """The two ways of talking to a bot's process. Nothing that it writes is trusted."""
 
 import hashlib
 import json
 import reprlib
-from typing import Any, Protocol
+from typing import Any, Final
 
 from google.protobuf.message import DecodeError
-from google.protobuf.proto import parse_length_prefixed, serialize_length_prefixed
 
 from cardarena.kit.views import as_json
 from cardarena.match.absent import game_to_read
 from cardarena.match.answering import table_name
+from cardarena.match.batches import UNTIMED, Ask, Choice, Question, choice_of
 from cardarena.match.remarks import short_note
-from cardarena.match.spec import fault, seconds
-from cardarena.sdk.process.bot_process import BotFault, BotProcess
+from cardarena.match.spec import fault
+from cardarena.sdk.process.bot_process import MAX_UNREAD_BYTES, BotProcess
+from cardarena.sdk.process.frames import LENGTH_BYTES, batch_frame, length_at, start_frame
+from cardarena.sdk.process.starting import BotFault
 from cardarena.text import one_line
-from cardarena.v1.play_pb2 import Answer, Batch, FaultKind, MatchStart
-from cardarena.v1.relay_pb2 import Open, Ready, RelayRequest, RelayResponse
+from cardarena.v1.play_pb2 import Answer, FaultKind, MatchStart
+from cardarena.v1.relay_pb2 import Ready, RelayResponse
+
+_to_json: Final = json.JSONEncoder(separators=(",", ":")).encode
 
 
-class BotProtocol(Protocol):
-    loads_in_first_batch: bool
-    """Whether the start-up allowance falls on the first batch, for want of a greeting."""
+class BotProtocol:
+    def __init__(self, process: BotProcess, *, greets: bool) -> None:
+        self.process = process
+        # Without a greeting, the start-up allowance falls on the first batch.
+        self.greets = greets
 
-    def greet(self, limit_seconds: float) -> Ready: ...
+    def greet(self, limit_seconds: float) -> Ready:
+        raise NotImplementedError
 
-    def start(self, start: MatchStart) -> None: ...
+    def start(self, start: MatchStart) -> None:
+        raise NotImplementedError
 
-    def ask(self, batch: Batch, limit_seconds: float) -> list[Answer]: ...
+    def send(self, ask: Ask) -> None:
+        raise NotImplementedError
+
+    def take(self) -> list[Choice] | None:
+        """The answers to that batch, once all have come."""
+        raise NotImplementedError
 
     def about_silence(self) -> str:
         """What to add to the reason when the clock has run out, if the cause shows."""
+        return ""
 
 
-class Protobufs:
-    """With `child.py`. To protobuf, which frames the messages, this is the stream."""
-
-    loads_in_first_batch = False
+class Frames(BotProtocol):
+    """With `child.py`."""
 
     def __init__(self, process: BotProcess) -> None:
-        self._process = process
-        self._stream: Any = self
+        super().__init__(process, greets=True)
+        self._turns: list[Question] = []
+        self._lines = self._rest = b""
 
     def greet(self, limit_seconds: float) -> Ready:
-        ready = self._receive(limit_seconds).ready
+        self.process.wait_for(self._take_frames, limit_seconds)
+        ready: Ready = self._said().ready
         if ready.HasField("fault"):
             ready.fault.CopyFrom(fault(FaultKind.FAULT_KIND_CRASH, ready.fault.reason))
         return ready
 
     def start(self, start: MatchStart) -> None:
-        serialize_length_prefixed(RelayRequest(open=Open(start=start)), self._stream)
+        self.process.send(start_frame(start))
 
-    def ask(self, batch: Batch, limit_seconds: float) -> list[Answer]:
-        serialize_length_prefixed(RelayRequest(batch=batch), self._stream)
-        return list(self._receive(limit_seconds).reply.answers)
+    def send(self, ask: Ask) -> None:
+        self._turns = ask.turns
+        self.process.send(batch_frame(ask))
 
-    def about_silence(self) -> str:
-        return ""
+    def take(self) -> list[Choice] | None:
+        if not self._take_frames():
+            return None
+        turns, actions = self._turns, self._lines.decode("utf-8", "replace").split("\n")
+        if len(actions) != len(turns):
+            raise _garbled()
+        choices = [
+            Choice(turns[at].table, turns[at].number, actions[at]) for at in range(len(turns))
+        ]
+        # Here an answer's `table` is its turn's place in the batch.
+        for answer in self._said().reply.answers if self._rest else ():
+            at = answer.table
+            if at >= len(turns):
+                raise _garbled()
+            answer.table, answer.number = turns[at].table, turns[at].number
+            choices[at] = choice_of(answer)
+        return choices
 
-    def write(self, data: bytes) -> int:
-        self._process.send(data)
-        return len(data)
+    def _take_frames(self) -> bool:
+        unread = self.process.unread
+        middle = _end_of_frame(unread, 0)
+        end = _end_of_frame(unread, middle) if middle else 0
+        if end:
+            self._lines, self._rest = (
+                unread[LENGTH_BYTES:middle],
+                unread[middle + LENGTH_BYTES : end],
+            )
+            self.process.unread = unread[end:]
+        return end > 0
 
-    def read(self, size: int) -> bytes:
-        process, unread = self._process, self._process.unread
-        if len(unread) < size:
-            process.wait_for(lambda: len(unread) >= size, self._deadline - process.now())
-        data = bytes(unread[:size])
-        del unread[:size]
-        return data
-
-    def _receive(self, limit_seconds: float) -> RelayResponse:
-        self._deadline = self._process.now() + limit_seconds
+    def _said(self) -> RelayResponse:
         try:
-            return parse_length_prefixed(RelayResponse, self._stream) or RelayResponse()
-        except (DecodeError, ValueError):
-            reason = "it wrote to the pipe that carries its answers"
-            raise BotFault(FaultKind.FAULT_KIND_CRASH, reason) from None
+            return RelayResponse.FromString(self._rest)
+        except DecodeError:
+            raise _garbled() from None
 
 
-class JsonLines:
+def _end_of_frame(unread: bytes, start: int) -> int:
+    """0 until all of it has come."""
+    if len(unread) < start + LENGTH_BYTES:
+        return 0
+    end = start + LENGTH_BYTES + length_at(unread, start)
+    if end > MAX_UNREAD_BYTES:
+        raise _garbled()
+    return end if end <= len(unread) else 0
+
+
+def _garbled() -> BotFault:
+    return BotFault(FaultKind.FAULT_KIND_CRASH, "it wrote to the pipe that carries its answers")
+
+
+class JsonLines(BotProtocol):
     """A line in for each turn, and a line out. Any other line it prints goes to its log."""
 
-    loads_in_first_batch = True
-
     def __init__(self, process: BotProcess, ready: Ready) -> None:
-        self._process = process
+        super().__init__(process, greets=False)
         self._ready = ready
         self._has_written = self._has_answered = False
 
@@ -96,38 +136,32 @@ class JsonLines:
         game = game_to_read(start)
         self._game = {"name": game.name, "seats": game.seats, "options": game.options}
         self._parse_view = game.read_view
-        self._seed = start.seed
+        self._seed: int = start.seed
         self._last_turns: dict[str, tuple[int, int]] = {}
         self._unanswered: set[str] = set()
 
-    def ask(self, batch: Batch, limit_seconds: float) -> list[Answer]:
+    def send(self, ask: Ask) -> None:
         # What came since the last batch repeats an old answer, and must not pass for a new one.
-        self._answers: list[Answer] = []
-        self._most_answers = 2 * len(self._last_turns) + 2 * len(batch.turns)
-        self._process.read()
-        self._take_lines()
-        time_left = seconds(batch.time_left) if batch.HasField("time_left") else None
-        for turn in batch.turns:
-            table = table_name(batch.match, turn.table)
-            self._last_turns[table] = turn.table, turn.number
-            self._unanswered.add(table)
-            line = {
-                "table": table,
-                "seat": turn.seat,
-                "view": as_json(self._parse_view(turn.view)),
-                "legal": turn.legal[:],
-                "amounts": {a.action: {"least": a.least, "most": a.most} for a in turn.amounts},
-                "events": [as_json(event) for event in turn.events],
-                "seed": _seed_of(self._seed, turn.table, turn.number),
-                "time_left": time_left,
-                "game": self._game,
-            }
-            self._process.send(json.dumps(line, separators=(",", ":")).encode() + b"\n")
-        self._process.wait_for(self._take_lines, limit_seconds)
-        return self._answers
+        self._choices: list[Choice] = []
+        self._most_answers = 2 * len(self._last_turns) + 2 * len(ask.turns)
+        self.process.read(0.0)
+        self.take()
+        self.process.send("".join([self._line(ask, turn) for turn in ask.turns]).encode())
+
+    def take(self) -> list[Choice] | None:
+        unread = self.process.unread
+        end = unread.rfind(b"\n") + 1
+        self.process.unread = unread[end:]
+        for line in unread[:end].splitlines(keepends=True):
+            self._has_written = True
+            if self._take_answer(line):
+                self._has_answered = True
+            else:
+                self.process.log(line)
+        return None if self._unanswered else self._choices
 
     def about_silence(self) -> str:
-        if self._process.unread:
+        if self.process.unread:
             return "; it left a line unfinished: end each answer with a newline, and flush"
         if not self._has_written:
             return "; it wrote nothing: flush standard output after each answer"
@@ -135,19 +169,23 @@ class JsonLines:
             return '; none of its lines was an answer, such as {"table": "local/0", "action": "9H"}'
         return ""
 
-    def _take_lines(self) -> bool:
-        """Use up the whole lines that have come, and say whether every turn is answered."""
-        unread = self._process.unread
-        end = unread.rfind(b"\n") + 1
-        lines = bytes(unread[:end]).splitlines(keepends=True)
-        del unread[:end]
-        for line in lines:
-            self._has_written = True
-            if self._take_answer(line):
-                self._has_answered = True
-            else:
-                self._process.log(line)
-        return not self._unanswered
+    def _line(self, ask: Ask, turn: Question) -> str:
+        table = table_name(ask.match, turn.table)
+        self._last_turns[table] = turn.table, turn.number
+        self._unanswered.add(table)
+        time_left = ask.time_left if turn.time_left == UNTIMED else turn.time_left
+        line: dict[str, Any] = {
+            "table": table,
+            "seat": turn.seat,
+            "view": as_json(self._parse_view(turn.view)),
+            "legal": turn.legal,
+            "amounts": {name: {"least": least, "most": most} for name, least, most in turn.amounts},
+            "events": [as_json(event) for event in turn.events],
+            "seed": _seed_of(self._seed, turn.table, turn.number),
+            "time_left": None if time_left == UNTIMED else time_left,
+            "game": self._game,
+        }
+        return _to_json(line) + "\n"
 
     def _take_answer(self, line: bytes) -> bool:
         try:
@@ -160,22 +198,29 @@ class JsonLines:
         if not isinstance(name, str) or name not in self._last_turns:
             return False
         table, number = self._last_turns[name]
-        answer = Answer(table=table, number=number)
-        action = said.get("action")
-        if action is None and "error" in said:
-            error = said["error"]
-            answer.error = one_line(error if isinstance(error, str) else reprlib.repr(error))
-            answer.abandon = said.get("abandon") is True
-        elif isinstance(action, str):
-            answer.action = one_line(action, 60)
-        else:
-            answer.action = one_line(f"{reprlib.repr(action)}, which is not text", 60)
-        if isinstance(note := said.get("note"), str):
-            answer.note = short_note(note)
-        if name in self._unanswered or len(self._answers) < self._most_answers:
-            self._answers.append(answer)
+        choice = _choice_in(said, table, number)
+        if name in self._unanswered or len(self._choices) < self._most_answers:
+            self._choices.append(choice)
         self._unanswered.discard(name)
         return True
+
+
+def _choice_in(said: dict[str, Any], table: int, number: int) -> Choice:
+    action = said.get("action")
+    if len(said) == 2 and isinstance(action, str):
+        return Choice(table, number, one_line(action, 60))
+    answer = Answer(table=table, number=number)
+    if action is None and "error" in said:
+        error = said["error"]
+        answer.error = one_line(error if isinstance(error, str) else reprlib.repr(error))
+        answer.abandon = said.get("abandon") is True
+    elif isinstance(action, str):
+        answer.action = one_line(action, 60)
+    else:
+        answer.action = one_line(f"{reprlib.repr(action)}, which is not text", 60)
+    if isinstance(note := said.get("note"), str):
+        answer.note = short_note(note)
+    return choice_of(answer)
 
 
 def _seed_of(*numbers: int) -> int:

@@ -1,54 +1,33 @@
-"""Loads an author's Python file and asks it for actions, in whichever form it is written."""
+# Compiled with mypyc.
+"""Asks an author's Python file for actions, in whichever form it is written."""
 
 import inspect
+import marshal
 import os
 import random
 import sys
 import zlib
 from collections.abc import Awaitable, Callable
-from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardarena.errors import BadInput
 from cardarena.match.answering import TurnReader, table_name
 from cardarena.match.remarks import short_note
-from cardarena.sdk.bot.params import Params
+from cardarena.sdk.process.frames import LENGTH_BYTES, framed, length_at, question_in
 from cardarena.sdk.process.tracebacks import authors_traceback, describe
 from cardarena.text import one_line
 from cardarena.turn import Abandon, Turn
-from cardarena.v1.engine_pb2 import Reply
-from cardarena.v1.play_pb2 import Batch, MatchStart
-
-if TYPE_CHECKING:
-    import asyncio
+from cardarena.v1.play_pb2 import Answer, MatchStart
+from cardarena.v1.relay_pb2 import RelayResponse, Reply
 
 REPORTED_VARIABLE = "CARDARENA_REPORTED_FOLDER"
 """Names a folder in which a match's processes mark the tracebacks that they have printed,
 and count their tokens."""
-MODEL_TABLES, MODEL_SECONDS = 16, 60
+MODEL_TABLES = 16
+MODEL_SECONDS = 60
 """MAX_TABLES and SECONDS_A_TURN for a bot that uses `cardarena.llm` and does not set them."""
-
-
-def import_file(file: Path, params: Params = ()) -> ModuleType:
-    """With the neighbours and arguments that `python FILE` would see, but its own `__name__`."""
-    sys.path.insert(0, str(file.parent))
-    sys.argv = [str(file)]
-    name = file.stem if "." not in file.stem and file.stem not in sys.modules else "cardarena_bot"
-    loader = SourceFileLoader(name, str(file))
-    spec = spec_from_loader(name, loader)
-    assert spec is not None
-    # What `python FILE` pickled names its classes as those of `__main__`.
-    module = sys.modules[name] = sys.modules["__main__"] = module_from_spec(spec)
-    if params:
-        from cardarena.sdk.bot.constants import code_with_params
-
-        exec(code_with_params(module, file, params), vars(module))
-    else:
-        loader.exec_module(module)
-    return module
 
 
 class PythonBot:
@@ -59,8 +38,8 @@ class PythonBot:
         asks_model = "cardarena.llm" in sys.modules
         describes = asks_model or b".describe(" in self._file.read_bytes()
         self.wants_events = bool(getattr(module, "EVENTS", describes))
-        self.max_tables = getattr(module, "MAX_TABLES", MODEL_TABLES * asks_model)
-        self.seconds_a_turn = getattr(module, "SECONDS_A_TURN", MODEL_SECONDS * asks_model)
+        self.max_tables: Any = getattr(module, "MAX_TABLES", MODEL_TABLES * asks_model)
+        self.seconds_a_turn: Any = getattr(module, "SECONDS_A_TURN", MODEL_SECONDS * asks_model)
         if not (isinstance(self.seconds_a_turn, int | float) and 0 <= self.seconds_a_turn <= 3600):
             raise BadInput("SECONDS_A_TURN must be a number from 0 to 3,600")
         if type(self.max_tables) is not int or not 0 <= self.max_tables < 2**31:
@@ -69,54 +48,68 @@ class PythonBot:
         self._act = getattr(module, "act", None)
         self._class = None if self._act or self._act_batch else _bot_class(module)
         self._instances: dict[str, Any] = {}
-        self._unseen_events: dict[str, list[Any]] = {}
         self._reported: set[tuple[object, ...]] = set()
-        self._loop: asyncio.AbstractEventLoop | None = None
+        self._loop: Any = None
 
-    def start(self, start: MatchStart) -> None:
+    def serve(self, requests: Any, responses: Any) -> None:
+        """Until the requests end."""
+        read = requests.read
+        while len(head := read(LENGTH_BYTES)) == LENGTH_BYTES:
+            request = marshal.loads(read(length_at(head, 0)))
+            if isinstance(request, bytes):
+                self._start(MatchStart.FromString(request))
+            else:
+                respond(responses, self._answer(request[0], request[1], request[2]))
+
+    def _start(self, start: MatchStart) -> None:
         self._reader = TurnReader(start)
         self._instances.clear()
-        self._unseen_events.clear()
         # So that a seeded match repeats for bots that use the global generators.
         random.seed(start.seed)
         if "numpy" in sys.modules:
             sys.modules["numpy"].random.seed(start.seed % 2**32)
 
-    def answer(self, batch: Batch) -> Reply:
-        for ended in batch.ended:
-            table = table_name(batch.match, ended.table)
-            self._instances.pop(table, None)
-            self._unseen_events.pop(table, None)
-        turns = self._reader.read(batch)
-        if self.wants_events:
-            self._carry_events(turns)
-        choices = iter(self._choose([turn for turn in turns if len(turn.legal) > 1]))
-        reply = Reply()
-        for asked, turn in zip(batch.turns, turns, strict=True):
-            choice = next(choices) if len(asked.legal) > 1 else asked.legal[0]
-            answer = reply.answers.add(table=asked.table, number=asked.number)
-            if turn.note:
-                answer.note = short_note(str(turn.note))
-            if turn.model_use is not None:
-                answer.model_use.CopyFrom(turn.model_use)
-            if isinstance(choice, str):
-                answer.action = (
-                    choice if choice.isascii() and len(choice) < 99 else one_line(choice)
-                )
-            elif isinstance(choice, Abandon):
-                answer.error, answer.abandon = one_line(str(choice)) or "it gave up", True
-            elif isinstance(choice, BaseException):
-                answer.error = self._report(choice)
+    def _answer(self, time_left: float, ended: list[int], asked: list[Any]) -> bytes:
+        """The bot is not shown a turn that has only one legal action."""
+        reader = self._reader
+        for table in ended:
+            self._instances.pop(table_name(reader.match, table), None)
+            reader.forget(table)
+        actions: list[str] = []
+        places: list[int] = []
+        turns: list[Turn[Any]] = []
+        for fields in asked:
+            question = question_in(fields)
+            if len(question.legal) > 1:
+                places.append(len(actions))
+                turns.append(reader.read(question, time_left))
             else:
-                answer.action = one_line(f"{choice!r}, which is not text", 60)
-        return reply
+                reader.skip(question)
+            actions.append(question.legal[0])
+        more: list[Answer] = []
+        for at, choice in enumerate(self._choose(turns)):
+            # Not as a Turn, whose note a bot may have set to anything.
+            turn: Any = turns[at]
+            plain = _plain_action(choice)
+            actions[places[at]] = plain
+            if not plain or turn.note or turn.model_use is not None:
+                more.append(self._in_full(places[at], turn, plain or choice))
+        rest = RelayResponse(reply=Reply(answers=more)).SerializeToString() if more else b""
+        return framed("\n".join(actions).encode()) + framed(rest)
 
-    def _carry_events(self, turns: list[Turn[Any]]) -> None:
-        """Events that came with a turn the bot is not shown wait for its next real one."""
-        for turn in turns:
-            turn.events = [*self._unseen_events.pop(turn.table, ()), *turn.events]
-            if len(turn.legal) == 1:
-                self._unseen_events[turn.table] = turn.events
+    def _in_full(self, place: int, turn: Any, choice: object) -> Answer:
+        answer = Answer(table=place, model_use=turn.model_use)
+        if turn.note:
+            answer.note = short_note(str(turn.note))
+        if isinstance(choice, str):
+            answer.action = _plain_action(choice) or one_line(choice.replace("\n", "\\n"))
+        elif isinstance(choice, Abandon):
+            answer.error, answer.abandon = one_line(str(choice)) or "it gave up", True
+        elif isinstance(choice, BaseException):
+            answer.error = self._report(choice)
+        else:
+            answer.action = one_line(f"{choice!r}, which is not text", 60)
+        return answer
 
     def _choose(self, turns: list[Turn[Any]]) -> list[object]:
         """For each turn, what the bot returned or raised."""
@@ -139,20 +132,20 @@ class PythonBot:
         return self._instances[turn.table].act(turn)
 
     def _awaited(self, choices: list[object]) -> list[object]:
-        pending = {
-            at: choice
+        pending = [
+            at
             for at, choice in enumerate(choices)
             if not isinstance(choice, str) and isinstance(choice, Awaitable)
-        }
+        ]
         if pending:
             # Imported late: most bots never need it, and each match starts a process.
             import asyncio
 
-            async def together() -> list[object]:
-                return await asyncio.gather(*pending.values(), return_exceptions=True)
-
             self._loop = self._loop or asyncio.new_event_loop()
-            for at, choice in zip(pending, self._loop.run_until_complete(together()), strict=True):
+            awaited: list[Any] = [choices[at] for at in pending]
+            tasks = [asyncio.ensure_future(each, loop=self._loop) for each in awaited]
+            done = self._loop.run_until_complete(asyncio.gather(*tasks, return_exceptions=True))
+            for at, choice in zip(pending, done, strict=True):
                 choices[at] = choice
         return choices
 
@@ -165,6 +158,24 @@ class PythonBot:
             if _first_to_report(repr(key)):
                 print("".join(told.format()), end="", file=sys.stderr, flush=True)
         return describe(error, self._file)
+
+
+def respond(responses: Any, frames: bytes) -> None:
+    """What the bot has printed goes first."""
+    for stream in (sys.stdout, sys.stderr):
+        try:  # noqa: SIM105, as `suppress` would cost as much as the rest of a turn.
+            stream.flush()
+        except (AttributeError, ValueError, OSError):  # A bot may replace or close them.
+            pass
+    responses.write(frames)
+    responses.flush()
+
+
+def _plain_action(choice: object) -> str:
+    """Empty unless it can go on a line as it is."""
+    if isinstance(choice, str) and len(choice) < 99 and choice.isascii() and "\n" not in choice:
+        return choice
+    return ""
 
 
 def _first_to_report(key: str) -> bool:

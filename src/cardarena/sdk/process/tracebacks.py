@@ -5,6 +5,7 @@ import sys
 import traceback
 from pathlib import Path, PureWindowsPath
 
+from cardarena.compiled import COMPILED_FRAMES
 from cardarena.errors import BadInput
 from cardarena.text import one_line
 
@@ -18,7 +19,7 @@ _SYSTEM_LIBRARIES = ("multiprocessing", "subprocess", "socket")
 def authors_traceback(error: BaseException) -> traceback.TracebackException:
     """Without the frames that loaded and called their code."""
     told = traceback.TracebackException.from_exception(error)
-    loading = (_OUR_CODE, "<frozen", os.path.join(os.path.dirname(os.__file__), "ast.py"))  # noqa: PTH118, PTH120
+    loading = (_OUR_CODE, COMPILED_FRAMES, "<frozen", str(Path(os.__file__).with_name("ast.py")))
     while told.stack and told.stack[0].filename.startswith(loading):
         del told.stack[0]
     return told

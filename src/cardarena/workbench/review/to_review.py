@@ -15,7 +15,7 @@ from cardarena.match.replay import Replay
 from cardarena.turn import Turn
 from cardarena.workbench.match import play_match
 from cardarena.workbench.review.judging import Judge, choices_in
-from cardarena.workbench.setup import named, set_up
+from cardarena.workbench.setup import Clocks, named, set_up
 from cardarena.workbench.showing import progress_bar
 from cardarena.workbench.tally import Conduct, ConductTally
 
@@ -40,11 +40,12 @@ def play_tables(
     jobs: int | None,
     bank: float | None = None,
     increment: float | None = None,
+    table_clock: float | None = None,
 ) -> tuple[list[Played], list[Conduct]]:
     Judge(game)  # A game that cannot be judged is refused before it is played.
     given = named([bot, against or PREFIX + anchor_of(game.name)])
     lineup, played = [0] + [1] * (game.seats - 1), []
-    with set_up(game, given, seed, jobs, bank, increment) as setup:
+    with set_up(game, given, seed, jobs, Clocks(bank, increment, table_clock)) as setup:
         wanted = _DECISIONS_OF_A_SLOW_BOT if setup.slow else DECISIONS
         count = tables or _tables_for(game, wanted)
         bots, tally = [setup.bots[at] for at in lineup], ConductTally(setup.labels)

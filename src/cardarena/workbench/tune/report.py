@@ -12,6 +12,7 @@ from cardarena.sdk.bot.contents import version_of
 from cardarena.text import counted, one_line
 from cardarena.workbench.legs import local_jobs
 from cardarena.workbench.setup import (
+    Clocks,
     GivenGame,
     check_count,
     game_for,
@@ -83,15 +84,17 @@ def run_tune(
     jobs: int | None = None,
     bank: float | None = None,
     increment: float | None = None,
+    table_clock: float | None = None,
 ) -> TuneReport:
     """`cardarena tune`. Ctrl-C raises `Interrupted`."""
     check_count("tables", tables, least=100)
     rules = game_for(game, seats, options)
     measure, given = measure_for(rules, rank_by), [bot, against or PREFIX + anchor_of(rules.name)]
     finished = interrupted = False
-    with set_up(rules, named(given), seed, jobs, bank, increment) as setup:
+    with set_up(rules, named(given), seed, jobs, Clocks(bank, increment, table_clock)) as setup:
         ranges = ranges_of(setup.bots[0], params)
-        command = given, list(params), str(rules), measure, tables, seed, bank, increment
+        clock = (bank, increment) if table_clock is None else (table_clock,)
+        command = given, list(params), str(rules), measure, tables, seed, *clock
         code = list(map(version_of, setup.bots)), rules.rules_version, code_digest(rules.name)
         journal = Journal(command, code, setup.seed)
         if journal.legs:

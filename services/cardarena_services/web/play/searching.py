@@ -1,4 +1,4 @@
-"""A searching house bot in a process apart, so that it never holds a shared interpreter."""
+"""A searching house bot in a process apart, so that it never holds Web's interpreter."""
 
 import multiprocessing
 import os
@@ -10,9 +10,10 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 
 from cardarena.house import house_bot
+from cardarena.match.batches import Ask, Reply
 from cardarena.match.house_player import HousePlayer
-from cardarena.v1.engine_pb2 import Reply
-from cardarena.v1.play_pb2 import Batch, MatchEnd, MatchStart
+from cardarena.match.player import put_to
+from cardarena.v1.play_pb2 import MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Ready
 from cardarena_services.remote import OurFault
 
@@ -27,9 +28,12 @@ class SearchingPlayer:
         self._start = start
         return Ready()
 
-    def play(self, batch: Batch) -> Reply:
+    def send(self, ask: Ask) -> None:
+        self._ask = ask
+
+    def receive(self) -> Reply:
         try:
-            return _pool().submit(_answer, self._name, self._start, batch).result()
+            return _pool().submit(_answer, self._name, self._start, self._ask).result()
         except BrokenProcessPool:
             _pool.cache_clear()
             raise OurFault("a house bot's process died") from None
@@ -63,7 +67,7 @@ def _settle_in() -> None:
     os.nice(5)
 
 
-def _answer(name: str, start: MatchStart, batch: Batch) -> Reply:
+def _answer(name: str, start: MatchStart, ask: Ask) -> Reply:
     player = HousePlayer(house_bot(start.game.name, name))
     player.start(start)
-    return player.play(batch)
+    return put_to(player, ask)

@@ -1,9 +1,10 @@
-"""A TCP relay on loopback whose connections a test can cut, or hold up."""
+"""A TCP relay on loopback whose connections a test can cut, delay or hold up."""
 
 import socket
 import threading
 import time
 from contextlib import suppress
+from queue import SimpleQueue
 
 
 class Wire:
@@ -12,6 +13,8 @@ class Wire:
         self.target, self._source = target, source
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
+        self.delay_seconds = 0.0
+        """Each way."""
         self._sockets = []
         self._flowing = threading.Event()
         self._flowing.set()
@@ -55,8 +58,17 @@ class Wire:
                     threading.Thread(target=self._copy, args=(source, sink), daemon=True).start()
 
     def _copy(self, source, sink):
+        under_way = SimpleQueue()
+        threading.Thread(target=self._deliver, args=(under_way, sink), daemon=True).start()
         with suppress(OSError):
             while data := source.recv(65536):
+                under_way.put((time.monotonic() + self.delay_seconds, data))
+        under_way.put(None)
+
+    def _deliver(self, under_way, sink):
+        with suppress(OSError):
+            for due_at, data in iter(under_way.get, None):
+                time.sleep(max(0, due_at - time.monotonic()))
                 self._flowing.wait()
                 sink.sendall(data)
         self._flowing.wait()

@@ -1,0 +1,41 @@
+# Compiled with mypyc.
+"""The loop that every batch of every leg goes through."""
+
+from collections.abc import Callable
+
+from cardarena.match.batches import Reply
+from cardarena.match.player import Player
+from cardarena.match.referee import Referee, Step
+from cardarena.match.remarks import Remarks
+from cardarena.match.waves import Waves
+from cardarena.v1.play_pb2 import Fault
+
+
+def carry_turns(
+    referee: Referee,
+    players: list[Player],
+    unready: list[Fault | None],
+    remarks: Remarks,
+    after_step: Callable[[Step], None] | None,
+    waves: Waves | None,
+) -> Step:
+    """Gives all the leg's tables as one step. A player that is `unready` is never asked."""
+    ended, step = Step(), referee.step([])
+    while True:
+        for result in step.results:
+            ended.results.append(remarks.noted(result))
+        ended.voids.extend(step.voids)
+        if after_step is not None:
+            after_step(step)
+        if not step.asks:
+            return ended
+        for ask in step.asks:
+            if unready[ask.entrant] is None:
+                players[ask.entrant].send(ask)
+        replies: list[Reply] = []
+        for ask in step.asks:
+            fault = unready[ask.entrant]
+            reply = players[ask.entrant].receive() if fault is None else Reply([], fault)
+            remarks.take(ask, reply)
+            replies.append(reply)
+        step = referee.step(replies, None if waves is None else waves.after(step))
