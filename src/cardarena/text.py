@@ -5,6 +5,7 @@ import io
 import re
 import shlex
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -35,6 +36,10 @@ def brief_time(seconds: float) -> str:
     return f"{seconds * 1e3:.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 
+def in_utc(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
 def aligned(rows: Iterable[Sequence[str]], align: str) -> list[str]:
     """A line for each row. `align` has "<" or ">" for each column. Nothing is cut short."""
     lines = [[one_line(cell) for cell in row] for row in rows]
@@ -49,10 +54,11 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 def csv_text(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     """Text that a spreadsheet would run as a formula is given a leading apostrophe."""
     writer = csv.writer(text := io.StringIO())
-    writer.writerow(headings)
+    writer.writerow(map(_inert, headings))
     writer.writerows(map(_inert, row) for row in rows)
     return text.getvalue()
 
 
 def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    is_formula = isinstance(cell, str) and cell.startswith(_FORMULA_STARTS)
+    return f"'{cell}" if is_formula and not re.fullmatch(r"-[\d.,]*", str(cell)) else cell

@@ -1,11 +1,12 @@
 """Owners and their members, who may become one, and what each has used of their quotas."""
 
+import hashlib
 from datetime import datetime
 
 from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from cardarena_services.db.columns import refers_to, serial, timestamp
+from cardarena_services.db.columns import document, refers_to, serial, timestamp
 
 
 class Policy(SQLModel, table=True):
@@ -24,7 +25,18 @@ class Invite(SQLModel, table=True):
     team: str = ""
     """Those with the same, in any letter case, become members of one owner."""
     owner_id: int | None = refers_to("owner", default=None)
+    member_id: int | None = refers_to("member", default=None)
+    """Whose token is theirs. Release 0.2.0 did not keep this."""
+    cells: list[list[str]] | None = document(default=None)
+    """Each heading of their rosters, with what stood under it."""
+    past: dict[str, tuple[str, int | None]] | None = document(default=None)
+    """Their team and its entry, by the id of each season that closed before those changed."""
     created_at: datetime = timestamp()
+
+    @property
+    def key(self) -> str:
+        """Names it in a link or a message, without giving the code away."""
+        return hashlib.sha256(self.code.encode()).hexdigest()[:10]
 
 
 class Owner(SQLModel, table=True):
@@ -32,6 +44,8 @@ class Owner(SQLModel, table=True):
     name: str
     name_key: str = Field(unique=True)
     """The name in lower case."""
+    team: str = ""
+    """What rosters call it, if it is a team."""
     banned: bool = False
     created_at: datetime = timestamp()
 

@@ -10,8 +10,7 @@ from cardarena_services.features.bots.models import (
     BotVersion,
 )
 from cardarena_services.features.bots.versions import version_with
-from cardarena_services.features.refusals import NotNow
-from cardarena_services.features.seasons.lifecycle import season_being_frozen
+from cardarena_services.features.seasons.freezing import check_free_to_change, freeze_due_entries
 from cardarena_services.runtime.settings import Settings
 
 
@@ -20,13 +19,11 @@ def entering_version(
 ) -> tuple[BotVersion, bool]:
     """The version with this fingerprint, and whether it is new. After a refusal, roll back."""
     check_room_for(session, bot, settings.max_bots)
+    freeze_due_entries(session, bot.ladder_id, bot.owner_id)
     version, is_new = version_with(session, bot, kind, fingerprint)
     if is_new:
         check_versions_today(session, bot, settings.versions_a_day)
-    arriving = is_new or version.status not in IN_PLAY
-    if arriving and (season := season_being_frozen(session, bot.ladder_id)):
-        raise NotNow(
-            f"season {season.name} has closed, and its last trials are being played: "
-            "try again in a few minutes, for the running ladder"
-        )
+    # Even files that are in play, if submitted again, end any other trial of that bot.
+    if kind == BotKind.HOSTED or version.status not in IN_PLAY or is_new:
+        check_free_to_change(session, bot)
     return version, is_new

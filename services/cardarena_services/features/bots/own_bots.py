@@ -27,7 +27,12 @@ from cardarena_services.features.ratings.rankings import mark_for_refit
 from cardarena_services.features.refusals import NotFound, NotNow
 from cardarena_services.features.seasons.choosing import choose_entry, forget_choice
 from cardarena_services.features.seasons.entry_warnings import own_entries
+from cardarena_services.features.seasons.freezing import check_free_to_change
 from cardarena_services.features.seasons.hiding import OWN_AFFAIRS, hides_ladder
+
+
+class NotInPlay(NotNow):
+    pass
 
 
 def account_of(session: Session, owner: Owner) -> Account:
@@ -128,8 +133,9 @@ def enter(session: Session, owner: Owner, ladder_name: str, name: str, version: 
 
 def retire(session: Session, bot: Bot) -> None:
     """Takes it off its ladder. Submitting or connecting it again brings it back."""
+    check_free_to_change(session, bot)
     if not _retire(session, bot, "by its owner"):
-        raise NotNow(f"{bot.name} is not in play, so there is nothing to retire")
+        raise NotInPlay(f"{bot.name} is not in play, so there is nothing to retire")
 
 
 def retire_all(session: Session, owner: Owner, reason: str) -> None:

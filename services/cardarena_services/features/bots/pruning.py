@@ -8,7 +8,7 @@ from sqlmodel import col, func, or_, select
 from cardarena_services.db.database import Database, take_lock
 from cardarena_services.features.bots.models import IN_PLAY, LISTED, BotVersion, Upload
 from cardarena_services.features.matches.models import OPEN, Entrant, Match
-from cardarena_services.features.seasons.models import EntryChoice, SeasonEntry
+from cardarena_services.features.seasons.models import EntryChoice, FrozenEntry, SeasonEntry
 
 
 def prune_uploads(database: Database, before: datetime) -> int:
@@ -20,6 +20,7 @@ def prune_uploads(database: Database, before: datetime) -> int:
             func.coalesce(BotVersion.last_played_at, BotVersion.created_at) >= before,
             version_id.in_(select(SeasonEntry.version_id)),
             version_id.in_(select(EntryChoice.version_id)),
+            version_id.in_(select(FrozenEntry.version_id)),
             version_id.in_(
                 select(Entrant.version_id).join(Match).where(col(Match.status).in_(OPEN))
             ),

@@ -35,5 +35,5 @@ def front_page(session: Session) -> FrontPage:
         title=chosen(session, Choice.TITLE),
         text=chosen(session, Choice.TEXT),
         announcements=[News(**each.model_dump()) for each in session.exec(latest)],
-        deadlines=[deadline_of(*each) for each in unfinished_seasons(session)],
+        deadlines=[deadline_of(session, *each) for each in unfinished_seasons(session)],
     )

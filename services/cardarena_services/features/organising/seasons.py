@@ -1,14 +1,15 @@
 """The organiser's actions on seasons."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
 from cardarena.errors import BadInput
-from cardarena.text import counted, one_line
+from cardarena.text import counted, in_utc, one_line
 from cardarena_services.db.database import now
+from cardarena_services.features.accounts.owners import owner_named
 from cardarena_services.features.ladders.lookup import ladder_named, open_ladder
 from cardarena_services.features.organising.organiser import Done, Organiser
 from cardarena_services.features.seasons import knockout, lifecycle
-from cardarena_services.features.seasons.models import PATIENCE_MINUTES
+from cardarena_services.features.seasons.models import PATIENCE_MINUTES, SeasonStatus
 
 
 def future_time(text: str, what: str) -> datetime:
@@ -20,9 +21,9 @@ def future_time(text: str, what: str) -> datetime:
     if time.tzinfo is None:
         raise BadInput(f"{what} needs a time zone: end {text!r} with Z, or an offset like +01:00")
     if time.year > now().year + 100:
-        raise BadInput(f"{what} is over a century away: {time}")
+        raise BadInput(f"{what} is over a century away")
     if time <= now():
-        raise BadInput(f"{what} is in the past: {time}")
+        raise BadInput(f"{what} is in the past: {in_utc(time)}")
     return time
 
 
@@ -47,7 +48,7 @@ def open_season(
             admits_connected=connected,
             patience_minutes=patience_minutes,
         )
-        text = f"Season {name} is open until {closes_at or 'you close it'}."
+        text = f"Season {name} is open until {in_utc(closes_at) if closes_at else 'you close it'}."
         return organiser.done(
             session, text, warning=lifecycle.budget_warning(session, found, season)
         )
@@ -56,7 +57,21 @@ def open_season(
 def move_deadline(organiser: Organiser, ladder: str, closes_at: datetime) -> Done:
     with organiser.database.writing() as session:
         season = lifecycle.move_deadline(session, ladder_named(session, ladder), closes_at)
-        return organiser.done(session, f"Season {season.name} is open until {closes_at}.")
+        return organiser.done(session, f"Season {season.name} is open until {in_utc(closes_at)}.")
+
+
+def extend(organiser: Organiser, ladder: str, owner: str, closes_at: datetime) -> Done:
+    with organiser.database.writing() as session:
+        found, late = ladder_named(session, ladder), owner_named(session, owner)
+        begun = lifecycle.season_to_change(session, found).status == SeasonStatus.FINAL
+        season = lifecycle.extend(session, found, late, closes_at)
+        text = (
+            f"{late.name} may change their entry in season {season.name} until "
+            f"{in_utc(closes_at)}, and the final waits for that. The others’ entries freeze at "
+            "their own deadlines. No bot, log or token changes."
+        )
+        warning = "the final has begun, so it loses what it has played and begins again" * begun
+        return organiser.done(session, text, warning=warning)
 
 
 def set_budget(organiser: Organiser, ladder: str, tables: int) -> Done:
@@ -91,7 +106,7 @@ def hide(organiser: Organiser, ladder: str, hours: float | None) -> Done:
     with organiser.database.writing() as session:
         season = lifecycle.hide_standings(session, found := ladder_named(session, ladder), hours)
         assert season.hidden_from is not None
-        since = f"{season.hidden_from.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+        since = in_utc(season.hidden_from)
         text = f"The standings of {found.name} are hidden from {since}, until you show them."
         return organiser.done(session, text)
 

@@ -16,6 +16,7 @@ from cardarena_services.db.database import Database, now
 from cardarena_services.features.ratings.fields import Roll, roll_of
 from cardarena_services.features.ratings.models import Ranking, Rating, RatingPoint
 from cardarena_services.features.ratings.totals import KeptTotals
+from cardarena_services.features.seasons.freezing import freeze_due_entries
 
 _CLAIM = timedelta(seconds=15)
 _GROWTH_BETWEEN_POINTS = 1.1
@@ -71,6 +72,7 @@ class Refitter:
 
     def _store(self, ranking: Ranking, roll: Roll, lines: Sequence[Line], rest: timedelta) -> None:
         with self._database.writing() as session:
+            freeze_due_entries(session, ranking.ladder_id)
             connection = session.connection()
             newer = connection.execute(
                 update(Ranking)

@@ -10,13 +10,14 @@ from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, Up
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.refusals import NotFound, NotNow
 from cardarena_services.features.seasons.entries import CHOOSABLE
+from cardarena_services.features.seasons.freezing import deadline_for
 from cardarena_services.features.seasons.lifecycle import season_to_change
 from cardarena_services.features.seasons.models import EntryChoice, Season, SeasonStatus
 
 
 def choose_entry(session: Session, ladder: Ladder, bot: Bot, number: int = 0) -> None:
     """Without a number, it is the bot's version that is in play now."""
-    season = _taking_entries(session, ladder)
+    season = _taking_entries(session, ladder, bot.owner_id)
     own = session.exec(select(BotVersion).where(BotVersion.bot_id == bot.id)).all()
     versions = {each.number: each for each in own}
     in_play = (each.number for each in own if each.status == VersionStatus.ACTIVE)
@@ -37,13 +38,14 @@ def choose_entry(session: Session, ladder: Ladder, bot: Bot, number: int = 0) ->
 
 def forget_choice(session: Session, ladder: Ladder, owner: Owner) -> None:
     """Their best-rated bot is then their entry again."""
-    season = _taking_entries(session, ladder)
+    season = _taking_entries(session, ladder, owner.id)
     own = col(EntryChoice.season_id) == season.id, col(EntryChoice.owner_id) == owner.id
     session.exec(delete(EntryChoice).where(*own))
 
 
-def _taking_entries(session: Session, ladder: Ladder) -> Season:
+def _taking_entries(session: Session, ladder: Ladder, owner_id: int) -> Season:
     season = season_to_change(session, ladder)
-    if season.status != SeasonStatus.OPEN or (season.closes_at and season.closes_at <= now()):
+    deadline = deadline_for(session, season, owner_id)
+    if season.status != SeasonStatus.OPEN or (deadline and deadline <= now()):
         raise NotNow(f"the deadline of season {season.name} has passed")
     return season

@@ -6,12 +6,13 @@ from sqlmodel import Session, and_, col, not_, select
 
 from cardarena.ranking.scale import Z_95
 from cardarena_services.features.accounts.models import Owner
-from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.bots.models import IN_PLAY, Bot, BotKind, BotVersion, VersionStatus
 from cardarena_services.features.ratings.models import Rating
 from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.seasons.hiding import OWN_AFFAIRS
 from cardarena_services.features.seasons.models import (
     EntryChoice,
+    FrozenEntry,
     Season,
     SeasonEntry,
     SeasonStatus,
@@ -22,12 +23,21 @@ CHOOSABLE = (VersionStatus.ACTIVE, VersionStatus.SUPERSEDED)
 
 
 def entries_now(session: Session, season: Season) -> list[int]:
-    """The version that each owner would have if entries froze now."""
-    return list(dict(reversed(eligible_versions(session, season))).values())
+    """Of an open season: each owner's frozen version, or the one that would freeze now."""
+    frozen = select(FrozenEntry.owner_id, FrozenEntry.version_id)
+    entries: dict[int, int | None] = dict(reversed(eligible_versions(session, season)))
+    entries.update(session.exec(frozen.where(FrozenEntry.season_id == season.id)).all())
+    return list(filter(None, entries.values()))
+
+
+def sanction_on(owner: Owner, version: BotVersion) -> str:
+    if version.status == VersionStatus.DISQUALIFIED:
+        return "disqualified"
+    return "banned" if owner.banned else ""
 
 
 def eligible_versions(
-    session: Session, season: Season, owner_id: int | None = None
+    session: Session, season: Season, owner_id: int | None = None, *, on_trial: bool = False
 ) -> Sequence[tuple[int, int]]:
     """With their owners. One that its owner chose comes first, and then the surest and
     strongest, so that luck does not displace a proven bot."""
@@ -44,7 +54,7 @@ def eligible_versions(
             Rating, and_(Rating.version_id == BotVersion.id, Rating.ranking_id == running.id)
         )
         .where(Bot.ladder_id == season.ladder_id, not_(col(Owner.banned)))
-        .where(chosen | (col(BotVersion.status) == VersionStatus.ACTIVE))
+        .where(chosen | col(BotVersion.status).in_(IN_PLAY if on_trial else [VersionStatus.ACTIVE]))
         .where(col(BotVersion.kind).in_(kinds))
         .order_by(chosen.desc(), lower_bound.desc().nulls_last(), col(BotVersion.id).desc())
         .execution_options(**OWN_AFFAIRS)

@@ -10,18 +10,26 @@ from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, Ve
 from cardarena_services.features.bots.shapes import Deadline, Entry
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.seasons.entries import contesting_versions, eligible_versions
-from cardarena_services.features.seasons.models import EntryChoice, Season, SeasonStatus
+from cardarena_services.features.seasons.freezing import deadline_for
+from cardarena_services.features.seasons.models import (
+    EntryChoice,
+    FrozenEntry,
+    Season,
+    SeasonStatus,
+)
 
 
 def own_entries(session: Session, owner: Owner) -> tuple[list[Deadline], dict[int, Entry]]:
     """Of the seasons that have not closed: each one's deadline, and the entries by bot."""
     deadlines, entries = [], {}
     for season, ladder in unfinished_seasons(session):
-        deadlines.append(deadline := deadline_of(season, ladder))
-        if season.status == SeasonStatus.OPEN:
-            best_first = [version for _, version in eligible_versions(session, season, owner.id)]
-        else:
+        deadlines.append(deadline := deadline_of(session, season, ladder, owner.id))
+        if season.status != SeasonStatus.OPEN:
             best_first = list(contesting_versions(session, season))
+        elif frozen := session.get(FrozenEntry, (season.id, owner.id)):
+            best_first = [frozen.version_id or 0]
+        else:
+            best_first = [version for _, version in eligible_versions(session, season, owner.id)]
         own = select(Bot, BotVersion).join(BotVersion).where(Bot.owner_id == owner.id)
         found = session.exec(own.where(col(BotVersion.id).in_(best_first))).all()
         if found:
@@ -30,7 +38,7 @@ def own_entries(session: Session, owner: Owner) -> tuple[list[Deadline], dict[in
             chosen = choice is not None and choice.version_id == version.id
             deadline.bot, deadline.version, deadline.chosen = bot.name, version.number, chosen
             next_best = next((other for other, _ in others if other.id != bot.id), None)
-            entries[bot.id] = _entry(season, bot, version, next_best, chosen=chosen)
+            entries[bot.id] = _entry(season, bot, version, next_best, deadline)
     return deadlines, entries
 
 
@@ -39,22 +47,21 @@ def unfinished_seasons(session: Session) -> Sequence[tuple[Season, Ladder]]:
     return session.exec(unfinished.order_by(col(Ladder.position))).all()
 
 
-def deadline_of(season: Season, ladder: Ladder) -> Deadline:
-    passed = season.closes_at is not None and season.closes_at <= now()
-    return Deadline(
-        ladder=ladder.name, season=season.name, closes_at=season.closes_at, frozen=passed
-    )
+def deadline_of(session: Session, season: Season, ladder: Ladder, owner_id: int = 0) -> Deadline:
+    closes_at = deadline_for(session, season, owner_id)
+    passed = closes_at is not None and closes_at <= now()
+    return Deadline(ladder=ladder.name, season=season.name, closes_at=closes_at, frozen=passed)
 
 
 def _entry(
-    season: Season, bot: Bot, version: BotVersion, next_best: Bot | None, *, chosen: bool
+    season: Season, bot: Bot, version: BotVersion, next_best: Bot | None, deadline: Deadline
 ) -> Entry:
     connected = version.kind == BotKind.CONNECTED
     entry = Entry(
         season=season.name, version=version.number, fingerprint=version.fingerprint * connected
     )
     stake = f"{bot.name} version {version.number} is your entry in season {season.name}."
-    if season.status == SeasonStatus.FINAL:
+    if deadline.frozen:
         if connected:
             entry.if_connected = (
                 f"{stake} The final waits only so long for that very version, and cannot play it "
@@ -67,7 +74,7 @@ def _entry(
     )
     if version.status == VersionStatus.ACTIVE:
         entry.if_retired = f"{stake} Retiring it {left}."
-    if chosen:
+    if deadline.chosen:
         entry.if_submitted = f"{stake} You chose it, so it stays that until you choose another."
         return entry
     replaced = f"replace it with a version {unrated}"

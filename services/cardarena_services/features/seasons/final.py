@@ -2,23 +2,22 @@
 
 import statistics
 from collections.abc import Sequence
-from datetime import timedelta
 
 from sqlmodel import Session, col, select
 
 from cardarena.ranking.final import FEWEST_TABLES, Final, in_doubt
 from cardarena.text import counted
 from cardarena_services.db.database import now
-from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.bots.models import BotKind, VersionStatus
 from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.ratings.evidence import raise_revision
 from cardarena_services.features.ratings.models import Ranking, Rating
 from cardarena_services.features.seasons.entries import entries_now, final_standings
 from cardarena_services.features.seasons.fixtures import Fixtures, Unplayed
+from cardarena_services.features.seasons.freezing import freeze_due_entries, last_deadline
 from cardarena_services.features.seasons.models import Ending, Season, SeasonEntry, SeasonStatus
 
-_WAIT_FOR_TRIALS = timedelta(hours=1)
 _MATCH_SECONDS = 20.0
 """The most thinking that a match of typical entries should hold."""
 _FIXTURES_AHEAD = 256
@@ -43,24 +42,18 @@ def advance_seasons(session: Session, playable: Sequence[Ladder]) -> dict[int, l
 
 
 def _is_due(session: Session, season: Season) -> bool:
-    """A bot that was submitted in time may finish its trial first."""
-    if season.closes_at is None or season.closes_at > now():
-        return False
-    on_trial = (
-        select(BotVersion.id)
-        .join(Bot)
-        .where(Bot.ladder_id == season.ladder_id, BotVersion.status == VersionStatus.TRIAL)
-        .where(BotVersion.created_at <= season.closes_at)
-    )
-    return now() > season.closes_at + _WAIT_FOR_TRIALS or session.exec(on_trial).first() is None
+    """Once the last deadline has passed, and the trials of what was submitted in time."""
+    passed = (last := last_deadline(session, season)) is not None and last <= now()
+    return not freeze_due_entries(session, season.ladder_id) and passed
 
 
 def _begin_final(session: Session, season: Season) -> None:
     frozen = entries_now(session, season)
-    ranking = Ranking(ladder_id=season.ladder_id, final=True)
-    session.add(ranking)
-    session.flush()
-    season.status, season.ranking_id = SeasonStatus.FINAL, ranking.id
+    if season.ranking_id is None:
+        session.add(ranking := Ranking(ladder_id=season.ladder_id, final=True))
+        session.flush()
+        season.ranking_id = ranking.id
+    season.status = SeasonStatus.FINAL
     session.add_all(SeasonEntry(season_id=season.id, version_id=version) for version in frozen)
 
 

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import delete, update
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from cardarena.errors import unknown
 from cardarena.ranking.final import FEWEST_TABLES, Final
 from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
-from cardarena.text import counted
+from cardarena.text import counted, in_utc
 from cardarena_services.db.database import now, take_lock
+from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import Match, Purpose
@@ -24,10 +25,13 @@ from cardarena_services.features.seasons.entries import (
     final_standings,
 )
 from cardarena_services.features.seasons.fixtures import Fixtures
+from cardarena_services.features.seasons.freezing import extensions_of
 from cardarena_services.features.seasons.models import (
     PATIENCE_MINUTES,
     Ending,
+    Extension,
     FixtureRow,
+    FrozenEntry,
     Season,
     SeasonEntry,
     SeasonStatus,
@@ -54,13 +58,14 @@ def unfinished_season(session: Session, ladder_id: int) -> Season | None:
     return next((each for each in seasons if each.status != SeasonStatus.CLOSED), None)
 
 
-def season_being_frozen(session: Session, ladder_id: int) -> Season | None:
-    """One that is past its closing time, and whose entries are not yet chosen."""
-    return session.exec(
-        select(Season)
-        .where(Season.ladder_id == ladder_id, Season.status == SeasonStatus.OPEN)
-        .where(col(Season.closes_at) <= now())
-    ).first()
+def latest_seasons(session: Session) -> list[tuple[Season, Ladder]]:
+    """The newest of each ladder that has had one."""
+    newest = col(Season.id).in_(select(func.max(Season.id)).group_by(col(Season.ladder_id)))
+    return list(
+        session.exec(
+            select(Season, Ladder).join(Ladder).where(newest).order_by(col(Ladder.position))
+        )
+    )
 
 
 def open_season(
@@ -94,8 +99,10 @@ def open_season(
 def freeze_entries(session: Session, ladder: Ladder) -> Season:
     season = season_to_change(session, ladder)
     if season.status == SeasonStatus.FINAL:
-        raise NotNow(f"the final of season {season.name} is already under way: --now ends it")
+        raise NotNow(f"the final of season {season.name} is already under way (`--now` ends it)")
     season.closes_at = min(season.closes_at or now(), now())
+    for extension, _ in extensions_of(session, season):
+        extension.closes_at = min(extension.closes_at, now())
     season.hidden_from = season.hidden_from and min(season.hidden_from, now())
     return season
 
@@ -108,6 +115,25 @@ def move_deadline(session: Session, ladder: Ladder, closes_at: datetime) -> Seas
     if season.closes_at and season.hidden_from and season.hidden_from > now():
         season.hidden_from += closes_at - season.closes_at
     season.closes_at = closes_at
+    session.exec(delete(FrozenEntry).where(col(FrozenEntry.season_id) == season.id))
+    return season
+
+
+def extend(session: Session, ladder: Ladder, owner: Owner, closes_at: datetime) -> Season:
+    """A final that has begun is given up, and begins again with the others' entries as they are."""
+    season = season_to_change(session, ladder)
+    if season.closes_at is None or closes_at <= season.closes_at:
+        raise NotNow(f"season {season.name} is still open to everyone at {in_utc(closes_at)}")
+    if season.status == SeasonStatus.FINAL:
+        for _, version, bot, _ in final_standings(session, season):
+            entry = FrozenEntry(season_id=season.id, owner_id=bot.owner_id, version_id=version.id)
+            session.merge(entry)
+        restart_final(session, ladder)
+        session.exec(delete(SeasonEntry).where(col(SeasonEntry.season_id) == season.id))
+        season.status = SeasonStatus.OPEN
+    if frozen := session.get(FrozenEntry, (season.id, owner.id)):
+        session.delete(frozen)
+    session.merge(Extension(season_id=season.id, owner_id=owner.id, closes_at=closes_at))
     return season
 
 
@@ -132,7 +158,7 @@ def stop_final(session: Session, ladder: Ladder, *, even_unranked: bool) -> Seas
     """It ends on the whole rounds that it has played."""
     season = season_to_change(session, ladder)
     if season.status != SeasonStatus.FINAL:
-        raise NotNow(f"the final of season {season.name} has not begun: leave out --now")
+        raise NotNow(f"the final of season {season.name} has not begun (leave out `--now`)")
     Fixtures(session, ladder, season).count_finished_rounds()
     entries = [
         entry for entry, *_ in final_standings(session, season) if not entry.unranked_because
@@ -140,7 +166,7 @@ def stop_final(session: Session, ladder: Ladder, *, even_unranked: bool) -> Seas
     if not even_unranked and all(entry.tables < FEWEST_TABLES for entry in entries):
         raise NotNow(
             f"the final of season {season.name} has too few games to rank anyone yet: "
-            "wait, or add --unranked to close it for good with nobody ranked"
+            "wait, or close it for good with nobody ranked (add `--unranked`)"
         )
     season.ending = season.ending or Ending.STOPPED
     return season
@@ -171,7 +197,7 @@ def budget_warning(session: Session, ladder: Ladder, season: Season) -> str:
     )
     if season.table_budget < final.budget_for(FEWEST_TABLES):
         warning += f", and the final will go over it to give each {FEWEST_TABLES}"
-    return f"{warning}: raise it, as `admin season budget {ladder.name} TABLES` does"
+    return f"{warning}: raise it (`admin season budget {ladder.name} TABLES`)"
 
 
 def restart_final(session: Session, ladder: Ladder) -> None:

@@ -103,6 +103,26 @@ class EntryChoice(SQLModel, table=True):
     version_id: int = refers_to("bot_version")
 
 
+class Extension(SQLModel, table=True):
+    """A later deadline for one owner."""
+
+    season_id: int = refers_to("season", primary_key=True)
+    owner_id: int = refers_to("owner", primary_key=True)
+    closes_at: datetime
+
+
+class FrozenEntry(SQLModel, table=True):
+    """An owner's entry from their deadline until the final begins."""
+
+    __tablename__ = "frozen_entry"
+
+    season_id: int = refers_to("season", primary_key=True)
+    owner_id: int = refers_to("owner", primary_key=True)
+    version_id: int | None = refers_to("bot_version", default=None)
+    candidates: list[int] | None = document(default=None)
+    """Their versions at the deadline, best first, for as long as one of those is on trial."""
+
+
 class FixtureStatus(StrEnum):
     PENDING = "pending"
     COUNTED = "counted"

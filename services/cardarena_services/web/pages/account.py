@@ -8,9 +8,9 @@ from fastapi.responses import RedirectResponse
 
 from cardarena.errors import BadInput
 from cardarena_services.features.accounts.policies import is_invite_only
-from cardarena_services.features.bots.own_bots import account_of
+from cardarena_services.features.bots.own_bots import NotInPlay, account_of
 from cardarena_services.features.ladders.lookup import enabled_ladders
-from cardarena_services.features.refusals import Forbidden, NotNow, Unauthenticated
+from cardarena_services.features.refusals import Forbidden, Unauthenticated
 from cardarena_services.web.api import account
 from cardarena_services.web.errors import status_of
 from cardarena_services.web.queries.ladders import facts_of
@@ -107,7 +107,7 @@ def sign_out() -> Response:
 @router.post("/bots/{ladder}/{bot}/retire")
 def retire(site: Site, caller: Caller, ladder: str, bot: str) -> Response:
     # If it is already out of play, as after a second press, its owner has what they asked for.
-    with suppress(NotNow):
+    with suppress(NotInPlay):
         account.retire(site, caller, ladder, bot)
     return RedirectResponse("/me", 303)
 
