@@ -79,6 +79,15 @@ def test_a_crash_forfeits_the_tables_that_open_later_too():
     assert [table.places[table.plan.seating[:].index(0)] for table in tables] == [2] * 120
 
 
+@pytest.mark.parametrize(("quick_seconds", "asked_at_once"), [(0.0, 2), (60.0, 1)])
+def test_quick_bots_are_asked_one_at_a_time_and_play_the_same(quick_seconds, asked_at_once):
+    steps, waves = [], Waves(600, TURNS_A_TABLE, 16, quick_seconds=quick_seconds)
+    tables = play_leg(TERMS, LEG, [Timed(), Timed()], steps.append, waves).tables
+    assert max(len(step.asks) for step in steps) == asked_at_once
+    in_order = sorted(tables, key=lambda table: table.plan.table)
+    assert in_order == sorted(play(Timed()), key=lambda table: table.plan.table)
+
+
 def test_every_batch_is_sent_before_any_is_awaited_and_a_failure_is_told_to_all():
     events = []
 

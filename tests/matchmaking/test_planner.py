@@ -66,14 +66,10 @@ def test_a_new_version_goes_first_in_a_small_match_against_the_house():
 
 
 @pytest.mark.parametrize(("played", "tables"), [(12, 96), (1000, 249), (5000, 480)])
-def test_a_young_version_has_small_matches_so_that_it_soon_meets_every_lineup(played, tables):
-    (match,) = pairings([bot(played_tables=played)])
+@pytest.mark.parametrize("kind", [HOSTED, CONNECTED])
+def test_a_young_version_has_small_matches_so_that_it_soon_meets_every_lineup(kind, played, tables):
+    (match,) = pairings([bot(kind, played_tables=played)])
     assert match.tables == tables
-
-
-def test_a_young_hosted_version_has_large_matches_as_small_ones_take_nearly_as_long():
-    (match,) = pairings([bot(HOSTED, played_tables=12)])
-    assert match.tables == 480
 
 
 def test_a_slow_connection_gets_many_tables_at_once_but_a_thinking_house_bot_does_not():

@@ -1,6 +1,7 @@
 """Where the Engine's referees find owners' bots: behind a Gateway's or a Runner's relay."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from cardarena.match.player import Player
 from cardarena.v1.engine_pb2 import Entrant
@@ -12,6 +13,7 @@ from cardarena_services.runtime.settings import Settings
 @dataclass(frozen=True)
 class Relays:
     settings: Settings
+    quick_seconds: ClassVar = 0.01
 
     def open(self) -> None:
         """Channels are opened as they are needed."""

@@ -39,8 +39,9 @@ class ConnectedEntrant:
         """How long before its stream was given up the bot had last been heard."""
 
     async def ask(self, batch: Batch) -> RelayResponse:
-        self._unanswered = {turn.table for turn in batch.turns}
-        self._last_asked.update((turn.table, turn.number) for turn in batch.turns)
+        numbers = {turn.table: turn.number for turn in batch.turns[:]}
+        self._unanswered = set(numbers)
+        self._last_asked |= numbers
         excused = self._latency_seconds + self._startup_seconds
         self._startup_seconds = 0.0
         allowed = seconds(batch.time_left)

@@ -30,8 +30,8 @@ from cardarena_services.features.seasons.entries import versions_in_finals
 from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.lineups import TablesPlayed
 
-_CARRYING_SECONDS_A_TURN = 40e-6
-"""The referee's and the worker's own work, which a bot's clock does not show."""
+_CARRYING_SECONDS_A_TURN = 10e-6
+"""The referee's own work, which a bot's clock does not show."""
 _TABLE_DEVIATION_ELO = 350.0
 
 

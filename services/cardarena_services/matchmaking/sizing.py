@@ -49,14 +49,8 @@ def match_size(lineup: Sequence[Entrant], seats: int, match_seconds: float) -> i
 
 
 def ladder_match_size(lineup: Sequence[Entrant], seats: int, match_seconds: float) -> int:
-    """A young version's matches are small, as only an even round robin narrows its interval.
-
-    Not so with rotated hosted bots: starting them and each leg's longest table take most of the
-    time, so a fifth of the tables would take half as long.
-    """
+    """A young version's matches are small, as only an even round robin narrows its interval."""
     tables = match_size(lineup, seats, match_seconds)
-    if can_rotate(lineup) and any(each.hosted for each in lineup):
-        return tables
     most = max(_YOUNG_TABLES, int(lineup[0].played_tables * _SHARE_OF_PAST))
     return min(tables, most - most % seats)
 

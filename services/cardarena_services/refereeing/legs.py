@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from functools import cache
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import ClassVar, Protocol, TypeVar
 
 from cardarena.errors import CardarenaError
 from cardarena.games import code_digest
@@ -55,6 +55,9 @@ class Call(Protocol):
 class Venue(Protocol):
     """How a referee reaches owners' bots from where it runs."""
 
+    quick_seconds: ClassVar[float]
+    """A batch that is answered sooner has cost mostly its delivery."""
+
     def open(self) -> None:
         """Once, in the referee's process."""
 
@@ -74,7 +77,7 @@ def play_match(call: Call, venue: Venue) -> Summary:
             else stack.enter_context(closing(venue.player(each, call)))
             for each in setup.entrants
         ]
-        outcome = _play_legs(call, players)
+        outcome = _play_legs(call, players, venue.quick_seconds)
     for results in _in_messages(outcome.tables):
         call.tell(RefereeResponse(finished=Finished(results=results)))
     for voids in _in_messages(outcome.voids):
@@ -90,7 +93,7 @@ def play_match(call: Call, venue: Venue) -> Summary:
     return summary
 
 
-def _play_legs(call: Call, players: Sequence[Player]) -> Outcome:
+def _play_legs(call: Call, players: Sequence[Player], quick_seconds: float) -> Outcome:
     setup, budget, told_at = call.setup, call.setup.budget, 0.0
 
     def after_step(_: object) -> None:
@@ -111,7 +114,8 @@ def _play_legs(call: Call, players: Sequence[Player]) -> Outcome:
             break
         # A later leg has time to spare, so that an even pace completes every rotation.
         seconds = budget.seconds / len(legs) * (2 if number else 1)
-        waves = Waves(seconds, budget.turns_a_table, budget.widest_wave, lambda: call.winding_up)
+        pace = seconds, budget.turns_a_table, budget.widest_wave
+        waves = Waves(*pace, lambda: call.winding_up, quick_seconds=quick_seconds)
         outcome.add(play_leg(terms, leg[:deals], players, after_step, waves, outcome.fatal))
         # Later rotations play only the deals that the first had time for.
         deals = min(deals, len(outcome.tables) + len(outcome.voids))

@@ -1,6 +1,7 @@
 """Where a Runner's referees find owners' bots: on their own pipes."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from cardarena.match.player import Player
 from cardarena.v1.engine_pb2 import Entrant
@@ -16,6 +17,7 @@ class Sandboxes:
     settings: Settings
     runtime: Runtime
     confined: bool
+    quick_seconds: ClassVar = 0.0005
 
     def open(self) -> None:
         self._host = Host(self.settings, self.runtime, confined=self.confined)

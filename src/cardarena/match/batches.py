@@ -83,7 +83,7 @@ def ask_of(batch: Batch) -> Ask:
     ask = Ask(0, batch.match, [], batch.ended[:])
     if batch.HasField("time_left"):
         ask.time_left = seconds(batch.time_left)
-    for turn in batch.turns:
+    for turn in batch.turns[:]:
         question = Question(turn.table, turn.number, turn.seat, turn.view, turn.legal[:])
         question.amounts = [(each.action, each.least, each.most) for each in turn.amounts[:]]
         question.events = turn.events[:]
@@ -123,23 +123,35 @@ class Reply:
     def whole_answers(self) -> list[Answer]:
         return [each.whole for each in self.choices if each.whole is not None]
 
-    def answers(self) -> list[Answer]:
-        return [
-            Answer(table=each.table, number=each.number, action=each.action)
-            if each.whole is None
-            else each.whole
-            for each in self.choices
-        ]
+    def again(self, ask: Ask) -> Reply | None:
+        """Its part for these turns, if it answers them all."""
+        first = ask.turns[0]
+        if not any(
+            each.table == first.table and each.number == first.number for each in self.choices
+        ):
+            return None
+        known = {(each.table, each.number): each for each in self.choices}
+        turns = [(turn.table, turn.number) for turn in ask.turns]
+        return Reply([known[turn] for turn in turns]) if known.keys() >= set(turns) else None
+
+    def add_to(self, answers: Any) -> None:
+        """A message's repeated field."""
+        add = answers.add
+        for each in self.choices:
+            if each.whole is None:
+                add(table=each.table, number=each.number, action=each.action)
+            else:
+                answers.append(each.whole)
 
     def packed(self) -> relay_pb2.Reply:
         spent, excused = duration(self.spent_seconds), duration(self.excused_seconds)
-        return relay_pb2.Reply(
-            answers=self.answers(), spent=spent, excused=excused, fault=self.fault
-        )
+        packed = relay_pb2.Reply(spent=spent, excused=excused, fault=self.fault)
+        self.add_to(packed.answers)
+        return packed
 
 
 def reply_of(packed: relay_pb2.Reply) -> Reply:
     fault = packed.fault if packed.HasField("fault") else None
-    reply = Reply([choice_of(answer) for answer in packed.answers], fault)
+    reply = Reply([choice_of(answer) for answer in packed.answers[:]], fault)
     reply.spent_seconds, reply.excused_seconds = seconds(packed.spent), seconds(packed.excused)
     return reply

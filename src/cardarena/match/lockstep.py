@@ -20,7 +20,7 @@ def carry_turns(
     waves: Waves | None,
 ) -> Step:
     """Gives all the leg's tables as one step. A player that is `unready` is never asked."""
-    ended, step = Step(), referee.step([])
+    ended, step, singly = Step(), referee.step([]), False
     while True:
         for result in step.results:
             ended.results.append(remarks.noted(result))
@@ -38,4 +38,9 @@ def carry_turns(
             reply = players[ask.entrant].receive() if fault is None else Reply([], fault)
             remarks.take(ask, reply)
             replies.append(reply)
-        step = referee.step(replies, None if waves is None else waves.after(step))
+        if waves is None:
+            step = referee.step(replies)
+            continue
+        if not players[step.asks[0].entrant].house:
+            singly = max([reply.spent_seconds for reply in replies]) < waves.quick_seconds
+        step = referee.step(replies, waves.after(step), singly)

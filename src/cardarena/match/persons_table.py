@@ -198,7 +198,7 @@ class PersonsTable:
             return self.game.actions[legal[0]]
         adviser = "search" if "search" in house_bots(self.game.name) else anchor_of(self.game.name)
         _, ask = self._take_up(len(self.actions))
-        (advice,) = self._house_reply(opponents, adviser, ask).answers()
+        (advice,) = self._house_reply(opponents, adviser, ask).packed().answers
         if advice.error:
             raise GameFault(f"a house bot failed: {advice.error}")
         return advice.action

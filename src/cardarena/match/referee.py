@@ -120,10 +120,11 @@ class Referee:
         """Who has forfeited a table so far, and why."""
         return [seat.forfeit for seat in self._tables[table].seats if seat.forfeit is not None]
 
-    def step(self, replies: list[Reply], wave: int | None = None) -> Step:
+    def step(self, replies: list[Reply], wave: int | None = None, singly: bool = False) -> Step:
         """Take a reply to each ask of the last step. The match is over when none is asked.
 
         `wave` changes how many tables are kept open. An open one always plays to its end.
+        With `singly` only the entrant with most turns is asked, while the others' pile up.
         """
         if len(replies) != len(self._asks):
             raise BadInput(f"{len(self._asks)} replies are due, not {len(replies)}")
@@ -133,7 +134,7 @@ class Referee:
         try:
             for at in range(len(replies)):
                 self._hear(self._asks[at], replies[at])
-            self._ask_those_due()
+            self._ask_those_due(singly)
         except RuleHung as error:
             raise GameFault(f"{self.game.name} hung") from error
         finally:
@@ -141,17 +142,19 @@ class Referee:
         self._asks = step.asks
         return step
 
-    def _ask_those_due(self) -> None:
+    def _ask_those_due(self, singly: bool) -> None:
         # A view can fail too, which may leave nobody to ask until more tables are dealt.
         while not self._step.asks:
             self._deal()
-            anyone = house = False
+            most, house = 0, False
             for entrant in self._entrants:
                 if entrant.due:
-                    anyone, house = True, house or entrant.house
-            if not anyone:
+                    most, house = max(most, len(entrant.due)), house or entrant.house
+            if not most:
                 return
             for number, entrant in enumerate(self._entrants):
+                if singly and not house and (self._step.asks or len(entrant.due) < most):
+                    continue
                 if entrant.due and entrant.house == house:
                     self._ask(number, entrant)
 

@@ -14,7 +14,8 @@ from cardarena.match.referee import Step
 class Waves:
     """For one leg. The wave starts at one table and doubles, as far as the pace so far allows.
 
-    `turns_a_table` is a guess, or 0 to learn it from the first table.
+    `turns_a_table` is a guess, or 0 to learn it from the first table. Bots that answer within
+    `quick_seconds` are asked one at a time, as fuller batches then save more than thinking at once.
     """
 
     def __init__(
@@ -24,7 +25,9 @@ class Waves:
         widest: int,
         stopping: Callable[[], bool] = lambda: False,
         clock: Callable[[], float] = time.monotonic,
+        quick_seconds: float = 0.0,
     ) -> None:
+        self.quick_seconds = quick_seconds
         self._seconds, self._guessed_turns, self._widest = seconds, turns_a_table, widest
         self._stopping, self._clock = stopping, clock
         self._turns = self._finished_tables = self._finished_turns = 0

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from queue import SimpleQueue
 
-from cardarena.match.batches import ask_of
+from cardarena.match.batches import Ask, Reply, ask_of, choice_of
 from cardarena.match.player import Player, put_to
 from cardarena.v1.arena_pb2 import Answers, PlayRequest
 from cardarena.v1.play_pb2 import Answer, Batch, FaultKind, MatchEnd, MatchStart
@@ -20,7 +20,7 @@ class MatchThread:
         self.ended: set[int] = set()
         self._player, self._on_answers = player, on_answers
         self._closed = False
-        self._last_answers: dict[tuple[int, int], Answer] = {}
+        self._last_reply = Reply([])
         self._work: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
         threading.Thread(target=self._run, daemon=True).start()
 
@@ -50,25 +50,27 @@ class MatchThread:
                     traceback.print_exc()
 
     def _start(self, start: MatchStart) -> None:
-        self._last_answers = {}
+        self._last_reply = Reply([])
         self._player.start(start)
 
     def _answer(self, batch: Batch, send: Send) -> None:
+        ask = ask_of(batch)
         # After a reconnection the same turns come again, and the bot is not asked twice.
-        known = (self._last_answers.get((turn.table, turn.number)) for turn in batch.turns)
-        answers = [answer for answer in known if answer is not None]
-        if len(answers) < len(batch.turns):
-            answers = self._ask(batch)
-            self._last_answers = {(answer.table, answer.number): answer for answer in answers}
-        if answers:
-            send(PlayRequest(answers=Answers(match=batch.match, answers=answers)))
+        if (reply := self._last_reply.again(ask)) is None:
+            reply = self._last_reply = self._ask(ask)
+        if reply.choices:
+            request = PlayRequest(answers=Answers(match=batch.match))
+            reply.add_to(request.answers.answers)
+            send(request)
 
-    def _ask(self, batch: Batch) -> list[Answer]:
-        reply = put_to(self._player, ask_of(batch))
+    def _ask(self, ask: Ask) -> Reply:
+        reply = put_to(self._player, ask)
         if reply.fault is None:
             self._on_answers(reply.whole_answers())
-            return reply.answers()
+            return reply
         if reply.fault.kind == FaultKind.FAULT_KIND_TIMEOUT:
-            return []  # The arena keeps the clock, and will say so.
-        reason = reply.fault.reason
-        return [Answer(table=turn.table, number=turn.number, error=reason) for turn in batch.turns]
+            return Reply([])  # The arena keeps the clock, and will say so.
+        why = reply.fault.reason
+        return Reply(
+            [choice_of(Answer(table=t.table, number=t.number, error=why)) for t in ask.turns]
+        )
