@@ -49,10 +49,10 @@ def export(
     if npz:
         written = _save_arrays(files, bot, npz)
     elif written_as.lower() == "json":
+        encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
         for table, replay in enumerate(_replays(files)):
-            for row in training_rows(replay, bot):
-                print(json.dumps({"table": table} | row, separators=(",", ":")))
-                written += 1
+            lines = [f"{encode(row)}\n" for row in training_rows(replay, table, bot)]
+            written += sys.stdout.write("".join(lines))
     else:
         wanted = (r for r in _replays(files) if not bot or bot.lower() in map(str.lower, r.players))
         for piece in notation_named(written_as).write(map(record_of, wanted)):

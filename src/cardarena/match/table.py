@@ -10,6 +10,8 @@ def final_places(
     game: Game[Any, Any], scores: Sequence[int], forfeited: Collection[int]
 ) -> list[int]:
     """Those who forfeited share last place, and the rest are ranked among themselves."""
+    if not forfeited:
+        return game.places(scores)
     honest = [score for position, score in enumerate(scores) if position not in forfeited]
     places = iter(game.places(honest))
     return [

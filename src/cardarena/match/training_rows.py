@@ -14,15 +14,16 @@ def decisions_of(replay: Replay, player: str | None) -> Iterator[Decision]:
             yield decision
 
 
-def training_rows(replay: Replay, player: str | None = None) -> Iterator[dict[str, Any]]:
+def training_rows(replay: Replay, table: int, player: str | None) -> Iterator[dict[str, Any]]:
     """One for each decision, with the view as a JSON bot gets it."""
     game = replay.game
     for position, _, state, action in decisions_of(replay, player):
         yield {
+            "table": table,
             "game": game.name,
             "player": replay.players[position],
             "seat": state.seat,
-            "view": as_json(state.view(state.seat)),
+            "view": as_json(game.read_view(game.packed_view(state, state.seat))),
             "legal": [game.actions[each] for each in state.legal()],
             "action": game.actions[action],
             "place": replay.places[position],

@@ -16,9 +16,9 @@ from cardarena.games import GameType, find_game, game_names, game_type
 from cardarena.kit.arrays import fill
 from cardarena.kit.features import Features
 from cardarena.kit.game import Game
-from cardarena.kit.views import PlainView, from_json
+from cardarena.kit.views import PlainView, as_json, from_json
 from cardarena.match.absent import type_or_absent
-from cardarena.rl.hashing import hashed_features
+from cardarena.rl.hashing import SIZE, Things
 from cardarena.rl.stepping import Places
 
 __all__ = ["action_mask", "choices", "encode"]
@@ -63,6 +63,11 @@ def choices(game: Game[Any, Any], legal: Iterable[str]) -> dict[int, str]:
     return {place: game.actions[action] for place, action in zip(places, actions, strict=True)}
 
 
+def _hashed(view: Any) -> NDArray[Any]:
+    things = Things(as_json(view))
+    return np.asarray(np.minimum(np.bincount(things.places, things.weights, SIZE), 1.0))
+
+
 @cache
 def _game_with_fields(names: frozenset[str]) -> GameType:
     for kind in map(game_type, game_names()):
@@ -86,4 +91,4 @@ def _game_with(view_type: type) -> GameType:
 
 @cache
 def _encoder(kind: GameType) -> Callable[[Any], Any]:
-    return kind.parts.module("encoding").features if kind.parts.encoding else hashed_features
+    return kind.parts.module("encoding").features if kind.parts.encoding else _hashed

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
@@ -36,6 +37,9 @@ def save_examples(replays: Iterable[Replay], player: str | None, file: Path) -> 
             arrays["scores"] = np.array(arrays["scores"], np.float32)
             arrays["observations"] = np.memmap(observations, np.float32).reshape(len(rows), -1)
             arrays["masks"] = np.memmap(masks, np.int8).reshape(len(rows), -1)
-            with writing(file) as out:
-                np.savez_compressed(out, **arrays)
+            # As `savez_compressed` would, but for its level, which takes longer than all the rest.
+            with writing(file) as out, ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as packed:
+                for name, array in arrays.items():
+                    with packed.open(f"{name}.npy", "w", force_zip64=True) as member:
+                        np.save(member, array)
     return len(rows)

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -18,6 +19,7 @@ from cardarena.ranking.scale import ELO, NO_WIDTH, Z_95, Bounds
 from cardarena.v1.engine_pb2 import TableResult
 
 _REASONS_KEPT = 5
+_shares_by_place = lru_cache(maxsize=4096)(shares_beaten)
 
 
 def scores_counted(game: Game[Any, Any], table: TableResult, *, raw: bool = False) -> list[float]:
@@ -31,7 +33,7 @@ def results_at(game: Game[Any, Any], table: TableResult, rank_by: RankBy) -> lis
     """By position, as `ranking.evidence` reckons them: a score, or the share of rivals beaten."""
     if rank_by == "score":
         return scores_counted(game, table)
-    return shares_beaten(table.places[:])
+    return _shares_by_place(tuple(table.places))
 
 
 def lead_of(game: Game[Any, Any], own: float, other: float) -> float:
@@ -56,7 +58,7 @@ class Mean:
 
     def add(self, deal: int, value: float) -> None:
         self.sums[deal] += value
-        self.counts[deal] += 1
+        self.counts[deal] = self.counts.get(deal, 0) + 1
 
     @property
     def value(self) -> float:
