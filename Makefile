@@ -40,7 +40,8 @@ bench: compile .venv-peers/.ready ## Measure beside the peers. It wants the mach
 	$(BIN)/python -m benchmarks.speed.rules
 	$(BIN)/python -m benchmarks.speed.training
 	$(BIN)/python -m benchmarks.speed.full_stack
-	CARDARENA_COMPILE=0 $(BIN)/python -m benchmarks.speed.full_stack --no-peers
+	$(BIN)/python -m benchmarks.speed.same_game
+	$(BIN)/python -m benchmarks.speed.wide
 	$(BIN)/python -m benchmarks.speed.laptop
 	$(BIN)/python -m benchmarks.accuracy.workbench
 
@@ -75,5 +76,4 @@ $(BIN)/python:
 .venv-peers/.ready: benchmarks/speed/peer-requirements.txt | $(BIN)/python
 	$(BIN)/python -m venv .venv-peers
 	.venv-peers/bin/pip install --quiet --requirement $<
-	.venv-peers/bin/pip install --quiet --no-deps kaggle-environments==1.33.2
 	@touch $@

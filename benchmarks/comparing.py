@@ -29,7 +29,7 @@ def printed_number(command: list[object], **variables: str) -> float:
 
 def peer_rate(name: str, seconds: float) -> float:
     script = Path(__file__).parent / "speed" / "peer_rates.py"
-    return printed_number([PEERS_PYTHON, script, name, seconds], no_proxy="127.0.0.1")
+    return printed_number([PEERS_PYTHON, script, name, seconds])
 
 
 def interleaved(

@@ -45,10 +45,18 @@ def only_ladders(*games):
 
 class Stack:
     def __init__(
-        self, postgres, folder, *, ladders=None, without=(), settings=None, database_url=None
+        self,
+        postgres,
+        folder,
+        *,
+        ladders=None,
+        without=(),
+        settings=None,
+        database_url=None,
+        command=CARDARENA,
     ):
         """`ladders` is TOML text. `settings` adds to every service's, as `{"name": value}`."""
-        self.folder = folder
+        self.folder, self.command = folder, command
         self.postgres = postgres
         self.redis = Redis()
         self.database_url = database_url or postgres.new_database()
@@ -100,7 +108,7 @@ class Stack:
     def operator(self, *arguments, service="web"):
         """Run a `cardarena` command as if in that service's container."""
         return subprocess.run(
-            [CARDARENA, *map(str, arguments)],
+            [self.command, *map(str, arguments)],
             env=self._whole_environment(service),
             cwd=self.folder,
             capture_output=True,
@@ -114,7 +122,7 @@ class Stack:
             variables = {METRICS: f"127.0.0.1:{self._metrics_ports[name]}"} | variables
         with (self.folder / f"{name}.log").open("a") as log:
             self.processes[name] = subprocess.Popen(
-                [*wrapper, CARDARENA, *OURS[service]["command"][1:]],
+                [*wrapper, self.command, *OURS[service]["command"][1:]],
                 env=self._whole_environment(service) | {lifeline.VARIABLE: "1"} | variables,
                 cwd=self.folder,
                 stdin=subprocess.PIPE,
@@ -159,7 +167,7 @@ class Stack:
         return [each for family in text_string_to_metric_families(page) for each in family.samples]
 
     def user(self, name=None, *, signed_up=True):
-        user = User(self.server, self.folder / f"user-{len(self._users)}")
+        user = User(self.server, self.folder / f"user-{len(self._users)}", self.command)
         self._users.append(user)
         if not signed_up:
             return user

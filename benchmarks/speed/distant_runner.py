@@ -12,7 +12,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 
 from benchmarks import comparing
-from benchmarks.speed.full_stack import grow, set_up, stack_rate
+from benchmarks.speed.full_stack import enter_authors, set_up, stack_rate
 from cardarena_services.runtime.peers import is_serving
 from harness.servers import Postgres
 from harness.support import wait_until
@@ -48,7 +48,7 @@ def main() -> None:
         arena.kill("runner")
         arena.start("runner", "ip", "netns", "exec", namespace, CARDARENA_LISTEN=f"{FAR}:7005")
         wait_until(lambda: is_serving(wire.address), "the Runner")
-        grow(arena, ["hosted"])
+        enter_authors(arena, ["hosted"])
 
         def rate(round_trip_seconds: float) -> float:
             wire.delay_seconds = round_trip_seconds / 2

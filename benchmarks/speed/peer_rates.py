@@ -4,12 +4,9 @@ python benchmarks/speed/peer_rates.py NAME SECONDS
 """
 
 import random
-import socket
-import subprocess
 import sys
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
 
 Episode = Callable[[], int]
 """Plays one game, and gives the number of times that a bot was asked."""
@@ -70,60 +67,22 @@ def uno() -> Episode:
     return episode
 
 
-def connectx(agents: list[str]) -> Episode:
-    from kaggle_environments import make
-
-    env = make("connectx")
-
-    def episode() -> int:
-        steps = env.run(agents)
-        assert all(agent.status == "DONE" for agent in steps[-1]), steps[-1]
-        return len(steps) - 1
-
-    return episode
-
-
-def http_agent(stack: ExitStack) -> str:
-    """Its own agent server, on loopback."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    serve = ["http-server", "--host", "127.0.0.1", "--port", str(port)]
-    server = subprocess.Popen(
-        [sys.executable, "-m", "kaggle_environments.main", *serve],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    stack.callback(server.kill)
-    for _ in range(600):
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return f"http://127.0.0.1:{port}/?agents[]=random"
-        time.sleep(0.1)
-    raise TimeoutError("the agent's server did not start")
-
-
 def main(name: str, seconds: float) -> None:
     wall = time.perf_counter
-    with ExitStack() as stack:
-        episode, clock = {
-            "crazy_eights": lambda: (open_spiel(name), time.process_time),
-            "dou_dizhu": lambda: (open_spiel(name), time.process_time),
-            "universal_poker": lambda: (open_spiel(HOLDEM), time.process_time),
-            "crazy_eights+tensor": lambda: (open_spiel_with_tensor("crazy_eights"), wall),
-            "dou_dizhu+tensor": lambda: (open_spiel_with_tensor("dou_dizhu"), wall),
-            "universal_poker+tensor": lambda: (open_spiel_with_tensor(HOLDEM), wall),
-            "uno": lambda: (uno(), time.process_time),
-            "connectx": lambda: (connectx(["random"] * 2), wall),
-            "connectx_http": lambda: (
-                connectx([http_agent(stack) for _ in "ab"]),
-                wall,
-            ),
-        }[name]()
-        episode()
-        began, turns = clock(), 0
-        while clock() - began < seconds:
-            turns += episode()
-        print(turns / (clock() - began))
+    episode, clock = {
+        "crazy_eights": lambda: (open_spiel(name), time.process_time),
+        "dou_dizhu": lambda: (open_spiel(name), time.process_time),
+        "universal_poker": lambda: (open_spiel(HOLDEM), time.process_time),
+        "crazy_eights+tensor": lambda: (open_spiel_with_tensor("crazy_eights"), wall),
+        "dou_dizhu+tensor": lambda: (open_spiel_with_tensor("dou_dizhu"), wall),
+        "universal_poker+tensor": lambda: (open_spiel_with_tensor(HOLDEM), wall),
+        "uno": lambda: (uno(), time.process_time),
+    }[name]()
+    episode()
+    began, turns = clock(), 0
+    while clock() - began < seconds:
+        turns += episode()
+    print(turns / (clock() - began))
 
 
 if __name__ == "__main__":
