@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+import numpy as np
+
 from benchmarks.accuracy.real_play import Setting, scores_of
 
 SETTINGS = {
@@ -48,6 +50,13 @@ class Field:
             return not bot or bot % (len(self.bots) - 1) + 1 not in lineup
 
         return ["steady" if self.circle and at_ease(bot) else self.bots[bot] for bot in lineup]
+
+    def scores(self, policies: tuple[str, ...]) -> np.ndarray:
+        return scores_of(self.setting, policies)
+
+    @property
+    def widest_mean(self) -> float | None:
+        return None
 
 
 def fields_of(game: str) -> list[Field]:

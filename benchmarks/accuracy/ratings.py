@@ -72,8 +72,7 @@ def finals(games: Sequence[str], seeds: range) -> None:
     print("| right winners of those settled | of all whose winner was told from the second")
     widest, errors = 0.0, defaultdict(list)
     for name, field, by_score in cases(games):
-        anchored = len(field.entries) < field.setting.seats
-        true = truth(field, field.entries, by_score=by_score, anchored=anchored)
+        true = truth(field, field.entries, by_score=by_score, anchored=False)
         best = max(true[entry] for entry in field.entries)
         stopped, ended, settled, told = [], [], [], []
         for seed in seeds:

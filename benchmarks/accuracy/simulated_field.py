@@ -3,21 +3,19 @@
 No table is played here: each is drawn from those that its lineup has really played.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, count
 from random import Random
 
 import numpy as np
-from scipy.optimize import fsolve
 
 from benchmarks.accuracy.fields import Field
-from benchmarks.accuracy.real_play import scores_of
 from cardarena.ranking import field as rated
-from cardarena.ranking.evidence import Lineup, Placing, match_evidence
-from cardarena.ranking.final import Final, in_doubt
-from cardarena.ranking.fit import fit_ratings
-from cardarena.ranking.scale import ELO_PER_LOGIT
+from cardarena.ranking.evidence import TOTALS, Lineup, Placing, lineup_sums, match_evidence
+from cardarena.ranking.final import Final, in_doubt, seats_the_house
+from cardarena.ranking.fit import Fit, fit_ratings
+from cardarena.ranking.places import shares_beaten
 from cardarena.ranking.uncertainty import PROVISIONAL_TABLES, Line, lines_of
 from cardarena_services.features.bots.models import BotKind
 from cardarena_services.matchmaking.entrant import Entrant
@@ -27,39 +25,50 @@ from cardarena_services.matchmaking.sizing import FEW_TABLES
 ANCHOR = 0
 MATCH_TABLES = 96
 MATCHES_A_REFIT = 12
+_ENDLESSLY = 1e6
 
 
 def stored_scores(field: Field, bots: Sequence[int]) -> tuple[np.ndarray, list[str]]:
     """By deal, rotation and bot, with higher better; and each bot's policy."""
     policies = field.policies(bots)
-    scores = scores_of(field.setting, tuple(sorted(policies))) * field.setting.sign
+    scores = field.scores(tuple(sorted(policies))) * field.setting.sign
     return scores[:, :, np.argsort(np.argsort(policies, kind="stable"))], policies
 
 
-def truth(field: Field, bots: Sequence[int], *, by_score: bool, anchored: bool) -> dict[int, float]:
-    """Their ratings in the whole stored round robin, worked out without the arena's code."""
+def rated_as(field: Field, bots: Sequence[int], *, by_score: bool, anchored: bool) -> rated.Field:
+    """The anchor joins bots that are too few."""
+    few = seats_the_house(len(bots), field.setting.seats)
+    owners = {bot: bot for bot in [*bots, *[ANCHOR] * few]}
+    anchor = ANCHOR if anchored or few else None
+    return rated.Field(owners, {}, {}, anchor, by_score, field.widest_mean, sitting_out=few)
+
+
+def complete_round_robin(field: Field, bots: Sequence[int]) -> list[list[int]]:
     seats = field.setting.seats
-    results, met = defaultdict(list), Counter()
-    for some in combinations(bots, min(seats, len(bots))):
-        lineup = [*some, *[ANCHOR] * (seats - len(some))]
+    most = min(len(bots), seats)
+    sizes = [most, most - 1] if seats_the_house(len(bots), seats) else [most]
+    return [
+        [*[ANCHOR] * (seats - size), *some] for size in sizes for some in combinations(bots, size)
+    ]
+
+
+def true_fit(field: Field, bots: Sequence[int], *, by_score: bool, anchored: bool) -> Fit:
+    """Of a round robin that repeats all the stored tables without end, and so has no luck."""
+    sums = {}
+    for lineup in complete_round_robin(field, bots):
         scores, policies = stored_scores(field, lineup)
-        ahead = np.sign(scores[..., :, None] - scores[..., None, :]).sum(axis=-1) / 2
-        means = (scores if by_score else ahead).mean(axis=(0, 1))
-        for bot, policy in zip(lineup, policies, strict=True):
-            results[bot].append(means[[policy == each for each in policies]].mean())
-        met.update((bot, rival) for bot in lineup for rival in lineup)
-    ids = sorted(results)
-    if by_score:
-        return {bot: float(np.mean(results[bot])) for bot in ids}
-    games = np.array([[met[bot, rival] for rival in ids] for bot in ids])
-    leads = np.array([sum(results[bot]) for bot in ids])
+        results = scores if by_score else np.stack(shares_beaten(list(-scores.T))).T
+        by_deal = results.sum(axis=1, dtype=np.float64)
+        own = lineup_sums(by_deal, np.full(len(by_deal), len(lineup)))
+        own[TOTALS] = [own[TOTALS, np.equal(policies, each)].mean() for each in policies]
+        sums[tuple(lineup)] = _ENDLESSLY * own
+    terms = rated_as(field, bots, by_score=by_score, anchored=anchored)
+    return fit_ratings(rated.Totals(sums), terms)
 
-    def misses(strengths: np.ndarray) -> np.ndarray:
-        expected = games * np.tanh(np.subtract.outer(strengths, strengths) / 2) / 2
-        return leads - expected.sum(axis=1) + strengths.sum()
 
-    elo = ELO_PER_LOGIT * fsolve(misses, np.zeros(len(ids)), xtol=1e-6)
-    return dict(zip(ids, 1500 + elo - (elo[ids.index(ANCHOR)] if anchored else 0), strict=True))
+def truth(field: Field, bots: Sequence[int], *, by_score: bool, anchored: bool) -> dict[int, float]:
+    fit = true_fit(field, bots, by_score=by_score, anchored=anchored)
+    return dict(zip(fit.ids, fit.ratings.tolist(), strict=True))
 
 
 class Results:
@@ -153,15 +162,14 @@ class PlayedFinal(Results):
     def rounds(self, budget: int) -> Iterator[list[Line]]:
         """The standings after each round, until the order is settled or the budget is spent."""
         entries, seats = list(self.field.entries), self.field.setting.seats
-        fill = [ANCHOR] * (seats - len(entries))
-        owners = {bot: bot for bot in entries + fill}
-        field = rated.Field(owners, anchor=ANCHOR if fill else None, by_score=self.by_score)
+        field = rated_as(self.field, entries, by_score=self.by_score, anchored=False)
         final, spent, standings = Final(entries, seats, budget, self.seed), 0, []
         self.even_tables: Counter[int] = Counter()
         for number in count():
             if not (fixtures := final.round(number, spent, standings)):
                 return
             for each in fixtures:
+                fill = [ANCHOR] * (seats - len(each.lineup))
                 self.play([*each.lineup, *fill], each.tables, [*each.counts_for, *fill])
                 spent += each.tables
                 self.even_tables.update(

@@ -12,6 +12,8 @@ from cardarena.ranking.evidence import SCATTER, TABLES, TOTALS, Flags, Floats, I
 from cardarena.ranking.scale import Bounds
 
 _EMPTY = -1
+_ALL_BUT_LUCK = 0.85
+"""A rivalry that is measured as more is taken to be 1."""
 _USUAL_TABLES = 12
 """A version is taken to vary as the field does, with the weight of this many tables."""
 
@@ -33,6 +35,8 @@ class Field:
     """With two seats: the most that a pair's mean score counts for, either way."""
     possible: Bounds = field(default_factory=Bounds)
     """Of a score at a table."""
+    sitting_out: bool = False
+    """Whether a field that one table could seat also has lineups without each of its owners."""
 
     @property
     def bounds(self) -> Bounds:
@@ -83,7 +87,7 @@ class Results:
         """Each rival's part in the row's result."""
         self.tables: Floats = sums[lineup, TABLES, column]
         self.means: Floats = sums[lineup, TOTALS, column] / self.tables
-        scatter = sums[lineup, 2 + column, column]
+        self.scatter = scatter = sums[lineup, 2 + column, column]
         self.table_variance = max(float(scatter.sum() / max(self.tables.sum(), 1)), 0.0)
         pooled = self.table_variance or 1.0
         own = (self.by_version(scatter) + _USUAL_TABLES * pooled) / pooled
@@ -95,11 +99,18 @@ class Results:
     def rivalry(self) -> float:
         """How much of what luck gives one seat it takes from the rest: 1 in a game for chips."""
         tables, apart = self.sums[:, TABLES], ~np.eye(self.width, dtype=np.bool_)
-        shared = np.minimum(tables[:, :, None], tables[:, None, :])[:, apart].sum()
-        if not (shared and self.table_variance):
+        shared = np.minimum(tables[:, :, None], tables[:, None, :])
+        # Every seat of a lineup weighs the same, though tie-breaks count for only some.
+        weights = np.where(tables > 0, tables, tables.max(initial=0)).min(axis=1)
+        weights = weights[:, None, None] * (shared > 0)
+        moments = weights * self.sums[:, SCATTER] / np.maximum(shared, 1)
+        if not (weights[:, apart].any() and self.table_variance):
             return 1.0
-        covariance = self.sums[:, SCATTER][:, apart].sum() / shared
-        return float(np.clip(-(self.width - 1) * covariance / self.table_variance, 0, 1))
+        covariance, variance = (
+            moments[:, at].sum() / weights[:, at].sum() for at in (apart, ~apart)
+        )
+        rivalry = -(self.width - 1) * covariance / variance
+        return 1.0 if rivalry > _ALL_BUT_LUCK else max(float(rivalry), 0.0)
 
     def by_version(self, values: Floats) -> Floats:
         return np.bincount(self.own, values, self.size).astype(np.float64)
@@ -114,17 +125,23 @@ class Results:
         versions = Counter(rated.owners.values())
         numbers = {owner: number for number, owner in enumerate(dict.fromkeys(owners))}
         owner = np.array([numbers[each] for each in owners] + [-1] * len(self.fixed))
+        self.kin: Indices = np.append(
+            np.unique(owner[: self.size], return_index=True)[1], self.size
+        )[owner]
+        """Each one's owner's first version, or `size` for all that have departed."""
         share = np.zeros(len(owner))
         share[: len(rated.owners)] = [1 / versions[each] for each in rated.owners.values()]
         rival_owners = np.array([len(versions) - (each in versions) for each in owners])
 
+        seats = self.width - 1
+        short = rated.sitting_out and self.anchor is not None and len(versions) <= self.width
         others = np.where(owner[self.rivals] == owner[self.own, None], -1, owner[self.rivals])
         distinct = (np.diff(np.sort(others, axis=1), prepend=-1) > 0).sum(axis=1)
-        whole = distinct == np.minimum(seated.sum(axis=1), rival_owners[self.own])
+        whole = distinct >= np.minimum(seated.sum(axis=1), rival_owners[self.own] - short)
         self.due: Floats = np.where(seated, share[self.rivals], 1.0).prod(axis=1) * whole
         """The row's weight in its version's round robin, which is 0 if it is no part of that."""
-        seats = self.width - 1
-        self.lineups = np.array([float(comb(n, min(seats, n))) for n in rival_owners.tolist()])
+        lineups = [n if short else comb(n, min(seats, n)) for n in rival_owners.tolist()]
+        self.lineups = np.maximum(np.array(lineups, dtype=np.float64), 1)
         """The sum of those weights, played or not."""
         self.lineups_squared = self.lineups * ((share**2).sum() / max(len(versions), 1)) ** seats
         apart = owner[: self.size, None] != owner[None, : self.size]
@@ -132,6 +149,7 @@ class Results:
         self.even: Floats = apart * share[: self.size] / opposition[:, None]
         """How much of the row version's opposition the column version is, in its round robin."""
         if self.anchor is not None:
+            self.even *= 1 - short / self.lineups[:, None]
             self.even[:, self.anchor] += 1 - self.even.sum(axis=1)
 
 

@@ -8,7 +8,9 @@ as even a sample of the field as its other games, and change nobody else's resul
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from random import Random
+from statistics import NormalDist
 from typing import Protocol
 
 from cardarena.ranking.evidence import Lineup
@@ -18,6 +20,7 @@ from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
 SURE = 0.9995
 """The chance at which two neighbours count as told apart. It is high because a final looks
 again after every round."""
+SURE_DEVIATIONS = NormalDist().inv_cdf(SURE)
 FEWEST_TABLES = 12
 """An entry with fewer is not ranked."""
 SOLO_ENTRANTS = 3
@@ -47,6 +50,12 @@ class Fixture:
     tie_break: bool = False
 
 
+def seats_the_house(entries: int, seats: int) -> bool:
+    """Whether the entries are too few to fill a table while one sits out, or to show which of two
+    rivals is the odd one."""
+    return entries <= (max(seats, 3) if seats > 1 else 1)
+
+
 def in_doubt(standings: Sequence[Standing]) -> list[Standing]:
     """Those that cannot yet be told from a neighbour. `standings` is best first."""
     close = [at for at, each in enumerate(standings[:-1]) if (each.beats_next or 0) < SURE]
@@ -71,7 +80,8 @@ class Final:
 
     def budget_for(self, tables_each: int) -> int:
         """The tables that give every entry that many."""
-        return math.ceil(tables_each * len(self.entries) / min(self.width, len(self.entries)))
+        lineups = self._lineups(0)
+        return math.ceil(tables_each * len(self.entries) * len(lineups) / sum(map(len, lineups)))
 
     def is_even(self, spent: int) -> bool:
         """Whether the round that follows `spent` tables is for everyone, whatever the results."""
@@ -121,7 +131,11 @@ class Final:
         return max(tables - tables % self._step, self._step)
 
     def _lineups(self, number: int) -> list[Lineup]:
-        return balanced_round(self.entries, self.width, self.seed, number)
+        lineups = balanced_round(self.entries, self.width, self.seed, number)
+        if len(self.entries) > 1 and seats_the_house(len(self.entries), self.seats):
+            # Each gives up its seat in turn, or nobody would be seen without it.
+            lineups += combinations(sorted(self.entries), len(lineups[0]) - 1)
+        return lineups
 
     def _tied(self, number: int, standings: Sequence[Standing]) -> list[int]:
         """Doubt about the prizes is played for in every round, and twice as far down in every

@@ -13,7 +13,12 @@ from cardarena.ranking.evidence import SCATTER, Flags, Floats
 from cardarena.ranking.field import Field, Results, Totals
 from cardarena.ranking.misfit import guessed_misfit, lineup_weights, measured_misfit, unevenness
 from cardarena.ranking.scale import ANCHOR_RATING, ELO_PER_LOGIT, Z_95, Bounds
+from cardarena.ranking.sway import Company, Sways
 
+WIDEST_SWAY_ELO = 70.0
+WIDEST_SWAY_OF_LUCK = 0.5
+"""The most that one rival moves a rating, times the number of rivals. By score it is this part of
+the usual deviation of a table's score."""
 PRIOR_DEVIATION_ELO = 500.0
 """Wide enough to leave real results alone, yet it keeps a bot that never lost finite."""
 PRIOR_PRECISION = (ELO_PER_LOGIT / PRIOR_DEVIATION_ELO) ** 2
@@ -22,7 +27,10 @@ _SCALE_HELD = 30.0
 """How firmly departed versions' strengths hold the scale, while a new anchor has few games."""
 _LEAST_SCATTER_TABLES = 2.0
 _COIN_VARIANCE = 0.25
+_LEAST_STEEP = 0.125
+"""Or the few wins of a hopeless bot would pass for an enormous sway."""
 _MAX_STEPS = 100
+_LIMITING_STEPS, _LIMITED_WITHIN = 8, 0.05
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,8 @@ class Fit:
     linked: Flags
     """Whether a chain of games leads from each version to what fixes the scale."""
     bounds: Bounds
+    sways: Sways | None = None
+    """In strength. None where a game's own cap is the limit."""
 
     @property
     def intervals(self) -> dict[int, tuple[float, float]]:
@@ -57,7 +67,7 @@ def fit_ratings(totals: Totals, field: Field) -> Fit:
     if not len(results.own):
         return model.fit(np.zeros(0), np.zeros(results.size))
     weights = lineup_weights(results, guessed_misfit(results))
-    misfit, misfits = measured_misfit(results, weights, model.solve(weights))
+    misfit, misfits = measured_misfit(results, *model.solve_within_limit(weights))
     return model.fit(lineup_weights(results, misfit), misfits)
 
 
@@ -78,6 +88,31 @@ class _Model:
         self._origin = np.zeros(results.size)
         self._origin[slice(len(field.owners)) if results.anchor is None else results.anchor] = 1
         self._origin /= self._origin.sum()
+        self._company = Company(results)
+        self._sways: Sways | None = None
+
+    def solve_within_limit(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Gives each row's weight, and as much of its residual as that leaves."""
+        limited, residuals = weights, self.solve(weights)
+        # A rival that is fed, or that feeds, has a false strength until its own rows are limited.
+        for _ in range(_LIMITING_STEPS if len(weights) and self._cap == np.inf else 0):
+            self._sways = self._sways_within_limit(weights, limited, residuals)
+            limited, before = self._sways.weights, self._unknowns.copy()
+            residuals = self.solve(limited)
+            if np.abs(self._unknowns - before).max() <= _LIMITED_WITHIN * self._sways.limit:
+                break
+        return limited, residuals * np.minimum(limited / (weights + 1e-300), 1)
+
+    def _sways_within_limit(self, weights: Floats, limited: Floats, residuals: Floats) -> Sways:
+        """Luck is judged by the `limited` weights, so that a pair cannot swell it."""
+        results, widest = self._results, WIDEST_SWAY_ELO / ELO_PER_LOGIT
+        totals = results.by_version(limited)
+        usual = np.abs(results.by_version(limited * results.scatter / results.tables))
+        usual /= totals + 1e-300
+        if self._by_score:
+            widest = WIDEST_SWAY_OF_LUCK * float(np.median(usual[totals > 0])) ** 0.5
+        limit = widest / max(results.width - 1, 1)
+        return self._company.limited(weights, residuals, self._steepness, limit, usual)
 
     def solve(self, weights: Floats) -> Floats:
         """Gives each row's residual."""
@@ -107,15 +142,19 @@ class _Model:
             self._unknowns += step if self._by_score else step / max(1.0, longest)
             if longest < 1e-4:
                 break
+        self._steepness = np.maximum(own / (results.by_version(weights) + 1e-300), _LEAST_STEEP)
         return residuals
 
     def fit(self, weights: Floats, misfits: Floats) -> Fit:
         """The intervals are the sandwich estimate, from luck and from misfit."""
         results, size = self._results, self._results.size
-        self.solve(weights)
-        scales = self._scales(weights)
-        scatter = self._luck(weights * scales[results.own])
+        limited, _ = self.solve_within_limit(weights)
+        scatter = self._luck(limited * self._scales(limited)[results.own])
+        worth = self._scales(limited) * results.by_version(limited)
+        scales = worth / np.maximum(results.by_version(weights), 1e-300)
         scatter += unevenness(results, weights, misfits, scales)
+        if self._sways:
+            scatter += np.diag(self._sways.doubt * (worth * self._steepness) ** 2)
         if self._by_score:
             offset = 0.0
             reading = np.column_stack([np.eye(size) - self._rivalry * results.even, np.ones(size)])
@@ -131,6 +170,7 @@ class _Model:
             strengths=self._unknowns[:-1].copy(),
             linked=self._linked(),
             bounds=self._bounds,
+            sways=self._sways,
         )
 
     def _scales(self, weights: Floats) -> Floats:

@@ -8,6 +8,7 @@ from sqlmodel import Session, and_, col, func, select
 
 from cardarena.house import PREFIX
 from cardarena.ranking.field import Field
+from cardarena.ranking.final import seats_the_house
 from cardarena.ranking.uncertainty import PROVISIONAL_TABLES, Newcomers
 from cardarena_services.features.bots.models import LISTED, Bot, BotKind, BotVersion, VersionStatus
 from cardarena_services.features.bots.presence import online_versions
@@ -60,7 +61,7 @@ def roll_of(session: Session, ranking: Ranking, unfitted: Collection[int]) -> Ro
     if ranking.final:
         season = session.exec(select(Season).where(Season.ranking_id == ranking.id)).one()
         listed = set(contesting_versions(session, season))
-        anchor = anchor if len(listed) < max(ladder.seats, 2) else None
+        anchor = anchor if seats_the_house(len(listed), ladder.seats) else None
         versions = _versions(session, ranking, col(BotVersion.id).in_([*listed, anchor or 0]))
         members, newcomers = {each.id for each in versions}, Newcomers()
     else:
@@ -80,7 +81,8 @@ def roll_of(session: Session, ranking: Ranking, unfitted: Collection[int]) -> Ro
     fitted = [each for each in versions if each.tables or each.id == anchor]
     owners = {each.id: each.owner for each in fitted if each.id in members or each.id == anchor}
     guests = {each.id: each.owner for each in fitted if each.id not in owners}
-    field = Field(owners, guests, {}, anchor, ladder.by_score, ladder.widest_mean, ladder.possible)
+    measure = ladder.by_score, ladder.widest_mean, ladder.possible
+    field = Field(owners, guests, {}, anchor, *measure, sitting_out=ranking.final)
     tables = {each.id: each.tables for each in versions}
     winnings = {
         each.id: each.won / each.tables for each in versions if ladder.by_score and each.tables
