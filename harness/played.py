@@ -61,12 +61,14 @@ def claim(database, match_id, lease_seconds=600):
 
 def play_and_store(database, match, bots, seed=0):
     """`bots` holds a HouseBot, or the name of one, to play each entrant's part."""
-    terms = MatchTerms("m", game_of(match.spec()), None, seed.to_bytes(16))
+    terms = MatchTerms("m", game_of(match.spec()), None, match.secret or seed.to_bytes(16))
     players = [
         HousePlayer(house_bot(match.game, bot) if isinstance(bot, str) else bot) for bot in bots
     ]
     outcome = Outcome.empty(len(bots))
-    for leg in plan_match(terms.game, len(bots), match.tables, terms.secret, rotate=True):
+    for leg in plan_match(
+        terms.game, len(bots), match.tables, terms.secret, rotate=not match.secret
+    ):
         outcome.add(play_leg(terms, leg, players))
     with database.writing() as session:
         return record_result(session, match, outcome, [""] * len(bots))

@@ -69,6 +69,19 @@ def test_a_final_ranks_each_owners_best_hosted_bot_on_fresh_games_until_sure(are
         assert "main.py" in ZipFile(bundle.open(winner["code"])).namelist()
 
 
+def test_submitted_copies_are_found_by_their_play_even_if_they_throw_dice(arena):
+    dice = "def act(turn):\n    return turn.rng.choice(turn.legal)\n"
+    users = [arena.user() for _ in range(3)]
+    for user, code in zip(users, (dice, dice.replace("turn", "it"), KUHN_BETS), strict=True):
+        user.upload(arena, "cup", "main", code)
+    admin(arena, "season", "open", "cup", "winter", "--budget", 24)
+    assert "has not begun" in admin(arena, "fair-play", "cup", "winter", status=1)
+    admin(arena, "season", "close", "cup")
+    closed(arena, "winter")
+    (line,) = [e for e in admin(arena, "fair-play", "cup", "winter").split("\n") if ":random" in e]
+    assert [user.name in line for user in users] == [True, True, False]
+
+
 def test_whatever_would_change_an_entry_says_so_first_and_asks_only_a_person(arena, entered):
     admin(arena, "season", "open", "cup", "autumn")
     dee = arena.user()
@@ -106,7 +119,7 @@ def test_a_season_closes_at_its_time_and_its_standings_outlast_a_disqualificatio
     )
     day = timedelta(days=1)
     tomorrow = (datetime.now(UTC) + day).isoformat()
-    warned = admin(arena, "season", "open", "cup", "short", "--closes", tomorrow, "--budget", 20)
+    warned = admin(arena, "season", "open", "cup", "short", "--closes", tomorrow, "--budget", 24)
     assert "too small to settle an order among its 2 entries" in warned
     # The day passes. A nearer time could be past before the command had started.
     (season,) = arena.all(Season, Season.name == "short", Season.status == SeasonStatus.OPEN)
@@ -116,7 +129,7 @@ def test_a_season_closes_at_its_time_and_its_standings_outlast_a_disqualificatio
     season = closed(arena, "short")
 
     assert not season.order_settled
-    assert sum(m.tables for m in arena.all(Match, Match.ranking_id == season.ranking_id)) == 20
+    assert sum(m.tables for m in arena.all(Match, Match.ranking_id == season.ranking_id)) == 24
     standings = admin(arena, "season", "show", "cup")
     assert f"has no bot {bob}/x" in admin(arena, "disqualify", "cup", f"{bob}/x", status=2)
     admin(arena, "disqualify", "cup", f"{bob}/main", "--reason", "a second account")

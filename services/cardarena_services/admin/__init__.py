@@ -16,7 +16,7 @@ def build_admin() -> typer.Typer:
         (owners.signup, owners.audience, owners.invite),
         (owners.reset_token, owners.revoke, owners.ban, owners.unban),
         (bots.disqualify, matches.cancel, ladders.pause, ladders.resume, ladders.failures),
-        (data.prune, data.backup, data.restore, data.move),
+        (ladders.fair_play, data.prune, data.backup, data.restore, data.move),
     ):
         for command in commands:
             admin.command()(command)

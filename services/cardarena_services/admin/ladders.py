@@ -1,9 +1,11 @@
 """Commands about one ladder."""
 
+from typing import Annotated
+
 import typer
 
 from cardarena.text import counted
-from cardarena_services.admin.access import LadderName, organiser_of, tell, transaction
+from cardarena_services.admin.access import LadderName, database_of, organiser_of, tell, transaction
 
 
 def pause(context: typer.Context, ladder: LadderName) -> None:
@@ -18,6 +20,27 @@ def resume(context: typer.Context, ladder: LadderName) -> None:
     from cardarena_services.features.organising import play
 
     tell(play.set_paused(organiser_of(context), ladder, paused=False))
+
+
+def fair_play(
+    context: typer.Context,
+    ladder: LadderName,
+    season: Annotated[str, typer.Argument(help="Look at its final, not at the ladder.")] = "",
+) -> None:
+    """Name pairs whose results together stand out, and a final's entries that play alike."""
+    from cardarena_services.features.ladders.lookup import ladder_named
+    from cardarena_services.features.seasons.fair_play import findings
+    from cardarena_services.features.seasons.lifecycle import season_named
+
+    with database_of(context).reading() as session:
+        home = ladder_named(session, ladder)
+        found = findings(session, home, season_named(session, home, season) if season else None)
+    for heading, own in found.items():
+        print(f"{heading}:{' none' * (not own)}")
+        for each in own:
+            print(f"  {each.words}")
+            for match, table in each.tables:
+                print(f"    /matches/{match}/tables/{table}")
 
 
 def failures(context: typer.Context, ladder: LadderName) -> None:

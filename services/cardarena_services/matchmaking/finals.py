@@ -7,6 +7,7 @@ from sqlmodel import Session
 from cardarena_services.features.matches.models import Match, Purpose
 from cardarena_services.features.seasons.fixtures import Unplayed
 from cardarena_services.features.seasons.knockout import DueTie
+from cardarena_services.features.seasons.models import Comparison
 from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.planner import take_places
 from cardarena_services.matchmaking.pool import Pool
@@ -25,16 +26,23 @@ def queue_finals(
     A fixture whose entry is busy or away is passed over, so it holds up no other.
     """
     waiting = [
-        (each.fixture.round - own[0].fixture.round, each, pool)
+        (each, pool)
         for pool in pools
-        if not pool.ladder.paused and (own := unplayed.get(pool.ladder.id))
-        for each in own
+        if not pool.ladder.paused
+        for each in unplayed.get(pool.ladder.id, ())
     ]
     present = {each.version_id: each for pool in pools for each in pool.finalists}
-    for _, each, pool in sorted(waiting, key=lambda waiter: waiter[0]):
-        if lineup := _seated(pool, present, each.fixture.lineup, room):
+    present |= {each.version_id: each for pool in pools for each in pool.active if each.house}
+    for each, pool in sorted(waiting, key=lambda waiter: waiter[0].rounds_ahead):
+        fixture = each.fixture
+        if lineup := _seated(pool, present, fixture.lineup, room):
             match = _start(session, pool, lineup, each.tables, Purpose.FINAL, room)
-            each.fixture.match_ids = [*each.fixture.match_ids, match.id]
+            fixture.match_ids = [*fixture.match_ids, match.id]
+            if isinstance(fixture, Comparison):
+                fixture.playing = True
+                if fixture.secret:
+                    match.secret, match.rotated = fixture.secret, False
+                    match.tables = min(match.tables, lineup[0].max_tables or match.tables)
 
 
 def queue_ties(
@@ -62,6 +70,7 @@ def _seated(
     if len(lineup) == len(version_ids) and all(
         _is_free(entrant) and room.has_place(Purpose.FINAL, entrant.owner_id, hosted=hosted)
         for entrant in lineup
+        if not entrant.house
     ):
         return lineup + [pool.anchor] * (max(pool.ladder.seats, 2) - len(lineup))
     return []

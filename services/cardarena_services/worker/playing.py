@@ -108,6 +108,7 @@ class _Attempt:
             entrants=[entrant_for(ladder, each.bot, each.version) for each in entrants],
             tables=match.tables,
             rotated=match.rotated,
+            secret=match.secret or b"",
             budget=budget_for(settings, ladder, [each.version for each in entrants]),
             urgent=match.purpose == Purpose.TRIAL,
         )

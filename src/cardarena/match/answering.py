@@ -16,6 +16,11 @@ def table_name(match: str, table: int) -> str:
     return f"{match}/{table}"
 
 
+def table_dice(seed: int, table: int) -> Random:
+    """A bot's `turn.rng` there, from its seed for the match."""
+    return Random(seed << 32 | table)
+
+
 class _Table:
     def __init__(self, name: str, rng: Random) -> None:
         self.name = name
@@ -64,6 +69,6 @@ class TurnReader:
     def _table(self, number: int) -> _Table:
         table = self._tables.get(number)
         if table is None:
-            rng = Random(self._seed << 32 | number)
+            rng = table_dice(self._seed, number)
             table = self._tables[number] = _Table(table_name(self.match, number), rng)
         return table

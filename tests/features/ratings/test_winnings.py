@@ -95,14 +95,14 @@ def test_a_connected_bot_that_is_away_is_not_about_to_join(database, steady):
 def test_a_final_keeps_winnings_beside_its_capped_ratings(database, tmp_path):
     contest = Contest(database, tmp_path, ["steady", "random"], budget=48, ladder=POKER)
     result = contest.play_out()
-    first, second = result.rows
+    first, lead = result.rows[0], result.head_to_head.scores[0][1].lead
     assert all(-75 <= row.low <= row.rating <= row.high <= 75 for row in result.rows)
-    assert result.head_to_head.scores[0][1].lead == pytest.approx(first.winnings)
-    assert first.winnings == pytest.approx(-second.winnings) and "capped at ±75" in result.scale
+    # Half of its tables are against its twin, the anchor, where it breaks even.
+    assert lead == pytest.approx(2 * first.winnings, rel=0.1) and "capped at ±75" in result.scale
     with database.writing() as session:
         season = session.exec(select(Season)).one()
         marks = next(csv.DictReader(marks_csv(session, season).splitlines()))
         # As the upgrade leaves a season that had closed.
         season.zero_sum = False
     assert (marks["unit"], float(marks["winnings"])) == ("bb/100", round(first.winnings, 2))
-    assert contest.result().head_to_head.scores[0][1].lead == pytest.approx(2 * first.winnings)
+    assert contest.result().head_to_head.scores[0][1].lead == pytest.approx(2 * lead)

@@ -1,10 +1,12 @@
 """A season in a database, with house bots' play standing in for entries'."""
 
-from sqlmodel import select
+from datetime import timedelta
+
+from sqlmodel import case, select, update
 
 from cardarena.house.bot import HouseBot
 from cardarena_services.db.database import now
-from cardarena_services.features.bots.models import BotKind
+from cardarena_services.features.bots.models import BotKind, BotVersion
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.preparation import prepare_ladders
@@ -14,12 +16,12 @@ from cardarena_services.features.ratings.refit import Refitter
 from cardarena_services.features.seasons import lifecycle
 from cardarena_services.features.seasons.final import advance_seasons
 from cardarena_services.features.seasons.knockout import advance_knockouts
-from cardarena_services.features.seasons.models import Season
+from cardarena_services.features.seasons.models import Comparison, Season
 from cardarena_services.features.seasons.results import season_result
 from cardarena_services.matchmaking.finals import queue_finals, queue_ties
 from cardarena_services.matchmaking.pool import read_pools
 from cardarena_services.matchmaking.room import Room
-from harness.played import add_bot, claim, play_and_store
+from harness.played import add_bot, claim, house_version, play_and_store
 
 DRAWS = HouseBot(lambda turn: turn.legal[-1], "Draws whenever it can.")
 
@@ -30,12 +32,24 @@ QUITS = HouseBot(lambda turn: "fold", "Never legal.")
 class Contest:
     """Owners o0, o1... each have one entry, which plays as the bot given."""
 
+    a_table, _pace = timedelta(milliseconds=1), 0.0
+
     def __init__(
-        self, database, folder, bots, budget, seats=2, kinds=(), ladder='game = "kadi"', **options
+        self,
+        database,
+        folder,
+        bots,
+        budget,
+        seats=2,
+        kinds=(),
+        ladder='game = "kadi"',
+        house=("steady",),
+        **options,
     ):
         self.database, self._refitter = database, Refitter(database)
         file = folder / "ladders.toml"
-        file.write_text(f"[ladders.cup]\n{ladder}\nseats = {seats}")
+        seated = "" if "house_bots" in ladder else f"\nhouse_bots = {list(house)}"
+        file.write_text(f"[ladders.cup]\n{ladder}\nseats = {seats}{seated}")
         with database.writing() as session:
             prepare_ladders(session, planned_ladders(file))
             self.ladder = ladder_named(session, "cup")
@@ -44,6 +58,7 @@ class Contest:
             for at in range(len(bots))
         ]
         self.bots = dict(zip(self.ids, bots, strict=True))
+        self.bots |= {house_version(database, name, "cup"): name for name in house}
         with database.writing() as session:
             options |= {"table_budget": budget, "closes_at": now(), "admits_connected": True}
             season = lifecycle.open_season(session, self.ladder, "spring", **options)
@@ -70,6 +85,16 @@ class Contest:
         match.tables = min(match.tables, most_tables)
         bots = self.playing(each.version_ids)
         assert play_and_store(self.database, match, bots, seed=match.id)
+        with self.database.writing() as session:
+            stored = session.get(Match, match.id)
+            stored.started_at = stored.finished_at - stored.tables * self.a_table
+        self.set_pace(self._pace)
+
+    def set_pace(self, seconds):
+        """Of each bot at a table. The machine's own speed must not decide what is played."""
+        self._pace, tables = seconds, case((BotVersion.tables > 0, BotVersion.tables), else_=1)
+        with self.database.writing() as session:
+            session.exec(update(BotVersion).values(spent_seconds=seconds * tables))
 
     def playing(self, version_ids):
         return [self.bots.get(version, "steady") for version in version_ids]
@@ -96,5 +121,8 @@ class Contest:
         return self.play_out()
 
     def finished(self):
+        """Its rounds' matches, and any knockout's."""
         with self.database.reading() as session:
-            return session.exec(select(Match).where(Match.status == "finished")).all()
+            apart = {at for ids in session.exec(select(Comparison.match_ids)) for at in ids}
+            finished = session.exec(select(Match).where(Match.status == "finished"))
+            return [match for match in finished if match.id not in apart]

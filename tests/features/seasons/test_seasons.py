@@ -22,6 +22,9 @@ from cardarena_services.features.seasons.models import SeasonEntry
 from harness.played import add_bot
 from tests.features.seasons.contest import DRAWS, QUITS, Contest
 
+SLOWLY = 1.2
+"""Seconds a table, which makes for many small matches."""
+
 quickly = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 
@@ -72,21 +75,23 @@ def test_a_small_budget_is_shared_and_the_house_fills_only_the_empty_seat(contes
 
 @quickly
 def test_tie_breaks_go_to_those_in_doubt_who_are_shown_as_level_when_the_budget_ends(contest):
-    final = contest(["steady", QUITS, "steady"], 480)
+    final = contest(["steady", QUITS, "steady"], 720)
+    final.set_pace(SLOWLY)
     result = final.play_out()
     first, second, last = result.rows
     assert (result.ending, result.order_settled, last.owner) == ("budget", False, "o1")
     assert [row.level_with_next for row in result.rows] == [True, False, False]
     assert first.tables == second.tables == last.tables
     assert first.tie_break_tables == second.tie_break_tables > last.tie_break_tables == 0
-    assert sum(row.rating for row in result.rows) == pytest.approx(3 * 1500)
-    assert sum(match.tables for match in final.finished()) <= 480
+    assert sum(match.tables for match in final.finished()) <= 720
     assert result.head_to_head.scores[0][2].share == 1
 
 
 def test_matches_that_are_cut_short_or_void_are_made_up(contest):
     final = contest(["steady"] * 2, 24)
-    first, *_ = final.schedule()
+    first, *others = final.schedule()
+    for each in others:
+        final.play(each)
     with final.database.writing() as session:
         leases.cancel(session, col(Match.id) == first.match.id, "by the operator")
         session.get(Match, first.match.id).finished_at = now() - timedelta(minutes=1)
@@ -94,12 +99,13 @@ def test_matches_that_are_cut_short_or_void_are_made_up(contest):
         "Round 1 waits for 1 lineup, with o0/bot, o1/bot. A match failed: by the operator."
     )
     result = final.play_out(most_tables=2)
-    assert result.rows[0].tables == sum(match.tables for match in final.finished()) == 24
+    assert (result.rows[0].tables, sum(match.tables for match in final.finished())) == (16, 24)
 
 
 @quickly
 def test_others_play_on_past_a_slow_entry_and_a_stop_counts_only_whole_rounds(contest):
     final = contest(["steady"] * 5, 640)
+    final.set_pace(SLOWLY)
     final.play_until(lambda result: result.rows[0].tables >= 12)
     counted = len(final.finished())
     final.play_until(lambda _: len(final.finished()) > counted + 12, stalled=final.ids[0])
@@ -109,6 +115,7 @@ def test_others_play_on_past_a_slow_entry_and_a_stop_counts_only_whole_rounds(co
     rated = sum(match.tables for match in final.finished() if match.ranking_id)
     assert 2 * rated == 5 * result.rows[0].tables
     assert [row.rank for row in result.rows] == [1, 2, 3, 4, 5]
+    assert sum(row.rating for row in result.rows) == pytest.approx(5 * 1500)
 
 
 def test_stopping_with_no_games_needs_a_second_flag_and_says_why_nobody_is_ranked(contest):
@@ -147,12 +154,12 @@ def test_after_a_disqualification_the_rest_are_levelled_as_if_it_had_never_playe
 
 @quickly
 def test_a_circle_is_named(contest):
-    final = contest(["steady"] * 3, 360)
+    final = contest(["steady"] * 3, 720)
 
     def playing(version_ids):
         """Each gives way to the next."""
         after = dict(zip(final.ids, [*final.ids[1:], final.ids[0]], strict=True))
-        return [QUITS if after[each] in version_ids else "steady" for each in version_ids]
+        return [QUITS if after.get(each) in version_ids else "steady" for each in version_ids]
 
     final.playing = playing
     result = final.play_out()

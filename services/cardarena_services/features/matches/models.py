@@ -56,6 +56,8 @@ class Match(Rules, table=True):
     """How many are planned. Once it has finished, how many its time allowed."""
     rotated: bool
     """Whether each deal is played once for each rotation of the seats."""
+    secret: bytes | None = None
+    """Only for a match that must repeat another's deals and dice."""
     status: MatchStatus = one_of(MatchStatus, default=MatchStatus.QUEUED)
     attempt: int = 0
     """Rises with each claim. Only the worker that holds the latest may store a result."""
@@ -67,6 +69,12 @@ class Match(Rules, table=True):
     created_at: datetime = timestamp()
     started_at: datetime | None = None
     finished_at: datetime | None = None
+
+    @property
+    def seconds(self) -> float:
+        """How long it was played for, once it has ended."""
+        began, ended = self.started_at, self.finished_at
+        return (ended - began).total_seconds() if began and ended else 0.0
 
     @property
     def attempt_name(self) -> str:

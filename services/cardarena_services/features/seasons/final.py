@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
-from cardarena.ranking.final import FEWEST_TABLES, Final, in_doubt
+from cardarena.ranking.final import FEWEST_TABLES, Final, in_doubt, seats_the_house
 from cardarena.text import counted
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.models import BotKind, VersionStatus
@@ -13,6 +13,7 @@ from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.ratings.evidence import raise_revision
 from cardarena_services.features.ratings.models import Ranking, Rating
+from cardarena_services.features.seasons.comparisons import Comparisons
 from cardarena_services.features.seasons.entries import entries_now, final_standings
 from cardarena_services.features.seasons.fixtures import Fixtures, Unplayed
 from cardarena_services.features.seasons.freezing import freeze_due_entries, last_deadline
@@ -76,12 +77,21 @@ class _FinalUnderWay:
         self._withdraw()
         if not self._contesting:
             season.ending = season.ending or Ending.NO_ENTRIES
-        if season.ending is None and not self._is_settled():
+        entries = {at: version for at, (_, version, _) in self._contesting.items()}
+        comparisons = Comparisons(self._session, self._ladder, season, entries)
+        # Rounds are what earn the comparisons their time, so a settled order waits for them.
+        if season.ending is None and not (self._is_settled() and comparisons.have_begun):
             fixtures.count_finished_rounds(_TABLES_COUNTED_AT_ONCE)
             if self._plan():
-                return fixtures.unplayed()
+                so_far = season.tables_planned - sum(each.tables for each in fixtures.pending)
+                return comparisons.due(so_far) + fixtures.unplayed()
         fixtures.drop_pending("the final ended")
+        due = comparisons.due(season.tables_planned)
+        if season.ending is None and (due or comparisons.playing):
+            return due
         if self._is_fitted() or not self._contesting:
+            for entry, *_ in self._contesting.values():
+                comparisons.record(entry)
             self._close()
         return []
 
@@ -163,7 +173,9 @@ class _FinalUnderWay:
         season.ending = season.ending or Ending.BUDGET
         season.status, season.closed_at, season.unit = SeasonStatus.CLOSED, now(), ladder.unit
         season.capped_at, season.zero_sum = ladder.widest_mean, ladder.zero_sum
-        season.anchor = ladder.anchor if len(self._contesting) < max(ladder.seats, 2) else ""
+        season.anchor = (
+            ladder.anchor if seats_the_house(len(self._contesting), ladder.seats) else ""
+        )
         ratings = {each.version_id: each for each in self._standings()}
         ranked = [at for at in ratings if self._contesting[at][0].tables >= FEWEST_TABLES]
         for version_id, (entry, *_) in self._contesting.items():

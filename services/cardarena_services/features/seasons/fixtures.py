@@ -16,6 +16,7 @@ from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import OPEN, Entrant, Match, MatchStatus
 from cardarena_services.features.ratings.evidence import add_evidence, stored_evidence
 from cardarena_services.features.seasons.models import (
+    Comparison,
     FixtureRow,
     FixtureStatus,
     Season,
@@ -25,9 +26,11 @@ from cardarena_services.features.seasons.models import (
 
 @dataclass(frozen=True)
 class Unplayed:
-    fixture: FixtureRow
+    fixture: FixtureRow | Comparison
     tables: int
     """Those that no match has played or is playing."""
+    rounds_ahead: int = 0
+    """Of the next that its final will count."""
 
 
 class Fixtures:
@@ -53,7 +56,11 @@ class Fixtures:
         """Earlier rounds first. A match that was cut short or void leaves its tables here."""
         taken = (*OPEN, MatchStatus.FINISHED)
         short = ((each, each.tables - self._tables(each, taken)) for each in self.pending)
-        return [Unplayed(each, tables) for each, tables in short if tables > 0]
+        return [
+            Unplayed(each, tables, each.round - self.pending[0].round)
+            for each, tables in short
+            if tables > 0
+        ]
 
     def holding_up(self) -> tuple[list[FixtureRow], str]:
         """What the next round to count still lacks, and why a match for that last failed."""
@@ -73,6 +80,9 @@ class Fixtures:
             for each in fixtures:
                 each.evidence, each.status = self._evidence(each), FixtureStatus.COUNTED
                 most_tables -= each.tables
+                self._season.round_seconds += sum(
+                    self._matches[at].seconds for at in each.match_ids
+                )
             self._count(fixtures, 1)
             del self.pending[: len(fixtures)]
 

@@ -5,22 +5,19 @@ Every round is played as soon as it can be, and is kept from sight until the org
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Any
 
 from sqlmodel import Session, col, select
 
 from cardarena.errors import BadInput
-from cardarena.ranking.final import SURE
-from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
 from cardarena_services.db.database import now, take_lock
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
 from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.ladders.models import Ladder
-from cardarena_services.features.matches.models import OPEN, Match, MatchStatus
-from cardarena_services.features.ratings.evidence import stored_evidence
+from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.features.refusals import NotNow
+from cardarena_services.features.seasons.duels import count_last_match
 from cardarena_services.features.seasons.entries import final_standings
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK
 from cardarena_services.features.seasons.models import (
@@ -32,7 +29,6 @@ from cardarena_services.features.seasons.models import (
 )
 
 MOST_SEEDS = 32
-SURE_DEVIATIONS = NormalDist().inv_cdf(SURE)
 
 
 @dataclass(frozen=True)
@@ -102,30 +98,17 @@ def advance_knockouts(session: Session, playable: Sequence[Ladder]) -> list[DueT
     for tie, season in session.exec(undecided).all():
         if season.ladder_id not in ladders:
             tie.moved_at = now()
-        elif _count_last_match(session, ladders[season.ladder_id], tie):
+            continue
+        ended = count_last_match(session, ladders[season.ladder_id], tie)
+        if ended and ended.status == MatchStatus.FINISHED:
+            tie.moved_at = now()
+        if not tie.playing:
             _judge(session, season, tie)
             if tie.verdict:
                 _make_next_ties(session, season)
             else:
                 due.append(DueTie(tie, season.ladder_id, season.tie_budget - tie.tables))
     return due
-
-
-def _count_last_match(session: Session, ladder: Ladder, tie: Tie) -> bool:
-    """False while it is being played."""
-    if tie.playing:
-        match = session.get_one(Match, tie.match_ids[-1])
-        if match.status in OPEN:
-            return False
-        tie.playing = False
-        if match.status == MatchStatus.FINISHED:
-            low, high = sorted([tie.first_id, tie.second_id or 0])
-            record = stored_evidence(session, ladder, match.id).pairs[low, high]
-            lead = record.first_lead if ladder.by_score else record.first_wins - record.games / 2
-            tie.lead += lead if tie.first_id == low else -lead
-            tie.tables, tie.spread = tie.tables + record.games, tie.spread + record.spread
-            tie.moved_at = now()
-    return True
 
 
 def _judge(session: Session, season: Season, tie: Tie) -> None:
@@ -150,7 +133,7 @@ def _judge(session: Session, season: Season, tie: Tie) -> None:
     leader = tie.first_id if tie.lead >= 0 else tie.second_id
     if len(able) < 2:
         tie.winner_id, tie.verdict = next(iter(able), tie.first_id), Verdict.WALKOVER
-    elif tie.tables >= PROVISIONAL_TABLES and tie.lead**2 > SURE_DEVIATIONS**2 * tie.spread:
+    elif tie.sure:
         tie.winner_id, tie.verdict = leader, Verdict.SURE
     elif tie.tables >= season.tie_budget:
         tie.winner_id, tie.verdict = leader, Verdict.BUDGET

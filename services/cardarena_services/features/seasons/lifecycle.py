@@ -28,6 +28,7 @@ from cardarena_services.features.seasons.fixtures import Fixtures
 from cardarena_services.features.seasons.freezing import extensions_of
 from cardarena_services.features.seasons.models import (
     PATIENCE_MINUTES,
+    Comparison,
     Ending,
     Extension,
     FixtureRow,
@@ -210,9 +211,10 @@ def restart_final(session: Session, ladder: Ladder) -> None:
     counted_in = update(Match).where(of_finals, col(Match.ranking_id) == season.ranking_id)
     session.exec(counted_in.values(ranking_id=None))
     session.exec(delete(FixtureRow).where(col(FixtureRow.season_id) == season.id))
+    session.exec(delete(Comparison).where(col(Comparison.season_id) == season.id))
     entries = update(SeasonEntry).where(col(SeasonEntry.season_id) == season.id)
     session.exec(entries.values(tables=0, tie_break_tables=0))
-    season.rounds, season.tables_planned, season.ending = 0, 0, None
+    season.rounds, season.tables_planned, season.round_seconds, season.ending = 0, 0, 0, None
     ranking = session.get_one(Ranking, season.ranking_id)
     count_afresh(session, ladder, ranking)
     forget_ratings(session, ranking)

@@ -1,16 +1,11 @@
 """Each person's result in a season, as one CSV."""
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session
 
-from cardarena.house import PREFIX
-from cardarena.ranking.scale import Z_95
 from cardarena.text import csv_text
 from cardarena_services.features.accounts.invites import all_invited
 from cardarena_services.features.accounts.roster import Person
-from cardarena_services.features.bots.models import BotKind, VersionStatus
-from cardarena_services.features.ratings.models import Rating
-from cardarena_services.features.ratings.rankings import running_ranking
-from cardarena_services.features.ratings.standings import standings
+from cardarena_services.features.bots.models import VersionStatus
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons.entries import final_standings
 from cardarena_services.features.seasons.models import Season, SeasonStatus
@@ -32,6 +27,7 @@ _HEADINGS = [
     "unit",
     "capped_at",
     "winnings",
+    "undecided",
 ]
 
 
@@ -53,24 +49,8 @@ def marks_csv(session: Session, season: Season) -> str:
 
 def _results(session: Session, season: Season) -> dict[int, dict[str, object]]:
     """By owner."""
-    running, entries = running_ranking(session, season.ladder_id), final_standings(session, season)
-    house = [row for row in standings(session, running) if row.version.kind == BotKind.HOUSE]
-    entered = col(Rating.version_id).in_([entry.version_id for entry, *_ in entries])
-    ratings = session.exec(select(Rating).where(Rating.ranking_id == running.id, entered))
-    lows = {
-        each.version_id: each.rating - Z_95 * each.deviation
-        for each in ratings
-        if not each.provisional
-    }
     results: dict[int, dict[str, object]] = {}
-    for entry, version, bot, owner in entries:
-        # Intervals that do not overlap, in the field as it is: a newcomer changes no mark.
-        beaten = [
-            row.bot.name.removeprefix(PREFIX)
-            for row in house
-            if version.id in lows
-            and lows[version.id] > row.rating.rating + Z_95 * row.rating.deviation
-        ]
+    for entry, version, bot, owner in final_standings(session, season):
         figures = entry.model_dump(include={"rating", "low", "high", "winnings"})
         remark = entry.unranked_because and f"unranked: {entry.unranked_because}"
         if entry.rank and version.status == VersionStatus.DISQUALIFIED:
@@ -83,7 +63,8 @@ def _results(session: Session, season: Season) -> dict[int, dict[str, object]]:
             "unit": season.unit,
             "capped_at": season.capped_at,
             "rank": entry.rank,
-            "surely_beat": " ".join(beaten),
+            "surely_beat": entry.surely_beat,
+            "undecided": entry.undecided,
             "remark": remark,
         }
     return results

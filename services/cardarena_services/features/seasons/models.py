@@ -7,7 +7,9 @@ from typing import Any
 from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
+from cardarena.ranking.final import SURE_DEVIATIONS
 from cardarena.ranking.scale import ELO
+from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
 from cardarena_services.db.columns import counter, document, one_of, refers_to, serial, timestamp
 
 PATIENCE_MINUTES = 15
@@ -47,6 +49,8 @@ class Season(SQLModel, table=True):
     rounds: int = 0
     tables_planned: int = counter()
     """In those rounds, less any that a withdrawal struck out."""
+    round_seconds: float = 0.0
+    """How long the matches of its counted rounds took, in all."""
     looked_at: datetime | None = None
     """When its final was last moved on."""
     ending: Ending | None = one_of(Ending, default=None)
@@ -91,6 +95,9 @@ class SeasonEntry(SQLModel, table=True):
     beats_next: float | None = None
     away_seconds: float = 0.0
     """How long the final has waited for it to connect."""
+    surely_beat: str = ""
+    undecided: str = ""
+    """House bots' names, with spaces between."""
 
 
 class EntryChoice(SQLModel, table=True):
@@ -161,7 +168,41 @@ class Verdict(StrEnum):
     WALKOVER = "walkover"
 
 
-class Tie(SQLModel, table=True):
+class Duel(SQLModel):
+    """Matches between the same two entrants, which go on until one of them surely leads."""
+
+    match_ids: list[int] = document(default_factory=list)
+    playing: bool = False
+    """Whether the last of those has yet to be counted."""
+    tables: int = 0
+    lead: float = 0.0
+    """The first's: in score if that ranks them, or else the tables that it won beyond half."""
+    spread: float = 0.0
+    """The variance of `lead`."""
+
+    @property
+    def sure(self) -> bool:
+        return self.tables >= PROVISIONAL_TABLES and self.lead**2 > SURE_DEVIATIONS**2 * self.spread
+
+
+class Comparison(Duel, table=True):
+    """An entry against a house bot, in its final. With no `house_id`, the sample of its play."""
+
+    id: int = serial()
+    season_id: int = refers_to("season", index=True)
+    version_id: int = refers_to("bot_version")
+    house_id: int | None = refers_to("bot_version", default=None)
+    secret: bytes | None = None
+    """Of a sample. Every entry's is the same."""
+    seconds: float = 0.0
+    voids: int = 0
+
+    @property
+    def lineup(self) -> list[int]:
+        return [self.version_id, *filter(None, [self.house_id])]
+
+
+class Tie(Duel, table=True):
     """Two entries' meeting in a knockout. It is made once both are known."""
 
     season_id: int = refers_to("season", primary_key=True)
@@ -171,14 +212,6 @@ class Tie(SQLModel, table=True):
     first_id: int = refers_to("bot_version")
     """The better seed."""
     second_id: int | None = refers_to("bot_version", default=None)
-    match_ids: list[int] = document(default_factory=list)
-    playing: bool = False
-    """Whether the last of those has yet to be counted."""
-    tables: int = 0
-    lead: float = 0.0
-    """The first's: in score if that ranks them, or else the tables that it won beyond half."""
-    spread: float = 0.0
-    """The variance of `lead`."""
     moved_at: datetime = timestamp()
     winner_id: int | None = refers_to("bot_version", default=None)
     verdict: Verdict | None = one_of(Verdict, default=None)

@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from cardarena.house import PREFIX
 from cardarena.ranking.circles import circles_among
-from cardarena.ranking.final import SURE
+from cardarena.ranking.final import SURE, SURE_DEVIATIONS
 from cardarena.ranking.scale import ANCHOR_RATING, ELO, at_a_table
 from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
 from cardarena.text import counted
@@ -19,7 +19,6 @@ from cardarena_services.features.ratings.standings import pairs_among
 from cardarena_services.features.seasons.entries import final_standings
 from cardarena_services.features.seasons.fixtures import Fixtures
 from cardarena_services.features.seasons.hiding import hides_season
-from cardarena_services.features.seasons.knockout import SURE_DEVIATIONS
 from cardarena_services.features.seasons.models import Ending, Season, SeasonStatus
 from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult, SeasonStanding
 

@@ -13,6 +13,7 @@ from cardarena_services.features.ladders.lookup import enabled_ladders, ladder_n
 from cardarena_services.features.organising import play, seasons, words
 from cardarena_services.features.organising.front_page import front_page
 from cardarena_services.features.seasons.export import export_season
+from cardarena_services.features.seasons.fair_play import findings
 from cardarena_services.features.seasons.knockout import MOST_SEEDS, rounds_in, ties_of
 from cardarena_services.features.seasons.lifecycle import season_named, seasons_of
 from cardarena_services.features.seasons.marks import marks_csv
@@ -117,6 +118,15 @@ def reveal(visit: Visiting, ladder: str, season: str, round: Annotated[int, Form
     bracket = f"/ladders/{home.name}/seasons/{found.name}/knockout"
     revealing = partial(seasons.reveal, visit.organiser, ladder, season, round)
     return visit.act(bracket, revealing, f"Reveal round {round} to everyone?")
+
+
+@router.get("/ladders/{ladder}/fair-play")
+def fair_play(visit: Visiting, ladder: str, season: str = "") -> Response:
+    with visit.database.reading() as session:
+        home = ladder_named(session, ladder)
+        final = season_named(session, home, season) if season else None
+        found = findings(session, home, final)
+    return visit.page("organiser/fair_play", ladder=home, season=final, findings=found)
 
 
 @router.get(f"{_SEASON}/marks.csv")
