@@ -120,6 +120,7 @@ def record_arena(user, out):
         user.ok("connect", "kadi", "plain.py", "--name", "visitor", "--version", "1", "--tables", 4)
         user.ok("admin", "pause", "kadi")
         tokens |= _team(user)
+        user.ok("admin", "signup", "open")
         tokens["ada"] = user.sign_up("ada").token
         for name, text in UPLOAD.items():
             user.write(f"upload/{name}", text)

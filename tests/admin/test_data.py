@@ -60,7 +60,8 @@ def test_a_roster_that_is_not_unicode_is_asked_about_before_it_is_stored(laptop,
     assert [row.invitee for row in contents(local)["invite"]] == ["Işıl Doğan"]
 
     scripted = laptop.run("admin", "invite", "class.csv")
-    assert scripted.returncode == 0 and "a guess" in scripted.stderr
+    assert scripted.returncode == 2 and "with --encoding" in scripted.stderr
+    assert len(contents(local)["invite"]) == 1
 
 
 def test_an_arena_goes_to_postgres_and_back_whole(operator, local, postgres):

@@ -1,6 +1,7 @@
 """Who is let in, and how much they may ask."""
 
 import csv
+import re
 from contextlib import ExitStack
 
 import grpc
@@ -35,10 +36,10 @@ def call(arena, method, request=None, token="", address="first"):
     return Code.OK
 
 
-def admin(arena, *arguments):
+def admin(arena, *arguments, status=0):
     done = arena.operator("admin", *arguments)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+    assert done.returncode == status, done.stderr
+    return done.stderr if status else done.stdout
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +83,6 @@ def test_invites_from_a_roster_each_admit_one_owner(arena, tmp_path):
     roster.write_text("Name;Email\n=1+1;a@example.org\nStudent B;b@example.org\n")
     first, second = csv.DictReader(admin(arena, "invite", roster).splitlines())
     assert first["invitee"] == "'=1+1 <a@example.org>"
-    admin(arena, "signup", "invite-only")
     try:
         student = arena.user(signed_up=False)
         assert "invite-only" in student.refused("signup", "pupil", status=1)
@@ -96,6 +96,23 @@ def test_invites_from_a_roster_each_admit_one_owner(arena, tmp_path):
         admin(arena, "signup", "open")
     again = list(csv.DictReader(admin(arena, "invite", roster).splitlines()))
     assert again == [first | {"signed_up_as": "pupil"}, second]
+
+
+def test_the_shell_asks_about_a_roster_and_a_move_and_a_move_ends_a_stream(arena, user, tmp_path):
+    roster = tmp_path / "roster.csv"
+    roster.write_text("Name,Section,Team\nMover M,A,1\nOther O,B,1\n")
+    assert "--section-column Section" in admin(arena, "invite", roster, status=2)
+    try:
+        admin(arena, "invite", roster, "--section-column", "section")
+    finally:
+        admin(arena, "signup", "open")
+    with RawBot(arena.server, user.token) as bot:
+        wait_until(lambda: arena.all(Presence), "its presence")
+        said = admin(arena, "link", "mover m", user.name, status=1)
+        assert "entry go to A-1" in said and "--yes" in said
+        admin(arena, "link", "mover m", user.name, "--yes")
+        assert bot.refusal()[0] == Code.UNAUTHENTICATED
+    assert re.search(f"Mover M +A 1 +A-1 +{user.name}", admin(arena, "people"))
 
 
 def test_a_paused_ladder_starts_no_match_and_a_ban_ends_a_stream(arena, user):

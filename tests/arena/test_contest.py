@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shlex
 from datetime import datetime, timedelta
 from zipfile import ZipFile
@@ -10,25 +11,47 @@ from zoneinfo import ZoneInfo
 import pytest
 import yaml
 from playwright.sync_api import expect
+from sqlalchemy import update
 
+from cardarena_services.db.database import now
 from cardarena_services.features.organising import people, seasons, words
 from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.seasons.models import Season, SeasonStatus
 from harness.raw_bot import RawBot
 from harness.support import ROOT, wait_until
 from tests.arena.fixtures import PASSWORD
+from tests.operations.proxy import Proxy
 from tests.own_games import KUHN_BETS, KUHN_FOLDS
 from tests.web.browser import PHONE, fits_its_window
 
 ROSTER = """Spring term
-Student;Address;Team
-Student A;a@example.org;Aces
-Student B;b@example.org;Aces
-Student C;c@example.org;Folders
-Student D;d@example.org;
-Student A;A@example.org;
-Total: 4;;
+Student;Address;Section;Team
+Student A;a@example.org;North;红队
+Student B;b@example.org;North;红队
+Student C;c@example.org;North;1
+Student D;d@example.org;South;1
+Student E;e@example.org;South;N/A
+Student F;f@example.org;South;N/A
+Student A;A@example.org;;
+Total: 6;;;
 """
+LATER_ROSTER = """Student,Address,Section,Team
+Student A,a@example.org,North,红队
+Student B,b@example.org,North,红队
+Student C,c@example.org,North,1
+Student D,d@example.org,North,1
+Student E Junior,e@example.org,South,N/A
+Student G,g@example.org,South,N/A
+"""
+# Reds bet and Late folds, so Reds win a chip at every table between them.
+MARKS = [
+    ("Student A", "North", "Reds", "1", "1", ""),
+    ("Student B", "North", "Reds", "1", "1", "did not sign up"),
+    ("Student C", "North", "Late", "1", "2", ""),
+    ("Student D", "North", "Late", "1", "2", ""),
+    ("Student E Junior", "South", "zz9", "", "", "disqualified"),
+    ("Student G", "South", "Late", "1", "2", "did not sign up"),
+]
 
 
 @pytest.fixture
@@ -80,84 +103,163 @@ def upload(page, code, version=1):
     expect(page.get_by_role("row").filter(has_text=f"v{version}")).to_contain_text("Passed")
 
 
+def confirm(page, *said):
+    for each in said:
+        expect(page.locator("main")).to_contain_text(each)
+    press(page, "Yes, do it")
+
+
+def go(page, *links):
+    for link in links:
+        page.get_by_role("link", name=link).first.click()
+
+
+def preview(page, roster):
+    go(page, "People")
+    page.get_by_label("A CSV file").set_input_files(file_of("class.csv", roster))
+    press(page, "Preview")
+
+
+def at_six(days):
+    return f"{datetime.now(ZoneInfo('Africa/Nairobi')) + timedelta(days):%Y-%m-%d}T18:00"
+
+
+@pytest.fixture
+def site(arena, tmp_path):
+    with Proxy(arena, tmp_path, "none") as proxy:
+        yield f"http://127.0.0.1:{proxy.http_port}"
+
+
 @pytest.mark.long
-def test_from_roster_to_marks_in_the_browser_alone(arena, organiser, browse):
-    page = browse(arena.url, timezone_id="Africa/Nairobi")
+def test_a_whole_term_from_roster_to_marks_in_the_browser(arena, organiser, site, browse):
+    abroad = {"timezone_id": "Asia/Tokyo", "locale": "en-GB", "viewport": PHONE}
+    page = browse(site, timezone_id="Africa/Nairobi", locale="en-GB")
     page.goto("/organiser")
     page.get_by_label("Your name").fill("staff")
     page.get_by_label("Password").fill(PASSWORD)
     press(page, "Sign in")
+    e = join(browse(site, **abroad), "zz9", "")
 
-    press(page, "People", role="link")
-    page.get_by_label("A CSV file").set_input_files(file_of("class.csv", ROSTER))
-    press(page, "Preview")
-    for said in ("4 new codes", "same person as line 3", "Passed over line 8"):
-        expect(page.locator("main")).to_contain_text(said)
+    # Week one: the roster, the front page and the season.
+    preview(page, ROSTER)
+    page.get_by_label("more than one Section").select_option("Each Section has teams of its own")
     press(page, "Invite")
+    expect(page.get_by_role("alert")).to_contain_text("Nobody has been invited yet")
+    teams = page.get_by_role("region", name="Teams").locator("td:first-child")
+    expect(teams).to_contain_text(["红队", "North 1", "South 1", "Alone", "Alone"])
+    press(page, "Invite")
+    expect(page.get_by_role("status")).to_contain_text("Made 6 invites. Signing up takes an invite")
+    codes = {
+        row["Student"][-1]: row["code"] for row in rows_of(downloaded(page, page, "Invite codes"))
+    }
     press(page, "Keep it to members")
-    codes = [row["code"] for row in rows_of(downloaded(page, page, "Invite codes"))]
 
-    press(page, "Front page", role="link")
+    go(page, "Front page")
     page.get_by_label("Title").fill("The Kuhn Cup")
-    page.get_by_label("Text, in Markdown").fill("Three cards, and **one prize**.")
+    page.get_by_label("An announcement").fill("Codes are out.")
+    press(page, "Announce")
+    expect(page.get_by_label("Title")).to_have_value("The Kuhn Cup")
+    expect(page.get_by_label("An announcement")).to_be_empty()
     press(page, "Save")
-    press(page, "Seasons", role="link")
+    go(page, "Seasons")
     page.get_by_label("Ladder", exact=False).first.select_option("cup")
     page.get_by_label("Season’s name").fill("term")
-    day = datetime.now(ZoneInfo("Africa/Nairobi")) + timedelta(days=3)
-    page.get_by_label("Deadline, in Africa/Nairobi", exact=True).fill(f"{day:%Y-%m-%d}T18:00")
-    press(page, "Open the season")
+    for days, role, said in ((-1, "alert", "in the past"), (3, "status", "18:00 GMT+3")):
+        page.get_by_label("Deadline, in Africa/Nairobi", exact=True).fill(at_six(days))
+        press(page, "Open the season")
+        expect(page.get_by_role(role)).to_contain_text(said)
 
-    abroad = {"timezone_id": "Asia/Tokyo", "locale": "en-GB", "viewport": PHONE}
-    a, b, c = (join(browse(arena.url, **abroad), *each) for each in zip("abc", codes, strict=False))
+    a, c, d = (join(browse(site, **abroad), at.lower(), codes[at]) for at in "ACD")
     upload(a, KUHN_BETS)
-    expect(b.get_by_text("Your entry is bot v1")).to_be_visible()
-    press(b, "Choose bot v1 as my entry")
-    b.goto("/")
-    expect(b.get_by_role("heading", name="The Kuhn Cup")).to_be_visible()
-    expect(b.locator(".deadline")).to_contain_text("00:00 GMT+9")
-    expect(b.get_by_role("timer")).to_contain_text("left")
-    b.close()
-    upload(a, KUHN_FOLDS, version=2)
-    expect(a.get_by_text("Your entry is bot v1, which you chose")).to_be_visible()
-    a.close()
-    press(page, "See who has not entered", role="link")
-    for who, state in (("B", "bot v1"), ("C", "no entry"), ("D", "not signed up")):
-        expect(page.get_by_role("row").filter(has_text=f"Student {who}")).to_contain_text(state)
-    upload(c, KUHN_FOLDS)
+    e.reload()
+    upload(e, KUHN_BETS)
+    e.close()
+    d.goto("/")
+    expect(d.get_by_role("heading", name="The Kuhn Cup")).to_be_visible()
+    expect(d.locator(".deadline").first).to_contain_text("00:00 GMT+9")
+    expect(d.locator("#enter")).to_contain_text("--invite YOUR_CODE")
 
-    press(page, "Seasons", role="link")
+    # Week two: D changes section, E's name is corrected, F drops out and G arrives.
+    preview(page, LATER_ROSTER)
+    page.get_by_label("Section, if each").select_option("Section")
+    press(page, "Read it again")
+    page.get_by_label("have signed up").select_option("Move them")
+    page.get_by_label("not on this roster").select_option("Remove them")
+    press(page, "Read it again")
+    changes = page.get_by_role("region", name="Changes")
+    expect(changes.locator(".tag")).to_have_text(["new", "renamed", "moved", "gone"])
+    expect(changes).to_contain_text("entry of North-1 in place of those of South-1")
+    press(page, "Invite")
+    go(page, "Student E Junior")
+    page.get_by_label("without their code").select_option("zz9")
+    press(page, "Link")
+    confirm(page, "No bot, log, token or entry changes")
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Student E Junior")
+    go(page, "People", "Student G")
+    page.get_by_label("Another team").fill("North 1")
+    press(page, "Move")
+    confirm(page, "keep their code")
+    for old, new, member in (("North", "Reds", "Student A"), ("North-1", "Late", "Student D")):
+        go(page, "People")
+        press(page, old, role="link")
+        expect(page.get_by_role("row").filter(has_text=member)).to_contain_text("Revoke")
+        page.get_by_label("Name on the arena").fill(new)
+        press(page, "Rename")
+        confirm(page, "tokens and entry stay")
+    go(page, "People", "zz9")
+    press(page, "Disqualify", sure=True)
+
+    # The deadline passes, with one team late.
+    go(page, "Seasons")
     season = page.get_by_role("region", name="Season term")
+    season.get_by_label("An extension for").fill("Late")
+    season.get_by_label("Until").fill(at_six(5))
+    press(page, "Give the extension")
+    confirm(page, "the final waits")
     season.get_by_role("button", name="Hide the standings").click()
+    with arena.database.writing() as session:
+        session.exec(update(Season).where(Season.name == "term").values(closes_at=now()))
+    upload(a, KUHN_FOLDS, version=2)
+    expect(a.locator("#deadlines")).to_contain_text(re.compile(r"frozen.*entry is bot v1", re.S))
+    expect(c.get_by_role("timer")).to_contain_text("left")
+    upload(c, KUHN_FOLDS)
+    go(page, "See who has not entered")
+    for who, state in (
+        ("A", "bot v1"),
+        ("D", "bot v1"),
+        ("E", "disqualified"),
+        ("G", "not signed"),
+    ):
+        expect(page.get_by_role("row").filter(has_text=f"Student {who}")).to_contain_text(state)
+
+    # The final, and the closing event.
+    go(page, "Seasons")
     press(page, "Start the final now", sure=True)
     expect(season.get_by_role("link", name="Marks")).to_be_visible()
+    expect(d.locator("#contest")).to_contain_text("Its result is hidden")
     c.goto("/ladders/cup/seasons/term")
-    expect(c.locator("main")).to_contain_text("hidden")
-    expect(c.locator("main")).not_to_contain_text("Aces")
-
-    season.get_by_role("button", name="Play a knockout").click()
-    press(page, "Yes, do it")
+    expect(c.locator("main")).not_to_contain_text("Reds")
+    season.get_by_label("Most tables in a tie").fill("8")
+    press(page, "Play a knockout", sure=True)
     expect(season).to_contain_text("1 of the knockout’s 1 tie decided")
-    press(page, "Open the bracket", role="link")
+    press(page, "Show the standings", sure=True)
+    go(page, "Open the bracket")
     c.goto(page.url)
     expect(c.get_by_role("heading", level=1)).to_have_text("Knockout")
     press(page, "Reveal round 1", sure=True)
-    expect(c.get_by_role("heading", level=1)).to_have_text("Aces wins the knockout")
+    expect(c.get_by_role("heading", level=1)).to_have_text("Reds wins the knockout")
+    expect(c.locator(".tie")).to_contain_text("takes at least 100 tables")
     press(c, "Watch one", role="link")
     expect(c.locator(".spot").first).to_be_visible()
-    c.close()
+    expect(d.locator("#contest")).to_contain_text("1st: Reds. 2nd: Late.")
+    expect(a.locator("#deadlines")).to_contain_text("came 1st of 2")
 
     page.goto("/organiser")
-    press(page, "Show the standings", sure=True)
     marks = rows_of(downloaded(page, season, "Marks"))
-    assert [(row["name"][-1], row["team"], row["version"], row["rank"]) for row in marks] == [
-        ("A", "Aces", "1", "1"),
-        ("B", "Aces", "1", "1"),
-        ("C", "Folders", "1", "2"),
-        ("D", "", "", ""),
-    ]
+    columns = "Student", "Section", "owner", "version", "rank", "remark"
+    assert [tuple(map(row.get, columns)) for row in marks] == MARKS
     assert float(marks[0]["low"]) > float(marks[2]["high"]) and not marks[2]["surely_beat"]
-    assert marks[3]["remark"] == "did not sign up"
     with ZipFile(downloaded(page, season, "Standings and code")) as results:
         assert "standings.csv" in results.namelist()
 

@@ -63,7 +63,7 @@ def losses(old, new, ignored=(), path=""):
                 else [f"{path}.{key} has gone"]
             )
         ]
-    if isinstance(old, list) and isinstance(new, list) and all(type(r) is dict for r in old):
+    if isinstance(old, list) and isinstance(new, list) and all(map(_has_keys, old)):
         return [
             loss
             for at, row in enumerate(old)
@@ -72,6 +72,10 @@ def losses(old, new, ignored=(), path=""):
             )
         ]
     return [] if old == new else [f"{path} was {old!r}, and is {new!r}"]
+
+
+def _has_keys(row):
+    return type(row) is dict or (type(row) is list and row and all(map(_has_keys, row)))
 
 
 def play_on(http, table, moves):

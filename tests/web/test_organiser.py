@@ -35,6 +35,7 @@ def organiser(public):
 
 def filled(path, **values):
     names = {"owner": "ada", "member": "ada", "bot": "first", "season": "spring", "table": 0}
+    names |= {"person": "nobody"}
     names |= dict.fromkeys(("ladder", "name", "game"), "kadi") | {"match": 1, "number": 1}
     return re.sub(r"{(\w+)}", lambda found: str((names | values)[found[1]]), path)
 
@@ -65,7 +66,7 @@ def test_nothing_but_the_password_opens_any_of_their_routes(own_history, public,
         OWN_PAGE | {"Authorization": f"Bearer {token}"},
         OWN_PAGE | {"Cookie": f"cardarena_token={token}; cardarena_organiser={token}"},
     ]
-    parts = pages.contest, pages.people, pages.running
+    parts = pages.contest, pages.people, pages.rosters, pages.running
     routes = [(*route.methods, route.path) for part in parts for route in part.router.routes]
     assert len(routes) > 25
     for method, path in routes:
@@ -96,6 +97,7 @@ def test_what_cannot_be_undone_asks_first_and_every_action_is_logged(
     organiser.post("/organiser/owners/bob/ban", data={"sure": "yes"})
     running = own_history.start("kadi", own_history.enter("kadi", "second"))
     assert f"Cancel match {running.id}" in organiser.get("/organiser/queues").text
+    assert "ada/second" in organiser.post(f"/organiser/matches/{running.id}/cancel").text
     organiser.post(f"/organiser/matches/{running.id}/cancel", data={"sure": "yes"})
     assert public.get(f"/api/v1/matches/{running.id}").json()["status"] == "void"
     assert public.get("/api/v1/ladders/kadi").json()["ladder"]["paused"]
@@ -116,7 +118,10 @@ def test_the_organisers_words_are_markdown_and_never_markup(public, organiser):
     home = public.get("/").text
     assert home.count("<strong>Prizes</strong>") == 2
     assert "<img src=x" not in home and 'href="javascript' not in home
-    assert organiser.post("/organiser/announcements", data={"text": "x" * 2001}).status_code == 422
+    long = organiser.post(
+        "/organiser/announcements", data={"text": "x" * 2001}, follow_redirects=True
+    )
+    assert long.url.path == "/organiser/front-page" and "the limit is 2,000" in long.text
 
 
 def test_hidden_standings_leave_no_route_changed_by_a_later_result(own_history, public, organiser):
@@ -178,9 +183,30 @@ def test_a_roster_that_is_not_unicode_is_read_again_as_its_names_look_right(orga
     saved = "name\nIşıl Doğan\n".encode("cp1254")
     preview = organiser.post("/organiser/roster", files={"file": saved}).text
     assert "a guess" in preview
-    (encoding,) = re.findall(r'Işıl Doğan</bdi>.{0,50}name="encoding" value="(\w+)"', preview)
+    (encoding,) = re.findall(r'Işıl Doğan</bdi>.{0,50}name="reading" value="(\w+)"', preview)
     chosen = {"packed": re.search(r'name="packed" value="(.*?)"', preview)[1], "encoding": encoding}
 
-    assert "a guess" not in organiser.post("/organiser/roster", data=chosen).text
+    again = organiser.post("/organiser/roster", data=chosen | {"invite": "true"}).text
+    assert "a guess" not in again and "Nobody has been invited yet" in again
+    chosen["seen"] = re.search(r'name="seen" value="(.*?)"', again)[1]
     organiser.post("/organiser/roster", data=chosen | {"invite": "true"})
     assert "Işıl Doğan,inv-" in organiser.get("/organiser/invites.csv").text
+
+
+def test_notices_give_no_shell_advice_and_leave_times_to_the_readers_zone(own_history, organiser):
+    with own_history.database.writing() as session:
+        session.exec(update(Season).values(status=SeasonStatus.CLOSED, closed_at=now()))
+
+    def notice(path, **form):
+        page = organiser.post(f"/organiser{path}", data=form, follow_redirects=True)
+        assert page.url.path == "/organiser"
+        return re.search(r'role="(?:status|alert)">(.*)</p>', page.text)[1]
+
+    terms = {"ladder": "kadi", "name": "summer", "budget": 5, "offset": "+03:00"}
+    assert "is in the past" in notice("/seasons", **terms, closes="2020-03-01T18:00")
+    opened = notice("/seasons", **terms, closes=f"{now().year + 1}-03-01T18:00")
+    assert f'<time data-local datetime="{now().year + 1}-03-01T15:00Z">' in opened
+    assert opened.endswith("raise it.")
+    assert notice("/ladders/kadi/stop", sure="yes").endswith("has not begun.")
+    notice("/ladders/kadi/hide", hours=2)
+    assert "Change when" in organiser.get("/organiser").text

@@ -16,9 +16,10 @@ if TYPE_CHECKING:
     from sqlmodel import Session
 
     from cardarena_services.db.database import Database
-    from cardarena_services.features.organising.organiser import Done, Organiser
+    from cardarena_services.features.organising.organiser import Action, Done, Organiser
 
 LadderName = Annotated[str, typer.Argument(metavar="LADDER")]
+Yes = Annotated[bool, typer.Option("--yes", help="Without it, this first says what it would do.")]
 
 
 def choose_database(
@@ -86,9 +87,18 @@ def organiser_of(context: typer.Context) -> "Organiser":
 
 
 def tell(done: "Done") -> None:
-    print(done.token or done.text)
+    print(done.token or done.code or done.text)
     if done.warning:
         print(f"Warning: {done.warning}.", file=sys.stderr)
+
+
+def do_foreseen(context: typer.Context, action: "Action", *, yes: bool) -> None:
+    organiser = organiser_of(context)
+    if not yes:
+        print(organiser.foresee(action), file=sys.stderr)
+        if not (sys.stdin.isatty() and typer.confirm("Go on?", err=True)):
+            raise CardarenaError("nothing was changed: --yes does it without asking")
+    tell(action(organiser))
 
 
 @contextmanager

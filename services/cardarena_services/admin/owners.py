@@ -1,17 +1,15 @@
 """Commands about who may use the arena."""
 
-import sys
 from enum import StrEnum
-from pathlib import Path
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from cardarena.errors import BadInput
-from cardarena.files import encoding_of
 from cardarena.text import aligned
-from cardarena_services.admin.access import opened, organiser_of, tell
+from cardarena_services.admin.access import Yes, do_foreseen, organiser_of, tell, transaction
 
+PersonName = Annotated[str, typer.Argument(help="Their name, address or ID on the roster.")]
 OwnerName = Annotated[str, typer.Argument(metavar="OWNER")]
 MemberName = Annotated[str, typer.Argument(metavar="[MEMBER]", help="Needed only for a team.")]
 
@@ -40,48 +38,72 @@ def audience(context: typer.Context, who: Audience) -> None:
     tell(people.set_audience(organiser_of(context), members_only=who == Audience.MEMBERS))
 
 
-def invite(
+def people(context: typer.Context) -> None:
+    """List everyone with their team, whose token is whose, and who has entered."""
+    from cardarena_services.features.organising.entrants import progress_of_all
+
+    with transaction(context) as session:
+        everyone = progress_of_all(session)
+    rows = []
+    for each in everyone:
+        owner = each.owner.name if each.owner else ""
+        entry = ", ".join(each.entries) or ("no entry" if each.owner else "not signed up")
+        linked = {one.invite.member_id for one in each.invites}
+        holders = [(one.invite.invitee, one.invite.team, one.member) for one in each.invites]
+        holders += [("not linked", "", one) for one in each.members if one.id not in linked]
+        for who, team, member in holders:
+            token = member.name + " (revoked)" * (not member.token_hash) if member else ""
+            rows.append((who, team, owner, token, entry))
+    print(*aligned([("person", "team", "owner", "member", "entry"), *rows], "<<<<<"), sep="\n")
+
+
+def move_person(
     context: typer.Context,
-    roster: Annotated[
-        Path, typer.Argument(help="A CSV file of names or addresses; - for standard input.")
-    ],
-    encoding: Annotated[
-        str, typer.Option(metavar="NAME", help="If it is not Unicode: cp1250, gbk and so on.")
-    ] = "",
-    team_column: Annotated[
-        str, typer.Option(metavar="HEADING", help='Default: one whose heading says "team".')
-    ] = "",
+    person: PersonName,
+    team: Annotated[str, typer.Argument(help='A team or owner, a new team, or "" for none.')],
+    correcting: Annotated[
+        bool, typer.Option("--correcting", help="Let closed seasons' marks follow the move.")
+    ] = False,
+    yes: Yes = False,
 ) -> None:
-    """Print a CSV with an invite code for each person on a roster. Safe to run again."""
-    from cardarena_services.features.accounts.invites import codes_csv
-    from cardarena_services.features.accounts.roster import MAX_BYTES, Roster, read_roster
+    """Move a person to another team."""
+    from cardarena_services.features.organising.people import move
+
+    do_foreseen(context, partial(move, person=person, team=team, correcting=correcting), yes=yes)
+
+
+def rename(context: typer.Context, owner: OwnerName, name: str, yes: Yes = False) -> None:
+    """Change what a team, or someone who plays alone, is called on the arena."""
     from cardarena_services.features.organising import people
 
-    def read_in(chosen: str) -> Roster:
-        try:
-            return read_roster(data, chosen.strip(), team_column)
-        except BadInput as error:
-            raise typer.BadParameter(str(error)) from None
+    do_foreseen(context, partial(people.rename, owner=owner, name=name), yes=yes)
 
-    with opened(roster) as file:
-        data = file.read(MAX_BYTES + 1)
-    found = read_roster(data, encoding, team_column)
-    if found.readings and not encoding:
-        print("Encodings that fit, and the names that each gives:", file=sys.stderr)
-        print(*aligned(found.readings, "<<<"), sep="\n", file=sys.stderr)
-        # Only a person at a terminal is asked. A script is told of the guess, and goes on.
-        if sys.stdin.isatty() and sys.stderr.isatty():
-            print(found.remarks[0], file=sys.stderr)
-            found = typer.prompt(
-                "Which encoding is right?",
-                default=encoding_of(data),
-                value_proc=read_in,
-                err=True,
-            )
-    invited, _ = people.invite(organiser_of(context), found)
-    print(codes_csv(invited), end="")
-    for remark in (*found.remarks, *(each.remark for each in invited if each.remark)):
-        print(remark, file=sys.stderr)
+
+def remove_person(context: typer.Context, person: PersonName, yes: Yes = False) -> None:
+    """Take a person off the roster, and end their code and tokens."""
+    from cardarena_services.features.organising import people
+
+    do_foreseen(context, partial(people.remove, person=person), yes=yes)
+
+
+def cancel_code(context: typer.Context, person: PersonName, yes: Yes = False) -> None:
+    """End a person's code, and any token that came of it, and print their new code."""
+    from cardarena_services.features.organising import people
+
+    do_foreseen(context, partial(people.cancel_code, person=person), yes=yes)
+
+
+def link(
+    context: typer.Context,
+    person: PersonName,
+    owner: OwnerName,
+    member: MemberName = "",
+    yes: Yes = False,
+) -> None:
+    """Say that someone who signed up without their code is this person on the roster."""
+    from cardarena_services.features.organising import people
+
+    do_foreseen(context, partial(people.link, person=person, owner=owner, member=member), yes=yes)
 
 
 def reset_token(context: typer.Context, owner: OwnerName, member: MemberName = "") -> None:

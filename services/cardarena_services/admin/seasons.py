@@ -1,5 +1,6 @@
 """`cardarena admin season`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +11,9 @@ from cardarena.errors import BadInput
 from cardarena.text import one_line
 from cardarena_services.admin.access import (
     LadderName,
+    Yes,
     database_of,
+    do_foreseen,
     organiser_of,
     tell,
     transaction,
@@ -75,6 +78,21 @@ def deadline(
     from cardarena_services.features.organising import seasons
 
     tell(seasons.move_deadline(organiser_of(context), ladder, seasons.future_time(time, "TIME")))
+
+
+@app.command()
+def extend(
+    context: typer.Context,
+    ladder: LadderName,
+    owner: str,
+    time: Annotated[str, typer.Argument(help="As 2027-03-01T18:00+01:00.")],
+    yes: Yes = False,
+) -> None:
+    """Give one owner a later deadline. The final waits, and the others' entries stay frozen."""
+    from cardarena_services.features.organising import seasons
+
+    closes_at = seasons.future_time(time, "TIME")
+    do_foreseen(context, lambda own: seasons.extend(own, ladder, owner, closes_at), yes=yes)
 
 
 @app.command()
@@ -193,11 +211,11 @@ def _print_season(season: "SeasonResult") -> None:
             if row.rating is None or row.low is None or row.high is None
             else with_interval(row.rating, row.low, row.high),
             *["" if row.winnings is None else with_unit(row.winnings)] * capped,
-            f"{row.tables:,}",
+            f"{row.tables + row.tables_uncounted:,}",
             f"{row.tie_break_tables:,}",
             f"unranked: {row.unranked_because}"
             if row.unranked_because
-            else "too close to the next to call" * row.level_with_next,
+            else row.sanction or "too close to the next to call" * row.level_with_next,
         )
         for row in season.rows
     ]
@@ -231,9 +249,10 @@ def marks(context: typer.Context, ladder: LadderName, name: SeasonName) -> None:
     """Print a CSV with each invited person's team, entry and result in a closed season."""
     from cardarena_services.features.ladders.lookup import ladder_named
     from cardarena_services.features.seasons.lifecycle import season_named
-    from cardarena_services.features.seasons.marks import marks_csv
+    from cardarena_services.features.seasons.marks import marks_csv, unclaimed_warning
 
     with database_of(context).reading() as session:
-        print(
-            marks_csv(session, season_named(session, ladder_named(session, ladder), name)), end=""
-        )
+        season = season_named(session, ladder_named(session, ladder), name)
+        print(marks_csv(session, season), end="")
+        if warning := unclaimed_warning(session, season):
+            print(f"Warning: {warning}.", file=sys.stderr)

@@ -138,7 +138,7 @@ class Connections:
         if news is None:
             connection.cut(Unavailable("a newer stream has replaced this one"))
         elif not news.token_works:
-            connection.cut(Unauthenticated("this token has been replaced or revoked"))
+            connection.cut(Unauthenticated("this token has been replaced, revoked or moved"))
         elif news.banned:
             connection.cut(Forbidden(f"{connection.login.owner.name} is banned from this arena"))
         else:
@@ -162,8 +162,9 @@ def _read_news(session: Session, connections: list[Connection]) -> dict[int, _Ne
     playing, in_finals = set(session.exec(running)), versions_in_finals(session)
     hidden = {season.ladder_id for season in hidden_seasons(session)}
     hashes = {each.presence.epoch: each.login.member.token_hash for each in connections}
-    still_good = select(Member.token_hash).where(col(Member.token_hash).in_(set(hashes.values())))
-    working = set(session.exec(still_good))
+    holders = select(Member.token_hash, Member.owner_id)
+    working = set(session.exec(holders.where(col(Member.token_hash).in_(set(hashes.values())))))
+    owners = {each.presence.epoch: each.login.owner.id for each in connections}
     rows = session.connection().execute(
         select(Presence.epoch, Presence.version_id)
         .add_columns(
@@ -198,7 +199,7 @@ def _read_news(session: Session, connections: list[Connection]) -> dict[int, _Ne
             told = Standing.DESCRIPTOR.fields_by_name
             standing = Standing(**{name: getattr(row, name) for name in told})
         news[row.epoch] = _News(
-            hashes[row.epoch] in working,
+            (hashes[row.epoch], owners[row.epoch]) in working,
             row.banned,
             row.status,
             row.status_reason,

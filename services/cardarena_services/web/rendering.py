@@ -1,22 +1,35 @@
 """Templates, and how they write figures and links."""
 
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, unquote, urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from cardarena.kit.art import STYLES
 from cardarena.match.absent import type_or_absent
 from cardarena.ranking.scale import at_a_table, decimals, figures, unit_name, with_unit
+from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
 from cardarena.text import brief_time, counted
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.shapes import Named
 from cardarena_services.web import charts
 from cardarena_services.web.documents import prose
+
+REFUSAL_COOKIE = "cardarena_refusal"
+_SHELL_ADVICE = re.compile(r" \([^()`]*`[^`]*`\)")
+_TIME = re.compile(r"(\d{4}-\d\d-\d\d) (\d\d:\d\d) UTC")
+
+
+def notice(text: str) -> Markup:
+    """A message that `admin` prints too: without its shell advice, and in the reader's time."""
+    words = str(escape(_SHELL_ADVICE.sub("", text)))
+    return Markup(_TIME.sub(r'<time data-local datetime="\1T\2Z">\g<0></time>', words))
 
 
 def ago(moment: datetime) -> str:
@@ -57,6 +70,8 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
     page = _templates.get_template(f"{template}.html")
     organiser = request.app.state.arena.organiser_of(request)
     shared = {"path": request.scope["path"], "here": here, "organiser": organiser, "code": status}
+    refused = organiser and "refused" in request.query_params
+    shared["refusal"] = unquote(request.cookies.get(REFUSAL_COOKIE, "")) if refused else ""
     return HTMLResponse(page.render(shared | values), status)
 
 
@@ -70,6 +85,7 @@ _templates = Environment(
 _templates.filters.update(
     ago=ago,
     prose=prose,
+    notice=notice,
     in_utc=lambda moment: f"{moment.astimezone(UTC):%a %d %b %Y, %H:%M} UTC",
     is_past=lambda moment: moment is not None and moment <= now(),
     percent=percent,
@@ -86,6 +102,7 @@ _templates.filters.update(
 )
 _templates.globals.update(
     figures=figures,
+    sure_tables=PROVISIONAL_TABLES,
     decimals=decimals,
     bot_url=bot_url,
     card_url=card_url,

@@ -5,7 +5,7 @@ from sqlmodel import select
 
 from cardarena import BadInput
 from cardarena_services.features.matches.models import Match, Purpose
-from cardarena_services.features.organising import people, seasons
+from cardarena_services.features.organising import people, play, seasons
 from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons.bracket import bracket_of
@@ -83,3 +83,24 @@ def test_a_dead_heat_goes_to_the_better_seed_unless_it_is_banned(database, tmp_p
     [[tie]], _ = contest.seen()
     expected = (second, "walkover", 0) if banned else (first, "budget", 20)
     assert (tie.winner.owner, tie.verdict, tie.tables) == expected
+
+
+@quickly
+def test_a_disqualified_entry_loses_the_ties_that_it_won_out_of_sight(database, tmp_path):
+    contest = Knockout(database, tmp_path, ["steady"] * 5, budget=60)
+    banned, first, second, _, fourth = (row.owner for row in contest.play_out().rows)
+    contest.bots = dict.fromkeys(contest.ids, QUITS)
+    people.ban(Organiser(database, "a test"), banned)
+    contest.begin(budget=8)
+    contest.play_ties()
+    play.disqualify(contest.organiser, "cup", f"{first}/bot", "copied")
+    contest.play_ties()
+    contest.reveal(), contest.reveal()
+
+    ((lost, _), [last]), _ = contest.seen()
+    assert [(each.owner, each.sanction) for each in lost.entries] == [
+        (first, "disqualified"),
+        (fourth, ""),
+    ]
+    assert (lost.verdict, lost.winner.owner, last.winner.owner) == ("walkover", fourth, second)
+    assert [row.sanction for row in contest.result().rows] == ["banned", "disqualified", "", "", ""]

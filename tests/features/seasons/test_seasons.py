@@ -153,6 +153,16 @@ def test_after_a_disqualification_the_rest_are_levelled_as_if_it_had_never_playe
 
 
 @quickly
+def test_tables_show_as_they_are_played_before_their_round_is_whole(contest):
+    final = contest(["steady"] * 3, 360)
+    first, *_ = final.schedule()
+    final.play(first)
+    rows = final.result().rows
+    assert {row.tables for row in rows} == {0}
+    assert sorted(row.tables_uncounted for row in rows) == [0, *[first.match.tables] * 2]
+
+
+@quickly
 def test_a_circle_is_named(contest):
     final = contest(["steady"] * 3, 720)
 

@@ -1,77 +1,96 @@
 """One code for each person on a roster, however often they appear."""
 
 import secrets
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
 
+from cardarena.errors import BadInput
 from cardarena.text import csv_text, one_line
 from cardarena_services.db.database import take_lock
-from cardarena_services.features.accounts.models import Invite, Owner
+from cardarena_services.features.accounts.models import Invite, Member, Owner
+from cardarena_services.features.accounts.person import Person
 from cardarena_services.features.accounts.policies import is_invite_only
-from cardarena_services.features.accounts.roster import Person, PersonIndex
-from cardarena_services.features.refusals import Forbidden
+from cardarena_services.features.refusals import Forbidden, NotFound
 
-_LOCK = "invites"
+INVITES_LOCK = "invites"
 
 
 @dataclass(frozen=True)
 class Invited:
     invite: Invite
     owner: Owner | None
-    is_new: bool = False
-    remark: str = ""
+    """None until they sign up."""
+    member: Member | None
 
 
 def all_invited(session: Session) -> list[Invited]:
-    rows = session.exec(select(Invite, Owner).outerjoin(Owner).order_by(col(Invite.created_at)))
-    return [Invited(*row) for row in rows]
+    rows = select(Invite, Owner, Member).outerjoin(Owner, col(Owner.id) == Invite.owner_id)
+    rows = rows.outerjoin(Member, col(Member.id) == Invite.member_id)
+    return [Invited(*row) for row in session.exec(rows.order_by(col(Invite.created_at)))]
 
 
-def invite(session: Session, people: Sequence[Person]) -> list[Invited]:
-    """Someone who was invited before keeps their code, so a roster can grow and be run again."""
-    take_lock(session, _LOCK)
-    earlier = all_invited(session)
-    known: PersonIndex[Invited] = PersonIndex()
-    for each in earlier:
-        known.add(Person.parse(each.invite.invitee, each.invite.student_id), each)
-    owners = {e.invite.team.casefold(): e.owner for e in earlier if e.owner and e.invite.team}
-    invited = []
-    for person in people:
-        # Each is taken once: two namesakes with addresses are not both the earlier one without.
-        if found := known.take(person):
-            invited.append(_renewed(found, person, owners))
-        else:
-            # The prefix stops a spreadsheet from reading a code as a number.
-            fresh = Invite(code=f"inv-{secrets.token_hex(8)}", invitee="")
-            invited.append(_renewed(Invited(fresh, None, is_new=True), person, owners))
-        session.add(invited[-1].invite)
-    return invited
+def new_code() -> str:
+    # The prefix stops a spreadsheet from reading it as a number.
+    return f"inv-{secrets.token_hex(8)}"
 
 
-def _renewed(found: Invited, person: Person, team_owners: dict[str, Owner]) -> Invited:
-    """Takes what the roster now says. Whoever has signed up stays with that owner."""
-    made, owner, team = found.invite, found.owner, person.team.casefold()
-    whole = person.filled_from(Person.parse(made.invitee, made.student_id))
-    made.invitee, made.student_id = str(whole), whole.student_id
-    if not team or team == made.team.casefold():
-        return found
-    if owner and (made.team or team_owners.setdefault(team, owner).id != owner.id):
-        remark = f"{whole} has signed up as {owner.name}, and so does not join {person.team}."
-        return Invited(made, owner, remark=remark)
-    made.team = person.team
-    return found
+def person_of(invite: Invite) -> Person:
+    cells = {heading: cell for heading, cell in invite.cells or ()}  # noqa: C416
+    return replace(Person.parse(invite.invitee, invite.student_id), team=invite.team, cells=cells)
+
+
+def invited_called(session: Session, text: str) -> Invited:
+    """By name, address, ID, code or key."""
+    found, wanted = [], one_line(text).casefold()
+    for each in all_invited(session):
+        person = person_of(each.invite)
+        names = person.name, person.address, person.student_id, str(person)
+        if wanted and wanted in map(str.casefold, (*names, each.invite.code, each.invite.key)):
+            found.append(each)
+    if not found:
+        raise NotFound(f"nobody on the roster has the name, address or ID {one_line(text, 60)!r}")
+    if len(found) > 1:
+        keys = (f"{e.invite.key} ({e.invite.invitee}, {e.invite.team or 'no team'})" for e in found)
+        raise BadInput(f"{one_line(text, 60)!r} is {len(found)} people: give {' or '.join(keys)}")
+    return found[0]
 
 
 def codes_csv(invited: Sequence[Invited]) -> str:
     """It has a column for teams only if there are any."""
     headings = ["invitee", "code", "signed_up_as", *["team"] * any(e.invite.team for e in invited)]
-    rows = (
-        (each.invite.invitee, each.invite.code, each.owner and each.owner.name, each.invite.team)
-        for each in invited
+    fields = {"invitee", "code", "team"}
+    rows = [
+        (e.invite, e.invite.model_dump(include=fields) | {"signed_up_as": e.owner and e.owner.name})
+        for e in invited
+    ]
+    return roster_csv(headings, rows)
+
+
+def roster_csv(
+    headings: Sequence[str], rows: Iterable[tuple[Invite | None, Mapping[str, object]]]
+) -> str:
+    """The roster's own columns come first, where a course system looks for them.
+
+    One that is headed as one of ours is left out if it only repeats it, and else set apart.
+    """
+    both = [(person_of(invite).cells if invite else {}, ours) for invite, ours in rows]
+    fullest_first = sorted((cells for cells, _ in both), key=len, reverse=True)
+    theirs = [
+        at
+        for at in dict.fromkeys(at for cells in fullest_first for at in cells)
+        if at not in headings
+        or any(cells.get(at) not in (None, "", ours.get(at)) for cells, ours in both)
+    ]
+    return csv_text(
+        [*(f"roster {at}" if at in headings else at for at in theirs), *headings],
+        ((*map(cells.get, theirs), *map(ours.get, headings)) for cells, ours in both),
     )
-    return csv_text(headings, (row[: len(headings)] for row in rows))
+
+
+def expects_codes(session: Session) -> bool:
+    return is_invite_only(session) or session.exec(select(Invite.code).limit(1)).first() is not None
 
 
 def unused_invite(session: Session, code: str) -> Invite | None:
@@ -80,14 +99,13 @@ def unused_invite(session: Session, code: str) -> Invite | None:
         if is_invite_only(session):
             raise Forbidden("this arena is invite-only: ask its operator for an invite code")
         return None
-    take_lock(session, _LOCK)
+    take_lock(session, INVITES_LOCK)
     found = session.get(Invite, one_line(code, 64).lower())
-    if found is None or found.owner_id is not None:
-        raise Forbidden("that invite code is wrong, or has been used")
+    if found is None:
+        raise Forbidden("that invite code is wrong, or has been cancelled")
+    if found.owner_id is not None:
+        raise Forbidden(
+            "that invite code has been used: if your token is lost or revoked, "
+            "ask the organiser for a new one"
+        )
     return found
-
-
-def owner_of_team(session: Session, team: str) -> Owner | None:
-    """None until its first member signs up."""
-    joined = session.exec(select(Invite.team, Owner).join(Owner).where(Invite.team != ""))
-    return next((owner for name, owner in joined if name.casefold() == team.casefold()), None)

@@ -25,13 +25,12 @@ def token_hash(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-def add_member(session: Session, owner: Owner, name: str) -> str:
-    """Gives their token."""
+def add_member(session: Session, owner: Owner, name: str) -> Member:
     if any(each.name_key == name_key(name) for each in members_of(session, owner)):
         raise Taken(f"{owner.name} already has a member called {name!r}: choose another name")
     session.add(member := Member(owner_id=owner.id, name=name, name_key=name_key(name)))
     session.flush()
-    return issue_token(session, member.id)
+    return member
 
 
 def members_of(session: Session, owner: Owner) -> Sequence[Member]:
@@ -73,7 +72,10 @@ def authenticate(session: Session, token: str) -> Login:
     either = or_(Member.token_hash == hashed, Member.submit_token_hash == hashed)
     found = session.exec(select(Owner, Member).join(Member).where(either)).first()
     if found is None:
-        raise Unauthenticated("this arena does not know that token: check it, or sign up again")
+        raise Unauthenticated(
+            "this arena does not know that token: check it, or if it was revoked, "
+            "ask the organiser for a new one"
+        )
     owner, member = found
     if owner.banned:
         raise Forbidden(f"{owner.name} is banned from this arena")

@@ -1,162 +1,126 @@
 """Finds the people on a class list, as a spreadsheet, a form or a course system saves it."""
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from statistics import median_low
-from typing import Generic, Self, TypeVar
 
 from cardarena.errors import BadInput
 from cardarena.files import decode_text, encoding_of
 from cardarena.text import one_line
+from cardarena_services.features.accounts.answers import Answers
 from cardarena_services.features.accounts.encodings import (
     Reading,
     doubtful_names,
     is_unicode,
     readings_of,
 )
+from cardarena_services.features.accounts.person import Likeness, Person, PersonIndex, is_sure_id
+from cardarena_services.features.accounts.roster_teams import with_teams
 from cardarena_services.features.accounts.sheet import ADDRESS, Row, Sheet, is_wordy
 
-T = TypeVar("T")
-
 MAX_BYTES = 1024 * 1024
-_SHORTEST_SURE_ID = 4
-"""A shorter one may only number the rows of its own file."""
-_SUMS_UP = re.compile(r"\b((sub)?totals?|average|count|summe|gesamt|exported)\b|:", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Person:
-    name: str = ""
-    address: str = ""
-    student_id: str = ""
-    team: str = ""
-
-    @classmethod
-    def parse(cls, text: str, student_id: str = "") -> Self:
-        """The reverse of `str`."""
-        if found := ADDRESS.fullmatch(text):
-            return cls((found["name"] or "").strip(' "'), found["address"].lower(), student_id)
-        return cls("" if text == student_id else text, "", student_id)
-
-    def __str__(self) -> str:
-        if self.name and self.address:
-            return f"{self.name} <{self.address}>"
-        return self.name or self.address or self.student_id
-
-    def filled_from(self, earlier: "Person") -> "Person":
-        return replace(earlier, **{key: value for key, value in vars(self).items() if value})
-
-    def is_same_as(self, other: "Person") -> bool:
-        """By address if both have one, else by ID, else by name."""
-        if self.address and other.address:
-            return self.address == other.address
-        words, others = (set(re.findall(r"\w+", each.name.casefold())) for each in (self, other))
-        if self.student_id and other.student_id:
-            sure = len(self.student_id) >= _SHORTEST_SURE_ID or not words.isdisjoint(others)
-            return self.student_id == other.student_id and (sure or words == others)
-        return bool(self.name) and self.name.casefold() == other.name.casefold()
-
-
-class PersonIndex(Generic[T]):
-    def __init__(self) -> None:
-        self._kept: dict[int, tuple[Person, T]] = {}
-        self._by_key: dict[str, list[int]] = defaultdict(list)
-        self._added = 0
-
-    def add(self, person: Person, value: T) -> None:
-        self._added += 1
-        self._kept[self._added] = person, value
-        for key in self._keys(person):
-            self._by_key[key].append(self._added)
-
-    def take(self, person: Person) -> T | None:
-        """Removes and gives what was added for the same person."""
-        for key in self._keys(person):
-            # Only the latest namesakes, so that a file of them is still read at once.
-            for at in self._by_key[key][-20:]:
-                if at in self._kept and person.is_same_as(self._kept[at][0]):
-                    return self._kept.pop(at)[1]
-        return None
-
-    @staticmethod
-    def _keys(person: Person) -> list[str]:
-        return list(filter(None, (person.address, person.student_id, person.name.casefold())))
+_SUMS_UP = re.compile(
+    r"^((sub)?totals?|average|count|summe|gesamt|exported|points possible)\b|:", re.IGNORECASE
+)
 
 
 @dataclass
 class Roster:
+    sheet: Sheet
+    answers: Answers
     people: list[Person] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    """What was assumed, and each row that was passed over."""
-    headings: list[str] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
     """To choose from, if it was not read as Unicode."""
 
 
-def read_roster(data: bytes, encoding: str = "", team_column: str = "") -> Roster:
+def read_roster(data: bytes, encoding: str = "", answered: Iterable[str] = ()) -> Roster:
+    """Until a question is answered, it keeps people apart and leaves nobody out."""
     if len(data) > MAX_BYTES:
         raise BadInput(f"the roster is over the limit of {MAX_BYTES // 1024:,} KB")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput("the roster is a workbook: save it as CSV")
-    roster = Roster()
-    sheet = Sheet(_text(data, encoding, roster), team_column)
-    roster.headings = list(filter(None, sheet.headings.cells))
-    roster.remarks += [_passed_over(row, "it is above the headings") for row in sheet.titles]
-    _find_people(sheet, roster)
-    if not roster.people:
-        raise BadInput("the roster has nobody on it: it needs a column of names or addresses")
-    roster.remarks += [
-        f"The column {heading!r} was not taken for teams. --team-column names one that is."
-        for heading in sheet.possible_teams
-    ]
-    return roster
-
-
-def _text(data: bytes, encoding: str, roster: Roster) -> str:
-    advice = "--encoding names the right one, such as cp1250, cp1251, gbk or mac-roman"
-    try:
-        used = encoding or encoding_of(data)
-        text = decode_text(data, used)
-    except LookupError:
-        raise BadInput(f"there is no encoding {one_line(encoding, 40)!r}: {advice}") from None
-    except BadInput:
-        tried = f" in {one_line(encoding, 40)}" * bool(encoding)
-        raise BadInput(f"the roster is not text{tried}: {advice}") from None
+    text, answers = _text(data, encoding), Answers(answered)
+    roster = Roster(sheet := Sheet(text, answers), answers)
+    used = encoding or encoding_of(data)
     if not is_unicode(used) and (names := doubtful_names(text)):
         roster.readings = readings_of(data)
         if not encoding:
             roster.remarks.append(
                 f"The roster is not Unicode. It was read as {used}, a guess, which gives: {names}. "
-                "If that is wrong, --encoding names another."
+                "If that is wrong, choose another encoding (`--encoding`)."
             )
-    return text
+    roster.remarks += [_passed_over(row, "it is above the headings") for row in sheet.titles]
+    if sheet.headings.cells and not sheet.has_sure_headings:
+        line = sheet.headings.line
+        options = {f"heading-line {line}": "it has the headings", "heading-line 0": "a person"}
+        answers.ask(f"Line {line} ({sheet.headings}) may be the headings.", options)
+    roster.people = with_teams(_people(roster), sheet, answers)
+    roster.remarks += [
+        f"The column “{heading}” makes no teams unless you say so (`--team-column`)."
+        for heading in sheet.possible_teams
+    ]
+    return roster
 
 
-def _find_people(sheet: Sheet, roster: Roster) -> None:
+def is_same(answers: Answers, person: Person, other: str, usual: str = "") -> bool:
+    line = person.line
+    options = {f"same {line}": "the same person", f"keep {line}": "two people"}
+    text = f"Line {line} ({person}) is like {other}."
+    return answers.ask(text, options, usual and f"{usual} {line}") == "same"
+
+
+def _text(data: bytes, encoding: str) -> str:
+    advice = "name the right one, such as cp1250, cp1251, gbk or mac-roman (`--encoding`)"
+    try:
+        return decode_text(data, encoding or encoding_of(data))
+    except LookupError:
+        raise BadInput(f"there is no encoding {one_line(encoding, 40)!r}: {advice}") from None
+    except BadInput:
+        tried = f" in {one_line(encoding, 40)}" * bool(encoding)
+        raise BadInput(f"the roster is not text{tried}: {advice}") from None
+
+
+def _people(roster: Roster) -> list[Person]:
+    sheet, answers, seen = roster.sheet, roster.answers, PersonIndex()
     found = [(row, _person(sheet, row)) for row in sheet.rows]
     known = [person for _, person in found if person.address or person.student_id]
     usual_words = median_low([len(each.name.split()) for each in known] or [0])
-    seen: PersonIndex[tuple[int, int]] = PersonIndex()
     for row, person in found:
-        reason = _why_nobody(sheet, row, person, usual_words)
+        reason, sure = _why_nobody(sheet, row, person, usual_words)
         overflow = row.cells[len(sheet.headings.cells) :] if sheet.headings.cells else []
         if any(overflow) and (not reason or any(map(ADDRESS.fullmatch, overflow))):
             raise BadInput(
                 f"line {row.line} has more columns than the headings: quote any with a comma"
             )
-        if reason:
-            roster.remarks.append(_passed_over(row, reason))
+        if not str(person):
+            roster.remarks.append(_passed_over(row, "it has no name, address or ID"))
             continue
-        if earlier := seen.take(person):
-            # A later answer to a form corrects an earlier one.
-            at, line = earlier
-            roster.people[at] = person.filled_from(roster.people[at])
-            roster.remarks.append(f"Line {row.line} ({row}) is the same person as line {line}.")
-        else:
-            at, line = len(roster.people), row.line
-            roster.people.append(person)
-        seen.add(roster.people[at], (at, line))
+        if reason or str(row.line) in answers.of("skip"):
+            options = {f"skip {row.line}": "not a person", f"keep {row.line}": "a person"}
+            text = f"Line {row.line} ({row}) {reason or 'may be left out'}."
+            if answers.ask(text, options, f"skip {row.line}" * sure) == "skip":
+                continue
+        at = len(seen.people)
+        for likeness, other in seen.like(person)[:1]:
+            earlier = seen.people[other]
+            usual = _usual_answer(person, earlier, likeness)
+            if is_same(answers, person, f"line {earlier.line} ({earlier})", usual):
+                # A later answer to a form corrects an earlier one.
+                at, person = other, person.filled_from(earlier)
+        seen.put(at, person)
+    return list(seen.people.values())
+
+
+def _usual_answer(person: Person, earlier: Person, likeness: Likeness) -> str:
+    if likeness == Likeness.SURE:
+        return "" if person.has_other_id_than(earlier) else "same"
+    apart = (
+        {person.team.casefold(), earlier.team.casefold()},
+        {person.student_id, earlier.student_id},
+    )
+    return "keep" * (likeness == Likeness.NAME and any(len(each - {""}) > 1 for each in apart))
 
 
 def _person(sheet: Sheet, row: Row) -> Person:
@@ -166,33 +130,33 @@ def _person(sheet: Sheet, row: Row) -> Person:
     if len(parts) == 2 and " " in parts[1] and parts[0] in parts[1].split():
         del parts[0]
     return Person(
-        name=" ".join(parts) or (written.name if written.address else ""),
+        name=one_line(" ".join(parts) or (written.name if written.address else ""), 240),
         address=written.address,
-        student_id=max((row[at] for at in sheet.ids), key=_sureness, default=""),
-        team=row[sheet.team] if re.search(r"\w", row[sheet.team]) else "",
+        student_id=max((row[at] for at in sheet.ids), key=is_sure_id, default=""),
+        team=one_line(row[sheet.team], 120),
+        line=row.line,
+        cells={label: row[at] for at, label in enumerate(sheet.labels)},
     )
 
 
-def _sureness(student_id: str) -> bool:
-    return len(student_id) >= _SHORTEST_SURE_ID
-
-
-def _why_nobody(sheet: Sheet, row: Row, person: Person, usual_words: int) -> str:
-    """Empty if the row is a person."""
+def _why_nobody(sheet: Sheet, row: Row, person: Person, usual_words: int) -> tuple[str, bool]:
+    """Empty if the row is a person. Comes with whether that is sure."""
     if person.address:
-        return ""
-    if not person.name and not (person.student_id and not sheet.names):
-        return "it has no name or address"
+        return "", False
+    if not person.name and sheet.names:
+        return "has no name or address", not is_sure_id(person.student_id)
     words = re.findall(r"\w+", person.name.casefold())
     has_every_id = sheet.ids and all(row[at] for at in sheet.ids)
     if sorted(words) in (["student", "test"], ["teststudent"]) and not has_every_id:
-        return "it is the course system's test student"
+        return "is the course system’s test student", True
     if person.student_id:
-        return ""
+        return "", False
+    if _SUMS_UP.search(person.name):
+        return "sums up the others", True
     if sheet.ids and sheet.address is None:
-        return "it has no ID, as the others do"
+        return "has no ID, as the others do", False
     unlike = usual_words > 1 and (len(words) < 2 or not is_wordy(person.name))
-    return "it is not a person" if unlike or _SUMS_UP.search(person.name) else ""
+    return "does not look like the others" * unlike, False
 
 
 def _passed_over(row: Row, reason: str) -> str:

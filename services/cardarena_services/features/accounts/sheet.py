@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 from cardarena.errors import BadInput, unknown
 from cardarena.text import one_line
+from cardarena_services.features.accounts.answers import Answers
 
 _SEPARATORS = ",;\t|"
-_LINES_SEARCHED = 20
+_LINES_SEARCHED, _MOST_COLUMNS = 20, 1000
 ADDRESS = re.compile(r"(?:(?P<name>[^<>@]*)<)?(?:mailto:)?(?P<address>[^\s<>@,;]+@[^\s<>@,;]+)>?")
 
 
@@ -29,6 +30,7 @@ _NOT_OF_A_PERSON = _words(
 )
 _GIVEN = _words(r"first|given|fore|vorn|voorn|f[oö]rn|pr[eé]nom|^nom(br)?e$|imię|имя")
 _TEAM = _words(r"team|[eé]quip[eo]|squadra|mannschaft|drużyna|zespół|команда|[队隊팀]|チーム")
+_NOT_A_TEAM = _words(r"mate|member|size|lead|role|prefer|wish")
 _GROUP = _words(r"gr(ou|u|oe)p")
 _ID = _words(r"(\b|_|student|user)id\b|number|\bn[or]\b|nummer|matri|login|username|学号|학번")
 _NOT_AN_ID = _words(r"phone|telefon|group|grupp|section|course|class|seat|room")
@@ -49,30 +51,59 @@ class Row:
 
 
 class Sheet:
-    def __init__(self, text: str, team_heading: str = "") -> None:
-        rows = _rows(unicodedata.normalize("NFC", text))
+    """A column has the part that the organiser gives it, or else the one that it seems to have."""
+
+    def __init__(self, text: str, answers: Answers) -> None:
+        rows, self._answers = _rows(unicodedata.normalize("NFC", text)), answers
         at = _heading_row(rows)
+        for line in answers.of("heading-line"):
+            lines = [str(row.line) for row in rows]
+            if line not in (*lines, "0"):
+                raise BadInput(f"line {one_line(line, 20)} of the roster has no headings")
+            at = lines.index(line) if line in lines else None
         self.titles = [] if at is None else rows[:at]
         self.headings = Row(0, []) if at is None else rows[at]
         body = rows if at is None else rows[at + 1 :]
         self.rows = [row for row in body if row.cells != self.headings.cells]
-        self._columns = range(max((len(row.cells) for row in rows), default=0))
-        addresses = [at for at in self._columns if self._share(at, ADDRESS.fullmatch) >= 0.5]
+        width = max([0, *(at + 1 for row in rows for at, cell in enumerate(row.cells) if cell)])
+        if width > _MOST_COLUMNS:
+            raise BadInput(f"the roster has over {_MOST_COLUMNS} columns")
+        self.labels: list[str] = []
+        """The headings, with none blank and no two alike."""
+        for at in range(width):
+            label = self.headings[at] or f"column {at + 1}"
+            self.labels.append(f"{label} ({at + 1})" if label in self.labels else label)
+        addresses = [at for at in range(width) if self._share(at, ADDRESS.fullmatch) >= 0.5]
         # Not a column that gives everyone their teacher's.
-        self.address = max(addresses, key=lambda at: len(set(self._cells(at))), default=None)
-        self.team = self._team(team_heading, addresses)
-        others = [at for at in self._columns if at not in (*addresses, self.team)]
-        self.ids = [at for at in others if self._holds_ids(at)]
-        self.names = self._names([at for at in others if at not in self.ids])
+        addresses.sort(key=lambda at: -len(set(self._cells(at))))
+        self.address = next(iter(self._said("email", addresses)), None)
+        self.team = next(iter(self._said("team", self._teams(addresses))), None)
+        self.section = next(iter(self._said("section", [])), None)
+        others = [at for at in range(width) if at not in (*addresses, self.team, self.section)]
+        self.ids = self._said("id", [at for at in others if self._holds_ids(at)])
+        self.names = self._said("name", self._names([at for at in others if at not in self.ids]))
+
+    @property
+    def has_sure_headings(self) -> bool:
+        """Otherwise their line may be a person who is merely unlike the rest."""
+        known = _NAME, _TEAM, _ID, _words("mail")
+        headed = any(fits(cell) for cell in self.headings.cells for fits in known)
+        return headed or bool(self._answers.of("heading-line")) or bool(self.headings[self.address])
 
     @property
     def possible_teams(self) -> list[str]:
         """Headings of groups, which may be teams or whole classes."""
-        return [
-            heading
-            for at, heading in enumerate(self.headings.cells)
-            if self.team is None and _GROUP(heading) and self._cells(at)
-        ]
+        groups = [each for at, each in enumerate(self.labels) if _GROUP(each) and self._cells(at)]
+        return groups if self.team is None and not self._answers.of("team-column") else []
+
+    def _said(self, part: str, guessed: list[int]) -> list[int]:
+        labels = [each.casefold() for each in self.labels]
+        said = self._answers.of(f"{part}-column")
+        for each in said:
+            if each.casefold() not in (*labels, "none"):
+                raise unknown("column", each, self.labels)
+        found = [labels.index(each.casefold()) for each in said if each.casefold() in labels]
+        return found if said else guessed
 
     def _cells(self, column: int) -> list[str]:
         return [row[column] for row in self.rows if row[column]]
@@ -85,15 +116,16 @@ class Sheet:
         cells = self._cells(column)
         return 2 * len(set(cells)) > len(cells) >= len(self.rows) / 3
 
-    def _team(self, wanted: str, addresses: list[int]) -> int | None:
-        headings = [heading.casefold() for heading in self.headings.cells]
-        if wanted:
-            if wanted.strip().casefold() not in headings:
-                raise unknown("column", wanted, filter(None, self.headings.cells))
-            return headings.index(wanted.strip().casefold())
-        teams = [at for at, each in enumerate(headings) if _TEAM(each) and at not in addresses]
-        teams = [at for at in teams if not _words(r"mate|member|size|lead|role")(headings[at])]
-        return max(teams, key=lambda at: bool(_NAME(headings[at])), default=None)
+    def _teams(self, addresses: list[int]) -> list[int]:
+        teams = {
+            at: each
+            for at, each in enumerate(self.labels)
+            if _TEAM(each) and not _NOT_A_TEAM(each) and at not in addresses
+        }
+        if len(teams) > 1 and not self._answers.of("team-column"):
+            options = {f"team-column {each}": f"“{each}” does" for each in teams.values()}
+            self._answers.ask("More than one column may hold the teams.", options)
+        return list(teams)
 
     def _holds_ids(self, column: int) -> bool:
         heading = self.headings[column]
@@ -136,7 +168,7 @@ def _rows(text: str) -> list[Row]:
     ended = (f"{line}\n" for line in lines)
     reader = csv.reader(ended, delimiter=_separator(lines), skipinitialspace=True, strict=True)
     try:
-        rows = [Row(reader.line_num, [one_line(cell, 120) for cell in row]) for row in reader]
+        rows = [Row(reader.line_num, [one_line(cell, 1000) for cell in row]) for row in reader]
     except csv.Error as error:
         raise BadInput(f"line {reader.line_num} is not valid CSV: {error}") from None
     return [row for row in rows if any(cell.strip("-: ") for cell in row.cells)]

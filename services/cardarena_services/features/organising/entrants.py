@@ -1,16 +1,20 @@
 """Where everyone stands, for the organiser: who has signed up, and who has entered."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from cardarena_services.features.accounts.invites import Invited, all_invited
 from cardarena_services.features.accounts.models import Member, Owner
 from cardarena_services.features.accounts.owners import HOUSE_OWNER
 from cardarena_services.features.bots.models import Bot, BotVersion, VersionStatus
-from cardarena_services.features.seasons.entries import contesting_versions, entries_now
-from cardarena_services.features.seasons.entry_warnings import unfinished_seasons
+from cardarena_services.features.seasons.entries import (
+    contesting_versions,
+    entries_now,
+    sanction_on,
+)
+from cardarena_services.features.seasons.lifecycle import latest_seasons
 from cardarena_services.features.seasons.models import SeasonStatus
 
 
@@ -22,7 +26,9 @@ class Progress:
     invites: list[Invited] = field(default_factory=list)
     members: list[Member] = field(default_factory=list)
     entries: list[str] = field(default_factory=list)
-    """In the seasons that have not closed. With no such season, their bots in play."""
+    """In the seasons under way, or else in the last. Before any season, their bots in play."""
+    disqualified: bool = False
+    """Whether any bot of theirs is."""
 
 
 def progress_of_all(session: Session) -> list[Progress]:
@@ -37,21 +43,28 @@ def progress_of_all(session: Session) -> list[Progress]:
             waiting.append(Progress(None, [each]))
     for member in session.exec(select(Member).order_by(col(Member.id))):
         by_owner[member.owner_id].members.append(member)
-    for owner_id, entries in _entries(session).items():
-        if owner_id in by_owner:
-            by_owner[owner_id].entries = entries
-    return waiting + sorted(by_owner.values(), key=lambda each: bool(each.entries))
+    entered = select(Bot, BotVersion).join(BotVersion).where(_is_entered(session))
+    out = (
+        select(Bot.owner_id).join(BotVersion).where(BotVersion.status == VersionStatus.DISQUALIFIED)
+    )
+    for owner_id in session.exec(out):
+        by_owner[owner_id].disqualified = True
+    for bot, version in session.exec(entered):
+        if (
+            (own := by_owner.get(bot.owner_id))
+            and own.owner
+            and not sanction_on(own.owner, version)
+        ):
+            own.entries.append(f"{bot.name} v{version.number}")
+    peopled = (each for each in by_owner.values() if each.members or each.entries)
+    return waiting + sorted(peopled, key=lambda each: bool(each.entries))
 
 
-def _entries(session: Session) -> dict[int, list[str]]:
-    wanted = col(BotVersion.status) == VersionStatus.ACTIVE
-    if seasons := unfinished_seasons(session):
-        ids: list[int] = []
-        for season, _ in seasons:
-            is_open = season.status == SeasonStatus.OPEN
-            ids += (entries_now if is_open else contesting_versions)(session, season)
-        wanted = col(BotVersion.id).in_(ids)
-    entries = defaultdict(list)
-    for bot, number in session.exec(select(Bot, BotVersion.number).join(BotVersion).where(wanted)):
-        entries[bot.owner_id].append(f"{bot.name} v{number}")
-    return entries
+def _is_entered(session: Session) -> ColumnElement[bool]:
+    if not (seasons := [season for season, _ in latest_seasons(session)]):
+        return col(BotVersion.status) == VersionStatus.ACTIVE
+    ids: list[int] = []
+    for season in [each for each in seasons if not each.closed_at] or seasons:
+        is_open = season.status == SeasonStatus.OPEN
+        ids += (entries_now if is_open else contesting_versions)(session, season)
+    return col(BotVersion.id).in_(ids)

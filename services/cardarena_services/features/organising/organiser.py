@@ -17,6 +17,7 @@ class Done:
     warning: str = ""
     token: str = ""
     """To be shown once."""
+    code: str = ""
 
 
 class _Rehearsed(Exception):

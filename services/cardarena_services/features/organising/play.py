@@ -10,6 +10,7 @@ from cardarena_services.features.bots.versions import find_bot
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.queueing import cancel_match
 from cardarena_services.features.organising.organiser import Done, Organiser
+from cardarena_services.features.seasons.knockout import withdraw_sanctioned
 
 _NOTES_READ = 20
 
@@ -36,6 +37,7 @@ def disqualify(organiser: Organiser, ladder: str, bot: str, reason: str) -> Done
         found = find_bot(session, ladder_named(session, ladder), owner, name)
     matches = sanctions.disqualify(organiser.database, found, one_line(reason) or "by the operator")
     with organiser.database.writing() as session:
+        withdraw_sanctioned(session)
         return organiser.done(
             session, f"Disqualified {bot}, and unrated {matches:,} of its matches."
         )

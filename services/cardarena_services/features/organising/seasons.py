@@ -9,6 +9,7 @@ from cardarena_services.features.accounts.owners import owner_named
 from cardarena_services.features.ladders.lookup import ladder_named, open_ladder
 from cardarena_services.features.organising.organiser import Done, Organiser
 from cardarena_services.features.seasons import knockout, lifecycle
+from cardarena_services.features.seasons.freezing import extensions_of
 from cardarena_services.features.seasons.models import PATIENCE_MINUTES, SeasonStatus
 
 
@@ -89,6 +90,7 @@ def freeze(organiser: Organiser, ladder: str) -> Done:
     with organiser.database.writing() as session:
         season = lifecycle.freeze_entries(session, found := ladder_named(session, ladder))
         text = f"Season {season.name}'s final begins once any trials under way have ended."
+        text += " Every extension has ended." * bool(extensions_of(session, season))
         return organiser.done(
             session, text, warning=lifecycle.budget_warning(session, found, season)
         )

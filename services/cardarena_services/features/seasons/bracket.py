@@ -9,7 +9,7 @@ from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import Match, MatchStatus
 from cardarena_services.features.ratings.shapes import mean_lead
 from cardarena_services.features.refusals import NotFound
-from cardarena_services.features.seasons.entries import final_standings
+from cardarena_services.features.seasons.entries import final_standings, sanction_on
 from cardarena_services.features.seasons.hiding import hides_season
 from cardarena_services.features.seasons.knockout import rounds_in, ties_of
 from cardarena_services.features.seasons.models import Season, Tie
@@ -24,7 +24,11 @@ def bracket_of(session: Session, season: Season) -> Bracket:
     shown, hidden = season.rounds_revealed, hides_season(session, season)
     zero_sum = season.zero_sum and ladder.zero_sum
     seeds = {
-        version.id: Seed(**name_fields(owner, bot, version), seed=None if hidden else entry.rank)
+        version.id: Seed(
+            **name_fields(owner, bot, version),
+            seed=None if hidden else entry.rank,
+            sanction=sanction_on(owner, version),
+        )
         for entry, version, bot, owner in final_standings(session, season, even_hidden=True)
     }
     grid = [[TieFacts() for _ in range(2 ** (rounds - at - 1))] for at in range(rounds)]

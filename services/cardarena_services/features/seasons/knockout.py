@@ -12,13 +12,13 @@ from sqlmodel import Session, col, select
 from cardarena.errors import BadInput
 from cardarena_services.db.database import now, take_lock
 from cardarena_services.features.accounts.models import Owner
-from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.bots.models import Bot, BotKind, BotVersion
 from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons.duels import count_last_match
-from cardarena_services.features.seasons.entries import final_standings
+from cardarena_services.features.seasons.entries import final_standings, sanction_on
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK
 from cardarena_services.features.seasons.models import (
     Season,
@@ -49,7 +49,11 @@ def begin_knockout(session: Session, season: Season, top: int, tie_budget: int) 
         raise NotNow(f"season {season.name} has not closed yet, so it has no seeds")
     if season.tie_budget:
         raise NotNow(f"season {season.name} already has a knockout")
-    seeds = [entry.version_id for entry, *_ in final_standings(session, season) if entry.rank][:top]
+    seeds = [
+        version.id
+        for entry, version, _, owner in final_standings(session, season)
+        if entry.rank and not sanction_on(owner, version)
+    ][:top]
     if len(seeds) < 2:
         raise NotNow(f"season {season.name} ranked fewer than two entries")
     season.tie_budget, places = tie_budget, [0]
@@ -91,6 +95,29 @@ def reveal_round(session: Session, season: Season, number: int | None = None) ->
     return season.rounds_revealed, rounds
 
 
+def withdraw_sanctioned(session: Session) -> None:
+    """A tie that they won out of sight goes to their rival, and what followed is played again."""
+    take_lock(session, SCHEDULING_LOCK)
+    for season in session.exec(select(Season).where(Season.tie_budget > 0)).all():
+        entries = final_standings(session, season)
+        out = {version.id for _, version, _, owner in entries if sanction_on(owner, version)}
+        changed = set()
+        for tie in ties_of(session, season):
+            rival = tie.second_id if tie.winner_id == tie.first_id else tie.first_id
+            if (tie.round, tie.position) in changed:
+                session.delete(tie)
+            elif (
+                tie.round >= season.rounds_revealed
+                and tie.winner_id in out
+                and rival not in {*out, None}
+            ):
+                tie.winner_id, tie.verdict = rival, Verdict.WALKOVER
+            else:
+                continue
+            changed.add((tie.round + 1, tie.position // 2))
+        _make_next_ties(session, season)
+
+
 def advance_knockouts(session: Session, playable: Sequence[Ladder]) -> list[DueTie]:
     """Gives the ties that want another match. Hold the scheduling lock."""
     ladders, due = {each.id: each for each in playable if not each.paused}, []
@@ -123,7 +150,7 @@ def _judge(session: Session, season: Season, tie: Tie) -> None:
             .join(Owner)
             .where(col(BotVersion.id).in_((tie.first_id, tie.second_id)))
         )
-        if not (owner.banned or version.status == VersionStatus.DISQUALIFIED)
+        if not sanction_on(owner, version)
         and not (
             waited
             and version.kind == BotKind.CONNECTED

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
-from sqlmodel import Session
+from sqlmodel import Session, col, func, select
 
 from cardarena.house import PREFIX
 from cardarena.ranking.circles import circles_among
@@ -13,13 +14,21 @@ from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
 from cardarena.text import counted
 from cardarena_services.features.bots.shapes import Named, name_fields
 from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.matches.models import Entrant, Match, MatchStatus
 from cardarena_services.features.ratings.models import PairTotal
 from cardarena_services.features.ratings.shapes import head_to_head_of
 from cardarena_services.features.ratings.standings import pairs_among
-from cardarena_services.features.seasons.entries import final_standings
+from cardarena_services.features.seasons.entries import final_standings, sanction_on
 from cardarena_services.features.seasons.fixtures import Fixtures
 from cardarena_services.features.seasons.hiding import hides_season
-from cardarena_services.features.seasons.models import Ending, Season, SeasonStatus
+from cardarena_services.features.seasons.models import (
+    Ending,
+    FixtureRow,
+    FixtureStatus,
+    Season,
+    SeasonEntry,
+    SeasonStatus,
+)
 from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult, SeasonStanding
 
 _ENDINGS = {
@@ -48,17 +57,9 @@ def season_result(session: Session, season: Season) -> SeasonResult:
     ranked = [entry.version_id for entry, *_ in entries if entry.rank]
     pairs = pairs_among(session, season.ranking_id or 0, ranked)
     leaders = {version_id: named[version_id] for version_id in ranked[:_MOST_HEAD_TO_HEAD]}
-    rows = [
-        SeasonStanding(
-            **named[entry.version_id].model_dump(),
-            **entry.model_dump(),
-            level_with_next=not facts.order_settled and (entry.beats_next or 1) < SURE,
-        )
-        for entry, *_ in entries
-    ]
     return SeasonResult(
         **facts.model_dump(),
-        rows=rows,
+        rows=standings_in(session, season),
         hidden=hides_season(session, season),
         waiting_for=_waiting_words(session, season, named),
         unit=season.unit,
@@ -67,6 +68,33 @@ def season_result(session: Session, season: Season) -> SeasonResult:
         head_to_head=head_to_head_of(leaders, pairs, season.unit, zero_sum=season.zero_sum),
         circles=[[named[at] for at in circle] for circle in _circles(season, ranked, pairs)],
     )
+
+
+def standings_in(session: Session, season: Season) -> list[SeasonStanding]:
+    uncounted = _tables_uncounted(session, season)
+    return [
+        SeasonStanding(
+            **name_fields(owner, bot, version),
+            **entry.model_dump(),
+            level_with_next=is_level_with_next(season, entry),
+            sanction=sanction_on(owner, version),
+            tables_uncounted=uncounted.get(version.id, 0),
+        )
+        for entry, version, bot, owner in final_standings(session, season)
+    ]
+
+
+def is_level_with_next(season: Season, entry: SeasonEntry) -> bool:
+    return not season.order_settled and (entry.beats_next or 1) < SURE
+
+
+def _tables_uncounted(session: Session, season: Season) -> dict[int, int]:
+    """By version, those played in rounds that are not yet whole."""
+    pending = FixtureRow.season_id == season.id, FixtureRow.status == FixtureStatus.PENDING
+    matches = list(chain(*session.exec(select(FixtureRow.match_ids).where(*pending))))
+    played = select(Entrant.version_id, func.sum(Match.tables)).join(Match)
+    played = played.where(col(Match.id).in_(matches), Match.status == MatchStatus.FINISHED)
+    return dict(session.exec(played.group_by(col(Entrant.version_id))).all())
 
 
 def _waiting_words(session: Session, season: Season, named: Mapping[int, Named]) -> str:

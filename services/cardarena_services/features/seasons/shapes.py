@@ -36,6 +36,10 @@ class SeasonStanding(Named):
     tables: int
     """Its even share of the final so far. `tie_break_tables` are apart from these."""
     tie_break_tables: int
+    tables_uncounted: int
+    """Played in rounds that are not yet whole."""
+    sanction: str
+    """`disqualified` or `banned`, if it has been, even since the final."""
     beats_next: float | None
     level_with_next: bool
     """Whether the final could not tell it from the entry below."""
@@ -61,6 +65,8 @@ class SeasonResult(SeasonFacts):
 class Seed(Named):
     seed: int | None
     """Its rank in the final. Null while that is hidden."""
+    sanction: str
+    """`disqualified` or `banned`, if it has been."""
 
 
 class TieFacts(Shape):

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from cardarena_services.web.organiser import contest, people, running, signing_in
+from cardarena_services.web.organiser import contest, people, rosters, running, signing_in
 
 router = APIRouter(include_in_schema=False)
-for _part in (signing_in, contest, people, running):
+for _part in (signing_in, contest, people, rosters, running):
     router.include_router(_part.router, prefix="/organiser")

@@ -2,15 +2,20 @@
 
 from collections.abc import Callable
 from typing import Annotated, Any
+from urllib.parse import quote
 
-from fastapi import Depends, HTTPException, Request, Response
+from fastapi import Depends, Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
+from cardarena.errors import BadInput
+from cardarena.text import one_line
 from cardarena_services.features.organising.models import LoggedAction
-from cardarena_services.features.organising.organiser import Done, Organiser
-from cardarena_services.features.refusals import Unauthenticated
-from cardarena_services.web.rendering import render
+from cardarena_services.features.organising.organiser import Action, Done, Organiser
+from cardarena_services.features.refusals import NotNow, Unauthenticated
+from cardarena_services.web.rendering import REFUSAL_COOKIE, render
 from cardarena_services.web.site import Number, Site
+
+_REFUSAL_SECONDS = 60
 
 
 class Visit:
@@ -28,11 +33,36 @@ class Visit:
     def act(self, back: str, action: Callable[[], Done], question: str = "") -> Response:
         """One with a `question` is done only when the form comes back with the answer."""
         if question and self._form.get("sure") != "yes":
-            return self.page("organiser/confirm", question=question, form=self._form, back=back)
-        done = action()
+            return self._ask(back, question, "This cannot be undone.")
+        try:
+            done = action()
+        except (BadInput, NotNow) as refusal:
+            return self._refuse(back, refusal)
         if done.token:
             return self.page("token", about=done.text, token=done.token, back=back)
         return RedirectResponse(f"{back}?done={done.logged_id}", 303)
+
+    def act_foreseen(self, back: str, action: Action, question: str, then: str = "") -> Response:
+        """Asks first, with all that it would do. It ends at `then` if `back` will be gone."""
+        try:
+            foreseen = self.organiser.foresee(action)
+        except (BadInput, NotNow) as refusal:
+            return self._refuse(back, refusal)
+        if self._form.get("sure") != "yes":
+            return self._ask(back, question, foreseen)
+        return self.act(then or back, lambda: action(self.organiser))
+
+    def _ask(self, back: str, question: str, about: str) -> Response:
+        return self.page(
+            "organiser/confirm", question=question, about=about, form=self._form, back=back
+        )
+
+    def _refuse(self, back: str, refusal: Exception) -> Response:
+        """In a cookie, so that no link can put words on the organiser's page."""
+        response = RedirectResponse(f"{back}?refused=1", 303)
+        words = quote(one_line(str(refusal), 400))
+        self._request.app.state.arena.set_cookie(response, REFUSAL_COOKIE, words, _REFUSAL_SECONDS)
+        return response
 
 
 async def _visit(request: Request, site: Site, done: Number = None) -> Visit:
@@ -44,6 +74,7 @@ async def _visit(request: Request, site: Site, done: Number = None) -> Visit:
     return Visit(request, Organiser(site.database, name), form, done)
 
 
+Switch = Annotated[bool, Form()]
 Visiting = Annotated[Visit, Depends(_visit)]
 
 

@@ -8,23 +8,27 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import StreamingResponse
+from sqlmodel import select
 
+from cardarena_services.features.accounts.models import Member, Owner
 from cardarena_services.features.ladders.lookup import enabled_ladders, ladder_named
 from cardarena_services.features.organising import play, seasons, words
 from cardarena_services.features.organising.front_page import front_page
+from cardarena_services.features.organising.organiser import Done, Organiser
 from cardarena_services.features.seasons.export import export_season
 from cardarena_services.features.seasons.fair_play import findings
+from cardarena_services.features.seasons.freezing import extensions_of
+from cardarena_services.features.seasons.hiding import hidden_seasons
 from cardarena_services.features.seasons.knockout import MOST_SEEDS, rounds_in, ties_of
 from cardarena_services.features.seasons.lifecycle import season_named, seasons_of
-from cardarena_services.features.seasons.marks import marks_csv
+from cardarena_services.features.seasons.marks import marks_csv, unclaimed_warning
 from cardarena_services.features.seasons.results import season_result
-from cardarena_services.web.organiser.acting import Visiting, csv_download
+from cardarena_services.web.organiser.acting import Switch, Visiting, csv_download
 from cardarena_services.web.queries.ladders import facts_of
 from cardarena_services.web.site import Field, Id
 
 router = APIRouter()
 
-Switch = Annotated[bool, Form()]
 Tables = Annotated[int, Form(ge=1, le=10**9)]
 _HOME, _FRONT = "/organiser", "/organiser/front-page"
 _SEASON = "/ladders/{ladder}/seasons/{season}"
@@ -39,9 +43,15 @@ def overview(visit: Visiting) -> Response:
             for ladder in enabled_ladders(session)
             for season in seasons_of(session, ladder.id)
         ]
+        shown = [season for _, season, *_ in every_season]
+        values = {
+            "extensions": {each.id: extensions_of(session, each) for each in shown},
+            "unclaimed": {at.id: unclaimed_warning(session, at) for at in shown if at.closed_at},
+            "owners": sorted(set(session.exec(select(Owner.name).join(Member)))),
+        }
     every_season.sort(key=lambda each: -each[1].id)
-    values = {"ladders": ladders, "seasons": every_season, "most_seeds": MOST_SEEDS}
-    return visit.page("organiser/contest", **values, rounds_in=rounds_in)
+    values |= {"ladders": ladders, "seasons": every_season}
+    return visit.page("organiser/contest", **values, most_seeds=MOST_SEEDS, rounds_in=rounds_in)
 
 
 @router.post("/ladders/{ladder}/pause")
@@ -59,16 +69,28 @@ def open_season(
     offset: Field = "Z",
     connected: Switch = False,
 ) -> Response:
-    terms = ladder, name.strip(), _deadline(closes, offset) if closes else None, budget
-    return visit.act(
-        _HOME, partial(seasons.open_season, visit.organiser, *terms, connected=connected)
-    )
+    def opening() -> Done:
+        terms = ladder, name.strip(), _deadline(closes, offset) if closes else None, budget
+        return seasons.open_season(visit.organiser, *terms, connected=connected)
+
+    return visit.act(_HOME, opening)
 
 
 @router.post("/ladders/{ladder}/deadline")
 def deadline(visit: Visiting, ladder: str, closes: Field = "", offset: Field = "Z") -> Response:
-    closes_at = _deadline(closes, offset)
-    return visit.act(_HOME, partial(seasons.move_deadline, visit.organiser, ladder, closes_at))
+    return visit.act(
+        _HOME, lambda: seasons.move_deadline(visit.organiser, ladder, _deadline(closes, offset))
+    )
+
+
+@router.post("/ladders/{ladder}/extend")
+def extend(
+    visit: Visiting, ladder: str, owner: Field = "", closes: Field = "", offset: Field = "Z"
+) -> Response:
+    def extending(organiser: Organiser) -> Done:
+        return seasons.extend(organiser, ladder, owner.strip(), _deadline(closes, offset))
+
+    return visit.act_foreseen(_HOME, extending, "Give this extension?")
 
 
 @router.post("/ladders/{ladder}/budget")
@@ -85,13 +107,16 @@ def hide(
 
 @router.post("/ladders/{ladder}/unhide")
 def unhide(visit: Visiting, ladder: str) -> Response:
-    question = f"Show everyone the standings of {ladder}, and of its final?"
+    with visit.database.reading() as session:
+        found = ladder_named(session, ladder)
+        hidden = any(each.ladder_id == found.id for each in hidden_seasons(session))
+    question = f"Show everyone the standings of {ladder}, and of its final?" * hidden
     return visit.act(_HOME, partial(seasons.unhide, visit.organiser, ladder), question)
 
 
 @router.post("/ladders/{ladder}/freeze")
 def freeze(visit: Visiting, ladder: str) -> Response:
-    question = f"Freeze the entries on {ladder} now, and start the final?"
+    question = f"Freeze the entries on {ladder} now, end any extension, and start the final?"
     return visit.act(_HOME, partial(seasons.freeze, visit.organiser, ladder), question)
 
 

@@ -1,23 +1,21 @@
 """Rosters, members and sanctions."""
 
-import base64
-import zlib
 from functools import partial
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, File, Form, Response
+from fastapi import APIRouter, Form, Response
+from sqlmodel import select
 
-from cardarena.errors import BadInput
 from cardarena_services.features.accounts import policies
-from cardarena_services.features.accounts.invites import Invited, all_invited, codes_csv
-from cardarena_services.features.accounts.members import members_of
+from cardarena_services.features.accounts.invites import all_invited, codes_csv, invited_called
+from cardarena_services.features.accounts.members import member_named, members_of
+from cardarena_services.features.accounts.models import Member, Owner
 from cardarena_services.features.accounts.owners import owner_named
-from cardarena_services.features.accounts.roster import MAX_BYTES, Roster, read_roster
 from cardarena_services.features.bots.own_bots import account_of
 from cardarena_services.features.organising import people, play
 from cardarena_services.features.organising.entrants import progress_of_all
-from cardarena_services.web.organiser.acting import Visiting, csv_download
+from cardarena_services.web.organiser.acting import Switch, Visit, Visiting, csv_download
 from cardarena_services.web.site import Field
 
 router = APIRouter()
@@ -48,38 +46,40 @@ def audience(visit: Visiting, members_only: Annotated[bool, Form()]) -> Response
     )
 
 
-@router.post("/roster")
-def roster(
-    visit: Visiting,
-    file: Annotated[bytes, File()] = b"",
-    packed: Field = "",
-    encoding: Field = "",
-    team_column: Field = "",
-    invite: Annotated[bool, Form()] = False,
-) -> Response:
-    """The preview carries the file back, `packed`, to be read again or invited."""
-    data, problem = file or _unpacked(packed), ""
-    found, invited = Roster(), list[Invited]()
-    try:
-        found = read_roster(data, encoding.strip(), team_column)
-    except BadInput as error:
-        problem = str(error)
-    else:
-        if invite:
-            return visit.act(_PEOPLE, lambda: people.invite(visit.organiser, found)[1])
-        invited = people.preview_invites(visit.organiser, found)
-    remarks = [*found.remarks, *(each.remark for each in invited if each.remark)]
-    return visit.page(
-        "organiser/roster",
-        packed=base64.b64encode(zlib.compress(data[: MAX_BYTES + 1])).decode(),
-        encoding=encoding,
-        team_column=team_column,
-        readings=found.readings,
-        headings=found.headings,
-        invited=invited,
-        remarks=list(map(_in_page_words, remarks)),
-        problem=_in_page_words(problem),
-    )
+@router.get("/people/{person}")
+def person_page(visit: Visiting, person: str) -> Response:
+    with visit.database.reading() as session:
+        found, everyone = invited_called(session, person), all_invited(session)
+        linked = {each.invite.member_id for each in everyone}
+        members = session.exec(select(Owner, Member).join(Member).order_by(Owner.name_key))
+        unlinked = [(at, each) for at, each in members if each.id not in linked]
+    teams = sorted({each.invite.team for each in everyone} - {""})
+    return visit.page("organiser/person", **vars(found), unlinked=unlinked, teams=teams)
+
+
+@router.post("/people/{person}/move")
+def move(visit: Visiting, person: str, team: Field = "", correcting: Switch = False) -> Response:
+    moving = partial(people.move, person=person, team=team, correcting=correcting)
+    return visit.act_foreseen(_row_of(person), moving, "Move this person?")
+
+
+@router.post("/people/{person}/link")
+def link(visit: Visiting, person: str, account: Field = "") -> Response:
+    owner, _, member = account.partition("/")
+    linking = partial(people.link, person=person, owner=owner, member=member)
+    return visit.act_foreseen(_row_of(person), linking, "Link this person to that token?")
+
+
+@router.post("/people/{person}/cancel-code")
+def cancel_code(visit: Visiting, person: str) -> Response:
+    cancelling = partial(people.cancel_code, person=person)
+    return visit.act_foreseen(_row_of(person), cancelling, "Cancel this code?", _PEOPLE)
+
+
+@router.post("/people/{person}/remove")
+def remove(visit: Visiting, person: str) -> Response:
+    removing = partial(people.remove, person=person)
+    return visit.act_foreseen(_row_of(person), removing, "Remove this person?", _PEOPLE)
 
 
 @router.get("/invites.csv")
@@ -93,7 +93,14 @@ def owner_page(visit: Visiting, owner: str) -> Response:
     with visit.database.reading() as session:
         found = owner_named(session, owner)
         values = {"members": members_of(session, found), "account": account_of(session, found)}
-    return visit.page("organiser/owner", **values, owner=found)
+        invites = [each.invite for each in all_invited(session) if each.invite.owner_id == found.id]
+    return visit.page("organiser/owner", **values, owner=found, invites=invites)
+
+
+@router.post("/owners/{owner}/rename")
+def rename(visit: Visiting, owner: str, name: Field = "") -> Response:
+    renaming = partial(people.rename, owner=owner, name=name)
+    return visit.act_foreseen(_page_of(owner), renaming, "Rename them?", _page_of(name.strip()))
 
 
 @router.post("/owners/{owner}/ban")
@@ -109,7 +116,7 @@ def unban(visit: Visiting, owner: str) -> Response:
 
 @router.post("/owners/{owner}/members/{member}/revoke")
 def revoke(visit: Visiting, owner: str, member: str) -> Response:
-    question = f"Revoke the token of {member}? Any teammates keep theirs."
+    question = f"Revoke the token of {_holder(visit, owner, member)}? Any teammates keep theirs."
     return visit.act(
         _page_of(owner), partial(people.revoke, visit.organiser, owner, member), question
     )
@@ -118,7 +125,8 @@ def revoke(visit: Visiting, owner: str, member: str) -> Response:
 @router.post("/owners/{owner}/members/{member}/reset")
 def reset(visit: Visiting, owner: str, member: str) -> Response:
     resetting = partial(people.reset_token, visit.organiser, owner, member)
-    return visit.act(_page_of(owner), resetting, f"Give {member} a new token, and end the old one?")
+    question = f"Give {_holder(visit, owner, member)} a new token, and end the old one?"
+    return visit.act(_page_of(owner), resetting, question)
 
 
 @router.get("/owners/{owner}/bots/{ladder}/{bot}/logs")
@@ -134,16 +142,15 @@ def disqualify(visit: Visiting, owner: str, ladder: str, bot: str, reason: Field
     return visit.act(_page_of(owner), removing, question)
 
 
+def _holder(visit: Visit, owner: str, member: str) -> str:
+    with visit.database.reading() as session:
+        found = owner_named(session, owner)
+        return people.title_of(session, found, member_named(session, found, member))
+
+
 def _page_of(owner: str) -> str:
     return f"/organiser/owners/{quote(owner, '')}"
 
 
-def _unpacked(packed: str) -> bytes:
-    try:
-        return zlib.decompressobj().decompress(base64.b64decode(packed), MAX_BYTES + 1)
-    except (ValueError, zlib.error):
-        raise BadInput("the roster did not come back whole: choose the file again") from None
-
-
-def _in_page_words(text: str) -> str:
-    return text.replace("--encoding", "“Encoding”").replace("--team-column", "“Team column”")
+def _row_of(person: str) -> str:
+    return f"{_PEOPLE}/{quote(person, '')}"

@@ -43,7 +43,13 @@ def queues(visit: Visiting, site: Site) -> Response:
 
 @router.post("/matches/{match}/cancel")
 def cancel(visit: Visiting, match: Id) -> Response:
-    question = f"Cancel match {match}? None of its tables count, and nobody is blamed."
+    with visit.database.reading() as session:
+        facts = match_facts(session, match)
+    bots = ", ".join(f"{each.owner}/{each.bot}".removeprefix("house/") for each in facts.entrants)
+    question = (
+        f"Cancel {facts.purpose} match {match} on {facts.ladder}, of {bots}? "
+        "None of its tables count, and nobody is blamed."
+    )
     return visit.act("/organiser/queues", partial(play.cancel, visit.organiser, match), question)
 
 

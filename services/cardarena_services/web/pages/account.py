@@ -10,6 +10,7 @@ from cardarena.errors import BadInput
 from cardarena_services.features.accounts.policies import is_invite_only
 from cardarena_services.features.bots.own_bots import NotInPlay, account_of
 from cardarena_services.features.ladders.lookup import enabled_ladders
+from cardarena_services.features.organising.front_page import outcomes
 from cardarena_services.features.refusals import Forbidden, Unauthenticated
 from cardarena_services.web.api import account
 from cardarena_services.web.errors import status_of
@@ -35,12 +36,14 @@ def my_bots(request: Request, site: Site) -> Response:
     with site.database.reading() as session:
         mine = account_of(session, login.owner)
         ladders = [facts_of(each) for each in enabled_ladders(session)]
+        closed = outcomes(session)
     contested = {each.ladder for each in mine.deadlines}
     ladders.sort(key=lambda each: each.name not in contested)
     return render(
         request,
         "me",
         account=mine,
+        outcomes=closed,
         member=login.member.name,
         ladders=ladders,
         most_mb=site.settings.upload_mb,

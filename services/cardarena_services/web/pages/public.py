@@ -5,11 +5,12 @@ from fastapi.responses import RedirectResponse
 
 from cardarena.errors import BadInput
 from cardarena.games import game_names
+from cardarena_services.features.accounts.invites import expects_codes
 from cardarena_services.features.ladders.lookup import enabled_ladders, ladder_named
 from cardarena_services.features.matches.history import next_to_watch
 from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.features.matches.shapes import match_facts
-from cardarena_services.features.organising.front_page import front_page
+from cardarena_services.features.organising.front_page import front_page, outcomes
 from cardarena_services.features.seasons.hiding import check_shown
 from cardarena_services.web.api.contest import knockout
 from cardarena_services.web.api.games import about, game_facts
@@ -30,11 +31,11 @@ def home(request: Request, site: Site) -> Response:
     with site.database.reading() as session:
         leaders = ladders.leaders(session)
         playing = matches.latest(session, MatchStatus.RUNNING, None, None, 5)
-        contest = front_page(session)
+        contest, invited, closed = front_page(session), expects_codes(session), outcomes(session)
     contested = {each.ladder for each in contest.deadlines}
     leaders = sorted(leaders, key=lambda each: each.ladder.name not in contested)
-    values = {"leaders": leaders, "playing": playing, "contest": contest}
-    return render(request, "home", 200, **values, about=about(site))
+    values = {"leaders": leaders, "playing": playing, "contest": contest, "invited": invited}
+    return render(request, "home", 200, **values, outcomes=closed, about=about(site))
 
 
 @router.get("/ladders/{name}")

@@ -1,5 +1,6 @@
-// What every page has: the theme switch, copy buttons, confirmations, times and live parts.
+// What every page has: the theme switch, copy buttons, confirmations, drafts, times and live parts.
 
+import { keepDrafts } from "./drafts.js";
 import { keepFresh } from "./live.js";
 import { keepTime } from "./times.js";
 import { copy } from "./ui.js";
@@ -30,5 +31,10 @@ document.addEventListener("submit", (event) => {
 const tab = document.querySelector(".tabs [aria-current]");
 if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - 80;
 
+// A page that answers a form cannot be asked for again, so Back and Reload go to where it came from.
+const cameFrom = document.querySelector("[data-history]")?.dataset.history;
+if (cameFrom) history.replaceState(null, "", cameFrom);
+
+keepDrafts();
 keepTime();
 keepFresh();

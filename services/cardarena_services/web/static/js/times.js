@@ -19,6 +19,7 @@ function countDown(page) {
 
 export function showTimes(page) {
   for (const each of page.querySelectorAll("time[data-local]")) each.textContent = local.format(new Date(each.dateTime));
+  for (const each of page.querySelectorAll("time[title]")) each.title = local.format(new Date(each.dateTime));
   for (const each of page.querySelectorAll("[data-zone]")) each.textContent = local.resolvedOptions().timeZone;
   countDown(page);
 }

@@ -1,0 +1,48 @@
+"""What the organiser is asked about a roster, and has answered.
+
+An answer is a flag of `admin invite` with its value, such as "keep 5". The pages post the same.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from cardarena.text import quoted
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    options: dict[str, str]
+    """Each answer, with what it means."""
+    usual: str
+    """The answer that stands unless another is given. Without one, nobody is invited yet."""
+    chosen: str
+
+    def __str__(self) -> str:
+        if self.chosen:
+            return f"{self.text} Taken as: {self.options[self.chosen]}."
+        parts = ((*answer.partition(" "), words) for answer, words in self.options.items())
+        ways = (
+            f"--{flag}{gap}{gap and quoted(value)} ({words})" for flag, gap, value, words in parts
+        )
+        return f"{self.text} Give {' or '.join(ways)}."
+
+
+class Answers:
+    def __init__(self, given: Iterable[str] = ()) -> None:
+        self._given = {each.casefold(): each for each in map(str.strip, given)}
+        self.questions: dict[str, Question] = {}
+
+    def of(self, flag: str) -> list[str]:
+        given = (each.partition(" ") for each in self._given.values())
+        return [value.strip() for name, _, value in given if name == flag]
+
+    def ask(self, text: str, options: dict[str, str], usual: str = "") -> str:
+        """Gives the flag of the answer, or nothing while the question is open."""
+        chosen = next((each for each in options if each.casefold() in self._given), usual)
+        self.questions[text] = Question(text, options, usual, chosen)
+        return chosen.partition(" ")[0]
+
+    @property
+    def open(self) -> list[Question]:
+        return [each for each in self.questions.values() if not each.chosen]
