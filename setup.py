@@ -37,7 +37,7 @@ def extensions() -> list[Extension]:
     from mypyc.build import mypycify
 
     sources = [str(SOURCE / name) for name in compiled["marked_sources"](SOURCE)]
-    house = [source for source in sources if "house" in Path(source).parts]
+    house = [source for source in sources if {"games", "house"} <= {*Path(source).parts}]
     rules = [source for source in sources if source not in house]
     modules = mypycify(
         [

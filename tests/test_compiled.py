@@ -66,11 +66,13 @@ def test_a_build_plays_like_the_source_and_is_dropped_when_that_changes(checkout
     output(checkout, "tools/compile.py", MYPYC_OPT_LEVEL="0")
     assert not list((checkout / "src").rglob("*.so"))
     assert output(checkout, "-c", IS_COMPILED) == "True"
-    # A ladder that withholds house code hides the folders named house, and nothing else.
+    # A ladder that withholds house code hides each game's house folder, and the house's library.
     libraries = (checkout / "build" / "compiled").rglob("*.so")
     with_house_code = [path for path in libraries if b"house___playout" in path.read_bytes()]
     assert with_house_code
-    assert all("house" in path.parts for path in with_house_code)
+    assert all(
+        p.match("games/*/house/*") or p.match("house/bots__mypyc.*") for p in with_house_code
+    )
     assert output(checkout, "-c", IS_COMPILED, CARDARENA_COMPILE="0") == "False"
     plain = json.loads(output(checkout, "-c", PLAY, CARDARENA_COMPILE="0"))
     assert json.loads(output(checkout, "-c", PLAY)) == plain

@@ -4,7 +4,9 @@ import signal
 import time
 
 import grpc
+import pytest
 
+from cardarena.match.spec import seconds
 from cardarena.v1.arena_pb2 import Heartbeat
 from cardarena_services.features.matches.models import Match, MatchStatus
 from cardarena_services.runtime.periodic import Periodic
@@ -40,6 +42,25 @@ def test_silence_after_heartbeats_is_a_dropped_stream_and_not_a_timeout(arena, u
             "the arena stopped hearing the bot's heartbeats",
         )
     with RawBot(arena.server, user.token, **BLITZ) as back:
+        back.play_on()
+    assert forfeits_and_tables(arena, user) == [("", 2)]
+
+
+@pytest.mark.parametrize(("away_seconds", "lapses"), [(0.5, False), (2.5, True)])
+def test_time_away_buys_nothing_and_forfeits_nothing(arena, user, away_seconds, lapses):
+    """After the first batch, this ladder's bank is all that there is: 1.5 s."""
+    with RawBot(arena.server, user.token, **BLITZ) as bot:
+        bot.answer(next(batches := bot.batches()))
+        seen = next(batches)
+    time.sleep(away_seconds)
+    with RawBot(arena.server, user.token, **BLITZ) as back:
+        asked = next(back.batches())
+        if asked.turns == seen.turns:
+            assert not lapses
+            assert seconds(asked.time_left) < seconds(seen.time_left) - away_seconds
+        else:
+            back.answer(seen)  # What it thought of while it was away.
+        back.answer(asked)
         back.play_on()
     assert forfeits_and_tables(arena, user) == [("", 2)]
 

@@ -306,3 +306,13 @@ def test_hidden_standings_reach_no_stream_or_command(arena, organiser, user):
     seasons.hide(organiser, "cup", None)
     assert (standings_told(), rating()) == ([], None)
     assert "hidden" in user.ok("status")
+
+
+def test_in_a_season_submit_refuses_a_house_bot_at_once(arena, organiser, user):
+    seasons.open_season(organiser, "cup", "own-work", None, 100)
+    clone = user.write("clone.py", "from cardarena.house import house_bot\n" + KUHN_BETS)
+    told = user.refused("submit", "cup", clone, "--name", "clone", status=1)
+    assert "house_bot (clone.py, line 1), and the house bots are withheld" in told
+    assert json.loads(user.ok("status", "--json"))["bots"] == []
+    seasons.set_house_code(organiser, "cup", allowed=True)
+    assert "passed its trial" in user.ok("submit", "cup", clone, "--name", "clone")

@@ -111,4 +111,4 @@ def test_an_arena_publishes_its_runtime_and_check_follows_it(arena, user):
     passed = json.loads(user.ok("check", "kadi", user.write("a.py", "import yaml" + ACT), "--json"))
     assert (passed["tables"], passed["missing_imports"], passed["unconfined"]) == (6, {}, "")
     withheld = user.run("check", "contest", user.write("b.py", "import cardarena.house" + ACT))
-    assert withheld.returncode == 1 and "PermissionError" in withheld.stderr
+    assert withheld.returncode == 1 and "(b.py, line 1), and the house bots" in withheld.stderr

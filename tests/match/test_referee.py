@@ -265,3 +265,29 @@ def test_time_per_turn_leaves_out_latency_but_not_thinking():
         ),
     )
     assert setup.entrants[0].spent_seconds == pytest.approx(0.55)
+
+
+@pytest.mark.parametrize("clock", [clock_of(1, 0), table_clock_of(1)], ids=["bank", "table"])
+@pytest.mark.parametrize("name", ["holdem", "kadi"])
+def test_a_turn_that_lapses_is_checked_or_folded_or_else_random_and_no_forfeit(name, clock):
+    def away(ask):
+        if ask.entrant:
+            return honest(ask)
+        reply = Reply([Choice(turn.table, turn.number, "") for turn in ask.turns])
+        reply.spent_seconds, reply.may_lapse = 25.0, True
+        return reply
+
+    setup = setup_for(name, 4, clock=clock, seats=2)
+    tables = results(run(setup, away))
+
+    assert len(tables) == 4 and not any(table.forfeits for table in tables)
+    made = [
+        (setup.game.actions[action], state.legal().index(action))
+        for table in tables
+        for position, _, state, action in Replay.of(setup.game, table, "ab").decisions()
+        if table.plan.seating[position] == 0
+    ]
+    if name == "holdem":
+        assert {action for action, _ in made} <= {"check", "fold"}
+    else:
+        assert len({index for _, index in made}) > 2

@@ -13,6 +13,7 @@ from harness.programs import program
 from harness.support import ROOT, free_port, wait_until
 
 CADDYFILE = ROOT / "deploy" / "proxy" / "Caddyfile"
+PROBED = "CARDARENA_PROXY_ADDRESS"
 
 
 class Names:
@@ -40,10 +41,12 @@ class Names:
 
 
 class Proxy:
-    def __init__(self, arena, folder, tls):
+    def __init__(self, arena, folder, tls, *, probed=False):
         self.folder, self._tls = folder, tls
         self.names = Names()
         self.http_port, self.https_port, self._health_port = (free_port() for _ in range(3))
+        if probed:
+            self._health_port = int(arena.environment("engine")[PROBED].rpartition(":")[2])
         self.authority = folder / "caddy" / "pki" / "authorities" / "local" / "root.crt"
         dns_port = self.names.socket.getsockname()[1]
         text = CADDYFILE.read_text()

@@ -20,7 +20,7 @@ from harness.stack import Stack
 from harness.support import free_port, wait_until, zip_of
 from harness.user import PAUSING_BOT, TWO_LINE_BOT, User
 from harness.wire import Wire
-from tests.arena.history import finished_parts
+from tests.arena.history import finished_parts, parts_played
 from tests.operations.proxy import CADDYFILE, Proxy
 
 # Past the minute after which later Caddys cut a stream. Raise it to outlast their five minutes.
@@ -173,6 +173,25 @@ def test_a_25_second_blip_costs_a_bot_nothing(arena, plain, tmp_path):
         assert bot.finish() == 0, bot.output
     assert "Connected again" in bot.output and "void" not in bot.output
     assert [(m.tables, e.forfeits) for m, e in finished_parts(arena, author.name)] == [(4, 0)]
+
+
+def test_a_match_is_void_when_our_proxy_is_down_and_not_when_a_bot_only_leaves(arena, tmp_path):
+    hello, author = {"ladder": LADDER, "instance": "same", "table_limit": 4}, arena.user()
+
+    def first_match():
+        return parts_played(arena, author.name)[0][0]
+
+    with Proxy(arena, tmp_path, "none", probed=True) as proxy:
+        server = f"127.0.0.1:{proxy.http_port}"
+        with RawBot(server, author.token, **hello) as gone:
+            next(gone.batches())
+        with RawBot(server, author.token, **hello) as back:
+            back.answer(next(batches := back.batches()))
+            next(batches)
+            assert (first_match().attempt, first_match().void_reason) == (1, "")
+            proxy.__exit__()
+            wait_until(lambda: "proxy was down" in first_match().void_reason, "it to be void")
+    assert not finished_parts(arena, author.name)
 
 
 def test_a_long_silent_stream_stays_open_and_then_plays(arena, silent_bot):

@@ -212,11 +212,14 @@ def test_a_program_that_floods_its_answers_forfeits(runner):
 
 
 def test_house_code_can_be_withheld_while_the_rules_stay(runner):
-    house = ROOT / "src" / "cardarena" / "house" / "bot.py"
+    house = ROOT / "src" / "cardarena" / "house" / "climbing.py"
     search = "turn.game.sample(turn.view, 1).legal()"
 
-    check_stopped(runner, "import cardarena.house", "PermissionError", withhold=True)
-    check_stopped(runner, f"open({str(house)!r})", NO_FILES, withhold=True)
+    borrowed = "from cardarena.house import house_bot; house_bot('kadi', 'steady')"
+    check_stopped(runner, borrowed, "the house bots are withheld", withhold=True)
+    own = "from cardarena.house.search import Search, any_action; Search(any_action, 20).act(turn)"
+    check_succeeds(runner, own, withhold=True)
+    check_stopped(runner, f"open({str(house)!r})", "Permission denied", withhold=True)
     check_succeeds(runner, search, withhold=True)
     odds = "from cardarena.games.holdem import equity; assert equity('AsAh', samples=200) > 0.7"
     check_succeeds(runner, odds, withhold=True)

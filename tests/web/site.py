@@ -2,6 +2,7 @@
 
 import secrets
 
+from sqlalchemy import update
 from sqlmodel import select
 
 from cardarena.house import house_bot
@@ -25,6 +26,7 @@ from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.ratings.refit import Refitter
 from cardarena_services.features.seasons.final import advance_seasons
 from cardarena_services.features.seasons.lifecycle import open_season
+from cardarena_services.features.seasons.models import Season, SeasonStatus
 from harness.support import wait_until
 
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -45,6 +47,10 @@ class History:
             ladder = ladder_named(session, "kadi")
             open_season(session, ladder, "spring", table_budget=0, closes_at=now())
             advance_seasons(session, [])
+            # Until it closes, its ladder's replays would be sealed.
+            session.exec(
+                update(Season).values(status=SeasonStatus.CLOSED, closed_at=now(), ending="budget")
+            )
 
     def enter(self, ladder, name="first"):
         with self.database.writing() as session:

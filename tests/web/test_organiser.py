@@ -5,13 +5,11 @@ from datetime import timedelta
 
 import httpx
 import pytest
-from sqlalchemy import update
 
 from cardarena_services.db.database import now
 from cardarena_services.features.organising import seasons
 from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.seasons.final import advance_seasons
-from cardarena_services.features.seasons.models import Season, SeasonStatus
 from cardarena_services.web import organiser as pages
 from harness.dashboard import serving
 from tests.web.site import MARKUP
@@ -126,8 +124,6 @@ def test_the_organisers_words_are_markdown_and_never_markup(public, organiser):
 
 def test_hidden_standings_leave_no_route_changed_by_a_later_result(own_history, public, organiser):
     own = Organiser(own_history.database, "a test")
-    with own_history.database.writing() as session:
-        session.exec(update(Season).values(status=SeasonStatus.CLOSED, closed_at=now()))
     seasons.open_season(own, "kadi", "summer", now() + timedelta(hours=3), 100)
     version = own_history.enter("kadi")
     own_history.play("kadi", version)
@@ -193,10 +189,7 @@ def test_a_roster_that_is_not_unicode_is_read_again_as_its_names_look_right(orga
     assert "Işıl Doğan,inv-" in organiser.get("/organiser/invites.csv").text
 
 
-def test_notices_give_no_shell_advice_and_leave_times_to_the_readers_zone(own_history, organiser):
-    with own_history.database.writing() as session:
-        session.exec(update(Season).values(status=SeasonStatus.CLOSED, closed_at=now()))
-
+def test_notices_give_no_shell_advice_and_leave_times_to_the_readers_zone(organiser):
     def notice(path, **form):
         page = organiser.post(f"/organiser{path}", data=form, follow_redirects=True)
         assert page.url.path == "/organiser"
@@ -210,3 +203,15 @@ def test_notices_give_no_shell_advice_and_leave_times_to_the_readers_zone(own_hi
     assert notice("/ladders/kadi/stop", sure="yes").endswith("has not begun.")
     notice("/ladders/kadi/hide", hours=2)
     assert "Change when" in organiser.get("/organiser").text
+
+
+def test_a_cookie_stops_working_when_its_organiser_signs_out_and_no_other_does(public, organiser):
+    with httpx.Client(base_url=public.url, trust_env=False, headers=OWN_PAGE) as colleague:
+        colleague.post("/organiser/sign-in", data={"name": "staff", "password": PASSWORD})
+        public.cookies = dict(organiser.cookies)
+        assert public.get("/organiser").is_success
+        organiser.post("/organiser/sign-out")
+        assert public.get("/organiser").is_redirect
+        pausing = public.post("/organiser/ladders/kadi/pause", headers=OWN_PAGE)
+        assert pausing.status_code == 401
+        assert colleague.get("/organiser").is_success

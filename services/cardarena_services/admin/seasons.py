@@ -46,6 +46,9 @@ def open_season(
     connected: Annotated[
         bool, typer.Option("--connected", help="Admit connected bots as well as hosted ones.")
     ] = False,
+    house_code: Annotated[
+        bool, typer.Option("--house-code", help="Let submitted bots import the house bots.")
+    ] = False,
     patience: Annotated[
         int,
         typer.Option(
@@ -63,7 +66,11 @@ def open_season(
     terms = ladder, name, closes_at, budget
     tell(
         seasons.open_season(
-            organiser_of(context), *terms, connected=connected, patience_minutes=patience
+            organiser_of(context),
+            *terms,
+            connected=connected,
+            house_code=house_code,
+            patience_minutes=patience,
         )
     )
 
@@ -107,6 +114,18 @@ def hide(
     from cardarena_services.features.organising import seasons
 
     tell(seasons.hide(organiser_of(context), ladder, hours))
+
+
+@app.command()
+def house_code(
+    context: typer.Context,
+    ladder: LadderName,
+    allowed: Annotated[bool, typer.Option("--allow/--withhold")],
+) -> None:
+    """Say whether submitted bots may import the house bots in the open season."""
+    from cardarena_services.features.organising import seasons
+
+    tell(seasons.set_house_code(organiser_of(context), ladder, allowed=allowed))
 
 
 @app.command()

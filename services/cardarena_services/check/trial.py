@@ -41,6 +41,7 @@ from cardarena.sdk.process.process_player import ProcessPlayer
 from cardarena.v1.arena_pb2 import Ladder
 from cardarena.v1.runtime_pb2 import Runtime
 from cardarena_services.features.bots.archives import read_upload
+from cardarena_services.features.bots.house_code import why_withheld
 from cardarena_services.runtime.settings import RUNNER_LIMITS, UPLOAD_LIMITS, Settings
 
 _USUAL_PROCESSOR = "x86_64"
@@ -83,6 +84,8 @@ def check_bot(argument: str, ladder: Ladder, runtime: Runtime) -> Verdict:
         code = Path(temporary).resolve()
         try:
             upload = read_upload(pack(argument, lambda: runtime), settings)
+            if ladder.withhold_house_code and (why := why_withheld(upload.archive)):
+                raise BadInput(why)
             unpack(ZipFile(io.BytesIO(upload.archive)), code)
             source = folder_bot(code, argument)
             _check_files(source, code, game, runtime, verdict)

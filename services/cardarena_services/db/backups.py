@@ -30,7 +30,7 @@ from cardarena_services.db import schema
 from cardarena_services.db.database import Database, take_lock
 
 FORMAT = "cardarena-backup"
-_PASSING = ("alembic_version", "presence", "quota_use", "worker_beat")
+_PASSING = ("alembic_version", "presence", "quota_use", "sign_in", "worker_beat")
 _ROWS_AT_ONCE = 2000
 _BYTES_AT_ONCE = 8 * 1024 * 1024
 

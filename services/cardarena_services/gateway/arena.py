@@ -15,6 +15,7 @@ from cardarena.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from cardarena_services.db.database import Database
 from cardarena_services.features.accounts.logins import Logins
 from cardarena_services.features.accounts.members import issue_token
+from cardarena_services.features.accounts.policies import is_members_only
 from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.connecting import describe_ladder
 from cardarena_services.features.bots.models import BotKind
@@ -59,11 +60,17 @@ class ArenaService(ArenaServiceServicer):
 
     async def ListLadders(self, request: object, context: Context) -> api.ListLaddersResponse:
         async with refusing(context):
-            ladders = await self._transactions.read(enabled_ladders)
-            return api.ListLaddersResponse(ladders=map(describe_ladder, ladders))
+            await self._admit_visitor(context)
+            ladders = await self._transactions.read(
+                lambda session: [
+                    describe_ladder(session, each) for each in enabled_ladders(session)
+                ]
+            )
+            return api.ListLaddersResponse(ladders=ladders)
 
     async def GetRuntime(self, request: object, context: Context) -> api.GetRuntimeResponse:
         async with refusing(context):
+            await self._admit_visitor(context)
             runtime = await asyncio.to_thread(published_runtime, self._settings)
             return api.GetRuntimeResponse(runtime=runtime)
 
@@ -187,6 +194,10 @@ class ArenaService(ArenaServiceServicer):
             )
             url = f"{self._settings.public_url}/matches/{request.match_id}"
             return descriptions.match(found, url)
+
+    async def _admit_visitor(self, context: Context) -> None:
+        if await self._transactions.read(is_members_only):
+            await self._callers.login(context, submitting=True)
 
     def _queue(self, request: QueueChallengeRequest) -> int:
         matchmaking = MatchmakingServiceStub(channel_to(self._settings.matchmaking_address))

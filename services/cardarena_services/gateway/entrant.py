@@ -47,7 +47,7 @@ class ConnectedEntrant:
         allowed = seconds(batch.time_left)
         clock = self._pulse.clock
         began = clock.now()
-        if not self._dropped:
+        if asked := not self._dropped:
             self._settled.clear()
             self._send(PlayResponse(batch=batch))
             timed = batch.HasField("time_left")
@@ -59,7 +59,9 @@ class ConnectedEntrant:
         if self._unanswered and self._dropped:
             silent = duration(self._silent_seconds)
             return RelayResponse(
-                absent=Absent(reason="its stream dropped", partial=reply, silent=silent)
+                absent=Absent(
+                    reason="its stream dropped", partial=reply, silent=silent, asked=asked
+                )
             )
         if self._unanswered:
             reply.fault.CopyFrom(timeout_fault(allowed, len(batch.turns)))

@@ -40,6 +40,8 @@ class Entrant:
     resting: bool = False
     just_connected: bool = False
     accepts_challenges: bool = True
+    fresh_deals: bool = False
+    """In a season its owner sees its cards, which at a mirrored table would be a rival's."""
 
     @property
     def house(self) -> bool:

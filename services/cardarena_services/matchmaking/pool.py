@@ -27,6 +27,7 @@ from cardarena_services.features.matches.queueing import OpenMatch, resting_vers
 from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.ratings.totals import tables_played
 from cardarena_services.features.seasons.entries import versions_in_finals
+from cardarena_services.features.seasons.hiding import seasons_under_way
 from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.lineups import TablesPlayed
 
@@ -67,7 +68,7 @@ def read_pools(
     pools = {each.id: Pool(each, ranking_ids[each.id]) for each in ladders}
     for pool in pools.values():
         pool.tables_played = partial(tables_played, session, pool.ranking_id)
-    finalists = versions_in_finals(session)
+    finalists, in_season = versions_in_finals(session), seasons_under_way(session)
     playing = Counter(version for each in under_way for version in set(each.version_ids))
     challenges = (each for each in under_way if each.match.purpose == Purpose.CHALLENGE)
     challenged = Counter(version for each in challenges for version in set(each.version_ids[1:]))
@@ -97,6 +98,9 @@ def read_pools(
         entrant.open_matches = playing[version.id] - entrant.hosted * challenged[version.id]
         entrant.budget_seconds = house_seconds if entrant.house else math.inf
         entrant.resting = version.id in resting
+        entrant.fresh_deals = (
+            entrant.hosted and ladder.id in in_season and version.id not in finalists
+        )
         if connected:
             _add_presence(entrant, version, presence, promised[version.id])
         home = pools[ladder.id]

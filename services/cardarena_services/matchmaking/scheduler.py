@@ -22,6 +22,7 @@ from cardarena_services.features.matches.workers import forget_lapsed_workers, w
 from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons.final import advance_seasons
+from cardarena_services.features.seasons.hiding import seasons_under_way
 from cardarena_services.features.seasons.knockout import advance_knockouts
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK
 from cardarena_services.matchmaking.entrant import Entrant
@@ -104,6 +105,7 @@ class Scheduler:
                 by_id = {entrant.version_id: entrant for entrant in (*pool.active, *pool.finalists)}
                 if version_ids and all(version in by_id for version in version_ids):
                     lineup = [by_id[version] for version in version_ids]
+                    lineup[0].fresh_deals |= pool.ladder.id in seasons_under_way(session)
                     _check_challenge(pool, lineup)
                     check_one_challenge(session, lineup[0].owner_id)
                     lineup += [pool.anchor] * (pool.ladder.seats - len(lineup))

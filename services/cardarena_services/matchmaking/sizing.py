@@ -16,7 +16,7 @@ _SHARE_OF_PAST = 1 / 4
 
 def can_rotate(lineup: Sequence[Entrant]) -> bool:
     """A connected bot cannot be made to forget, so it never sees a deal twice."""
-    return all(each.kind != BotKind.CONNECTED for each in lineup)
+    return all(each.kind != BotKind.CONNECTED and not each.fresh_deals for each in lineup)
 
 
 def table_seconds(lineup: Sequence[Entrant]) -> float:
@@ -31,9 +31,9 @@ def match_size(lineup: Sequence[Entrant], seats: int, match_seconds: float) -> i
     legs = seats if can_rotate(lineup) else 1
     if not all(each.house for each in lineup):
         # Each leg pays to start its hosted bots afresh, and to wait for its longest table.
-        match_seconds *= legs
+        match_seconds *= seats if any(each.fresh_deals for each in lineup) else legs
     tables = min(int(match_seconds / table_seconds(lineup)), MAX_TABLES)
-    if not can_rotate(lineup):
+    if any(each.kind == BotKind.CONNECTED for each in lineup):
         # Latency costs the same however few the tables, so a small match would waste it.
         # The house's time is all thinking.
         patient = min(int(_LATENT_SECONDS / table_seconds(lineup)), _LATENT_TABLES)

@@ -7,12 +7,11 @@ from cardarena.v1.engine_pb2 import CodeChunk, Entrant
 from cardarena_services.db.database import Database
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, Upload
 from cardarena_services.features.bots.presence import presence_of
-from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.runtime.settings import MB
 
 
-def entrant_for(ladder: Ladder, bot: Bot, version: BotVersion) -> Entrant:
-    entrant = Entrant(version_id=version.id, withhold_house_code=ladder.withhold_house_code)
+def entrant_for(bot: Bot, version: BotVersion, *, withhold: bool) -> Entrant:
+    entrant = Entrant(version_id=version.id, withhold_house_code=withhold)
     if version.kind == BotKind.HOUSE:
         entrant.house = bot.name.removeprefix(PREFIX)
     elif version.kind == BotKind.HOSTED:

@@ -19,6 +19,7 @@ def rule_behind(error: str, settings: Settings, *, confined: bool) -> str:
         "MemoryError": f"a hosted bot may use {memory}",
         "start new thread": f"a hosted bot has {settings.bot_threads} threads and {memory}",
         "File too large": f"its scratch folder holds {settings.bot_scratch_mb} MB",
+        "/house/": "the house bots are withheld here",
         "[Errno 13]": "a hosted bot reads its own files, and writes only in $TMPDIR",
         "[Errno 1]": "a hosted bot has no network, and cannot start or signal a process",
     }

@@ -40,6 +40,7 @@ _SYSTEM = (
 # Not resolved here: only the launcher can say what "self" is.
 _OWN_PROCESS = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status")
 _PYTHON_STACK_BYTES = 2 * MB
+_IN_SHARED_HOUSE = ("climbing.*", "bots__mypyc.*")
 
 
 class Runtime:
@@ -156,8 +157,7 @@ class Runtime:
         if (_SERVICES.parent.parent / "pyproject.toml").exists():
             hidden.append(_SERVICES.parent.parent)
         if withhold:
-            # A checkout's compiled builds hold house code too.
-            hidden += [*_house_code(), *(each for build in builds for each in build.rglob("house"))]
+            hidden += _house_code(builds)
         paths: dict[str, list[str]] = {"list": [], "read": []}
         if str(_LIBRARY.parent) in sys.path:
             paths["list"].append(str(_LIBRARY.parent))
@@ -175,9 +175,12 @@ def _version_of(program: str) -> str:
     return ""
 
 
-def _house_code() -> Iterator[str]:
+def _house_code(builds: Sequence[Path]) -> Iterator[str | Path]:
     """What holds the house bots' source, bytecode, weights and compiled library."""
-    yield from house.__path__
+    # The rest of `cardarena.house` is tools, such as Search. A checkout has compiled builds apart.
+    shared = [Path(house.__path__[0]), *(build / "cardarena" / "house" for build in builds)]
+    yield from (file for each in shared for name in _IN_SHARED_HOUSE for file in each.rglob(name))
+    yield from (folder for build in builds for folder in build.glob("cardarena/games/*/house"))
     for kind in map(game_type, game_names()):
         if kind.parts.house:
             spec = find_spec(kind.parts.house, kind.parts.package)

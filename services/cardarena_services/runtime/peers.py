@@ -3,6 +3,9 @@
 import logging
 import random
 import socket
+from contextlib import closing
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException
 from typing import Any
 
 import grpc
@@ -28,6 +31,18 @@ def is_serving(address: str, timeout_seconds: float = 3.0) -> bool:
     except grpc.RpcError:
         return False
     return bool(answer.status == HealthCheckResponse.SERVING)
+
+
+def proxy_answers(settings: Settings, timeout_seconds: float = 3.0) -> bool:
+    """Whether the arena has a proxy before it, which passes its health check now."""
+    if settings.proxy_address is None:
+        return False
+    with closing(HTTPConnection(settings.proxy_address, timeout=timeout_seconds)) as connection:
+        try:
+            connection.request("GET", "/")
+            return connection.getresponse().status == HTTPStatus.OK
+        except (OSError, HTTPException):
+            return False
 
 
 def hosting(

@@ -41,6 +41,7 @@ class Settings(BaseSettings):
     rating_address: Address = "rating:7004"
     runner_address: Address = "runner:7005"
     gateway_address: Address = "gateway:50051"
+    proxy_address: Address | None = None
     public_url: Url = "http://127.0.0.1:8000"
     public_server: str = "127.0.0.1:50051"
     wheel_folder: Path | None = None

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, islice
 
 from cardarena.kit.views import as_json
 from cardarena.match.replay import Replay
+from cardarena.match.spectator import public_scene
 from cardarena.match.viewpoint import Position, Viewpoint
+from cardarena.v1.scene_pb2 import Scene
 from cardarena_services.web.charts import Bankroll, bankroll_chart
 from cardarena_services.web.shapes import Frame, Page
 
@@ -24,8 +27,13 @@ def distinct_names(players: Sequence[str]) -> list[str]:
 class ReplayFrames(Viewpoint):
     block_steps = BLOCK_STEPS
 
-    def __init__(self, replay: Replay, seat: int | None) -> None:
-        super().__init__(replay, seat, distinct_names(replay.players))
+    def __init__(self, replay: Replay, seat: int | None, own: Sequence[int] | None = None) -> None:
+        """If `own` is given, any other seat is seen as a spectator would, and luck is not told."""
+        self.own = own
+        if own is not None:
+            replay = replace(replay, notes=[n for n in replay.notes if n.position == seat in own])
+        spectator = own is not None and (seat not in own or replay.game.solo)
+        super().__init__(replay, seat, distinct_names(replay.players), spectator=spectator)
 
     def page(self, cursor: int | None, limit: int) -> Page[Frame]:
         frames = list(map(self._frame, islice(self.positions(cursor or 0), limit + 1)))
@@ -44,20 +52,27 @@ class ReplayFrames(Viewpoint):
         opening = game.new(replay.secret).scores()
         by_round = [opening, *(each.scores for each in self.rounds)]
         scores = [[game.points(score) for score in each] for each in by_round]
+        if self.own is not None or not game.has("reckon"):
+            return bankroll_chart(scores, [])
         seat = self.viewer or 0
         reckoned = game.reckon(replay.secret, replay.boards[self.board])
         luck = accumulate((each.luck[seat] for each in reckoned), initial=0.0)
         corrected = [
             own[seat] - so_far / game.score_scale for own, so_far in zip(scores, luck, strict=False)
         ]
-        return bankroll_chart(scores, corrected if game.has("reckon") else [])
+        return bankroll_chart(scores, corrected)
 
     def _frame(self, at: Position) -> Frame:
         game = self.replay.game
         events = [as_json(each) | {"text": game.narrate(each, self.names)} for each in at.events]
         events += [{"kind": "forfeit", "text": text} for text in at.forfeits]
-        scene = as_json(at.state.scene(self.viewer))
-        frame = Frame(step=at.step, scene=scene, events=events, note=at.note)
-        if at.closing is not None and (ended := game.closing_scene(at.state, self.viewer)):
+        frame = Frame(step=at.step, scene=as_json(self._scene(at)), events=events, note=at.note)
+        if at.closing is not None and (ended := self._scene(at, closing=True)):
             frame.closing_scene, frame.closing = as_json(ended), at.closing
         return frame
+
+    def _scene(self, at: Position, *, closing: bool = False) -> Scene | None:
+        if self.spectator:
+            return public_scene(at.state, closing=closing)
+        game = self.replay.game
+        return (game.closing_scene if closing else game.scene)(at.state, self.viewer)

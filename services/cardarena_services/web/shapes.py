@@ -44,6 +44,8 @@ class LadderFacts(Shape):
     table_seconds: float | None
     """A bot's clock for each table, where that takes the place of the two above."""
     hosted_only: bool
+    withhold_house_code: bool
+    """Whether submitted bots are kept from importing the house bots, even with no season."""
     public_notes: bool
     """Whether anyone may read bots' notes on their moves."""
     paused: bool
@@ -146,7 +148,7 @@ class TableFacts(Shape):
     places: list[int]
     scores: list[int]
     luck: list[float] | None
-    """The part of each score that the cards gave, in a game that works that out."""
+    """The part of each score that the cards gave, if the game works it out. Null in a season."""
     forfeited: list[bool]
     has_replay: bool
 

@@ -5,6 +5,7 @@ from copy import copy
 from typing import Annotated
 
 from fastapi import Depends, Form, Path, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from itsdangerous import BadData, URLSafeTimedSerializer
 
@@ -16,6 +17,7 @@ from cardarena_services.features.accounts.policies import is_members_only
 from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.submissions import Submissions
 from cardarena_services.features.matches.notes import NoteReader
+from cardarena_services.features.organising.models import SignIn
 from cardarena_services.features.refusals import Forbidden, OverLimit, Unauthenticated
 from cardarena_services.features.seasons.hiding import public_side
 from cardarena_services.runtime.serving import client_address
@@ -39,12 +41,16 @@ class Arena:
         self.public = copy(self)
         self.public.database, self.public.public = public_side(database), self.public
 
-    def organiser_of(self, request: Request) -> str:
-        """The name that they signed in with, or nothing. A new password signs them all out."""
+    def sign_in_key(self, request: Request) -> str:
+        """From an organiser's cookie, or nothing. A new password signs them all out."""
         if self.settings.organiser_password and (sealed := request.cookies.get(ORGANISER_COOKIE)):
             with suppress(BadData):
                 return str(self.organiser_seal.loads(sealed, max_age=ORGANISER_SECONDS))
         return ""
+
+    def organiser_of(self, request: Request) -> str:
+        """The name that they signed in with, or nothing. It is known once a route has its Site."""
+        return getattr(request.state, "organiser", "")
 
     def address_of(self, request: Request) -> str:
         peer = request.client.host if request.client else ""
@@ -72,6 +78,14 @@ class Arena:
 async def _arena(request: Request) -> Arena:
     """Only the organiser's finds what is hidden."""
     arena: Arena = request.app.state.arena
+
+    def name_under(key: str) -> str:
+        with arena.database.reading() as session:
+            found = session.get(SignIn, key)
+        return found.organiser if found else ""
+
+    if key := arena.sign_in_key(request):
+        request.state.organiser = await run_in_threadpool(name_under, key)
     return arena if arena.organiser_of(request) else arena.public
 
 

@@ -12,6 +12,7 @@ from cardarena.match.spec import fault_name
 from cardarena.text import counted
 from cardarena.v1.engine_pb2 import Setup
 from cardarena_services.db.database import Database
+from cardarena_services.features.bots.house_code import withholds_house_code
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.game_failures import record_failures
@@ -96,7 +97,9 @@ class _Attempt:
             if has_retired_entrant(session, self._match):
                 raise CalledOff("an entrant was retired before it began")
             _, entrants = match_with_lineup(session, self._match.id)
-            return session.get_one(Ladder, self._match.ladder_id), entrants
+            ladder = session.get_one(Ladder, self._match.ladder_id)
+            self._withhold = withholds_house_code(session, ladder)
+            return ladder, entrants
 
     def _play(self, ladder: Ladder, entrants: list[NamedEntrant]) -> tuple[Outcome, list[str]]:
         match, settings, lease = self._match, self._settings, self._lease
@@ -105,7 +108,9 @@ class _Attempt:
             game=match.spec(),
             game_digest=ladder.code_digest,
             clock=ladder.clock(),
-            entrants=[entrant_for(ladder, each.bot, each.version) for each in entrants],
+            entrants=[
+                entrant_for(each.bot, each.version, withhold=self._withhold) for each in entrants
+            ],
             tables=match.tables,
             rotated=match.rotated,
             secret=match.secret or b"",

@@ -46,7 +46,7 @@ def replay(
     elif at is not None:
         print(*pages.page(at), sep="\n")
     else:
-        several_boards = table.game.solo and seat is None
+        several_boards = len(table.boards) > 1 and seat is None
         seats = range(len(table.boards)) if several_boards else ()
         for shown in [ReplayPages(table, each) for each in seats] or [pages]:
             log = (sentence for news in shown.log().values() for sentence in news)

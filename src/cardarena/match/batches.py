@@ -119,6 +119,9 @@ class Reply:
         self.spent_seconds = 0.0
         # The part of that which is not the bot's to pay for, such as latency.
         self.excused_seconds = 0.0
+        # Its clock has run while it was away. A turn that is late, or has an empty answer, is then
+        # played for it, and is no forfeit.
+        self.may_lapse = False
 
     def whole_answers(self) -> list[Answer]:
         return [each.whole for each in self.choices if each.whole is not None]

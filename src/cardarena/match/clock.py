@@ -40,10 +40,8 @@ class Bank(Timer):
 
     def charge(self, turns: list[Question], spent_seconds: float) -> bool:
         left = self.allowance(turns) - max(0.0, spent_seconds)
-        if left < 0:
-            return False
-        self._saved_seconds = min(left, self._opening_seconds)
-        return True
+        self._saved_seconds = min(max(left, 0.0), self._opening_seconds)
+        return left >= 0
 
 
 class TableClocks(Timer):

@@ -9,6 +9,7 @@ from typing import Any
 from cardarena.errors import CardarenaError
 from cardarena.kit.game import Game
 from cardarena.match.absent import described
+from cardarena.match.holding import Holding
 from cardarena.match.lockstep import carry_turns
 from cardarena.match.plan import Leg, bot_seed
 from cardarena.match.player import Player
@@ -104,7 +105,10 @@ def play_leg(
         )
         remarks = Remarks(unlimited=terms.trusted)
         unready = [ready.fault if ready.HasField("fault") else None for ready in readies]
-        ended = carry_turns(referee, list(players), unready, remarks, after_step, waves)
+        outsiders = sum(not player.house for player in players) * (not terms.game.solo)
+        watched = [outsiders > 1 or (each.house and outsiders > terms.trusted) for each in players]
+        holding = Holding(watched) if any(watched) else None
+        ended = carry_turns(referee, list(players), unready, remarks, after_step, waves, holding)
         for end, each in zip(ends, entrants, strict=True):
             end.ended.extend(each.untold)
             end.undealt_tables = len(leg) - len(ended.results) - len(ended.voids)

@@ -1,9 +1,11 @@
 # Compiled with mypyc.
 """The loop that every batch of every leg goes through."""
 
+import time
 from collections.abc import Callable
 
 from cardarena.match.batches import Reply
+from cardarena.match.holding import Holding
 from cardarena.match.player import Player
 from cardarena.match.referee import Referee, Step
 from cardarena.match.remarks import Remarks
@@ -18,6 +20,7 @@ def carry_turns(
     remarks: Remarks,
     after_step: Callable[[Step], None] | None,
     waves: Waves | None,
+    holding: Holding | None,
 ) -> Step:
     """Gives all the leg's tables as one step. A player that is `unready` is never asked."""
     ended, step, singly = Step(), referee.step([]), False
@@ -29,6 +32,7 @@ def carry_turns(
             after_step(step)
         if not step.asks:
             return ended
+        began = 0.0 if holding is None else time.perf_counter()
         for ask in step.asks:
             if unready[ask.entrant] is None:
                 players[ask.entrant].send(ask)
@@ -38,6 +42,8 @@ def carry_turns(
             reply = players[ask.entrant].receive() if fault is None else Reply([], fault)
             remarks.take(ask, reply)
             replies.append(reply)
+        if holding is not None:
+            holding.hold(step.asks, replies, began)
         if waves is None:
             step = referee.step(replies)
             continue

@@ -25,6 +25,8 @@ def notation_named(name: str) -> Notation:
 
 
 def record_of(replay: Replay) -> Record:
+    if not replay.secret:
+        raise BadInput("that format needs whole deals, which a season gives out once it has closed")
     return Record(replay.game, replay.secret, replay.boards[0], replay.players)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from cardarena.errors import GameFault
 from cardarena.house import anchor_of, house_bot
+from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.state import State
 from cardarena.kit.watchdog import Watch
@@ -77,6 +78,13 @@ class Table:
         anchor = house_bot(self.game.name, anchor_of(self.game.name))
         name = anchor.act(Turn.at(state, self._stand_in_rng))
         return self.game.action_ids[name]
+
+    def lapsed_action(self, seat: Seat) -> int:
+        """For one turn that went unanswered. No better than the bot could have done at once."""
+        if self.game.forfeits_lapse:
+            return seat.state.default_action()
+        legal = seat.state.legal()
+        return legal[Chance(self.plan.secret, "lapse", len(seat.actions)).below(len(legal))]
 
     def result(self, watch: Watch) -> TableResult:
         scores = [score for board in self.boards for score in board.state.scores()]

@@ -244,7 +244,7 @@ class Referee:
             self._gather(entrant, asked, reply)
             for seat in asked:
                 if seat.forfeit is None and not seat.table.void:
-                    self._play(entrant, seat)
+                    self._play(entrant, seat, reply.may_lapse)
                 seat.awaited, seat.choice = False, None
                 self._advance(seat)
         if entrant.untold or fatal is not None:
@@ -260,12 +260,14 @@ class Referee:
                 continue
             if choice.number == seat.turns and seat.awaited:
                 seat.awaited, seat.choice = False, choice
-            elif choice.number > 0:
+            elif choice.number > 0 and not reply.may_lapse:
                 reason = f"turn {choice.number} was answered twice"
                 self._forfeit(seat, fault(FaultKind.FAULT_KIND_ANSWERED_TWICE, reason))
 
-    def _play(self, entrant: Entrant, seat: Seat) -> None:
+    def _play(self, entrant: Entrant, seat: Seat, may_lapse: bool) -> None:
         choice, late = seat.choice, entrant.timer.left_at(seat.table.number) < 0
+        if may_lapse and (choice is None or late or _is_empty(choice)):
+            choice, late = Choice(0, 0, self._name_of(seat.table.lapsed_action(seat))), False
         if choice is None or late:
             reason = "its clock for this table ran out" if late else "the turn got no answer"
             self._forfeit(seat, fault(FaultKind.FAULT_KIND_TIMEOUT, reason))
@@ -394,9 +396,16 @@ class Referee:
 def _fatal_fault(entrant: Entrant, ask: Ask, reply: Reply) -> Fault | None:
     if reply.fault is not None:
         return fault(reply.fault.kind, reply.fault.reason)
-    if entrant.timer.charge(ask.turns, reply.spent_seconds - reply.excused_seconds):
+    if (
+        entrant.timer.charge(ask.turns, reply.spent_seconds - reply.excused_seconds)
+        or reply.may_lapse
+    ):
         return None
     return timeout_fault(ask.time_left, len(ask.turns))
+
+
+def _is_empty(choice: Choice) -> bool:
+    return not choice.action and (choice.whole is None or not choice.whole.HasField("error"))
 
 
 def _checked_size(turn: Question) -> int:

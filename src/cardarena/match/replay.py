@@ -21,6 +21,8 @@ from cardarena.v1.engine_pb2 import TableResult
 
 FORMAT = "cardarena-replay"
 FORMAT_VERSION = 1
+SEAT_FORMAT_VERSION = 2
+"""Of a file that holds one seat's views in place of the secret."""
 MAX_FILE_BYTES = 4 * 1024 * 1024
 
 
@@ -89,6 +91,10 @@ class Replay:
                 raise BadInput(f"action {number} does not fit the deal: {error}") from None
             yield state
 
+    def position_on(self, board: int) -> int:
+        """Whose it is, in a game of one seat."""
+        return board
+
     def verify(self) -> None:
         """Raise BadInput unless the actions lead to the recorded result."""
         scores: list[int] = []
@@ -127,12 +133,14 @@ class Replay:
     def from_json(cls, data: object) -> "Replay":
         """Checks every field, and that the actions lead to the result."""
         from cardarena.match.replay_file import checked_fields
+        from cardarena.match.seat_replay import SeatReplay
 
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise BadInput("this is not a cardarena replay")
-        if isinstance(version := data.get("version"), int) and version > FORMAT_VERSION:
+        if isinstance(version := data.get("version"), int) and version > SEAT_FORMAT_VERSION:
             raise BadInput("a newer cardarena wrote this replay: upgrade to open it")
-        file = checked_fields(data)
+        one_seat = version == SEAT_FORMAT_VERSION
+        file = checked_fields(data | {"secret": ""} if one_seat else data)
         game = _game_named(file.game)(file.seats, file.options, file.rules_version)
         if len(file.boards) > 1 and not game.solo:
             raise BadInput("'boards' must hold one list of actions")
@@ -145,6 +153,8 @@ class Replay:
                     raise BadInput(f"a {what} names position {each.position}, which nobody holds")
         secret = bytes.fromhex(file.secret)
         replay = cls(game, secret, file.boards, players, file.places, file.scores, forfeits, notes)
+        if one_seat:
+            return SeatReplay.unpacked(replay, data.get("seat"))
         replay.verify()
         return replay
 
@@ -155,7 +165,7 @@ class Replay:
             for step, (action, state) in enumerate(
                 zip(actions, self.positions(board), strict=False)
             ):
-                position = board if self.game.solo else state.seat
+                position = self.position_on(board) if self.game.solo else state.seat
                 if step < forfeited_at.get(position, len(actions)):
                     yield Decision(position, step, state, action)
 

@@ -18,12 +18,14 @@ def training_rows(replay: Replay, table: int, player: str | None) -> Iterator[di
     """One for each decision, with the view as a JSON bot gets it."""
     game = replay.game
     for position, _, state, action in decisions_of(replay, player):
+        seat = state.seat
+        view = game.read_view(game.packed_view(state, seat)) if replay.secret else state.view(seat)
         yield {
             "table": table,
             "game": game.name,
             "player": replay.players[position],
-            "seat": state.seat,
-            "view": as_json(game.read_view(game.packed_view(state, state.seat))),
+            "seat": seat,
+            "view": as_json(view),
             "legal": [game.actions[each] for each in state.legal()],
             "action": game.actions[action],
             "place": replay.places[position],

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from cardarena.errors import BadInput
 from cardarena.kit.state import State
 from cardarena.match.replay import Forfeited, Replay
+from cardarena.match.seat_replay import SeatReplay
+from cardarena.match.spectator import public_events
 from cardarena.v1.event_pb2 import Event
 
 
@@ -45,21 +47,28 @@ def closing_events(state: State, round_before: int, kinds: Sequence[str]) -> int
 class Viewpoint:
     """With no `seat`, all cards are up. In a game of one seat, `seat` picks whose board."""
 
-    def __init__(self, replay: Replay, seat: int | None, players: Sequence[str]) -> None:
-        """`players` is what to call the replay's."""
+    def __init__(
+        self, replay: Replay, seat: int | None, players: Sequence[str], *, spectator: bool = False
+    ) -> None:
+        """`players` is what to call the replay's. A `spectator` sees what every seat saw."""
+        if isinstance(replay, SeatReplay):
+            if seat not in (None, replay.position):
+                raise BadInput(f"this replay holds only what seat {replay.position} saw")
+            seat = replay.position
         if seat is not None and not 0 <= seat < len(players):
             raise BadInput(f"there is no seat {seat}: choose from 0 to {len(players) - 1}")
         solo = replay.game.solo
         self.replay, self.players = replay, list(players)
-        self.board = (seat or 0) if solo else 0
-        self.viewer = None if solo else seat
-        self.names = [players[self.board]] if solo else self.players
+        self.position, self.spectator = seat or 0, spectator
+        self.board = min(self.position, len(replay.boards) - 1)
+        self.viewer = None if solo or spectator else seat
+        self.names = [players[self.position]] if solo else self.players
         self.last_step = len(replay.boards[self.board])
-        self._forfeits = [f for f in replay.forfeits if not solo or f.position == self.board]
+        self._forfeits = [f for f in replay.forfeits if not solo or f.position == self.position]
         self.notes = {
             note.at_action + 1: f"{players[note.position]} notes: “{note.text}”"
             for note in replay.notes
-            if note.position == (self.board if solo else seat) or (seat is None and not solo)
+            if note.position == self.position or (seat is None and not solo)
         }
         """By the step that the move leads to."""
 
@@ -69,11 +78,18 @@ class Viewpoint:
         for step, state in enumerate(self.replay.positions(self.board)):
             if step >= first:
                 forfeits = [self.tell(each) for each in self._forfeits if each.at_action == step]
-                seen = len(state.log) > told or self.viewer in (None, actor, state.seat)
-                if seen or forfeits or step in (0, self.last_step):
-                    events = state.events(self.viewer, told)
+                own = not self.spectator and self.viewer in (None, actor, state.seat)
+                if len(state.log) > told or own or forfeits or step in (0, self.last_step):
+                    if self.spectator:
+                        events = public_events(state, told)
+                    else:
+                        events = state.events(self.viewer, told)
                     kinds = [event.kind for event in events]
-                    closing = closing_events(state, round_before, kinds) if step else None
+                    closing = (
+                        closing_events(state, round_before, kinds)
+                        if step and state.secret
+                        else None
+                    )
                     note = self.notes.get(step, "")
                     yield Position(step, state, actor, events, forfeits, closing, note)
             told, actor, round_before = len(state.log), state.seat, state.round

@@ -12,6 +12,7 @@ from cardarena.errors import BadInput
 from cardarena.files import writing
 from cardarena.match.replay import Replay
 from cardarena.match.training_rows import decisions_of
+from cardarena.rl import encode
 from cardarena.rl.observing import Observer
 
 
@@ -27,7 +28,12 @@ def save_examples(replays: Iterable[Replay], player: str | None, file: Path) -> 
             if len(observers) > 1:
                 raise BadInput(f"arrays hold one game, and the input has {' and '.join(observers)}")
             for position, _, state, action in decisions_of(replay, player):
-                observations.write(observer.observation(state, state.seat).data)
+                seen = (
+                    observer.observation(state, state.seat)
+                    if replay.secret
+                    else encode(state.view(state.seat))
+                )
+                observations.write(seen.data)
                 masks.write(observer.mask(state, state.seat).data)
                 result = replay.places[position], game.points(replay.scores[position])
                 rows.append((table, state.seat, observer.places.nearest(action, state), *result))

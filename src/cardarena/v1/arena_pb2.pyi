@@ -161,7 +161,7 @@ class Ladder(_message.Message):
     game's own, such as "chips". A rating is then the mean score at a table.
     """
     withhold_house_code: _builtins.bool
-    """If set, a submitted bot cannot import the house bots."""
+    """If set, as it is in most seasons, a submitted bot cannot import the house bots."""
     @_builtins.property
     def game(self) -> _play_pb2.GameSpec: ...
     @_builtins.property

@@ -29,7 +29,8 @@ class ArenaServiceStub:
     """The public API: all that a bot or its author needs.
 
     Every call but SignUp, ListLadders and GetRuntime needs the metadata
-    `authorization: Bearer TOKEN`. Without a valid token it fails with
+    `authorization: Bearer TOKEN`, and on an arena that is kept to its members the
+    last two need it as well. Without a valid token a call fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. While the
     organiser hides a ladder's standings, no call gives its ratings or its rated
     matches. A failed call's details are one line written for a person.
@@ -114,7 +115,8 @@ class ArenaServiceServicer:
     """The public API: all that a bot or its author needs.
 
     Every call but SignUp, ListLadders and GetRuntime needs the metadata
-    `authorization: Bearer TOKEN`. Without a valid token it fails with
+    `authorization: Bearer TOKEN`, and on an arena that is kept to its members the
+    last two need it as well. Without a valid token a call fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. While the
     organiser hides a ladder's standings, no call gives its ratings or its rated
     matches. A failed call's details are one line written for a person.
@@ -154,9 +156,10 @@ class ArenaServiceServicer:
 
         If the stream drops, call Play again with the same Hello. Each open match
         goes on: its MatchStart is sent again, then the turns whose answers did not
-        arrive. Answer only turns that came on the new stream. Your clock stops
-        while you are away, but after the grace period (30 s a match by default)
-        your open tables are forfeited.
+        arrive. Answer only turns that came on the new stream. A batch that you
+        were sent stays on your clock while you are away. If that runs out, its turns
+        are played for you, with no forfeit. After the grace period (30 s a match by
+        default) your open tables are forfeited.
 
         NOT_FOUND: no such ladder. INVALID_ARGUMENT: a bad name, or messages out of
         order. FAILED_PRECONDITION: the protocol or rules version differs, or this
@@ -237,6 +240,7 @@ class ArenaServiceServicer:
         with house:steady in any spare seats. Poll GetMatch for the result.
         FAILED_PRECONDITION: one of them is not in play, is offline, or is connected
         without `accepts_challenges`. RESOURCE_EXHAUSTED: your last has not ended.
+        PERMISSION_DENIED: it is another owner's, and the standings are hidden.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -328,7 +332,8 @@ class ArenaService:
     """The public API: all that a bot or its author needs.
 
     Every call but SignUp, ListLadders and GetRuntime needs the metadata
-    `authorization: Bearer TOKEN`. Without a valid token it fails with
+    `authorization: Bearer TOKEN`, and on an arena that is kept to its members the
+    last two need it as well. Without a valid token a call fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. While the
     organiser hides a ladder's standings, no call gives its ratings or its rated
     matches. A failed call's details are one line written for a person.

@@ -30,7 +30,8 @@ class ArenaServiceStub:
     """The public API: all that a bot or its author needs.
 
     Every call but SignUp, ListLadders and GetRuntime needs the metadata
-    `authorization: Bearer TOKEN`. Without a valid token it fails with
+    `authorization: Bearer TOKEN`, and on an arena that is kept to its members the
+    last two need it as well. Without a valid token a call fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. While the
     organiser hides a ladder's standings, no call gives its ratings or its rated
     matches. A failed call's details are one line written for a person.
@@ -60,9 +61,10 @@ class ArenaServiceStub:
 
     If the stream drops, call Play again with the same Hello. Each open match
     goes on: its MatchStart is sent again, then the turns whose answers did not
-    arrive. Answer only turns that came on the new stream. Your clock stops
-    while you are away, but after the grace period (30 s a match by default)
-    your open tables are forfeited.
+    arrive. Answer only turns that came on the new stream. A batch that you
+    were sent stays on your clock while you are away. If that runs out, its turns
+    are played for you, with no forfeit. After the grace period (30 s a match by
+    default) your open tables are forfeited.
 
     NOT_FOUND: no such ladder. INVALID_ARGUMENT: a bad name, or messages out of
     order. FAILED_PRECONDITION: the protocol or rules version differs, or this
@@ -110,6 +112,7 @@ class ArenaServiceStub:
     with house:steady in any spare seats. Poll GetMatch for the result.
     FAILED_PRECONDITION: one of them is not in play, is offline, or is connected
     without `accepts_challenges`. RESOURCE_EXHAUSTED: your last has not ended.
+    PERMISSION_DENIED: it is another owner's, and the standings are hidden.
     """
     GetMatch: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetMatchRequest, _arena_pb2.GetMatchResponse]
 
@@ -118,7 +121,8 @@ class ArenaServiceAsyncStub(ArenaServiceStub):
     """The public API: all that a bot or its author needs.
 
     Every call but SignUp, ListLadders and GetRuntime needs the metadata
-    `authorization: Bearer TOKEN`. Without a valid token it fails with
+    `authorization: Bearer TOKEN`, and on an arena that is kept to its members the
+    last two need it as well. Without a valid token a call fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. While the
     organiser hides a ladder's standings, no call gives its ratings or its rated
     matches. A failed call's details are one line written for a person.
@@ -145,9 +149,10 @@ class ArenaServiceAsyncStub(ArenaServiceStub):
 
     If the stream drops, call Play again with the same Hello. Each open match
     goes on: its MatchStart is sent again, then the turns whose answers did not
-    arrive. Answer only turns that came on the new stream. Your clock stops
-    while you are away, but after the grace period (30 s a match by default)
-    your open tables are forfeited.
+    arrive. Answer only turns that came on the new stream. A batch that you
+    were sent stays on your clock while you are away. If that runs out, its turns
+    are played for you, with no forfeit. After the grace period (30 s a match by
+    default) your open tables are forfeited.
 
     NOT_FOUND: no such ladder. INVALID_ARGUMENT: a bad name, or messages out of
     order. FAILED_PRECONDITION: the protocol or rules version differs, or this
@@ -195,6 +200,7 @@ class ArenaServiceAsyncStub(ArenaServiceStub):
     with house:steady in any spare seats. Poll GetMatch for the result.
     FAILED_PRECONDITION: one of them is not in play, is offline, or is connected
     without `accepts_challenges`. RESOURCE_EXHAUSTED: your last has not ended.
+    PERMISSION_DENIED: it is another owner's, and the standings are hidden.
     """
     GetMatch: _aio.UnaryUnaryMultiCallable[_arena_pb2.GetMatchRequest, _arena_pb2.GetMatchResponse]  # type: ignore[assignment]
 
@@ -202,7 +208,8 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
     """The public API: all that a bot or its author needs.
 
     Every call but SignUp, ListLadders and GetRuntime needs the metadata
-    `authorization: Bearer TOKEN`. Without a valid token it fails with
+    `authorization: Bearer TOKEN`, and on an arena that is kept to its members the
+    last two need it as well. Without a valid token a call fails with
     UNAUTHENTICATED, and for a banned owner with PERMISSION_DENIED. While the
     organiser hides a ladder's standings, no call gives its ratings or its rated
     matches. A failed call's details are one line written for a person.
@@ -251,9 +258,10 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
 
         If the stream drops, call Play again with the same Hello. Each open match
         goes on: its MatchStart is sent again, then the turns whose answers did not
-        arrive. Answer only turns that came on the new stream. Your clock stops
-        while you are away, but after the grace period (30 s a match by default)
-        your open tables are forfeited.
+        arrive. Answer only turns that came on the new stream. A batch that you
+        were sent stays on your clock while you are away. If that runs out, its turns
+        are played for you, with no forfeit. After the grace period (30 s a match by
+        default) your open tables are forfeited.
 
         NOT_FOUND: no such ladder. INVALID_ARGUMENT: a bad name, or messages out of
         order. FAILED_PRECONDITION: the protocol or rules version differs, or this
@@ -349,6 +357,7 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         with house:steady in any spare seats. Poll GetMatch for the result.
         FAILED_PRECONDITION: one of them is not in play, is offline, or is connected
         without `accepts_challenges`. RESOURCE_EXHAUSTED: your last has not ended.
+        PERMISSION_DENIED: it is another owner's, and the standings are hidden.
         """
 
     @_abc_1.abstractmethod

@@ -172,7 +172,7 @@ class Reply(_message.Message):
 
     @_builtins.property
     def fault(self) -> _play_pb2.Fault:
-        """Forfeits all of the bot's open tables; `answers` is then ignored."""
+        """Forfeits all of the bot's open tables; `answers` then holds any that came before it."""
 
     def __init__(
         self,
@@ -339,9 +339,12 @@ class Absent(_message.Message):
     PARTIAL_FIELD_NUMBER: _builtins.int
     SILENT_FIELD_NUMBER: _builtins.int
     LEAVING_FIELD_NUMBER: _builtins.int
+    ASKED_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
     leaving: _builtins.bool
     """It wants no such match, so trying again is of no use."""
+    asked: _builtins.bool
+    """The batch had been sent to it, so it may be thinking while it is away."""
     @_builtins.property
     def partial(self) -> Global___Reply:
         """The answers that came, and the time spent, before the bot's stream dropped."""
@@ -357,10 +360,11 @@ class Absent(_message.Message):
         partial: Global___Reply | None = ...,
         silent: _duration_pb2.Duration | None = ...,
         leaving: _builtins.bool = ...,
+        asked: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["partial", b"partial", "silent", b"silent"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["leaving", b"leaving", "partial", b"partial", "reason", b"reason", "silent", b"silent"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["asked", b"asked", "leaving", b"leaving", "partial", b"partial", "reason", b"reason", "silent", b"silent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

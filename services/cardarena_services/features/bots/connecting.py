@@ -15,6 +15,7 @@ from cardarena.v1.play_pb2 import Fault, FaultKind
 from cardarena_services.db.database import now
 from cardarena_services.features.accounts.members import Login
 from cardarena_services.features.bots.entering import entering_version
+from cardarena_services.features.bots.house_code import withholds_house_code
 from cardarena_services.features.bots.models import BotKind, BotVersion, Presence, VersionStatus
 from cardarena_services.features.bots.presence import LAPSE
 from cardarena_services.features.bots.versions import activate, bot_named
@@ -37,14 +38,14 @@ class Admitted:
     welcome: Welcome
 
 
-def describe_ladder(ladder: Ladder) -> arena_pb2.Ladder:
+def describe_ladder(session: Session, ladder: Ladder) -> arena_pb2.Ladder:
     return arena_pb2.Ladder(
         name=ladder.name,
         game=ladder.spec(),
         clock=ladder.clock(),
         hosted_only=ladder.hosted_only,
         unit=ladder.unit,
-        withhold_house_code=ladder.withhold_house_code,
+        withhold_house_code=withholds_house_code(session, ladder),
     )
 
 
@@ -83,7 +84,7 @@ def admit(
         )
     )
     welcome = Welcome(
-        ladder=describe_ladder(ladder),
+        ladder=describe_ladder(session, ladder),
         owner=owner.name,
         version=version.number,
         new_version=is_new,

@@ -8,6 +8,7 @@ from sqlmodel import Session, and_, col, func, not_, or_, select
 from cardarena.errors import BadInput, unknown
 from cardarena_services.features.accounts.members import members_of
 from cardarena_services.features.accounts.models import Owner
+from cardarena_services.features.bots.house_code import why_version_withheld, withholds_house_code
 from cardarena_services.features.bots.models import LISTED, Bot, BotVersion, VersionStatus
 from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.bots.shapes import (
@@ -125,7 +126,9 @@ def enter(session: Session, owner: Owner, ladder_name: str, name: str, version: 
     """Makes that bot's version their entry. With no name, it takes their choice back."""
     if name:
         ladder, bot = own_bot(session, owner, name, ladder_name)
-        choose_entry(session, ladder, bot, version)
+        chosen = choose_entry(session, ladder, bot, version)
+        if withholds_house_code(session, ladder) and (why := why_version_withheld(session, chosen)):
+            raise NotNow(f"{bot.name} version {chosen.number} cannot be your entry, as {why}")
     else:
         forget_choice(session, ladder := ladder_named(session, ladder_name), owner)
     return next(each for each in own_entries(session, owner)[0] if each.ladder == ladder.name)

@@ -12,12 +12,13 @@ from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.archives import Code, check_upload_size, read_upload
 from cardarena_services.features.bots.entering import entering_version
+from cardarena_services.features.bots.house_code import why_withheld, withholds_house_code
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, Upload, VersionStatus
 from cardarena_services.features.bots.versions import bot_named
 from cardarena_services.features.ladders.lookup import open_ladder
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.names import checked_name
-from cardarena_services.features.refusals import OverLimit
+from cardarena_services.features.refusals import NotNow, OverLimit
 from cardarena_services.runtime.peers import check_hosting, wake_matchmaking
 from cardarena_services.runtime.settings import MB, Settings
 
@@ -52,13 +53,15 @@ class Submissions:
             code = read_upload(bytes(upload), self._settings, filename)
             if code.program:
                 check_hosting(self._settings, code.program)
+            if withheld and (why := why_withheld(code.archive)):
+                raise NotNow(f"the upload is refused, as {why}")
             with self._database.writing() as session:
                 return accept_upload(session, self._settings, owner, ladder, bot, code)
 
         await asyncio.to_thread(self._quotas.count_upload, owner)
         try:
             async with self._quotas.uploading(owner), asyncio.timeout(60 * _UPLOAD_MINUTES):
-                await asyncio.to_thread(self._check_before_reading, ladder, bot)
+                withheld = await asyncio.to_thread(self._check_before_reading, ladder, bot)
                 async for chunk in chunks:
                     self._hold(upload, chunk)
                 async with self._unpacking:
@@ -70,11 +73,13 @@ class Submissions:
         await asyncio.to_thread(wake_matchmaking, self._settings)
         return submitted
 
-    def _check_before_reading(self, ladder: str, bot: str) -> None:
+    def _check_before_reading(self, ladder: str, bot: str) -> bool:
+        """Gives whether the house bots' code is withheld there."""
         checked_name("a bot's name", bot)
         with self._database.reading() as session:
-            open_ladder(session, ladder)
+            withheld = withholds_house_code(session, open_ladder(session, ladder))
         check_hosting(self._settings)
+        return withheld
 
     def _hold(self, upload: bytearray, chunk: bytes) -> None:
         check_upload_size(len(upload) + len(chunk), self._settings)

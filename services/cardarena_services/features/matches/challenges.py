@@ -9,7 +9,8 @@ from cardarena_services.features.bots.own_bots import own_bot
 from cardarena_services.features.bots.presence import presence_of
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.names import name_key
-from cardarena_services.features.refusals import NotFound, NotNow
+from cardarena_services.features.refusals import Forbidden, NotFound, NotNow
+from cardarena_services.features.seasons.hiding import hides_ladder
 
 
 def challenge_lineup(
@@ -17,7 +18,15 @@ def challenge_lineup(
 ) -> list[BotVersion]:
     """The owner's version, then its opponent's. `opponent` is BOT or OWNER/BOT."""
     ladder, bot = own_bot(session, owner, bot_name, ladder_name)
-    return [_ready(session, each) for each in (bot, _opponent(session, ladder, opponent))]
+    other = _opponent(session, ladder, opponent)
+    lineup = [_ready(session, each) for each in (bot, other)]
+    is_rival = other.owner_id != owner.id and lineup[1].kind != BotKind.HOUSE
+    if is_rival and hides_ladder(session, ladder.id):
+        raise Forbidden(
+            f"while the standings of {ladder.name} are hidden, you can challenge only "
+            "the house and your own bots"
+        )
+    return lineup
 
 
 def _opponent(session: Session, ladder: Ladder, name: str) -> Bot:

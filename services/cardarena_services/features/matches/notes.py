@@ -1,4 +1,4 @@
-"""Bots' notes on their moves: how they are stored, and who may read them."""
+"""Bots' notes on their moves: how they are stored, and who may read them and see their cards."""
 
 import json
 import zlib
@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
 from cardarena.match.replay import Note
+from cardarena_services.features.bots.models import BotKind
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.history import NamedEntrant
-from cardarena_services.features.matches.models import PlayedTable
+from cardarena_services.features.matches.models import Match, PlayedTable
 
 
 def pack_notes(notes: Sequence[Note]) -> bytes | None:
@@ -31,3 +32,13 @@ class NoteReader:
             return notes
         owners = [lineup[entrant].owner.id for entrant in table.seating]
         return [note for note in notes if owners[note.position] == self.owner_id]
+
+    def own_positions(
+        self, match: Match, lineup: Sequence[NamedEntrant], table: PlayedTable
+    ) -> list[int]:
+        """Those whose cards they may see in a season. Of a shared deal, a rival held them too."""
+        owners = [lineup[entrant].owner.id for entrant in table.seating]
+        players = {each.owner.id for each in lineup if each.version.kind != BotKind.HOUSE}
+        if match.secret or (match.rotated and match.seats > 1 and len(players) > 1):
+            return []
+        return [position for position, owner in enumerate(owners) if owner == self.owner_id]

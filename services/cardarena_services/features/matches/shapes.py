@@ -10,7 +10,11 @@ from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.history import NamedEntrant, match_with_lineup
 from cardarena_services.features.matches.models import Match, MatchStatus, Purpose
 from cardarena_services.features.matches.replays import public_reason
+from cardarena_services.features.seasons.hiding import seals_deals
 from cardarena_services.features.shapes import Shape
+
+_FEWEST_TABLES_AVERAGED = 8
+"""In a season. Winnings have luck taken out, so those of fewer would give away each deal's."""
 
 
 class Placing(Named):
@@ -48,21 +52,26 @@ class MatchFacts(Shape):
 
 def match_facts(session: Session, match_id: int) -> MatchFacts:
     match, lineup = match_with_lineup(session, match_id)
-    return facts_of_match(session.get_one(Ladder, match.ladder_id), match, lineup)
+    return facts_of_match(session, session.get_one(Ladder, match.ladder_id), match, lineup)
 
 
-def facts_of_match(ladder: Ladder, match: Match, lineup: Sequence[NamedEntrant]) -> MatchFacts:
+def facts_of_match(
+    session: Session, ladder: Ladder, match: Match, lineup: Sequence[NamedEntrant]
+) -> MatchFacts:
+    telling = seals_deals(session, ladder.id) and match.tables < _FEWEST_TABLES_AVERAGED
     return MatchFacts(
         **match.model_dump(),
         ladder=ladder.name,
         score_scale=ladder.score_scale,
         unit=ladder.unit,
         rated=match.ranking_id is not None,
-        entrants=[_placing(ladder, match, each) for each in lineup],
+        entrants=[
+            _placing(match, each, with_winnings=ladder.by_score and not telling) for each in lineup
+        ],
     )
 
 
-def _placing(ladder: Ladder, match: Match, named: NamedEntrant) -> Placing:
+def _placing(match: Match, named: NamedEntrant, *, with_winnings: bool) -> Placing:
     entrant, finished = named.entrant, match.status == MatchStatus.FINISHED
     return Placing(
         **name_fields(named.owner, named.bot, named.version),
@@ -73,5 +82,5 @@ def _placing(ladder: Ladder, match: Match, named: NamedEntrant) -> Placing:
         fault_reason=public_reason(entrant.fault_kind, entrant.fault_reason),
         fault_table=entrant.fault_table,
         worst_table=entrant.worst_table,
-        winnings=entrant.winnings if ladder.by_score else None,
+        winnings=entrant.winnings if with_winnings else None,
     )

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlmodel import SQLModel
+from sqlmodel import Field, SQLModel
 
 from cardarena_services.db.columns import serial, timestamp
 
@@ -23,3 +23,13 @@ class LoggedAction(SQLModel, table=True):
     organiser: str
     text: str
     done_at: datetime = timestamp()
+
+
+class SignIn(SQLModel, table=True):
+    """An organiser's cookie works only while its row is here."""
+
+    __tablename__ = "sign_in"
+
+    key: str = Field(primary_key=True)
+    organiser: str
+    made_at: datetime = timestamp()

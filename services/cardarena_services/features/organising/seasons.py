@@ -2,15 +2,19 @@
 
 from datetime import datetime
 
+from sqlmodel import Session
+
 from cardarena.errors import BadInput
 from cardarena.text import counted, in_utc, one_line
 from cardarena_services.db.database import now
 from cardarena_services.features.accounts.owners import owner_named
+from cardarena_services.features.bots.house_code import set_aside_importers
 from cardarena_services.features.ladders.lookup import ladder_named, open_ladder
 from cardarena_services.features.organising.organiser import Done, Organiser
+from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons import knockout, lifecycle
 from cardarena_services.features.seasons.freezing import extensions_of
-from cardarena_services.features.seasons.models import PATIENCE_MINUTES, SeasonStatus
+from cardarena_services.features.seasons.models import PATIENCE_MINUTES, Season, SeasonStatus
 
 
 def future_time(text: str, what: str) -> datetime:
@@ -36,6 +40,7 @@ def open_season(
     budget: int,
     *,
     connected: bool = False,
+    house_code: bool = False,
     patience_minutes: float = PATIENCE_MINUTES,
 ) -> Done:
     with organiser.database.writing() as session:
@@ -50,6 +55,7 @@ def open_season(
             patience_minutes=patience_minutes,
         )
         text = f"Season {name} is open until {in_utc(closes_at) if closes_at else 'you close it'}."
+        text += _rule_on_house_code(session, season, allowed=house_code)
         return organiser.done(
             session, text, warning=lifecycle.budget_warning(session, found, season)
         )
@@ -73,6 +79,23 @@ def extend(organiser: Organiser, ladder: str, owner: str, closes_at: datetime) -
         )
         warning = "the final has begun, so it loses what it has played and begins again" * begun
         return organiser.done(session, text, warning=warning)
+
+
+def set_house_code(organiser: Organiser, ladder: str, *, allowed: bool) -> Done:
+    with organiser.database.writing() as session:
+        season = lifecycle.season_to_change(session, ladder_named(session, ladder))
+        if season.closes_at and season.closes_at <= now():
+            raise NotNow(f"season {season.name} is past its deadline, so its rules cannot change")
+        text = f"Season {season.name} {'allows' if allowed else 'withholds'} the house bots' code."
+        return organiser.done(session, text + _rule_on_house_code(session, season, allowed=allowed))
+
+
+def _rule_on_house_code(session: Session, season: Season, *, allowed: bool) -> str:
+    """Gives a sentence to add, if any bot is set aside by it."""
+    season.allows_house_code = allowed
+    session.flush()
+    count = 0 if allowed else set_aside_importers(session, season)
+    return f" Set aside for importing house bots: {counted(count, 'upload')}." * bool(count)
 
 
 def set_budget(organiser: Organiser, ladder: str, tables: int) -> Done:
@@ -124,6 +147,7 @@ def begin_knockout(organiser: Organiser, ladder: str, name: str, top: int, tie_b
         season = lifecycle.season_named(session, open_ladder(session, ladder), name)
         seeds = knockout.begin_knockout(session, season, top, tie_budget)
         text = f"The top {seeds} of {season.name} are playing a knockout, out of sight."
+        text += " It was drawn by lot, as the standings are hidden." * bool(season.hidden_from)
         return organiser.done(session, text)
 
 

@@ -13,6 +13,7 @@ from cardarena_services.features.bots.presence import presence_of
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.people.models import PersonsTableRow
 from cardarena_services.features.refusals import NotFound, NotNow, OverLimit
+from cardarena_services.features.seasons.hiding import hides_ladder, seals_deals
 from cardarena_services.runtime.settings import Settings
 
 _FINISHED_KEPT = 10_000
@@ -62,6 +63,11 @@ def free_table(session: Session, table_id: str) -> None:
     session.exec(delete(PersonsTableRow).where(col(PersonsTableRow.id) == table_id, _OPEN))
 
 
+def in_contest(session: Session, ladder: Ladder) -> bool:
+    """Its bots then sit with no person, as that table's replay would show their cards."""
+    return seals_deals(session, ladder.id) or hides_ladder(session, ladder.id)
+
+
 def willing_bots(session: Session, game: str) -> Sequence[tuple[Ladder, Owner, Bot, BotVersion]]:
     """The owners' bots that a person can play now."""
     rows = session.exec(
@@ -73,4 +79,7 @@ def willing_bots(session: Session, game: str) -> Sequence[tuple[Ladder, Owner, B
         .where(BotVersion.status == VersionStatus.ACTIVE, BotVersion.accepts_challenges)
         .order_by(col(Ladder.position), col(Owner.name_key), col(Bot.name_key))
     )
-    return [row for row in rows if row[3].kind == BotKind.HOSTED or presence_of(session, row[3].id)]
+    present = (
+        row for row in rows if row[3].kind == BotKind.HOSTED or presence_of(session, row[3].id)
+    )
+    return [row for row in present if not in_contest(session, row[0])]

@@ -15,7 +15,7 @@ from cardarena_services.features.seasons.lifecycle import season_to_change
 from cardarena_services.features.seasons.models import EntryChoice, Season, SeasonStatus
 
 
-def choose_entry(session: Session, ladder: Ladder, bot: Bot, number: int = 0) -> None:
+def choose_entry(session: Session, ladder: Ladder, bot: Bot, number: int = 0) -> BotVersion:
     """Without a number, it is the bot's version that is in play now."""
     season = _taking_entries(session, ladder, bot.owner_id)
     own = session.exec(select(BotVersion).where(BotVersion.bot_id == bot.id)).all()
@@ -34,6 +34,7 @@ def choose_entry(session: Session, ladder: Ladder, bot: Bot, number: int = 0) ->
     if version.kind == BotKind.HOSTED and session.exec(kept).first() is None:
         raise NotNow(f"the arena no longer has the files of {title}: submit them again")
     session.merge(EntryChoice(season_id=season.id, owner_id=bot.owner_id, version_id=version.id))
+    return version
 
 
 def forget_choice(session: Session, ladder: Ladder, owner: Owner) -> None:

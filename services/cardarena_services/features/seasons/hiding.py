@@ -1,4 +1,5 @@
-"""Keeps hidden standings, and a knockout's unrevealed rounds, from everyone but the organiser.
+"""Keeps hidden standings, a knockout's unrevealed rounds and a season's deals from everyone but
+the organiser.
 
 It is done to the public services' sessions, not route by route, so that no route can forget.
 """
@@ -15,7 +16,7 @@ from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import Match, Purpose
 from cardarena_services.features.ratings.models import PairTotal, Ranking, Rating
 from cardarena_services.features.refusals import Forbidden
-from cardarena_services.features.seasons.models import Season, SeasonEntry, Tie
+from cardarena_services.features.seasons.models import Season, SeasonEntry, SeasonStatus, Tie
 
 OWN_AFFAIRS: dict[str, Any] = {"own_affairs": True}
 """Execution options for a query that tells an owner only of their own entry or logs."""
@@ -38,6 +39,24 @@ def hides_season(session: Session, season: Season) -> bool:
     return any(each.id == season.id for each in session.info.get("hidden", ()))
 
 
+def seasons_under_way(session: Session) -> dict[int, Season]:
+    """By ladder, those that have not closed."""
+    under_way = select(Season).where(Season.status != SeasonStatus.CLOSED)
+    return {each.ladder_id: each for each in session.exec(under_way)}
+
+
+def seals_deals(session: Session, ladder_id: int) -> bool:
+    """Whether its tables' secrets and luck, and rivals' cards, are kept from this reader."""
+    return ladder_id in session.info.get("sealed", ())
+
+
+def check_unsealed(session: Session, ladder: Ladder, otherwise: str) -> None:
+    if seals_deals(session, ladder.id):
+        raise Forbidden(
+            f"the deals of {ladder.name} are secret until its season closes: {otherwise}"
+        )
+
+
 def check_shown(session: Session, ladder: Ladder) -> None:
     if hides_ladder(session, ladder.id):
         raise Forbidden(f"the organiser has hidden the results of {ladder.name} for now")
@@ -47,7 +66,7 @@ def _veil(session: Session) -> None:
     either = or_(col(Season.hidden_from) <= now(), Season.tie_budget > 0)
     seasons = session.exec(select(Season).where(either)).all()
     hidden = [each for each in seasons if each.hidden_from and each.hidden_from <= now()]
-    session.info["hidden"] = hidden
+    session.info["hidden"], session.info["sealed"] = hidden, seasons_under_way(session).keys()
     standings = [each for season in hidden for each in _without_standings(season)]
     rounds = [_without_later_rounds(session, each) for each in seasons if each.tie_budget]
 

@@ -5,6 +5,7 @@ Every round is played as soon as it can be, and is kept from sight until the org
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import SystemRandom
 from typing import Any
 
 from sqlmodel import Session, col, select
@@ -40,7 +41,10 @@ class DueTie:
 
 
 def begin_knockout(session: Session, season: Season, top: int, tie_budget: int) -> int:
-    """Gives the number of seeds. The best of them get any byes."""
+    """Gives the number of seeds. The best of them get any byes.
+
+    While the standings are hidden they are drawn by lot, as a seeded bracket would give them away.
+    """
     take_lock(session, SCHEDULING_LOCK)
     session.refresh(season)
     if not 2 <= top <= MOST_SEEDS:
@@ -56,6 +60,8 @@ def begin_knockout(session: Session, season: Season, top: int, tie_budget: int) 
     ][:top]
     if len(seeds) < 2:
         raise NotNow(f"season {season.name} ranked fewer than two entries")
+    if season.hidden_from:
+        SystemRandom().shuffle(seeds)
     season.tie_budget, places = tie_budget, [0]
     while len(places) < len(seeds):
         places = [seed for each in places for seed in (each, 2 * len(places) - 1 - each)]
@@ -175,6 +181,8 @@ def _make_next_ties(session: Session, season: Season) -> None:
         if position % 2 or (number + 1, position // 2) in ties:
             continue
         if tie.winner_id and other and other.winner_id:
-            first, second = sorted((tie.winner_id, other.winner_id), key=lambda at: ranks[at] or 0)
+            first, second = tie.winner_id, other.winner_id
+            if not season.hidden_from and (ranks[second] or 0) < (ranks[first] or 0):
+                first, second = second, first
             where: dict[str, Any] = {"round": number + 1, "position": position // 2}
             session.add(Tie(season_id=season.id, **where, first_id=first, second_id=second))

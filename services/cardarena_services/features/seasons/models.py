@@ -41,6 +41,7 @@ class Season(SQLModel, table=True):
     closes_at: datetime | None = None
     """When its entries freeze, or None if it waits for the operator."""
     admits_connected: bool = False
+    allows_house_code: bool = False
     table_budget: int = counter()
     patience_seconds: float = PATIENCE_MINUTES * 60.0
     """How long in all its final waits for a connected entry."""
@@ -210,7 +211,7 @@ class Tie(Duel, table=True):
     position: int = Field(primary_key=True)
     """Its winner goes to position `position // 2` of the next round."""
     first_id: int = refers_to("bot_version")
-    """The better seed."""
+    """The better seed, unless the bracket was drawn by lot."""
     second_id: int | None = refers_to("bot_version", default=None)
     moved_at: datetime = timestamp()
     winner_id: int | None = refers_to("bot_version", default=None)

@@ -64,10 +64,11 @@ def match_history(
     since: Annotated[datetime | None, Query(description="Finished then or later.")] = None,
     bot: Annotated[str | None, Query(description="OWNER/BOT or house:NAME.")] = None,
 ) -> StreamingResponse:
-    """Every finished table as a replay, one to a line, for `cardarena export`."""
+    """Every finished table as a replay, one to a line. In a season, only your own seats."""
     owner, _, name = (bot or "").rpartition("/")
     with site.database.reading() as session:
         found = ladder_named(session, ladder)
+        matches.check_may_read_history(session, found, reader)
         player = find_bot(session, found, owner or HOUSE_OWNER, name) if bot else None
     return StreamingResponse(
         matches.history_lines(site.database, found, since and _in_utc(since), player, reader),

@@ -9,17 +9,16 @@ from cardarena.games import usual_ladder
 from cardarena.match.notations import notation_named, record_of
 from cardarena.match.replay import Replay
 from cardarena_services.features.ladders.lookup import ladder_named
-from cardarena_services.features.matches.history import match_with_lineup
 from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.features.matches.shapes import MatchFacts, match_facts
-from cardarena_services.web.frames import ReplayFrames
 from cardarena_services.web.queries import matches
 from cardarena_services.web.shapes import Frame, Page, TableFacts
-from cardarena_services.web.site import Cursor, Id, Limit, Reader, Site
+from cardarena_services.web.site import Cursor, Id, Limit, Number, Reader, Site
 
 router = APIRouter(prefix="/matches", tags=["Matches"])
 
-Seat = Annotated[int | None, Query(ge=0, description="Whose view. Without it, all cards are up.")]
+_WHOSE_VIEW = "Without it, all cards are up. In a season, any but your own is a spectator's view."
+Seat = Annotated[int | None, Query(ge=0, description=_WHOSE_VIEW)]
 Format = Annotated[str, Query(max_length=20, description="`json`, or one that the game writes.")]
 
 
@@ -48,17 +47,16 @@ def one_match(site: Site, match: Id) -> MatchFacts:
 def tables(site: Site, match: Id, cursor: Cursor = None, limit: Limit = 50) -> Page[TableFacts]:
     """Each table's result. There are none until the whole match has ended."""
     with site.database.reading() as session:
-        found, _ = match_with_lineup(session, match)
-        return matches.tables_of(session, found.id, cursor, limit)
+        return matches.tables_of(session, match, cursor, limit)
 
 
 @router.get("/{match}/tables/{table}/replay")
 def replay_file(
-    site: Site, reader: Reader, match: Id, table: Id, format: Format = "json"
+    site: Site, reader: Reader, match: Id, table: Id, format: Format = "json", seat: Number = None
 ) -> Response:
-    """The file that `cardarena replay` opens."""
+    """The file that `cardarena replay` opens. In a season, it holds only a `seat` of your own."""
     with site.database.reading() as session:
-        replay = matches.stored_replay(session, match, table, reader)
+        replay = matches.replay_file(session, match, table, reader, seat)
     return replay_download(replay, f"{match}-{table}", format)
 
 
@@ -87,5 +85,5 @@ def frames(
 ) -> Page[Frame]:
     """Each position as a scene, with its events in words."""
     with site.database.reading() as session:
-        replay = matches.replay(session, match, table, reader)
-    return ReplayFrames(replay, seat).page(cursor, limit)
+        shown = matches.frames(session, match, table, reader, seat)
+    return shown.page(cursor, limit)

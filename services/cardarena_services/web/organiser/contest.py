@@ -68,12 +68,22 @@ def open_season(
     closes: Field = "",
     offset: Field = "Z",
     connected: Switch = False,
+    house_code: Switch = False,
 ) -> Response:
     def opening() -> Done:
         terms = ladder, name.strip(), _deadline(closes, offset) if closes else None, budget
-        return seasons.open_season(visit.organiser, *terms, connected=connected)
+        return seasons.open_season(
+            visit.organiser, *terms, connected=connected, house_code=house_code
+        )
 
     return visit.act(_HOME, opening)
+
+
+@router.post("/ladders/{ladder}/house-code")
+def set_house_code(visit: Visiting, ladder: str, allowed: Switch) -> Response:
+    question = "" if allowed else f"Set aside every bot on {ladder} that imports a house bot?"
+    ruling = partial(seasons.set_house_code, visit.organiser, ladder, allowed=allowed)
+    return visit.act(_HOME, ruling, question)
 
 
 @router.post("/ladders/{ladder}/deadline")

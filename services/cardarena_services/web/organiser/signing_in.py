@@ -1,9 +1,16 @@
 """The organiser's own sign-in, which no owner's token or cookie takes the place of."""
 
+import secrets
+from datetime import timedelta
+
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
+from sqlalchemy import delete
+from sqlmodel import col
 
 from cardarena.text import one_line
+from cardarena_services.db.database import now
+from cardarena_services.features.organising.models import SignIn
 from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.refusals import OverLimit, Unauthenticated
 from cardarena_services.web.errors import status_of
@@ -24,16 +31,22 @@ def sign_in(request: Request, site: Site, name: Field = "", password: Field = ""
         site.logins.check_organiser(site.address_of(request), password.strip())
     except (Unauthenticated, OverLimit) as error:
         return _page(request, site, status_of(error), str(error), name)
-    name = one_line(name, 40) or "an organiser"
+    name, key = one_line(name, 40) or "an organiser", secrets.token_hex(16)
     with site.database.writing() as session:
+        lapsed = col(SignIn.made_at) < now() - timedelta(seconds=ORGANISER_SECONDS)
+        session.exec(delete(SignIn).where(lapsed))
+        session.add(SignIn(key=key, organiser=name))
         Organiser(site.database, name).done(session, "Signed in.")
     response = RedirectResponse("/organiser", 303)
-    site.set_cookie(response, ORGANISER_COOKIE, site.organiser_seal.dumps(name), ORGANISER_SECONDS)
+    site.set_cookie(response, ORGANISER_COOKIE, site.organiser_seal.dumps(key), ORGANISER_SECONDS)
     return response
 
 
 @router.post("/sign-out")
-def sign_out() -> Response:
+def sign_out(request: Request, site: Site) -> Response:
+    if key := site.sign_in_key(request):
+        with site.database.writing() as session:
+            session.exec(delete(SignIn).where(col(SignIn.key) == key))
     response = RedirectResponse("/", 303)
     response.delete_cookie(ORGANISER_COOKIE)
     return response

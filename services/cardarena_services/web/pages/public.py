@@ -15,7 +15,6 @@ from cardarena_services.features.seasons.hiding import check_shown
 from cardarena_services.web.api.contest import knockout
 from cardarena_services.web.api.games import about, game_facts
 from cardarena_services.web.documents import proto_files, rules_of
-from cardarena_services.web.frames import ReplayFrames
 from cardarena_services.web.queries import ladders, matches
 from cardarena_services.web.queries.bots import Profile, WhichBot
 from cardarena_services.web.rendering import render
@@ -134,8 +133,9 @@ def replay_page(
         if entrant is not None:
             seat = matches.seat_of(session, match, table, entrant)
             return RedirectResponse(f"/matches/{match}/tables/{table}?seat={seat}")
-        facts, replay = match_facts(session, match), matches.replay(session, match, table, reader)
-    viewpoint = ReplayFrames(replay, seat)
+        facts = match_facts(session, match)
+        viewpoint = matches.frames(session, match, table, reader, seat)
+    replay = viewpoint.replay
     if step is not None and step > viewpoint.last_step:
         raise BadInput(f"step {step} is past the end: this table has {viewpoint.last_step} actions")
     shown = {"table": table, "seat": seat, "step": step or 0, "watch": watch}

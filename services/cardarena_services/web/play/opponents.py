@@ -17,6 +17,7 @@ from cardarena.match.player import Player
 from cardarena.v1.play_pb2 import Clock, MatchEnd, MatchStart
 from cardarena_services.features.bots.models import Bot, BotVersion, VersionStatus
 from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.people.tables import in_contest
 from cardarena_services.remote import BotAbsent, OurFault
 from cardarena_services.remote.players import relayed_player
 from cardarena_services.remote.stored import StoredBots, entrant_for
@@ -37,6 +38,7 @@ class ArenaOpponents:
         self._guests: dict[int, Guest] = {}
         self._visit = ExitStack()
         self._rows: dict[int, tuple[Ladder, Bot, BotVersion]] = {}
+        self._in_contest: set[int] = set()
         with site.database.reading() as session:
             for seat, about in enumerate(players):
                 if "version_id" in about:
@@ -44,6 +46,8 @@ class ArenaOpponents:
                     bot = session.get_one(Bot, version.bot_id)
                     ladder = session.get_one(Ladder, bot.ladder_id)
                     self._rows[seat], self.clock = (ladder, bot, version), ladder.clock()
+                    if in_contest(session, ladder):
+                        self._in_contest.add(seat)
 
     @contextmanager
     def house(self, name: str) -> Iterator[Player]:
@@ -58,10 +62,15 @@ class ArenaOpponents:
         # One at a time, so that a bot in two seats never needs room for two matches.
         self.close()
         ladder, bot, version = self._rows[seat]
-        if version.status in _STOOD_DOWN or not version.accepts_challenges:
+        if (
+            version.status in _STOOD_DOWN
+            or not version.accepts_challenges
+            or seat in self._in_contest
+        ):
             raise BotAbsent("it no longer takes challenges")
         self._visit.enter_context(self.thinking())
-        entrant, stored = entrant_for(ladder, bot, version), StoredBots(self._site.database)
+        entrant = entrant_for(bot, version, withhold=ladder.withhold_house_code)
+        stored = StoredBots(self._site.database)
         player = relayed_player(self._site.settings, entrant, stored)
         # Two requests may race to play one turn, and must not share a name at the Gateway.
         start.match = f"person-{secrets.token_hex(6)}"

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 
 from sqlmodel import Session
@@ -10,6 +11,7 @@ from cardarena.errors import BadInput
 from cardarena.games import OURS
 from cardarena.match.absent import game_or_absent
 from cardarena.match.replay import Replay
+from cardarena.match.seat_replay import SeatReplay
 from cardarena_services.db.database import Database
 from cardarena_services.features.bots.models import Bot, BotKind
 from cardarena_services.features.ladders.models import Ladder
@@ -20,15 +22,23 @@ from cardarena_services.features.matches.notes import NoteReader
 from cardarena_services.features.matches.replays import replay_of
 from cardarena_services.features.matches.shapes import MatchFacts, facts_of_match
 from cardarena_services.features.refusals import NotFound
+from cardarena_services.features.seasons.hiding import check_unsealed, seals_deals
 from cardarena_services.web import shapes
+from cardarena_services.web.frames import ReplayFrames
 
 _MATCHES_AT_ONCE = 100
+_OWN_SEATS_ONLY = (
+    "till then you can download your own seats at its ladder's tables, with your token"
+)
 
 
 def match_page(session: Session, matches: Sequence[Match], limit: int) -> shapes.Page[MatchFacts]:
     lineups = history.lineups_of(session, [match.id for match in matches])
     ladders = {each: session.get_one(Ladder, each) for each in {m.ladder_id for m in matches}}
-    rows = [facts_of_match(ladders[match.ladder_id], match, lineups[match.id]) for match in matches]
+    rows = [
+        facts_of_match(session, ladders[match.ladder_id], match, lineups[match.id])
+        for match in matches
+    ]
     return shapes.Page[MatchFacts].of(rows, limit, lambda match: match.id)
 
 
@@ -43,13 +53,34 @@ def latest(
 def tables_of(
     session: Session, match_id: int, cursor: int | None, limit: int
 ) -> shapes.Page[shapes.TableFacts]:
-    rows = [_table(each) for each in history.tables_of(session, match_id, cursor or 0, limit + 1)]
+    match, _ = history.match_with_lineup(session, match_id)
+    played = history.tables_of(session, match_id, cursor or 0, limit + 1)
+    rows = [_table(each, sealed=seals_deals(session, match.ladder_id)) for each in played]
     return shapes.Page[shapes.TableFacts].of(rows, limit, lambda table: table.table + 1)
 
 
-def replay(session: Session, match_id: int, number: int, reader: NoteReader) -> Replay:
-    """To show. An operator's game may have been edited or removed since it was played."""
-    stored = stored_replay(session, match_id, number, reader)
+def frames(
+    session: Session, match_id: int, number: int, reader: NoteReader, seat: int | None
+) -> ReplayFrames:
+    stored, own = _stored_replay(session, match_id, number, reader)
+    return ReplayFrames(_playable(stored), seat, own)
+
+
+def replay_file(
+    session: Session, match_id: int, number: int, reader: NoteReader, seat: int | None
+) -> Replay:
+    """The whole table, or in a season the reader's own `seat`, or else their first."""
+    stored, own = _stored_replay(session, match_id, number, reader)
+    if own is None:
+        return stored
+    if not own or seat not in (None, *own):
+        ladder = session.get_one(Ladder, session.get_one(Match, match_id).ladder_id)
+        check_unsealed(session, ladder, _OWN_SEATS_ONLY)
+    return SeatReplay.cut_from(_playable(stored), own[0] if seat is None else seat)
+
+
+def _playable(stored: Replay) -> Replay:
+    """An operator's game may have been edited or removed since it was played."""
     try:
         if stored.game.name not in OURS:
             stored.verify()
@@ -61,11 +92,16 @@ def replay(session: Session, match_id: int, number: int, reader: NoteReader) -> 
     return stored
 
 
-def stored_replay(session: Session, match_id: int, number: int, reader: NoteReader) -> Replay:
+def _stored_replay(
+    session: Session, match_id: int, number: int, reader: NoteReader
+) -> tuple[Replay, list[int] | None]:
+    """With the only positions whose cards the reader may see, or None if they may see all."""
     match, lineup = history.match_with_lineup(session, match_id)
     table = history.played_table(session, match, number)
     notes = reader.notes_at(session.get_one(Ladder, match.ladder_id), lineup, table)
-    return replay_of(game_or_absent(match.spec()), table, _names(lineup), notes)
+    whole = replay_of(game_or_absent(match.spec()), table, _names(lineup), notes)
+    sealed = seals_deals(session, match.ladder_id)
+    return whole, reader.own_positions(match, lineup, table) if sealed else None
 
 
 def seat_of(session: Session, match_id: int, number: int, entrant: int) -> int:
@@ -74,6 +110,11 @@ def seat_of(session: Session, match_id: int, number: int, entrant: int) -> int:
     if entrant >= len(seating):
         raise BadInput(f"there is no entrant {entrant}: choose from 0 to {len(seating) - 1}")
     return seating.index(entrant)
+
+
+def check_may_read_history(session: Session, ladder: Ladder, reader: NoteReader) -> None:
+    if reader.owner_id is None:
+        check_unsealed(session, ladder, _OWN_SEATS_ONLY)
 
 
 def history_lines(
@@ -91,8 +132,11 @@ def history_lines(
             return
         for match in matches:
             with database.reading() as session:
+                lineup, sealed = lineups[match.id], seals_deals(session, ladder.id)
+                if sealed and all(each.owner.id != reader.owner_id for each in lineup):
+                    continue
                 tables = history.tables_of(session, match.id)
-            yield "".join(_lines(ladder, match, lineups[match.id], tables, reader))
+            yield "".join(_lines(ladder, match, lineup, tables, reader, sealed=sealed))
         last_id = matches[-1].id
 
 
@@ -102,6 +146,8 @@ def _lines(
     lineup: Sequence[NamedEntrant],
     tables: Sequence[PlayedTable],
     reader: NoteReader,
+    *,
+    sealed: bool,
 ) -> Iterator[str]:
     game, finished_at = (
         game_or_absent(match.spec()),
@@ -119,8 +165,13 @@ def _lines(
                 "versions": [lineup[entrant].version.number for entrant in table.seating],
             }
             notes = reader.notes_at(ladder, lineup, table)
-            line = where | replay_of(game, table, names, notes).to_json()
-            yield json.dumps(line, separators=(",", ":")) + "\n"
+            parts = [whole := replay_of(game, table, names, notes)]
+            if sealed:
+                own, parts = reader.own_positions(match, lineup, table), []
+                with suppress(NotFound):
+                    parts = [SeatReplay.cut_from(_playable(whole), at) for at in own]
+            for part in parts:
+                yield json.dumps(where | part.to_json(), separators=(",", ":")) + "\n"
 
 
 def _names(lineup: Sequence[NamedEntrant]) -> list[str]:
@@ -132,7 +183,7 @@ def _names(lineup: Sequence[NamedEntrant]) -> list[str]:
     ]
 
 
-def _table(table: PlayedTable) -> shapes.TableFacts:
+def _table(table: PlayedTable, *, sealed: bool) -> shapes.TableFacts:
     forfeited = {forfeit["position"] for forfeit in table.forfeits or ()}
     return shapes.TableFacts(
         table=table.number,
@@ -140,7 +191,7 @@ def _table(table: PlayedTable) -> shapes.TableFacts:
         entrants=list(table.seating),
         places=list(table.places),
         scores=table.scores,
-        luck=table.luck,
+        luck=None if sealed else table.luck,
         forfeited=[position in forfeited for position in range(len(table.seating))],
         has_replay=table.actions is not None,
     )

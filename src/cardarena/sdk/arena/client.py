@@ -3,9 +3,10 @@
 import re
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import grpc
 
@@ -115,11 +116,17 @@ class Server:
 
     def runtime(self) -> Runtime:
         with self.arena() as arena:
-            return arena.GetRuntime(GetRuntimeRequest(), timeout=CALL_SECONDS).runtime
+            return arena.GetRuntime(GetRuntimeRequest(), **self._as_visitor()).runtime
 
     def ladders(self) -> Sequence[Ladder]:
         with self.arena() as arena:
-            return arena.ListLadders(ListLaddersRequest(), timeout=CALL_SECONDS).ladders
+            return arena.ListLadders(ListLaddersRequest(), **self._as_visitor()).ladders
+
+    def _as_visitor(self) -> dict[str, Any]:
+        """With a token if there is one, as an arena that is kept to its members asks for it."""
+        with suppress(BadInput):
+            return {"timeout": CALL_SECONDS, "metadata": bearer(token_for(self.address))}
+        return {"timeout": CALL_SECONDS}
 
     def ladder(self, name: str) -> Ladder:
         by_name = {ladder.name: ladder for ladder in self.ladders()}

@@ -74,10 +74,6 @@ class Import(NamedTuple):
 def outside_imports(source: PythonSource | CommandSource) -> dict[str, Import]:
     """The modules that a bot's Python code imports, or may, and that are not among its files."""
     folder = source.folder or Path()
-    if isinstance(source, PythonSource):
-        mains = [source.file]
-    else:
-        mains = [folder / word for word in source.command if word.lower().endswith(".py")]
     brought = _installed_in(source.folder) if source.folder else set()
     paths = [Path(name).parts for name in bot_files(source)]
     own = {
@@ -87,16 +83,28 @@ def outside_imports(source: PythonSource | CommandSource) -> dict[str, Import]:
     }
     found: dict[str, Import] = {}
     in_packages: set[str] = set()
-    for file in sorted({file for main in mains for file in _with_imports(main)}):
-        tree = next(_nodes(file), ast.Module([], []))
-        for name, line, optional in _imports_under(
-            tree, is_script=isinstance(source, CommandSource)
-        ):
+    for file, node, optional in import_statements(source):
+        for name in _names_imported_by(node):
             if not brought.isdisjoint((file, *file.parents)):
                 in_packages.add(name)
             elif name not in own and (name not in found or found[name].optional > optional):
-                found[name] = Import(f"{file.name}, line {line}", optional)
+                found[name] = Import(f"{file.name}, line {node.lineno}", optional)
     return dict.fromkeys(sorted(in_packages - own), Import(BROUGHT, optional=True)) | found
+
+
+def import_statements(
+    source: PythonSource | CommandSource,
+) -> Iterator[tuple[Path, ast.Import | ast.ImportFrom, bool]]:
+    """Each that a bot may run, with its file and whether it lies in a `try`."""
+    if isinstance(source, PythonSource):
+        mains = [source.file]
+    else:
+        folder = source.folder or Path()
+        mains = [folder / word for word in source.command if word.lower().endswith(".py")]
+    for file in sorted({file for main in mains for file in _with_imports(main)}):
+        tree = next(_nodes(file), ast.Module([], []))
+        for node, optional in _imports_under(tree, is_script=isinstance(source, CommandSource)):
+            yield file, node, optional
 
 
 def _installed_in(folder: Path) -> set[Path]:
@@ -107,8 +115,9 @@ def _installed_in(folder: Path) -> set[Path]:
 
 def _imports_under(
     node: ast.AST, *, is_script: bool, optional: bool = False
-) -> Iterator[tuple[str, int, bool]]:
-    yield from ((name, getattr(node, "lineno", 0), optional) for name in _names_imported_by(node))
+) -> Iterator[tuple[ast.Import | ast.ImportFrom, bool]]:
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        yield node, optional
     for_editors = isinstance(node, ast.If) and ast.unparse(node.test).endswith("TYPE_CHECKING")
     never_runs = for_editors or (runs_as_script(node) and not is_script)
     for child in getattr(node, "orelse", ()) if never_runs else ast.iter_child_nodes(node):

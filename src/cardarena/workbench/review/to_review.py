@@ -80,7 +80,11 @@ def read_tables(game: str, player: str, paths: Sequence[Path], tables: int | Non
         others |= dict.fromkeys(replay.players)
         held = [at for at, name in enumerate(replay.players) if name.lower() == player.lower()]
         # Downloads of a history overlap, and a copy would pass for more evidence.
-        if held and (table := repr((replay.secret, replay.boards, held))) not in seen:
+        if (
+            held
+            and (table := repr((replay.secret or replay.to_text(), replay.boards, held)))
+            not in seen
+        ):
             seen.add(table)
             played.append(Played(replay, held))
             decisions += sum(1 for _ in choices_in(replay, held))

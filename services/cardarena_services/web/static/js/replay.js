@@ -171,7 +171,7 @@ function listen() {
   });
   // In a game of one seat each player has a board of their own, with its own steps.
   if (setup.names.length === 1) return;
-  for (const link of document.querySelectorAll(".seats a")) {
+  for (const link of document.querySelectorAll(".seats a[href]")) {
     link.addEventListener("click", () => (link.href = withStep(link.href)));
   }
 }
