@@ -17,7 +17,7 @@ IS_COMPILED = "from cardarena.compiled import is_compiled; print(is_compiled())"
 PLAY = """
 import hashlib, json, random
 from cardarena import Turn, game_names, load
-from cardarena.kit.conformance.playthrough import record
+from harness.playthroughs import record
 from cardarena.house import house_bot
 
 def steady_table(game):
@@ -37,7 +37,7 @@ print(json.dumps({game.name: [record(type(game)), steady_table(game)] for game i
 
 @pytest.fixture
 def checkout(tmp_path):
-    for folder in ("src/cardarena", "tools"):
+    for folder in ("src/cardarena", "tools", "harness"):
         shutil.copytree(
             ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__")
         )

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from cardarena.games import game_names, game_type
-from cardarena.kit.conformance.playthrough import record
+from harness.playthroughs import record
 
 FOLDER = Path(__file__).resolve().parent.parent / "tests" / "games" / "playthroughs"
 

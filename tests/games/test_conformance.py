@@ -7,8 +7,8 @@ import pytest
 from cardarena.games import game_names, game_type
 from cardarena.house import house_bots, house_search
 from cardarena.kit.conformance import check_game, configurations
-from cardarena.kit.conformance.playthrough import check_playthroughs
 from cardarena.turn import Turn
+from harness.playthroughs import check_playthroughs
 
 PLAYTHROUGHS = Path(__file__).parent / "playthroughs"
 
@@ -21,7 +21,7 @@ def test_game_conforms(name):
 
 def test_rules_match_their_recorded_playthroughs(name):
     path = PLAYTHROUGHS / f"{name}.json"
-    assert path.exists(), f"run tools/record_playthrough.py {name}"
+    assert path.exists(), f"run python -m tools.record_playthrough {name}"
     check_playthroughs(game_type(name), json.loads(path.read_text(encoding="utf-8")))
 
 

@@ -7,7 +7,7 @@ import pytest
 from cardarena.games.kaboom import Kaboom
 from cardarena.games.kadi import Kadi
 from cardarena.kit.conformance import Nonconformance, check_game
-from cardarena.kit.conformance.playthrough import check_playthroughs, record
+from harness.playthroughs import check_playthroughs, record
 
 HIDDEN_CARDS = "hidden cards stay hidden"
 SECRET_ACTION = "an action that logs nothing is secret"

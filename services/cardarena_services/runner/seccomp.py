@@ -1,16 +1,18 @@
-"""The seccomp filter, which denies whatever `syscalls` does not list."""
+"""The seccomp filter, which denies whatever syscalls.txt does not list."""
 
 import errno
 import platform
 import struct
 from collections.abc import Iterable
-
-from cardarena_services.runner.syscalls import ALWAYS_ALLOWED, CHECKED, PRETENDED
+from pathlib import Path
 
 ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
-"""For each, its column in `syscalls` and the kernel's name for it."""
+"""For each, its column of numbers in syscalls.txt and the kernel's name for it."""
 
 Program = list[bytes]
+
+_TABLE = Path(__file__).with_name("syscalls.txt").read_text().splitlines()
+_CALLS = [line.split() for line in _TABLE if line[:1].isalpha()]
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _NUMBER_AT, _ARCHITECTURE_AT, _ARGUMENTS_AT = 0, 4, 16
@@ -40,11 +42,11 @@ def filter_for(pid: int) -> bytes:
         _step(_RETURN, _KILL),
         _step(_LOAD, _NUMBER_AT),
     ]
-    checks = _argument_checks(pid) | dict.fromkeys(PRETENDED, _pretend())
-    for name, numbers in (CHECKED | ALWAYS_ALLOWED | PRETENDED).items():
-        if (number := numbers[column]) is not None:
-            verdict = _allow() if name in ALWAYS_ALLOWED else checks[name]
-            program += [_step(_IF_EQUAL, number, skip_if_false=len(verdict)), *verdict]
+    checks, fixed = _argument_checks(pid), {"allow": _allow(), "pretend": _pretend()}
+    for kind, name, *numbers in _CALLS:
+        if (number := numbers[column]) != "-":
+            verdict = checks[name] if kind == "check" else fixed[kind]
+            program += [_step(_IF_EQUAL, int(number), skip_if_false=len(verdict)), *verdict]
     program += [_step(_IF_AT_LEAST, _FIRST_RECENT_CALL, skip_if_false=1), *_fail(errno.ENOSYS)]
     return b"".join(program + _fail())
 

@@ -5,11 +5,10 @@ from typing import Annotated
 import typer
 
 from cardarena.cli import options as shared
-from cardarena.cli.output import print_report
 
 
 def duel(
-    game_name: shared.GameName,
+    game: shared.GameName,
     new: Annotated[str, typer.Argument(metavar="NEW", help=shared.BOT_HELP)],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The bot to beat.")],
     gain: Annotated[
@@ -33,23 +32,7 @@ def duel(
     as_json: shared.AsJson = False,
 ) -> None:
     """Find out whether a change helped, playing only as many tables as that takes."""
+    given = dict(locals())
     from cardarena.workbench import run_duel
 
-    print_report(
-        lambda: run_duel(
-            game_name,
-            new,
-            old,
-            gain=gain,
-            max_tables=max_tables,
-            seats=seats,
-            seed=seed,
-            options=shared.chosen_options(options),
-            rank_by=rank_by,
-            jobs=jobs,
-            bank=bank,
-            increment=increment,
-            table_clock=table_clock,
-        ),
-        as_json=as_json,
-    )
+    shared.run_and_print(run_duel, **given)

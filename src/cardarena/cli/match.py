@@ -5,11 +5,10 @@ from typing import Annotated
 import typer
 
 from cardarena.cli import options as shared
-from cardarena.cli.output import print_report
 
 
 def match(
-    game_name: shared.GameName,
+    game: shared.GameName,
     bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=shared.BOT_HELP)],
     tables: Annotated[
         int, typer.Option(min=1, max=shared.MAX_TABLES, help="How many to play.")
@@ -28,22 +27,7 @@ def match(
     as_json: shared.AsJson = False,
 ) -> None:
     """Play bots against each other on this machine, one seat each."""
+    given = dict(locals())
     from cardarena.workbench import run_match
 
-    print_report(
-        lambda: run_match(
-            game_name,
-            bots,
-            tables=tables,
-            seed=seed,
-            options=shared.chosen_options(options),
-            rank_by=rank_by,
-            replays=replays,
-            jobs=jobs,
-            bank=bank,
-            increment=increment,
-            table_clock=table_clock,
-            debug=debug,
-        ),
-        as_json=as_json,
-    )
+    shared.run_and_print(run_match, **given)

@@ -18,8 +18,8 @@ from cardarena.text import counted, printable
 
 _TABLES_IN_ALL = 60
 _FINGERPRINT = """
-import sys, cardarena.games, cardarena.kit.conformance.playthrough as playthrough
-print("", playthrough.fingerprint(cardarena.games.game_type(sys.argv[1])(), 300))
+import sys, cardarena.games, cardarena.kit.conformance.fingerprint as play
+print("", play.fingerprint(cardarena.games.game_type(sys.argv[1])(), 300))
 """
 
 

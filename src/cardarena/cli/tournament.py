@@ -5,11 +5,10 @@ from typing import Annotated
 import typer
 
 from cardarena.cli import options as shared
-from cardarena.cli.output import print_report
 
 
 def tournament(
-    game_name: shared.GameName,
+    game: shared.GameName,
     bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=shared.BOT_HELP)],
     tables: Annotated[
         int | None,
@@ -27,22 +26,7 @@ def tournament(
     as_json: shared.AsJson = False,
 ) -> None:
     """Rate any number of bots in a balanced round robin on this machine."""
+    given = dict(locals())
     from cardarena.workbench import run_tournament
 
-    print_report(
-        lambda: run_tournament(
-            game_name,
-            bots,
-            tables=tables,
-            seats=seats,
-            seed=seed,
-            options=shared.chosen_options(options),
-            rank_by=rank_by,
-            replays=replays,
-            jobs=jobs,
-            bank=bank,
-            increment=increment,
-            table_clock=table_clock,
-        ),
-        as_json=as_json,
-    )
+    shared.run_and_print(run_tournament, **given)

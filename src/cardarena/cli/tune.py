@@ -5,11 +5,10 @@ from typing import Annotated
 import typer
 
 from cardarena.cli import options as shared
-from cardarena.cli.output import print_report
 
 
 def tune(
-    game_name: shared.GameName,
+    game: shared.GameName,
     bot: Annotated[str, typer.Argument(metavar="BOT", help=shared.BOT_HELP)],
     params: Annotated[
         list[str],
@@ -30,23 +29,7 @@ def tune(
     as_json: shared.AsJson = False,
 ) -> None:
     """Search for a bot's best parameters. After Ctrl-C, the same command goes on."""
+    given = dict(locals())
     from cardarena.workbench.tune.report import run_tune
 
-    print_report(
-        lambda: run_tune(
-            game_name,
-            bot,
-            params,
-            tables=tables,
-            against=against,
-            seats=seats,
-            seed=seed,
-            options=shared.chosen_options(options),
-            rank_by=rank_by,
-            jobs=jobs,
-            bank=bank,
-            increment=increment,
-            table_clock=table_clock,
-        ),
-        as_json=as_json,
-    )
+    shared.run_and_print(run_tune, **given)

@@ -36,21 +36,6 @@ def check_playthroughs(
             require_same(table, played, rule, detail)
 
 
-def fingerprint(game: AnyGame, actions: int = _ACTIONS_PINNED) -> str:
-    """Of all that a replay depends on, over seeded random tables of so many actions in all."""
-    digest, seed = blake2b(digest_size=12), 0
-    while actions > 0:
-        state = game.new(seed := seed + 1)
-        chance = Chance(state.secret, "playthrough")
-        while (actions := actions - 1) > 0 and not state.over:
-            legal = state.legal()
-            action = legal[chance.below(len(legal))]
-            digest.update(f"{state.seat} {legal} {game.actions[action]}\n".encode())
-            state.apply(action)
-        digest.update(f"{state.over and state.scores()}\n".encode())
-    return digest.hexdigest()
-
-
 def _play(game: AnyGame, seed: int) -> dict[str, Any]:
     state = game.new(seed)
     # Not random.Random, whose choices may differ between Python versions.
