@@ -6,15 +6,18 @@ They import what they need when run, so that `cardarena --help` loads no server 
 import logging
 import platform
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from cardarena.errors import BadInput, CardarenaError
-from cardarena_services.admin import build_admin
 from cardarena_services.check.command import check
 from cardarena_services.up.folder import DEFAULT_PATH
 
@@ -122,6 +125,47 @@ def health(service: ServiceName) -> None:
     probe(service.value)
 
 
+class _Admin(TyperGroup):
+    """Loads its commands, and with them the server code, only once one is looked for."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        del self.commands
+
+    @cached_property
+    def commands(self) -> Any:  # type: ignore[override]
+        return typer.main.get_group(import_module("cardarena_services.admin").app).commands
+
+
+def admin(
+    context: typer.Context,
+    data: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help=f"The folder of `up`. Default: CARDARENA_DATABASE_URL, or {DEFAULT_PATH}.",
+        ),
+    ] = None,
+) -> None:
+    """Manage an arena's owners, ladders, seasons and data."""
+    context.obj = data
+    context.with_resource(_database_errors_in_a_line())
+
+
+@contextmanager
+def _database_errors_in_a_line() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        from sqlalchemy.exc import SQLAlchemyError
+
+        from cardarena_services.runtime.logs import brief
+
+        if isinstance(error, SQLAlchemyError):
+            raise CardarenaError(f"the database refused: {brief(error)}") from None
+        raise
+
+
 def _refuse_windows() -> None:
     if platform.system() == "Windows":
         raise CardarenaError("an arena does not run on Windows itself: use WSL, or docker compose")
@@ -130,4 +174,4 @@ def _refuse_windows() -> None:
 def register(app: typer.Typer) -> None:
     for command in (check, up, serve, migrate, health):
         app.command()(command)
-    app.add_typer(build_admin(), name="admin")
+    app.add_typer(typer.Typer(cls=_Admin, callback=admin, no_args_is_help=True), name="admin")

@@ -13,6 +13,7 @@ from cardarena.house import house_bot
 from cardarena.workbench.review.habits import Trait, habits_among, traits_of
 from cardarena.workbench.review.report import review_of
 from cardarena.workbench.review.to_review import play_tables, read_tables
+from cardarena.workbench.setup import Clocks
 from tests.own_games import AUCTION, KUHN
 
 # It folds the best card to a bet, which always costs it.
@@ -66,7 +67,7 @@ def test_a_bot_that_never_chose_is_not_called_faultless(laptop):
 
 def test_a_review_of_holdem_says_that_it_reads_nothing_from_bets(tmp_path):
     game = cardarena.load("holdem", hands=1)
-    played, _ = play_tables(game, "house:caller", None, tables=2, seed=1, jobs=1)
+    played, _ = play_tables(game, "house:caller", None, tables=2, seed=1, jobs=1, clocks=Clocks())
     found = review_of(game, "house:caller", played, [], 1, 0, tmp_path, 1)
     assert "overrates calling" in repr(found)
 

@@ -4,66 +4,31 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated
+from typing import IO, Annotated
 
 import typer
+from sqlmodel import Session
 
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.files import writing
+from cardarena_services.db.database import Database
+from cardarena_services.db.schema import open_database
+from cardarena_services.features.organising.organiser import Action, Done, Organiser
+from cardarena_services.runtime.settings import load_settings
 from cardarena_services.up.folder import DEFAULT_PATH, DataFolder
-
-if TYPE_CHECKING:
-    from sqlmodel import Session
-
-    from cardarena_services.db.database import Database
-    from cardarena_services.features.organising.organiser import Action, Done, Organiser
 
 LadderName = Annotated[str, typer.Argument(metavar="LADDER")]
 Yes = Annotated[bool, typer.Option("--yes", help="Without it, this first says what it would do.")]
 
 
-def choose_database(
-    context: typer.Context,
-    data: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="DIR",
-            help=f"The folder of `up`. Default: CARDARENA_DATABASE_URL, or {DEFAULT_PATH}.",
-        ),
-    ] = None,
-) -> None:
-    """Manage an arena's owners, ladders, seasons and data."""
-    context.obj = data
-    context.with_resource(_database_errors_in_a_line())
-
-
-@contextmanager
-def _database_errors_in_a_line() -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        from sqlalchemy.exc import SQLAlchemyError
-
-        from cardarena_services.runtime.logs import brief
-
-        if isinstance(error, SQLAlchemyError):
-            raise CardarenaError(f"the database refused: {brief(error)}") from None
-        raise
-
-
 def folder_of(context: typer.Context) -> DataFolder | None:
     """None if the database is named by its URL."""
-    from cardarena_services.runtime.settings import load_settings
-
     if context.obj is None and load_settings().database_url:
         return None
     return DataFolder(context.obj or DEFAULT_PATH)
 
 
-def database_of(context: typer.Context) -> "Database":
-    from cardarena_services.db.schema import open_database
-    from cardarena_services.runtime.settings import load_settings
-
+def database_of(context: typer.Context) -> Database:
     settings = load_settings()
     if folder := folder_of(context):
         if not folder.database.exists():
@@ -75,24 +40,22 @@ def database_of(context: typer.Context) -> "Database":
 
 
 @contextmanager
-def transaction(context: typer.Context) -> "Iterator[Session]":
+def transaction(context: typer.Context) -> Iterator[Session]:
     with database_of(context).writing() as session:
         yield session
 
 
-def organiser_of(context: typer.Context) -> "Organiser":
-    from cardarena_services.features.organising.organiser import Organiser
-
+def organiser_of(context: typer.Context) -> Organiser:
     return Organiser(database_of(context), "the command line")
 
 
-def tell(done: "Done") -> None:
+def tell(done: Done) -> None:
     print(done.token or done.code or done.text)
     if done.warning:
         print(f"Warning: {done.warning}.", file=sys.stderr)
 
 
-def do_foreseen(context: typer.Context, action: "Action", *, yes: bool) -> None:
+def do_foreseen(context: typer.Context, action: Action, *, yes: bool) -> None:
     organiser = organiser_of(context)
     if not yes:
         print(organiser.foresee(action), file=sys.stderr)

@@ -5,16 +5,19 @@ import tempfile
 from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated
+from typing import IO, Annotated
 
 import typer
 
 from cardarena.errors import CardarenaError
 from cardarena.text import counted
 from cardarena_services.admin.access import database_of, folder_of, opened, written
-
-if TYPE_CHECKING:
-    from cardarena_services.db.database import Database
+from cardarena_services.db import backups, schema
+from cardarena_services.db.database import Database, now
+from cardarena_services.features.bots.pruning import prune_uploads
+from cardarena_services.features.matches import pruning
+from cardarena_services.features.matches.workers import live_workers
+from cardarena_services.runtime.settings import load_settings
 
 Replace = Annotated[bool, typer.Option("--replace", help="Erase the arena that is there.")]
 
@@ -24,12 +27,8 @@ def prune(
     days: Annotated[int, typer.Option(min=0, max=36500, help="Keep this many days' worth.")],
 ) -> None:
     """Drop old replays, bot logs and unused uploads. Results, ratings and finals stay."""
-    from cardarena_services.db.database import now
-    from cardarena_services.features.bots.pruning import prune_uploads
-    from cardarena_services.features.matches.pruning import prune
-
     database, before = database_of(context), now() - timedelta(days=days)
-    print(f"Pruned the replays of {counted(prune(database, before), 'table')}.")
+    print(f"Pruned the replays of {counted(pruning.prune(database, before), 'table')}.")
     print(f"Pruned {counted(prune_uploads(database, before), 'upload')}.")
 
 
@@ -37,11 +36,9 @@ def backup(
     context: typer.Context, file: Annotated[Path, typer.Argument(help="- for standard output.")]
 ) -> None:
     """Write the whole arena to a file, while it runs."""
-    from cardarena_services.db.backups import back_up
-
     database = database_of(context)
     with written(file) as out:
-        rows = back_up(database, out)
+        rows = backups.back_up(database, out)
     print(f"Backed up {counted(rows, 'row')}.", file=sys.stderr)
 
 
@@ -51,9 +48,6 @@ def restore(
     replace: Replace = False,
 ) -> None:
     """Load a backup into a stopped arena, on either kind of database."""
-    from cardarena_services.db.database import Database
-    from cardarena_services.runtime.settings import load_settings
-
     with ExitStack() as stack:
         source = stack.enter_context(opened(file))
         folder = folder_of(context)
@@ -69,23 +63,17 @@ def move(
     replace: Replace = False,
 ) -> None:
     """Copy this arena, whole, into another database. The original is left as it is."""
-    from cardarena_services.db.backups import back_up
-    from cardarena_services.db.database import Database
-
     with ExitStack() as stack:
         source = database_of(context)
         if folder := folder_of(context):
             stack.enter_context(folder.claimed())
         copy = stack.enter_context(tempfile.TemporaryFile())
-        back_up(source, copy)
+        backups.back_up(source, copy)
         copy.seek(0)
         _load(Database(url), copy, replace=replace)
 
 
-def _load(target: "Database", source: IO[bytes], *, replace: bool) -> None:
-    from cardarena_services.db import backups, schema
-    from cardarena_services.features.matches.workers import live_workers
-
+def _load(target: Database, source: IO[bytes], *, replace: bool) -> None:
     if schema.is_current(target) and target.engine.name != "sqlite":
         with target.reading() as session:
             if live_workers(session):

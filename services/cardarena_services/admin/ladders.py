@@ -1,4 +1,4 @@
-"""Commands about one ladder."""
+"""Commands about one ladder, and its bots and matches."""
 
 from typing import Annotated
 
@@ -6,19 +6,20 @@ import typer
 
 from cardarena.text import counted
 from cardarena_services.admin.access import LadderName, database_of, organiser_of, tell, transaction
+from cardarena_services.features.ladders.lookup import ladder_named
+from cardarena_services.features.matches.game_failures import latest_failures
+from cardarena_services.features.organising import play
+from cardarena_services.features.seasons.fair_play import findings
+from cardarena_services.features.seasons.lifecycle import season_named
 
 
 def pause(context: typer.Context, ladder: LadderName) -> None:
     """Start no more matches on a ladder. Open ones finish, and trials go on."""
-    from cardarena_services.features.organising import play
-
     tell(play.set_paused(organiser_of(context), ladder, paused=True))
 
 
 def resume(context: typer.Context, ladder: LadderName) -> None:
     """Let a paused ladder play again."""
-    from cardarena_services.features.organising import play
-
     tell(play.set_paused(organiser_of(context), ladder, paused=False))
 
 
@@ -28,10 +29,6 @@ def fair_play(
     season: Annotated[str, typer.Argument(help="Look at its final, not at the ladder.")] = "",
 ) -> None:
     """Name pairs whose results together stand out, and a final's entries that play alike."""
-    from cardarena_services.features.ladders.lookup import ladder_named
-    from cardarena_services.features.seasons.fair_play import findings
-    from cardarena_services.features.seasons.lifecycle import season_named
-
     with database_of(context).reading() as session:
         home = ladder_named(session, ladder)
         found = findings(session, home, season_named(session, home, season) if season else None)
@@ -45,12 +42,24 @@ def fair_play(
 
 def failures(context: typer.Context, ladder: LadderName) -> None:
     """Show where a ladder's game has lately raised an exception or hung, with the traceback."""
-    from cardarena_services.features.ladders.lookup import ladder_named
-    from cardarena_services.features.matches.game_failures import latest_failures
-
     with transaction(context) as session:
         latest = latest_failures(session, ladder_named(session, ladder), most=20)
         for each in reversed(latest):
             when, tables = f"{each.failed_at:%Y-%m-%d %H:%M} UTC", counted(each.tables, "table")
             print(f"{when}, match {each.match_id}, {tables} void: {each.reason}")
         print(f"\n{latest[0].traceback}" if latest else f"The game of {ladder} has not failed.")
+
+
+def disqualify(
+    context: typer.Context,
+    ladder: LadderName,
+    bot: Annotated[str, typer.Argument(metavar="OWNER/BOT")],
+    reason: Annotated[str, typer.Option(help="Its owner is told this.")] = "by the operator",
+) -> None:
+    """Remove a bot, and refit as if its matches had never been played. This cannot be undone."""
+    tell(play.disqualify(organiser_of(context), ladder, bot, reason))
+
+
+def cancel(context: typer.Context, match: Annotated[int, typer.Argument(min=0)]) -> None:
+    """Stop a match that is queued or running. None of its tables count, and nobody is blamed."""
+    tell(play.cancel(organiser_of(context), match))

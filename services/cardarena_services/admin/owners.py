@@ -8,6 +8,8 @@ import typer
 
 from cardarena.text import aligned
 from cardarena_services.admin.access import Yes, do_foreseen, organiser_of, tell, transaction
+from cardarena_services.features.organising import people
+from cardarena_services.features.organising.entrants import progress_of_all
 
 PersonName = Annotated[str, typer.Argument(help="Their name, address or ID on the roster.")]
 OwnerName = Annotated[str, typer.Argument(metavar="OWNER")]
@@ -26,22 +28,16 @@ class Audience(StrEnum):
 
 def signup(context: typer.Context, who: SignUp) -> None:
     """Let anyone sign up, or only those with an invite."""
-    from cardarena_services.features.organising import people
-
     tell(people.set_sign_up(organiser_of(context), invite_only=who == SignUp.INVITE_ONLY))
 
 
 def audience(context: typer.Context, who: Audience) -> None:
     """Let anyone see the arena, or only members who have signed in."""
-    from cardarena_services.features.organising import people
-
     tell(people.set_audience(organiser_of(context), members_only=who == Audience.MEMBERS))
 
 
-def people(context: typer.Context) -> None:
+def list_people(context: typer.Context) -> None:
     """List everyone with their team, whose token is whose, and who has entered."""
-    from cardarena_services.features.organising.entrants import progress_of_all
-
     with transaction(context) as session:
         everyone = progress_of_all(session)
     rows = []
@@ -67,29 +63,22 @@ def move_person(
     yes: Yes = False,
 ) -> None:
     """Move a person to another team."""
-    from cardarena_services.features.organising.people import move
-
-    do_foreseen(context, partial(move, person=person, team=team, correcting=correcting), yes=yes)
+    moving = partial(people.move, person=person, team=team, correcting=correcting)
+    do_foreseen(context, moving, yes=yes)
 
 
 def rename(context: typer.Context, owner: OwnerName, name: str, yes: Yes = False) -> None:
     """Change what a team, or someone who plays alone, is called on the arena."""
-    from cardarena_services.features.organising import people
-
     do_foreseen(context, partial(people.rename, owner=owner, name=name), yes=yes)
 
 
 def remove_person(context: typer.Context, person: PersonName, yes: Yes = False) -> None:
     """Take a person off the roster, and end their code and tokens."""
-    from cardarena_services.features.organising import people
-
     do_foreseen(context, partial(people.remove, person=person), yes=yes)
 
 
 def cancel_code(context: typer.Context, person: PersonName, yes: Yes = False) -> None:
     """End a person's code, and any token that came of it, and print their new code."""
-    from cardarena_services.features.organising import people
-
     do_foreseen(context, partial(people.cancel_code, person=person), yes=yes)
 
 
@@ -101,34 +90,24 @@ def link(
     yes: Yes = False,
 ) -> None:
     """Say that someone who signed up without their code is this person on the roster."""
-    from cardarena_services.features.organising import people
-
     do_foreseen(context, partial(people.link, person=person, owner=owner, member=member), yes=yes)
 
 
 def reset_token(context: typer.Context, owner: OwnerName, member: MemberName = "") -> None:
     """Print a new token for someone who has lost theirs. The old one stops working."""
-    from cardarena_services.features.organising import people
-
     tell(people.reset_token(organiser_of(context), owner, member))
 
 
 def revoke(context: typer.Context, owner: OwnerName, member: MemberName = "") -> None:
     """End one member's token. The team's bots, and its other members, go on."""
-    from cardarena_services.features.organising import people
-
     tell(people.revoke(organiser_of(context), owner, member))
 
 
 def ban(context: typer.Context, owner: OwnerName) -> None:
     """Shut an owner out, and stop their bots. Finished matches still count: see disqualify."""
-    from cardarena_services.features.organising import people
-
     tell(people.ban(organiser_of(context), owner))
 
 
 def unban(context: typer.Context, owner: OwnerName) -> None:
     """Let a banned owner back in. They must submit or connect their bots again."""
-    from cardarena_services.features.organising import people
-
     tell(people.unban(organiser_of(context), owner))

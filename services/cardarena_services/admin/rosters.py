@@ -10,6 +10,9 @@ from cardarena.errors import BadInput
 from cardarena.files import encoding_of
 from cardarena.text import aligned
 from cardarena_services.admin.access import opened, organiser_of
+from cardarena_services.features.accounts.roster import MAX_BYTES, Roster, read_roster
+from cardarena_services.features.accounts.roster_teams import by_team
+from cardarena_services.features.organising import rosters
 
 _ANSWERS = (
     *("heading_line", "name_column", "email_column", "id_column", "team_column", "section_column"),
@@ -46,10 +49,6 @@ def invite(
     remove_gone: Annotated[bool, typer.Option("--remove-gone", help="Those not on it.")] = False,
 ) -> None:
     """Print a CSV with an invite code for each person on a roster. Safe to run again."""
-    from cardarena_services.features.accounts.roster import MAX_BYTES, Roster, read_roster
-    from cardarena_services.features.accounts.roster_teams import by_team
-    from cardarena_services.features.organising import rosters
-
     given = ((name.replace("_", "-"), context.params[name] or ()) for name in _ANSWERS)
     answers = [f"{flag} {value}" for flag, values in given for value in values if value]
     answers += ["move" if move else "stay"] * (move is not None) + ["remove-gone"] * remove_gone

@@ -2,12 +2,13 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from cardarena.cli.output import print_table
 from cardarena.errors import BadInput
+from cardarena.ranking.scale import unit_name, with_interval, with_unit
 from cardarena.text import one_line
 from cardarena_services.admin.access import (
     LadderName,
@@ -19,9 +20,13 @@ from cardarena_services.admin.access import (
     transaction,
     written,
 )
-
-if TYPE_CHECKING:
-    from cardarena_services.features.seasons.shapes import SeasonResult
+from cardarena_services.features.ladders.lookup import ladder_named
+from cardarena_services.features.organising import seasons
+from cardarena_services.features.seasons.export import export_season
+from cardarena_services.features.seasons.lifecycle import season_named, seasons_of
+from cardarena_services.features.seasons.marks import marks_csv, unclaimed_warning
+from cardarena_services.features.seasons.results import season_result
+from cardarena_services.features.seasons.shapes import SeasonResult
 
 app = typer.Typer(
     help="Run seasons and their knockouts, and export the results.", no_args_is_help=True
@@ -60,8 +65,6 @@ def open_season(
     ] = 15,
 ) -> None:
     """Open a season on a ladder."""
-    from cardarena_services.features.organising import seasons
-
     closes_at = None if closes is None else seasons.future_time(closes, "--closes")
     terms = ladder, name, closes_at, budget
     tell(
@@ -82,8 +85,6 @@ def deadline(
     time: Annotated[str, typer.Argument(help="As 2027-03-01T18:00+01:00.")],
 ) -> None:
     """Move the time at which the open season's entries freeze."""
-    from cardarena_services.features.organising import seasons
-
     tell(seasons.move_deadline(organiser_of(context), ladder, seasons.future_time(time, "TIME")))
 
 
@@ -96,8 +97,6 @@ def extend(
     yes: Yes = False,
 ) -> None:
     """Give one owner a later deadline. The final waits, and the others' entries stay frozen."""
-    from cardarena_services.features.organising import seasons
-
     closes_at = seasons.future_time(time, "TIME")
     do_foreseen(context, lambda own: seasons.extend(own, ladder, owner, closes_at), yes=yes)
 
@@ -111,8 +110,6 @@ def hide(
     ] = None,
 ) -> None:
     """Hide the ladder's standings and results, and then the final's, until `unhide`."""
-    from cardarena_services.features.organising import seasons
-
     tell(seasons.hide(organiser_of(context), ladder, hours))
 
 
@@ -123,16 +120,12 @@ def house_code(
     allowed: Annotated[bool, typer.Option("--allow/--withhold")],
 ) -> None:
     """Say whether submitted bots may import the house bots in the open season."""
-    from cardarena_services.features.organising import seasons
-
     tell(seasons.set_house_code(organiser_of(context), ladder, allowed=allowed))
 
 
 @app.command()
 def unhide(context: typer.Context, ladder: LadderName) -> None:
     """Show the standings again."""
-    from cardarena_services.features.organising import seasons
-
     tell(seasons.unhide(organiser_of(context), ladder))
 
 
@@ -143,8 +136,6 @@ def budget(
     tables: Annotated[int, typer.Argument(min=1, max=_MOST_TABLES)],
 ) -> None:
     """Change the most tables that the season's final counts. Rounds already planned stay."""
-    from cardarena_services.features.organising import seasons
-
     tell(seasons.set_budget(organiser_of(context), ladder, tables))
 
 
@@ -160,8 +151,6 @@ def close(
     ] = False,
 ) -> None:
     """Freeze the entries and start the final. The season closes when that is decided."""
-    from cardarena_services.features.organising import seasons
-
     if unranked and not now:
         raise BadInput("--unranked goes with --now")
     organiser = organiser_of(context)
@@ -183,38 +172,28 @@ def knockout(
     ] = 2000,
 ) -> None:
     """Play a knockout among a closed season's leaders, out of sight until `reveal`."""
-    from cardarena_services.features.organising import seasons
-
     tell(seasons.begin_knockout(organiser_of(context), ladder, name, top, budget))
 
 
 @app.command()
 def reveal(context: typer.Context, ladder: LadderName, name: SeasonName) -> None:
     """Show the next round of a knockout."""
-    from cardarena_services.features.organising import seasons
-
     tell(seasons.reveal(organiser_of(context), ladder, name))
 
 
 @app.command()
 def show(context: typer.Context, ladder: LadderName) -> None:
     """List a ladder's seasons, with their entries and final standings."""
-    from cardarena_services.features.ladders.lookup import ladder_named
-    from cardarena_services.features.seasons.lifecycle import seasons_of
-    from cardarena_services.features.seasons.results import season_result
-
     with transaction(context) as session:
         found = ladder_named(session, ladder)
-        seasons = [season_result(session, each) for each in seasons_of(session, found.id)]
-    if not seasons:
+        results = [season_result(session, each) for each in seasons_of(session, found.id)]
+    if not results:
         print(f"{ladder} has had no season.")
-    for season in seasons:
+    for season in results:
         _print_season(season)
 
 
-def _print_season(season: "SeasonResult") -> None:
-    from cardarena.ranking.scale import unit_name, with_interval, with_unit
-
+def _print_season(season: SeasonResult) -> None:
     print(f"{season.name}: {season.status}{season.ended_because and f'; {season.ended_because}'}")
     if season.scale or season.waiting_for:
         print(one_line(season.scale or season.waiting_for, 1000))
@@ -252,10 +231,6 @@ def export(
     file: Annotated[Path, typer.Argument(help="The zip to write; - for standard output.")],
 ) -> None:
     """Write a closed season's standings.csv, and each hosted entry's code, as one zip."""
-    from cardarena_services.features.ladders.lookup import ladder_named
-    from cardarena_services.features.seasons.export import export_season
-    from cardarena_services.features.seasons.lifecycle import season_named
-
     database = database_of(context)
     with database.reading() as session:
         season = season_named(session, ladder_named(session, ladder), name)
@@ -266,10 +241,6 @@ def export(
 @app.command()
 def marks(context: typer.Context, ladder: LadderName, name: SeasonName) -> None:
     """Print a CSV with each invited person's team, entry and result in a closed season."""
-    from cardarena_services.features.ladders.lookup import ladder_named
-    from cardarena_services.features.seasons.lifecycle import season_named
-    from cardarena_services.features.seasons.marks import marks_csv, unclaimed_warning
-
     with database_of(context).reading() as session:
         season = season_named(session, ladder_named(session, ladder), name)
         print(marks_csv(session, season), end="")

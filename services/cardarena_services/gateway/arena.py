@@ -142,9 +142,7 @@ class ArenaService(ArenaServiceServicer):
     async def RotateToken(self, request: object, context: Context) -> api.RotateTokenResponse:
         async with refusing(context):
             login = await self._callers.login(context)
-            token = await self._transactions.write(
-                lambda session: issue_token(session, login.member.id)
-            )
+            token = await self._transactions.write(issue_token, login.member.id)
             return api.RotateTokenResponse(owner=login.owner.name, token=token)
 
     async def MakeSubmitToken(
@@ -152,18 +150,16 @@ class ArenaService(ArenaServiceServicer):
     ) -> api.MakeSubmitTokenResponse:
         async with refusing(context):
             login = await self._callers.login(context)
-            token = await self._transactions.write(
-                lambda session: issue_token(session, login.member.id, submit_only=True)
-            )
+            token = await self._transactions.write(issue_token, login.member.id, submit_only=True)
             return api.MakeSubmitTokenResponse(owner=login.owner.name, token=token)
 
     async def ChooseEntry(
         self, request: api.ChooseEntryRequest, context: Context
     ) -> api.ChooseEntryResponse:
         async with refusing(context):
-            names = await self._callers.owner(context), request.ladder, request.bot
+            owner = await self._callers.owner(context)
             chosen = await self._transactions.write(
-                lambda session: enter(session, *names, request.version)
+                enter, owner, request.ladder, request.bot, request.version
             )
             return api.ChooseEntryResponse(deadline=descriptions.deadline(chosen))
 
@@ -174,9 +170,7 @@ class ArenaService(ArenaServiceServicer):
             owner = await self._callers.owner(context)
             await asyncio.to_thread(self._quotas.count_challenge, owner)
             names = request.ladder, request.bot, request.opponent
-            lineup = await self._transactions.read(
-                lambda session: challenge_lineup(session, owner, *names)
-            )
+            lineup = await self._transactions.read(challenge_lineup, owner, *names)
             if any(version.kind == BotKind.HOSTED for version in lineup):
                 await asyncio.to_thread(check_hosting, self._settings)
             wanted = QueueChallengeRequest(
@@ -189,9 +183,7 @@ class ArenaService(ArenaServiceServicer):
     ) -> api.GetMatchResponse:
         async with refusing(context):
             await self._callers.owner(context)
-            found = await self._transactions.read(
-                lambda session: match_facts(session, request.match_id)
-            )
+            found = await self._transactions.read(match_facts, request.match_id)
             url = f"{self._settings.public_url}/matches/{request.match_id}"
             return descriptions.match(found, url)
 

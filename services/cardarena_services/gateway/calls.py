@@ -5,7 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import grpc
 from sqlalchemy.exc import DBAPIError
@@ -24,7 +24,9 @@ from cardarena_services.runtime.settings import Settings
 
 logger = logging.getLogger(__name__)
 
+P = ParamSpec("P")
 T = TypeVar("T")
+Work = Callable[Concatenate[Session, P], T]
 Context = grpc.aio.ServicerContext[Any, Any]
 
 
@@ -67,16 +69,15 @@ class Transactions:
         """With a thread of its own, for work that must not queue behind a crowd's calls."""
         return Transactions(self._database, ThreadPoolExecutor(1))
 
-    async def read(self, work: Callable[[Session], T]) -> T:
-        def run() -> T:
-            with self._database.reading() as session:
-                return work(session)
+    async def read(self, work: Work[P, T], *given: P.args, **named: P.kwargs) -> T:
+        return await self._run(self._database.reading, lambda own: work(own, *given, **named))
 
-        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+    async def write(self, work: Work[P, T], *given: P.args, **named: P.kwargs) -> T:
+        return await self._run(self._database.writing, lambda own: work(own, *given, **named))
 
-    async def write(self, work: Callable[[Session], T]) -> T:
+    async def _run(self, opening: Callable[[], Any], work: Callable[[Session], T]) -> T:
         def run() -> T:
-            with self._database.writing() as session:
+            with opening() as session:
                 return work(session)
 
         return await asyncio.get_running_loop().run_in_executor(self._threads, run)

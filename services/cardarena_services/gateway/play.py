@@ -57,7 +57,7 @@ class PlayStreams:
         if self.draining:
             raise Unavailable("this gateway is stopping")
         admitted = await self._transactions.write(
-            lambda session: admit(session, self._settings, self._relay_address, login, first.hello)
+            admit, self._settings, self._relay_address, login, first.hello
         )
         clock = self._connections.clock
         connection = Connection(admitted, first.hello, clock, self._settings.latency_seconds)

@@ -19,7 +19,7 @@ from cardarena.v1.play_pb2 import (
 from cardarena.v1.relay_pb2 import Absent, Open, Ready, RelayRequest, RelayResponse, Reply
 from cardarena_services.remote import BotAbsent, BotLeaving, OurFault
 from cardarena_services.remote.relay import Relay
-from cardarena_services.runtime.peers import is_serving, proxy_answers
+from cardarena_services.runtime.peers import answers_ok, is_serving
 from cardarena_services.runtime.settings import Settings
 
 _LOOK_SECONDS = 0.2
@@ -47,7 +47,7 @@ class ConnectedPlayer:
 
     def start(self, start: MatchStart) -> Ready:
         # A probe that could never reach the proxy shows nothing by failing later.
-        self._start, self._proxy_answered = start, proxy_answers(self._settings)
+        self._start, self._proxy_answered = start, answers_ok(self._settings.proxy_address)
         response = self._open(resumed=False)
         if not response.HasField("ready"):
             kind = BotLeaving if response.absent.leaving else BotAbsent
@@ -144,7 +144,7 @@ class ConnectedPlayer:
 
     def _check_proxy(self) -> None:
         """Only this probe counts: a bot that is losing could stage any other sign."""
-        if self._proxy_answered and not proxy_answers(self._settings):
+        if self._proxy_answered and not answers_ok(self._settings.proxy_address):
             raise OurFault("the arena's proxy was down")
 
 

@@ -33,13 +33,13 @@ def is_serving(address: str, timeout_seconds: float = 3.0) -> bool:
     return bool(answer.status == HealthCheckResponse.SERVING)
 
 
-def proxy_answers(settings: Settings, timeout_seconds: float = 3.0) -> bool:
-    """Whether the arena has a proxy before it, which passes its health check now."""
-    if settings.proxy_address is None:
+def answers_ok(address: str | None, path: str = "/", timeout_seconds: float = 3.0) -> bool:
+    """Whether there is an HTTP server, and it passes its health check now."""
+    if address is None:
         return False
-    with closing(HTTPConnection(settings.proxy_address, timeout=timeout_seconds)) as connection:
+    with closing(HTTPConnection(address, timeout=timeout_seconds)) as connection:
         try:
-            connection.request("GET", "/")
+            connection.request("GET", path)
             return connection.getresponse().status == HTTPStatus.OK
         except (OSError, HTTPException):
             return False

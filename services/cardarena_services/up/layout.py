@@ -33,7 +33,7 @@ class Layout:
     services: list[Service]
     environment: dict[str, str]
     """What all the services share."""
-    local_url: str
+    local_address: str
     public_url: str
     public_server: str
 
@@ -105,7 +105,7 @@ def lay_out(
     return Layout(
         services,
         shared,
-        local_url=f"http://{local}:{port}",
+        local_address=f"{local}:{port}",
         public_url=shared[f"{PREFIX}PUBLIC_URL"],
         public_server=shared[f"{PREFIX}PUBLIC_SERVER"],
     )

@@ -1,6 +1,5 @@
 """Runs a local arena until Ctrl-C."""
 
-import http.client
 import os
 import shlex
 import shutil
@@ -17,7 +16,7 @@ from cardarena.compiled import rules_build
 from cardarena.errors import CardarenaError
 from cardarena.sdk.arena.client import Server
 from cardarena.v1.arena_pb2 import Ladder
-from cardarena_services.runtime.peers import hosting, is_serving
+from cardarena_services.runtime.peers import answers_ok, hosting, is_serving
 from cardarena_services.runtime.settings import PREFIX
 from cardarena_services.up.folder import DataFolder
 from cardarena_services.up.layout import Layout, lay_out
@@ -47,7 +46,7 @@ def run_arena(
             supervisor.start(service)
         give_up_at = time.monotonic() + _START_SECONDS
         runner = layout.environment[f"{PREFIX}RUNNER_ADDRESS"]
-        while not (_is_healthy(layout.local_url) and is_serving(runner)):
+        while not (answers_ok(layout.local_address, "/healthz", 10) and is_serving(runner)):
             if stopping.wait(0.2):
                 return
             supervisor.check_all_alive()
@@ -65,15 +64,6 @@ def _migrate(layout: Layout, stopping: threading.Event) -> None:
     status = subprocess.run(command, env=layout.environment, stdout=subprocess.DEVNULL).returncode
     if status or stopping.is_set():
         sys.exit(0 if stopping.is_set() else max(status, 1))
-
-
-def _is_healthy(url: str) -> bool:
-    with closing(http.client.HTTPConnection(url.removeprefix("http://"), timeout=10)) as web:
-        try:
-            web.request("GET", "/healthz")
-            return web.getresponse().status == http.client.OK
-        except (OSError, http.client.HTTPException):
-            return False
 
 
 def _own_command() -> str:

@@ -13,24 +13,20 @@ import typer
 from cardarena.cli import (
     account,
     connect,
-    duel,
     entry,
     explain,
     export,
     games,
-    match,
     new,
     own_bots,
     own_game,
     play,
     replay,
+    reports,
     review,
     shenzhen,
-    solve,
     submit,
-    tournament,
     train,
-    tune,
 )
 from cardarena.compiled import rules_build
 from cardarena.errors import BadInput, CardarenaError
@@ -63,36 +59,16 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for command in (
-        games.games,
-        new.new,
-        match.match,
-        duel.duel,
-        tournament.tournament,
-        tune.tune,
-        review.review,
-        replay.replay,
-        explain.explain,
-        export.export,
-        train.train,
-        play.play,
-        shenzhen.shenzhen,
-        solve.solve,
-        own_game.new_game,
-        own_game.check_game,
-        account.signup,
-        connect.connect,
-        submit.submit,
-        submit.runtime,
-        own_bots.status,
-        own_bots.logs,
-        submit.challenge,
-        own_bots.retire,
-        entry.enter,
-        account.rotate_token,
-        account.submit_token,
+    for commands in (
+        (games.games, new.new, reports.match, reports.duel, reports.tournament, reports.tune),
+        (review.review, replay.replay, explain.explain, export.export, train.train),
+        (play.play, shenzhen.shenzhen, shenzhen.solve, own_game.new_game, own_game.check_game),
+        (account.signup, connect.connect, submit.submit, submit.runtime),
+        (own_bots.status, own_bots.logs, submit.challenge, own_bots.retire, entry.enter),
+        (account.rotate_token, account.submit_token),
     ):
-        app.command()(command)
+        for command in commands:
+            app.command()(command)
     # The services add the operator's commands; this package never imports them.
     for plugin in entry_points(group="cardarena.commands"):
         plugin.load()(app)

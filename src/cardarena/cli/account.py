@@ -33,13 +33,12 @@ def rotate_token(
     server: ServerAddress = DEFAULT_SERVER, authority: Authority = None, as_json: AsJson = False
 ) -> None:
     """Replace your token. The old one stops working at once."""
-    from cardarena.sdk.arena.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.client import Server
     from cardarena.v1.arena_pb2 import RotateTokenRequest
 
     target = Server.parse(server, authority)
     with target.signed_in() as arena:
-        request = RotateTokenRequest()
-        made = arena.stub.RotateToken(request, timeout=CALL_SECONDS, metadata=arena.metadata)
+        made = arena.ask(arena.stub.RotateToken, RotateTokenRequest())
     hand_over_token(target.address, made.owner, made.token, as_json=as_json)
 
 
@@ -47,12 +46,11 @@ def submit_token(
     server: ServerAddress = DEFAULT_SERVER, authority: Authority = None, as_json: AsJson = False
 ) -> None:
     """Print a token that can only submit, for a build server. It replaces your last such one."""
-    from cardarena.sdk.arena.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.client import Server
     from cardarena.v1.arena_pb2 import MakeSubmitTokenRequest
 
     with Server.parse(server, authority).signed_in() as arena:
-        request = MakeSubmitTokenRequest()
-        made = arena.stub.MakeSubmitToken(request, timeout=CALL_SECONDS, metadata=arena.metadata)
+        made = arena.ask(arena.stub.MakeSubmitToken, MakeSubmitTokenRequest())
     if as_json:
         print_json({"owner": made.owner, "token": made.token})
     else:

@@ -31,23 +31,15 @@ def enter(
     authority: Authority = None,
 ) -> None:
     """Choose which version is your entry in a ladder's season."""
-    from cardarena.sdk.arena.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.client import Server
     from cardarena.v1.arena_pb2 import ChooseEntryRequest
 
     if bool(name) == best or (best and version):
         raise BadInput("give either the name of a bot of yours, or --best")
     wanted = ChooseEntryRequest(ladder=one_line(ladder), bot=one_line(name), version=version or 0)
     with Server.parse(server, authority).signed_in() as arena:
-        done = arena.stub.ChooseEntry(wanted, timeout=CALL_SECONDS, metadata=arena.metadata)
+        done = arena.ask(arena.stub.ChooseEntry, wanted)
     print(deadline_text(done.deadline))
-
-
-def deadlines_on(arena: "SignedIn", ladder: str) -> list["Deadline"]:
-    from cardarena.sdk.arena.client import CALL_SECONDS
-    from cardarena.v1.arena_pb2 import ListBotsRequest
-
-    own = arena.stub.ListBots(ListBotsRequest(), timeout=CALL_SECONDS, metadata=arena.metadata)
-    return [each for each in own.deadlines if each.ladder == ladder]
 
 
 def deadline_text(deadline: "Deadline") -> str:
@@ -84,13 +76,11 @@ def deadline_json(deadline: "Deadline") -> dict[str, object]:
 
 def entry_of(arena: "SignedIn", ladder: str, name: str) -> "Entry":
     """Blank unless the owner's one bot of that name, on that ladder if given, is an entry."""
-    from cardarena.sdk.arena.client import CALL_SECONDS
-    from cardarena.v1.arena_pb2 import Entry, ListBotsRequest
+    from cardarena.v1.arena_pb2 import Entry
 
-    own = arena.stub.ListBots(ListBotsRequest(), timeout=CALL_SECONDS, metadata=arena.metadata)
     named = [
         bot.entry
-        for bot in own.bots
+        for bot in arena.bots().bots
         if bot.name.lower() == name.lower() and ladder.lower() in ("", bot.ladder)
     ]
     return named[0] if len(named) == 1 else Entry()

@@ -1,13 +1,11 @@
 """Arguments that several commands share."""
 
 import secrets
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardarena.cli.output import print_report
 from cardarena.errors import BadInput
 from cardarena.games import find_game, game_type, usual_ladder
 from cardarena.kit.game import RankBy
@@ -16,7 +14,6 @@ from cardarena.text import quoted
 
 if TYPE_CHECKING:
     from cardarena.kit.game import Game
-    from cardarena.workbench.showing import Report
 
 MAX_TABLES = 10_000_000
 DEFAULT_SERVER = "127.0.0.1:50051"
@@ -115,13 +112,6 @@ def chosen_options(options: list[str] | None) -> dict[str, str]:
             raise BadInput(f"--option takes KEY=VALUE, not {option!r}")
         given[key] = value
     return given
-
-
-def run_and_print(
-    run: Callable[..., "Report"], options: list[str] | None, as_json: bool, **given: object
-) -> None:
-    """For a command whose arguments are named as those of its function in the workbench."""
-    print_report(lambda: run(options=chosen_options(options), **given), as_json=as_json)
 
 
 def as_typed(game: Path) -> str:

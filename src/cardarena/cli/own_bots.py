@@ -23,11 +23,10 @@ def status(
     server: ServerAddress = DEFAULT_SERVER, authority: Authority = None, as_json: AsJson = False
 ) -> None:
     """Show your bots' versions, ratings and latest faults."""
-    from cardarena.sdk.arena.client import CALL_SECONDS, Server
-    from cardarena.v1.arena_pb2 import ListBotsRequest
+    from cardarena.sdk.arena.client import Server
 
     with Server.parse(server, authority).signed_in() as arena:
-        own = arena.stub.ListBots(ListBotsRequest(), timeout=CALL_SECONDS, metadata=arena.metadata)
+        own = arena.bots()
     if as_json:
         bots = [_bot_json(bot) for bot in own.bots]
         said = {"owner": own.owner, "bots": bots, "hosting_refusal": own.hosting_refusal}
@@ -71,14 +70,14 @@ def logs(
     as_json: AsJson = False,
 ) -> None:
     """Show what a bot of yours printed, and why it forfeited, in its latest matches."""
-    from cardarena.sdk.arena.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.client import Server
     from cardarena.v1.arena_pb2 import GetLogsRequest
 
     wanted = GetLogsRequest(
         bot=one_line(name), ladder=one_line(ladder), version=version or 0, matches=matches
     )
     with Server.parse(server, authority).signed_in() as arena:
-        notes = arena.stub.GetLogs(wanted, timeout=CALL_SECONDS, metadata=arena.metadata).notes
+        notes = arena.ask(arena.stub.GetLogs, wanted).notes
     if as_json:
         print_json([_note_json(note) | {"log": note.log} for note in notes])
         return
@@ -100,13 +99,13 @@ def retire(
     authority: Authority = None,
 ) -> None:
     """Take a bot of yours off its ladder. Its history stays."""
-    from cardarena.sdk.arena.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.client import Server
     from cardarena.v1.arena_pb2 import RetireRequest
 
     wanted = RetireRequest(bot=one_line(name), ladder=one_line(ladder))
     with Server.parse(server, authority).signed_in() as arena:
         warn(entry_of(arena, wanted.ladder, wanted.bot).if_retired, ask=not yes)
-        done = arena.stub.Retire(wanted, timeout=CALL_SECONDS, metadata=arena.metadata)
+        done = arena.ask(arena.stub.Retire, wanted)
     print(one_line(f"{done.bot} has left {done.ladder}. Submit or connect it to bring it back."))
 
 

@@ -44,16 +44,13 @@ def review(
     """Have the house's search judge a bot's decisions, and sum its mistakes into habits."""
     from cardarena.workbench.review.report import review_of
     from cardarena.workbench.review.to_review import play_tables, read_tables
+    from cardarena.workbench.setup import Clocks
 
-    seed = shared.chosen_seed(seed)
+    seed, clocks = shared.chosen_seed(seed), Clocks(bank, increment, table_clock)
     if not sources:
         game = shared.chosen_game(game_name, seats, options)
-        played, conduct = play_tables(
-            game, bot, against, tables, seed, jobs, bank, increment, table_clock
-        )
-    elif options or any(
-        each is not None for each in (against, seats, bank, increment, table_clock)
-    ):
+        played, conduct = play_tables(game, bot, against, tables, seed, jobs, clocks)
+    elif options or any(each is not None for each in (against, seats, *clocks)):
         raise BadInput("--from plays nothing, so it takes no --against, --seats, --option or clock")
     else:
         played, conduct = read_tables(game_name, bot, sources, tables), []

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cardarena.cli.entry import deadline_json, deadline_text, deadlines_on, entry_of, warn
+from cardarena.cli.entry import deadline_json, deadline_text, entry_of, warn
 from cardarena.cli.options import (
     DEFAULT_SERVER,
     UPLOAD_HELP,
@@ -30,7 +30,7 @@ def submit(
     as_json: AsJson = False,
 ) -> None:
     """Upload a bot for the arena to run, and wait for its trial match."""
-    from cardarena.sdk.arena.client import CALL_SECONDS, Server
+    from cardarena.sdk.arena.client import Server
     from cardarena.sdk.arena.submission import await_trial, send
     from cardarena.sdk.bot.packing import pack
     from cardarena.v1.arena_pb2 import GetLogsRequest
@@ -47,9 +47,9 @@ def submit(
         log = ""
         if version.status == "rejected":
             wanted = GetLogsRequest(bot=sent.bot, ladder=sent.ladder, version=sent.version)
-            logs = arena.stub.GetLogs(wanted, timeout=CALL_SECONDS, metadata=arena.metadata)
+            logs = arena.ask(arena.stub.GetLogs, wanted)
             log = "".join(note.log for note in logs.notes)
-        deadlines = deadlines_on(arena, sent.ladder)
+        deadlines = [each for each in arena.bots().deadlines if each.ladder == sent.ladder]
     passed = version.status == "active"
     if as_json:
         named = {"ladder": sent.ladder, "bot": sent.bot, "version": sent.version}
@@ -102,20 +102,18 @@ def challenge(
 ) -> None:
     """Play an unrated match on the arena against a bot of your choice."""
     from cardarena.kit.views import as_json as fields_of
-    from cardarena.sdk.arena.client import CALL_SECONDS, Server, poll_pause
+    from cardarena.sdk.arena.client import Server, poll_pause
     from cardarena.v1.arena_pb2 import ChallengeRequest, GetMatchRequest
 
     wanted = ChallengeRequest(
         ladder=one_line(ladder), bot=one_line(name), opponent=one_line(opponent), tables=tables or 0
     )
     with Server.parse(server, authority).signed_in() as arena:
-        queued = arena.stub.Challenge(wanted, timeout=CALL_SECONDS, metadata=arena.metadata)
+        queued = arena.ask(arena.stub.Challenge, wanted)
         number = queued.match_id
         began = time.monotonic()
         while True:
-            match = arena.stub.GetMatch(
-                GetMatchRequest(match_id=number), timeout=CALL_SECONDS, metadata=arena.metadata
-            )
+            match = arena.ask(arena.stub.GetMatch, GetMatchRequest(match_id=number))
             if match.status not in ("queued", "running"):
                 break
             time.sleep(poll_pause(began))

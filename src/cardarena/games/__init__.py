@@ -30,10 +30,10 @@ from cardarena.kit.sources import (
     sources,
     whole_source,
 )
+from cardarena.kit.tutorial import Tutorial
 
 if TYPE_CHECKING:
     from cardarena.kit.options import OptionValue
-    from cardarena.kit.tutorial import Tutorial
 
 GameType = type[Game[Any, Any]]
 
@@ -127,6 +127,8 @@ def load(
 
 def tutorial_of(game: str) -> Tutorial | None:
     parts = game_type(game).parts
+    if parts.tutorial and parts.tutorial.endswith(".toml"):
+        return Tutorial.from_toml(parts.text("tutorial"))
     return parts.module("tutorial").TUTORIAL if parts.tutorial else None
 
 

@@ -20,7 +20,7 @@ class Parts(NamedTuple):
     encoding: str | None = ".encoding"
     """A module with `features(view)`."""
     tutorial: str | None = ".tutorial"
-    """A module with TUTORIAL."""
+    """A module with TUTORIAL, or a .toml file of its fields."""
     starter: str | None = "starter.py"
     rules_page: str | None = "rules.md"
     notation: str | None = None
@@ -31,7 +31,7 @@ class Parts(NamedTuple):
     ) -> ModuleType:
         return import_module(self._declared(part), self.package)
 
-    def text(self, part: Literal["starter", "rules_page"]) -> str:
+    def text(self, part: Literal["starter", "rules_page", "tutorial"]) -> str:
         file = self._declared(part)
         return Path(import_module(self.package).__path__[0], file).read_text(encoding="utf-8")
 

@@ -1,5 +1,6 @@
-"""A guided table on a fixed deal. A game has one as TUTORIAL in the part `tutorial`."""
+"""A guided table on a fixed deal. A game has one in the part `tutorial`."""
 
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -25,6 +26,11 @@ class Tutorial:
     options: Mapping[str, str] = field(default_factory=dict)
     opening: str = ""
     """The other seats' actions before the first lesson."""
+
+    @classmethod
+    def from_toml(cls, text: str) -> "Tutorial":
+        fields = tomllib.loads(text)
+        return cls(**fields | {"lessons": tuple(Lesson(**each) for each in fields["lessons"])})
 
     @property
     def script(self) -> list[str]:

@@ -1,7 +1,9 @@
 """The languages that have a starter, and how each spells a view's types."""
 
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib.resources import files
 
 from cardarena.starters.shapes import Shape
 
@@ -36,75 +38,8 @@ class Language:
         return self.types[outer].format(self.boxed.get(inner, inner))
 
 
-_TAKEN_TYPES = (
-    "Arena",
-    "Bot",
-    "Json",
-    "List",
-    "Map",
-    "Object",
-    "Option",
-    "Range",
-    "String",
-    "Turn",
-)
-_KINDS = ("text", "whole", "number", "truth", "any", "list", "optional")
-
-
-def _types(*spellings: str) -> dict[str, str]:
-    return dict(zip(_KINDS, spellings, strict=True))
-
-
-LANGUAGES = {
-    "python": Language("Python", "bot.py"),
-    "javascript": Language(
-        "JavaScript",
-        "bot.js",
-        "Node",
-        _types("string", "number", "number", "boolean", "any", "Array<{}>", "?{}"),
-    ),
-    "java": Language(
-        "Java",
-        "Bot.java",
-        "a JDK, version 17 or later",
-        _types("String", "long", "double", "boolean", "Object", "List<{}>", "{}"),
-        boxed={"long": "Long", "double": "Double", "boolean": "Boolean"},
-        reserved="""abstract assert boolean break byte case catch char class clone const continue
-        default do double else enum extends false final finalize finally float for getClass goto
-        hashCode if implements import instanceof int interface long native new notify notifyAll
-        null package private protected public return short static strictfp super switch
-        synchronized this throw throws toString transient true try void volatile wait while""",
-    ),
-    "cpp": Language(
-        "C++",
-        "bot.cpp",
-        "a C++ compiler, or `pip install ziglang`",
-        _types(
-            "std::string",
-            "long long",
-            "double",
-            "bool",
-            "Json",
-            "std::vector<{}>",
-            "std::optional<{}>",
-        ),
-        reserved="""alignas alignof and asm auto bool break case catch char class concept const
-        constexpr continue decltype default delete do double else enum errno explicit export extern
-        false float for friend goto if inline int long mutable namespace new noexcept not nullptr
-        operator or private protected public register requires return short signed sizeof static
-        stderr stdin stdout struct switch template this throw true try typedef typeid typename
-        union unsigned using virtual void volatile while xor""",
-    ),
-    "rust": Language(
-        "Rust",
-        "src/main.rs",
-        "Cargo",
-        _types("String", "i64", "f64", "bool", "Json", "Vec<{}>", "Option<{}>"),
-        reserved="""abstract as async await become box break const continue crate do dyn else enum
-        extern false final fn for gen if impl in let loop macro match mod move mut override priv
-        pub ref return self static struct super trait true try type typeof unsafe unsized use
-        virtual where while yield""",
-    ),
-}
-
+_STARTERS_TYPES = ("Arena", "Bot", "Json", "Range", "Turn")
+_TAKEN_TYPES = (*_STARTERS_TYPES, "List", "Map", "Object", "Option", "String")
+_STORED = tomllib.loads(files("cardarena.starters").joinpath("languages.toml").read_text())
+LANGUAGES = {name: Language(**fields) for name, fields in _STORED.items()}
 OTHER_NAMES = {"py": "python", "js": "javascript", "node": "javascript", "c++": "cpp", "rs": "rust"}

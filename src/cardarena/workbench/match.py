@@ -156,10 +156,8 @@ def run_match(
     # A game of one seat takes any number of bots.
     rules = game_for(game, 1 if kind_of(game).seat_range[-1] == 1 else len(given), options)
     tally = Tally(rules, [label for label, _ in given], measure_for(rules, rank_by))
-    interrupted = False
-    with set_up(
-        rules, given, seed, jobs, Clocks(bank, increment, table_clock), debug or None
-    ) as setup:
+    clocks, interrupted = Clocks(bank, increment, table_clock), False
+    with set_up(rules, given, seed, jobs, clocks, debug or None) as setup:
         folder = None if replays is None else ReplayFolder(replays, setup.seed, tables)
         began = time.monotonic()
         try:

@@ -37,9 +37,9 @@ _TURNS_IN_A_SLOW_BANK = 10
 class Clocks(NamedTuple):
     """The options that set the clock, in seconds, as given."""
 
-    bank: float | None
-    increment: float | None
-    table: float | None
+    bank: float | None = None
+    increment: float | None = None
+    table: float | None = None
 
     def chosen(self, seconds_a_turn: float) -> Clock:
         bank, increment, table = self

@@ -15,24 +15,8 @@ from cardarena_services.features.seasons.models import Season, SeasonStatus
 from cardarena_services.features.seasons.results import is_level_with_next
 
 _HEADINGS = [
-    "name",
-    "email",
-    "id",
-    "team",
-    "owner",
-    "entry",
-    "version",
-    "rank",
-    "rating",
-    "low",
-    "high",
-    "surely_beat",
-    "remark",
-    "unit",
-    "capped_at",
-    "winnings",
-    "undecided",
-    "too_close_to_call",
+    *("name", "email", "id", "team", "owner", "entry", "version", "rank", "rating", "low", "high"),
+    *("surely_beat", "remark", "unit", "capped_at", "winnings", "undecided", "too_close_to_call"),
 ]
 
 

@@ -96,7 +96,7 @@ class Gostop(Game[GostopState, GostopView]):
         }
     )
     view_type = GostopView
-    parts = Parts(__package__)
+    parts = Parts(__package__, tutorial="tutorial.toml")
     packed_view = staticmethod(view_of)
     disguise = staticmethod(audit.disguise)
 

@@ -41,7 +41,7 @@ class Holdem(Game[HoldemState, HoldemView]):
     round_name = "hand"
     forfeits_lapse = True
     view_type = HoldemView
-    parts = Parts(__package__, art=ART, notation=".notation")
+    parts = Parts(__package__, art=ART, notation=".notation", tutorial="tutorial.toml")
     packed_view = staticmethod(view_of)
     audit = staticmethod(audit)
     disguise = staticmethod(disguised)

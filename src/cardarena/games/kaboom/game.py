@@ -30,7 +30,7 @@ class Kaboom(Game[KaboomState, KaboomView]):
     low_score_wins = True
     tests_memory = True
     view_type = KaboomView
-    parts = Parts(__package__, art="cardarena.kit.standard_art")
+    parts = Parts(__package__, art="cardarena.kit.standard_art", tutorial="tutorial.toml")
     packed_view = staticmethod(view_of)
     audit = staticmethod(audit)
     disguise = staticmethod(disguised)

@@ -31,7 +31,7 @@ class Kadi(Game[KadiState, KadiView]):
     forfeit_score = 54
     score_range = (0, 54)
     view_type = KadiView
-    parts = Parts(__package__, art="cardarena.kit.standard_art")
+    parts = Parts(__package__, art="cardarena.kit.standard_art", tutorial="tutorial.toml")
     packed_view = staticmethod(view_of)
     audit = staticmethod(audit)
     disguise = staticmethod(disguised)

@@ -61,7 +61,7 @@ class Oogaah(Game[OogaahState, OogaahView]):
         "cap": "The round stops after {amount} turns.",
     }
     view_type = OogaahView
-    parts = Parts(__package__)
+    parts = Parts(__package__, tutorial="tutorial.toml")
     packed_view = staticmethod(view_of)
     disguise = staticmethod(disguise_climb)
 

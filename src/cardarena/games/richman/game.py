@@ -44,7 +44,7 @@ class RichMan(Game[RichManState, RichManView]):
         "revolution": "{seat} turns the order over: {detail} ranks now win.",
     }
     view_type = RichManView
-    parts = Parts(__package__)
+    parts = Parts(__package__, tutorial="tutorial.toml")
     packed_view = staticmethod(view_of)
     disguise = staticmethod(disguise_climb)
 

@@ -64,7 +64,7 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
         }
     )
     view_type = ShenzhenView
-    parts = Parts(__package__)
+    parts = Parts(__package__, tutorial="tutorial.toml")
     audit = staticmethod(audit)
 
     @property

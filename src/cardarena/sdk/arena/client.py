@@ -2,11 +2,11 @@
 
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import grpc
 
@@ -15,10 +15,11 @@ from cardarena.files import read_text
 from cardarena.sdk.arena.credentials import token_for
 from cardarena.streams import CHANNEL_OPTIONS, NO_PROXY_OPTION, bearer
 from cardarena.text import one_line
-from cardarena.v1.arena_pb2 import GetRuntimeRequest, Ladder, ListLaddersRequest
+from cardarena.v1 import arena_pb2 as api
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
 from cardarena.v1.runtime_pb2 import Runtime
 
+_Answer = TypeVar("_Answer")
 CALL_SECONDS = 20.0
 _QUICKEST_POLL_SECONDS, _SLOWEST_POLL_SECONDS = 0.25, 5.0
 
@@ -50,6 +51,12 @@ class SignedIn:
     stub: ArenaServiceStub
     metadata: tuple[tuple[str, str], ...]
     """Carries the owner's token. Give it to each call."""
+
+    def ask(self, call: Callable[..., _Answer], request: object) -> _Answer:
+        return call(request, timeout=CALL_SECONDS, metadata=self.metadata)
+
+    def bots(self) -> api.ListBotsResponse:
+        return self.ask(self.stub.ListBots, api.ListBotsRequest())
 
 
 @dataclass(frozen=True)
@@ -116,11 +123,11 @@ class Server:
 
     def runtime(self) -> Runtime:
         with self.arena() as arena:
-            return arena.GetRuntime(GetRuntimeRequest(), **self._as_visitor()).runtime
+            return arena.GetRuntime(api.GetRuntimeRequest(), **self._as_visitor()).runtime
 
-    def ladders(self) -> Sequence[Ladder]:
+    def ladders(self) -> Sequence[api.Ladder]:
         with self.arena() as arena:
-            return arena.ListLadders(ListLaddersRequest(), **self._as_visitor()).ladders
+            return arena.ListLadders(api.ListLaddersRequest(), **self._as_visitor()).ladders
 
     def _as_visitor(self) -> dict[str, Any]:
         """With a token if there is one, as an arena that is kept to its members asks for it."""
@@ -128,7 +135,7 @@ class Server:
             return {"timeout": CALL_SECONDS, "metadata": bearer(token_for(self.address))}
         return {"timeout": CALL_SECONDS}
 
-    def ladder(self, name: str) -> Ladder:
+    def ladder(self, name: str) -> api.Ladder:
         by_name = {ladder.name: ladder for ladder in self.ladders()}
         if name.lower() not in by_name:
             raise unknown("game or ladder", name, by_name)

@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator
 
 from cardarena.errors import CardarenaError
-from cardarena.sdk.arena.client import CALL_SECONDS, SignedIn, poll_pause
-from cardarena.v1.arena_pb2 import BotVersion, ListBotsRequest, SubmitRequest, SubmitResponse
+from cardarena.sdk.arena.client import SignedIn, poll_pause
+from cardarena.v1.arena_pb2 import BotVersion, SubmitRequest, SubmitResponse
 
 _CHUNK_BYTES = 256 * 1024
 _LONGEST_TRIAL_SECONDS = 15 * 60
@@ -25,9 +25,7 @@ def await_trial(arena: SignedIn, sent: SubmitResponse) -> BotVersion:
     """The version, once it is no longer on trial."""
     began = hosted_at = time.monotonic()
     while True:
-        listed = arena.stub.ListBots(
-            ListBotsRequest(), timeout=CALL_SECONDS, metadata=arena.metadata
-        )
+        listed = arena.bots()
         bot = next(bot for bot in listed.bots if (bot.ladder, bot.name) == (sent.ladder, sent.bot))
         version = next(version for version in bot.versions if version.number == sent.version)
         if version.status != "trial":

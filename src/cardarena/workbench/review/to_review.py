@@ -38,14 +38,12 @@ def play_tables(
     tables: int | None,
     seed: int,
     jobs: int | None,
-    bank: float | None = None,
-    increment: float | None = None,
-    table_clock: float | None = None,
+    clocks: Clocks,
 ) -> tuple[list[Played], list[Conduct]]:
     Judge(game)  # A game that cannot be judged is refused before it is played.
     given = named([bot, against or PREFIX + anchor_of(game.name)])
     lineup, played = [0] + [1] * (game.seats - 1), []
-    with set_up(game, given, seed, jobs, Clocks(bank, increment, table_clock)) as setup:
+    with set_up(game, given, seed, jobs, clocks) as setup:
         wanted = _DECISIONS_OF_A_SLOW_BOT if setup.slow else DECISIONS
         count = tables or _tables_for(game, wanted)
         bots, tally = [setup.bots[at] for at in lineup], ConductTally(setup.labels)
