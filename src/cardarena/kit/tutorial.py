@@ -30,7 +30,7 @@ class Tutorial:
     @classmethod
     def from_toml(cls, text: str) -> "Tutorial":
         fields = tomllib.loads(text)
-        return cls(**fields | {"lessons": tuple(Lesson(**each) for each in fields["lessons"])})
+        return cls(lessons=tuple(Lesson(**each) for each in fields.pop("lessons")), **fields)
 
     @property
     def script(self) -> list[str]:

@@ -5,7 +5,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from cardarena.cli.solve import solve as solve_command
+from cardarena.cli.shenzhen import solve as solve_command
 from cardarena.errors import BadInput
 from cardarena.games.shenzhen import Deal, Shenzhen, parse_deal
 from cardarena.games.shenzhen.board import RESIGN
