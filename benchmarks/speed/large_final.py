@@ -55,7 +55,7 @@ def begin_final(arena: Stack, game: str, entries: int, budget: int, *, level: bo
             activate(session, version)
             versions.append(version.id)
         ladder = ladder_named(session, "cup")
-        open_season(session, ladder, "large", table_budget=budget)
+        open_season(session, ladder, "large", table_budget=budget).allows_house_code = True
         freeze_entries(session, ladder)
     return versions
 
