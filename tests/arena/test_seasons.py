@@ -134,4 +134,5 @@ def test_a_season_closes_at_its_time_and_its_standings_outlast_a_disqualificatio
     assert f"has no bot {bob}/x" in admin(arena, "disqualify", "cup", f"{bob}/x", status=2)
     admin(arena, "disqualify", "cup", f"{bob}/main", "--reason", "a second account")
     assert (bob, "main") not in arena.rows("cup")
-    assert admin(arena, "season", "show", "cup") == standings
+    after = admin(arena, "season", "show", "cup")
+    assert after != standings and after.replace("  disqualified\n", "\n") == standings
