@@ -10,6 +10,7 @@ import argparse
 import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
@@ -30,6 +31,7 @@ from benchmarks.accuracy.simulated_field import (
     truth,
 )
 from benchmarks.comparing import print_row
+from cardarena.games import game_type
 from cardarena.house import house_bots
 from cardarena.house.bot import HouseBot
 from cardarena.kit.chance import secret_from
@@ -121,10 +123,12 @@ def field_of(game: str, size: int, *, unequal: bool, feeding: float = 0.0) -> Fr
 def honest_fields() -> Iterator[tuple[str, Friends]]:
     for game, size, unequal in product(GAMES, SIZES, (False, True)):
         yield game, field_of(game, size, unequal=unequal)
+    for game in GAMES:
+        yield game, replace(field_of(game, 4, unequal=True), name="4, all different")
     for game in ("kadi", "richman"):
         for each in fields_of(game):
             if each.name in ("three entries", "a circle"):
-                yield game.title(), Friends(**vars(each))
+                yield game_type(game).title, Friends(**vars(each))
 
 
 @cache
@@ -276,7 +280,13 @@ def sampled(game: cardarena.Game, act, secret: bytes) -> Play:
 
 def act_in(tree: ast.Module):
     exec(compile(ast.unparse(tree), "bot.py", "exec"), names := {})
-    return names["act"]
+
+    def act(turn):
+        """A changed rule may raise, which is another way to play."""
+        with suppress(Exception):
+            return names["act"](turn)
+
+    return act
 
 
 def renamed(source: str) -> ast.Module:

@@ -71,8 +71,9 @@ def test_a_final_ranks_each_owners_best_hosted_bot_on_fresh_games_until_sure(are
 
 def test_submitted_copies_are_found_by_their_play_even_if_they_throw_dice(arena):
     dice = "def act(turn):\n    return turn.rng.choice(turn.legal)\n"
+    renamed = "def act(it):\n    dice = it.rng\n    return dice.choice(it.legal)\n"
     users = [arena.user() for _ in range(3)]
-    for user, code in zip(users, (dice, dice.replace("turn", "it"), KUHN_BETS), strict=True):
+    for user, code in zip(users, (dice, renamed, KUHN_BETS), strict=True):
         user.upload(arena, "cup", "main", code)
     admin(arena, "season", "open", "cup", "winter", "--budget", 24)
     assert "has not begun" in admin(arena, "fair-play", "cup", "winter", status=1)

@@ -38,6 +38,14 @@ def test_a_gift_of_any_size_is_worth_the_limit_over_the_number_of_rivals(size, s
     assert 0 < ratings[FED] - ratings[TWIN] < limit
 
 
+def test_a_gift_that_others_can_intercept_is_limited_in_the_smallest_field():
+    totals, field = round_robin(7, 6, 5000)
+    alone = (totals.members != 6).all(axis=1)
+    totals.sums[alone] = round_robin(7, 6, 11_000)[0].sums[alone]
+    ratings = fit_ratings(totals, field).ratings
+    assert ratings[FED] - ratings[TWIN] < DEVIATION
+
+
 def test_a_friend_does_not_lift_a_bot_past_a_better_one():
     ratings = fit_ratings(*round_robin(8, 6, 20_000, strengths={0: 20, 7: -900})).ratings
     assert ratings.argmax() == 0

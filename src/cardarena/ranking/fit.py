@@ -88,7 +88,7 @@ class _Model:
         self._origin = np.zeros(results.size)
         self._origin[slice(len(field.owners)) if results.anchor is None else results.anchor] = 1
         self._origin /= self._origin.sum()
-        self._company = Company(results)
+        self._company = Company(results, by_score=field.by_score)
         self._sways: Sways | None = None
 
     def solve_within_limit(self, weights: Floats) -> tuple[Floats, Floats]:

@@ -18,6 +18,9 @@ _LUCK_ALLOWED = 2.0
 _MOST_STEPS, _NEAR_ENOUGH = 30, 1.02
 _OFFSET = 1.25
 """A little over 1, or whichever of two nearly even sways was the larger would tip a rating."""
+_MOST_OFFSET = 3.0
+"""In limits, for a gain in score at a large table. There a third bot can intercept part of a gift,
+and the loss to that bot would offset the gift itself."""
 _TINY = 1e-9
 _USUAL_TABLES = 48
 """A lineup is taken to vary as its version usually does, with the weight of this many tables."""
@@ -43,7 +46,8 @@ class Sways:
 class Company:
     """Whom each row of the results was played with."""
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, *, by_score: bool) -> None:
+        self._interceptable = by_score and results.width > 3
         self._results, rivals = results, results.kin[results.rivals]
         rows, seats = np.nonzero((results.parts > 0) & (results.rivals != results.own[:, None]))
         # A house bot in several seats is there once.
@@ -73,7 +77,9 @@ class Company:
             # Not from their scatter together, which a pair could swell to hide in.
             luck = np.sqrt(np.abs(self._split(variances)[1]) * (1 + tables_apart / tables)) / rest
             sizes, lucks = np.where(left < 1, sizes, size), np.where(left < 1, lucks, luck)
-            allowed = np.maximum(np.maximum(limit, _LUCK_ALLOWED * luck), self._offset(size, share))
+            allowed = np.maximum(
+                np.maximum(limit, _LUCK_ALLOWED * luck), self._offset(size, share, limit)
+            )
             worst = self._worst(share * (np.abs(size) - _NEAR_ENOUGH * allowed))
             if not len(worst):
                 break
@@ -96,11 +102,12 @@ class Company:
         np.add.at(doubt, self._own, (share * unsure) ** 2 * left * (2 - left))
         return Sways(self._own, self._rival, sizes, lucks, weights * totals, doubt, limit)
 
-    def _offset(self, size: Floats, share: Floats) -> Floats:
+    def _offset(self, size: Floats, share: Floats, limit: float) -> Floats:
         """What the version's largest sway the other way makes up for, as in a circle of bots."""
         largest, way = np.zeros((self._results.size, 2)), (size > 0).astype(np.int64)
         np.maximum.at(largest, (self._own, way), share * np.abs(size))
-        return np.asarray(_OFFSET * largest[self._own, 1 - way] / share)
+        offset = _OFFSET * largest[self._own, 1 - way] / share
+        return np.where(way & self._interceptable, np.minimum(offset, _MOST_OFFSET * limit), offset)
 
     def _split(self, values: Floats) -> tuple[Floats, Floats]:
         """For each pair: the version's sum over the rows that have the rival, and over the rest."""

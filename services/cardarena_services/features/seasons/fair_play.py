@@ -60,7 +60,8 @@ def _pairs(session: Session, ladder: Ladder, ranking: Ranking) -> list[Finding]:
             for each in (pair.gain, pair.others_gain)
         )
         gainer, other = _name(session, pair.gainer), _name(session, pair.other)
-        words = f"{gainer} does {gain} with {other} at the table than without, which does {others}."
+        words = f"{gainer} does {gain} with {other} at the table than without."
+        words += f" The latter does {others}."
         return Finding(words, _widest_tables(session, ladder, ranking, pair))
 
     of_owners = (each for each in found if roll.house.isdisjoint((each.gainer, each.other)))
