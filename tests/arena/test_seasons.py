@@ -44,7 +44,9 @@ def test_a_final_ranks_each_owners_best_hosted_bot_on_fresh_games_until_sure(are
 
     def told_apart():
         main, weak = map(arena.rows("cup").get, [(ada.name, "main"), (ada.name, "weak")])
-        return main and weak and main["low"] > weak["high"]
+        # Their intervals allow for a house bot that has yet to play; an entry's choice does not.
+        rated = main and weak and not (main["provisional"] or weak["provisional"])
+        return rated and main["rating"] > weak["rating"]
 
     wait_until(told_apart, "one owner's two bots to be told apart", pause=0.3)
     admin(arena, "season", "open", "cup", "spring")

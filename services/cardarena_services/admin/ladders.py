@@ -5,12 +5,21 @@ from typing import Annotated
 import typer
 
 from cardarena.text import counted
-from cardarena_services.admin.access import LadderName, database_of, organiser_of, tell, transaction
+from cardarena_services.admin.access import (
+    LadderName,
+    database_of,
+    folder_of,
+    organiser_of,
+    tell,
+    transaction,
+)
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.game_failures import latest_failures
 from cardarena_services.features.organising import play
 from cardarena_services.features.seasons.fair_play import findings
 from cardarena_services.features.seasons.lifecycle import season_named
+from cardarena_services.runtime.games import register_games
+from cardarena_services.runtime.settings import load_settings
 
 
 def pause(context: typer.Context, ladder: LadderName) -> None:
@@ -29,6 +38,10 @@ def fair_play(
     season: Annotated[str, typer.Argument(help="Look at its final, not at the ladder.")] = "",
 ) -> None:
     """Name pairs whose results together stand out, and a final's entries that play alike."""
+    folder = folder_of(context)
+    file = load_settings().ladders_file or (folder and folder.ladders_file)
+    if file and file.exists():
+        register_games(file)
     with database_of(context).reading() as session:
         home = ladder_named(session, ladder)
         found = findings(session, home, season_named(session, home, season) if season else None)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
 
+from cardarena.errors import BadInput
 from cardarena.match.spec import game_of
 from cardarena.ranking.field import Totals
 from cardarena.ranking.final import FEWEST_TABLES
@@ -102,12 +103,17 @@ def _copies(session: Session, season: Season) -> Iterator[Finding]:
             if not (same := [group for known, group in alike if agree(known, play)]):
                 alike.append((play, []))
             (same[0] if same else alike[-1][1]).append(each)
+    sample = None
     if alike:
         first = alike[0][1][0]
         spec = session.get_one(Match, first.match_ids[-1]).spec()
-        sample = Sample(game_of(spec), first.secret or b"")
+        try:
+            sample = Sample(game_of(spec), first.secret or b"")
+        except BadInput as error:
+            yield Finding(f"House bots and the starter were not tried: {error}.")
     for play, group in alike:
-        names = [_name(session, each.version_id) for each in group] + sample.known_to_play(play)
+        names = [_name(session, each.version_id) for each in group]
+        names += sample.known_to_play(play) if sample else []
         if len(names) > 1:
             words = f"{', '.join(names[:-1])} and {names[-1]} made all the same moves."
             yield Finding(words, [(each.match_ids[-1], 0) for each in group[:_TABLES_SHOWN]])
