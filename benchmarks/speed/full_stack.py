@@ -69,7 +69,9 @@ def queue(arena: Stack, kind: str, tables: int, lineup: str) -> int:
 
         def insert(row: Match | Entrant) -> int:
             table = Table(row.__tablename__, MetaData(), autoload_with=connection)
-            values = row.model_dump(include=set(table.columns.keys()), exclude_none=True)
+            values = row.model_dump(
+                include=set(table.columns.keys()), exclude_none=True, warnings=False
+            )
             return connection.execute(table.insert().values(values)).inserted_primary_key[0]
 
         def one(query: str, **values: object) -> dict[str, object]:
