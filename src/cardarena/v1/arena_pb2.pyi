@@ -426,7 +426,7 @@ Global___Answers: _TypeAlias = Answers  # noqa: Y015
 class Heartbeat(_message.Message):
     """Optional. A proxy answers gRPC's own pings, so only these show that the whole
     path works. Once you have sent one, silence for two and a half periods counts
-    as a dropped stream, and not as thinking time.
+    as a dropped stream, which forfeits nothing.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
