@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import IO, Annotated
 
 import typer
-from sqlmodel import Session
 
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.files import writing
@@ -37,12 +36,6 @@ def database_of(context: typer.Context) -> Database:
             )
         settings = settings.model_copy(update={"database_url": folder.database_url})
     return open_database(settings)
-
-
-@contextmanager
-def transaction(context: typer.Context) -> Iterator[Session]:
-    with database_of(context).writing() as session:
-        yield session
 
 
 def organiser_of(context: typer.Context) -> Organiser:

@@ -5,14 +5,7 @@ from typing import Annotated
 import typer
 
 from cardarena.text import counted
-from cardarena_services.admin.access import (
-    LadderName,
-    database_of,
-    folder_of,
-    organiser_of,
-    tell,
-    transaction,
-)
+from cardarena_services.admin.access import LadderName, database_of, folder_of, organiser_of, tell
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.game_failures import latest_failures
 from cardarena_services.features.organising import play
@@ -55,7 +48,7 @@ def fair_play(
 
 def failures(context: typer.Context, ladder: LadderName) -> None:
     """Show where a ladder's game has lately raised an exception or hung, with the traceback."""
-    with transaction(context) as session:
+    with database_of(context).reading() as session:
         latest = latest_failures(session, ladder_named(session, ladder), most=20)
         for each in reversed(latest):
             when, tables = f"{each.failed_at:%Y-%m-%d %H:%M} UTC", counted(each.tables, "table")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cardarena.text import aligned
-from cardarena_services.admin.access import Yes, do_foreseen, organiser_of, tell, transaction
+from cardarena_services.admin.access import Yes, database_of, do_foreseen, organiser_of, tell
 from cardarena_services.features.organising import people
 from cardarena_services.features.organising.entrants import progress_of_all
 
@@ -38,7 +38,7 @@ def audience(context: typer.Context, who: Audience) -> None:
 
 def list_people(context: typer.Context) -> None:
     """List everyone with their team, whose token is whose, and who has entered."""
-    with transaction(context) as session:
+    with database_of(context).reading() as session:
         everyone = progress_of_all(session)
     rows = []
     for each in everyone:

@@ -17,7 +17,6 @@ from cardarena_services.admin.access import (
     do_foreseen,
     organiser_of,
     tell,
-    transaction,
     written,
 )
 from cardarena_services.features.ladders.lookup import ladder_named
@@ -184,7 +183,7 @@ def reveal(context: typer.Context, ladder: LadderName, name: SeasonName) -> None
 @app.command()
 def show(context: typer.Context, ladder: LadderName) -> None:
     """List a ladder's seasons, with their entries and final standings."""
-    with transaction(context) as session:
+    with database_of(context).reading() as session:
         found = ladder_named(session, ladder)
         results = [season_result(session, each) for each in seasons_of(session, found.id)]
     if not results:

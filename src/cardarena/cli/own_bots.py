@@ -37,17 +37,9 @@ def status(
     if not own.bots:
         print(f"{one_line(own.owner)} has no bots yet: see `cardarena submit` and `connect`.")
         return
-    headings = [
-        "ladder",
-        "bot",
-        "version",
-        "rating, 95% interval",
-        "winnings",
-        "rated tables",
-        "forfeits",
-    ]
+    headings = "ladder", "bot", "version", "rating, 95% interval", "winnings", "rated tables"
     rows = [_row(bot, version) for bot in own.bots for version in bot.versions]
-    print_table([*headings, "status"], rows, "<<>>>>><")
+    print_table([*headings, "forfeits", "status"], rows, "<<>>>>><")
     if faults := [(bot, note) for bot in own.bots for note in bot.faults]:
         print("\nLatest faults (`cardarena logs NAME` has more):")
         for bot, note in faults:

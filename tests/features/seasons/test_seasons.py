@@ -76,7 +76,6 @@ def test_a_small_budget_is_shared_and_the_house_fills_only_the_empty_seat(contes
 @quickly
 def test_tie_breaks_go_to_those_in_doubt_who_are_shown_as_level_when_the_budget_ends(contest):
     final = contest(["steady", QUITS, "steady"], 720)
-    final.set_pace(SLOWLY)
     result = final.play_out()
     first, second, last = result.rows
     assert (result.ending, result.order_settled, last.owner) == ("budget", False, "o1")

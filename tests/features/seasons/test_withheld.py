@@ -70,6 +70,12 @@ def test_search_with_ones_own_policy_and_code_that_never_runs_are_let_through(li
     assert not why({"bot.py": line + ACT})
 
 
+def test_an_import_in_a_try_counts_only_until_the_bot_has_been_tried_without_it():
+    copes = read_upload(zip_of({"bot.py": f"try: {CLONE}\nexcept OSError: pass{ACT}"}), Settings())
+    assert not why_withheld(copes.archive)
+    assert "(bot.py, line 1)" in why_withheld(copes.archive, untried=True)
+
+
 def upload(database, name, text):
     code = read_upload(zip_of({"bot.py": text + ACT}), Settings())
     with database.writing() as session:

@@ -37,8 +37,11 @@ def withholds_house_code(session: Session, ladder: Ladder) -> bool:
     return ladder.withhold_house_code or (season is not None and not season.allows_house_code)
 
 
-def why_withheld(archive: bytes) -> str:
-    """Empty unless the code that the bot runs imports a house player or its weights."""
+def why_withheld(archive: bytes, *, untried: bool = False) -> str:
+    """Empty unless the code that the bot runs imports a house player or its weights.
+
+    An import in a `try` counts only if the bot is `untried` without them, as it may cope.
+    """
     parts = (game_type(name).parts for name in game_names())
     houses = tuple(f"{resolve_name(each.house, each.package)}." for each in parts if each.house)
     with ZipFile(io.BytesIO(archive)) as files, TemporaryDirectory() as folder:
@@ -54,9 +57,9 @@ def why_withheld(archive: bytes) -> str:
             words = getattr(source, "command", ())
             if any(".." in word or word.startswith("/") for word in words):
                 return ""
-            for file, node, _ in import_statements(source):
+            for file, node, optional in import_statements(source):
                 module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                for name in (module + alias.name for alias in node.names):
+                for name in (module + each.name for each in node.names if untried or not optional):
                     inside = f"{name}.".removeprefix(f"{_SHARED}.").partition(".")[0]
                     if f"{name}.".startswith(houses) or (inside in _PLAYERS and _SHARED in name):
                         place = one_line(f"{name} ({file.name}, line {node.lineno})", 120)
@@ -67,9 +70,9 @@ def why_withheld(archive: bytes) -> str:
     return ""
 
 
-def why_version_withheld(session: Session, version: BotVersion) -> str:
+def why_version_withheld(session: Session, version: BotVersion, *, untried: bool = False) -> str:
     upload = session.get(Upload, version.fingerprint)
-    return why_withheld(upload.archive) if upload else ""
+    return why_withheld(upload.archive, untried=untried) if upload else ""
 
 
 def set_aside_importers(session: Session, season: Season) -> int:
@@ -78,10 +81,10 @@ def set_aside_importers(session: Session, season: Season) -> int:
     chosen = select(EntryChoice.version_id).where(EntryChoice.season_id == season.id)
     in_play = col(BotVersion.status).in_((*LISTED, VersionStatus.TRIAL))
     versions = select(BotVersion).join(Bot).where(Bot.ladder_id == season.ladder_id)
-    count = 0
+    count, untried = 0, not session.get_one(Ladder, season.ladder_id).withhold_house_code
     for version in session.exec(versions.where(or_(in_play, col(BotVersion.id).in_(chosen)))).all():
         if version.status != VersionStatus.DISQUALIFIED and (
-            why := why_version_withheld(session, version)
+            why := why_version_withheld(session, version, untried=untried)
         ):
             version.status = VersionStatus.REJECTED
             version.status_reason = f"it was set aside for season {season.name}, as {why}"

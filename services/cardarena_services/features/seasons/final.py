@@ -136,7 +136,9 @@ class _FinalUnderWay:
                 ahead = len({each.round for each in fixtures.pending})
                 if ahead >= _TIE_BREAK_ROUNDS_AHEAD or not self._is_fitted():
                     break
-                standings = self._standings()
+                # Planned before any result, a tie-break would be one more round for everyone.
+                if not (standings := self._standings()) and fixtures.pending:
+                    break
             if not (planned := final.round(season.rounds, season.tables_planned, standings)):
                 return bool(fixtures.pending)
             fixtures.add_round(planned)
