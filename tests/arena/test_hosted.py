@@ -202,7 +202,7 @@ def test_nothing_new_enters_while_a_closed_season_waits_for_its_trials(database)
     with database.writing() as session:
         open_season(session, in_time.ladder, "spring", table_budget=100, closes_at=now())
 
-    with pytest.raises(NotNow, match="season spring has closed"):
+    with pytest.raises(NotNow, match="submitted in time is still on trial"):
         store_upload(database, "ada", "first", "a = 2")
     assert not store_upload(database, "ada", "first", "a = 1").is_new
     with database.writing() as session:

@@ -30,10 +30,10 @@ from cardarena.kit.sources import (
     sources,
     whole_source,
 )
-from cardarena.kit.tutorial import Tutorial
 
 if TYPE_CHECKING:
     from cardarena.kit.options import OptionValue
+    from cardarena.kit.tutorial import Tutorial
 
 GameType = type[Game[Any, Any]]
 
@@ -126,6 +126,8 @@ def load(
 
 
 def tutorial_of(game: str) -> Tutorial | None:
+    from cardarena.kit.tutorial import Tutorial
+
     parts = game_type(game).parts
     if parts.tutorial and parts.tutorial.endswith(".toml"):
         return Tutorial.from_toml(parts.text("tutorial"))

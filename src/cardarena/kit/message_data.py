@@ -27,7 +27,8 @@ def data_of(message: Any) -> Any:
     if fields is None:
         from google.protobuf.json_format import MessageToDict
 
-        return MessageToDict(
+        spell: Any = MessageToDict  # Its type says dict, but a duration or a time is text.
+        return spell(
             message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
         )
     data: dict[str, Any] = {}
