@@ -1,8 +1,8 @@
 """What a command writes is whole or is the old file, and no run replaces another's work."""
 
-import resource
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -23,17 +23,22 @@ Auction.apply = _telling
 """
 
 
+# Not `preexec_fn`: after a fork, this process's gRPC may write to the command's standard error.
+LIMITED = """import os, resource, sys
+resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
+os.execv(sys.argv[2], sys.argv[2:])"""
+
+
 def without_room(laptop, *arguments, stdout=subprocess.PIPE):
     """The one line with which it fails when no file can grow past that size."""
     room_bytes = 600 if "new" in arguments else 100  # So that a starter is begun.
     done = subprocess.run(
-        [laptop.command, *arguments],
+        [sys.executable, "-c", LIMITED, str(room_bytes), laptop.command, *arguments],
         cwd=laptop.folder,
         env=laptop.environment | {"TMPDIR": str(laptop.folder), "PYTHONDONTWRITEBYTECODE": "1"},
         stdout=stdout,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room_bytes, room_bytes)),
     )
     assert done.returncode in (1, 2) and done.stderr.count("\n") == 1, done.stderr
     return done.stderr

@@ -46,7 +46,7 @@ def test_each_game_is_played_to_its_result_and_replay(site, empty_database, brow
     expect(sheet.locator(".scores li")).to_have_count(game_type(game).ladder_seats)
     score = sheet.locator(".scores .own span").last.inner_text().replace(",", "")
     sheet.get_by_role("link", name="Watch the replay").click()
-    expect(page.locator(".seats .score").first).to_have_text(score)
+    expect(page.locator(".seats .score").first).to_have_text(f"{score} {game_type(game).unit}")
     expect(page.locator("#table .card").first).to_be_attached()
 
 
