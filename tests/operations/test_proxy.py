@@ -130,6 +130,10 @@ def test_bots_spread_over_gateways_and_outlive_one(arena, private, author, reque
     bots = []
     while f"{author.name}/" not in arena.log("gateway#2"):
         assert len(bots) < 4, "no bot reached the new replica"
+        if bots:  # It reached the old replica, and would run out of time while it waited.
+            author.write("go", "")
+            bots[-1].finish()
+            (author.folder / "go").unlink()
         for _ in bots:  # Or each stream could fall on the same turn of the round robin.
             author.ok("status")
         name = f"bot{len(bots)}"
