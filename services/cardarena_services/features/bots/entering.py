@@ -8,6 +8,7 @@ from cardarena_services.features.bots.models import (
     Bot,
     BotKind,
     BotVersion,
+    VersionStatus,
 )
 from cardarena_services.features.bots.versions import version_with
 from cardarena_services.features.seasons.freezing import check_free_to_change, freeze_due_entries
@@ -24,6 +25,7 @@ def entering_version(
     if is_new:
         check_versions_today(session, bot, settings.versions_a_day)
     # Even files that are in play, if submitted again, end any other trial of that bot.
-    if kind == BotKind.HOSTED or version.status not in IN_PLAY or is_new:
+    ends_a_trial = kind == BotKind.HOSTED and version.status != VersionStatus.TRIAL
+    if ends_a_trial or version.status not in IN_PLAY or is_new:
         check_free_to_change(session, bot)
     return version, is_new
