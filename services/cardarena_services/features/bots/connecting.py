@@ -72,17 +72,18 @@ def admit(
     version.accepts_challenges = hello.accepts_challenges
     running = _matches_of(session, version, MatchStatus.RUNNING)
     finished = _matches_of(session, version, MatchStatus.FINISHED, 2 * settings.max_matches_a_bot)
-    presence = session.merge(
-        Presence(
-            bot_id=bot.id,
-            version_id=version.id,
-            gateway=relay_address,
-            epoch=time.time_ns(),
-            instance=hello.instance,
-            max_matches=max(1, hello.max_matches),
-            tables_left=_tables_left(session, version, hello, resuming=bool(running)),
-        )
+    presence = Presence(
+        bot_id=bot.id,
+        version_id=version.id,
+        gateway=relay_address,
+        epoch=time.time_ns(),
+        instance=hello.instance,
+        max_matches=max(1, hello.max_matches),
+        tables_left=_tables_left(session, version, hello, resuming=bool(running)),
     )
+    # Not an update, since the stream that this one replaces may be deleting its row now.
+    session.exec(delete(Presence).where(col(Presence.bot_id) == bot.id))
+    session.add(presence)
     welcome = Welcome(
         ladder=describe_ladder(session, ladder),
         owner=owner.name,
