@@ -7,7 +7,7 @@ import pokerkit
 import pytest
 
 import cardarena
-from benchmarks.accuracy import holdem_pokerkit
+from benchmarks.accuracy import holdem_pokerkit, holdem_showdowns
 from cardarena.games.holdem import equity
 from cardarena.games.holdem.odds import outs, read_cards, standing
 from cardarena.games.holdem.phh import spelled
@@ -42,6 +42,11 @@ def test_hands_rank_as_in_pokerkit():
         assert (theirs[at - 1] == theirs[at]) == (ours[at - 1] == ours[at])
 
 
+@pytest.mark.parametrize(("size", "hands"), [(8, 600), (10, 200), (14, 30), (20, 5)])
+def test_more_than_seven_cards_are_worth_their_best_five(size, hands):
+    holdem_showdowns.compare(size, hands)
+
+
 def test_five_cards_have_the_7462_strengths_of_poker():
     values = set()
     for ranks in combinations_with_replacement(range(13), 5):
@@ -59,6 +64,9 @@ def test_five_cards_have_the_7462_strengths_of_poker():
         ("2c2d KsKh7c7d Ah", "two pair, Kings and 7s", "KsKh7c7dAh"),
         ("9c9d 9sTcTdTh 2c", "a full house, 10s over 9s", "9sTcTdTh9c"),
         ("AhKh QhJhTh 2c2d", "a royal flush", "QhJhThAhKh"),
+        ("9c9d 9h2h5hJhKh 2c", "a full house, 9s over 2s", "9h2h2c9c9d"),
+        ("AsKs 2c3c5c7c9c 2s3s5s", "a flush, Ace high", "2s3s5sAsKs"),
+        ("2c2d 2h2s 3c3d3h3s", "four 3s", "2h3c3d3h3s"),
     ],
 )
 def test_a_hand_is_named_and_its_five_found(cards, words, five):

@@ -5,7 +5,6 @@ A set of cards is 13 bits for each suit, with the 2 lowest and the Ace highest. 
 category, the ranks that make it, and its kickers, so that the greater number wins.
 """
 
-from itertools import combinations
 from typing import Final
 
 from mypy_extensions import i64
@@ -43,28 +42,27 @@ def bits_of(cards: list[int]) -> int:
 
 
 def strength(cards: i64) -> i64:
-    """Of the best five among up to seven cards."""
+    """Of the best five among any number of cards."""
     clubs, diamonds = cards & ALL_RANKS, cards >> 13 & ALL_RANKS
     hearts, spades = cards >> 26 & ALL_RANKS, cards >> 39
     ranks = clubs | diamonds | hearts | spades
-    if COUNT[ranks] >= 5:
-        if COUNT[clubs] >= 5:
-            return _suited(clubs)
-        if COUNT[diamonds] >= 5:
-            return _suited(diamonds)
-        if COUNT[hearts] >= 5:
-            return _suited(hearts)
-        if COUNT[spades] >= 5:
-            return _suited(spades)
+    flush: i64 = 0
+    if COUNT[clubs] >= 5 or COUNT[diamonds] >= 5 or COUNT[hearts] >= 5 or COUNT[spades] >= 5:
+        flush = _suited(clubs, _suited(diamonds, _suited(hearts, _suited(spades, 0))))
+        if flush >> CATEGORY_SHIFT > FLUSH:
+            return flush
     twice = clubs & diamonds | hearts & spades | (clubs | diamonds) & (hearts | spades)
     thrice = clubs & diamonds & (hearts | spades) | hearts & spades & (clubs | diamonds)
     if thrice:
         four = clubs & diamonds & hearts & spades
         if four:
+            four = _highest(four, 1)
             return 7 << CATEGORY_SHIFT | four << 13 | _highest(ranks ^ four, 1)
         three = _highest(thrice, 1)
         if twice != three:
             return 6 << CATEGORY_SHIFT | three << 13 | _highest(twice ^ three, 1)
+    if flush:
+        return flush
     run = straights(ranks)
     if run:
         return STRAIGHT << CATEGORY_SHIFT | _highest(run, 1) << 16
@@ -81,11 +79,15 @@ def straights(ranks: i64) -> i64:
     return low & low >> 1 & low >> 2 & low >> 3 & low >> 4
 
 
-def _suited(ranks: i64) -> i64:
+def _suited(ranks: i64, best: i64) -> i64:
+    """The strength of one suit's flush, if it has one that beats `best`."""
+    if COUNT[ranks] < 5:
+        return best
     run = straights(ranks)
+    value: i64 = FLUSH << CATEGORY_SHIFT | _highest(ranks, 5)
     if run:
-        return 8 << CATEGORY_SHIFT | _highest(run, 1) << 16
-    return FLUSH << CATEGORY_SHIFT | _highest(ranks, 5)
+        value = 8 << CATEGORY_SHIFT | _highest(run, 1) << 16
+    return value if value > best else best
 
 
 def _highest(ranks: i64, wanted: i64) -> i64:
@@ -98,11 +100,12 @@ def _highest(ranks: i64, wanted: i64) -> i64:
 
 def best_five(hole: list[int], board: list[int]) -> list[int]:
     """With as few of the hole cards as will do."""
-    best = strength(bits_of(hole + board))
-    for five in combinations(board + hole, 5):
-        if strength(bits_of(list(five))) == best:
-            return list(five)
-    return board + hole
+    kept = board + hole
+    best = strength(bits_of(kept))
+    for card in reversed(board + hole):
+        if len(kept) > 5 and strength(bits_of(kept) ^ BIT[card]) == best:
+            kept.remove(card)
+    return kept
 
 
 def in_words(value: int) -> str:
