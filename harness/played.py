@@ -16,7 +16,7 @@ from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import Entrant, Match
 from cardarena_services.features.matches.results import record_result
-from cardarena_services.features.ratings.rankings import running_ranking
+from cardarena_services.features.ratings.evidence import running_ranking
 
 
 def add_bot(database, owner_name, name="bot", kind=BotKind.HOSTED, ladder="kadi"):

@@ -21,7 +21,7 @@ from cardarena import game_names
 from cardarena.v1.arena_pb2 import SignUpRequest
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
 from cardarena_services.db.database import Database
-from cardarena_services.features.matches.workers import live_workers
+from cardarena_services.features.matches.queueing import live_workers
 from cardarena_services.runtime.peers import is_serving
 from cardarena_services.up import lifeline
 from harness.servers import Redis

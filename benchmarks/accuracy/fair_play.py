@@ -45,7 +45,7 @@ from cardarena.ranking.pairs import odd_pairs
 from cardarena.ranking.places import shares_beaten
 from cardarena.ranking.scale import ELO_PER_LOGIT, Z_95
 from cardarena.ranking.uncertainty import Line
-from cardarena_services.features.seasons.likeness import Play, Sample
+from cardarena_services.features.seasons.fair_play import Play, Sample
 
 ONE_HAND = (("hands", 1),)
 GAMES = {

@@ -19,8 +19,7 @@ from cardarena.ranking.places import shares_beaten
 from cardarena.ranking.uncertainty import PROVISIONAL_TABLES, Line, lines_of
 from cardarena_services.features.bots.models import BotKind
 from cardarena_services.matchmaking.entrant import Entrant
-from cardarena_services.matchmaking.lineups import choose_lineup, urgency
-from cardarena_services.matchmaking.sizing import FEW_TABLES
+from cardarena_services.matchmaking.lineups import FEW_TABLES, choose_lineup, urgency
 
 ANCHOR = 0
 MATCH_TABLES = 96

@@ -20,8 +20,7 @@ from cardarena_services.db.schema import migrate
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.preparation import prepare_ladders
-from cardarena_services.features.ratings.evidence import add_evidence
-from cardarena_services.features.ratings.rankings import running_ranking
+from cardarena_services.features.ratings.evidence import add_evidence, running_ranking
 from cardarena_services.features.ratings.refit import Refitter
 from cardarena_services.features.ratings.totals import lineup_text, pack_sums
 from harness.played import house_version

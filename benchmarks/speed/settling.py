@@ -22,8 +22,8 @@ from cardarena.ranking.fit import fit_ratings
 from cardarena_services.db.database import Database
 from cardarena_services.features.bots.models import Bot, BotVersion
 from cardarena_services.features.ladders.lookup import ladder_named
+from cardarena_services.features.ratings.evidence import running_ranking
 from cardarena_services.features.ratings.fields import roll_of
-from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.ratings.totals import KeptTotals
 from cardarena_services.up.folder import DataFolder
 from harness.local_arena import LocalArena

@@ -31,7 +31,7 @@ def _accepts(host: str, port: int) -> bool:
 
 def _worker_beats(settings: Settings) -> bool:
     from cardarena_services.db.schema import open_database
-    from cardarena_services.features.matches.workers import live_workers
+    from cardarena_services.features.matches.queueing import live_workers
 
     with open_database(settings).reading() as session:
         return any(f"@{socket.gethostname()}:" in beat.name for beat in live_workers(session))

@@ -9,7 +9,7 @@ import pytest
 
 from cardarena.v1 import arena_pb2
 from cardarena_services.features.bots.models import Presence
-from cardarena_services.runtime.channels import channel_to
+from cardarena_services.runtime.peers import channel_to
 from harness.raw_bot import RawBot
 from harness.support import wait_until
 from tests.arena.history import parts_played

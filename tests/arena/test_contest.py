@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from sqlalchemy import update
 
 from cardarena_services.db.database import now
-from cardarena_services.features.organising import people, seasons, words
+from cardarena_services.features.organising import front_page, people, seasons
 from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.seasons.models import Season, SeasonStatus
 from harness.raw_bot import RawBot
@@ -58,7 +58,7 @@ MARKS = [
 def organiser(arena):
     """Leaves the shared arena with no contest."""
     yield (organiser := Organiser(arena.database, "a test"))
-    words.set_front_page(organiser, "", "")
+    front_page.set_front_page(organiser, "", "")
     people.set_audience(organiser, members_only=False)
     people.set_sign_up(organiser, invite_only=False)
     with arena.database.writing() as session:

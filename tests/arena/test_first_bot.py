@@ -10,7 +10,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 
 from cardarena import game_names
 from cardarena.v1.games.kadi_pb2 import KadiView
-from cardarena_services.runtime.channels import channel_to
+from cardarena_services.runtime.peers import channel_to
 from harness.raw_bot import RawBot
 from harness.stack import OURS, SERVICES
 from harness.support import wait_until

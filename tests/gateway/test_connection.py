@@ -16,7 +16,7 @@ from cardarena_services.features.bots.connecting import Admitted
 from cardarena_services.features.bots.models import Presence
 from cardarena_services.features.refusals import OverLimit
 from cardarena_services.gateway.connection import Connection
-from cardarena_services.gateway.timing import AwakeClock
+from cardarena_services.gateway.entrant import AwakeClock
 
 small = st.integers(0, 3)
 answers = st.builds(Answer, table=small, number=small, action=st.sampled_from(["draw", "x" * 9000]))

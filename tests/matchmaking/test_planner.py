@@ -11,10 +11,10 @@ from cardarena_services.features.bots.models import BotKind
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import Queue
 from cardarena_services.matchmaking.entrant import Entrant
+from cardarena_services.matchmaking.lineups import match_size
 from cardarena_services.matchmaking.planner import plan
 from cardarena_services.matchmaking.pool import Pool
 from cardarena_services.matchmaking.room import Room
-from cardarena_services.matchmaking.sizing import match_size
 
 HOUSE, HOSTED, CONNECTED = BotKind.HOUSE, BotKind.HOSTED, BotKind.CONNECTED
 SETTLED = {"deviation": 3.0, "gain": 0.01}

@@ -9,9 +9,8 @@ from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.models import Match, Purpose, Queue
 from cardarena_services.features.matches.queueing import OpenMatch, open_matches
 from cardarena_services.matchmaking.entrant import Entrant
-from cardarena_services.matchmaking.playable import PlayableLadders
-from cardarena_services.matchmaking.room import Room
-from cardarena_services.matchmaking.usage import Usage
+from cardarena_services.matchmaking.pool import PlayableLadders
+from cardarena_services.matchmaking.room import Room, Usage
 from harness.played import add_bot, queue_match
 
 SLOTS = {Queue.HOUSE: 1, Queue.NETWORK: 32}

@@ -14,7 +14,7 @@ from cardarena.v1.matchmaking_pb2 import QueueChallengeRequest
 from cardarena.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion
 from cardarena_services.features.matches.models import OPEN, Entrant, Match, MatchStatus, Queue
-from cardarena_services.runtime.channels import channel_to
+from cardarena_services.runtime.peers import channel_to
 from cardarena_services.runtime.periodic import Periodic
 from harness.ladders import LADDER
 from harness.local_arena import processes

@@ -13,8 +13,7 @@ from cardarena.streams import bearer
 from cardarena.v1.arena_pb2 import ChallengeRequest
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
 from cardarena_services.features.matches.models import Match, MatchStatus, Queue, WorkerBeat
-from cardarena_services.runtime.channels import channel_to
-from cardarena_services.runtime.peers import is_serving
+from cardarena_services.runtime.peers import channel_to, is_serving
 from cardarena_services.runtime.settings import split_address
 from harness.ladders import LADDER, WITH_A_QUIET_LADDER
 from harness.programs import program, run

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardarena.ranking.circles import circles_among
 from cardarena.ranking.final import FEWEST_TABLES, Final
+from cardarena.ranking.pairs import circles_among
 from cardarena.ranking.schedule import balanced_round
 from cardarena.ranking.uncertainty import Line
 

@@ -9,7 +9,7 @@ from sqlmodel import select
 
 from cardarena_services.db.database import Database
 from cardarena_services.db.schema import migrate
-from cardarena_services.features.seasons.marks import marks_csv
+from cardarena_services.features.seasons.export import marks_csv
 from cardarena_services.features.seasons.models import Season
 from tests.releases.recorded import read
 

@@ -22,7 +22,7 @@ from cardarena_services.features.ladders.models import Rules
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import Entrant, Match, Purpose, Queue
 from cardarena_services.features.matches.results import record_result
-from cardarena_services.features.ratings.rankings import running_ranking
+from cardarena_services.features.ratings.evidence import running_ranking
 from cardarena_services.features.ratings.refit import Refitter
 from cardarena_services.features.seasons.final import advance_seasons
 from cardarena_services.features.seasons.lifecycle import open_season

@@ -8,7 +8,7 @@ from cardarena_services.db.database import now
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.matches.models import PlayedTable
-from cardarena_services.features.matches.pruning import prune
+from cardarena_services.features.pruning import prune
 from cardarena_services.web.site import TOKEN_COOKIE
 from harness.dashboard import serving
 from tests.web.browser import PHONE, fits_its_window

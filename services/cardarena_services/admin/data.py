@@ -14,9 +14,8 @@ from cardarena.text import counted
 from cardarena_services.admin.access import database_of, folder_of, opened, written
 from cardarena_services.db import backups, schema
 from cardarena_services.db.database import Database, now
-from cardarena_services.features.bots.pruning import prune_uploads
-from cardarena_services.features.matches import pruning
-from cardarena_services.features.matches.workers import live_workers
+from cardarena_services.features.matches.queueing import live_workers
+from cardarena_services.features.pruning import prune_replays, prune_uploads
 from cardarena_services.runtime.settings import load_settings
 
 Replace = Annotated[bool, typer.Option("--replace", help="Erase the arena that is there.")]
@@ -28,7 +27,7 @@ def prune(
 ) -> None:
     """Drop old replays, bot logs and unused uploads. Results, ratings and finals stay."""
     database, before = database_of(context), now() - timedelta(days=days)
-    print(f"Pruned the replays of {counted(pruning.prune(database, before), 'table')}.")
+    print(f"Pruned the replays of {counted(prune_replays(database, before), 'table')}.")
     print(f"Pruned {counted(prune_uploads(database, before), 'upload')}.")
 
 

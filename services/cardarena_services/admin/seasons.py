@@ -21,9 +21,8 @@ from cardarena_services.admin.access import (
 )
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.organising import seasons
-from cardarena_services.features.seasons.export import export_season
+from cardarena_services.features.seasons.export import export_season, marks_csv, unclaimed_warning
 from cardarena_services.features.seasons.lifecycle import season_named, seasons_of
-from cardarena_services.features.seasons.marks import marks_csv, unclaimed_warning
 from cardarena_services.features.seasons.results import season_result
 from cardarena_services.features.seasons.shapes import SeasonResult
 

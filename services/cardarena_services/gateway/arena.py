@@ -27,8 +27,7 @@ from cardarena_services.features.bots.own_bots import (
     own_bot,
     retire,
 )
-from cardarena_services.features.bots.runtime import published_runtime
-from cardarena_services.features.bots.submissions import Submissions
+from cardarena_services.features.bots.submissions import Submissions, published_runtime
 from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.matches.challenges import challenge_lineup
 from cardarena_services.features.matches.shapes import match_facts
@@ -37,8 +36,7 @@ from cardarena_services.features.seasons.hiding import public_side
 from cardarena_services.gateway import descriptions
 from cardarena_services.gateway.calls import Callers, Context, Transactions, Unavailable, refusing
 from cardarena_services.gateway.play import PlayStreams
-from cardarena_services.runtime.channels import channel_to
-from cardarena_services.runtime.peers import check_hosting, hosting
+from cardarena_services.runtime.peers import channel_to, check_hosting, hosting
 from cardarena_services.runtime.settings import Settings
 
 _MOST_NOTES, _FAULTS_SHOWN = 20, 3

@@ -8,8 +8,7 @@ from cardarena.v1.play_pb2 import MatchEnd
 from cardarena.v1.relay_pb2 import Absent, Open
 from cardarena_services.features.bots.connecting import Admitted
 from cardarena_services.features.refusals import OverLimit
-from cardarena_services.gateway.entrant import ConnectedEntrant
-from cardarena_services.gateway.timing import AwakeClock, Pulse
+from cardarena_services.gateway.entrant import AwakeClock, ConnectedEntrant, Pulse
 
 _MOST_UNREAD_MESSAGES = 64
 

@@ -24,7 +24,7 @@ from cardarena_services.features.seasons.entries import versions_in_finals
 from cardarena_services.features.seasons.hiding import hidden_seasons
 from cardarena_services.gateway.calls import Transactions, Unavailable
 from cardarena_services.gateway.connection import Connection
-from cardarena_services.gateway.timing import AwakeClock
+from cardarena_services.gateway.entrant import AwakeClock
 from cardarena_services.runtime import metrics
 from cardarena_services.runtime.logs import brief
 

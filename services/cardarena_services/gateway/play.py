@@ -13,7 +13,7 @@ from cardarena_services.features.bots.connecting import admit
 from cardarena_services.gateway.calls import Context, Transactions, Unavailable
 from cardarena_services.gateway.connection import Connection
 from cardarena_services.gateway.connections import Connections
-from cardarena_services.gateway.timing import HEARTBEAT_SECONDS
+from cardarena_services.gateway.entrant import HEARTBEAT_SECONDS
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.settings import Settings
 

@@ -9,11 +9,11 @@ from cardarena_services.features.seasons.fixtures import Unplayed
 from cardarena_services.features.seasons.knockout import DueTie
 from cardarena_services.features.seasons.models import Comparison
 from cardarena_services.matchmaking.entrant import Entrant
+from cardarena_services.matchmaking.lineups import match_size, within_limits
 from cardarena_services.matchmaking.planner import take_places
 from cardarena_services.matchmaking.pool import Pool
 from cardarena_services.matchmaking.queueing import queue_match
 from cardarena_services.matchmaking.room import Room
-from cardarena_services.matchmaking.sizing import match_size, within_limits
 
 _FIRST_TIE_TABLES = 100
 

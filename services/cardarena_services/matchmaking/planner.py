@@ -7,10 +7,15 @@ from random import Random
 
 from cardarena_services.features.matches.models import Purpose
 from cardarena_services.matchmaking.entrant import Entrant
-from cardarena_services.matchmaking.lineups import choose_lineup, is_settled, urgency
+from cardarena_services.matchmaking.lineups import (
+    FEW_TABLES,
+    choose_lineup,
+    is_settled,
+    ladder_match_size,
+    urgency,
+)
 from cardarena_services.matchmaking.pool import Pool
 from cardarena_services.matchmaking.room import Room
-from cardarena_services.matchmaking.sizing import FEW_TABLES, ladder_match_size
 
 _ROUGH_DEVIATION = 12.0
 _MATCHES_WAITED = 2

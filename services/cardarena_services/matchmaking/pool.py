@@ -1,5 +1,6 @@
-"""Reads who could play now."""
+"""Reads which ladders this code can play, and who could play on each now."""
 
+import logging
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -9,6 +10,7 @@ from functools import partial
 from sqlmodel import Session, and_, col, not_, select
 
 from cardarena.house import PREFIX, house_bot
+from cardarena.match.spec import game_of
 from cardarena.v1.rating_pb2 import VersionRating
 from cardarena_services.db.database import now
 from cardarena_services.features.accounts.models import Owner
@@ -21,6 +23,7 @@ from cardarena_services.features.bots.models import (
     VersionStatus,
 )
 from cardarena_services.features.bots.presence import is_live
+from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import MatchStatus, Purpose
 from cardarena_services.features.matches.queueing import OpenMatch, resting_versions
@@ -30,10 +33,12 @@ from cardarena_services.features.seasons.entries import versions_in_finals
 from cardarena_services.features.seasons.hiding import seasons_under_way
 from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.lineups import TablesPlayed
+from cardarena_services.runtime.logs import brief
 
 _CARRYING_SECONDS_A_TURN = 10e-6
 """The referee's own work, which a bot's clock does not show."""
 _TABLE_DEVIATION_ELO = 350.0
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -152,3 +157,34 @@ def _add_presence(
     entrant.just_connected = presence.connected_at > (version.last_played_at or version.created_at)
     if presence.tables_left is not None:
         entrant.tables_left = max(0, presence.tables_left - promised_tables)
+
+
+class PlayableLadders:
+    def __init__(self) -> None:
+        self._causes: dict[str, str] = {}
+        """Why each ladder could not be loaded when it was last tried, if it could not."""
+
+    def read(self, session: Session) -> list[Ladder]:
+        house_bots = session.exec(
+            select(Bot.ladder_id, Bot.name)
+            .join(BotVersion)
+            .where(BotVersion.status == VersionStatus.ACTIVE, BotVersion.kind == BotKind.HOUSE)
+        ).all()
+        return [
+            ladder
+            for ladder in enabled_ladders(session)
+            if self._loads(ladder, [name for home, name in house_bots if home == ladder.id])
+        ]
+
+    def _loads(self, ladder: Ladder, house_names: list[str]) -> bool:
+        cause = ""
+        try:
+            game_of(ladder.spec())
+            for name in house_names:
+                house_bot(ladder.game, name.removeprefix(PREFIX))
+        except Exception as error:
+            cause = brief(error)
+        if cause and cause != self._causes.get(ladder.name):
+            logger.error("the %s ladder cannot be played: %s", ladder.name, cause)
+        self._causes[ladder.name] = cause
+        return not cause

@@ -8,8 +8,8 @@ from cardarena_services.features.ladders.models import Rules
 from cardarena_services.features.matches.models import Match, Purpose, Queue
 from cardarena_services.features.matches.queueing import add_match
 from cardarena_services.matchmaking.entrant import Entrant
+from cardarena_services.matchmaking.lineups import can_rotate
 from cardarena_services.matchmaking.pool import Pool
-from cardarena_services.matchmaking.sizing import can_rotate
 
 
 def queue_match(

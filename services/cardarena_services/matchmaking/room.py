@@ -1,13 +1,17 @@
-"""Which matches there is room to start."""
+"""Which matches there is room to start, and the slot time by which that room is shared."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Mapping, Sequence
 
 from cardarena_services.features.matches.models import DECIDING, Purpose, Queue
+from cardarena_services.features.matches.queueing import OpenMatch
+from cardarena_services.matchmaking.entrant import Entrant
 
 _KEPT_FOR = {Purpose.TRIAL, Purpose.FINAL, Purpose.CHALLENGE}
 _SHARE_KEPT = 1 / 8
 """Of the network slots, for each of those purposes."""
+_HALF_LIFE_SECONDS = 600.0
+_HOUSE_BURST_SECONDS = 180.0
 
 
 class Room:
@@ -60,3 +64,47 @@ class Room:
         if hosted and self._hosted_of[purpose, owner_id] >= max(1, own_hosted):
             return False
         return not hosted or self._hosted[purpose] < most_hosted
+
+
+class Usage:
+    """Taken from the matches seen open, so void and unfinished ones count too.
+
+    It is kept in memory: a restart only lets everyone begin level.
+    """
+
+    def __init__(self, house_share: float) -> None:
+        self._house_share = house_share
+        self._seconds: dict[Hashable, float] = defaultdict(float)
+        self._house_credit_seconds = _HOUSE_BURST_SECONDS
+        self._payers: list[Hashable] = []
+        """One for each open match. Not its row, which a failed transaction leaves unreadable."""
+        self._house_matches = 0
+
+    @property
+    def house_may_play(self) -> bool:
+        """After a burst, the house rates its own bots in only its share of the time."""
+        return self._house_credit_seconds > 0
+
+    def of(self, entrant: Entrant, ladder_id: int) -> float:
+        """The house counts as a different owner on each ladder."""
+        return self._seconds.get(("house", ladder_id) if entrant.house else entrant.owner_id, 0.0)
+
+    def begin(self, under_way: Sequence[OpenMatch]) -> None:
+        """These are the matches that hold slots from now."""
+        self._payers = [
+            each.owner_ids[0] if each.owner_ids else ("house", each.match.ladder_id)
+            for each in under_way
+            if each.match.purpose not in DECIDING
+        ]
+        self._house_matches = sum(each.match.queue == Queue.HOUSE for each in under_way)
+
+    def pass_time(self, seconds: float, house_slots: int) -> None:
+        """Each match is charged to the owner that it was made for."""
+        fading = 0.5 ** (seconds / _HALF_LIFE_SECONDS)
+        for payer in self._seconds:
+            self._seconds[payer] *= fading
+        for payer in self._payers:
+            self._seconds[payer] += seconds
+        busy = min(self._house_matches, house_slots) / max(house_slots, 1)
+        credit = self._house_credit_seconds + seconds * (self._house_share - busy)
+        self._house_credit_seconds = min(credit, _HOUSE_BURST_SECONDS)

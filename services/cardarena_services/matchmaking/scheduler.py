@@ -17,8 +17,12 @@ from cardarena_services.features.accounts.quotas import check_one_challenge, for
 from cardarena_services.features.bots.models import BotKind
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import MatchStatus, Purpose, Queue
-from cardarena_services.features.matches.queueing import OpenMatch, open_matches
-from cardarena_services.features.matches.workers import forget_lapsed_workers, worker_slots
+from cardarena_services.features.matches.queueing import (
+    OpenMatch,
+    forget_lapsed_workers,
+    open_matches,
+    worker_slots,
+)
 from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons.final import advance_seasons
@@ -28,17 +32,14 @@ from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK
 from cardarena_services.matchmaking.entrant import Entrant
 from cardarena_services.matchmaking.finals import queue_finals, queue_ties
 from cardarena_services.matchmaking.gauges import Gauges
+from cardarena_services.matchmaking.lineups import match_size
 from cardarena_services.matchmaking.planner import plan
-from cardarena_services.matchmaking.playable import PlayableLadders
-from cardarena_services.matchmaking.pool import Pool, read_pools
+from cardarena_services.matchmaking.pool import PlayableLadders, Pool, read_pools
 from cardarena_services.matchmaking.queueing import queue_match
-from cardarena_services.matchmaking.room import Room
-from cardarena_services.matchmaking.sizing import match_size
-from cardarena_services.matchmaking.usage import Usage
+from cardarena_services.matchmaking.room import Room, Usage
 from cardarena_services.runtime import metrics
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
-from cardarena_services.runtime.channels import channel_to
-from cardarena_services.runtime.peers import runners
+from cardarena_services.runtime.peers import channel_to, runners
 from cardarena_services.runtime.settings import Settings
 
 logger = logging.getLogger(__name__)

@@ -10,8 +10,7 @@ from cardarena.v1.engine_pb2 import Failure, RefereeRequest, RefereeResponse, Se
 from cardarena.v1.engine_pb2_grpc import EngineServiceStub
 from cardarena_services.remote import BotAbsent, BotLeaving, OurFault, relying_on
 from cardarena_services.remote.players import Directory
-from cardarena_services.runtime.channels import channel_to
-from cardarena_services.runtime.peers import least_busy_runner
+from cardarena_services.runtime.peers import channel_to, least_busy_runner
 from cardarena_services.runtime.settings import Settings
 
 

@@ -7,7 +7,7 @@ from cardarena.v1.play_pb2 import MatchEnd
 from cardarena.v1.relay_pb2 import RelayRequest, RelayResponse
 from cardarena.v1.relay_pb2_grpc import RelayServiceStub
 from cardarena_services.remote import OurFault, relying_on
-from cardarena_services.runtime.channels import channel_to
+from cardarena_services.runtime.peers import channel_to
 
 
 class Relay:

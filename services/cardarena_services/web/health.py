@@ -6,7 +6,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from cardarena_services.db.database import Database
 from cardarena_services.features.matches.models import Queue
-from cardarena_services.features.matches.workers import worker_slots
+from cardarena_services.features.matches.queueing import worker_slots
 from cardarena_services.runtime.peers import is_serving
 from cardarena_services.runtime.settings import Settings
 

@@ -7,7 +7,7 @@ from typing import Any, Generic, Self, TypeVar
 from pydantic import BaseModel, Field
 
 from cardarena_services.features.bots.shapes import Named, Version
-from cardarena_services.features.ratings.shapes import Score
+from cardarena_services.features.ratings.standings import Score
 from cardarena_services.features.shapes import Shape
 
 RowT = TypeVar("RowT")

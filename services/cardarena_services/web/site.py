@@ -16,7 +16,7 @@ from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.accounts.policies import is_members_only
 from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.submissions import Submissions
-from cardarena_services.features.matches.notes import NoteReader
+from cardarena_services.features.matches.replays import NoteReader
 from cardarena_services.features.organising.models import SignIn
 from cardarena_services.features.refusals import Forbidden, OverLimit, Unauthenticated
 from cardarena_services.features.seasons.hiding import public_side

@@ -27,8 +27,7 @@ from cardarena_services.runtime import metrics
 from cardarena_services.runtime.logs import about_match, brief
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.worker.budget import budget_for, longest_silence_seconds
-from cardarena_services.worker.lease import Lease
+from cardarena_services.worker.lease import Lease, budget_for, longest_silence_seconds
 
 logger = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from cardarena_services.db.database import Database
 from cardarena_services.db.schema import open_database
 from cardarena_services.features.bots.presence import RENEW_SECONDS
 from cardarena_services.features.matches.models import Queue, WorkerBeat
-from cardarena_services.features.matches.workers import record_beat
+from cardarena_services.features.matches.queueing import record_beat
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.periodic import Periodic

@@ -14,7 +14,7 @@ from cardarena.kit.svg import (
     corner_index,
     disc,
     line,
-    mirrored,
+    pieces_of,
     shape,
     star,
     text,
@@ -29,7 +29,7 @@ _SUITS = {
     "S": "M0-11C-3-6-9.5-3-9.5 2-9.5 7-2 8 0 2 2 8 9.5 7 9.5 2 9.5-3 3-6 0-11z",
     "C": "M-2.5-1.5A4.8 4.8 0 1 1 2.5-1.5 4.8 4.8 0 1 1 0 3 4.8 4.8 0 1 1-2.5-1.5z",
 }
-_SKIN = "#f6d7b5"
+_PIECES = pieces_of(__package__)
 
 
 def _sides(*heights: int) -> list[tuple[int, int]]:
@@ -47,32 +47,6 @@ _PIPS = {
     "9": [*_sides(28, 56, 84, 112), (50, 70)],
     "10": [*_sides(28, 56, 84, 112), (50, 42), (50, 98)],
 }
-_FACE = disc(0, 0, 10, _SKIN, INK) + mirrored(disc(3.8, -1, 1.1, INK))
-_SMILE = line("M-3 4.5q3 2.5 6 0", RED, 1.2)
-_HEADS = {
-    "K": shape("M-12-6h24l2 17h-28z", "#d9d5cc", INK)
-    + _FACE
-    + shape("M-10 2Q-5 6 0 2 5 6 10 2 9 15 0 19-9 15-10 2z", WHITE, INK)
-    + line("M-2 7h4", RED)
-    + shape("M-11-6-14-20-6-13 0-23 6-13 14-20 11-6z", GOLD, INK)
-    + disc(0, -11, 2, RED),
-    "Q": shape("M-9-8C-18 2-12 8-17 17h34C12 8 18 2 9-8z", "#8a4b24", INK)
-    + _FACE
-    + _SMILE
-    + shape("M-10-6-11-15-5-11 0-18 5-11 11-15 10-6Q0-10-10-6z", GOLD, INK)
-    + mirrored(disc(11, -16, 1.8, WHITE, INK))
-    + disc(0, -19, 1.8, WHITE, INK),
-    "J": shape("M-11-6h22l2 14h-26z", GOLD, INK)
-    + _FACE
-    + _SMILE
-    + shape("M3-12Q8-25 20-21 16-12 3-12z", WHITE, INK)
-    + shape("M-14-6Q-14-17 0-16 13-15 12-6z", RED, INK),
-}
-_REGALIA = {
-    "K": shape("M-21 24V-6l2-5 2 5v30z", "#dfe4ea", INK) + line("M-24 18h10", INK, 2),
-    "Q": line("M-19 28V12", INKS["green"]) + disc(-19, 9, 4, RED, INK) + disc(-19, 9, 1.5, GOLD),
-    "J": line("M-19 30V-4") + shape("M-19-15l3.5 8-3.5 5-3.5-5z", "#dfe4ea", INK),
-}
 
 
 def face(card: Card, bold: bool) -> str:
@@ -88,12 +62,8 @@ def ranked(rank: str, suit: str, ink: str, bold: bool) -> str:
     if bold:
         marks = at(19, 54, pip, scale=1.3) + at(80, 21, pip, scale=1.2) if suit else ""
         large = at(60, 100, pip, scale=2.7) if suit else text(rank, 56, 120, 62, ink)
-        return (
-            blank(bold)
-            + index
-            + marks
-            + (at(60, 104, _HEADS[rank], scale=1.7) if rank in _HEADS else large)
-        )
+        head = _PIECES.get(f"head-{rank}")
+        return blank(bold) + index + marks + (at(60, 104, head, scale=1.7) if head else large)
     marks = two_way(index, at(13, 34, pip, scale=0.7) if suit else "")
     top_edge = at(87, 14, pip, scale=0.62) if suit else ""
     return blank(bold) + _middle(rank, pip, ink) + marks + top_edge
@@ -101,18 +71,10 @@ def ranked(rank: str, suit: str, ink: str, bold: bool) -> str:
 
 def joker(bold: bool) -> str:
     ink = "#6a2c91"
-    jester = (
-        shape("M-15 8-20 21-9 16-6 26 0 17 6 26 9 16 20 21 15 8z", ink, INK),
-        _FACE,
-        shape("M-5 3Q0 10 5 3z", WHITE, RED),
-        shape("M-6-6Q-7-20 0-29 7-20 6-6z", GOLD, INK),
-        mirrored(shape("M0-6Q6-27 23-11 13-14 10-4z", ink, INK), disc(23, -9, 2.5, GOLD, INK)),
-        disc(0, -29, 2.5, RED, INK),
-    )
     letters = (text(letter, 13, 42 + 14 * row, 14, ink) for row, letter in enumerate("JOKER"))
     index = at(17, 20, star(ink), scale=1.4) if bold else at(13, 16, star(ink), scale=0.9)
     title = text("JOKER", 63, 27, 18, ink, squeeze=58) if bold else "".join(letters)
-    return blank(bold) + index + title + at(56, 86, *jester, scale=1.35)
+    return blank(bold) + index + title + at(56, 86, _PIECES["jester"], scale=1.35)
 
 
 def _pip(suit: str, ink: str) -> str:
@@ -128,7 +90,7 @@ def _middle(rank: str, pip: str, ink: str) -> str:
         return "".join(at(x, y, pip, scale=0.92, turn=180 * (y > 70)) for x, y in _PIPS[rank])
     robe = shape("M-25 30Q-24 12 0 10 24 12 25 30z", RED if ink == RED else BLUE, INK)
     trim = line("M-11 13-4 30M11 13 4 30", GOLD, 3)
-    figure = at(50, 40, robe, trim, _HEADS[rank], _REGALIA[rank])
+    figure = at(50, 40, robe, trim, _PIECES[f"head-{rank}"], _PIECES[f"regalia-{rank}"])
     panel = window(24, 14, 52, 112, box(24, 14, 52, 112, "#f7edd2"), two_way(figure))
     return (
         panel

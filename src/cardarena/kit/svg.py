@@ -1,6 +1,8 @@
 """Short ways to write the parts of a card's picture, which is 100 wide and 140 high."""
 
+import re
 from html import escape
+from importlib.resources import files
 
 INK = "#1f2328"
 PAPER = "#fffdf7"
@@ -13,6 +15,12 @@ INKS = {"red": RED, "black": INK, "green": GREEN, "blue": BLUE, "gold": "#8a6100
 """For each `Card.colour`, an ink that can be read on paper."""
 
 _STAR = "M0-10 2.9-4 9.5-3.1 4.8 1.5 5.9 8.1 0 5-5.9 8.1-4.8 1.5-9.5-3.1-2.9-4z"
+
+
+def pieces_of(package: str) -> dict[str, str]:
+    """The drawings in a package's pieces.svg, by id."""
+    sheet = (files(package) / "pieces.svg").read_text(encoding="utf-8")
+    return dict(re.findall(r'(?m)^<g id="(.+?)".*?>(.*)</g>$', sheet))
 
 
 def shape(outline: str, fill: str, edge: str = "") -> str:

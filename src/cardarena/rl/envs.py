@@ -14,8 +14,7 @@ from cardarena.kit.chance import SECRET_BYTES
 from cardarena.kit.game import Game
 from cardarena.kit.options import OptionValue
 from cardarena.kit.state import State
-from cardarena.rl.observing import Observer
-from cardarena.rl.rewards import final_rewards, forfeit_reward, sign_of
+from cardarena.rl.observing import Observer, final_rewards, forfeit_reward, sign_of
 from cardarena.rl.rivals import Opponent, Rivals, found
 from cardarena.terminal.plain import scene_lines
 

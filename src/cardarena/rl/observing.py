@@ -1,4 +1,4 @@
-"""Writes what seats know, and may do, into arrays."""
+"""What every environment gives its seats: arrays of what they know and may do, and rewards."""
 
 from typing import Any
 
@@ -11,6 +11,8 @@ from cardarena.kit.game import Game
 from cardarena.kit.state import State
 from cardarena.rl import encode
 from cardarena.rl.stepping import Places, Rows
+
+FORFEIT_REWARD = -1.0
 
 
 class Observer:
@@ -63,3 +65,25 @@ class Observer:
             observations.view(np.uint8).fill(0)
             fill(observations.reshape(-1), rows.known)
         rows.clear()
+
+
+def sign_of(game: Game[Any, Any]) -> int:
+    return -1 if game.low_score_wins else 1
+
+
+def final_rewards(state: State) -> list[float]:
+    """The share of the others that each seat beat, less the share that beat it.
+
+    A game that ranks by score gives the score instead.
+    """
+    game = state.game
+    if game.rank_by == "score":
+        return [sign_of(game) * score / game.score_scale for score in state.scores()]
+    places = state.places()
+    leads = (sum((place < other) - (place > other) for other in places) for place in places)
+    return [lead / (len(places) - 1) for lead in leads]
+
+
+def forfeit_reward(game: Game[Any, Any]) -> float:
+    worst = game.forfeit_score if game.rank_by == "score" else None
+    return min(FORFEIT_REWARD, sign_of(game) * (worst or 0) / game.score_scale)

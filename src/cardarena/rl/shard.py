@@ -17,8 +17,7 @@ from numpy.typing import NDArray
 from cardarena.errors import CardarenaError
 from cardarena.games import load
 from cardarena.kit.options import OptionValue
-from cardarena.rl.observing import Observer
-from cardarena.rl.rewards import final_rewards, sign_of
+from cardarena.rl.observing import Observer, final_rewards, sign_of
 from cardarena.rl.rivals import Found, Rivals
 from cardarena.rl.stepping import EVERY_SEAT, Tables
 from cardarena.sdk.process.job_process import DIED, send, start_job, to_report

@@ -6,8 +6,7 @@ import sys
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.match.person import Moment
 from cardarena.terminal.local_tables import LocalTables
-from cardarena.terminal.plain import scene_lines
-from cardarena.terminal.sentences import card_guide, reasons_given
+from cardarena.terminal.plain import card_guide, reasons_given, scene_lines
 from cardarena.text import one_line
 
 _LONGEST_ANSWER = 1000

@@ -30,8 +30,7 @@ from cardarena.terminal.picture import (
     stack,
     words,
 )
-from cardarena.terminal.plain import text_lines
-from cardarena.terminal.sentences import card_guide, reasons_given
+from cardarena.terminal.plain import card_guide, reasons_given, text_lines
 from cardarena.v1.scene_pb2 import Scene
 
 Stage = Literal["watching", "looking", "closing", "choosing"]

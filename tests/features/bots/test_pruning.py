@@ -6,9 +6,9 @@ from cardarena_services.db.database import now
 from cardarena_services.features.accounts.owners import sign_up
 from cardarena_services.features.bots.archives import read_upload
 from cardarena_services.features.bots.models import Upload
-from cardarena_services.features.bots.pruning import prune_uploads
 from cardarena_services.features.bots.submissions import accept_upload
 from cardarena_services.features.bots.versions import activate
+from cardarena_services.features.pruning import prune_uploads
 from cardarena_services.features.seasons.lifecycle import open_season
 from cardarena_services.features.seasons.models import SeasonEntry
 from cardarena_services.runtime.settings import Settings

@@ -11,7 +11,7 @@ from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.matches.game_failures import UNEXPLAINED, record_failures
 from cardarena_services.features.matches.models import Match
-from cardarena_services.features.matches.notes import NoteReader
+from cardarena_services.features.matches.replays import NoteReader
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.web.queries import matches
 from cardarena_services.web.queries.ladders import facts_of

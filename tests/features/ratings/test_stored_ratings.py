@@ -18,9 +18,9 @@ from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.matches.models import PlayedTable
+from cardarena_services.features.ratings.evidence import mark_for_refit, running_ranking
 from cardarena_services.features.ratings.fields import roll_of
 from cardarena_services.features.ratings.models import Ranking, Rating, RatingPoint
-from cardarena_services.features.ratings.rankings import mark_for_refit, running_ranking
 from cardarena_services.features.ratings.refit import Refitter
 from cardarena_services.features.ratings.standings import standings
 from cardarena_services.features.refusals import NotNow

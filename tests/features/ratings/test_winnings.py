@@ -10,10 +10,10 @@ from cardarena_services.features.bots.models import BotKind
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.preparation import prepare_ladders
+from cardarena_services.features.ratings.evidence import mark_for_refit, running_ranking
 from cardarena_services.features.ratings.fields import roll_of
-from cardarena_services.features.ratings.rankings import mark_for_refit, running_ranking
 from cardarena_services.features.ratings.refit import Refitter
-from cardarena_services.features.seasons.marks import marks_csv
+from cardarena_services.features.seasons.export import marks_csv
 from cardarena_services.features.seasons.models import Season
 from cardarena_services.web.queries.ladders import head_to_head, standings_of
 from harness.played import add_bot, add_match, house_version

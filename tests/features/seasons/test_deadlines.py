@@ -16,7 +16,7 @@ from cardarena_services.features.bots.versions import activate
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.organising import seasons
 from cardarena_services.features.organising.organiser import Organiser
-from cardarena_services.features.ratings.rankings import running_ranking
+from cardarena_services.features.ratings.evidence import running_ranking
 from cardarena_services.features.ratings.refit import Refitter
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons.final import advance_seasons

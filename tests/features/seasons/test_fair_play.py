@@ -11,8 +11,8 @@ from cardarena.house import house_bot
 from cardarena.house.bot import HouseBot
 from cardarena_services.features.matches.models import Match
 from cardarena_services.features.ratings.models import Rating
+from cardarena_services.features.seasons.export import marks_csv
 from cardarena_services.features.seasons.fair_play import findings
-from cardarena_services.features.seasons.marks import marks_csv
 from cardarena_services.features.seasons.models import Comparison, Season
 from harness.dashboard import serving
 from tests.features.seasons.contest import QUITS, Contest

@@ -8,8 +8,8 @@ from cardarena_services.features.matches.models import Match, Purpose
 from cardarena_services.features.organising import people, play, seasons
 from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.refusals import NotNow
-from cardarena_services.features.seasons.bracket import bracket_of
 from cardarena_services.features.seasons.hiding import public_side
+from cardarena_services.features.seasons.knockout import bracket_of
 from cardarena_services.features.seasons.models import Season
 from tests.features.seasons.contest import QUITS, Contest
 

@@ -17,7 +17,7 @@ from cardarena_services.features.organising.entrants import progress_of_all
 from cardarena_services.features.organising.models import LoggedAction
 from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.refusals import Forbidden, NotNow
-from cardarena_services.features.seasons.marks import marks_csv, unclaimed_warning
+from cardarena_services.features.seasons.export import marks_csv, unclaimed_warning
 from cardarena_services.features.seasons.models import Season
 from harness.dashboard import serving
 from harness.played import add_bot

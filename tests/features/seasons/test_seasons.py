@@ -13,8 +13,8 @@ from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import Match
+from cardarena_services.features.ratings.evidence import running_ranking
 from cardarena_services.features.ratings.models import Rating
-from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons import lifecycle
 from cardarena_services.features.seasons.final import advance_seasons

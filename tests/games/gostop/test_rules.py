@@ -7,7 +7,7 @@ from cardarena.errors import BadInput, IllegalAction
 from cardarena.games import load
 from cardarena.games.gostop import score
 from cardarena.games.gostop.deck import CARD_IDS, CODES, pile_of
-from cardarena.games.gostop.payment import chip_changes, dues
+from cardarena.games.gostop.scoring import chip_changes, dues
 from cardarena.house import house_bot
 from cardarena.turn import Turn
 

@@ -8,8 +8,8 @@ from statistics import median_low
 from cardarena.errors import BadInput
 from cardarena.files import decode_text, encoding_of
 from cardarena.text import one_line
-from cardarena_services.features.accounts.answers import Answers
-from cardarena_services.features.accounts.encodings import (
+from cardarena_services.features.accounts.answers import (
+    Answers,
     Reading,
     doubtful_names,
     is_unicode,

@@ -23,7 +23,7 @@ from cardarena_services.features.ladders.lookup import open_ladder
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus
 from cardarena_services.features.names import checked_name
-from cardarena_services.features.ratings.rankings import mark_for_refit
+from cardarena_services.features.ratings.evidence import mark_for_refit
 from cardarena_services.features.refusals import NotNow, OverLimit, Taken
 from cardarena_services.runtime.settings import Settings
 

@@ -21,7 +21,7 @@ from cardarena_services.features.bots.models import LISTED, Bot, BotVersion, Upl
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import Entrant, Match
-from cardarena_services.features.ratings.rankings import mark_for_refit
+from cardarena_services.features.ratings.evidence import mark_for_refit
 from cardarena_services.features.seasons.hiding import seasons_under_way
 from cardarena_services.features.seasons.models import EntryChoice, Season
 

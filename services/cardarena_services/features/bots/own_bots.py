@@ -23,11 +23,14 @@ from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import BotLog, Entrant, Match, Purpose
 from cardarena_services.features.names import name_key
+from cardarena_services.features.ratings.evidence import mark_for_refit
 from cardarena_services.features.ratings.models import Ranking, Rating
-from cardarena_services.features.ratings.rankings import mark_for_refit
 from cardarena_services.features.refusals import NotFound, NotNow
-from cardarena_services.features.seasons.choosing import choose_entry, forget_choice
-from cardarena_services.features.seasons.entry_warnings import own_entries
+from cardarena_services.features.seasons.entry_warnings import (
+    choose_entry,
+    forget_choice,
+    own_entries,
+)
 from cardarena_services.features.seasons.freezing import check_free_to_change
 from cardarena_services.features.seasons.hiding import OWN_AFFAIRS, hides_ladder
 

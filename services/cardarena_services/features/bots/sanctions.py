@@ -10,8 +10,11 @@ from cardarena_services.features.bots.own_bots import retire_all
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus, Purpose
-from cardarena_services.features.ratings.evidence import add_evidence, stored_evidence
-from cardarena_services.features.ratings.rankings import mark_for_refit
+from cardarena_services.features.ratings.evidence import (
+    add_evidence,
+    mark_for_refit,
+    stored_evidence,
+)
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK
 
 

@@ -1,4 +1,4 @@
-"""Takes in an author's code. The Gateway and Web both submit through here."""
+"""Tells authors what a hosted bot has, and takes in their code, for the Gateway and Web alike."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from sqlalchemy import update
 from sqlmodel import Session, col, select
 
+from cardarena.errors import CardarenaError
+from cardarena.v1.runtime_pb2 import Runtime
 from cardarena_services.db.database import Database, take_lock
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.accounts.quotas import Quotas
@@ -19,12 +21,13 @@ from cardarena_services.features.ladders.lookup import open_ladder
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.names import checked_name
 from cardarena_services.features.refusals import NotNow, OverLimit
-from cardarena_services.runtime.peers import check_hosting, wake_matchmaking
-from cardarena_services.runtime.settings import MB, Settings
+from cardarena_services.runtime.peers import check_hosting, hosting, wake_matchmaking
+from cardarena_services.runtime.settings import MB, UPLOAD_LIMITS, Settings
 
 _UPLOAD_MINUTES = 15
 _UPLOADS_UNPACKING = 2
 _LARGEST_UPLOADS_HELD = 16
+_FIRST_ANSWER_SECONDS = 15.0
 
 
 @dataclass(frozen=True)
@@ -111,3 +114,13 @@ def accept_upload(
     if version.status != VersionStatus.ACTIVE:
         version.status, version.status_reason = VersionStatus.TRIAL, ""
     return Submitted(ladder, bot, version, is_new)
+
+
+def published_runtime(settings: Settings) -> Runtime:
+    """The Runner's, with the limits on uploads."""
+    address, secret = settings.runner_address, settings.runner_secret
+    runner = hosting(address, secret, _FIRST_ANSWER_SECONDS, with_runtime=True)
+    if runner.refusal:
+        raise CardarenaError(f"this arena cannot host bots: {runner.refusal}")
+    runner.runtime.limits.update(settings.model_dump(include=UPLOAD_LIMITS))
+    return runner.runtime

@@ -1,19 +1,20 @@
 """Brings the ladders and house bots in the database into line with the settings and the code."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
 
 from cardarena.errors import BadInput
-from cardarena.games import game_names
+from cardarena.games import code_digest, game_names
 from cardarena.house import ANCHOR, PREFIX, house_bot
 from cardarena.match.absent import game_or_absent
 from cardarena.match.payoffs import is_zero_sum, possible_scores
-from cardarena.match.spec import spec_of
+from cardarena.match.spec import game_of, spec_of
 from cardarena.ranking.scale import ELO, Bounds
+from cardarena.text import counted
 from cardarena_services.db.database import now, take_lock
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.accounts.owners import HOUSE_OWNER, find_owner
@@ -26,15 +27,19 @@ from cardarena_services.features.bots.models import (
     VersionStatus,
 )
 from cardarena_services.features.bots.versions import activate, bot_named, version_with
-from cardarena_services.features.ladders.changed_rules import check_code
 from cardarena_services.features.ladders.ladder_file import LadderPlan
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
-from cardarena_services.features.matches.models import OPEN, Entrant, Match, WorkerBeat
+from cardarena_services.features.matches.models import OPEN, Entrant, Match, PlayedTable, WorkerBeat
+from cardarena_services.features.matches.replays import replay_of
 from cardarena_services.features.names import checked_name
-from cardarena_services.features.ratings.evidence import count_afresh, forget_ratings
+from cardarena_services.features.ratings.evidence import (
+    count_afresh,
+    forget_ratings,
+    mark_for_refit,
+    running_ranking,
+)
 from cardarena_services.features.ratings.models import Ranking
-from cardarena_services.features.ratings.rankings import mark_for_refit, running_ranking
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK, restart_final
 
 _BASIS = {
@@ -47,6 +52,7 @@ _BASIS = {
     "widest_mean",
 }
 """A ladder's ratings do not outlast a change to any of these."""
+_TABLES_TRIED = 500
 
 
 def prepare_ladders(session: Session, plans: Sequence[LadderPlan]) -> list[str]:
@@ -167,3 +173,47 @@ def _seat_house_bots(session: Session, ladder: Ladder, house: Owner, names: Sequ
         version.status = VersionStatus.RETIRED
     if before and {version.id for version in before} != set(current):
         mark_for_refit(session, ladder.id)
+
+
+def check_code(session: Session, ladder: Ladder) -> list[str]:
+    """Gives warnings. Raises BadInput if tables of the version in play no longer replay."""
+    was, ladder.code_digest = ladder.code_digest, code_digest(ladder.game)
+    return list(_warnings(session, ladder)) if was != ladder.code_digest else []
+
+
+def _warnings(session: Session, ladder: Ladder) -> Iterator[str]:
+    changed = f"the code of {ladder.game} has changed"
+    for version in range(1, ladder.rules_version + 1):
+        rows = session.exec(
+            select(Match, PlayedTable)
+            .join(PlayedTable)
+            .where(Match.ladder_id == ladder.id, Match.rules_version == version)
+            .where(col(PlayedTable.actions).is_not(None))
+            .order_by(col(PlayedTable.match_id).desc())
+            .limit(_TABLES_TRIED)
+        ).all()
+        wrong = next((why for row in rows if (why := _why_wrong(*row))), "")
+        if version < ladder.rules_version:
+            if wrong:
+                yield (
+                    f"{changed}, and no longer plays rules version {version}: the {ladder.name} "
+                    "ladder keeps those results, but will refuse replays that do not fit"
+                )
+        elif wrong:
+            raise BadInput(
+                f"{changed} without a new rules version, and {wrong}. Put the old rules back, or "
+                f"set newest_rules = {version + 1}, which starts the {ladder.name} ratings afresh"
+            )
+        elif rows:
+            yield (
+                f"{changed}. The latest {counted(len(rows), 'table')} of the {ladder.name} ladder "
+                f"replay as before; if a rule is different, set newest_rules = {version + 1}"
+            )
+
+
+def _why_wrong(match: Match, table: PlayedTable) -> str:
+    try:
+        replay_of(game_of(match.spec()), table, [""] * len(table.seating)).verify()
+    except BadInput as error:
+        return f"table {table.number} of match {match.id} no longer replays ({error})"
+    return ""

@@ -1,13 +1,16 @@
-"""Putting a match in the queue, seeing what is under way, and calling one off."""
+"""The queue: its matches, the workers that are taking them, and calling one off."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+from sqlalchemy import delete
 from sqlmodel import Session, col, func, select
 
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.bots.presence import LAPSE
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.history import match_with_lineup
 from cardarena_services.features.matches.models import (
@@ -16,6 +19,8 @@ from cardarena_services.features.matches.models import (
     Entrant,
     Match,
     MatchStatus,
+    Queue,
+    WorkerBeat,
 )
 from cardarena_services.features.refusals import NotNow
 
@@ -86,3 +91,23 @@ def resting_versions(session: Session) -> set[int]:
         for version_id, count, latest in voids
         if latest and now() < latest + _FIRST_REST * 2 ** min(count - 1, _MOST_DOUBLINGS)
     }
+
+
+def record_beat(session: Session, name: str, queue: Queue, slots: int) -> None:
+    session.merge(WorkerBeat(name=name, queue=queue, slots=slots))
+
+
+def forget_lapsed_workers(session: Session) -> None:
+    session.exec(delete(WorkerBeat).where(col(WorkerBeat.seen_at) < now() - 100 * LAPSE))
+
+
+def live_workers(session: Session) -> Sequence[WorkerBeat]:
+    return session.exec(select(WorkerBeat).where(WorkerBeat.seen_at > now() - LAPSE)).all()
+
+
+def worker_slots(session: Session) -> Counter[Queue]:
+    """How many matches the live workers can play at once."""
+    slots: Counter[Queue] = Counter()
+    for beat in live_workers(session):
+        slots[beat.queue] += beat.slots
+    return slots

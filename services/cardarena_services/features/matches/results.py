@@ -1,6 +1,7 @@
-"""Stores a finished match, once."""
+"""Stores a finished match, once, and adds it to its versions' running counts."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from sqlalchemy import insert
@@ -8,16 +9,27 @@ from sqlmodel import Session, col, select
 
 from cardarena.match.driver import Outcome
 from cardarena.text import printable
+from cardarena.v1.engine_pb2 import TableResult
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.models import BotVersion, VersionStatus
 from cardarena_services.features.bots.versions import activate
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
-from cardarena_services.features.matches.models import BotLog, Entrant, Match, PlayedTable, Purpose
-from cardarena_services.features.matches.play_counts import add_counts
+from cardarena_services.features.matches.models import (
+    BotLog,
+    Entrant,
+    Match,
+    PlayCounts,
+    PlayedTable,
+    Purpose,
+)
 from cardarena_services.features.matches.replays import table_row
-from cardarena_services.features.ratings.evidence import add_evidence, evidence_of, scores_counted
-from cardarena_services.features.ratings.rankings import mark_for_refit
+from cardarena_services.features.ratings.evidence import (
+    add_evidence,
+    evidence_of,
+    mark_for_refit,
+    scores_counted,
+)
 
 FAULTY_MATCHES_TO_PAUSE = 3
 _INT32_MAX = 2**31 - 1
@@ -123,3 +135,24 @@ def _pause_if_faulty(version: BotVersion, entrant: Entrant, tables: int) -> None
             f"it forfeited most of its tables in {FAULTY_MATCHES_TO_PAUSE} matches running "
             f"({entrant.fault_reason}); connect or submit it again to resume"
         )
+
+
+def add_counts(
+    session: Session, version_ids: Sequence[int], results: Sequence[TableResult]
+) -> None:
+    """`version_ids` goes by entrant. Lock those versions first, or another's sums could be lost."""
+    added: dict[int, Counter[str]] = defaultdict(Counter)
+    for result in results:
+        for entrant, counts in zip(result.plan.seating, result.counts, strict=False):
+            added[version_ids[entrant]].update(dict(counts.by_name))
+    for version_id, sums in added.items():
+        row = session.get(PlayCounts, version_id) or PlayCounts(version_id=version_id, by_name={})
+        row.by_name = {
+            name: row.by_name.get(name, 0) + sums[name] for name in {*row.by_name, *sums}
+        }
+        session.add(row)
+
+
+def counts_of(session: Session, version_id: int) -> Mapping[str, float]:
+    row = session.get(PlayCounts, version_id)
+    return row.by_name if row else {}

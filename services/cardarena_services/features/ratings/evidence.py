@@ -1,9 +1,9 @@
-"""Adds each stored match's evidence to its ranking's totals."""
+"""Adds each stored match's evidence to its ranking's totals, and asks for the refit."""
 
 from collections.abc import Collection, Sequence
 
 from sqlalchemy import delete, update
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, not_, select
 
 from cardarena.match.table import ranked_scores
 from cardarena.ranking.evidence import TABLES, Evidence, Placing, match_evidence
@@ -22,6 +22,20 @@ from cardarena_services.features.ratings.models import (
 from cardarena_services.features.ratings.totals import lineup_text, pack_sums, unpack_sums
 
 _FAULTS_OF_ONE_TABLE = ("illegal_action", "answered_twice")
+
+
+def running_ranking(session: Session, ladder_id: int) -> Ranking:
+    running = select(Ranking).where(Ranking.ladder_id == ladder_id, not_(col(Ranking.final)))
+    return session.exec(running).one()
+
+
+def mark_for_refit(session: Session, ladder_id: int) -> None:
+    """Call it when a version joins or leaves the list, and before locking any version."""
+    session.exec(
+        update(Ranking)
+        .where(col(Ranking.ladder_id) == ladder_id, not_(col(Ranking.final)))
+        .values(revision=col(Ranking.revision) + 1)
+    )
 
 
 def scores_counted(ladder: Ladder, table: PlayedTable) -> list[float]:

@@ -13,8 +13,8 @@ from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.features.seasons.duels import count_last_match
+from cardarena_services.features.seasons.fair_play import SAMPLE_TABLES
 from cardarena_services.features.seasons.fixtures import Unplayed
-from cardarena_services.features.seasons.likeness import SAMPLE_TABLES
 from cardarena_services.features.seasons.models import Comparison, Season, SeasonEntry
 
 _BESIDE_THE_ROUNDS = 1 / 3

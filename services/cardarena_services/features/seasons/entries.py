@@ -7,8 +7,8 @@ from sqlmodel import Session, and_, col, not_, select
 from cardarena.ranking.scale import Z_95
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import IN_PLAY, Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.ratings.evidence import running_ranking
 from cardarena_services.features.ratings.models import Rating
-from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.seasons.hiding import OWN_AFFAIRS
 from cardarena_services.features.seasons.models import (
     EntryChoice,

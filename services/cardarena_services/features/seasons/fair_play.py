@@ -3,33 +3,82 @@
 Nobody is punished for either, since a bot can throw games to frame a rival.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
 
 from sqlmodel import Session, col, select
 
 from cardarena.errors import BadInput
+from cardarena.house import PREFIX, house_bots
+from cardarena.house.bot import HouseBot
+from cardarena.kit.game import Game
+from cardarena.kit.usual_texts import starter_of
+from cardarena.match.answering import table_dice
+from cardarena.match.plan import bot_seed, plan_match
 from cardarena.match.spec import game_of
 from cardarena.ranking.field import Totals
 from cardarena.ranking.final import FEWEST_TABLES
 from cardarena.ranking.pairs import OddPair, odd_pairs
 from cardarena.ranking.scale import unit_name, with_unit
+from cardarena.turn import Turn
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import Bot, BotVersion
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import Entrant, Match, PlayedTable
 from cardarena_services.features.matches.replays import unpack_actions
-from cardarena_services.features.ratings.evidence import scores_counted
+from cardarena_services.features.ratings.evidence import running_ranking, scores_counted
 from cardarena_services.features.ratings.fields import roll_of
 from cardarena_services.features.ratings.models import Ranking
-from cardarena_services.features.ratings.rankings import running_ranking
 from cardarena_services.features.ratings.totals import KeptTotals
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons.entries import contesting_versions
-from cardarena_services.features.seasons.likeness import Play, Sample, agree
 from cardarena_services.features.seasons.models import Comparison, Season, SeasonStatus
 
+SAMPLE_TABLES = 64
+_SEARCHES = 200
+"""A bot that searches is too slow to try at more moves than this."""
+
+Play = dict[int, list[int]]
+"""Every action at each table, by deal."""
 _MOST_PAIRS, _MATCHES_READ, _TABLES_SHOWN = 20, 8, 3
+
+
+def agree(one: Play, other: Play) -> bool:
+    """A slow bot may not have had time for every table."""
+    shared = one.keys() & other.keys()
+    return len(shared) >= FEWEST_TABLES and all(one[deal] == other[deal] for deal in shared)
+
+
+class Sample:
+    """The tables that a final's entries all play, for trying our own bots at."""
+
+    def __init__(self, game: Game[Any, Any], secret: bytes) -> None:
+        self._game, self._seed = game, bot_seed(secret, 0)
+        (self.plans,) = plan_match(game, max(game.seats, 2), SAMPLE_TABLES, secret, rotate=False)
+        self._known = {PREFIX + name: bot for name, bot in house_bots(game.name).items()}
+        starter: dict[str, Any] = {"__name__": "starter"}
+        exec(starter_of(type(game)), starter)
+        if "act" in starter:
+            self._known["the starter"] = HouseBot(starter["act"], "")
+
+    def known_to_play(self, play: Play) -> list[str]:
+        return [
+            name
+            for name, bot in self._known.items()
+            if all(islice(self.same_moves(bot.act, play), _SEARCHES if bot.searches else None))
+        ]
+
+    def same_moves(self, act: Callable[[Turn[Any]], str], play: Play) -> Iterator[bool]:
+        """Whether it would have made each of the entry's, which is never asked a forced one."""
+        for deal, actions in play.items():
+            plan, dice = self.plans[deal], table_dice(self._seed, deal)
+            state = self._game.new(plan.secret)
+            for action in actions:
+                if plan.seating[state.seat] == 0 and len((turn := Turn.at(state, dice)).legal) > 1:
+                    yield self._game.action_ids.get(act(turn)) == action
+                state.apply(action)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from itertools import chain
 from sqlmodel import Session, col, func, select
 
 from cardarena.house import PREFIX
-from cardarena.ranking.circles import circles_among
 from cardarena.ranking.final import SURE, SURE_DEVIATIONS
+from cardarena.ranking.pairs import circles_among
 from cardarena.ranking.scale import ANCHOR_RATING, ELO, at_a_table
 from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
 from cardarena.text import counted
@@ -16,8 +16,7 @@ from cardarena_services.features.bots.shapes import Named, name_fields
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus
 from cardarena_services.features.ratings.models import PairTotal
-from cardarena_services.features.ratings.shapes import head_to_head_of
-from cardarena_services.features.ratings.standings import pairs_among
+from cardarena_services.features.ratings.standings import head_to_head_of, pairs_among
 from cardarena_services.features.seasons.entries import final_standings, sanction_on
 from cardarena_services.features.seasons.fixtures import Fixtures
 from cardarena_services.features.seasons.hiding import hides_season

@@ -5,7 +5,7 @@ from datetime import datetime
 from pydantic import Field
 
 from cardarena_services.features.bots.shapes import Named
-from cardarena_services.features.ratings.shapes import HeadToHead
+from cardarena_services.features.ratings.standings import HeadToHead
 from cardarena_services.features.seasons.models import Ending, SeasonStatus, Verdict
 from cardarena_services.features.shapes import Shape
 

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.organising.front_page import FrontPage, front_page
-from cardarena_services.features.seasons.bracket import bracket_of
+from cardarena_services.features.seasons.knockout import bracket_of
 from cardarena_services.features.seasons.lifecycle import season_named
 from cardarena_services.features.seasons.shapes import Bracket
 from cardarena_services.web.site import Site

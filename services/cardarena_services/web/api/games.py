@@ -10,7 +10,7 @@ from cardarena.games import game_names, game_type
 from cardarena.kit.art import STYLES
 from cardarena.kit.game import Card, Game
 from cardarena.kit.views import as_json
-from cardarena_services.features.bots.runtime import published_runtime
+from cardarena_services.features.bots.submissions import published_runtime
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.features.shapes import Shape
 from cardarena_services.web.documents import offered_wheel, proto_files, rules_of

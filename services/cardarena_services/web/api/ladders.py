@@ -12,7 +12,7 @@ from cardarena_services.features.accounts.owners import HOUSE_OWNER
 from cardarena_services.features.bots.versions import find_bot
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.shapes import MatchFacts
-from cardarena_services.features.ratings.shapes import HeadToHead
+from cardarena_services.features.ratings.standings import HeadToHead
 from cardarena_services.features.seasons.hiding import check_shown
 from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult
 from cardarena_services.web import shapes

@@ -12,16 +12,14 @@ from sqlmodel import select
 
 from cardarena_services.features.accounts.models import Member, Owner
 from cardarena_services.features.ladders.lookup import enabled_ladders, ladder_named
-from cardarena_services.features.organising import play, seasons, words
-from cardarena_services.features.organising.front_page import front_page
+from cardarena_services.features.organising import front_page, play, seasons
 from cardarena_services.features.organising.organiser import Done, Organiser
-from cardarena_services.features.seasons.export import export_season
+from cardarena_services.features.seasons.export import export_season, marks_csv, unclaimed_warning
 from cardarena_services.features.seasons.fair_play import findings
 from cardarena_services.features.seasons.freezing import extensions_of
 from cardarena_services.features.seasons.hiding import hidden_seasons
 from cardarena_services.features.seasons.knockout import MOST_SEEDS, rounds_in, ties_of
 from cardarena_services.features.seasons.lifecycle import season_named, seasons_of
-from cardarena_services.features.seasons.marks import marks_csv, unclaimed_warning
 from cardarena_services.features.seasons.results import season_result
 from cardarena_services.web.organiser.acting import Switch, Visiting, csv_download
 from cardarena_services.web.queries.ladders import facts_of
@@ -192,23 +190,23 @@ def results(visit: Visiting, ladder: str, season: str) -> Response:
 @router.get("/front-page")
 def front(visit: Visiting) -> Response:
     with visit.database.reading() as session:
-        contest = front_page(session)
-    return visit.page("organiser/front_page", contest=contest, limits=words)
+        contest = front_page.front_page(session)
+    return visit.page("organiser/front_page", contest=contest, limits=front_page)
 
 
 @router.post("/front-page")
 def set_front(visit: Visiting, title: Field = "", text: Field = "") -> Response:
-    return visit.act(_FRONT, partial(words.set_front_page, visit.organiser, title, text))
+    return visit.act(_FRONT, partial(front_page.set_front_page, visit.organiser, title, text))
 
 
 @router.post("/announcements")
 def announce(visit: Visiting, text: Field = "") -> Response:
-    return visit.act(_FRONT, partial(words.announce, visit.organiser, text))
+    return visit.act(_FRONT, partial(front_page.announce, visit.organiser, text))
 
 
 @router.post("/announcements/{number}/retract")
 def retract(visit: Visiting, number: Id) -> Response:
-    retracting = partial(words.retract, visit.organiser, number)
+    retracting = partial(front_page.retract, visit.organiser, number)
     return visit.act(_FRONT, retracting, "Take that announcement down?")
 
 

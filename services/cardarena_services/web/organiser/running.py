@@ -8,9 +8,8 @@ from sqlmodel import col, select
 from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.matches.game_failures import latest_failures
 from cardarena_services.features.matches.models import Queue
-from cardarena_services.features.matches.queueing import open_matches
+from cardarena_services.features.matches.queueing import open_matches, worker_slots
 from cardarena_services.features.matches.shapes import match_facts
-from cardarena_services.features.matches.workers import worker_slots
 from cardarena_services.features.organising import play
 from cardarena_services.features.organising.models import LoggedAction
 from cardarena_services.web.health import check_parts

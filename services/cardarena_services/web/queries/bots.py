@@ -16,12 +16,12 @@ from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.bots.shapes import Version, name_fields, version_fields
 from cardarena_services.features.bots.versions import find_bot
 from cardarena_services.features.ladders.lookup import ladder_named
-from cardarena_services.features.matches.play_counts import counts_of
 from cardarena_services.features.matches.replays import public_reason
+from cardarena_services.features.matches.results import counts_of
 from cardarena_services.features.matches.shapes import MatchFacts
+from cardarena_services.features.ratings.evidence import running_ranking
 from cardarena_services.features.ratings.models import Rating, RatingPoint
-from cardarena_services.features.ratings.rankings import running_ranking
-from cardarena_services.features.ratings.shapes import mean_lead
+from cardarena_services.features.ratings.standings import mean_lead
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.features.seasons.hiding import check_shown
 from cardarena_services.web import shapes

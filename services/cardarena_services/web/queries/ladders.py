@@ -11,9 +11,13 @@ from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.bots.shapes import Named, name_fields, version_fields
 from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.ladders.models import Ladder
-from cardarena_services.features.ratings.rankings import running_ranking
-from cardarena_services.features.ratings.shapes import HeadToHead, head_to_head_of
-from cardarena_services.features.ratings.standings import pairs_among, standings
+from cardarena_services.features.ratings.evidence import running_ranking
+from cardarena_services.features.ratings.standings import (
+    HeadToHead,
+    head_to_head_of,
+    pairs_among,
+    standings,
+)
 from cardarena_services.features.seasons import lifecycle, results
 from cardarena_services.features.seasons.hiding import hides_ladder
 from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult

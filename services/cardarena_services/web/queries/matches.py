@@ -18,8 +18,7 @@ from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import history
 from cardarena_services.features.matches.history import NamedEntrant
 from cardarena_services.features.matches.models import Match, MatchStatus, PlayedTable
-from cardarena_services.features.matches.notes import NoteReader
-from cardarena_services.features.matches.replays import replay_of
+from cardarena_services.features.matches.replays import NoteReader, replay_of
 from cardarena_services.features.matches.shapes import MatchFacts, facts_of_match
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.features.seasons.hiding import check_unsealed, seals_deals

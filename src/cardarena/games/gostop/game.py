@@ -1,23 +1,22 @@
-"""Go-Stop's static facts and wiring."""
+"""Go-Stop's static facts, the checks on its tables, and the wiring of its parts."""
 
 from collections.abc import Iterable
 from types import MappingProxyType
 
 from cardarena.errors import BadInput
-from cardarena.games.gostop import audit
 from cardarena.games.gostop.deck import CARD_IDS, CODES
 from cardarena.games.gostop.faces import CARDS
-from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, TAKE, TAKING, Hand
+from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, PLAYING, SHAKE, TAKE, TAKING, Hand
 from cardarena.games.gostop.rules import GostopState
 from cardarena.games.gostop.scene import scene_of
 from cardarena.games.gostop.scoring import card_score
 from cardarena.games.gostop.views import deal_unseen, known_hand, view_of
 from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
+from cardarena.kit.masks import cards_in, count
 from cardarena.kit.options import Option
 from cardarena.kit.parts import Parts
 from cardarena.v1.games.gostop_pb2 import GostopView
-from cardarena.v1.scene_pb2 import Scene
 
 _RULES = Option(
     "rules",
@@ -25,6 +24,39 @@ _RULES = Option(
     ("godori", "standard"),
     "godori",
 )
+
+
+def audit(state: GostopState, starting_chips: int) -> list[str]:
+    hand = state.hand
+    cards = hand.stock + hand.pending
+    for pile in (hand.table, *hand.held, *hand.captured):
+        cards += cards_in(pile)
+    faults = []
+    if sorted(cards) != list(range(48)):
+        faults += [
+            f"{code} is in {cards.count(card)} places"
+            for card, code in enumerate(CODES)
+            if cards.count(card) != 1
+        ]
+    if sum(state.chips) != starting_chips * hand.seats or min(state.chips) < 0:
+        faults.append(f"chips {state.chips} did not come from {starting_chips} each")
+    turns = [hand.turns_left(seat) for seat in range(hand.seats)]
+    if sum(turns) != len(hand.stock) or max(turns) - min(turns) > 1:
+        faults.append(f"turns left {turns} do not share out a stock of {len(hand.stock)}")
+    if hand.phase == PLAYING and hand.pending:
+        faults.append("a card of the last turn was never matched")
+    if not hand.stock and not hand.pending and hand.table:
+        faults.append("the last flip left cards on the table")
+    return faults
+
+
+def disguise(state: GostopState, seat: int, chance: Chance) -> GostopState:
+    twin = state.copy()
+    hand = twin.hand
+    sizes = [count(held) for held in hand.held]
+    hand.held = [held if s == seat else held & hand.shown for s, held in enumerate(hand.held)]
+    deal_unseen(hand, sizes, chance)
+    return twin
 
 
 def score(cards: Iterable[str], rules: str = "godori") -> int:
@@ -97,8 +129,9 @@ class Gostop(Game[GostopState, GostopView]):
     )
     view_type = GostopView
     parts = Parts(__package__, tutorial="tutorial.toml")
+    scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
-    disguise = staticmethod(audit.disguise)
+    disguise = staticmethod(disguise)
 
     def configure(self) -> None:
         self.standard = self.options["rules"] == "standard"
@@ -133,11 +166,8 @@ class Gostop(Game[GostopState, GostopView]):
         state.over = view.phase == "over"
         return state
 
-    def scene(self, state: GostopState, seat: int | None) -> Scene:
-        return scene_of(state, seat)
-
     def audit(self, state: GostopState) -> list[str]:
-        return audit.audit(state, self.chips)
+        return audit(state, self.chips)
 
     def broken_rule(self, state: GostopState, action: int) -> str:
         return f"{self.actions[action]} is not legal now: {self._rule_against(state.hand, action)}"

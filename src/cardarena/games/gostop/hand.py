@@ -8,8 +8,7 @@ from typing import Final
 from mypy_extensions import mypyc_attr
 
 from cardarena.games.gostop.deck import DOUBLE_JUNK, PLAIN_JUNK, month_of, whole_months
-from cardarena.games.gostop.payment import threshold
-from cardarena.games.gostop.scoring import card_score
+from cardarena.games.gostop.scoring import card_score, threshold
 from cardarena.kit.masks import cards_in, count, mask_of
 from cardarena.kit.state import ALONE, NOBODY, Happening
 

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from cardarena.games.gostop.hand import ENDED, STOP, Hand
-from cardarena.games.gostop.payment import chip_changes, draw_multiplier, dues, flat_dues, threshold
+from cardarena.games.gostop.scoring import chip_changes, draw_multiplier, dues, flat_dues, threshold
 from cardarena.kit.chance import Chance
 from cardarena.kit.state import NOBODY, Happening, State
 

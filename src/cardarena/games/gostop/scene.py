@@ -4,8 +4,8 @@ from cardarena.games.gostop import deck
 from cardarena.games.gostop.deck import CODES, codes_in, month_of
 from cardarena.games.gostop.faces import CARDS, MONTHS
 from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, TAKE, TAKING, Hand
-from cardarena.games.gostop.payment import draw_multiplier, threshold
 from cardarena.games.gostop.rules import GostopState
+from cardarena.games.gostop.scoring import draw_multiplier, threshold
 from cardarena.kit.drawing import facts, move, zone
 from cardarena.kit.game import HIDDEN
 from cardarena.kit.masks import cards_in, count

@@ -1,23 +1,61 @@
-"""Kadi's static facts, and the wiring of its parts."""
+"""Kadi's static facts, the checks on its tables, and the wiring of its parts."""
 
 from collections.abc import Mapping
 from typing import ClassVar
 
-from cardarena.games.kadi.audit import audit, disguised
-from cardarena.games.kadi.cards import MATCHING, QUESTIONS, Variant
+from cardarena.games.kadi.cards import ACE, DECK_SIZE, MATCHING, NO_SUIT, QUESTIONS, RANK, Variant
 from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, MAX_TURNS, NAME_SUIT, KadiState
 from cardarena.games.kadi.scene import scene_of, what_fits
 from cardarena.games.kadi.views import fill_from, view_of
+from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
+from cardarena.kit.masks import cards_in, mask_of
 from cardarena.kit.options import Option
 from cardarena.kit.parts import Parts
 from cardarena.kit.standard_deck import CARDS, CODES, SUITS, with_abilities
-from cardarena.kit.state import NOBODY
+from cardarena.kit.state import NOBODY, Happening
 from cardarena.v1.games.kadi_pb2 import KadiView
-from cardarena.v1.scene_pb2 import Scene
 
 # Eight questions, four answers, the end of the move and an announcement.
 _LONGEST_TURN = 14
+
+
+def audit(state: KadiState) -> list[str]:
+    held = [card for hand in state.hands for card in cards_in(hand)]
+    everything = sorted(held + state.laying + state.pile + state.discards)
+    top = state.discards[-1]
+    invariants = {
+        "a card is lost or doubled": everything == list(range(DECK_SIZE)),
+        "a suit is named without an Ace on top": state.named_suit == NO_SUIT or RANK[top] == ACE,
+        "a feed is pending without a feeder on top": not state.feed or state.variant.feeds[top],
+        "the winner holds cards": state.winner == NOBODY or not state.hands[state.winner],
+    }
+    return [fault for fault, holds in invariants.items() if not holds]
+
+
+def disguised(state: KadiState, seat: int, chance: Chance) -> KadiState:
+    twin = state.copy()
+    if seat != twin.seat:
+        twin.hands[twin.seat] |= mask_of(twin.laying)
+        twin.laying = []
+    others = [other for other in range(len(twin.hands)) if other != seat]
+    hidden = twin.pile + [card for other in others for card in cards_in(twin.hands[other])]
+    shuffled = hidden.copy()
+    chance.shuffle(shuffled)
+    stand_in = dict(zip(hidden, shuffled, strict=True))
+
+    def swapped(cards: list[int]) -> list[int]:
+        return [stand_in.get(card, card) for card in cards]
+
+    twin.pile = swapped(twin.pile)
+    for other in others:
+        twin.hands[other] = mask_of(swapped(cards_in(twin.hands[other])))
+    for index, line in enumerate(twin.log):
+        if line.kind in ("deal", "draw") and line.seat != seat and line.cards:
+            twin.log[index] = Happening(
+                line.kind, line.seat, swapped(line.cards), amount=line.amount, seen_by=line.seen_by
+            )
+    return twin
 
 
 class Kadi(Game[KadiState, KadiView]):
@@ -32,6 +70,7 @@ class Kadi(Game[KadiState, KadiView]):
     score_range = (0, 54)
     view_type = KadiView
     parts = Parts(__package__, art="cardarena.kit.standard_art", tutorial="tutorial.toml")
+    scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
     audit = staticmethod(audit)
     disguise = staticmethod(disguised)
@@ -100,9 +139,6 @@ class Kadi(Game[KadiState, KadiView]):
         state = KadiState(self, secret, self.variant)
         fill_from(state, view)
         return state
-
-    def scene(self, state: KadiState, seat: int | None) -> Scene:
-        return scene_of(state, seat)
 
     def broken_rule(self, state: KadiState, action: int) -> str:
         if state.next_seat != NOBODY:

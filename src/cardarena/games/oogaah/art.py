@@ -2,11 +2,22 @@
 
 from textwrap import wrap
 
-from cardarena.games.oogaah.portraits import PORTRAITS
 from cardarena.games.oogaah.squads import CODES
 from cardarena.kit.game import Card
-from cardarena.kit.svg import INKS, WHITE, at, blank, box, corner_index, disc, text, window
+from cardarena.kit.svg import (
+    INKS,
+    WHITE,
+    at,
+    blank,
+    box,
+    corner_index,
+    disc,
+    pieces_of,
+    text,
+    window,
+)
 
+_PORTRAITS = pieces_of(__package__)
 _SKIES = {"red": "#f6ddd0", "blue": "#dbe7f7", "gold": "#3a3358"}
 
 
@@ -16,9 +27,8 @@ def face(card: Card, bold: bool) -> str:
         people, calling = "Energy", "Being"
     ink = INKS[card.colour]
     top, bottom = (40, 134) if bold else (27, 96)
-    portrait = (
-        at(54, 92, PORTRAITS[card.code], scale=1.15) if bold else at(54, 61, PORTRAITS[card.code])
-    )
+    figure = _PORTRAITS[card.code]
+    portrait = at(54, 92, figure, scale=1.15) if bold else at(54, 61, figure)
     left = 38 if bold else 27
     parts = [
         blank(bold),

@@ -3,18 +3,22 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from cardarena.games.climbing.audit import audit_climb, disguise_climb
-from cardarena.games.climbing.game import PHRASES, ROUNDS, SEAT_RANGE, plays_with
+from cardarena.games.climbing.game import (
+    PHRASES,
+    ROUNDS,
+    SEAT_RANGE,
+    audit_climb,
+    disguise_climb,
+    plays_with,
+)
 from cardarena.games.climbing.rules import PASS, PLAY, SEATS, SWAP, SWAP_ACTIONS, spread
 from cardarena.games.oogaah import squads
-from cardarena.games.oogaah.cards import CARDS
 from cardarena.games.oogaah.rules import TURN_CAP, OogaahState
-from cardarena.games.oogaah.scene import scene_of, squad_words
+from cardarena.games.oogaah.scene import CARDS, scene_of, squad_words
 from cardarena.games.oogaah.views import fill_from, view_of
 from cardarena.kit.game import Game
 from cardarena.kit.parts import Parts
 from cardarena.v1.games.oogaah_pb2 import OogaahView
-from cardarena.v1.scene_pb2 import Scene
 
 # A squad, and up to two answers for its ability.
 _ACTIONS_A_TURN = 3
@@ -62,6 +66,7 @@ class Oogaah(Game[OogaahState, OogaahView]):
     }
     view_type = OogaahView
     parts = Parts(__package__, tutorial="tutorial.toml")
+    scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
     disguise = staticmethod(disguise_climb)
 
@@ -82,9 +87,6 @@ class Oogaah(Game[OogaahState, OogaahView]):
         state = OogaahState(self, secret, self.rounds)
         fill_from(state, view)
         return state
-
-    def scene(self, state: OogaahState, seat: int | None) -> Scene:
-        return scene_of(state, seat)
 
     def audit(self, state: OogaahState) -> list[str]:
         if min(state.graveyard) < 0:

@@ -1,4 +1,4 @@
-"""A table of Oogaah, for drawing."""
+"""Oogaah's cards and tables as people see them. Goblins and Orcs are red, Humans blue."""
 
 from cardarena.games.climbing.rules import NO_CARD, PASS, PLAY, SEATS, SWAP, spread
 from cardarena.games.climbing.scene import (
@@ -11,11 +11,38 @@ from cardarena.games.climbing.scene import (
 )
 from cardarena.games.oogaah import squads
 from cardarena.games.oogaah.rules import OogaahState
-from cardarena.games.oogaah.squads import ACTIONS, BEING, CODES, COUNT, HORDE, PICK, SQUADS
+from cardarena.games.oogaah.squads import ACTIONS, BEING, CODES, COUNT, HORDE, HUMANS, PICK, SQUADS
 from cardarena.kit.drawing import facts, move, seat_name, zone
+from cardarena.kit.game import Card
 from cardarena.kit.state import NOBODY
 from cardarena.v1.scene_pb2 import LAYOUT_FAN, Move, Scene
 
+_FACES = (
+    ("Goblin Horde", "Ho", "Worth as many as are laid. Two or more need not match the size."),
+    ("Goblin Overseer", "Ov", "You may add your Hordes, leaving value 1 and size 1."),
+    ("Human Peasant", "Pe", "Worth 3, plus 1 for each Knight in the graveyard."),
+    ("Orc Warrior", "Wa", "If the next squad is Human it is buried, and the turn is yours."),
+    ("Goblin Technician", "Te", "See a random card of a rival or the graveyard, and may trade."),
+    ("Orc Shaman", "Sh", "You may reverse the skirmish, so that squads must go lower."),
+    ("Human Cleric", "Cl", "Each rival still in gets a random card from the graveyard."),
+    ("Human Mage", "Ma", "You may add any one card, leaving its value and size 1."),
+    ("Human Knight", "Kn", "Only a single Peasant can follow."),
+    ("Orc Berserker", "Be", "Each one laid lowers Berserkers by 1 for the round, down to 6."),
+    ("Orc Warchief", "Wc", "Takes the value of the best Orc already on the table, at size 1."),
+    ("Human Paladin", "Pa", "You may take cards of one kind, not Paladins, from the graveyard."),
+    ("Being of Energy", "En", "Joins any squad as one of its kind. Alone, it is the top single."),
+)
+
+CARDS = tuple(
+    Card(
+        CODES[card],
+        name,
+        f"{card + 1}{initials}",
+        "gold" if card == BEING else "blue" if HUMANS >> card & 1 else "red",
+        ability,
+    )
+    for card, (name, initials, ability) in enumerate(_FACES)
+)
 _GRAVEYARD = "graveyard"
 _PROMPTS = {
     squads.ASK_OVERSEER: "You may add Hordes to your Overseers, leaving value 1 and size 1.",

@@ -3,8 +3,14 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from cardarena.games.climbing.audit import audit_climb, disguise_climb
-from cardarena.games.climbing.game import PHRASES, ROUNDS, SEAT_RANGE, plays_with
+from cardarena.games.climbing.game import (
+    PHRASES,
+    ROUNDS,
+    SEAT_RANGE,
+    audit_climb,
+    disguise_climb,
+    plays_with,
+)
 from cardarena.games.climbing.rules import PASS, SEATS, SWAP, SWAP_ACTIONS
 from cardarena.games.richman.plays import ACTIONS, CODES, DECK, FIRST_GIFT, JOKER, PLAYS, strength
 from cardarena.games.richman.rules import RichManState, Variant
@@ -14,7 +20,6 @@ from cardarena.kit.game import Card, Game
 from cardarena.kit.options import Option
 from cardarena.kit.parts import Parts
 from cardarena.v1.games.richman_pb2 import RichManView
-from cardarena.v1.scene_pb2 import Scene
 
 _NAMES = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}
 
@@ -45,6 +50,7 @@ class RichMan(Game[RichManState, RichManView]):
     }
     view_type = RichManView
     parts = Parts(__package__, tutorial="tutorial.toml")
+    scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
     disguise = staticmethod(disguise_climb)
 
@@ -71,9 +77,6 @@ class RichMan(Game[RichManState, RichManView]):
         state = RichManState(self, secret, self.variant)
         fill_from(state, view)
         return state
-
-    def scene(self, state: RichManState, seat: int | None) -> Scene:
-        return scene_of(state, seat)
 
     def audit(self, state: RichManState) -> list[str]:
         return audit_climb(state, played_cards(state))

@@ -1,29 +1,54 @@
-"""Shenzhen Solitaire's static facts and wiring."""
+"""Shenzhen Solitaire's static facts, the checks on its tables, and the wiring of its parts."""
 
+from collections import Counter
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from cardarena.games.shenzhen.audit import audit
 from cardarena.games.shenzhen.board import Board
 from cardarena.games.shenzhen.deals import Deal
 from cardarena.games.shenzhen.deck import (
     CARD_IDS,
     CELLS,
+    CODES,
+    DECK,
     DECK_SIZE,
     DRAGON,
     EMPTY,
+    FLOWER,
     LOCKED,
+    leaves_unasked,
 )
-from cardarena.games.shenzhen.faces import CARDS
 from cardarena.games.shenzhen.refusals import broken_rule, misfit
 from cardarena.games.shenzhen.rules import ACTIONS, MAX_MOVES, ShenzhenState, dealt
-from cardarena.games.shenzhen.scene import scene_of
+from cardarena.games.shenzhen.scene import CARDS, scene_of
 from cardarena.games.shenzhen.views import board_of, view_of
 from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.parts import Parts
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
-from cardarena.v1.scene_pb2 import Scene
+
+
+def audit(state: ShenzhenState) -> list[str]:
+    """For whole deals: a partial one may lack cards from the start."""
+    board = state.board
+    found = Counter(board.cards())
+    for suit, height in enumerate(board.foundations):
+        found.update(range(9 * suit, 9 * suit + height))
+        found[DRAGON + suit] += 4 * board.cells.count(LOCKED + suit)
+    found[FLOWER] = found[FLOWER] or 1
+    faults = [
+        f"there are {found[card]} of {CODES[card]}, not {copies}"
+        for card, copies in Counter(DECK).items()
+        if found[card] != copies
+    ]
+    faults += [
+        f"{CODES[card]} should have been collected"
+        for card in board.exposed()
+        if leaves_unasked(card, board.foundations)
+    ]
+    if state.moves > MAX_MOVES:
+        faults.append(f"{state.moves} moves were made")
+    return faults
 
 
 def _lay_out(deal: Deal) -> Board:
@@ -65,6 +90,7 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     )
     view_type = ShenzhenView
     parts = Parts(__package__, tutorial="tutorial.toml")
+    scene = staticmethod(scene_of)
     audit = staticmethod(audit)
 
     @property
@@ -91,9 +117,6 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
         state.end_if_finished()
         state.log.clear()
         return state
-
-    def scene(self, state: ShenzhenState, seat: int | None) -> Scene:
-        return scene_of(state, seat)
 
     def disguise(self, state: ShenzhenState, seat: int, chance: Chance) -> ShenzhenState:
         return state.copy()

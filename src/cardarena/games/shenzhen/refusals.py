@@ -10,7 +10,7 @@ from cardarena.games.shenzhen.board import (
     run_length,
 )
 from cardarena.games.shenzhen.deck import COLUMNS, DRAGON, EMPTY, is_next, stacks
-from cardarena.games.shenzhen.faces import CARDS
+from cardarena.games.shenzhen.scene import CARDS
 
 _STACKING = "only a number stacks, on the next higher number of another colour"
 _NO_RUN = f"cards move together only if each stacks on the one beneath: {_STACKING}"

@@ -1,13 +1,28 @@
-"""A board as a person sees it. Here columns count from 1."""
+"""The cards and a board, as a person sees them. Here columns count from 1."""
+
+from typing import Literal
 
 from cardarena.games.shenzhen.board import BUILD, DRAGONS, PARK, PLACE_NAMES, RESIGN, UNPARK, Board
 from cardarena.games.shenzhen.deck import CODES, COLUMNS, DECK_SIZE, DRAGON, EMPTY, FLOWER, LOCKED
-from cardarena.games.shenzhen.faces import CARDS, SUITS
 from cardarena.games.shenzhen.rules import ACTIONS, MAX_MOVES, ShenzhenState
 from cardarena.kit.drawing import facts, move, zone
+from cardarena.kit.game import Card
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_ROW, Move, Scene, SeatPanel
 
+SUITS: tuple[Literal["red", "green", "black"], ...] = ("red", "green", "black")
 _PROMPT = "Stack numbers downwards in changing colours, and free the low ones to go up."
+
+
+def _face(card: int, code: str) -> Card:
+    if card == FLOWER:
+        return Card(code, "flower", code, "gold", "Leaves by itself as soon as it is exposed.")
+    if card >= DRAGON:
+        ability = "Stacks on nothing. Expose all four to collect them into a free cell."
+        return Card(code, f"{SUITS[card - DRAGON]} dragon", code, SUITS[card - DRAGON], ability)
+    return Card(code, f"{SUITS[card // 9]} {code[1]}", code, SUITS[card // 9])
+
+
+CARDS = tuple(_face(card, code) for card, code in enumerate(CODES))
 
 
 def scene_of(state: ShenzhenState, viewer: int | None) -> Scene:

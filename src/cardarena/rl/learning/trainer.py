@@ -9,8 +9,7 @@ import numpy as np
 
 from cardarena.kit.game import Game
 from cardarena.kit.network import Network
-from cardarena.rl.learning import lessons
-from cardarena.rl.learning.experience import STEPS, Experience
+from cardarena.rl.learning.experience import LESSON_TABLES, STEPS, Experience, Lessons
 from cardarena.rl.learning.learner import Learner, new_network
 from cardarena.rl.vector import VectorEnv
 
@@ -55,13 +54,13 @@ class Trainer:
     def imitate(self, teacher: str, decisions: int, on_decisions: Callable[[int], None]) -> float:
         """It gives the share of the teacher's choices that it ends by making too."""
         learner, agreed = Learner(self._network), []
-        with closing(lessons.Lessons(self._env.game, teacher, self._rng)) as course:
-            for made in range(0, decisions, lessons.TABLES):
+        with closing(Lessons(self._env.game, teacher, self._rng)) as course:
+            for made in range(0, decisions, LESSON_TABLES):
                 observations, masks, actions = course.next(self._network)
                 self._experience.used_inputs |= observations.max(axis=0) > 0
                 rate = _IMITATION_RATE * (1 - made / decisions)
                 agreed.append(learner.imitate(observations, masks, actions, rate))
-                on_decisions(lessons.TABLES)
+                on_decisions(LESSON_TABLES)
         return float(np.mean(agreed[-50:]))
 
     def play_itself(self, on_decisions: Callable[[int], None]) -> None:

@@ -15,8 +15,7 @@ from cardarena.games.gostop.deck import (
     month_of,
 )
 from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, STOP, TAKE, TAKING, Hand
-from cardarena.games.gostop.payment import threshold
-from cardarena.games.gostop.scoring import card_score
+from cardarena.games.gostop.scoring import card_score, threshold
 from cardarena.kit.masks import cards_in, count
 
 # What a card of a set of three gains when one pile has 0, 1 or 2 of the set and no other has any.

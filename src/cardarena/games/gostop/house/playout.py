@@ -21,9 +21,8 @@ from cardarena.games.gostop.deck import (
 )
 from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, STOP, TAKE, Hand
 from cardarena.games.gostop.house.weights import GODORI, MATGO, STANDARD, Weights
-from cardarena.games.gostop.payment import threshold
 from cardarena.games.gostop.rules import GostopState
-from cardarena.games.gostop.scoring import card_score, junk_value
+from cardarena.games.gostop.scoring import card_score, junk_value, threshold
 from cardarena.kit.masks import cards_in, count
 
 # A card is of the last of these kinds that holds it.

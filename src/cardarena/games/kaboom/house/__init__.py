@@ -2,22 +2,32 @@
 
 from typing import cast
 
-from cardarena.games.kaboom import Kaboom, KaboomView
-from cardarena.games.kaboom.house.playout import UNKNOWN, Outlook
-from cardarena.games.kaboom.house.search import DEEP_SEARCH, SEARCH
+from cardarena.games.kaboom import Kaboom, KaboomView, terms
+from cardarena.games.kaboom.house.playout import UNKNOWN, Outlook, playout
+from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.terms import NO_CARD, SLOTS
 from cardarena.games.kaboom.views import PHASES
 from cardarena.house.bot import RANDOM, HouseBot
 from cardarena.house.learned import guided_expert, learned
+from cardarena.house.search import Search
 from cardarena.kit.game import HIDDEN
 from cardarena.kit.standard_deck import CARD_OF
 from cardarena.turn import Turn
 
+_WORTH_A_SEARCH = (terms.START, terms.DRAWN, terms.TAKEN)
 _FACE_OF = {**CARD_OF, HIDDEN: UNKNOWN, "": NO_CARD}
 
 _FORGETS_OWN = 0.25
 _FORGETS_OTHERS = 0.7
 _MIXES_UP_SLOTS = 0.1
+
+
+def _candidates(state: KaboomState) -> list[int]:
+    return state.legal() if state.phase in _WORTH_A_SEARCH else []
+
+
+SEARCH = Search(playout, 150, candidates=_candidates)
+DEEP_SEARCH = Search(playout, 3000, caution=0.5)
 
 
 def _outlook(turn: Turn[KaboomView]) -> Outlook:

@@ -3,15 +3,51 @@
 from typing import cast
 
 from cardarena.games.kadi import Kadi, KadiView
-from cardarena.games.kadi.house.playout import choose
-from cardarena.games.kadi.house.search import SEARCH
+from cardarena.games.kadi.cards import ACES, JOKERS, NO_SUIT, OF_SUIT, QUESTIONS
+from cardarena.games.kadi.house.playout import choose, playout
+from cardarena.games.kadi.house.sharp import sharp
+from cardarena.games.kadi.rules import ANNOUNCE, KadiState
 from cardarena.house.bot import RANDOM, HouseBot
 from cardarena.house.learned import learned
+from cardarena.house.search import Search, Standing
 from cardarena.kit.masks import mask_of
 from cardarena.kit.standard_deck import CARD_OF
 from cardarena.turn import Turn
 
 _SLIP_RATE = 0.2
+
+
+def _candidates(state: KadiState) -> list[int]:
+    legal = state.legal()
+    return [] if ANNOUNCE in legal else legal
+
+
+def _plausible(state: KadiState) -> bool:
+    """A seat that could win has said so, and one that drew had nothing to lay."""
+    variant = state.variant
+    for seat, hand in enumerate(state.hands):
+        if seat == state.seat:
+            continue
+        if variant.announce and not state.announced[seat] and variant.could_win(hand):
+            return False
+        suit = state.drew_on[seat]
+        if (
+            suit != NO_SUIT
+            and (hand & (OF_SUIT[suit] & ~QUESTIONS | ACES | JOKERS)).bit_count() > 1
+        ):
+            return False
+    return True
+
+
+SEARCH = Search(
+    sharp,
+    80,
+    rivals=playout,
+    candidates=_candidates,
+    plausible=_plausible,
+    value=Standing(1.0, 1.0),
+    caution=2.0,
+)
 
 
 def _steady(turn: Turn[KadiView]) -> str:

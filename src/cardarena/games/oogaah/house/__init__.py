@@ -1,18 +1,102 @@
 """Oogaah's house bots."""
 
-from cardarena.games.climbing.rules import NO_CARD
+from cardarena.games.climbing.rules import NO_CARD, SEATS
 from cardarena.games.oogaah import OogaahView
-from cardarena.games.oogaah.house.behaviours import BEHAVIOURS
 from cardarena.games.oogaah.house.playout import choose, playout
-from cardarena.games.oogaah.squads import ACTION_IDS, ACTIONS
+from cardarena.games.oogaah.squads import (
+    ACTION_IDS,
+    ACTIONS,
+    BEING,
+    CODES,
+    HORDE,
+    OVERSEER,
+    SQUADS,
+    squad_value,
+)
 from cardarena.games.oogaah.views import SPELLING
-from cardarena.house.behaviours import each_alone
+from cardarena.house.behaviours import Choice, each_alone
 from cardarena.house.bot import RANDOM, HouseBot
+from cardarena.house.climbing import (
+    Candidate,
+    climbing_behaviours,
+    combo_play,
+    no_preference,
+    tempo_play,
+)
 from cardarena.house.learned import expert, learned
 from cardarena.house.search import Search
 from cardarena.turn import Turn
 
 __all__ = ["BEHAVIOURS", "BOTS", "SEARCH"]
+
+
+def _tempo(turn: Turn[OogaahView]) -> Choice:
+    view, legal = turn.view, turn.legal
+    match view.phase:
+        case "play":
+            return tempo_play(turn, _squads(turn))
+        case "overseer" | "take":
+            return legal[-1], 1
+        case "technician":
+            sizes = {
+                f"target:+{step}": view.hand_sizes[(view.seat + step) % SEATS]
+                for step in range(1, SEATS)
+            }
+            # A round has two seats in until it ends, so there is always a rival.
+            return min((rival for rival in sizes if rival in legal), key=sizes.__getitem__), 2
+        case "trade" if SPELLING.numbers[view.hand[0]] < SPELLING.numbers[view.offered]:
+            return f"pick:{view.hand[0]}", 2
+        case "shaman" if view.size == 1 and CODES[HORDE] in view.hand:
+            return "reverse", 3
+        case "mage" | "paladin" if "pick:BEING" in legal:
+            return "pick:BEING", 3
+        case "mage":
+            return legal[-1], 1
+    return no_preference(turn)
+
+
+def _combo(turn: Turn[OogaahView]) -> Choice:
+    view, legal = turn.view, turn.legal
+    kinds: list[str] = []
+    match view.phase:
+        case "play":
+            return combo_play(turn, _squads(turn))
+        case "overseer" | "take" if legal != ["pass"]:
+            return legal[-1], 3
+        case "technician" if "target:graveyard" in legal:
+            return "target:graveyard", 2
+        case "trade" if view.offered in view.hand:
+            kinds = [spare for spare in _spares(view) if spare != view.offered]
+        case "mage" | "swap":
+            kinds = _spares(view)
+        case "paladin":
+            kinds = list(view.hand)
+    picks = (f"pick:{kind}" for kind in kinds)
+    return next(((pick, 2) for pick in picks if pick in legal), no_preference(turn))
+
+
+def _spares(view: OogaahView) -> list[str]:
+    """Kinds held once, lowest first. An Overseer and a Horde belong together."""
+    hand = SPELLING.read_counts(view.hand)
+    lowest = OVERSEER + 1 if hand[HORDE] and hand[OVERSEER] else HORDE
+    return [CODES[card] for card in range(lowest, BEING) if hand[card] == 1]
+
+
+def _squads(turn: Turn[OogaahView]) -> list[Candidate]:
+    view = turn.view
+    hand = SPELLING.read_counts(view.hand)
+    candidates = []
+    for action in turn.legal:
+        if action != "pass":
+            squad = SQUADS[ACTION_IDS[action]]
+            value = squad_value(squad.card, squad.size, view.peasant_value, view.berserker_value)
+            strength = -value if view.reversed else value
+            whole = squad.copies == hand[squad.card]
+            candidates.append(Candidate(action, strength, squad.size, BEING in squad.cards, whole))
+    return candidates
+
+
+BEHAVIOURS = climbing_behaviours(_tempo, _combo)
 
 
 def _steady(turn: Turn[OogaahView]) -> str:

@@ -1,14 +1,45 @@
-"""Frees the space that the code of versions long out of play takes."""
+"""Frees the space that old replays, logs and uploads take. Results and ratings stay."""
 
 from datetime import datetime
 
-from sqlalchemy import delete
-from sqlmodel import col, func, or_, select
+from sqlalchemy import delete, update
+from sqlmodel import col, exists, func, or_, select
 
 from cardarena_services.db.database import Database, take_lock
 from cardarena_services.features.bots.models import IN_PLAY, LISTED, BotVersion, Upload
-from cardarena_services.features.matches.models import OPEN, Entrant, Match
+from cardarena_services.features.matches.models import (
+    DECIDING,
+    OPEN,
+    BotLog,
+    Entrant,
+    Match,
+    PlayedTable,
+)
 from cardarena_services.features.seasons.models import EntryChoice, FrozenEntry, SeasonEntry
+
+_MATCHES_AT_ONCE = 20
+
+
+def prune_replays(database: Database, before: datetime) -> int:
+    """Gives the number of tables pruned. Seasons' finals are kept whole.
+
+    It works in small transactions, so that the arena plays on meanwhile.
+    """
+    whole = col(PlayedTable.actions).is_not(None)
+    with database.reading() as session:
+        matches = session.exec(
+            select(Match.id)
+            .where(col(Match.finished_at) < before, col(Match.purpose).not_in(DECIDING))
+            .where(exists().where(col(PlayedTable.match_id) == Match.id, whole))
+        ).all()
+    pruned = 0
+    for at in range(0, len(matches), _MATCHES_AT_ONCE):
+        some = matches[at : at + _MATCHES_AT_ONCE]
+        with database.writing() as session:
+            tables = update(PlayedTable).where(col(PlayedTable.match_id).in_(some))
+            pruned += session.exec(tables.values(actions=None, secret=None, notes=None)).rowcount
+            session.exec(delete(BotLog).where(col(BotLog.match_id).in_(some)))
+    return pruned
 
 
 def prune_uploads(database: Database, before: datetime) -> int:
