@@ -21,16 +21,10 @@ from cardarena.match.house_player import HousePlayer
 from cardarena.match.plan import plan_match
 from cardarena.match.player import Player
 from cardarena.match.spec import clock_of, game_of, spec_of
+from cardarena.sdk.bot import hosting
 from cardarena.sdk.bot.archives import unpack
 from cardarena.sdk.bot.building import build_here, is_arenas_kind
 from cardarena.sdk.bot.contents import outside_imports
-from cardarena.sdk.bot.hosting import (
-    installed,
-    lacking,
-    our_dependencies,
-    this_machine,
-    why_not_hosted,
-)
 from cardarena.sdk.bot.packing import pack
 from cardarena.sdk.bot.source import CommandSource, PythonSource, folder_bot
 from cardarena.sdk.process.bot_process import BotProcess
@@ -65,8 +59,8 @@ class Verdict:
 def standard_arena(game_name: str) -> tuple[Ladder, Runtime]:
     """As cardarena's own image has it, with nothing added."""
     game = game_type(game_name)()
-    runtime = installed(our_dependencies())
-    runtime.MergeFrom(this_machine())
+    runtime = hosting.installed(hosting.our_dependencies())
+    runtime.MergeFrom(hosting.this_machine())
     if runtime.system != "Linux":
         runtime.system, runtime.processor = "Linux", _USUAL_PROCESSOR
     programs = Settings.model_fields["bot_programs"].default.split(":")
@@ -103,11 +97,11 @@ def _check_files(
 ) -> None:
     imports = outside_imports(source)
     games_own = {path.stem for path in code_of(game.name)}
-    missing = lacking(imports.keys() - games_own, runtime)
+    missing = hosting.lacking(imports.keys() - games_own, runtime)
     verdict.missing_imports = {name: imports[name].place for name in missing}
     if isinstance(source, CommandSource):
         name = source.command[0]
-        if why := why_not_hosted(name, code, runtime, has_build=bool(source.build)):
+        if why := hosting.why_not_hosted(name, code, runtime, has_build=bool(source.build)):
             raise BadInput(f"cannot run {name}: {why}")
         # Only our own loader can hide a package from a bot, to see whether it copes.
         if needed := [each for each in missing if not imports[each].optional]:

@@ -3,8 +3,7 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
-from sqlalchemy import MetaData
-from sqlmodel import SQLModel
+from sqlmodel import MetaData, SQLModel
 
 
 def all_tables() -> MetaData:

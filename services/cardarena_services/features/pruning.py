@@ -2,8 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import delete, update
-from sqlmodel import col, exists, func, or_, select
+from sqlmodel import col, delete, exists, func, or_, select, update
 
 from cardarena_services.db.database import Database, take_lock
 from cardarena_services.features.bots.models import IN_PLAY, LISTED, BotVersion, Upload

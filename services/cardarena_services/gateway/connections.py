@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from sqlalchemy import delete, update
-from sqlmodel import Session, and_, col, not_, select
+from sqlmodel import Session, and_, col, delete, not_, select, update
 
 from cardarena.v1.arena_pb2 import Standing
 from cardarena_services.db.database import now

@@ -23,11 +23,7 @@ from cardarena_services.gateway.calls import Transactions
 from cardarena_services.gateway.connections import Connections
 from cardarena_services.gateway.play import PlayStreams
 from cardarena_services.gateway.relay import ConnectedRelay
-from cardarena_services.runtime.serving import (
-    bind,
-    enable_reflection,
-    server_options,
-)
+from cardarena_services.runtime import serving
 from cardarena_services.runtime.settings import Settings, split_address
 
 logger = logging.getLogger(__name__)
@@ -48,8 +44,8 @@ async def _offer(server: grpc.aio.Server, contract: FileDescriptor, address: str
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     for service in contract.services_by_name.values():
         await checks.set(service.full_name, HealthCheckResponse.SERVING)
-    enable_reflection(server, contract)
-    bind(server, address)
+    serving.enable_reflection(server, contract)
+    serving.bind(server, address)
     await server.start()
 
 
@@ -60,11 +56,11 @@ async def _run(settings: Settings, secret: str, database: Database, quotas: Quot
     transactions = Transactions(database)
     connections = Connections(transactions, relay_address)
     streams = PlayStreams(settings, transactions, connections, relay_address)
-    relay = grpc.aio.server(options=server_options())
+    relay = grpc.aio.server(options=serving.server_options())
     add_RelayServiceServicer_to_server(ConnectedRelay(secret, connections), relay)
     await _offer(relay, relay_pb2.DESCRIPTOR, settings.relay_listen)
     await connections.forget_earlier_run()
-    public = grpc.aio.server(options=server_options(MAX_PUBLIC_MESSAGE_BYTES))
+    public = grpc.aio.server(options=serving.server_options(MAX_PUBLIC_MESSAGE_BYTES))
     add_ArenaServiceServicer_to_server(ArenaService(settings, database, quotas, streams), public)
     await _offer(public, arena_pb2.DESCRIPTOR, settings.listen)
     logger.info("listening on %s", settings.listen)

@@ -15,14 +15,8 @@ from cardarena.v1.rating_pb2_grpc import RatingServiceStub
 from cardarena_services.db.database import Database, take_lock
 from cardarena_services.features.accounts.quotas import check_one_challenge, forget_lapsed_uses
 from cardarena_services.features.bots.models import BotKind
-from cardarena_services.features.matches import leases
+from cardarena_services.features.matches import leases, queueing
 from cardarena_services.features.matches.models import MatchStatus, Purpose, Queue
-from cardarena_services.features.matches.queueing import (
-    OpenMatch,
-    forget_lapsed_workers,
-    open_matches,
-    worker_slots,
-)
 from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons.final import advance_seasons
@@ -64,13 +58,13 @@ class Scheduler:
         capacity = sum(each.capacity for each in runners(self._settings).values())
         with self._database.writing() as session:
             take_lock(session, SCHEDULING_LOCK)
-            forget_lapsed_workers(session)
+            queueing.forget_lapsed_workers(session)
             forget_lapsed_uses(session)
-            slots = worker_slots(session)
+            slots = queueing.worker_slots(session)
             ladders = self._ladders.read(session)
             unplayed = advance_seasons(session, ladders)
             ties = advance_knockouts(session, ladders)
-            under_way = open_matches(session)
+            under_way = queueing.open_matches(session)
             pools = read_pools(
                 session,
                 ladders,
@@ -90,7 +84,7 @@ class Scheduler:
                 room.house = 0
             for each in plan(pools, room, self._settings.match_seconds, self._rng):
                 queue_match(session, each.pool, each.lineup, each.tables, Purpose.LADDER)
-            self._usage.begin(open_matches(session))
+            self._usage.begin(queueing.open_matches(session))
             due = leases.sweep(session, held_back)
         # Only after the commit, or a worker could miss the row.
         for match in due:
@@ -102,7 +96,7 @@ class Scheduler:
         with self._database.writing() as session:
             take_lock(session, SCHEDULING_LOCK)
             ladders = self._ladders.read(session)
-            for pool in read_pools(session, ladders, open_matches(session), self._ratings):
+            for pool in read_pools(session, ladders, queueing.open_matches(session), self._ratings):
                 by_id = {entrant.version_id: entrant for entrant in (*pool.active, *pool.finalists)}
                 if version_ids and all(version in by_id for version in version_ids):
                     lineup = [by_id[version] for version in version_ids]
@@ -153,7 +147,7 @@ def _queue_trials(session: Session, pools: Sequence[Pool], room: Room) -> None:
 
 
 def _fill_with_open_matches(
-    room: Room, pools: Sequence[Pool], under_way: Sequence[OpenMatch]
+    room: Room, pools: Sequence[Pool], under_way: Sequence[queueing.OpenMatch]
 ) -> list[int]:
     """Gives the challenges that must wait: for a slot, or for a connected bot's earlier matches."""
     places = {
@@ -163,7 +157,7 @@ def _fill_with_open_matches(
         if each.kind == BotKind.CONNECTED
     }
 
-    def may_wait(each: OpenMatch) -> bool:
+    def may_wait(each: queueing.OpenMatch) -> bool:
         return each.match.purpose == Purpose.CHALLENGE and each.match.status == MatchStatus.QUEUED
 
     held_back = []

@@ -3,12 +3,6 @@
 import grpc
 
 from cardarena.v1 import matchmaking_pb2
-from cardarena.v1.matchmaking_pb2 import (
-    QueueChallengeRequest,
-    QueueChallengeResponse,
-    WakeRequest,
-    WakeResponse,
-)
 from cardarena.v1.matchmaking_pb2_grpc import (
     MatchmakingServiceServicer,
     add_MatchmakingServiceServicer_to_server,
@@ -27,13 +21,15 @@ class MatchmakingService(MatchmakingServiceServicer):
     def __init__(self, scheduler: Scheduler, scheduling: Periodic) -> None:
         self._scheduler, self._scheduling = scheduler, scheduling
 
-    def Wake(self, request: WakeRequest, context: grpc.ServicerContext) -> WakeResponse:
+    def Wake(
+        self, request: matchmaking_pb2.WakeRequest, context: grpc.ServicerContext
+    ) -> matchmaking_pb2.WakeResponse:
         self._scheduling.wake()
-        return WakeResponse()
+        return matchmaking_pb2.WakeResponse()
 
     def QueueChallenge(
-        self, request: QueueChallengeRequest, context: grpc.ServicerContext
-    ) -> QueueChallengeResponse:
+        self, request: matchmaking_pb2.QueueChallengeRequest, context: grpc.ServicerContext
+    ) -> matchmaking_pb2.QueueChallengeResponse:
         try:
             match_id = self._scheduler.queue_challenge(request.version_ids, request.tables)
         except NotNow as error:
@@ -41,7 +37,7 @@ class MatchmakingService(MatchmakingServiceServicer):
         except OverLimit as error:
             context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, str(error))
         self._scheduling.wake()
-        return QueueChallengeResponse(match_id=match_id)
+        return matchmaking_pb2.QueueChallengeResponse(match_id=match_id)
 
 
 def serve(settings: Settings) -> None:

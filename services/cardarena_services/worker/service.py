@@ -8,9 +8,8 @@ from contextlib import suppress
 
 from celery import signals
 from celery.exceptions import SecurityWarning
-from sqlalchemy import delete
 from sqlalchemy.exc import SQLAlchemyError
-from sqlmodel import col
+from sqlmodel import col, delete
 
 from cardarena_services.db.database import Database
 from cardarena_services.db.schema import open_database

@@ -17,19 +17,9 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from cardarena.errors import BadInput, unknown
+from cardarena.kit import sources
 from cardarena.kit.game import Game
 from cardarena.kit.rules import Rules
-from cardarena.kit.sources import (
-    OPENSPIEL,
-    VARIABLE,
-    add_source,
-    failure,
-    import_source,
-    is_package,
-    is_source,
-    sources,
-    whole_source,
-)
 
 if TYPE_CHECKING:
     from cardarena.kit.options import OptionValue
@@ -60,13 +50,13 @@ class UnknownGame(BadInput):
 
 def game_names() -> list[str]:
     """Ours, then the installed packages', then those given by path. Broken ones are left out."""
-    others = [_loaded(source) for source in (*_entry_points().values(), *sources())]
+    others = [_loaded(source) for source in (*_entry_points().values(), *sources.sources())]
     return list(dict.fromkeys([*OURS, *(each.name for each in others if isinstance(each, type))]))
 
 
 def broken_games() -> list[str]:
     """Why each game that is registered but does not load fails."""
-    others = [_loaded(source) for source in (*_entry_points().values(), *sources())]
+    others = [_loaded(source) for source in (*_entry_points().values(), *sources.sources())]
     return [each for each in others if isinstance(each, str)]
 
 
@@ -83,7 +73,7 @@ def source_of(name: str) -> str:
     wanted = name.lower()
     if wanted in OURS:
         return f"{wanted} = {__name__}.{wanted}"
-    for source in reversed(sources()):
+    for source in reversed(sources.sources()):
         if isinstance(found := _loaded(source), type) and found.name.lower() == wanted:
             return source
     if wanted in _entry_points():
@@ -94,20 +84,20 @@ def source_of(name: str) -> str:
 def find_game(text: str | os.PathLike[str], folder: Path = Path()) -> GameType:
     """The game that GAME means, which is then registered. A path is taken from `folder`."""
     text = os.fspath(text)
-    if not is_source(text):
+    if not sources.is_source(text):
         try:
             return game_type(text)
         except UnknownGame:
-            if not is_package(folder / text):
+            if not sources.is_package(folder / text):
                 raise
-    source, before = whole_source(text, folder), sources()
+    source, before = sources.whole_source(text, folder), sources.sources()
     found = _loaded(source)
     # A path that is named again comes last, as the latest game of a name is the one that counts.
-    os.environ[VARIABLE] = os.pathsep.join(each for each in before if each != source)
+    os.environ[sources.VARIABLE] = os.pathsep.join(each for each in before if each != source)
     if isinstance(found, str):
         _failures.pop(source)
         raise BadInput(found)
-    add_source(source)
+    sources.add_source(source)
     return found
 
 
@@ -139,7 +129,7 @@ def code_of(name: str) -> list[Path]:
     source = source_of(name)
     if name in OURS or Path(source).is_absolute():
         return [Path(source)] * (name not in OURS)
-    reference = "pyspiel" if source.startswith(OPENSPIEL) else source.partition(" = ")[2]
+    reference = "pyspiel" if source.startswith(sources.OPENSPIEL) else source.partition(" = ")[2]
     top = import_module(re.split(r"[.:]", reference)[0])
     return [*map(Path, getattr(top, "__path__", [top.__file__]))]
 
@@ -155,7 +145,7 @@ def code_digest(name: str) -> str:
 
 def usual_ladder(game: str) -> str:
     """The name of a game's standard ladder."""
-    return game.removeprefix(OPENSPIEL).partition("(")[0]
+    return game.removeprefix(sources.OPENSPIEL).partition("(")[0]
 
 
 def name_from(file_stem: str) -> str:
@@ -189,13 +179,13 @@ def _loaded(source: str) -> GameType | str:
         except BadInput as error:
             _failures[source] = f"{source}: {error}"
         except (Exception, SystemExit) as error:
-            _failures[source] = f"{source} failed to import: {failure(error)}"
+            _failures[source] = f"{source} failed to import: {sources.failure(error)}"
     return _failures[source]
 
 
 @cache
 def _load(source: str) -> GameType:
-    if source.startswith(OPENSPIEL):
+    if source.startswith(sources.OPENSPIEL):
         from cardarena.openspiel import game_from_openspiel
 
         return game_from_openspiel(source)
@@ -204,7 +194,7 @@ def _load(source: str) -> GameType:
             raise BadInput("there is no such file, or package with an __init__.py")
         if path.is_file() and path.suffix.lower() != ".py":
             raise BadInput("a game is a .py file or a package")
-        game = _game_in(import_source(source), path.stem)
+        game = _game_in(sources.import_source(source), path.stem)
     else:
         name, _, reference = source.partition(" = ")
         module, _, member = reference.partition(":")

@@ -3,8 +3,7 @@
 import hashlib
 from datetime import datetime
 
-from sqlalchemy import Index, UniqueConstraint
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field, Index, SQLModel, UniqueConstraint
 
 from cardarena_services.db.columns import document, refers_to, serial, timestamp
 

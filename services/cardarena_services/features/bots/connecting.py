@@ -4,8 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import delete
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, delete, func, select
 
 from cardarena.errors import BadInput
 from cardarena.match.spec import PROTOCOL_VERSION, fault, fault_name

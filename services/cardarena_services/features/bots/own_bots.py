@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 
-from sqlalchemy import update
-from sqlmodel import Session, and_, col, func, not_, or_, select
+from sqlmodel import Session, and_, col, func, not_, or_, select, update
 
 from cardarena.errors import BadInput, unknown
 from cardarena_services.features.accounts.members import members_of

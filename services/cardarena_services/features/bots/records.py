@@ -3,8 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import literal_column
-from sqlmodel import Session, and_, case, col, or_, select
+from sqlmodel import Session, and_, case, col, literal_column, or_, select
 
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import Bot, BotVersion

@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
-from sqlalchemy import update
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, select, update
 
 from cardarena.errors import CardarenaError
 from cardarena.v1.runtime_pb2 import Runtime

@@ -1,7 +1,6 @@
 """Bots, and the life of their versions."""
 
-from sqlalchemy import update
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, select, update
 
 from cardarena.text import one_line
 from cardarena_services.db.database import take_lock

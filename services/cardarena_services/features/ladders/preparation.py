@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import delete, update
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, delete, select, update
 
 from cardarena.errors import BadInput
 from cardarena.games import code_digest, game_names
@@ -33,12 +32,7 @@ from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import OPEN, Entrant, Match, PlayedTable, WorkerBeat
 from cardarena_services.features.matches.replays import replay_of
 from cardarena_services.features.names import checked_name
-from cardarena_services.features.ratings.evidence import (
-    count_afresh,
-    forget_ratings,
-    mark_for_refit,
-    running_ranking,
-)
+from cardarena_services.features.ratings import evidence
 from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK, restart_final
 
@@ -76,7 +70,7 @@ def prepare_ladders(session: Session, plans: Sequence[LadderPlan]) -> list[str]:
                 "lie with the rules: move them to a module `house` in the game's package"
             )
         changed = was not in (None, ladder.model_dump(include=_BASIS))
-        if changed or not running_ranking(session, ladder.id).countings:
+        if changed or not evidence.running_ranking(session, ladder.id).countings:
             _rate_afresh(session, ladder, changed=changed)
         _seat_house_bots(session, ladder, house, plan.house_bots)
     # The code of a house version that has been replaced is gone, so its matches cannot be played.
@@ -147,12 +141,12 @@ def _rate_afresh(session: Session, ladder: Ladder, *, changed: bool) -> None:
     other_rules = col(Match.rules_version) != ladder.rules_version
     leases.cancel(session, (col(Match.ladder_id) == ladder.id) & other_rules, "the rules changed")
     restart_final(session, ladder)
-    ranking = running_ranking(session, ladder.id)
+    ranking = evidence.running_ranking(session, ladder.id)
     outdated = update(Match).where(col(Match.ranking_id) == ranking.id, other_rules)
     session.exec(outdated.values(ranking_id=None))
-    count_afresh(session, ladder, ranking)
+    evidence.count_afresh(session, ladder, ranking)
     if changed:
-        forget_ratings(session, ranking)
+        evidence.forget_ratings(session, ranking)
 
 
 def _seat_house_bots(session: Session, ladder: Ladder, house: Owner, names: Sequence[str]) -> None:
@@ -172,7 +166,7 @@ def _seat_house_bots(session: Session, ladder: Ladder, house: Owner, names: Sequ
     for version in session.exec(listed.where(col(BotVersion.id).not_in(current))):
         version.status = VersionStatus.RETIRED
     if before and {version.id for version in before} != set(current):
-        mark_for_refit(session, ladder.id)
+        evidence.mark_for_refit(session, ladder.id)
 
 
 def check_code(session: Session, ladder: Ladder) -> list[str]:

@@ -4,8 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Index, text
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field, Index, SQLModel, text
 
 from cardarena_services.db.columns import counter, document, one_of, refers_to, serial, timestamp
 from cardarena_services.features.ladders.models import Rules

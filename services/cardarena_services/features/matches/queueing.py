@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from sqlalchemy import delete
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, delete, func, select
 
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from sqlalchemy import insert
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, insert, select
 
 from cardarena.match.driver import Outcome
 from cardarena.text import printable
@@ -24,12 +23,7 @@ from cardarena_services.features.matches.models import (
     Purpose,
 )
 from cardarena_services.features.matches.replays import table_row
-from cardarena_services.features.ratings.evidence import (
-    add_evidence,
-    evidence_of,
-    mark_for_refit,
-    scores_counted,
-)
+from cardarena_services.features.ratings import evidence
 
 FAULTY_MATCHES_TO_PAUSE = 3
 _INT32_MAX = 2**31 - 1
@@ -54,9 +48,11 @@ def record_result(session: Session, match: Match, outcome: Outcome, logs: Sequen
     ranking_id = session.exec(select(Match.ranking_id).where(Match.id == match.id)).one()
     ladder = session.get_one(Ladder, match.ladder_id)
     if ranking_id is not None:
-        add_evidence(session, ranking_id, evidence_of(ladder, version_ids, tables))
+        evidence.add_evidence(
+            session, ranking_id, evidence.evidence_of(ladder, version_ids, tables)
+        )
     elif match.purpose == Purpose.TRIAL:
-        mark_for_refit(session, match.ladder_id)
+        evidence.mark_for_refit(session, match.ladder_id)
     versions = _locked_versions(session, version_ids)
     if ranking_id is not None:
         add_counts(session, version_ids, results)
@@ -66,7 +62,7 @@ def record_result(session: Session, match: Match, outcome: Outcome, logs: Sequen
         _sum_up(entrant, tables)
         if ladder.by_score:
             entrant.winnings = fmean(
-                scores_counted(ladder, table)[table.seating.index(entrant.number)]
+                evidence.scores_counted(ladder, table)[table.seating.index(entrant.number)]
                 for table in tables
             )
         version = versions[entrant.version_id]

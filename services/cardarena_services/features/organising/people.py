@@ -4,17 +4,10 @@ from dataclasses import replace
 
 from sqlmodel import Session, select
 
-from cardarena_services.features.accounts import members, owners
+from cardarena_services.features.accounts import members, owners, policies
 from cardarena_services.features.accounts.invites import invited_called
 from cardarena_services.features.accounts.models import Invite, Member, Owner
 from cardarena_services.features.accounts.owners import owner_named
-from cardarena_services.features.accounts.policies import (
-    INVITE_ONLY,
-    MEMBERS,
-    Choice,
-    choose,
-    is_members_only,
-)
 from cardarena_services.features.bots import sanctions
 from cardarena_services.features.organising.organiser import Done, Organiser
 from cardarena_services.features.organising.regrouping import Regrouping
@@ -22,17 +15,17 @@ from cardarena_services.features.seasons.knockout import withdraw_sanctioned
 
 
 def set_sign_up(organiser: Organiser, *, invite_only: bool) -> Done:
-    who = INVITE_ONLY if invite_only else "open"
+    who = policies.INVITE_ONLY if invite_only else "open"
     with organiser.database.writing() as session:
-        choose(session, Choice.SIGN_UP, who)
-        shut = not invite_only and is_members_only(session)
+        policies.choose(session, policies.Choice.SIGN_UP, who)
+        shut = not invite_only and policies.is_members_only(session)
         warning = "it still takes an invite while the arena is kept to its members" * shut
         return organiser.done(session, f"Sign-up is now {who}.", warning=warning)
 
 
 def set_audience(organiser: Organiser, *, members_only: bool) -> Done:
     with organiser.database.writing() as session:
-        choose(session, Choice.AUDIENCE, MEMBERS * members_only)
+        policies.choose(session, policies.Choice.AUDIENCE, policies.MEMBERS * members_only)
         if members_only:
             return organiser.done(
                 session, "Only members can see the arena, and joining takes an invite."

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 
-from sqlalchemy import delete, update
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, delete, select, update
 
 from cardarena.text import one_line
 from cardarena_services.db.database import take_lock

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import delete, func, update
-from sqlmodel import Session, col, not_, or_, select
+from sqlmodel import Session, col, delete, func, not_, or_, select, update
 
 from cardarena_services.db.database import now, take_lock
 from cardarena_services.features.accounts.models import Owner

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import delete, update
-from sqlmodel import Session, col, not_, select
+from sqlmodel import Session, col, delete, not_, select, update
 
 from cardarena.match.table import ranked_scores
 from cardarena.ranking.evidence import TABLES, Evidence, Placing, match_evidence

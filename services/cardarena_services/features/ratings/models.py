@@ -2,8 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Index, UniqueConstraint
-from sqlmodel import SQLModel
+from sqlmodel import Index, SQLModel, UniqueConstraint
 
 from cardarena_services.db.columns import counter, refers_to, serial, timestamp
 

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from sqlalchemy import delete, insert, update
-from sqlmodel import Session, col, func, or_, select
+from sqlmodel import Session, col, delete, func, insert, or_, select, update
 
 from cardarena.ranking.field import Totals
 from cardarena.ranking.fit import fit_ratings

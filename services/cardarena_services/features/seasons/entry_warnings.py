@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, delete, select
 
 from cardarena.errors import unknown
 from cardarena_services.db.database import now

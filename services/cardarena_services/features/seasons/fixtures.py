@@ -6,8 +6,7 @@ from dataclasses import asdict, dataclass
 from math import inf
 from typing import Any
 
-from sqlalchemy import update
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, select, update
 
 from cardarena.ranking.evidence import Evidence, Lineup
 from cardarena.ranking.final import Fixture

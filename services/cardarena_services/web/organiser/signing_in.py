@@ -5,8 +5,7 @@ from datetime import timedelta
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
-from sqlalchemy import delete
-from sqlmodel import col
+from sqlmodel import col, delete
 
 from cardarena.text import one_line
 from cardarena_services.db.database import now

@@ -17,6 +17,7 @@ from cardarena.kit.masks import cards_in, count
 from cardarena.kit.options import Option
 from cardarena.kit.parts import Parts
 from cardarena.v1.games.gostop_pb2 import GostopView
+from cardarena.v1.scene_pb2 import Scene
 
 _RULES = Option(
     "rules",
@@ -129,7 +130,6 @@ class Gostop(Game[GostopState, GostopView]):
     )
     view_type = GostopView
     parts = Parts(__package__, tutorial="tutorial.toml")
-    scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
     disguise = staticmethod(disguise)
 
@@ -168,6 +168,9 @@ class Gostop(Game[GostopState, GostopView]):
 
     def audit(self, state: GostopState) -> list[str]:
         return audit(state, self.chips)
+
+    def scene(self, state: GostopState, seat: int | None) -> Scene:
+        return scene_of(state, seat)
 
     def broken_rule(self, state: GostopState, action: int) -> str:
         return f"{self.actions[action]} is not legal now: {self._rule_against(state.hand, action)}"

@@ -9,15 +9,7 @@ from cardarena.games.gostop.scoring import draw_multiplier, threshold
 from cardarena.kit.drawing import facts, move, zone
 from cardarena.kit.game import HIDDEN
 from cardarena.kit.masks import cards_in, count
-from cardarena.v1.scene_pb2 import (
-    LAYOUT_FAN,
-    LAYOUT_ROW,
-    LAYOUT_STACK,
-    Move,
-    Scene,
-    SeatPanel,
-    Zone,
-)
+from cardarena.v1 import scene_pb2
 
 _GROUPS = (
     ("Brights", deck.BRIGHTS),
@@ -27,15 +19,17 @@ _GROUPS = (
 )
 
 
-def scene_of(state: GostopState, viewer: int | None) -> Scene:
+def scene_of(state: GostopState, viewer: int | None) -> scene_pb2.Scene:
     hand = state.hand
     stock = [CODES[card] if viewer is None else HIDDEN for card in hand.stock]
     raised = hand.standard and state.draws > 0
-    scene = Scene(
+    scene = scene_pb2.Scene(
         zones=[
-            zone("stock", "Stock", LAYOUT_STACK, stock),
-            zone("pending", "To match", LAYOUT_ROW, [CODES[card] for card in hand.pending]),
-            zone("table", "Table", LAYOUT_ROW, codes_in(hand.table)),
+            zone("stock", "Stock", scene_pb2.LAYOUT_STACK, stock),
+            zone(
+                "pending", "To match", scene_pb2.LAYOUT_ROW, [CODES[card] for card in hand.pending]
+            ),
+            zone("table", "Table", scene_pb2.LAYOUT_ROW, codes_in(hand.table)),
         ],
         facts=facts(
             {
@@ -54,7 +48,7 @@ def scene_of(state: GostopState, viewer: int | None) -> Scene:
     return scene
 
 
-def _panel(state: GostopState, seat: int) -> SeatPanel:
+def _panel(state: GostopState, seat: int) -> scene_pb2.SeatPanel:
     hand = state.hand
     values: dict[str, object] = {
         "Chips": state.chips[seat],
@@ -65,17 +59,19 @@ def _panel(state: GostopState, seat: int) -> SeatPanel:
         "Passes": hand.passes[seat] or None,
         "Ppeoks": hand.ppeoks[seat] or None,
     }
-    return SeatPanel(active=seat == state.seat and not state.over, facts=facts(values))
+    return scene_pb2.SeatPanel(active=seat == state.seat and not state.over, facts=facts(values))
 
 
-def _seat_zones(hand: Hand, seat: int, viewer: int | None) -> list[Zone]:
+def _seat_zones(hand: Hand, seat: int, viewer: int | None) -> list[scene_pb2.Zone]:
     held = hand.held[seat]
     visible = held if viewer in (None, seat) else held & hand.shown
     cards = codes_in(visible) + [HIDDEN] * count(held & ~visible)
-    zones = [zone(f"hand-{seat}", "Hand", LAYOUT_FAN, cards, seat=seat, row=1)]
+    zones = [zone(f"hand-{seat}", "Hand", scene_pb2.LAYOUT_FAN, cards, seat=seat, row=1)]
     for label, kind in _GROUPS:
         captured = codes_in(hand.captured[seat] & kind)
-        zones.append(zone(f"{label.lower()}-{seat}", label, LAYOUT_FAN, captured, seat=seat))
+        zones.append(
+            zone(f"{label.lower()}-{seat}", label, scene_pb2.LAYOUT_FAN, captured, seat=seat)
+        )
     return zones
 
 
@@ -89,7 +85,7 @@ def _prompt(hand: Hand) -> str:
     return "Play a card. It captures a table card of the same month, which is its number."
 
 
-def _move(hand: Hand, action: int, name: str) -> Move:
+def _move(hand: Hand, action: int, name: str) -> scene_pb2.Move:
     held = cards_in(hand.held[hand.seat])
     mine = f"hand-{hand.seat}"
     if action < TAKE:

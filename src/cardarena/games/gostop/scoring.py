@@ -6,17 +6,7 @@
 
 from typing import Final
 
-from cardarena.games.gostop.deck import (
-    ANIMALS,
-    BIRDS,
-    BRIGHTS,
-    CUP,
-    DOUBLE_JUNK,
-    PLAIN_JUNK,
-    RAIN_BRIGHT,
-    RIBBON_SETS,
-    RIBBONS,
-)
+from cardarena.games.gostop import deck
 from cardarena.kit.masks import count
 
 _BRIGHT_POINTS: Final[list[int]] = [0, 0, 0, 3, 4, 15]
@@ -25,7 +15,7 @@ _BRIGHT_POINTS: Final[list[int]] = [0, 0, 0, 3, 4, 15]
 def card_score(pile: int, standard: bool) -> int:
     """With the sake cup read whichever way scores more, where the rules allow a choice."""
     as_animal = score_reading(pile, standard, False)
-    if standard and pile & CUP:
+    if standard and pile & deck.CUP:
         return max(as_animal, score_reading(pile, standard, True))
     return as_animal
 
@@ -34,32 +24,32 @@ def score_reading(pile: int, standard: bool, cup_as_junk: bool) -> int:
     return (
         _bright_points(pile, standard)
         + max(0, animal_count(pile, cup_as_junk) - 4)
-        + (5 if pile & BIRDS == BIRDS else 0)
+        + (5 if pile & deck.BIRDS == deck.BIRDS else 0)
         + _ribbon_points(pile, standard)
         + max(0, junk_value(pile, cup_as_junk) - 9)
     )
 
 
 def animal_count(pile: int, cup_as_junk: bool) -> int:
-    return count(pile & ANIMALS & ~CUP if cup_as_junk else pile & ANIMALS)
+    return count(pile & deck.ANIMALS & ~deck.CUP if cup_as_junk else pile & deck.ANIMALS)
 
 
 def junk_value(pile: int, cup_as_junk: bool) -> int:
-    doubles = DOUBLE_JUNK | CUP if cup_as_junk else DOUBLE_JUNK
-    return count(pile & PLAIN_JUNK) + 2 * count(pile & doubles)
+    doubles = deck.DOUBLE_JUNK | deck.CUP if cup_as_junk else deck.DOUBLE_JUNK
+    return count(pile & deck.PLAIN_JUNK) + 2 * count(pile & doubles)
 
 
 def _bright_points(pile: int, standard: bool) -> int:
-    brights = count(pile & BRIGHTS)
-    if standard and brights == 3 and pile & RAIN_BRIGHT:
+    brights = count(pile & deck.BRIGHTS)
+    if standard and brights == 3 and pile & deck.RAIN_BRIGHT:
         return 2
     return _BRIGHT_POINTS[brights]
 
 
 def _ribbon_points(pile: int, standard: bool) -> int:
-    points = max(0, count(pile & RIBBONS) - 4)
+    points = max(0, count(pile & deck.RIBBONS) - 4)
     if standard:
-        for colour in RIBBON_SETS:
+        for colour in deck.RIBBON_SETS:
             if pile & colour == colour:
                 points += 3
     return points
@@ -111,7 +101,7 @@ def _shares(
         share *= 2
     shares = flat_dues(len(captured), winner, share)
     for seat, losing in enumerate(captured):
-        if count(pile & BRIGHTS) >= 3 and not losing & BRIGHTS:
+        if count(pile & deck.BRIGHTS) >= 3 and not losing & deck.BRIGHTS:
             shares[seat] *= 2
         if junk_value(pile, cup_as_junk) >= 10 and _short_of_junk(losing, len(captured)):
             shares[seat] *= 2

@@ -9,25 +9,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
-from cardarena.games.kadi.cards import (
-    ACE,
-    ACES,
-    DECK_SIZE,
-    JACK,
-    JOKERS,
-    KING,
-    MATCHING,
-    NO_SUIT,
-    OF_RANK,
-    OF_SUIT,
-    PLAIN,
-    QUESTIONS,
-    RANK,
-    SUIT,
-    WHOLE_DECK,
-    Variant,
-    answerable,
-)
+from cardarena.games.kadi import cards
 from cardarena.kit.chance import Chance
 from cardarena.kit.masks import cards_in, mask_of
 from cardarena.kit.standard_deck import SUIT_NAMES
@@ -47,7 +29,7 @@ MAX_TURNS: Final = 1000
 
 
 class KadiState(State):
-    def __init__(self, game: Game[Any, Any], secret: bytes, variant: Variant) -> None:
+    def __init__(self, game: Game[Any, Any], secret: bytes, variant: cards.Variant) -> None:
         super().__init__(game, secret)
         seats: int = game.seats
         self.variant = variant
@@ -57,11 +39,11 @@ class KadiState(State):
         # Both have their top card last.
         self.pile: list[int] = []
         self.discards: list[int] = []
-        self.named_suit = NO_SUIT
+        self.named_suit = cards.NO_SUIT
         self.feed = 0
         self.direction = 1
         self.announced = [False] * seats
-        self.drew_on = [NO_SUIT] * seats
+        self.drew_on = [cards.NO_SUIT] * seats
         # Set only while the seat to act decides whether to announce.
         self.next_seat = NOBODY
         self.turns = 0
@@ -71,14 +53,14 @@ class KadiState(State):
 
     def deal(self) -> None:
         chance = Chance(self.secret, "deck")
-        self.pile = list(range(DECK_SIZE))
+        self.pile = list(range(cards.DECK_SIZE))
         chance.shuffle(self.pile)
         for seat in range(len(self.hands)):
             dealt = [self.pile.pop() for _ in range(self.variant.hand_size)]
             self.hands[seat] = mask_of(dealt)
             self.log.append(Happening("deal", seat, dealt, seen_by=1 << seat))
         depth = len(self.pile) - 1
-        while not PLAIN >> self.pile[depth] & 1:
+        while not cards.PLAIN >> self.pile[depth] & 1:
             depth -= 1
         self.discards = [self.pile.pop(depth)]
         # Otherwise the cards passed over would make the top of the pile richer in specials.
@@ -121,7 +103,7 @@ class KadiState(State):
 
     def suit_to_follow(self) -> int:
         top = self.discards[-1]
-        return self.named_suit if RANK[top] == ACE else SUIT[top]
+        return self.named_suit if cards.RANK[top] == cards.ACE else cards.SUIT[top]
 
     def openers(self) -> int:
         """The cards that may begin a move on the top card."""
@@ -129,9 +111,9 @@ class KadiState(State):
         if self.feed:
             return self.variant.replies[top]
         suit = self.suit_to_follow()
-        if suit == NO_SUIT:
-            return WHOLE_DECK
-        return OF_SUIT[suit] | OF_RANK[RANK[top]] | ACES | JOKERS
+        if suit == cards.NO_SUIT:
+            return cards.WHOLE_DECK
+        return cards.OF_SUIT[suit] | cards.OF_RANK[cards.RANK[top]] | cards.ACES | cards.JOKERS
 
     def would_win(self, move: int) -> bool:
         """Whether the seat to act wins by emptying its hand with the cards of this mask."""
@@ -152,14 +134,17 @@ class KadiState(State):
             legal.append(DRAW)
             return legal
         last = self.laying[-1]
-        if QUESTIONS >> last & 1:
-            fitting = MATCHING[last] & QUESTIONS | OF_SUIT[SUIT[last]] & PLAIN
+        if cards.QUESTIONS >> last & 1:
+            fitting = (
+                cards.MATCHING[last] & cards.QUESTIONS
+                | cards.OF_SUIT[cards.SUIT[last]] & cards.PLAIN
+            )
             legal = self._without_dead_ends(hand & fitting, hand)
             if self.variant.open_question:
                 legal.append(DRAW)
             return legal
-        legal = cards_in(hand & OF_RANK[RANK[last]])
-        if RANK[last] == ACE and not self.feed:
+        legal = cards_in(hand & cards.OF_RANK[cards.RANK[last]])
+        if cards.RANK[last] == cards.ACE and not self.feed:
             legal.extend(range(NAME_SUIT, ANNOUNCE))
         else:
             legal.append(END)
@@ -172,7 +157,7 @@ class KadiState(State):
         elif action == DRAW:
             self._draw()
         elif action == END:
-            self._close_move(NO_SUIT)
+            self._close_move(cards.NO_SUIT)
         elif action < ANNOUNCE:
             self._close_move(action - NAME_SUIT)
         else:
@@ -182,16 +167,16 @@ class KadiState(State):
             self.next_seat = NOBODY
 
     def _without_dead_ends(self, fitting: int, hand: int) -> list[int]:
-        if fitting & QUESTIONS and not self.variant.open_question:
-            fitting &= ~QUESTIONS | answerable(hand)
+        if fitting & cards.QUESTIONS and not self.variant.open_question:
+            fitting &= ~cards.QUESTIONS | cards.answerable(hand)
         return cards_in(fitting)
 
     def _publish_move(self) -> list[int]:
         move = self.laying
         self.laying = []
         self.discards.extend(move)
-        self.named_suit = NO_SUIT
-        self.drew_on[self.seat] = NO_SUIT
+        self.named_suit = cards.NO_SUIT
+        self.drew_on[self.seat] = cards.NO_SUIT
         self.idle_turns = 0
         self.log.append(Happening("lay", self.seat, move))
         return move
@@ -200,7 +185,7 @@ class KadiState(State):
         seat = self.seat
         idle = not self.laying
         if idle:
-            self.drew_on[seat] = NO_SUIT if self.feed else self.suit_to_follow()
+            self.drew_on[seat] = cards.NO_SUIT if self.feed else self.suit_to_follow()
         else:
             self._publish_move()
         drawn: list[int] = []
@@ -230,11 +215,11 @@ class KadiState(State):
     def _close_move(self, named_suit: int) -> None:
         covered = self.discards[-1]
         move = self._publish_move()
-        if named_suit != NO_SUIT:
+        if named_suit != cards.NO_SUIT:
             self.named_suit = named_suit
             self.log.append(Happening("suit", self.seat, detail=SUIT_NAMES[named_suit]))
-        elif RANK[move[-1]] == ACE:
-            self.named_suit = SUIT[covered]
+        elif cards.RANK[move[-1]] == cards.ACE:
+            self.named_suit = cards.SUIT[covered]
             self.log.append(Happening("block", self.seat, amount=self.feed))
             self.feed = 0
         steps = self._take_effect(move)
@@ -251,10 +236,10 @@ class KadiState(State):
         if amount:
             self.feed = self.feed + amount * len(move) if self.variant.feed_stacking else amount
             self.log.append(Happening("feed", self.seat, None, self._seat_after(1), self.feed))
-        elif RANK[last] == JACK:
+        elif cards.RANK[last] == cards.JACK:
             self.log.append(Happening("skip", self.seat, amount=len(move)))
             return len(move) + 1
-        elif RANK[last] == KING:
+        elif cards.RANK[last] == cards.KING:
             if len(move) % 2:
                 self.direction = -self.direction
                 self.log.append(Happening("reverse", self.seat))

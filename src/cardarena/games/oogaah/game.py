@@ -19,6 +19,7 @@ from cardarena.games.oogaah.views import fill_from, view_of
 from cardarena.kit.game import Game
 from cardarena.kit.parts import Parts
 from cardarena.v1.games.oogaah_pb2 import OogaahView
+from cardarena.v1.scene_pb2 import Scene
 
 # A squad, and up to two answers for its ability.
 _ACTIONS_A_TURN = 3
@@ -66,7 +67,6 @@ class Oogaah(Game[OogaahState, OogaahView]):
     }
     view_type = OogaahView
     parts = Parts(__package__, tutorial="tutorial.toml")
-    scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
     disguise = staticmethod(disguise_climb)
 
@@ -96,6 +96,9 @@ class Oogaah(Game[OogaahState, OogaahView]):
     def action_playing(self, codes: Sequence[str]) -> int | None:
         cards = sorted(map(squads.CODES.index, codes))
         return next((at for at, squad in enumerate(squads.SQUADS) if squad.cards == cards), None)
+
+    def scene(self, state: OogaahState, seat: int | None) -> Scene:
+        return scene_of(state, seat)
 
     def broken_rule(self, state: OogaahState, action: int) -> str:
         rule = _broken_rule(state, action) if state.phase == PLAY else _WANTED[state.phase]

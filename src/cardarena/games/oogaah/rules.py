@@ -6,40 +6,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Final
 
 from cardarena.games.climbing.rules import NO_CARD, PASS, PLAY, SEATS, SWAP, ClimbingState, spread
-from cardarena.games.oogaah.squads import (
-    ASK_MAGE,
-    ASK_OVERSEER,
-    ASK_PALADIN,
-    ASK_SHAMAN,
-    ASK_TAKE,
-    ASK_TECHNICIAN,
-    ASK_TRADE,
-    BEING,
-    BERSERKER,
-    CLERIC,
-    COUNT,
-    DECK,
-    HORDE,
-    HUMANS,
-    KNIGHT,
-    LONE_BEING,
-    MAGE,
-    ORCS,
-    OVERSEER,
-    PALADIN,
-    PEASANT,
-    PICK,
-    REVERSE,
-    SHAMAN,
-    SQUADS,
-    TARGET,
-    TARGET_GRAVEYARD,
-    TECHNICIAN,
-    WARCHIEF,
-    WARRIOR,
-    Squad,
-    squad_value,
-)
+from cardarena.games.oogaah import squads
 from cardarena.kit.chance import Chance
 from cardarena.kit.state import NOBODY, Happening
 
@@ -48,13 +15,13 @@ if TYPE_CHECKING:
 
 TURN_CAP: Final = 1000
 BERSERKER_FLOOR: Final = 6
-_ONE_PEASANT: Final = 8 * PEASANT + 1
+_ONE_PEASANT: Final = 8 * squads.PEASANT + 1
 # The abilities that an empty hand skips.
 _PROMPTS: Final = {
-    OVERSEER: ASK_OVERSEER,
-    TECHNICIAN: ASK_TECHNICIAN,
-    MAGE: ASK_MAGE,
-    PALADIN: ASK_PALADIN,
+    squads.OVERSEER: squads.ASK_OVERSEER,
+    squads.TECHNICIAN: squads.ASK_TECHNICIAN,
+    squads.MAGE: squads.ASK_MAGE,
+    squads.PALADIN: squads.ASK_PALADIN,
 }
 
 
@@ -62,15 +29,15 @@ class OogaahState(ClimbingState):
     """Its attributes mean what the view's fields of the same names do."""
 
     def __init__(self, game: Game[Any, Any], secret: bytes, rounds: int) -> None:
-        super().__init__(game, secret, DECK, rounds)
+        super().__init__(game, secret, squads.DECK, rounds)
         self.table: list[int] = []
-        self.graveyard = [0] * len(DECK)
+        self.graveyard = [0] * len(squads.DECK)
         self.value = 0
         self.size = 0
         self.trap = False
         self.lock = False
         self.reversed = False
-        self.berserker_value = BERSERKER + 1
+        self.berserker_value = squads.BERSERKER + 1
         self.orc_value = 0
         self.being_is_knight = False
         self.offered = NO_CARD
@@ -96,11 +63,13 @@ class OogaahState(ClimbingState):
         return twin
 
     def peasant_value(self) -> int:
-        knights = self.graveyard[KNIGHT] + (self.graveyard[BEING] if self.being_is_knight else 0)
-        return PEASANT + 1 + knights
+        knights = self.graveyard[squads.KNIGHT] + (
+            self.graveyard[squads.BEING] if self.being_is_knight else 0
+        )
+        return squads.PEASANT + 1 + knights
 
     def value_of(self, card: int, size: int) -> int:
-        return squad_value(card, size, self.peasant_value(), self.berserker_value)
+        return squads.squad_value(card, size, self.peasant_value(), self.berserker_value)
 
     def find_legal(self) -> list[int]:
         phase = self.phase
@@ -108,32 +77,36 @@ class OogaahState(ClimbingState):
         if phase == PLAY:
             return self._answers(hand) if self.size else _leads(hand)
         if phase == SWAP:
-            return self.gift_actions(PICK)
-        if phase == ASK_TAKE:
-            return list(range(COUNT + 1, COUNT + 1 + self.graveyard[self.offered]))
-        if phase == ASK_OVERSEER:
-            return [PASS, *range(COUNT + 1, COUNT + 1 + hand[HORDE])]
-        if phase == ASK_SHAMAN:
-            return [PASS, REVERSE]
-        if phase == ASK_TECHNICIAN:
+            return self.gift_actions(squads.PICK)
+        if phase == squads.ASK_TAKE:
+            return list(range(squads.COUNT + 1, squads.COUNT + 1 + self.graveyard[self.offered]))
+        if phase == squads.ASK_OVERSEER:
+            return [PASS, *range(squads.COUNT + 1, squads.COUNT + 1 + hand[squads.HORDE])]
+        if phase == squads.ASK_SHAMAN:
+            return [PASS, squads.REVERSE]
+        if phase == squads.ASK_TECHNICIAN:
             return self._targets()
-        if phase == ASK_PALADIN:
-            return [action for action in _picks(self.graveyard) if action != PICK + PALADIN]
+        if phase == squads.ASK_PALADIN:
+            return [
+                action
+                for action in _picks(self.graveyard)
+                if action != squads.PICK + squads.PALADIN
+            ]
         return _picks(hand)
 
     def play(self, action: int) -> None:
         if self.phase == SWAP:
-            self.give(action - PICK)
+            self.give(action - squads.PICK)
         elif action == PASS:
             self.log.append(Happening("pass" if self.phase == PLAY else "decline", self.seat))
             self._end_turn(False)
         elif self.phase == PLAY:
-            self._lay(SQUADS[action])
-        elif self.phase == ASK_TECHNICIAN:
+            self._lay(squads.SQUADS[action])
+        elif self.phase == squads.ASK_TECHNICIAN:
             self._spy(action)
-        elif self.phase == ASK_PALADIN:
-            self.offered = action - PICK
-            self.phase = ASK_TAKE
+        elif self.phase == squads.ASK_PALADIN:
+            self.offered = action - squads.PICK
+            self.phase = squads.ASK_TAKE
             self.log.append(Happening("pick", self.seat, [self.offered]))
         else:
             self._resolve(action)
@@ -147,31 +120,31 @@ class OogaahState(ClimbingState):
         self.trap = self.lock = self.reversed = False
 
     def clear_round(self) -> None:
-        self.graveyard = [0] * len(DECK)
-        self.berserker_value = BERSERKER + 1
+        self.graveyard = [0] * len(squads.DECK)
+        self.berserker_value = squads.BERSERKER + 1
         self.being_is_knight = False
         self.turns = 0
 
     def _answers(self, hand: list[int]) -> list[int]:
         if self.lock:
-            return [PASS, _ONE_PEASANT] if hand[PEASANT] else [PASS]
+            return [PASS, _ONE_PEASANT] if hand[squads.PEASANT] else [PASS]
         actions = [PASS]
         size = self.size
-        for beings in range(hand[BEING] + 1):
-            for copies in range(1, hand[HORDE] + 1):
+        for beings in range(hand[squads.BEING] + 1):
+            for copies in range(1, hand[squads.HORDE] + 1):
                 hordes = copies + beings
                 if (hordes > 1 or size == 1) and self._beats(hordes):
                     actions.append(copies + 4 * beings)
-        helped = size - 1 if hand[BEING] else 0
+        helped = size - 1 if hand[squads.BEING] else 0
         fewest = helped or size
-        for card in range(OVERSEER, BEING):
+        for card in range(squads.OVERSEER, squads.BEING):
             if hand[card] >= fewest and self._beats(self.value_of(card, size)):
                 if hand[card] >= size:
                     actions.append(8 * card + size)
                 if helped:
                     actions.append(8 * card + 4 + helped)
-        if hand[BEING] and size == 1 and self._beats(BEING + 1):
-            actions.append(LONE_BEING)
+        if hand[squads.BEING] and size == 1 and self._beats(squads.BEING + 1):
+            actions.append(squads.LONE_BEING)
         return actions
 
     def _beats(self, value: int) -> bool:
@@ -181,20 +154,20 @@ class OogaahState(ClimbingState):
         actions = [PASS]
         for step in range(1, SEATS):
             if self.hand_sizes[(self.seat + step) % SEATS]:
-                actions.append(TARGET + step)
+                actions.append(squads.TARGET + step)
         if sum(self.graveyard):
-            actions.append(TARGET_GRAVEYARD)
+            actions.append(squads.TARGET_GRAVEYARD)
         return actions
 
-    def _lay(self, squad: Squad) -> None:
+    def _lay(self, squad: squads.Squad) -> None:
         seat, card = self.seat, squad.card
         self.shed(seat, card, squad.copies)
         if squad.with_being:
-            self.shed(seat, BEING, 1)
-            self.being_is_knight = card == KNIGHT
+            self.shed(seat, squads.BEING, 1)
+            self.being_is_knight = card == squads.KNIGHT
         value = self.value_of(card, squad.size)
         self.log.append(Happening("play", seat, squad.cards, amount=value))
-        trapped = self.trap and HUMANS >> card & 1 == 1
+        trapped = self.trap and squads.HUMANS >> card & 1 == 1
         self.trap = self.lock = False
         if trapped:
             for fallen in squad.cards:
@@ -205,8 +178,8 @@ class OogaahState(ClimbingState):
         orc_to_copy = self.orc_value
         self._put_on_table(squad.cards, value, squad.size)
         self.last_player = seat
-        if card == SHAMAN:
-            self.phase = ASK_SHAMAN
+        if card == squads.SHAMAN:
+            self.phase = squads.ASK_SHAMAN
         elif card in _PROMPTS and self.hand_sizes[seat]:
             self.phase = _PROMPTS[card]
         else:
@@ -217,26 +190,26 @@ class OogaahState(ClimbingState):
         self.table.extend(cards)
         self.value = value
         self.size = size
-        if ORCS >> cards[0] & 1:
+        if squads.ORCS >> cards[0] & 1:
             self.orc_value = max(self.orc_value, value)
 
     def _fire(self, card: int, orc_to_copy: int) -> None:
         """The abilities that ask nothing."""
         seat = self.seat
-        if card == WARRIOR:
+        if card == squads.WARRIOR:
             self.trap = True
             self.log.append(Happening("trap", seat))
-        elif card == KNIGHT:
+        elif card == squads.KNIGHT:
             self.lock = True
             self.log.append(Happening("lock", seat))
-        elif card == BERSERKER:
+        elif card == squads.BERSERKER:
             self.berserker_value = max(BERSERKER_FLOOR, self.berserker_value - self.size)
             self.log.append(Happening("tire", seat, amount=self.berserker_value))
-        elif card == WARCHIEF and orc_to_copy:
+        elif card == squads.WARCHIEF and orc_to_copy:
             self.value = orc_to_copy
             self.size = 1
             self.log.append(Happening("copy", seat, amount=self.value))
-        elif card == CLERIC:
+        elif card == squads.CLERIC:
             chance = self._chance()
             for step in range(1, SEATS):
                 other = (seat + step) % SEATS
@@ -246,31 +219,31 @@ class OogaahState(ClimbingState):
                     self.log.append(Happening("revive", seat, [revived], other))
 
     def _spy(self, action: int) -> None:
-        if action == TARGET_GRAVEYARD:
+        if action == squads.TARGET_GRAVEYARD:
             self.offered = _random_card(self.graveyard, self._chance())
             self.log.append(Happening("dig", self.seat, [self.offered]))
         else:
-            self.offered_by = (self.seat + action - TARGET) % SEATS
+            self.offered_by = (self.seat + action - squads.TARGET) % SEATS
             self.offered = _random_card(self.hands[self.offered_by], self._chance())
             self.reveal(self.offered_by, self.offered)
             self.log.append(Happening("spy", self.seat, [self.offered], self.offered_by))
-        self.phase = ASK_TRADE
+        self.phase = squads.ASK_TRADE
 
     def _resolve(self, action: int) -> None:
         """The answer that completes an ability."""
         seat = self.seat
-        if self.phase == ASK_SHAMAN:
+        if self.phase == squads.ASK_SHAMAN:
             self.reversed = True
             self.log.append(Happening("reverse", seat))
-        elif self.phase == ASK_OVERSEER:
-            self._add(HORDE, action - COUNT)
-        elif self.phase == ASK_MAGE:
-            self._add(action - PICK, 1)
-        elif self.phase == ASK_TAKE:
-            self._raise(seat, self.offered, action - COUNT)
-            self.log.append(Happening("take", seat, [self.offered] * (action - COUNT)))
+        elif self.phase == squads.ASK_OVERSEER:
+            self._add(squads.HORDE, action - squads.COUNT)
+        elif self.phase == squads.ASK_MAGE:
+            self._add(action - squads.PICK, 1)
+        elif self.phase == squads.ASK_TAKE:
+            self._raise(seat, self.offered, action - squads.COUNT)
+            self.log.append(Happening("take", seat, [self.offered] * (action - squads.COUNT)))
         else:
-            self._trade(action - PICK)
+            self._trade(action - squads.PICK)
 
     def _add(self, card: int, copies: int) -> None:
         cards = [card] * copies
@@ -292,7 +265,7 @@ class OogaahState(ClimbingState):
     def _raise(self, seat: int, card: int, copies: int) -> None:
         self.graveyard[card] -= copies
         self.gain_openly(seat, card, copies)
-        if card == BEING:
+        if card == squads.BEING:
             self.being_is_knight = False
 
     def _chance(self) -> Chance:
@@ -318,18 +291,18 @@ class OogaahState(ClimbingState):
 
 def _leads(hand: list[int]) -> list[int]:
     actions: list[int] = []
-    for card in range(BEING):
+    for card in range(squads.BEING):
         if hand[card]:
-            for beings in range(hand[BEING] + 1):
+            for beings in range(hand[squads.BEING] + 1):
                 for copies in range(1, hand[card] + 1):
                     actions.append(8 * card + 4 * beings + copies)
-    if hand[BEING]:
-        actions.append(LONE_BEING)
+    if hand[squads.BEING]:
+        actions.append(squads.LONE_BEING)
     return actions
 
 
 def _picks(counts: list[int]) -> list[int]:
-    return [PASS] + [PICK + card for card in range(len(counts)) if counts[card]]
+    return [PASS] + [squads.PICK + card for card in range(len(counts)) if counts[card]]
 
 
 def _random_card(counts: list[int], chance: Chance) -> int:

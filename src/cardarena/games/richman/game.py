@@ -20,6 +20,7 @@ from cardarena.kit.game import Card, Game
 from cardarena.kit.options import Option
 from cardarena.kit.parts import Parts
 from cardarena.v1.games.richman_pb2 import RichManView
+from cardarena.v1.scene_pb2 import Scene
 
 _NAMES = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}
 
@@ -50,7 +51,6 @@ class RichMan(Game[RichManState, RichManView]):
     }
     view_type = RichManView
     parts = Parts(__package__, tutorial="tutorial.toml")
-    scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
     disguise = staticmethod(disguise_climb)
 
@@ -80,6 +80,9 @@ class RichMan(Game[RichManState, RichManView]):
 
     def audit(self, state: RichManState) -> list[str]:
         return audit_climb(state, played_cards(state))
+
+    def scene(self, state: RichManState, seat: int | None) -> Scene:
+        return scene_of(state, seat)
 
     def broken_rule(self, state: RichManState, action: int) -> str:
         return f"{ACTIONS[action]} is not legal: {_broken_rule(state, action)}"

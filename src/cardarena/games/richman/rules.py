@@ -8,16 +8,7 @@ from typing import TYPE_CHECKING, Any
 from mypy_extensions import mypyc_attr
 
 from cardarena.games.climbing.rules import PASS, SWAP, ClimbingState
-from cardarena.games.richman.plays import (
-    DECK,
-    EIGHT,
-    FIRST_GIFT,
-    PLAYS,
-    QUAD,
-    STRAIGHT,
-    answers,
-    leads,
-)
+from cardarena.games.richman import plays
 from cardarena.kit.state import Happening
 
 if TYPE_CHECKING:
@@ -35,7 +26,7 @@ class Variant:
 
 class RichManState(ClimbingState):
     def __init__(self, game: Game[Any, Any], secret: bytes, variant: Variant) -> None:
-        super().__init__(game, secret, DECK, variant.rounds)
+        super().__init__(game, secret, plays.DECK, variant.rounds)
         self.variant = variant
         # An action id, which is PASS at a lead.
         self.to_beat = PASS
@@ -55,15 +46,15 @@ class RichManState(ClimbingState):
 
     def find_legal(self) -> list[int]:
         if self.phase == SWAP:
-            return self.gift_actions(FIRST_GIFT)
+            return self.gift_actions(plays.FIRST_GIFT)
         hand = self.hands[self.seat]
         if self.to_beat == PASS:
-            return leads(hand)
-        return answers(hand, PLAYS[self.to_beat], self.revolution)
+            return plays.leads(hand)
+        return plays.answers(hand, plays.PLAYS[self.to_beat], self.revolution)
 
     def play(self, action: int) -> None:
-        if action >= FIRST_GIFT:
-            self.give(action - FIRST_GIFT)
+        if action >= plays.FIRST_GIFT:
+            self.give(action - plays.FIRST_GIFT)
             return
         seat = self.seat
         self.history.append(action)
@@ -84,7 +75,7 @@ class RichManState(ClimbingState):
         self.history_seats = []
 
     def _lay(self, seat: int, action: int) -> None:
-        play = PLAYS[action]
+        play = plays.PLAYS[action]
         for card in play.cards:
             self.shed(seat, card, 1)
         self.log.append(Happening("play", seat, play.cards, detail=play.name))
@@ -92,14 +83,14 @@ class RichManState(ClimbingState):
         self.last_player = seat
         if not self.variant.pass_final:
             self.barred = 0
-        if self.variant.revolution and play.shape == QUAD:
+        if self.variant.revolution and play.shape == plays.QUAD:
             self.revolution = not self.revolution
             self.log.append(
                 Happening("revolution", seat, detail="low" if self.revolution else "high")
             )
         if not self.settle():
             return
-        if self.variant.eight_stop and play.rank == EIGHT and play.shape != STRAIGHT:
+        if self.variant.eight_stop and play.rank == plays.EIGHT and play.shape != plays.STRAIGHT:
             self.win_trick()
         else:
             self.move_on(seat)

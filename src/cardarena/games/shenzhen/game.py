@@ -4,20 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from types import MappingProxyType
 
+from cardarena.games.shenzhen import deck
 from cardarena.games.shenzhen.board import Board
 from cardarena.games.shenzhen.deals import Deal
-from cardarena.games.shenzhen.deck import (
-    CARD_IDS,
-    CELLS,
-    CODES,
-    DECK,
-    DECK_SIZE,
-    DRAGON,
-    EMPTY,
-    FLOWER,
-    LOCKED,
-    leaves_unasked,
-)
 from cardarena.games.shenzhen.refusals import broken_rule, misfit
 from cardarena.games.shenzhen.rules import ACTIONS, MAX_MOVES, ShenzhenState, dealt
 from cardarena.games.shenzhen.scene import CARDS, scene_of
@@ -26,6 +15,7 @@ from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.parts import Parts
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
+from cardarena.v1.scene_pb2 import Scene
 
 
 def audit(state: ShenzhenState) -> list[str]:
@@ -34,17 +24,17 @@ def audit(state: ShenzhenState) -> list[str]:
     found = Counter(board.cards())
     for suit, height in enumerate(board.foundations):
         found.update(range(9 * suit, 9 * suit + height))
-        found[DRAGON + suit] += 4 * board.cells.count(LOCKED + suit)
-    found[FLOWER] = found[FLOWER] or 1
+        found[deck.DRAGON + suit] += 4 * board.cells.count(deck.LOCKED + suit)
+    found[deck.FLOWER] = found[deck.FLOWER] or 1
     faults = [
-        f"there are {found[card]} of {CODES[card]}, not {copies}"
-        for card, copies in Counter(DECK).items()
+        f"there are {found[card]} of {deck.CODES[card]}, not {copies}"
+        for card, copies in Counter(deck.DECK).items()
         if found[card] != copies
     ]
     faults += [
-        f"{CODES[card]} should have been collected"
+        f"{deck.CODES[card]} should have been collected"
         for card in board.exposed()
-        if leaves_unasked(card, board.foundations)
+        if deck.leaves_unasked(card, board.foundations)
     ]
     if state.moves > MAX_MOVES:
         faults.append(f"{state.moves} moves were made")
@@ -53,14 +43,14 @@ def audit(state: ShenzhenState) -> list[str]:
 
 def _lay_out(deal: Deal) -> Board:
     """Cards that a partial deal lacks count as collected."""
-    columns = [[CARD_IDS[code] for code in column] for column in deal.columns]
-    cells = [CARD_IDS[code] for code in deal.cells]
+    columns = [[deck.CARD_IDS[code] for code in column] for column in deal.columns]
+    cells = [deck.CARD_IDS[code] for code in deal.cells]
     present = set(cells).union(*columns)
-    cells += [LOCKED + suit for suit in range(3) if DRAGON + suit not in present]
+    cells += [deck.LOCKED + suit for suit in range(3) if deck.DRAGON + suit not in present]
     foundations = [
         next((rank for rank in range(9) if 9 * suit + rank in present), 9) for suit in range(3)
     ]
-    return Board(columns, cells + [EMPTY] * (CELLS - len(cells)), foundations)
+    return Board(columns, cells + [deck.EMPTY] * (deck.CELLS - len(cells)), foundations)
 
 
 class Shenzhen(Game[ShenzhenState, ShenzhenView]):
@@ -70,7 +60,7 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     seat_range = range(1, 2)
     ladder_seats = 1
     forfeit_score = 0
-    score_range = (0, 1000 * DECK_SIZE + MAX_MOVES)
+    score_range = (0, 1000 * deck.DECK_SIZE + MAX_MOVES)
     actions = tuple(ACTIONS)
     cards = CARDS
     phrases = MappingProxyType(
@@ -90,7 +80,6 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     )
     view_type = ShenzhenView
     parts = Parts(__package__, tutorial="tutorial.toml")
-    scene = staticmethod(scene_of)
     audit = staticmethod(audit)
 
     @property
@@ -121,8 +110,11 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     def disguise(self, state: ShenzhenState, seat: int, chance: Chance) -> ShenzhenState:
         return state.copy()
 
+    def scene(self, state: ShenzhenState, seat: int | None) -> Scene:
+        return scene_of(state, seat)
+
     def broken_rule(self, state: ShenzhenState, action: int) -> str:
         return f"{self.actions[action]} is not legal now: {broken_rule(state.board, action)}"
 
     def pick_refusal(self, state: ShenzhenState, codes: Sequence[str], target: str) -> str | None:
-        return misfit(state.board, [CARD_IDS[code] for code in codes], target)
+        return misfit(state.board, [deck.CARD_IDS[code] for code in codes], target)

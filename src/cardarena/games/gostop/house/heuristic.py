@@ -3,17 +3,7 @@
 
 from typing import Final
 
-from cardarena.games.gostop.deck import (
-    ANIMALS,
-    BIRDS,
-    BRIGHTS,
-    CUP,
-    DOUBLE_JUNK,
-    PLAIN_JUNK,
-    RIBBON_SETS,
-    RIBBONS,
-    month_of,
-)
+from cardarena.games.gostop import deck
 from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, STOP, TAKE, TAKING, Hand
 from cardarena.games.gostop.scoring import card_score, threshold
 from cardarena.kit.masks import cards_in, count
@@ -21,7 +11,7 @@ from cardarena.kit.masks import cards_in, count
 # What a card of a set of three gains when one pile has 0, 1 or 2 of the set and no other has any.
 _SET_BONUS: Final[list[int]] = [6, 16, 50, 0]
 _BRIGHT_BONUS: Final[list[int]] = [0, 12, 45, 20, 100, 0]
-_JUNK: Final[int] = PLAIN_JUNK | DOUBLE_JUNK
+_JUNK: Final[int] = deck.PLAIN_JUNK | deck.DOUBLE_JUNK
 
 
 def best_action(hand: Hand, legal: list[int]) -> int:
@@ -49,7 +39,7 @@ def best_action(hand: Hand, legal: list[int]) -> int:
 
 
 def _play_merit(hand: Hand, card: int, taken: int) -> int:
-    month = month_of(card)
+    month = deck.month_of(card)
     lying = hand.table & month
     unseen = month & ~(taken | lying | hand.held[hand.seat])
     if not unseen:
@@ -76,24 +66,24 @@ def _worth(hand: Hand, card: int, taken: int) -> int:
     bit = 1 << card
     if bit & _JUNK:
         each = 9 + count(hand.captured[hand.seat] & _JUNK)
-        return 2 * each if bit & DOUBLE_JUNK else each
+        return 2 * each if bit & deck.DOUBLE_JUNK else each
     doubled = 0
     for seat in range(hand.seats):
         progress = _progress(bit, hand.captured[seat], taken, hand.standard)
         doubled += 2 * progress if seat == hand.seat else progress
-    base = 22 if bit & BRIGHTS or (hand.standard and bit & CUP) else 6
+    base = 22 if bit & deck.BRIGHTS or (hand.standard and bit & deck.CUP) else 6
     return base + doubled // 2
 
 
 def _progress(bit: int, pile: int, taken: int, standard: bool) -> int:
-    if bit & BRIGHTS:
-        within_reach = count(BRIGHTS & taken & ~pile) <= 2
-        return _BRIGHT_BONUS[count(pile & BRIGHTS)] if within_reach else 0
-    progress = 2 * count(pile & (ANIMALS if bit & ANIMALS else RIBBONS))
-    if bit & BIRDS and not BIRDS & taken & ~pile:
-        progress += _SET_BONUS[count(pile & BIRDS)] * 4 // 3
+    if bit & deck.BRIGHTS:
+        within_reach = count(deck.BRIGHTS & taken & ~pile) <= 2
+        return _BRIGHT_BONUS[count(pile & deck.BRIGHTS)] if within_reach else 0
+    progress = 2 * count(pile & (deck.ANIMALS if bit & deck.ANIMALS else deck.RIBBONS))
+    if bit & deck.BIRDS and not deck.BIRDS & taken & ~pile:
+        progress += _SET_BONUS[count(pile & deck.BIRDS)] * 4 // 3
     elif standard:
-        for colour in RIBBON_SETS:
+        for colour in deck.RIBBON_SETS:
             if bit & colour and not colour & taken & ~pile:
                 progress += _SET_BONUS[count(pile & colour)]
     return progress
@@ -106,7 +96,7 @@ def _safe_to_go(hand: Hand) -> bool:
     gone = hand.held[hand.seat]
     for pile in hand.captured:
         gone |= pile
-    live = cards_in((BRIGHTS | ANIMALS | RIBBONS) & ~gone)
+    live = cards_in((deck.BRIGHTS | deck.ANIMALS | deck.RIBBONS) & ~gone)
     for seat in range(hand.seats):
         if seat == hand.seat:
             continue

@@ -1,28 +1,12 @@
 """Oogaah's house bots."""
 
 from cardarena.games.climbing.rules import NO_CARD, SEATS
-from cardarena.games.oogaah import OogaahView
+from cardarena.games.oogaah import OogaahView, squads
 from cardarena.games.oogaah.house.playout import choose, playout
-from cardarena.games.oogaah.squads import (
-    ACTION_IDS,
-    ACTIONS,
-    BEING,
-    CODES,
-    HORDE,
-    OVERSEER,
-    SQUADS,
-    squad_value,
-)
 from cardarena.games.oogaah.views import SPELLING
+from cardarena.house import climbing
 from cardarena.house.behaviours import Choice, each_alone
 from cardarena.house.bot import RANDOM, HouseBot
-from cardarena.house.climbing import (
-    Candidate,
-    climbing_behaviours,
-    combo_play,
-    no_preference,
-    tempo_play,
-)
 from cardarena.house.learned import expert, learned
 from cardarena.house.search import Search
 from cardarena.turn import Turn
@@ -34,7 +18,7 @@ def _tempo(turn: Turn[OogaahView]) -> Choice:
     view, legal = turn.view, turn.legal
     match view.phase:
         case "play":
-            return tempo_play(turn, _squads(turn))
+            return climbing.tempo_play(turn, _squads(turn))
         case "overseer" | "take":
             return legal[-1], 1
         case "technician":
@@ -46,13 +30,13 @@ def _tempo(turn: Turn[OogaahView]) -> Choice:
             return min((rival for rival in sizes if rival in legal), key=sizes.__getitem__), 2
         case "trade" if SPELLING.numbers[view.hand[0]] < SPELLING.numbers[view.offered]:
             return f"pick:{view.hand[0]}", 2
-        case "shaman" if view.size == 1 and CODES[HORDE] in view.hand:
+        case "shaman" if view.size == 1 and squads.CODES[squads.HORDE] in view.hand:
             return "reverse", 3
         case "mage" | "paladin" if "pick:BEING" in legal:
             return "pick:BEING", 3
         case "mage":
             return legal[-1], 1
-    return no_preference(turn)
+    return climbing.no_preference(turn)
 
 
 def _combo(turn: Turn[OogaahView]) -> Choice:
@@ -60,7 +44,7 @@ def _combo(turn: Turn[OogaahView]) -> Choice:
     kinds: list[str] = []
     match view.phase:
         case "play":
-            return combo_play(turn, _squads(turn))
+            return climbing.combo_play(turn, _squads(turn))
         case "overseer" | "take" if legal != ["pass"]:
             return legal[-1], 3
         case "technician" if "target:graveyard" in legal:
@@ -72,31 +56,35 @@ def _combo(turn: Turn[OogaahView]) -> Choice:
         case "paladin":
             kinds = list(view.hand)
     picks = (f"pick:{kind}" for kind in kinds)
-    return next(((pick, 2) for pick in picks if pick in legal), no_preference(turn))
+    return next(((pick, 2) for pick in picks if pick in legal), climbing.no_preference(turn))
 
 
 def _spares(view: OogaahView) -> list[str]:
     """Kinds held once, lowest first. An Overseer and a Horde belong together."""
     hand = SPELLING.read_counts(view.hand)
-    lowest = OVERSEER + 1 if hand[HORDE] and hand[OVERSEER] else HORDE
-    return [CODES[card] for card in range(lowest, BEING) if hand[card] == 1]
+    lowest = squads.OVERSEER + 1 if hand[squads.HORDE] and hand[squads.OVERSEER] else squads.HORDE
+    return [squads.CODES[card] for card in range(lowest, squads.BEING) if hand[card] == 1]
 
 
-def _squads(turn: Turn[OogaahView]) -> list[Candidate]:
+def _squads(turn: Turn[OogaahView]) -> list[climbing.Candidate]:
     view = turn.view
     hand = SPELLING.read_counts(view.hand)
     candidates = []
     for action in turn.legal:
         if action != "pass":
-            squad = SQUADS[ACTION_IDS[action]]
-            value = squad_value(squad.card, squad.size, view.peasant_value, view.berserker_value)
+            squad = squads.SQUADS[squads.ACTION_IDS[action]]
+            value = squads.squad_value(
+                squad.card, squad.size, view.peasant_value, view.berserker_value
+            )
             strength = -value if view.reversed else value
             whole = squad.copies == hand[squad.card]
-            candidates.append(Candidate(action, strength, squad.size, BEING in squad.cards, whole))
+            candidates.append(
+                climbing.Candidate(action, strength, squad.size, squads.BEING in squad.cards, whole)
+            )
     return candidates
 
 
-BEHAVIOURS = climbing_behaviours(_tempo, _combo)
+BEHAVIOURS = climbing.climbing_behaviours(_tempo, _combo)
 
 
 def _steady(turn: Turn[OogaahView]) -> str:
@@ -104,13 +92,13 @@ def _steady(turn: Turn[OogaahView]) -> str:
         return turn.legal[0]
     view = turn.view
     action = choose(
-        [ACTION_IDS[name] for name in turn.legal],
+        [squads.ACTION_IDS[name] for name in turn.legal],
         SPELLING.phases.index(view.phase),
         SPELLING.read_counts(view.hand),
         SPELLING.numbers.get(view.offered, NO_CARD),
         SPELLING.numbers.get(view.set_aside, NO_CARD),
     )
-    return ACTIONS[action]
+    return squads.ACTIONS[action]
 
 
 SEARCH = Search(playout, 150)

@@ -8,22 +8,8 @@ from random import Random
 from typing import Final
 
 from cardarena.games.climbing.rules import NO_CARD, PASS, PLAY, SWAP
+from cardarena.games.oogaah import squads
 from cardarena.games.oogaah.rules import OogaahState
-from cardarena.games.oogaah.squads import (
-    ASK_MAGE,
-    ASK_PALADIN,
-    ASK_SHAMAN,
-    ASK_TECHNICIAN,
-    ASK_TRADE,
-    BEING,
-    HORDE,
-    MAGE,
-    OVERSEER,
-    PICK,
-    REVERSE,
-    SQUADS,
-    TARGET_GRAVEYARD,
-)
 
 # By card: the worth of holding one, and of each further copy. Below zero is a burden.
 _FIRST: Final = [-110, -90, -50, -70, -50, -50, -30, -10, 0, -10, -10, 20, 60]
@@ -47,21 +33,21 @@ def choose(legal: list[int], phase: int, hand: list[int], offered: int, set_asid
         kept = hand.copy()
         if set_aside != NO_CARD:
             kept[set_aside] -= 1
-        return PICK + _worst_card(kept, NO_CARD)
-    if phase == ASK_MAGE:
+        return squads.PICK + _worst_card(kept, NO_CARD)
+    if phase == squads.ASK_MAGE:
         card = _worst_card(hand, NO_CARD)
-        return PICK + card if _gain(hand, card, -1) > -_TEMPO or sum(hand) == 1 else PASS
-    if phase == ASK_TRADE:
+        return squads.PICK + card if _gain(hand, card, -1) > -_TEMPO or sum(hand) == 1 else PASS
+    if phase == squads.ASK_TRADE:
         card = _worst_card(hand, offered)
         better = card != NO_CARD and _gain(hand, card, -1) + _gain(hand, offered, 1) > 0
-        return PICK + card if better else PASS
-    if phase == ASK_SHAMAN:
-        return REVERSE if hand[HORDE] or hand[OVERSEER] else PASS
-    if phase == ASK_PALADIN:
-        return PICK + BEING if PICK + BEING in legal else PASS
-    if phase == ASK_TECHNICIAN:
+        return squads.PICK + card if better else PASS
+    if phase == squads.ASK_SHAMAN:
+        return squads.REVERSE if hand[squads.HORDE] or hand[squads.OVERSEER] else PASS
+    if phase == squads.ASK_PALADIN:
+        return squads.PICK + squads.BEING if squads.PICK + squads.BEING in legal else PASS
+    if phase == squads.ASK_TECHNICIAN:
         # The graveyard fills with weak cards, while rivals keep their strong ones.
-        return legal[1] if legal[1] != TARGET_GRAVEYARD else PASS
+        return legal[1] if legal[1] != squads.TARGET_GRAVEYARD else PASS
     return legal[-1]
 
 
@@ -72,15 +58,15 @@ def _squad(legal: list[int], hand: list[int]) -> int:
         if action == PASS:
             best_gain = -_TEMPO
             continue
-        squad = SQUADS[action]
+        squad = squads.SQUADS[action]
         left = held - squad.size
         gain = _gain(hand, squad.card, -squad.copies)
         if squad.with_being:
-            gain += _gain(hand, BEING, -1)
-        if squad.card == OVERSEER:
-            left -= hand[HORDE]
-            gain += _gain(hand, HORDE, -hand[HORDE])
-        if left == 0 or (left == 1 and squad.card == MAGE):
+            gain += _gain(hand, squads.BEING, -1)
+        if squad.card == squads.OVERSEER:
+            left -= hand[squads.HORDE]
+            gain += _gain(hand, squads.HORDE, -hand[squads.HORDE])
+        if left == 0 or (left == 1 and squad.card == squads.MAGE):
             return action
         if gain > best_gain:
             best, best_gain = action, gain
