@@ -1,5 +1,7 @@
 """A forced answer is held for as long as its bot takes over a chosen one."""
 
+from random import Random
+
 import pytest
 
 from cardarena.match.batches import Ask, Choice, Question, Reply
@@ -32,3 +34,12 @@ def test_one_long_thought_cannot_stall_the_match():
     holder = Holder()
     held(holder, ["pass", "3"], 9.0)
     assert sum(held(holder, ["pass"]) for _ in range(100)) == pytest.approx(36, abs=0.01)
+
+
+@pytest.mark.parametrize(("thought", "is_held"), [(0.0, False), (0.005, True)])
+def test_an_uneven_network_is_not_taken_for_thought(thought, is_held):
+    holder, delays = Holder(), Random(1)
+    for _ in range(100):
+        held(holder, ["pass", "3"], thought + delays.uniform(0, 0.002))
+        held(holder, ["pass"], delays.uniform(0, 0.002))
+    assert any(held(holder, ["pass"], delays.uniform(0, 0.002)) for _ in range(5)) == is_held

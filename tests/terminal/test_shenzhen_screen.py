@@ -6,7 +6,7 @@ from textual import events
 from cardarena.games.shenzhen import Shenzhen, read_deal
 from cardarena.games.shenzhen.board import DRAGONS
 from cardarena.games.shenzhen.house import solve
-from cardarena.terminal.shenzhen.drawing import corner
+from cardarena.terminal.shenzhen.layout import corner
 from cardarena.terminal.shenzhen.patience import FOUNDATIONS, Run, deals
 from cardarena.terminal.shenzhen.screen import Solitaire
 from harness.support import ROOT

@@ -8,7 +8,7 @@ from cardarena_services.db.database import now
 from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.matches.models import PlayedTable
-from cardarena_services.features.pruning import prune
+from cardarena_services.features.pruning import prune_replays
 from cardarena_services.web.site import TOKEN_COOKIE
 from harness.dashboard import serving
 from tests.web.browser import PHONE, fits_its_window
@@ -66,7 +66,7 @@ def test_notes_are_for_the_owner_and_the_organiser_until_they_are_made_public(
     assert read_by(noted) == (ADAS, RIVALS)
     assert "notes are public" in noted.get("/ladders/kadi").text
 
-    prune(own_history.database, now())
+    prune_replays(own_history.database, now())
     with own_history.database.reading() as session:
         assert not any(session.exec(select(PlayedTable.notes)))
 

@@ -28,6 +28,9 @@ class Holder:
         # Of its latest batches that held a choice: the seconds, the choices, and a lone answer.
         self._times: list[tuple[float, int, str]] = []
         self._quickest_seconds = float("inf")
+        # Of its latest batches that held none, and what nine in ten of those came within.
+        self._forced_times: list[float] = []
+        self._delivery_seconds = 0.0
         self._credit_seconds = 0.0
 
     def seconds_to_hold(self, ask: Ask, reply: Reply, took: float) -> float:
@@ -42,6 +45,11 @@ class Holder:
             if len(self._times) > _TIMES_KEPT:
                 self._times.pop(0)
             self._credit_seconds += _HELD_FOR_A_SECOND_SPENT * took
+        else:
+            self._forced_times = [*self._forced_times[1 - _TIMES_KEPT :], took]
+            self._delivery_seconds = sorted(self._forced_times)[
+                9 * (len(self._forced_times) - 1) // 10
+            ]
         if not forced or not self._is_slow(len(ask.turns)):
             return 0.0
         seconds = 0.0 if choices else self._quickest_seconds - took
@@ -52,10 +60,13 @@ class Holder:
         return seconds
 
     def _is_slow(self, turns: int) -> bool:
-        """Whether a quarter of its choices would stand out in a batch of this many."""
-        slow = 0
+        """Whether a quarter of its choices would stand out in a batch of this many.
+
+        A network's own unevenness shows in forced answers too, so that tells nothing.
+        """
+        slow, usual = 0, max(self._quickest_seconds, self._delivery_seconds)
         for took, choices, _ in self._times:
-            slow += took - self._quickest_seconds > _SHORTEST_SLEEP_SECONDS * choices * turns
+            slow += took - usual > _SHORTEST_SLEEP_SECONDS * choices * turns
         return 4 * slow > len(self._times)
 
     def _drawn_seconds(self, action: str) -> float:

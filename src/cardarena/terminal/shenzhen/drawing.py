@@ -1,26 +1,20 @@
-"""The board, on 80 by 24 cells. Each suit has a shape and a letter as well as a colour."""
+"""How the board looks. Each suit has a shape and a letter as well as a colour."""
 
 from collections.abc import Collection, Hashable, Iterable
 
 from cardarena.games.shenzhen import Shenzhen
 from cardarena.games.shenzhen.deck import COLUMNS, DRAGON, FLOWER
 from cardarena.terminal.picture import ACCENT, BAR, FAINT, INKS, LIT, PAPER, Picture, rows, words
-from cardarena.terminal.shenzhen.motion import Loose
-from cardarena.terminal.shenzhen.patience import (
-    CELL_PLACES,
-    FLOWER_PLACE,
-    FOUNDATIONS,
-    PLACES,
-    Piles,
-    Run,
+from cardarena.terminal.shenzhen.layout import (
+    CARD_HEIGHT,
+    CARD_WIDTH,
+    COLUMNS_TOP,
+    DRAGON_BUTTONS,
+    corner,
 )
+from cardarena.terminal.shenzhen.motion import Loose
+from cardarena.terminal.shenzhen.patience import CELL_PLACES, FLOWER_PLACE, FOUNDATIONS, Piles, Run
 
-WIDTH = 80
-CARD_WIDTH = 8
-CARD_HEIGHT = 4
-COLUMNS_TOP = 6
-_PITCH = 10
-DRAGON_BUTTONS = (3 * _PITCH, 0)
 PLACE_KEYS = {
     **{str(column + 1): column for column in range(COLUMNS)},
     **dict(zip("asd", CELL_PLACES, strict=True)),
@@ -29,22 +23,6 @@ PLACE_KEYS = {
 DRAGON_KEYS = "rgb"
 _SHAPES = "●‖▲"
 _INSIDE = CARD_WIDTH - 2
-
-
-def corner(place: int, depth: int = 0) -> tuple[int, int]:
-    """The top left of the card that has `depth` cards beneath it."""
-    if place < COLUMNS:
-        return 1 + _PITCH * place, COLUMNS_TOP + depth
-    # The dragons' buttons take the room of one card, after the cells.
-    return 1 + _PITCH * (place - COLUMNS + (place not in CELL_PLACES)), 0
-
-
-def place_at(x: int, y: int) -> int | None:
-    """The place that a card dropped here is meant for. A column reaches the foot of the screen."""
-    for place in PLACES:
-        if 0 <= x - corner(place)[0] + 1 < _PITCH and (place < COLUMNS) == (y >= COLUMNS_TOP - 1):
-            return place
-    return None
 
 
 def board(

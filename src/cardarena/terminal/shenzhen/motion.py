@@ -7,7 +7,7 @@ from math import hypot
 from random import Random
 
 from cardarena.games.shenzhen.deck import COLUMNS
-from cardarena.terminal.shenzhen.drawing import CARD_HEIGHT, CARD_WIDTH, WIDTH, corner
+from cardarena.terminal.shenzhen.layout import CARD_HEIGHT, CARD_WIDTH, WIDTH, corner
 from cardarena.terminal.shenzhen.patience import Piles, Transfer
 
 FRAME_SECONDS = 0.03

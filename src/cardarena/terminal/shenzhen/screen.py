@@ -22,7 +22,7 @@ from cardarena.terminal.picture import (
     paragraph,
     words,
 )
-from cardarena.terminal.shenzhen import drawing
+from cardarena.terminal.shenzhen import drawing, layout
 from cardarena.terminal.shenzhen.motion import FRAME_SECONDS, Loose, Motion
 from cardarena.terminal.shenzhen.patience import (
     CELL_PLACES,
@@ -88,7 +88,7 @@ class Solitaire(Canvas):
         self.redraw()
         target = self.target_of(event)
         x, y = event.screen_x - self._margin, event.screen_y
-        place = drawing.place_at(x, y)
+        place = layout.place_at(x, y)
         if target == "q":
             self.app.exit()
         elif isinstance(target, str) and target != "?":
@@ -99,7 +99,7 @@ class Solitaire(Canvas):
             if event.button == 3:
                 self._move(target, FOUNDATIONS.start)
             else:
-                home = drawing.corner(
+                home = layout.corner(
                     target.place, len(self.motion.piles[target.place]) - target.size
                 )
                 self._drag = _Drag(target, (x, y), home, home)
@@ -123,7 +123,7 @@ class Solitaire(Canvas):
         drag, self._drag = self._drag, None
         if drag is None:
             return
-        place = drawing.place_at(event.screen_x - self._margin, event.screen_y)
+        place = layout.place_at(event.screen_x - self._margin, event.screen_y)
         if not drag.moved:
             self._picked = None if self._picked == drag.run else drag.run
         elif (
@@ -183,13 +183,13 @@ class Solitaire(Canvas):
             banner = words(
                 f"  You win, in {state.moves} moves! Press n for a new game.  ", LIT, "n"
             )
-            board.put(banner, (drawing.WIDTH - banner.width) // 2, height // 2)
+            board.put(banner, (layout.WIDTH - banner.width) // 2, height // 2)
         elif state.over:
             why = (
                 f"All {MAX_MOVES} moves are used" if state.moves >= MAX_MOVES else "No move is left"
             )
             remark, style = f"{why}. Undo, or start a new game.", WARNING
-        note = paragraph(remark, drawing.WIDTH - 2, style)
+        note = paragraph(remark, layout.WIDTH - 2, style)
         board.put(note, 1, height - 1 - note.height).put(drawing.loose_cards(loose), 0, 0)
         status = words(f"{self._title} · Moves {state.moves} ", f"{FAINT} on {BAR}")
         bar = key_bar(_KEYS, width).put(status, width - status.width, 0)
@@ -197,7 +197,7 @@ class Solitaire(Canvas):
 
     @property
     def _margin(self) -> int:
-        return (self.size.width - drawing.WIDTH) // 2
+        return (self.size.width - layout.WIDTH) // 2
 
     def _deal(self) -> None:
         self._title, state = next(self._deals)

@@ -1,5 +1,5 @@
 # Compiled with mypyc.
-"""What a move leaves, as the inputs of `network.py`. They must keep the order it was fitted in."""
+"""What a move leaves, as the inputs of the network. They must keep the order it was fitted in."""
 
 from typing import Final
 
