@@ -3,7 +3,7 @@
 python -m benchmarks.accuracy.holdem_play [--hands N] [--trials N] [--seed S]
 
 Each pair plays so many hands under the referee, every deal from both seats. These bots remember
-nothing, so their tables are cut into short ones, which measures the variance more closely.
+nothing, so each table is counted as ten short ones, which measures the variance more closely.
 """
 
 import argparse
@@ -24,11 +24,10 @@ from cardarena.ranking.field import Field, Totals
 from cardarena.ranking.fit import fit_ratings
 from cardarena.ranking.scale import Z_95
 from cardarena.ranking.uncertainty import Newcomers, allow_for, lines_of
-from cardarena.workbench.tally import scores_counted
 
 LADDER = ["search", "steady", "beginner", "caller", "random"]
 SHORT_HANDS, SHORT_TO_A_TABLE = 10, 10
-_DEALS_AT_ONCE = 250
+_DEALS_AT_ONCE = 50
 
 
 def all_in(turn):
@@ -40,9 +39,9 @@ BOTS = house_bots("holdem") | {"all-in": HouseBot(all_in, "Bets all its chips at
 
 def played(names, hands, seed):
     """The first bot's bb/100, raw and corrected, by deal and rotation."""
-    game = cardarena.load("holdem", len(names), hands=SHORT_HANDS)
-    deals = hands // SHORT_HANDS // game.seats
-    results = np.zeros((2, deals, game.seats))
+    game = cardarena.load("holdem", len(names), hands=SHORT_HANDS * SHORT_TO_A_TABLE)
+    deals = hands // game.options["hands"] // game.seats
+    results = np.zeros((2, deals, game.options["hands"], game.seats))
     for first in range(0, deals, _DEALS_AT_ONCE):
         secret = derived_secret(secret_from(seed), f"{names} {first}")
         tables = game.seats * min(_DEALS_AT_ONCE, deals - first)
@@ -52,9 +51,12 @@ def played(names, hands, seed):
         assert len(outcome.tables) == tables and not any(t.forfeits for t in outcome.tables)
         for table in outcome.tables:
             seat = table.plan.seating[:].index(0)
-            both = [scores_counted(game, table, raw=raw)[seat] for raw in (True, False)]
-            results[:, first + table.plan.deal, seat] = both
-    return results
+            played = table.plan.secret, table.boards[0].actions[:]
+            won = np.array([hand.won(seat) for hand in game.hands_played(*played)])
+            luck = [each.luck[seat] for each in game.reckon(*played)]
+            results[:, first + table.plan.deal, :, seat] = won, won - luck
+    short = results.reshape(2, -1, SHORT_HANDS, game.seats).mean(axis=2)
+    return short * 100 / game.options["big_blind"]
 
 
 def mean_of(by_deal):

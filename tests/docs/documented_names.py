@@ -27,6 +27,7 @@ from cardarena import (
 )
 from cardarena.games.gostop import GostopView, score
 from cardarena.games.holdem import Holdem, HoldemState, HoldemView, equity, replay_phh
+from cardarena.games.holdem.variant import Variant, VariantState
 from cardarena.games.kaboom import KaboomView
 from cardarena.games.kadi import KadiView
 from cardarena.games.oogaah import OogaahView
@@ -164,6 +165,7 @@ def holdem():
     state = Holdem(2).new(1)
     assert isinstance(state, HoldemState) and isinstance(state.view(0), HoldemView)
     assert state.amounts() and state.events(0) and state.scene(0) and len(state.places()) == 2
+    assert isinstance(Variant().new(1), VariantState)
     assert callable(Holdem.new_hand) and raises(BadInput, replay_phh, "variant = 'FT'")
 
 

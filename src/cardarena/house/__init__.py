@@ -61,7 +61,7 @@ def house_bot(game: str, name: str) -> HouseBot:
 @cache
 def _bots_of(kind: GameType) -> dict[str, HouseBot]:
     """Every game has `random`, and `search` if it can imagine a table."""
-    own = {**kind.bots, **getattr(_module_of(kind), "BOTS", {})}
+    own = {**kind.bots, **kind.house_bots_from(getattr(_module_of(kind), "BOTS", {}))}
     bots = {"random": RANDOM} | {name.lower(): _as_house_bot(bot) for name, bot in own.items()}
     if search := _search_of(kind):
         bots.setdefault("search", search.as_house_bot(version=1))

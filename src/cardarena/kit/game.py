@@ -141,6 +141,16 @@ class Game(ABC, Generic[StateT, ViewT]):
         """Whether the game wrote this optional method for itself."""
         return getattr(cls, part) is not getattr(Game, part)
 
+    @classmethod
+    def inherited_rules(cls) -> str:
+        """For a variant: the sections of another game's rules page that follow its docstring."""
+        return ""
+
+    @classmethod
+    def house_bots_from(cls, bots: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Given the BOTS of its house part, which a variant may inherit and need to adapt."""
+        return bots
+
     @cached_property
     def action_ids(self) -> dict[str, int]:
         if self.amount_kinds:

@@ -7,7 +7,7 @@ from cardarena.kit.game import Game
 
 
 class Record(NamedTuple):
-    """A finished table: `game.new(secret)` deals it, and `players` goes by seat."""
+    """`game.new(secret)` deals it, and `players` goes by seat. One that is read may stop early."""
 
     game: Game[Any, Any]
     secret: bytes

@@ -20,9 +20,15 @@ class Option:
     values: tuple[str, ...] | range = ()
     default: OptionValue | None = False
     """None where the game works it out from its seats and other options."""
+    fixed: bool = False
+    """Whether it takes only its default, as when a variant refuses an option that it inherits."""
+    added: bool = False
+    """Newer than its game. At its default it is not sent or stored, so older copies can play."""
 
     @property
     def allowed(self) -> str:
+        if self.fixed:
+            return option_text(self.default)
         if isinstance(self.values, range):
             return f"a whole number from {self.values[0]} to {self.values[-1]}"
         return " or ".join(self.values or ("off", "on"))
@@ -30,14 +36,15 @@ class Option:
     def read(self, given: object) -> OptionValue:
         """Accept the value itself or its text, in any letter case."""
         text = str(given).strip().lower()
+        value: OptionValue | None = None
         if isinstance(self.values, range):
             if text.isdecimal() and len(text) < 10 and int(text) in self.values:
-                return int(text)
-        elif text in self.values:
-            return text
-        elif not self.values and text in _ON + _OFF:
-            return text in _ON
-        raise BadInput(f"option {self.name} must be {self.allowed}, not {given!r}")
+                value = int(text)
+        elif text in (self.values or _ON + _OFF):
+            value = text if self.values else text in _ON
+        if value is None or (self.fixed and value != self.default):
+            raise BadInput(f"option {self.name} must be {self.allowed}, not {given!r}")
+        return value
 
 
 def read_options(
@@ -54,7 +61,7 @@ def read_options(
     return chosen
 
 
-def option_text(value: OptionValue) -> str:
+def option_text(value: OptionValue | None) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     return str(value)

@@ -25,7 +25,8 @@ def starter_of(kind: type[Game[Any, Any]]) -> str:
 
 def rules_page_of(kind: type[Game[Any, Any]]) -> str:
     """In Markdown. By default, the game's docstring and what it declares."""
-    if kind.parts.rules_page:
+    inherited = kind.inherited_rules() if kind.parts.rules_page else ""
+    if kind.parts.rules_page and not inherited:
         return kind.parts.text("rules_page")
     fewest, most = kind.seat_range[0], kind.seat_range[-1]
     wins = "lowest" if kind.low_score_wins else "highest"
@@ -34,12 +35,15 @@ def rules_page_of(kind: type[Game[Any, Any]]) -> str:
         f"# {kind.title}\n",
         inspect.cleandoc(kind.__doc__ or "").removeprefix(kind.summary).strip(),
         f"\nSeats: {most if fewest == most else f'{fewest} to {most}'}. The {wins} score wins.",
-        "\n## Actions\n",
-        actions + (f", … ({len(kind.actions):,} in all)" if kind.actions[_ACTIONS_LISTED:] else ""),
     ]
+    if not inherited:
+        more = f", … ({len(kind.actions):,} in all)" if kind.actions[_ACTIONS_LISTED:] else ""
+        lines += ["\n## Actions\n", actions + more]
     if kind.declared_options:
         lines += ["\n## Options\n", "| Name | Values | Meaning |", "|---|---|---|"]
         lines += (f"| `{o.name}` | {o.allowed} | {o.help} |" for o in kind.declared_options)
+    if inherited:
+        return "\n".join([*lines, "", inherited])
     state = kind().new(0)
     view = state.view(state.seat)
     shown = json.dumps(view, ensure_ascii=False) if isinstance(view, PlainView) else str(view)

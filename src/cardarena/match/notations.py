@@ -47,4 +47,6 @@ def replay_from(record: Record) -> Replay:
     state = game.new(secret)
     for action in actions:
         state.apply(action)
+    if not state.over:
+        raise BadInput(f"the actions stop before the end: it is {players[state.seat]}'s turn")
     return Replay(game, secret, [list(actions)], list(players), state.places(), state.scores(), [])

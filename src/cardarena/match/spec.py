@@ -18,7 +18,8 @@ STARTUP_SECONDS = 15.0
 
 
 def spec_of(game: Game[Any, Any]) -> GameSpec:
-    options = {name: option_text(value) for name, value in game.options.items()}
+    unsaid = {(option.name, option.default) for option in game.declared_options if option.added}
+    options = {name: option_text(v) for name, v in game.options.items() if (name, v) not in unsaid}
     return GameSpec(
         name=game.name, seats=game.seats, options=options, rules_version=game.rules_version
     )

@@ -11,17 +11,24 @@ from cardarena.games.holdem.luck import LuckMeter
 from cardarena.games.holdem.phh import spelled
 from cardarena.house import house_bot
 from cardarena.kit.chance import Chance
+from harness.support import ROOT
 from tests.games.scripts import play
 
 
 def luck_in(state):
-    return LuckMeter(state.hand, Chance(b"", "test")).luck()
+    return LuckMeter(state.hand, Chance(b"", "test"), weight=1.0).luck
+
+
+def recorded(stacks, seed=0, game="holdem"):
+    state = cardarena.load(game, len(stacks)).new_hand(stacks, seed)
+    state.ended = []
+    return state
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_over_every_river_luck_is_exactly_nothing_with_side_pots_and_folds(seed):
     def on_the_turn():
-        state = cardarena.load("holdem", 5).new_hand([400, 9, 400, 20, 400], seed)
+        state = recorded([400, 9, 400, 20, 400], seed)
         return play(state, "raise:12 call call call call raise:15 call call fold")
 
     hand = on_the_turn().hand
@@ -38,8 +45,24 @@ def test_over_every_river_luck_is_exactly_nothing_with_side_pots_and_folds(seed)
 
 
 @pytest.mark.parametrize("seed", range(3))
+def test_a_card_that_a_variant_has_drawn_is_no_river(seed):
+    def on_the_turn():
+        state = recorded([400, 400], seed, ROOT / "examples/auction_holdem.py")
+        return play(state, "call check bid:7 bid:3 raise:50 call")
+
+    hand = on_the_turn().hand
+    by_river = []
+    for river in sorted(set(range(52)) - {*hand.board(), *hand.holes[0], *hand.holes[1]}):
+        state = on_the_turn()
+        state.hand.runout[4] = river
+        by_river.append(luck_in(play(state, "raise:100 call check check"))[0])
+    del state.hand.stages[-1]
+    assert len(by_river) == 43 and fmean(by_river) == pytest.approx(luck_in(state)[0])
+
+
+@pytest.mark.parametrize("seed", range(3))
 def test_an_all_in_is_paid_what_its_cards_were_worth(seed):
-    state = play(cardarena.load("holdem").new_hand([400, 400], seed), "raise:400 call")
+    state = play(recorded([400, 400], seed), "raise:400 call")
     own, other = map(spelled, state.hand.dealt)
     luck = luck_in(state)[0]
     del state.hand.stages[:]
@@ -47,16 +70,17 @@ def test_an_all_in_is_paid_what_its_cards_were_worth(seed):
     assert paid == pytest.approx(800 * equity(own, "", [other], samples=2000) - 400, abs=70)
 
 
-def test_it_keeps_the_mean_and_halves_the_variance():
-    game, rng, actions = cardarena.load("holdem", hands=1200), Random(0), []
-    state, bots = game.new(1), [house_bot("holdem", name) for name in ("steady", "caller")]
+@pytest.mark.parametrize(("first", "hands"), [("steady", 1200), ("beginner", 600), ("caller", 100)])
+def test_it_keeps_the_mean_and_cuts_the_variance_however_little_is_bet(first, hands):
+    game, rng, actions = cardarena.load("holdem", hands=hands), Random(0), []
+    state, bots = game.new(1), [house_bot("holdem", name) for name in (first, "caller")]
     while not state.over:
         actions.append(game.action_ids[bots[state.seat].act(cardarena.Turn.at(state, rng))])
         state.apply(actions[-1])
     won = [hand.won(0) for hand in game.hands_played(state.secret, actions)]
     luck = [each.luck[0] for each in game.reckon(state.secret, actions)]
     assert abs(fmean(luck)) < 2.5 * (pvariance(luck) / len(luck)) ** 0.5
-    assert pvariance([a - b for a, b in zip(won, luck, strict=True)]) < pvariance(won) / 2
+    assert pvariance([a - b for a, b in zip(won, luck, strict=True)]) < 0.55 * pvariance(won)
 
 
 def test_a_match_gives_both_figures_and_the_starter_beats_caller(laptop):

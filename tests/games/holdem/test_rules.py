@@ -1,6 +1,6 @@
 """Scripted hands for each rule, and random ones beside PokerKit."""
 
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, pairwise
 from random import Random
 
 import pokerkit
@@ -12,6 +12,7 @@ from cardarena.games.holdem import equity
 from cardarena.games.holdem.odds import outs, read_cards, standing
 from cardarena.games.holdem.phh import spelled
 from cardarena.games.holdem.strength import best_five, bits_of, in_words, strength
+from cardarena.match.spec import game_of, spec_of
 from tests.games.scripts import legal, play
 
 
@@ -137,6 +138,50 @@ def test_carried_stacks_play_on_until_one_seat_has_them_all():
         fewest = min(fewest, 4 - started.count(0))
         state.apply(state.legal()[-1] if (state.round + state.seat) % 3 else state.default_action())
     assert sorted(state.scores()) == [-10, -10, -10, 30] and fewest < 4
+
+
+def big_blinds(game, seed):
+    """For each hand, who posted it and who had chips."""
+    state, rng, actions = game.new(seed), Random(seed), []
+    while not state.over:
+        actions.append(rng.choice(state.legal()))
+        state.apply(actions[-1])
+    hands = game.hands_played(state.secret, actions)
+    return [(each.betting.big_seat, each.starting_stacks()) for each in hands]
+
+
+def test_the_big_blind_moves_to_the_next_seat_with_chips_but_not_in_old_replays():
+    def wrong(version):
+        game = cardarena.load("holdem", 4, version, stack=12, carry_stacks=True)
+        pairs = (pair for seed in range(40) for pair in pairwise(big_blinds(game, seed)))
+        return sum(
+            big != next(seat % 4 for seat in range(before + 1, 8) if stacks[seat % 4])
+            for (before, _), (big, stacks) in pairs
+        )
+
+    assert wrong(None) == 0 < wrong(1)
+
+
+def test_tables_that_play_as_they_did_keep_their_version_and_their_stored_options():
+    def version(seats, **options):
+        return cardarena.load("holdem", seats, **options).rules_version
+
+    assert (version(6), version(2, carry_stacks=True), version(3, carry_stacks=True)) == (1, 1, 2)
+    assert "level_hands" not in spec_of(cardarena.load("holdem")).options
+    assert game_of(spec_of(cardarena.load("holdem", level_hands=5))).options["level_hands"] == 5
+
+
+def test_blinds_rise_on_a_schedule_and_the_big_blind_pays_the_ante():
+    stakes = {"small_blind": 5, "big_blind": 10, "ante": 10, "big_blind_ante": True}
+    game = cardarena.load("holdem", 3, hands=9, level_hands=3, **stakes)
+    state, posted = game.new(0), []
+    while not state.over:
+        view = state.view(state.seat)
+        posted.append((*sorted(view.committed), view.big_blind, view.to_call))
+        assert game.sample(view, 0).legal() == state.legal()
+        play(state, "fold fold")
+    assert posted == [(0, 5, 20, 10, 10)] * 3 + [(0, 7, 30, 15, 15)] * 3 + [(0, 11, 46, 23, 23)] * 3
+    assert game.forfeit_score == -(25 + 37 + 57)
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def disguised(state: HoldemState, seat: int, chance: Chance) -> HoldemState:
 
 
 def _disguised(hand: Hand, seat: int, chance: Chance) -> Hand:
-    shown = [hole for at, hole in enumerate(hand.holes) if hand.shown >> at & 1]
+    shown = [hole for at, hole in enumerate(hand.holes) if at == seat or hand.shown >> at & 1]
     seen = {*hand.board(), *hand.dealt[seat], *(card for hole in shown for card in hole)}
     hidden = [card for card in range(DECK_SIZE) if card not in seen]
     shuffled = hidden.copy()

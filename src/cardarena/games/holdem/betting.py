@@ -18,15 +18,20 @@ PREFLOP: Final = 0
 RIVER: Final = 3
 STREETS: Final = ["preflop", "flop", "turn", "river", "over"]
 MOST_LIMIT_RAISES: Final = 4
+_NONE_DEAD: Final = [0] * 9
 
 
 @mypyc_attr(serializable=True)
 class Stakes:
-    def __init__(self, small_blind: int, big_blind: int, ante: int, structure: int) -> None:
+    def __init__(
+        self, small_blind: int, big_blind: int, ante: int, structure: int, lone_ante: bool = False
+    ) -> None:
         self.small_blind = small_blind
         self.big_blind = big_blind
         self.ante = ante
         self.structure = structure
+        # Whether the big blind alone pays the ante.
+        self.lone_ante = lone_ante
 
 
 @mypyc_attr(acyclic=True, serializable=True)
@@ -50,6 +55,8 @@ class Betting:
         self.bets = [0] * seats
         # In the whole hand, with `bets`.
         self.committed = [0] * seats
+        # The part of that which nobody has to match. It is replaced, and never changed.
+        self.dead = _NONE_DEAD
         self.pot = 0
         self.live = 0
         self.small_seat = NOBODY
@@ -69,25 +76,39 @@ class Betting:
         twin.live, twin.small_seat, twin.big_seat = self.live, self.small_seat, self.big_seat
         twin.street, twin.level, twin.step = self.street, self.level, self.step
         twin.raises, twin.acted, twin.waiting = self.raises, self.acted, self.waiting
-        twin.actor = self.actor
+        twin.actor, twin.dead = self.actor, self.dead
         return twin
 
     def post(self) -> None:
         """Take the antes and the blinds, and open the first round."""
         stakes = self.stakes
+        self.seat_blinds()
+        if stakes.lone_ante:
+            self.pay(self.big_seat, stakes.ante, dead=True)
+        elif stakes.ante:
+            for seat in range(self.seats):
+                self.pay(seat, stakes.ante, dead=False)
+        self.put(self.small_seat, stakes.small_blind)
+        self.put(self.big_seat, stakes.big_blind)
+        self.open(self.big_seat)
+
+    def seat_blinds(self) -> None:
         for seat in range(self.seats):
             if self.stacks[seat]:
                 self.live |= 1 << seat
-                if stakes.ante:
-                    self._put(seat, stakes.ante)
-                    self.bets[seat] = 0
         self.small_seat = self.after(self.button, self.live)
         self.big_seat = self.after(self.small_seat, self.live)
         if self.big_seat == self.button:
             self.small_seat, self.big_seat = self.button, self.small_seat
-        self._put(self.small_seat, stakes.small_blind)
-        self._put(self.big_seat, stakes.big_blind)
-        self._open(self.big_seat)
+
+    def pay(self, seat: int, wanted: int, *, dead: bool) -> int:
+        """As no part of a bet, and gives how much. Dead chips all go to the main pot."""
+        chips = self.put(seat, wanted)
+        self.bets[seat] -= chips
+        if dead:
+            self.dead = self.dead.copy()
+            self.dead[seat] += chips
+        return chips
 
     def next_street(self) -> None:
         stakes = self.stakes
@@ -96,7 +117,7 @@ class Betting:
         self.level = self.raises = self.acted = 0
         doubled = stakes.structure == LIMIT and self.street >= 2
         self.step = 2 * stakes.big_blind if doubled else stakes.big_blind
-        self._open(self.button)
+        self.open(self.button)
 
     def after(self, seat: int, among: int) -> int:
         """The next of those seats round the table, or NOBODY if there are none."""
@@ -163,23 +184,26 @@ class Betting:
         """Or check. Gives what it cost."""
         cost = self.to_call(self.actor)
         if cost:
-            self._put(self.actor, cost)
+            self.put(self.actor, cost)
         self._pass_on()
         return cost
 
     def raise_to(self, amount: int) -> None:
-        self._put(self.actor, amount - self.bets[self.actor])
+        self.put(self.actor, amount - self.bets[self.actor])
         self.step = max(self.step, amount - self.level)
         self.level = amount
         self.raises += 1
         self.waiting = self.with_chips()
         self._pass_on()
 
+    def wagered(self, seat: int) -> int:
+        return self.committed[seat] - self.dead[seat]
+
     def deepest(self) -> int:
-        """The seat that has put in most."""
+        """The seat that has wagered most."""
         deepest = 0
         for seat in range(1, self.seats):
-            if self.committed[seat] > self.committed[deepest]:
+            if self.wagered(seat) > self.wagered(deepest):
                 deepest = seat
         return deepest
 
@@ -187,11 +211,11 @@ class Betting:
         """To the `deepest` seat, as a round ends."""
         called = 0
         for other in range(self.seats):
-            if other != seat and self.committed[other] > called:
-                called = self.committed[other]
-        uncalled = self.committed[seat] - called
+            if other != seat and self.wagered(other) > called:
+                called = self.wagered(other)
+        uncalled = self.wagered(seat) - called
         if uncalled:
-            self.committed[seat] = called
+            self.committed[seat] -= uncalled
             self.stacks[seat] += uncalled
             self.bets[seat] = max(self.bets[seat] - uncalled, 0)
             self.pot -= uncalled
@@ -202,30 +226,35 @@ class Betting:
         pots: list[Pot] = []
         floor, seats = 0, self.live
         while True:
-            cap, capped = 0, 0
+            cap, capped, amount = 0, 0, 0
             for seat in range(self.seats):
                 if seats >> seat & 1 and not self.stacks[seat]:
-                    if not capped or self.committed[seat] < cap:
-                        cap, capped = self.committed[seat], 1 << seat
-                    elif self.committed[seat] == cap:
+                    if not capped or self.wagered(seat) < cap:
+                        cap, capped = self.wagered(seat), 1 << seat
+                    elif self.wagered(seat) == cap:
                         capped |= 1 << seat
-            amount = 0
-            for chips in put_in:
+            for seat in range(self.seats):
+                dead = self.dead[seat]
+                chips = put_in[seat] - dead
                 amount += max((min(chips, cap) if capped else chips) - floor, 0)
+                amount += dead if seats == self.live else 0
             if amount:
                 pots.append(Pot(amount, seats))
             if not capped:
                 return pots
             floor, seats = cap, seats ^ capped
 
-    def _put(self, seat: int, wanted: int) -> None:
+    def put(self, seat: int, wanted: int) -> int:
+        """As part of its bet, and gives how much."""
         chips = min(wanted, self.stacks[seat])
         self.stacks[seat] -= chips
         self.bets[seat] += chips
         self.committed[seat] += chips
         self.pot += chips
+        return chips
 
-    def _open(self, before: int) -> None:
+    def open(self, before: int) -> None:
+        """Begin a round with the seat after that one."""
         waiting = self.with_chips()
         for seat in range(self.seats):
             if waiting >> seat & 1 and not self.anyone_has_over(self.bets[seat], seat):

@@ -1,6 +1,8 @@
 """Hold'em's static facts, and the wiring of its parts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import ClassVar
 
 from cardarena.errors import BadInput
@@ -8,24 +10,25 @@ from cardarena.games.holdem import habits
 from cardarena.games.holdem.audit import audit, disguised
 from cardarena.games.holdem.betting import MOST_LIMIT_RAISES, STRUCTURES, Stakes
 from cardarena.games.holdem.hand import CALL, CHECK, FOLD, RAISE, Hand
-from cardarena.games.holdem.luck import LuckMeter
+from cardarena.games.holdem.luck import LuckMeter, liveliness
 from cardarena.games.holdem.rules import ALL_IN, HoldemState, Terms, new_hand
 from cardarena.games.holdem.scene import closing_scene_of, scene_of
 from cardarena.games.holdem.strength import DECK_SIZE
-from cardarena.games.holdem.views import catch_up, hand_like, view_of
+from cardarena.games.holdem.views import hand_like, view_of
 from cardarena.kit.amounts import LARGEST_AMOUNT
 from cardarena.kit.chance import Chance, secret_from
 from cardarena.kit.game import Game
 from cardarena.kit.options import Option
 from cardarena.kit.parts import Parts
-from cardarena.kit.reckoning import Reckoning, Statistic
+from cardarena.kit.reckoning import Reckoning
 from cardarena.kit.standard_deck import ART, CARDS
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.games.holdem_pb2 import HoldemView
-from cardarena.v1.scene_pb2 import Scene
 
 MOST_CHIPS = 1_000_000
 _CHIPS = range(1, MOST_CHIPS + 1)
+_PLAIN_SECTIONS = ("# Texas", "## The cards", "## Options", "## House bots")
+"""Of the rules page. The others hold for variants too."""
 
 
 class Holdem(Game[HoldemState, HoldemView]):
@@ -36,18 +39,22 @@ class Holdem(Game[HoldemState, HoldemView]):
     )
     seat_range = range(2, 10)
     ladder_seats = 2
+    newest_rules = 2
     rank_by = "score"
     unit = "chips"
     round_name = "hand"
     forfeits_lapse = True
     view_type = HoldemView
-    parts = Parts(__package__, art=ART, notation=".notation", tutorial="tutorial.toml")
+    parts = Parts(__package__, art=ART, notation=".recorded", tutorial="tutorial.toml")
     packed_view = staticmethod(view_of)
+    scene = staticmethod(scene_of)
+    closing_scene = staticmethod(closing_scene_of)
+    statistics = staticmethod(habits.statistics)
     audit = staticmethod(audit)
     disguise = staticmethod(disguised)
     cards = CARDS[:DECK_SIZE]
     actions: ClassVar[tuple[str, ...]] = ("fold", "check", "call", "raise:AMOUNT")
-    declared_options = (
+    declared_options: ClassVar[tuple[Option, ...]] = (
         Option("hands", "Hands at a table.", range(1, 10_001), 100),
         Option("stack", "Chips that each seat starts a hand with.", _CHIPS, 400),
         Option("small_blind", "The small blind.", _CHIPS, 1),
@@ -55,8 +62,11 @@ class Holdem(Game[HoldemState, HoldemView]):
         Option("ante", "What every seat puts in before each hand.", range(MOST_CHIPS + 1), 0),
         Option("betting", "How much may be bet.", STRUCTURES, "no_limit"),
         Option("carry_stacks", "Stacks carry over, and a seat with no chips is out."),
+        Option("big_blind_ante", "The big blind alone pays the ante.", added=True),
+        Option("level_hands", "Hands between rises in the blinds.", range(10_001), 0, added=True),
+        Option("level_percent", "How much they rise each time.", range(1, 1001), 50, added=True),
     )
-    phrases: ClassVar[Mapping[str, str]] = {
+    phrases: ClassVar[dict[str, str]] = {
         "hand": "Hand {amount:,}: {seat} has the button.",
         "ante": "{seat} antes {amount:,}.",
         "small_blind": "{seat} posts the small blind of {amount:,}.",
@@ -89,34 +99,66 @@ class Holdem(Game[HoldemState, HoldemView]):
                 f"with {self.seats} seats, stack={stack} and hands={hands}, a score could pass "
                 f"{2**31 - 1:,}: lower one of them"
             )
-        stakes = Stakes(small, big, ante, STRUCTURES.index(str(self.options["betting"])))
-        self.terms = Terms(stakes, [stack] * self.seats, hands, carried, self.hole_cards)
-        blinds = min(ante + small, stack) + min(ante + big, stack)
-        folding = hands * (blinds + (self.seats - 2) * min(ante, stack)) / self.seats
-        folding = min(folding, stack) if carried else folding
-        self.forfeit_score = -round(folding)
+        structure = STRUCTURES.index(str(self.options["betting"]))
+        stakes = Stakes(small, big, ante, structure, bool(self.options["big_blind_ante"]))
+        terms = self.terms = Terms(stakes, [stack] * self.seats, hands, carried, self.hole_cards)
+        terms.level_hands = int(self.options["level_hands"]) or hands
+        risen, percent = big, int(self.options["level_percent"])
+        while risen < MOST_CHIPS and len(terms.levels) * terms.level_hands < hands:
+            risen = min((risen * (100 + percent) + 99) // 100, MOST_CHIPS)
+            sizes = small * risen // big, risen, ante * risen // big
+            terms.levels.append(Stakes(*sizes, structure, stakes.lone_ante))
         staked = stack if carried else hands * stack
         self.score_range = -staked, (self.seats - 1) * staked
         self.ranking_unit = ("bb/100", big * hands / 100)
-        self.widest_mean = folding / self.ranking_unit[1] if self.seats == 2 else None
+        # Version 2 changed only how the button passes a seat that is out. Other tables are of
+        # version 1 still, and so keep their ratings. A variant may number versions of its own.
+        numbering = next(kind for kind in type(self).__mro__ if "newest_rules" in vars(kind))
+        if numbering is Holdem and not (carried and self.seats > 2):
+            self.rules_version = 1
+
+    @cached_property
+    def forfeit_score(self) -> int:  # type: ignore[override]
+        return -round(self.folding_loss())
+
+    @cached_property
+    def widest_mean(self) -> float | None:  # type: ignore[override]
+        return self.folding_loss() / self.ranked_scale if self.seats == 2 else None
+
+    def folding_loss(self) -> float:
+        """The chips that a seat loses at a table, on average, if it always folds."""
+        terms, stack, orbits = self.terms, self.terms.stacks[0], 0
+        for stakes in map(terms.stakes_at, range(terms.hands)):
+            ante = 0 if stakes.lone_ante else stakes.ante
+            blinds = ante + stakes.small_blind, stakes.ante + stakes.big_blind
+            orbits += sum(min(chips, stack) for chips in (*blinds, *[ante] * (self.seats - 2)))
+        return min(orbits / self.seats, stack) if terms.carry_stacks else orbits / self.seats
+
+    @classmethod
+    def inherited_rules(cls) -> str:
+        if cls.name == Holdem.name or cls.parts.package != Holdem.parts.package:
+            return ""
+        sections = re.split(r"(?m)^(?=## )", cls.parts.text("rules_page"))
+        return (
+            f"## The cards\n\nExcept as said above, the rules are Texas hold'em's. Each seat is "
+            f"dealt {cls.hole_cards} cards. A round of betting follows that, and each deal of "
+            "shared cards: three (the flop), one (the turn) and one (the river).\n\n"
+        ) + "".join(section for section in sections if not section.startswith(_PLAIN_SECTIONS))
 
     @property
     def max_actions(self) -> int:
         terms = self.terms
         deepest = sum(terms.stacks) if terms.carry_stacks else max(terms.stacks)
-        # Every seat may act at the start of each street, and after each full or short raise.
-        return terms.hands * self.seats * (8 + self.seats + deepest // terms.stakes.big_blind)
+        # Every seat may act at the start of each street, of which a variant adds some, and
+        # after each full or short raise.
+        return terms.hands * self.seats * (40 + self.seats + deepest // terms.stakes.big_blind)
 
     def deal(self, secret: bytes) -> HoldemState:
-        state = self._undealt(secret, self.terms)
-        state.begin()
-        return state
+        return self._undealt(secret, self.terms).begin()
 
     def new_hand(self, stacks: Sequence[int], seed: int | bytes = 0) -> HoldemState:
         """A table of one hand, with a stack for each seat. The last seat has the button."""
-        state = self._undealt(secret_from(seed), self.one_hand(stacks))
-        state.begin()
-        return state
+        return self._undealt(secret_from(seed), self.one_hand(stacks)).begin()
 
     def one_hand(self, stacks: Sequence[int]) -> Terms:
         if len(stacks) != self.seats:
@@ -133,14 +175,13 @@ class Holdem(Game[HoldemState, HoldemView]):
             terms = self.one_hand([*map(sum, zip(view.stacks, view.committed, strict=True))])
         hand = hand_like(view, terms, Chance(secret, "sample"))
         state = self.state_type(self, secret, terms, hand)
-        catch_up(state, view)
+        state.seat, state.round, state.totals = view.to_act, view.hand_number - 1, view.scores[:]
+        state.over, state.last_packed = view.street == "over", view.last_hand.SerializeToString()
         return state
 
     def hands_played(self, secret: bytes, actions: Sequence[int]) -> Iterator[Hand]:
         """Each hand of a table, as it ends."""
-        state = self._undealt(secret, self.terms)
-        ended = state.ended = list[Hand]()
-        state.begin()
+        state = self._undealt(secret, self.terms).begin(ended := list[Hand]())
         for action in actions:
             state.apply(action)
             if ended:
@@ -150,19 +191,13 @@ class Holdem(Game[HoldemState, HoldemView]):
         yield from ended
 
     def reckon(self, secret: bytes, actions: Sequence[int]) -> Iterator[Reckoning]:
+        lively = 0.0
         for number, hand in enumerate(self.hands_played(secret, actions)):
-            luck = LuckMeter(hand, Chance(secret, "luck", number)).luck()
+            # A guess at later bets would only add noise between bots that have made none so far.
+            weight = min(lively / (number + 1), 1.0)
+            luck = LuckMeter(hand, Chance(secret, "luck", number), weight).luck
+            lively += liveliness(hand)
             yield Reckoning(luck, habits.counts_in(hand, luck))
-
-    @classmethod
-    def statistics(cls, counts: Mapping[str, float]) -> list[Statistic]:
-        return habits.statistics(counts)
-
-    def scene(self, state: HoldemState, seat: int | None) -> Scene:
-        return scene_of(state, seat)
-
-    def closing_scene(self, state: HoldemState, seat: int | None) -> Scene | None:
-        return closing_scene_of(state, seat)
 
     def narrate(self, event: Event, names: Sequence[str]) -> str:
         sentence = super().narrate(event, names)
@@ -189,7 +224,7 @@ class Holdem(Game[HoldemState, HoldemView]):
         return "nobody could call a raise"
 
     def _undealt(self, secret: bytes, terms: Terms) -> HoldemState:
-        hand = new_hand(terms, terms.stacks, self.seats - 1, Chance(secret, "deck"))
+        hand = new_hand(terms, terms.stacks, self.seats - 1, secret, 0)
         return self.state_type(self, secret, terms, hand)
 
     def _card_words(self, codes: Sequence[str]) -> str:

@@ -49,7 +49,7 @@ def counts_in(hand: Hand, luck: Sequence[float]) -> list[dict[str, float]]:
             own["late_raises"] = own.get("late_raises", 0.0) + float(kind == RAISE)
     for seat, position in _positions(betting, hand).items():
         own, big_blind = counts[seat], betting.stakes.big_blind
-        if hand.stages and hand.stages[0].live >> seat & 1:
+        if hand.stages and hand.stages[0].betting.live >> seat & 1:
             own["flops"] = 1.0
         if hand.shown >> seat & 1:
             own["showdowns"], own["showdowns_won"] = 1.0, float(hand.taken[seat] > 0)

@@ -7,7 +7,7 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from cardarena.games.holdem.betting import Betting
+from cardarena.games.holdem.betting import RIVER, STREETS, Betting
 
 FOLD: Final = 0
 CHECK: Final = 1
@@ -16,7 +16,12 @@ RAISE: Final = 3
 KINDS: Final = ["fold", "check", "call", "raise"]
 
 BOARD_SIZES: Final = [0, 3, 4, 5]
-"""By street."""
+"""By street. Each further street of a variant's adds one card."""
+STREET_NAMES: Final = STREETS[: RIVER + 1] + [f"run{n}" for n in range(1, 48)] + ["over"]
+
+
+def board_size(street: int) -> int:
+    return street + 2 if street else 0
 
 
 @mypyc_attr(acyclic=True, serializable=True)
@@ -32,16 +37,6 @@ class Play:
 
 
 @mypyc_attr(acyclic=True, serializable=True)
-class Stage:
-    """How things stood as shared cards were about to be dealt."""
-
-    def __init__(self, live: int, committed: list[int], holes: list[list[int]]) -> None:
-        self.live = live
-        self.committed = committed
-        self.holes = holes
-
-
-@mypyc_attr(acyclic=True, serializable=True)
 class Hand:
     def __init__(self, betting: Betting, dealt: list[list[int]], runout: list[int]) -> None:
         self.betting = betting
@@ -50,8 +45,11 @@ class Hand:
         self.holes = dealt.copy()
         # All five shared cards, dealt or not.
         self.runout = runout
+        # What a variant has taken from the deck since. Like `runout`, it is replaced to add one.
+        self.drawn: list[int] = []
         self.plays: list[Play] = []
-        self.stages: list[Stage] = []
+        # For `ended` alone: how it stood before each deal of shared cards.
+        self.stages: list[Hand] = []
         # These three are filled in as it ends: a mask of seats, then chips and strengths by seat.
         self.shown = 0
         self.taken: list[int] = []
@@ -62,11 +60,11 @@ class Hand:
             return self
         twin = Hand(self.betting.copy(), self.dealt, self.runout)
         twin.holes, twin.plays = self.holes.copy(), self.plays.copy()
-        twin.stages = self.stages.copy()
+        twin.drawn = self.drawn
         return twin
 
     def board(self) -> list[int]:
-        return self.runout[: BOARD_SIZES[self.betting.street]]
+        return self.runout[: board_size(self.betting.street)]
 
     def won(self, seat: int) -> int:
         return self.taken[seat] - self.betting.committed[seat]

@@ -3,7 +3,8 @@
 
 At each deal, a seat's luck is the worth of its position afterwards, less its worth beforehand.
 Both are means of one payoff over the boards that could come, with the chips as they lay before
-the deal. So luck averages 0 whatever that payoff is, and however anyone plays.
+the deal. So luck averages 0 whatever that payoff is, however anyone plays, and whatever a
+variant has drawn from the deck.
 
 The payoff is the pots at a showdown, and a guess at the bets still to come, which go from the
 second best hand to the best. The numbers below were fitted to the house bots' play. Others would
@@ -16,7 +17,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from cardarena.games.holdem.betting import LIMIT, RIVER, Betting, Pot
-from cardarena.games.holdem.hand import BOARD_SIZES, Hand
+from cardarena.games.holdem.hand import Hand, board_size
 from cardarena.games.holdem.odds import deck_without, ranks_in
 from cardarena.games.holdem.strength import ALL_RANKS, CATEGORY_SHIFT, DECK_SIZE, bits_of, strength
 from cardarena.kit.chance import Chance
@@ -30,6 +31,8 @@ _MOST_OF_A_STACK: Final = 0.25
 _LIMIT_BLINDS_A_STREET: Final = 3
 _LOW_PAIR: Final = 0.2
 """How eagerly it is played, where top pair or better is 1."""
+_USUAL_BLINDS: Final = 3.0
+_MOST_BLINDS_COUNTED: Final = 30.0
 _BLINDS_A_SHUFFLE: Final = 60
 """A larger pot has more boards sampled: one pass through the deck for so many big blinds."""
 _MOST_SHUFFLES: Final = 4
@@ -44,12 +47,22 @@ class Prospects:
         self.swings = vec[float]([0.0] * seats)
 
 
-class LuckMeter:
-    """For one finished hand. `chance` must be unknown to the bots, and no part of the deal."""
+def liveliness(hand: Hand) -> float:
+    """What two seats both bet beyond the blinds, where 1 is the mean that the guess suits."""
+    stakes = hand.betting.stakes
+    matched = sorted(map(hand.betting.wagered, range(hand.betting.seats)))[-2]
+    blinds = (matched - (0 if stakes.lone_ante else stakes.ante)) / stakes.big_blind - 1
+    return min(max(blinds, 0.0), _MOST_BLINDS_COUNTED) / _USUAL_BLINDS
 
-    def __init__(self, hand: Hand, chance: Chance) -> None:
-        self._hand, self._stacks = hand, hand.starting_stacks()
-        self._big_blind = hand.betting.stakes.big_blind
+
+class LuckMeter:
+    """For one finished hand. `chance` must be unknown to the bots, and no part of the deal.
+
+    The `weight` of its guesses may follow from earlier hands, but never from this or a later one.
+    """
+
+    def __init__(self, hand: Hand, chance: Chance, weight: float) -> None:
+        self._hand, self._weight, self._big_blind = hand, weight, hand.betting.stakes.big_blind
         deck = deck_without(bits_of([card for hole in hand.dealt for card in hole]))
         shuffles = 1 + hand.betting.pot // (_BLINDS_A_SHUFFLE * self._big_blind)
         self._decks: list[list[int]] = []
@@ -58,53 +71,41 @@ class LuckMeter:
             self._decks.append(deck.copy())
         self._asked: list[int] = []
         self._answer = Prospects(0, 0)
+        self.luck = [0.0] * hand.betting.seats
+        self._first_deal()
+        for stage in hand.stages:
+            betting, street = stage.betting, stage.betting.street + 1
+            pots, whole = betting.pots(betting.committed), max(board_size(street), 5)
+            before = self._prospects(stage, board_size(street - 1), whole, pots)
+            after = self._prospects(stage, board_size(street), whole, pots)
+            self._add(min(street, RIVER), betting, pots, before, after)
 
-    def luck(self) -> list[float]:
-        hand, seats = self._hand, len(self._stacks)
-        luck = [0.0] * seats
-        dealt_in = sum([1 << seat for seat in range(seats) if self._stacks[seat]])
-        # As if all had called the big blind, so that beforehand the seats are alike.
-        called = min([self._big_blind] + [stack for stack in self._stacks if stack])
-        betting = self._betting(dealt_in, [called if stack else 0 for stack in self._stacks])
-        pots = [Pot(betting.pot, dealt_in)]
-        before = Prospects(1, seats)
-        for seat in cards_in(dealt_in):
-            before.shares[seat] = 1 / dealt_in.bit_count()
-        self._add(luck, 0, betting, pots, before, self._prospects(0, betting, pots, hand.dealt))
-        for street in range(1, len(hand.stages) + 1):
-            stage = hand.stages[street - 1]
-            betting = self._betting(stage.live, stage.committed)
-            pots = betting.pots(stage.committed)
-            before = self._prospects(street - 1, betting, pots, stage.holes)
-            # Once the betting is over, the rest of the board is as good as one deal.
-            all_in = betting.with_chips().bit_count() < 2
-            after = self._prospects(RIVER if all_in else street, betting, pots, stage.holes)
-            self._add(luck, street, betting, pots, before, after)
-            if all_in:
-                break
-        return luck
-
-    def _betting(self, live: int, committed: list[int]) -> Betting:
-        left = [self._stacks[seat] - committed[seat] for seat in range(len(committed))]
-        betting = Betting(self._hand.betting.stakes, left, self._hand.betting.button)
-        betting.live, betting.committed, betting.pot = live, committed, sum(committed)
-        return betting
+    def _first_deal(self) -> None:
+        """As if all had called the big blind, so that beforehand the seats are alike."""
+        hand, stacks = self._hand, self._hand.starting_stacks()
+        betting = Betting(hand.betting.stakes, stacks, hand.betting.button)
+        betting.seat_blinds()
+        called = min([self._big_blind] + [stack for stack in stacks if stack])
+        before = Prospects(1, betting.seats)
+        for seat in cards_in(betting.live):
+            betting.put(seat, called)
+            before.shares[seat] = 1 / betting.live.bit_count()
+        pots = [Pot(betting.pot, betting.live)]
+        self._add(
+            0, betting, pots, before, self._prospects(Hand(betting, hand.dealt, []), 0, 5, pots)
+        )
 
     def _add(
-        self,
-        luck: list[float],
-        street: int,
-        betting: Betting,
-        pots: list[Pot],
-        before: Prospects,
-        after: Prospects,
+        self, street: int, betting: Betting, pots: list[Pot], before: Prospects, after: Prospects
     ) -> None:
-        to_come = self._to_come(street, betting)
-        for seat in range(len(luck)):
-            luck[seat] += to_come * (after.swings[seat] - before.swings[seat])
+        to_come, seats = self._weight * self._to_come(street, betting), betting.seats
+        # That the first pot will be called is a guess as well.
+        sure = 1.0 if street or betting.with_chips().bit_count() < 2 else self._weight
+        for seat in range(seats):
+            self.luck[seat] += to_come * (after.swings[seat] - before.swings[seat])
             for at in range(len(pots)):
-                own = at * len(luck) + seat
-                luck[seat] += pots[at].amount * (after.shares[own] - before.shares[own])
+                own = at * seats + seat
+                self.luck[seat] += sure * pots[at].amount * (after.shares[own] - before.shares[own])
 
     def _to_come(self, street: int, betting: Betting) -> float:
         stacks = sorted([betting.stacks[seat] for seat in cards_in(betting.live)])
@@ -116,21 +117,19 @@ class LuckMeter:
         # In a crowd, the two best hands at the end are seldom the two that stay.
         return min(usual, _MOST_OF_A_STACK * room) / (len(stacks) - 1)
 
-    def _prospects(
-        self, street: int, betting: Betting, pots: list[Pot], holes: list[list[int]]
-    ) -> Prospects:
-        held, masks = [bits_of(hole) for hole in holes], [pot.seats for pot in pots]
-        asked = [street, betting.with_chips(), *held, *masks]
+    def _prospects(self, stage: Hand, size: int, whole: int, pots: list[Pot]) -> Prospects:
+        """With `size` cards of the board known, of `whole`."""
+        held, masks = [bits_of(hole) for hole in stage.holes], [pot.seats for pot in pots]
+        drawn, betting = bits_of(stage.drawn), stage.betting.with_chips()
+        asked = [size, whole, drawn, betting, *held, *masks]
         if asked != self._asked:
-            self._asked = asked
-            self._answer = _prospects_on(self._boards(street), held, masks, betting.with_chips())
+            known = bits_of(self._hand.runout[:size])
+            boards = self._boards(known, whole - size, known | drawn | sum(held))
+            self._asked, self._answer = asked, _prospects_on(boards, held, masks, betting)
         return self._answer
 
-    def _boards(self, street: int) -> vec[i64]:
+    def _boards(self, known: i64, lacking: i64, gone: i64) -> vec[i64]:
         """Each run of neighbours in a shuffled deck, so that every card comes equally often."""
-        size = BOARD_SIZES[street]
-        known: i64 = bits_of(self._hand.runout[:size])
-        lacking: i64 = 5 - size
         if not lacking:
             return vec[i64]([known])
         boards = vec[i64](capacity=DECK_SIZE)
@@ -138,7 +137,7 @@ class LuckMeter:
             deck = vec[i64](capacity=DECK_SIZE)
             card: i64
             for card in shuffled:
-                if not card & known:
+                if not card & gone:
                     deck = append(deck, card)
             board = known
             count: i64 = len(deck)

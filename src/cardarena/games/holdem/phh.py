@@ -1,11 +1,12 @@
 """The text of PHH, the Poker Hand History format: a hand's fields, and its actions."""
 
 import json
+import math
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from decimal import Decimal
+from typing import Any, NamedTuple
 
 from cardarena.errors import BadInput
 from cardarena.games.holdem.betting import LIMIT, POT_LIMIT
@@ -16,17 +17,8 @@ from cardarena.text import one_line
 
 UNKNOWN = -1
 """In place of a card."""
-_OTHER_VARIANTS = {
-    "NS": "short-deck hold'em",
-    "PO": "pot-limit Omaha",
-    "FO/8": "Omaha high-low",
-    "F7S": "seven-card stud",
-    "F7S/8": "stud high-low",
-    "FR": "razz",
-    "N2L1D": "deuce-to-seven single draw",
-    "F2L3D": "deuce-to-seven triple draw",
-    "FB": "badugi",
-}
+_BY_SEAT = ("starting_stacks", "antes", "blinds_or_straddles")
+_SCALES = (1, 100, 10_000, 1_000_000)
 _ACTION = re.compile(
     r"d (?P<deal>dh) p(?P<to>\d{1,2}) (?P<hole>\S+)|d (?P<board>db) (?P<shared>\S+)"
     r"|p(?P<by>\d{1,2}) (?:(?P<plain>f|cc)|(?P<bet>cbr) (?P<chips>\S+)"
@@ -34,8 +26,7 @@ _ACTION = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """One of a hand's actions."""
 
     number: int
@@ -44,20 +35,27 @@ class Line:
     seat: int
     cards: list[int] | None
     """None for a muck, and empty for a show of what was dealt."""
-    amount: int
+    amount: Decimal
 
     def refusal(self, reason: object) -> BadInput:
         return _refusal(self.number, self.text, reason)
 
 
-@dataclass(frozen=True)
-class Written:
-    """A hand as a file has it, in terms of our options."""
+class Written(NamedTuple):
+    """A hand as a file has it. Lists go by seat, and chips are `scale` to the file's unit."""
 
     options: dict[str, object]
+    scale: int
     stacks: list[int]
+    """0 where it is unknown."""
+    antes: list[int]
+    dead_antes: bool
+    blinds: list[int]
+    """With straddles. Below 0 is a newcomer's post, which does not change who acts first."""
     players: list[str]
     lines: list[Line]
+    finishing_stacks: list[Decimal]
+    """In the file's unit. Empty if it has none."""
 
 
 def hands_in(text: str) -> list[dict[str, Any]]:
@@ -75,33 +73,37 @@ def read_hand(given: dict[str, Any]) -> Written:
     fields = {name.lower(): value for name, value in given.items()}
     variant = str(_field(fields, "variant")).upper()
     if variant not in ("NT", "FT"):
-        known = f" ({_OTHER_VARIANTS[variant]})" if variant in _OTHER_VARIANTS else ""
-        raise BadInput(
-            f"variant {variant[:20]!r}{known} is not played here: only Texas hold'em, "
-            "no-limit (NT) or fixed-limit (FT)"
-        )
-    stacks = _amounts(fields, "starting_stacks")
-    if not 2 <= len(stacks) <= 9:
-        raise BadInput(f"hold'em seats 2 to 9, and starting_stacks has {len(stacks)}")
-    small, big, *straddles = _amounts(fields, "blinds_or_straddles", len(stacks))
-    ante, *antes = _amounts(fields, "antes", len(stacks))
-    if any(straddles):
-        raise BadInput("blinds_or_straddles: straddles and extra blinds are not played here")
-    if set(antes) != {ante}:
-        raise BadInput("antes: every seat antes the same here, with no big-blind or button ante")
-    if min(stacks) < ante and not fields.get("ante_trimming_status"):
-        raise BadInput("antes: a seat that pays part of one wins only that part of the others here")
-    sizes = {"min_bet": big} if variant == "NT" else {"small_bet": big, "big_bet": 2 * big}
-    for name, size in sizes.items():
-        if _chips(_field(fields, name), name) != size:
-            raise BadInput(f"{name} must be {size} here, as the big blind is {big}")
+        raise BadInput(f"variant {variant[:20]!r} is not played here: only hold'em, NT or FT")
+    seats = len(_list(fields, "starting_stacks"))
+    if not 2 <= seats <= 9:
+        raise BadInput(f"hold'em seats 2 to 9, and starting_stacks has {seats}")
+    amounts = [_amounts(fields, name, seats) for name in _BY_SEAT]
+    sizes = ("min_bet",) if variant == "NT" else ("small_bet", "big_bet")
+    amounts.append([_amount(_field(fields, name), name) for name in sizes])
+    lines = list(_lines(_list(fields, "actions"), seats))
+    every = [line.amount for line in lines] + [each for some in amounts for each in some]
+    scale = next(n for n in _SCALES if not any(each * n % 1 for each in every))
+    stacks, antes, blinds, (bet, *later) = ([int(n * scale) for n in some] for some in amounts)
+    if later not in ([], [2 * bet]):
+        raise BadInput("big_bet must be twice small_bet here")
+    uneven = len(set(antes)) > 1
     unlimited = "pot_limit" if fields.get("_betting") == "pot_limit" else "no_limit"
-    options: dict[str, object] = {"hands": 1, "small_blind": small, "big_blind": big, "ante": ante}
-    options["betting"] = "limit" if variant == "FT" else unlimited
+    options: dict[str, object] = {
+        "hands": 1,
+        "small_blind": min(max(blinds[0], 1), bet),
+        "big_blind": bet,
+        "ante": antes[1],
+        "big_blind_ante": uneven,
+        "betting": "limit" if variant == "FT" else unlimited,
+    }
+    if seats == 2:  # The button comes second, and yet its blind is listed first.
+        antes, blinds = antes[::-1], blinds[::-1]
     names = fields.get("players")
-    names = names if isinstance(names, list) and len(names) == len(stacks) else [""] * len(stacks)
+    names = names if isinstance(names, list) and len(names) == seats else [""] * seats
     players = [one_line(str(name), 80) or f"p{at}" for at, name in enumerate(names, 1)]
-    return Written(options, stacks, players, list(_lines(_list(fields, "actions"), len(stacks))))
+    dead = uneven or not fields.get("ante_trimming_status")
+    ending = _amounts(fields, "finishing_stacks", seats) if "finishing_stacks" in fields else []
+    return Written(options, scale, stacks, antes, dead, blinds, players, lines, ending)
 
 
 def _field(fields: dict[str, Any], name: str) -> Any:
@@ -116,17 +118,20 @@ def _list(fields: dict[str, Any], name: str) -> list[Any]:
     return values
 
 
-def _amounts(fields: dict[str, Any], name: str, seats: int | None = None) -> list[int]:
-    values = _list(fields, name)
-    if seats not in (None, len(values)):
+def _amounts(fields: dict[str, Any], name: str, seats: int) -> list[Decimal]:
+    if len(values := _list(fields, name)) != seats:
         raise BadInput(f"{name} needs a number for each of the {seats} players")
-    return [_chips(value, name) for value in values]
+    if name == "starting_stacks" and 0 in values:
+        raise BadInput("starting_stacks must be above 0, or inf if unknown")
+    return [_amount(0 if n == math.inf and "stacks" in name else n, name) for n in values]
 
 
-def _chips(value: object, name: str) -> int:
-    if not (whole := re.fullmatch(r"([0-9]{1,9})(\.0*)?", str(value))):
-        raise BadInput(f"{name} must be whole chips, below a billion, not {str(value)[:20]}")
-    return int(whole[1])
+def _amount(value: object, name: str) -> Decimal:
+    """To the nearest millionth, as some files hold what floats add up to."""
+    sign = "-?" if name == "blinds_or_straddles" else ""
+    if not re.fullmatch(sign + r"[0-9]{1,9}(\.[0-9]*)?", str(value)):
+        raise BadInput(f"{name} must be an amount below a billion, not {str(value)[:20]}")
+    return round(Decimal(str(value)), 6)
 
 
 def _lines(actions: list[Any], seats: int) -> Iterator[Line]:
@@ -141,7 +146,7 @@ def _lines(actions: list[Any], seats: int) -> Iterator[Line]:
                 raise BadInput(f"the players are p1 to p{seats}")
             verb = next(filter(None, found.group("deal", "board", "plain", "bet", "show")))
             cards = found["hole"] or found["shared"] or found["up"]
-            amount = _chips(found["chips"] or 0, "a bet")
+            amount = _amount(found["chips"] or 0, "a bet")
             yield Line(number, text, verb, seat, _cards(cards) if cards else None, amount)
         except BadInput as error:
             raise _refusal(number, text, error) from None
@@ -166,8 +171,8 @@ def hand_text(hand: Hand, number: int, players: Sequence[str]) -> str:
     limit = stakes.structure == LIMIT
     fields = {
         "variant": "FT" if limit else "NT",
-        "ante_trimming_status": True,
-        "antes": [stakes.ante] * len(seats),
+        "ante_trimming_status": not stakes.lone_ante,
+        "antes": [stakes.ante * (at == 1 or not stakes.lone_ante) for at in range(len(seats))],
         "blinds_or_straddles": [stakes.small_blind, big] + [0] * (len(seats) - 2),
         **({"small_bet": big, "big_bet": 2 * big} if limit else {"min_bet": big}),
         "starting_stacks": [stacks[seat] for seat in seats],

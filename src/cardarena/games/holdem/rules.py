@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any, Final
 
 from mypy_extensions import mypyc_attr
 
+from cardarena.errors import GameFault
 from cardarena.games.holdem.betting import RIVER, STREETS, Betting, Pot, Stakes
-from cardarena.games.holdem.hand import BOARD_SIZES, CALL, CHECK, FOLD, RAISE, Hand, Play, Stage
+from cardarena.games.holdem.hand import CALL, CHECK, FOLD, RAISE, Hand, Play, board_size
 from cardarena.games.holdem.strength import CATEGORIES, CATEGORY_SHIFT, DECK_SIZE, bits_of, strength
 from cardarena.kit.amounts import FIRST_AMOUNT_ID, MOST_KINDS
 from cardarena.kit.chance import Chance
+from cardarena.kit.masks import mask_of
 from cardarena.kit.state import NOBODY, Happening, State
 
 if TYPE_CHECKING:
@@ -32,6 +34,12 @@ class Terms:
         self.hands = hands
         self.carry_stacks = carry_stacks
         self.hole_cards = hole_cards
+        # The stakes, one after another for so many hands each. The last stay.
+        self.levels = [stakes]
+        self.level_hands = hands
+
+    def stakes_at(self, hand_index: int) -> Stakes:
+        return self.levels[min(hand_index // self.level_hands, len(self.levels) - 1)]
 
 
 def raise_id(amount: int) -> int:
@@ -40,7 +48,7 @@ def raise_id(amount: int) -> int:
 
 @mypyc_attr(allow_interpreted_subclasses=True, serializable=True)
 class HoldemState(State):
-    """A variant overrides `next_to_act`, `find_legal`, `amounts` and `play` for its own moves."""
+    """Its hooks do nothing. `VariantState` has what a variant can do in them."""
 
     def __init__(self, game: Game[Any, Any], secret: bytes, terms: Terms, hand: Hand) -> None:
         super().__init__(game, secret)
@@ -50,12 +58,14 @@ class HoldemState(State):
         # The last hand as part of a view, once one has needed it.
         self.last_packed = b""
         self.totals = [0] * len(terms.stacks)
-        # Whoever wants each hand as it ends puts a list here.
+        # Whoever wants each hand as it ends gives `begin` a list.
         self.ended: list[Hand] | None = None
 
-    def begin(self) -> None:
+    def begin(self, ended: list[Hand] | None = None) -> HoldemState:
+        self.ended = ended
         self._announce()
         self.carry_on()
+        return self
 
     def copy(self) -> HoldemState:
         twin = type(self)(self.game, self.secret, self.terms, self.hand.copy())
@@ -111,6 +121,23 @@ class HoldemState(State):
         """NOBODY when this round of betting is over."""
         return self.hand.betting.actor
 
+    def after_deal(self, street: int) -> None:
+        """A hook: the street's cards are out, and its betting is next. Street 0 begins a hand."""
+
+    def another_street(self) -> bool:
+        """A hook: whether one more shared card and round follow the river, or a later street."""
+        return False
+
+    def after_pots(self) -> None:
+        """A hook: the pots are shared out, and the hand is about to be scored."""
+
+    def draw(self) -> int:
+        """The deck's next card. It is one that this hand has not used, and will not."""
+        hand = self.hand
+        gone = mask_of([card for cards in (hand.runout, hand.drawn, *hand.dealt) for card in cards])
+        hand.drawn = hand.drawn + drawn(1, gone, Chance(self.secret, "draw", self.round))
+        return hand.drawn[-1]
+
     def shows(self, seat: int) -> bool:
         """Whether a seat that reaches the showdown shows its cards, without which it loses."""
         return True
@@ -126,7 +153,7 @@ class HoldemState(State):
             deepest = betting.deepest()
             if uncalled := betting.give_back_uncalled(deepest):
                 self.log.append(Happening("return", deepest, amount=uncalled))
-            if betting.contested() and betting.street < RIVER:
+            if betting.contested() and (betting.street < RIVER or self.another_street()):
                 self._deal_board()
             else:
                 self._pay()
@@ -136,18 +163,18 @@ class HoldemState(State):
         hand, log = self.hand, self.log
         betting = hand.betting
         log.append(Happening("hand", betting.button, amount=self.round + 1))
-        if betting.stakes.ante:
-            for seat in range(betting.seats):
-                if ante := betting.committed[seat] - betting.bets[seat]:
-                    all_in = not betting.stacks[seat] and not betting.bets[seat]
-                    log.append(Happening("ante", seat, amount=ante, detail=ALL_IN * all_in))
-        if blind := betting.bets[betting.small_seat]:
-            self._tell_chips("small_blind", betting.small_seat, blind)
-        if blind := betting.bets[betting.big_seat]:
-            self._tell_chips("big_blind", betting.big_seat, blind)
+        for seat in range(betting.seats):
+            if ante := betting.committed[seat] - betting.bets[seat]:
+                all_in = not betting.stacks[seat] and not betting.bets[seat]
+                log.append(Happening("ante", seat, amount=ante, detail=ALL_IN * all_in))
+        for step in range(betting.seats):
+            if blind := betting.bets[seat := (betting.small_seat + step) % betting.seats]:
+                kind = "big_blind" if seat == betting.big_seat else "post"
+                self._tell_chips(kind if step else "small_blind", seat, blind)
         for seat in range(betting.seats):
             if betting.live >> seat & 1:
                 log.append(Happening("deal", seat, hand.dealt[seat], seen_by=1 << seat))
+        self.after_deal(0)
 
     def _tell_chips(self, kind: str, seat: int, amount: int) -> None:
         detail = "" if self.hand.betting.stacks[seat] else ALL_IN
@@ -156,11 +183,16 @@ class HoldemState(State):
     def _deal_board(self) -> None:
         hand = self.hand
         betting = hand.betting
-        hand.stages.append(Stage(betting.live, betting.committed.copy(), hand.holes.copy()))
+        if self.ended is not None:
+            hand.stages.append(hand.copy())
         betting.next_street()
         street = betting.street
-        cards = hand.runout[BOARD_SIZES[street - 1] : BOARD_SIZES[street]]
-        self.log.append(Happening("board", cards=cards, detail=STREETS[street]))
+        name = STREETS[street] if street <= RIVER else "run"
+        if street > RIVER:
+            hand.runout = [*hand.runout, self.draw()]
+        cards = hand.runout[board_size(street - 1) : board_size(street)]
+        self.log.append(Happening("board", cards=cards, detail=name))
+        self.after_deal(street)
 
     def _pay(self) -> None:
         hand = self.hand
@@ -171,6 +203,7 @@ class HoldemState(State):
             self._share_pots(betting.pots(betting.committed))
         else:
             self._share(betting.pot, betting.live, "pot")
+        self.after_pots()
         for seat in range(betting.seats):
             self.totals[seat] += hand.won(seat)
 
@@ -223,15 +256,20 @@ class HoldemState(State):
             return
         self.round += 1
         button = hand.betting.after(hand.betting.button, with_chips)
-        self.hand = new_hand(terms, stacks, button, Chance(self.secret, "deck", self.round))
+        if terms.carry_stacks and self.game.rules_version > 1:
+            # The big blind moves on, whoever is out, and the button is found from it.
+            button = hand.betting.after(hand.betting.big_seat, with_chips)
+            for _ in range(max(with_chips.bit_count() - 2, 1)):
+                button = hand.betting.after(button, with_chips)
+        self.hand = new_hand(terms, stacks, button, self.secret, self.round)
         self._announce()
 
 
-def new_hand(terms: Terms, stacks: list[int], button: int, chance: Chance) -> Hand:
+def new_hand(terms: Terms, stacks: list[int], button: int, secret: bytes, index: int) -> Hand:
     """A seat's cards do not depend on the play so far, nor on who else is still in."""
     seats, each = len(stacks), terms.hole_cards
-    cards = drawn(5 + seats * each, 0, chance)
-    betting = Betting(terms.stakes, stacks, button)
+    cards = drawn(5 + seats * each, 0, Chance(secret, "deck", index))
+    betting = Betting(terms.stakes_at(index), stacks, button)
     betting.post()
     dealt = [
         cards[5 + at * each : 5 + (at + 1) * each] if stacks[at] else [] for at in range(seats)
@@ -241,6 +279,8 @@ def new_hand(terms: Terms, stacks: list[int], button: int, chance: Chance) -> Ha
 
 def drawn(count: int, gone: int, chance: Chance) -> list[int]:
     """Different cards at random, leaving out those in a mask in which card n is bit n."""
+    if count + gone.bit_count() > DECK_SIZE:
+        raise GameFault("the deck has run out of cards")
     cards: list[int] = []
     while len(cards) < count:
         card = chance.below(DECK_SIZE)

@@ -1,37 +1,41 @@
 """Hold'em, drawn."""
 
 from cardarena.games.holdem.betting import LIMIT, PREFLOP, Betting
-from cardarena.games.holdem.hand import CALL, CHECK, FOLD, RAISE, Hand
+from cardarena.games.holdem.hand import CALL, CHECK, FOLD, KINDS, RAISE, Hand
 from cardarena.games.holdem.rules import HoldemState, best_of
 from cardarena.games.holdem.strength import best_five, bits_of, in_words, strength
-from cardarena.kit.amounts import FIRST_AMOUNT_ID, kind_and_amount
+from cardarena.kit.amounts import kind_and_amount
 from cardarena.kit.drawing import amount_ranges, facts, move, zone
 from cardarena.kit.game import HIDDEN
 from cardarena.kit.standard_deck import CARD_OF, CARDS, CODES
 from cardarena.v1.scene_pb2 import LAYOUT_ROW, Fact, Move, Scene, SeatPanel
 
 
-def scene_of(state: HoldemState, viewer: int | None) -> Scene:
-    scene = _drawn(state, state.hand, state.round + 1, viewer)
+def scene_of(state: HoldemState, seat: int | None) -> Scene:
+    scene = _drawn(state, state.hand, state.round + 1, seat)
     if state.over:
         return scene
     scene.seats[state.seat].active = True
-    if viewer == state.seat:
+    if seat == state.seat:
         for action in state.legal():
-            if RAISE < action < FIRST_AMOUNT_ID:
-                scene.moves.append(_variants_move(state, state.game.actions[action]))
-            else:
+            name = state.game.actions[action]
+            if name.partition(":")[0] in KINDS:
                 scene.moves.append(_move(state.hand.betting, state.seat, action))
+            else:
+                scene.moves.append(_variants_move(state, name))
         scene.amounts.extend(amount_ranges(state))
-        scene.amount_labels.extend(_verb(state.hand.betting) for _ in scene.amounts)
+        scene.amount_labels.extend(
+            _verb(state.hand.betting) if kind == "raise" else label(kind)
+            for kind in state.amounts()
+        )
         picks = all(each.cards for each in scene.moves)
         scene.prompt = "Choose a card to give up." if picks else _prompt(state.hand, state.seat)
     return scene
 
 
-def closing_scene_of(state: HoldemState, viewer: int | None) -> Scene | None:
+def closing_scene_of(state: HoldemState, seat: int | None) -> Scene | None:
     last = state.last
-    return None if last is None else _drawn(state, last, state.round + state.over, viewer)
+    return None if last is None else _drawn(state, last, state.round + state.over, seat)
 
 
 def _drawn(state: HoldemState, hand: Hand, number: int, viewer: int | None) -> Scene:
@@ -44,8 +48,8 @@ def _drawn(state: HoldemState, hand: Hand, number: int, viewer: int | None) -> S
     scene = Scene(ring=True, facts=facts(about), pots=_pots(hand))
     winning = _winning_cards(hand)
 
-    def lay(zone_id: str, label: str, cards: list[int], codes: list[str], seat: int | None) -> None:
-        scene.zones.append(zone(zone_id, label, LAYOUT_ROW, codes, seat=seat))
+    def lay(zone_id: str, name: str, cards: list[int], codes: list[str], seat: int | None) -> None:
+        scene.zones.append(zone(zone_id, name, LAYOUT_ROW, codes, seat=seat))
         scene.zones[-1].marked.extend(at for at, card in enumerate(cards) if card in winning)
 
     lay("board", "Board", board, [CODES[card] for card in board] + [""] * (5 - len(board)), None)
@@ -61,10 +65,10 @@ def _drawn(state: HoldemState, hand: Hand, number: int, viewer: int | None) -> S
         panel = SeatPanel(
             facts=facts({"Stack": f"{stack:,}", "Score": None if carried else score}),
             markers=_markers(betting, seat),
-            stake=hand.taken[seat] if hand.taken else betting.bets[seat],
+            stake=max(hand.taken[seat], 0) if hand.taken else betting.bets[seat],
             status=_status(hand, seat),
             out=not live,
-            winner=bool(hand.taken and hand.taken[seat]),
+            winner=bool(hand.taken and hand.taken[seat] > 0),
         )
         scene.seats.append(panel)
     return scene
@@ -124,11 +128,15 @@ def _verb(betting: Betting) -> str:
     return "Raise to" if betting.level else "Bet"
 
 
+def label(name: str) -> str:
+    return name.replace("_", " ").replace(":", " ").capitalize()
+
+
 def _variants_move(state: HoldemState, name: str) -> Move:
     """One named after a card of the seat's is made by picking it, and any other is a button."""
     codes = [CODES[card] for card in state.hand.holes[state.seat]]
     if name not in codes:
-        return move(name, name.replace("_", " ").capitalize())
+        return Move(action=name, label=label(name), preset=name.partition(":")[2])
     spot = f"hand-{state.seat}", codes.index(name)
     return move(name, f"Give up the {CARDS[CARD_OF[name]].name}", spot)
 
@@ -149,7 +157,7 @@ def _move(betting: Betting, seat: int, action: int) -> Move:
         betting.bets[seat] + betting.stacks[seat]: "All in",
     }
     size = "" if betting.stakes.structure == LIMIT else sizes[amount]
-    label = f"{_verb(betting)} {amount:,}"
+    words = f"{_verb(betting)} {amount:,}"
     if betting.least_raise(seat) == betting.most_raise(seat):
-        return move(f"raise:{amount}", label + " (all in)" * (size == "All in"))
-    return Move(action=f"raise:{amount}", label=f"{label} ({size.lower()})", preset=size)
+        return move(f"raise:{amount}", words + " (all in)" * (size == "All in"))
+    return Move(action=f"raise:{amount}", label=f"{words} ({size.lower()})", preset=size)

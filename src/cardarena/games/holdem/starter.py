@@ -13,8 +13,10 @@ CAUTION = 0.15
 def act(turn: Turn[HoldemView]) -> str:
     """Return one of turn.legal, or "raise:N" for any N from view.min_raise to view.max_raise."""
     view = turn.view
+    if "check" not in turn.legal and "call" not in turn.legal:
+        return turn.legal[0]  # A variant has asked something else, such as for a bid.
     rivals = list(view.folded).count(False) - 1
-    share = equity(view.hand, view.board, rivals, samples=100)
+    share = equity(view.hand[:2], view.board[:5], rivals, samples=100)
     edge = (share * (rivals + 1) - 1) / rivals
     raised = max(view.bets) > (view.big_blind if view.street == "preflop" else 0)
 

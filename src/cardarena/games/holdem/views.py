@@ -3,8 +3,8 @@
 
 from typing import Final
 
-from cardarena.games.holdem.betting import STREETS, Betting
-from cardarena.games.holdem.hand import FOLD, KINDS, RAISE, Hand, Play
+from cardarena.games.holdem.betting import Betting
+from cardarena.games.holdem.hand import FOLD, KINDS, RAISE, STREET_NAMES, Hand, Play
 from cardarena.games.holdem.rules import HoldemState, Terms, drawn
 from cardarena.games.holdem.strength import CATEGORIES, CATEGORY_SHIFT
 from cardarena.kit.chance import Chance
@@ -19,10 +19,10 @@ from cardarena.v1.games.holdem_pb2 import (
     HoldemView,
 )
 
-_OVER: Final = 4
-_VIEW: Final = Form(HoldemView, street=STREETS, hand=CODES, board=CODES)
+_OVER: Final = len(STREET_NAMES) - 1
+_VIEW: Final = Form(HoldemView, street=STREET_NAMES, hand=CODES, board=CODES)
 _POT: Final = Form(HoldemPot)
-_ACTION: Final = Form(HoldemAction, street=STREETS, kind=KINDS)
+_ACTION: Final = Form(HoldemAction, street=STREET_NAMES, kind=KINDS)
 _ENDING: Final = Form(HoldemEnding, board=CODES)
 _SHOWN: Final = Form(HoldemShown, cards=CODES, category=CATEGORIES)
 
@@ -97,43 +97,46 @@ def _ending(hand: Hand, number: int) -> bytes:
 
 
 def hand_like(view: HoldemView, terms: Terms, chance: Chance) -> Hand:
-    """Plays the view's betting again, and deals the unseen cards afresh."""
-    seats = len(view.stacks)
-    stacks: list[int] = [view.stacks[seat] + view.committed[seat] for seat in range(seats)]
-    betting = Betting(terms.stakes, stacks, view.button)
+    """Takes the chips as they lie, and deals the unseen cards afresh."""
+    plays = [
+        Play(each.seat, STREET_NAMES.index(each.street), KINDS.index(each.kind), each.amount)
+        for each in view.actions
+    ]
+    own, board = [CARD_OF[code] for code in view.hand], [CARD_OF[code] for code in view.board]
+    sizes: list[int] = list(view.hand_sizes)
+    sizes[view.seat] = 0
+    unseen = drawn(max(5 - len(board), 0) + sum(sizes), mask_of(own + board), chance)
+    dealt = [[unseen.pop() for _ in range(size)] for size in sizes]
+    dealt[view.seat] = own
+    street = max(len(board) - 2, 0)
+    latest = [play for play in plays if play.street == street]
+    hand = Hand(_betting_like(view, terms, street, latest), dealt, board + unseen)
+    hand.plays = plays
+    return hand
+
+
+def _betting_like(view: HoldemView, terms: Terms, street: int, plays: list[Play]) -> Betting:
+    """This round is played again, to find who has yet to act and what they may raise."""
+    stacks: list[int] = list(view.stacks)
+    bets: list[int] = list(view.bets)
+    committed: list[int] = list(view.committed)
+    seats = range(len(stacks))
+    stakes = terms.stakes_at(view.hand_number - 1)
+    betting = Betting(stakes, [stacks[seat] + committed[seat] for seat in seats], view.button)
     betting.post()
-    plays: list[Play] = []
-    for action in view.actions:
-        play = Play(
-            action.seat, STREETS.index(action.street), KINDS.index(action.kind), action.amount
-        )
-        _reach(betting, play.street)
+    if street:
+        betting.live = mask_of([s for s in seats if not view.folded[s]] + [p.seat for p in plays])
+        betting.stacks, betting.street = [stacks[seat] + bets[seat] for seat in seats], street - 1
+        betting.next_street()
+    for play in plays:
+        betting.actor = play.seat
         if play.kind == FOLD:
             betting.fold()
         elif play.kind == RAISE:
             betting.raise_to(play.bet)
         else:
             betting.call()
-        plays.append(play)
-    _reach(betting, max(len(view.board) - 2, 0))
-
-    own, board = [CARD_OF[code] for code in view.hand], [CARD_OF[code] for code in view.board]
-    unseen = drawn(5 + seats * terms.hole_cards, mask_of(own + board), chance)
-    dealt = [[unseen.pop() for _ in range(view.hand_sizes[seat])] for seat in range(seats)]
-    dealt[view.seat] = own
-    hand = Hand(betting, dealt, (board + unseen)[:5])
-    hand.plays = plays
-    return hand
-
-
-def _reach(betting: Betting, street: int) -> None:
-    while betting.street < street:
-        betting.give_back_uncalled(betting.deepest())
-        betting.next_street()
-
-
-def catch_up(state: HoldemState, view: HoldemView) -> None:
-    """Give a table that was made with `hand_like` the rest of the view."""
-    state.seat, state.round, state.totals = view.to_act, view.hand_number - 1, list(view.scores)
-    state.over = view.street == "over"
-    state.last_packed = view.last_hand.SerializeToString()
+    if max(bets) > betting.level:  # A straddle, in a hand from a file.
+        betting.level, betting.actor = max(bets), view.to_act
+    betting.stacks, betting.bets, betting.committed, betting.pot = stacks, bets, committed, view.pot
+    return betting

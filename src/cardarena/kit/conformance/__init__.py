@@ -7,7 +7,7 @@ check_game(MyGame)
 from cardarena.kit.conformance.configurations import configurations, random_configuration
 from cardarena.kit.conformance.declarations import check_declarations
 from cardarena.kit.conformance.face_down import FaceDown
-from cardarena.kit.conformance.fairness import check_deal
+from cardarena.kit.conformance.fairness import check_deal, check_luck
 from cardarena.kit.conformance.rule import AnyGame, Nonconformance
 from cardarena.kit.conformance.tables import check_table, naming_failures, play_out
 from cardarena.kit.rules import Rules
@@ -55,7 +55,8 @@ def check_game(
         "that no card or chip is lost: it has no `audit`": not kind.has("audit"),
         "search: it has no `imagine`, and so no house:search": not kind.has("imagine"),
     }
-    return _unchecked_leaks(kind, found) + [gap for gap in lacking if lacking[gap]]
+    gaps = _unchecked_leaks(kind, found) + [gap for gap in lacking if lacking[gap]]
+    return gaps + ([check_luck(usual, tables=tables, seed=seed)] if kind.has("reckon") else [])
 
 
 def _face_down(game: AnyGame, seed: int) -> FaceDown | None:

@@ -38,6 +38,8 @@ def random_configuration(game_type: type[AnyGame], rng: Random) -> AnyGame:
 
 
 def _values(option: Option) -> Sequence[OptionValue]:
+    if option.fixed and option.default is not None:
+        return [option.default]
     if isinstance(option.values, range) and len(option.values) > _LONG_RANGE:
         return [*option.values[:2], option.values[-1]]
     return option.values or (False, True)
@@ -48,7 +50,7 @@ def _some_options(game_type: type[AnyGame], rng: Random) -> dict[str, OptionValu
     return {
         option.name: rng.choice(option.values[:_LONG_RANGE] or (False, True))
         for option in game_type.declared_options
-        if rng.random() < 0.7
+        if rng.random() < 0.7 and not option.fixed
     }
 
 
