@@ -16,7 +16,7 @@ from cardarena.kit.game import Game
 from cardarena.kit.rules import Amount, Rules
 from cardarena.kit.sources import SourceFinder
 from cardarena.kit.state import State
-from cardarena.turn import Abandon, Turn
+from cardarena.turn import Abandon, Ending, Turn
 
 if TYPE_CHECKING:
     from cardarena.workbench import Interrupted, run_duel, run_match, run_tournament
@@ -28,6 +28,7 @@ __all__ = [
     "Amount",
     "BadInput",
     "CardarenaError",
+    "Ending",
     "Game",
     "IllegalAction",
     "Interrupted",

@@ -27,6 +27,23 @@ class Abandon(CardarenaError):
 
 
 @dataclass(slots=True)
+class Ending(Generic[ViewT]):
+    """What a bot's `round_ended` is given. `table_ended` is then given the last round's."""
+
+    game: Game[Any, ViewT]
+    table: str
+    seat: int
+    round: int
+    """Counts from 1."""
+    view: ViewT
+    """Just after the action that ended the round, so any next round has been dealt."""
+    events: Sequence[Event]
+    """All that you saw of the round, from its deal."""
+    scores: list[int]
+    """By seat, the game's own points at this table so far."""
+
+
+@dataclass(slots=True)
 class Turn(Generic[ViewT]):
     """Asks one seat for one action. Annotate it as `Turn[TheGamesView]` for completion."""
 

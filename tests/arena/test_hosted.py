@@ -26,6 +26,8 @@ from harness.support import CARDARENA, free_port, wait_until, zip_of
 from harness.user import TWO_LINE_BOT, Running, User
 from tests.arena.history import check_stored_whole, finished_parts, parts_played
 from tests.runner.old_kernel import WITHOUT_LANDLOCK
+from tests.sdk.others_bots import SKELETON, skeleton
+from tests.sdk.playing import write
 
 BROKEN_BOT = "def act(turn):\n    print('\\x1b[2Jmy private notes')\n    return {}['oops']\n"
 
@@ -285,3 +287,17 @@ def test_up_trusts_bots_only_on_loopback(tmp_path):
     user = User("127.0.0.1:1", tmp_path)
 
     assert "--trust-bots" in user.refused("up", "--trust-bots", "--host", "0.0.0.0", status=2)
+
+
+def test_a_pokerbots_skeleton_hears_every_hand_connected_and_hosted_with_no_socket(user):
+    opens_a_socket = "try:\n    socket.socket()\nexcept PermissionError:\n    print('denied')\n"
+    code = SKELETON.replace("ANSWERS = ", f"{opens_a_socket}ANSWERS = ")
+    write(user.folder / "theirs", skeleton(code))
+
+    connected = user.run("connect", "holdem", "theirs", "--name", "here", "--tables", 1)
+    assert connected.returncode == 0 and "\n100 hands, " in connected.stderr
+    assert "forfeit" not in connected.stderr and "denied" not in connected.stderr
+
+    assert submit(user, "theirs", ladder="holdem")["status"] == "active"
+    logs = user.ok("logs", "first")
+    assert "denied" in logs and "100 hands, " in logs

@@ -13,6 +13,7 @@ from cardarena import (
     Amount,
     BadInput,
     CardarenaError,
+    Ending,
     Game,
     IllegalAction,
     Interrupted,
@@ -84,6 +85,8 @@ def writing_a_bot():
         state = game.new(1)
         turn: Turn[view_type] = Turn.at(state, Random(1))
         assert isinstance(turn.game, Game) and isinstance(turn.view, view_type)
+        ending: Ending[view_type] = Ending(game, "table", 0, 1, turn.view, [], state.scores())
+        assert (ending.round, ending.seat, ending.events, ending.table) == (1, 0, [], turn.table)
         assert (turn.seat, list(turn.events)) == (state.seat, []) and turn.table
         assert turn.time_left > 0 and turn.rng.choice(turn.legal) in game.action_ids
         assert game.title and game.summary and game.cards[0].code

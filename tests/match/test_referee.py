@@ -12,6 +12,7 @@ from cardarena.match.referee import Entrant, Referee
 from cardarena.match.replay import Replay
 from cardarena.match.spec import clock_of, fault, table_clock_of
 from cardarena.v1.play_pb2 import Batch, FaultKind
+from cardarena.v1.relay_pb2 import Ready
 from tests.own_games import KUHN, edited
 
 SECRET = bytes(range(16))
@@ -31,7 +32,9 @@ def setup_for(name="kadi", tables=6, entrants=None, house=(), clock=None, **opti
     game = cardarena.load(name, **options)
     count = entrants or game.seats
     (leg,) = plan_match(game, count, tables, SECRET, rotate=False)
-    lineup = [Entrant(clock, house=at in house, wants_events=True) for at in range(count)]
+    lineup = [
+        Entrant(clock, house=at in house, ready=Ready(wants_events=True)) for at in range(count)
+    ]
     return Setup(game, lineup, leg)
 
 

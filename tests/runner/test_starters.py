@@ -36,7 +36,7 @@ class Awkward(Rules):
         return {"type": "é\\n🂡", "class": -3, "bids": self.bids, "last": last, "odd": odd, **odd}
 
     def scores(self):
-        return [0, 0]
+        return [0, 7]
 """
 # For each: where `act` begins, and a line that prints some of the typed view there.
 SHOWING = {
@@ -56,6 +56,29 @@ SHOWING = {
         'if turn.view.grid[0][0] { eprintln!("{}{}", turn.view.type_, turn.view.class); }',
     ),
 }
+# For each: how it plays, and the same with a hook that prints some of each ending.
+HEARING = {
+    "javascript": (
+        "play(act);",
+        "play(act, (_, e) => "
+        "console.error([e.round, e.view.class, e.scores[1], +e.last].join(' ')))",
+    ),
+    "java": (
+        "play(Bot::act);",
+        'play(Bot::act, (t, e) -> System.err.printf("%d %d %d %d%n", '
+        "e.round(), e.view().class_(), e.scores().get(1), e.last() ? 1 : 0));",
+    ),
+    "cpp": (
+        "play(act);",
+        "play(act, [](const Turn&, const Ending& e) { std::cerr << e.round << ' ' << "
+        "e.view.class_ << ' ' << e.scores[1] << ' ' << e.last << '\\n'; });",
+    ),
+    "rust": (
+        "play(act);",
+        'play_and_hear(act, |_, e| eprintln!("{} {} {} {}", '
+        "e.round, e.view.class, e.scores[1], e.last as u8));",
+    ),
+}
 
 
 @pytest.mark.parametrize("language", TOOLS)
@@ -70,20 +93,20 @@ def test_a_starter_beats_random_here_and_plays_hosted(laptop, runner, language):
 
 
 @pytest.mark.parametrize("language", TOOLS)
-def test_a_starter_has_a_typed_view_of_any_game(laptop, own_game, language):
+def test_a_starter_has_a_typed_view_of_any_game_and_hears_endings(laptop, own_game, language):
     program(TOOLS[language])
     start, showing = SHOWING[language]
     files = starter_files(own_game(AWKWARD, "awkward"), language, "awkward.py")
-    write(
-        laptop.folder / "mine",
-        {name: text.replace(start, start + showing) for name, text in files.items()},
-    )
+    files["bot.toml"] += "endings = true\n"
+    for name, text in files.items():
+        files[name] = text.replace(start, start + showing).replace(*HEARING[language])
+    write(laptop.folder / "mine", files)
 
     report = laptop.match("awkward.py", "mine", "house:random", tables=1)
 
     assert (report["bots"][0]["faults"], report["stderr"]) == (
         0,
-        "Building mine\n" * (language != "javascript") + "é\n🂡-3\n" * 2,
+        "Building mine\n" * (language != "javascript") + "é\n🂡-3\n" * 2 + "1 -3 7 1\n",
     )
 
 

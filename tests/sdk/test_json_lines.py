@@ -77,7 +77,9 @@ def test_whatever_a_bot_writes_is_at_worst_its_own_fault(tmp_path_factory, noise
 def test_a_manifest_reads_the_same_however_it_was_saved(tmp_path, encoding):
     text = "# Mine\r\n\r\nCommand =\xa0'node\xa0\"my bot.js\"'\r\nmax-tables = 4\r\nevents = true"
     (tmp_path / "Bot.TOML").write_bytes(text.encode(encoding))
-    expected = CommandSource(str(tmp_path), ("node", "my bot.js"), tmp_path, True, 4)
+    expected = CommandSource(
+        str(tmp_path), ("node", "my bot.js"), tmp_path, wants_events=True, max_tables=4
+    )
     assert find_bot(str(tmp_path)) == expected
 
 

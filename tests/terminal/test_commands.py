@@ -48,16 +48,17 @@ def test_a_forfeit_does_not_tell_the_bots_legal_actions(tmp_path):
     assert done.stderr == "cheat-1 forfeited: it answered 'nonsense'\n"
 
 
-def test_a_bot_that_wants_events_gets_each_once_at_one_table(tmp_path):
+def test_a_bot_that_wants_events_and_endings_gets_each_once_at_one_table(tmp_path):
     bot = tmp_path / "listens.py"
     bot.write_text(
         "EVENTS = True\ndef act(turn):\n"
         "    print(turn.table, sum(event.kind == 'deal' for event in turn.events))\n"
         "    return turn.legal[0]\n"
+        "def table_ended(ending):\n    print('ended', ending.round)\n"
     )
     done = piped("play", "kadi", str(bot), "--seats", "2", "--seed", "1", typed="1\n" * 2000)
-    first, *later = done.stderr.splitlines()
-    assert first == "play-1/0 2" and set(later) == {"play-1/0 0"}
+    first, *later, last = done.stderr.splitlines()
+    assert (first, last) == ("play-1/0 2", "ended 1") and set(later) == {"play-1/0 0"}
 
 
 def test_in_a_game_of_one_seat_the_bots_play_the_same_deal(tmp_path):

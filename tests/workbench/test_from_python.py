@@ -51,6 +51,19 @@ def test_a_class_an_object_and_a_partial_are_bots_and_a_name_stays_text_in_a_not
     assert report._repr_html_().count("<tr>") == 4
 
 
+def test_an_object_hears_endings(capfd):
+    class Listening:
+        def act(self, turn):
+            self.table = turn.table
+            return turn.legal[0]
+
+        def table_ended(self, ending):
+            print("heard", self.table == ending.table)
+
+    cardarena.run_match("kadi", [Listening(), "house:steady"], tables=1, seed=1, jobs=1)
+    assert capfd.readouterr().err == "heard True\n"
+
+
 def test_a_duel_takes_a_function():
     report = cardarena.run_duel("kadi", "house:steady", choose, seats=2, gain=100, seed=1, jobs=1)
     assert report.verdict == "better" and "house:steady is better than choose" in repr(report)

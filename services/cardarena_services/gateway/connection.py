@@ -5,7 +5,7 @@ import asyncio
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.v1.arena_pb2 import Heartbeat, Hello, PlayRequest, PlayResponse, Standing
 from cardarena.v1.play_pb2 import MatchEnd
-from cardarena.v1.relay_pb2 import Absent, Open
+from cardarena.v1.relay_pb2 import Absent, Open, Ready
 from cardarena_services.features.bots.connecting import Admitted
 from cardarena_services.features.refusals import OverLimit
 from cardarena_services.gateway.entrant import AwakeClock, ConnectedEntrant, Pulse
@@ -21,7 +21,7 @@ class Connection:
         self.has_left = False
         self.login = admitted.login
         self.presence = admitted.presence
-        self.wants_events = hello.wants_events
+        self.ready = Ready(wants_events=hello.wants_events, wants_endings=hello.wants_endings)
         self.outbox: asyncio.Queue[PlayResponse | None] = asyncio.Queue()
         """None follows the last message of a bot that has left."""
         self.broken: asyncio.Future[CardarenaError | None] = asyncio.Future()

@@ -7,7 +7,7 @@ import time
 import grpc
 
 from cardarena.v1.play_pb2 import MatchEnd
-from cardarena.v1.relay_pb2 import Absent, Closed, GetHostingResponse, Open, Ready, RelayResponse
+from cardarena.v1.relay_pb2 import Absent, Closed, GetHostingResponse, Open, RelayResponse
 from cardarena.v1.relay_pb2_grpc import RelayServiceServicer
 from cardarena_services.gateway.calls import Context
 from cardarena_services.gateway.connection import Connection
@@ -49,9 +49,7 @@ class ConnectedRelay(RelayServiceServicer):
         with about_match(opening.start.match):
             logger.info("relaying to version %d", opening.version_id)
             try:
-                await context.write(
-                    RelayResponse(ready=Ready(wants_events=connection.wants_events))
-                )
+                await context.write(RelayResponse(ready=connection.ready))
                 while request := await context.read():
                     if request.HasField("match_end"):
                         end = request.match_end

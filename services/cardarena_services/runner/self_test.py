@@ -8,7 +8,7 @@ from contextlib import closing
 
 from cardarena import game_names, load
 from cardarena.match.spec import clock_of, spec_of
-from cardarena.sdk.bot.source import MAIN_FILE
+from cardarena.sdk.bot.manifest import MAIN_FILE
 from cardarena.text import one_line
 from cardarena.v1.play_pb2 import MatchStart
 from cardarena_services.runner import probe

@@ -71,6 +71,7 @@ def connect(
             fingerprint=one_line(version) if version else version_of(source),
             rules_version=game.rules_version,
             wants_events=ready.wants_events,
+            wants_endings=ready.wants_endings,
             max_tables=ready.max_tables,
             table_limit=tables,
             accepts_challenges=challenges,

@@ -51,8 +51,7 @@ Wrote {folder / LANGUAGES[chosen].main}, a {game.title} bot. Next:
 
 def _write(files: dict[str, str], folder: Path) -> None:
     """A README that is already there is kept. Any other file in the way stops it all."""
-    from cardarena.sdk.bot.manifest import MANIFEST
-    from cardarena.sdk.bot.source import MAIN_FILE
+    from cardarena.sdk.bot.manifest import MAIN_FILE, MANIFEST
 
     try:
         folder.mkdir(parents=True, exist_ok=True)

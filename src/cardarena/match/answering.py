@@ -6,9 +6,9 @@ from typing import Any
 
 from cardarena.match.absent import game_to_read
 from cardarena.match.batches import UNTIMED, Question
-from cardarena.turn import RECENT_EVENTS, Turn
+from cardarena.turn import RECENT_EVENTS, Ending, Turn
+from cardarena.v1 import play_pb2
 from cardarena.v1.event_pb2 import Event
-from cardarena.v1.play_pb2 import MatchStart
 
 
 def table_name(match: str, table: int) -> str:
@@ -32,7 +32,7 @@ class _Table:
 class TurnReader:
     """Serves one bot in one match."""
 
-    def __init__(self, start: MatchStart) -> None:
+    def __init__(self, start: play_pb2.MatchStart) -> None:
         self.game = game_to_read(start)
         self.match: str = start.match
         self._read_view = self.game.read_view
@@ -57,6 +57,11 @@ class TurnReader:
             {action: range(least, most + 1) for action, least, most in question.amounts},
             table.recent.copy() if table.recent else (),
         )
+
+    def read_ending(self, question: Question, told: play_pb2.Ending) -> Ending[Any]:
+        table, view = self._table(question.table).name, self._read_view(told.view)
+        events, scores = told.events[:], told.scores[:]
+        return Ending(self.game, table, question.seat, told.round, view, events, scores)
 
     def skip(self, question: Question) -> None:
         """Events that came with a turn that the bot is not shown wait for its next real one."""

@@ -16,11 +16,11 @@ from cardarena.kit.state import State
 from cardarena.match.spec import duration, seconds
 from cardarena.v1 import relay_pb2
 from cardarena.v1.event_pb2 import Event
-from cardarena.v1.play_pb2 import Answer, Batch, Fault, TableEnd
+from cardarena.v1.play_pb2 import Answer, Batch, Ending, Fault, TableEnd
 
 UNTIMED: Final[float] = math.inf
 NOTHING: Final[list[Any]] = []
-"""Shared by every turn that has no events or no amounts, so never added to."""
+"""Shared by every turn that has no events, endings or amounts, so never added to."""
 
 
 @mypyc_attr(acyclic=True, serializable=True)
@@ -36,9 +36,10 @@ class Question:
         # Each is an action, with the least and the most that it takes.
         self.amounts: list[tuple[str, int, int]] = NOTHING
         self.events: list[Event] = NOTHING
+        self.endings: list[Ending] = NOTHING
         # On this table's own clock, if it has one.
         self.time_left = UNTIMED
-        # How many actions its board has had. No bot is told.
+        # How many actions its board has had, or -1 if it only brings endings. No bot is told.
         self.at_action = 0
 
 
@@ -72,8 +73,9 @@ class Ask:
             )
             for action, least, most in each.amounts:
                 turn.amounts.add(action=action, least=least, most=most)
-            if each.events:
+            if each.events or each.endings:
                 turn.events.extend(each.events)
+                turn.endings.extend(each.endings)
             if each.time_left != UNTIMED:
                 turn.time_left.CopyFrom(duration(each.time_left))
         return batch
@@ -86,7 +88,7 @@ def ask_of(batch: Batch) -> Ask:
     for turn in batch.turns[:]:
         question = Question(turn.table, turn.number, turn.seat, turn.view, turn.legal[:])
         question.amounts = [(each.action, each.least, each.most) for each in turn.amounts[:]]
-        question.events = turn.events[:]
+        question.events, question.endings = turn.events[:], turn.endings[:]
         if turn.HasField("time_left"):
             question.time_left = seconds(turn.time_left)
         ask.turns.append(question)

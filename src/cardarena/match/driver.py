@@ -96,7 +96,7 @@ def play_leg(
                 seated.append((player, ends[entrant]))
                 readies.append(player.start(terms.start_for(entrant, len(leg))))
         entrants = [
-            Entrant(terms.clock, house=player.house, wants_events=ready.wants_events)
+            Entrant(terms.clock, house=player.house, ready=ready)
             for player, ready in zip(players, readies, strict=True)
         ]
         wave = waves.begin(len(players)) if waves else None

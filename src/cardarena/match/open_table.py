@@ -13,6 +13,7 @@ from cardarena.kit.game import Game
 from cardarena.kit.state import State
 from cardarena.kit.watchdog import Watch
 from cardarena.match.batches import Choice
+from cardarena.match.endings import ENDINGS_A_TURN, Listener
 from cardarena.match.table import final_places
 from cardarena.turn import Turn
 from cardarena.v1.engine_pb2 import Board, Forfeit, TablePlan, TableResult
@@ -35,10 +36,27 @@ class Seat:
         self.board_seats: list[Seat] = board.board_seats if board else []
         self.turns = 0
         self.events_told = 0
+        self.listener: Listener | None = None
+        # Whether the turn that it is due, or is being asked, only brings endings.
+        self.hearing = False
         self.forfeit: Forfeit | None = None
         # These two hold only while its entrant's reply is being read.
         self.awaited = False
         self.choice: Choice | None = None
+
+    def is_done(self) -> bool:
+        """Whether its board is over, and it has nothing more to answer."""
+        return self.state.over and not (self.hearing or (self.listener and self.listener.untold))
+
+    def next_to_hear(self) -> Seat | None:
+        """Call after every action. Gives a seat on this board whose endings can wait no longer."""
+        first, most = None, 0 if self.state.over else ENDINGS_A_TURN
+        for seat in self.board_seats:
+            if seat.listener is not None:
+                seat.listener.follow(self.state)
+                if first is None and len(seat.listener.untold) > most:
+                    first, seat.hearing = seat, True
+        return first
 
 
 class Table:
@@ -68,6 +86,7 @@ class Table:
 
     def forfeit(self, seat: Seat, fault: Fault) -> None:
         seat.forfeit = Forfeit(position=seat.position, fault=fault, at_action=len(seat.actions))
+        seat.listener, seat.hearing = None, False
 
     def stand_in_action(self, state: State) -> int:
         """The anchor plays a forfeited seat, so that the others' results still count."""

@@ -17,8 +17,9 @@ from cardarena.kit.state import NOBODY, State
 from cardarena.kit.tutorial import Lesson, Tutorial
 from cardarena.kit.watchdog import guarding
 from cardarena.match.answering import TurnReader
-from cardarena.match.batches import Ask, Reply
+from cardarena.match.batches import Ask, Question, Reply
 from cardarena.match.driver import MatchTerms
+from cardarena.match.endings import HEARD, Listener
 from cardarena.match.person import Moment, Told, as_told, scene_for, why_not
 from cardarena.match.plan import derived_secret
 from cardarena.match.player import Player, put_to
@@ -34,20 +35,35 @@ _SAMPLED = "Its gain over the rule of thumb on that many deals of the unseen car
 
 
 class Guest:
-    """A bot from outside the house, in one match. If it wants events, it gets all from the deal."""
+    """A bot from outside the house, in one match. It hears from the deal on what it asks to."""
 
     def __init__(self, player: Player, start: MatchStart) -> None:
         self._player, self._match, self._ready = player, start.match, player.start(start)
-        self._told = 0
+        self._told = self._followed = 0
+        self._listener: Listener | None = None
 
-    def play(self, ask: Ask, state: State) -> Reply:
+    def play(self, ask: Ask, state: State, actions: Sequence[int] = ()) -> Reply:
+        """`actions` led to `state`."""
         if self._ready.HasField("fault"):
             return Reply([], self._ready.fault)
-        ask.match = self._match
+        ask.match, (turn,) = self._match, ask.turns
         if self._ready.wants_events:
-            ask.turns[0].events = state.events(state.seat, self._told)
-            self._told = len(state.log)
+            turn.events, self._told = state.events(turn.seat, self._told), len(state.log)
+        if self._ready.wants_endings:
+            if self._listener is None:
+                self._twin = state.game.new(state.secret)
+                self._listener = Listener(self._twin, turn.seat)
+            for action in actions[self._followed :]:
+                self._twin.apply(action)
+                self._listener.follow(self._twin)
+            turn.endings, self._listener.untold = self._listener.untold, []
+            self._followed = len(actions)
         return put_to(self._player, ask)
+
+    def hear_end(self, table: "PersonsTable", seat: int) -> None:
+        if self._ready.wants_endings and table.state.over and table.is_guest(seat):
+            turn = Question(_TABLE, 0, seat, table.game.packed_view(table.state, seat), [HEARD])
+            self.play(Ask(seat, "", [turn], []), table.state, table.actions)
 
 
 class Opponents(Protocol):
@@ -179,7 +195,7 @@ class PersonsTable:
             seat, step = ask.entrant, self.step
             if self.is_guest(seat):
                 start = self._start(seat, len(self.actions), opponents.clock)
-                reply = opponents.guest(seat, start).play(ask, self.state)
+                reply = opponents.guest(seat, start).play(ask, self.state, self.actions)
             else:
                 reply = self._house_reply(opponents, self._bot_at(seat).removeprefix(PREFIX), ask)
             asks = _asks_of(referee.step([reply]))

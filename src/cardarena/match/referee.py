@@ -18,11 +18,13 @@ from cardarena.kit.state import State
 from cardarena.kit.watchdog import GAME_FAILURES, RuleHung, Watch
 from cardarena.match.batches import NOTHING, Ask, Choice, Question, Reply, amounts_at
 from cardarena.match.clock import timer_for
+from cardarena.match.endings import ENDINGS_A_TURN, HEARD, Listener
 from cardarena.match.open_table import Seat, Table
 from cardarena.match.spec import fault, timeout_fault
 from cardarena.text import one_line, printable
 from cardarena.v1.engine_pb2 import Forfeit, TablePlan, TableResult, VoidTable
 from cardarena.v1.play_pb2 import Answer, Clock, Fault, FaultKind, TableEnd
+from cardarena.v1.relay_pb2 import Ready
 
 BATCH_BYTES: Final = 3_500_000
 """gRPC's clients refuse over 4 MB unless told otherwise. The turns that are left over wait."""
@@ -41,10 +43,11 @@ class Entrant:
     so that the others, whose answers travel, get the fullest batches."""
 
     def __init__(
-        self, clock: Clock | None = None, *, house: bool = False, wants_events: bool = False
+        self, clock: Clock | None = None, *, house: bool = False, ready: Ready | None = None
     ) -> None:
         self.house = house
-        self.wants_events = wants_events
+        self.wants_events: bool = ready is not None and ready.wants_events
+        self.wants_endings: bool = ready is not None and ready.wants_endings
         self.timer = timer_for(None if house else clock)
         # By table number, while that table is open to this entrant.
         self.seats: dict[int, Seat] = {}
@@ -94,8 +97,9 @@ class Referee:
         _check_seating(tables, len(entrants), game.seats)
         self.game, self._entrants, self._match = game, entrants, match
         self._may_abandon, self._on_show = may_abandon, on_show
+        self._has_listeners = any(each.wants_endings for each in entrants)
         # Logs are most of a table's memory.
-        self._keeps_logs = on_show or any(each.wants_events for each in entrants)
+        self._keeps_logs = on_show or any(e.wants_events or e.wants_endings for e in entrants)
         self._max_actions: int = game.max_actions
         self._view_of, self._has_amounts = game.packed_view, bool(game.amount_kinds)
         # As Any, or compiled code would take these for a plain tuple and dict, and miss amounts.
@@ -165,6 +169,9 @@ class Referee:
             self._watch.progress += 1
             try:
                 table = self._tables[plan.table] = Table(self.game, plan)
+                for seat in table.seats:
+                    if self._entrants[seat.entrant].wants_endings:
+                        seat.listener = Listener(seat.state, seat.number)
             except GAME_FAILURES as error:
                 self._void(plan, error)
                 continue
@@ -197,6 +204,8 @@ class Referee:
                 entrant.due.append(seat)
                 continue
             seat.turns, seat.events_told = turn.number, len(seat.state.log)
+            if seat.listener is not None:
+                del seat.listener.untold[:ENDINGS_A_TURN]
             turns.append(turn)
             entrant.asked.append(seat)
         if turns:
@@ -209,18 +218,24 @@ class Referee:
 
     def _question(self, entrant: Entrant, seat: Seat) -> Question:
         state, table = seat.state, seat.table.number
-        legal = [self._name_of(action) for action in state.legal()]
+        legal = self._legal_for(seat)
         if not legal:
             raise GameFault("a table that is not over has no legal action")
         turn = Question(
             table, seat.turns + 1, seat.number, self._view_of(state, seat.number), legal
         )
-        turn.at_action, turn.time_left = len(seat.actions), entrant.timer.left_at(table)
-        if self._has_amounts:
+        turn.at_action = -1 if seat.hearing else len(seat.actions)
+        turn.time_left = entrant.timer.left_at(table)
+        if self._has_amounts and not seat.hearing:
             turn.amounts = amounts_at(state)
         if entrant.wants_events:
             turn.events = state.events(seat.number, seat.events_told)
+        if seat.listener is not None:
+            turn.endings = seat.listener.untold[:ENDINGS_A_TURN]
         return turn
+
+    def _legal_for(self, seat: Seat) -> list[str]:
+        return [HEARD] if seat.hearing else [self._name_of(each) for each in seat.state.legal()]
 
     def _name_of(self, action: int) -> str:
         name = self._names.get(action)
@@ -267,10 +282,16 @@ class Referee:
     def _play(self, entrant: Entrant, seat: Seat, may_lapse: bool) -> None:
         choice, late = seat.choice, entrant.timer.left_at(seat.table.number) < 0
         if may_lapse and (choice is None or late or _is_empty(choice)):
-            choice, late = Choice(0, 0, self._name_of(seat.table.lapsed_action(seat))), False
+            name = HEARD if seat.hearing else self._name_of(seat.table.lapsed_action(seat))
+            choice, late = Choice(0, 0, name), False
         if choice is None or late:
             reason = "its clock for this table ran out" if late else "the turn got no answer"
             self._forfeit(seat, fault(FaultKind.FAULT_KIND_TIMEOUT, reason))
+            return
+        if seat.hearing:
+            if choice.action != HEARD:
+                self._refuse(entrant, seat, choice)
+            seat.hearing = False
             return
         seat.table.last_entrant = seat.entrant
         self._watch.progress += 1
@@ -300,16 +321,16 @@ class Referee:
     def _blame(self, seat: Seat, answer: Answer) -> Fault:
         if answer.HasField("error"):
             return fault(FaultKind.FAULT_KIND_CRASH, answer.error)
-        legal = [self._name_of(action) for action in seat.state.legal()]
+        legal = self._legal_for(seat)
         quoted = ", ".join(legal[:_LEGAL_ACTIONS_QUOTED])
         more = ", …" if len(legal) > _LEGAL_ACTIONS_QUOTED else ""
-        for action, allowed in seat.state.amounts().items():
+        for action, allowed in () if seat.hearing else seat.state.amounts().items():
             more += f", and {action} with any amount from {allowed[0]} to {allowed[-1]}"
         reason = f"it answered {answer.action[:60]!r}, but the legal actions were {quoted}{more}"
         return fault(FaultKind.FAULT_KIND_ILLEGAL_ACTION, reason)
 
     def _forfeit(self, seat: Seat, why: Fault) -> None:
-        if seat.state.over or seat.table.void:
+        if seat.is_done() or seat.table.void:
             return
         entrant = self._entrants[seat.entrant]
         del entrant.seats[seat.table.number]
@@ -332,7 +353,12 @@ class Referee:
         if not self._keeps_logs:
             state.log.clear()
         try:
-            while not state.over:
+            while True:
+                if self._has_listeners and (hearer := last.next_to_hear()) is not None:
+                    self._entrants[hearer.entrant].due.append(hearer)
+                    return
+                if state.over:
+                    break
                 if len(last.actions) >= self._max_actions:
                     raise GameFault(f"a table went past its cap of {self._max_actions:,} actions")
                 seat = last.board_seats[state.seat]
@@ -413,6 +439,8 @@ def _checked_size(turn: Question) -> int:
     size = len(turn.view) + _BYTES_A_NAME * (len(turn.legal) + 1)
     for event in turn.events:
         size += event.ByteSize() + _BYTES_A_NAME
+    for ending in turn.endings:
+        size += ending.ByteSize() + _BYTES_A_NAME
     if size > TURN_BYTES:
         raise GameFault(
             f"a view of {size / 1e6:.1f} MB, with its events and legal actions, "

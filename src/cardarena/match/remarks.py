@@ -47,8 +47,8 @@ class Remarks:
             if answer.note:
                 if unnoted is None:
                     unnoted = {(turn.table, turn.number): turn.at_action for turn in ask.turns}
-                at_action = unnoted.pop((choice.table, choice.number), None)
-                if at_action is not None:
+                at_action = unnoted.pop((choice.table, choice.number), -1)
+                if at_action >= 0:
                     self._keep(choice.table, ask.entrant, at_action, short_note(answer.note))
 
     def noted(self, result: TableResult) -> TableResult:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cardarena.errors import BadInput
 from cardarena.kit.state import State
+from cardarena.match.endings import round_starts
 from cardarena.match.replay import Forfeited, Replay
 from cardarena.match.seat_replay import SeatReplay
 from cardarena.match.spectator import public_events
@@ -38,10 +39,7 @@ def closing_events(state: State, round_before: int, kinds: Sequence[str]) -> int
     """`Position.closing`, from the kinds of the events since the table was in `round_before`."""
     if state.round == round_before or state.over:
         return None
-    # Every round opens with the kind of event that the first did. One may need no action at all.
-    openings = [at for at, kind in enumerate(kinds) if kind == state.log[0].kind]
-    rounds = state.round - round_before
-    return openings[-1 if len(openings) == rounds else 0] if openings else len(kinds)
+    return round_starts(kinds, state.log[0].kind, state.round - round_before)[-1]
 
 
 class Viewpoint:

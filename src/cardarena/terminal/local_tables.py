@@ -85,6 +85,8 @@ class LocalTables:
 
     def result(self) -> list[str]:
         """In lines. In a game of one seat, this waits for the bots to play the same deal."""
+        for seat, guest in self._guests.items():
+            guest.hear_end(self.table, seat)
         scores, forfeits = self.table.state.scores(), self.table.forfeits
         if self.game.solo and self._bots:
             terms = MatchTerms(f"play-{self._dealt}", self.game, None, self.table.secret)

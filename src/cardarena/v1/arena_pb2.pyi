@@ -281,6 +281,7 @@ class Hello(_message.Message):
     MAX_MATCHES_FIELD_NUMBER: _builtins.int
     TABLE_LIMIT_FIELD_NUMBER: _builtins.int
     ACCEPTS_CHALLENGES_FIELD_NUMBER: _builtins.int
+    WANTS_ENDINGS_FIELD_NUMBER: _builtins.int
     ladder: _builtins.str
     bot: _builtins.str
     """Your name for this bot, spelt like an owner's. The first Hello creates it."""
@@ -309,6 +310,8 @@ class Hello(_message.Message):
     """
     accepts_challenges: _builtins.bool
     """Whether to take unrated matches that other owners ask for, and games with people."""
+    wants_endings: _builtins.bool
+    """Whether to fill Turn.endings."""
     def __init__(
         self,
         *,
@@ -323,10 +326,11 @@ class Hello(_message.Message):
         max_matches: _builtins.int = ...,
         table_limit: _builtins.int | None = ...,
         accepts_challenges: _builtins.bool = ...,
+        wants_endings: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_table_limit", b"_table_limit", "table_limit", b"table_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_table_limit", b"_table_limit", "accepts_challenges", b"accepts_challenges", "bot", b"bot", "fingerprint", b"fingerprint", "instance", b"instance", "ladder", b"ladder", "max_matches", b"max_matches", "max_tables", b"max_tables", "protocol_version", b"protocol_version", "rules_version", b"rules_version", "table_limit", b"table_limit", "wants_events", b"wants_events"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_table_limit", b"_table_limit", "accepts_challenges", b"accepts_challenges", "bot", b"bot", "fingerprint", b"fingerprint", "instance", b"instance", "ladder", b"ladder", "max_matches", b"max_matches", "max_tables", b"max_tables", "protocol_version", b"protocol_version", "rules_version", b"rules_version", "table_limit", b"table_limit", "wants_endings", b"wants_endings", "wants_events", b"wants_events"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__table_limit: _TypeAlias = _typing.Literal["table_limit"]  # noqa: Y015
     _WhichOneofArgType__table_limit: _TypeAlias = _typing.Literal["_table_limit", b"_table_limit"]  # noqa: Y015

@@ -277,6 +277,7 @@ class Turn(_message.Message):
     EVENTS_FIELD_NUMBER: _builtins.int
     AMOUNTS_FIELD_NUMBER: _builtins.int
     TIME_LEFT_FIELD_NUMBER: _builtins.int
+    ENDINGS_FIELD_NUMBER: _builtins.int
     table: _builtins.int
     number: _builtins.int
     """Counts your own turns at this table, from 1."""
@@ -298,6 +299,14 @@ class Turn(_message.Message):
     def time_left(self) -> _duration_pb2.Duration:
         """What is left for this table, if the clock has `table`."""
 
+    @_builtins.property
+    def endings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ending]:
+        """The rounds that have ended here since your last turn, oldest first. Empty
+        unless you asked for endings. When the table is over, or many are waiting,
+        they come in a turn of their own, whose only legal action is "ok". Answer it
+        as any other: it is on your clock, and a fault in it forfeits the table.
+        """
+
     def __init__(
         self,
         *,
@@ -309,14 +318,57 @@ class Turn(_message.Message):
         events: _abc.Iterable[_event_pb2.Event] | None = ...,
         amounts: _abc.Iterable[_amount_pb2.AmountRange] | None = ...,
         time_left: _duration_pb2.Duration | None = ...,
+        endings: _abc.Iterable[Global___Ending] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time_left", b"time_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amounts", b"amounts", "events", b"events", "legal", b"legal", "number", b"number", "seat", b"seat", "table", b"table", "time_left", b"time_left", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amounts", b"amounts", "endings", b"endings", "events", b"events", "legal", b"legal", "number", b"number", "seat", b"seat", "table", b"table", "time_left", b"time_left", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Turn: _TypeAlias = Turn  # noqa: Y015
+
+@_typing.final
+class Ending(_message.Message):
+    """How one round ended, as your seat saw it. A game without rounds has one."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUND_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
+    LAST_FIELD_NUMBER: _builtins.int
+    round: _builtins.int
+    """Counts from 1."""
+    view: _builtins.bytes
+    """Just after the action that ended it, so any next round has been dealt."""
+    last: _builtins.bool
+    """Whether the table ended with it."""
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]:
+        """The whole round's, from its deal."""
+
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat: the game's own points at this table so far."""
+
+    def __init__(
+        self,
+        *,
+        round: _builtins.int = ...,
+        view: _builtins.bytes = ...,
+        events: _abc.Iterable[_event_pb2.Event] | None = ...,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        last: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "last", b"last", "round", b"round", "scores", b"scores", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
 @_typing.final
 class Answer(_message.Message):

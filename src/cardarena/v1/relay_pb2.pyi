@@ -281,11 +281,13 @@ class Ready(_message.Message):
     MAX_TABLES_FIELD_NUMBER: _builtins.int
     FAULT_FIELD_NUMBER: _builtins.int
     SECONDS_A_TURN_FIELD_NUMBER: _builtins.int
+    WANTS_ENDINGS_FIELD_NUMBER: _builtins.int
     wants_events: _builtins.bool
     max_tables: _builtins.int
     """The most tables the bot says it can take in one match, or 0."""
     seconds_a_turn: _builtins.float
     """How long the bot says that a turn may take it, or 0. Only a local match sets its clock by this."""
+    wants_endings: _builtins.bool
     @_builtins.property
     def fault(self) -> _play_pb2.Fault:
         """The bot could not start, and forfeits every table."""
@@ -297,10 +299,11 @@ class Ready(_message.Message):
         max_tables: _builtins.int = ...,
         fault: _play_pb2.Fault | None = ...,
         seconds_a_turn: _builtins.float = ...,
+        wants_endings: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "max_tables", b"max_tables", "seconds_a_turn", b"seconds_a_turn", "wants_events", b"wants_events"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "max_tables", b"max_tables", "seconds_a_turn", b"seconds_a_turn", "wants_endings", b"wants_endings", "wants_events", b"wants_events"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from cardarena.errors import BadInput
 from cardarena.sdk.bot.source import PythonSource
+from cardarena.sdk.process.python_bot import HOOKS
 from cardarena.text import one_line
 
-_SETTINGS = ("EVENTS", "MAX_TABLES", "SECONDS_A_TURN")
+_SETTINGS = ("EVENTS", "MAX_TABLES", "SECONDS_A_TURN", *HOOKS)
 _LOADER = """\
 import pickle
 import sys
@@ -44,6 +45,8 @@ def as_file(bot: Any, label: str, file: Path) -> PythonSource:
         members["EVENTS"] = True
     around = getattr(plain, "__globals__", {})
     members |= {name: around[name] for name in _SETTINGS if name in around}
+    if not inspect.isclass(bot):
+        members |= {name: getattr(bot, name) for name in HOOKS if hasattr(bot, name)}
     try:
         Path(f"{file}.pickle").write_bytes(cloudpickle.dumps(members))
     except Exception as error:

@@ -12,11 +12,12 @@ from cardarena.errors import BadInput
 from cardarena.files import MAX_TOML_BYTES
 from cardarena.sdk.bot.archives import UNREADABLE, Files, files_in, refusal
 from cardarena.sdk.bot.folders import is_clutter
-from cardarena.sdk.bot.manifest import MANIFEST, manifest_text
-from cardarena.sdk.bot.source import MAIN_FILE, NOTEBOOK_ADVICE, CommandSource, folder_bot
+from cardarena.sdk.bot.manifest import MAIN_FILE, MANIFEST, SKELETON_MANIFEST, manifest_text
+from cardarena.sdk.bot.source import NOTEBOOK_ADVICE, CommandSource, folder_bot
 from cardarena.text import one_line
 from cardarena_services.runtime.settings import MB, Settings
 
+_MANIFESTS = (MANIFEST, SKELETON_MANIFEST)
 _ENTRY_MARK = b"PK\x01\x02"
 _GZIP_MARK = b"\x1f\x8b"
 _ENTRIES_A_FILE = 20
@@ -88,12 +89,12 @@ def _manifest_and_program(archive: ZipFile, files: Files) -> tuple[bytes, str]:
     """Checks that the files make a bot. A lone Python file is one, and gets a manifest."""
     top = [path.name for path in files if len(path.parts) == 1]
     scripts = [name for name in top if name.lower().endswith(".py")]
-    if len(scripts) == 1 and not {MAIN_FILE, MANIFEST} & {name.lower() for name in top}:
+    if len(scripts) == 1 and not {MAIN_FILE, *_MANIFESTS} & {name.lower() for name in top}:
         return manifest_text({"file": scripts[0]}).encode(), ""
     with tempfile.TemporaryDirectory() as outline:
         for path, entry in files.items():
             stand_in = Path(outline, path)
-            if str(path).lower() == MANIFEST:
+            if str(path).lower() in _MANIFESTS:
                 if entry.file_size > MAX_TOML_BYTES:
                     raise refusal(path, f"is over the limit of {MAX_TOML_BYTES // 1024} KB")
                 with archive.open(entry) as manifest:
@@ -102,6 +103,8 @@ def _manifest_and_program(archive: ZipFile, files: Files) -> tuple[bytes, str]:
                 stand_in.parent.mkdir(parents=True, exist_ok=True)
                 stand_in.touch()
         source = folder_bot(Path(outline), "the upload")
+    if isinstance(source, CommandSource) and source.protocol:
+        raise BadInput("it needs a socket, which the sandbox denies: use `cardarena connect`")
     return b"", source.command[0] if isinstance(source, CommandSource) else ""
 
 

@@ -14,7 +14,7 @@ from sqlmodel import Session, col, or_, select
 from cardarena.errors import BadInput
 from cardarena.games import game_names, game_type
 from cardarena.sdk.bot.contents import import_statements
-from cardarena.sdk.bot.manifest import MANIFEST
+from cardarena.sdk.bot.manifest import MANIFEST, SKELETON_MANIFEST
 from cardarena.sdk.bot.source import folder_bot
 from cardarena.text import one_line
 from cardarena_services.features.bots.models import LISTED, Bot, BotVersion, Upload, VersionStatus
@@ -47,7 +47,7 @@ def why_withheld(archive: bytes, *, untried: bool = False) -> str:
     with ZipFile(io.BytesIO(archive)) as files, TemporaryDirectory() as folder:
         room = _MOST_BYTES_READ
         for entry in sorted(files.infolist(), key=lambda entry: entry.file_size):
-            if re.search(rf"\.py$|^{MANIFEST}$", entry.filename, re.IGNORECASE):
+            if re.search(rf"(?i)\.py$|^({MANIFEST}|{SKELETON_MANIFEST})$", entry.filename):
                 room -= entry.file_size
                 if room >= 0:
                     files.extract(entry, folder)

@@ -1,4 +1,4 @@
-"""bot.toml, and the commands in it."""
+"""bot.toml, or a Pokerbots skeleton's commands.json, and the commands in it."""
 
 import json
 import re
@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from cardarena.errors import BadInput, unknown
-from cardarena.files import read_toml
+from cardarena.files import MAX_TOML_BYTES, read_text, read_toml
 
 MANIFEST = "bot.toml"
+SKELETON_MANIFEST = "commands.json"
+MAIN_FILE = "bot.py"
 
 Words = tuple[str, ...]
 
@@ -39,8 +41,15 @@ _KEYS = {
     "build": (_is_command, 'text such as "c++ bot.cpp -o bot", or a list of words'),
     "file": (lambda value: _is_word(value) and len(value) < 250, "the name of a Python file"),
     "events": (lambda value: isinstance(value, bool), "true or false"),
+    "endings": (lambda value: isinstance(value, bool), "true or false"),
+    "protocol": (lambda value: value in ("acpc", "pokerbots"), '"acpc" or "pokerbots"'),
     "max_tables": (lambda value: type(value) is int and 0 < value < 2**31, "a number from 1 up"),
     "params": (_is_params, "a table such as { depth = 3 }"),
+}
+_IN_PYTHON = {
+    "events": "set EVENTS",
+    "max_tables": "set MAX_TABLES",
+    "endings": "define round_ended",
 }
 
 
@@ -65,10 +74,29 @@ def manifest_in(folder: Path) -> dict[str, Any]:
             raise BadInput(f"{MANIFEST}: {key} holds a control character; {_BACKSLASH_ADVICE}")
     if "command" in manifest and "file" in manifest:
         raise BadInput(f"{MANIFEST}: give command or file, not both")
-    for key in ("events", "max_tables"):
+    for key, instead in _IN_PYTHON.items():
         if key in manifest and "command" not in manifest:
-            raise BadInput(f"{MANIFEST}: {key} needs a command; in Python, set {key.upper()}")
+            raise BadInput(f"{MANIFEST}: {key} needs a command; in Python, {instead}")
+    if manifest.get("protocol") == "acpc" and "command" not in manifest:
+        raise BadInput(f"{MANIFEST}: that protocol needs a command")
+    names_its_bot = manifest.keys() & {"command", "file"} or (folder / MAIN_FILE).exists()
+    if (folder / SKELETON_MANIFEST).is_file() and not names_its_bot:
+        return _skeleton_in(folder) | manifest
     return manifest
+
+
+def _skeleton_in(folder: Path) -> dict[str, Any]:
+    """The bot.toml that would say the same."""
+    try:
+        commands = json.loads(read_text(folder / SKELETON_MANIFEST, MAX_TOML_BYTES))
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{SKELETON_MANIFEST} is not valid JSON: {error}") from None
+    match commands:
+        case {"run": [*run], "build": [*build]} if _is_command(run) and all(map(_is_word, build)):
+            script = re.fullmatch(r"python[\d.]*(?: -u)? (\S+\.py)", " ".join(run))
+            bot = {"file": script[1]} if script else {"command": run}
+            return {"protocol": "pokerbots", **bot, **({"build": build} if build else {})}
+    raise BadInput(f'{SKELETON_MANIFEST} needs "build" and "run", each a list of words')
 
 
 def manifest_text(manifest: Mapping[str, Any]) -> str:

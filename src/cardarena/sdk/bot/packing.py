@@ -15,11 +15,10 @@ from cardarena.sdk.bot.building import build_for_arena, build_here
 from cardarena.sdk.bot.contents import bot_files
 from cardarena.sdk.bot.folders import check_size, walk
 from cardarena.sdk.bot.hosting import this_machine
-from cardarena.sdk.bot.manifest import MANIFEST, manifest_in, manifest_text
+from cardarena.sdk.bot.manifest import MAIN_FILE, MANIFEST, manifest_in, manifest_text
 from cardarena.sdk.bot.outputs import is_compiled, is_intermediate
 from cardarena.sdk.bot.params import Params, params_of
 from cardarena.sdk.bot.source import (
-    MAIN_FILE,
     MODEL_PREFIX,
     CommandSource,
     PythonSource,

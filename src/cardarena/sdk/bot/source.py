@@ -14,12 +14,18 @@ from cardarena.sdk.bot import MODEL_BOT
 from cardarena.sdk.bot.archives import is_tar, unpacked
 from cardarena.sdk.bot.building import build_here
 from cardarena.sdk.bot.constants import check_params
-from cardarena.sdk.bot.manifest import MANIFEST, Words, manifest_in, split_command
+from cardarena.sdk.bot.manifest import (
+    MAIN_FILE,
+    MANIFEST,
+    SKELETON_MANIFEST,
+    Words,
+    manifest_in,
+    split_command,
+)
 from cardarena.sdk.bot.params import Params, params_of, read_params, split_params
 
 COMMAND_PREFIX = "cmd:"
 MODEL_PREFIX = "llm:"
-MAIN_FILE = "bot.py"
 NOTEBOOK_ADVICE = (
     "is a notebook: export it as a .py file, as `jupyter nbconvert --to python` does, and give that"
 )
@@ -40,19 +46,23 @@ class PythonSource:
     """Set when the bot is a whole folder, which is then its working directory."""
     params: Params = ()
     build: Words = ()
+    protocol: str = ""
+    """Another contest's, which it speaks in place of ours."""
 
 
 @dataclass(frozen=True)
 class CommandSource:
-    """A program in any language that speaks JSON lines."""
+    """A program in any language that speaks JSON lines, or else `protocol`."""
 
     label: str
     command: Words
     folder: Path | None = None
-    wants_events: bool = False
-    max_tables: int = 0
     params: Params = ()
     build: Words = ()
+    protocol: str = ""
+    wants_events: bool = False
+    wants_endings: bool = False
+    max_tables: int = 0
 
 
 BotSource = HouseSource | PythonSource | CommandSource
@@ -114,22 +124,23 @@ def folder_bot(folder: Path, label: str) -> PythonSource | CommandSource:
     manifest = manifest_in(folder)
     params = params_of(manifest.get("params", {}))
     build = split_command(manifest["build"], MANIFEST) if "build" in manifest else ()
+    shared = folder, params, build, manifest.get("protocol", "")
     if "command" in manifest:
         words = split_command(manifest["command"], MANIFEST)
-        wants_events, max_tables = manifest.get("events", False), manifest.get("max_tables", 0)
-        return CommandSource(label, words, folder, wants_events, max_tables, params, build)
+        wants = manifest.get("events", False), manifest.get("endings", False)
+        return CommandSource(label, words, *shared, *wants, manifest.get("max_tables", 0))
     if "file" not in manifest:
-        return PythonSource(label, _main_file(folder, label), folder, params, build)
+        return PythonSource(label, _main_file(folder, label), *shared)
     file = (folder / manifest["file"].replace("\\", "/")).resolve()
     if not (file.is_relative_to(folder) and file.is_file()):
         raise BadInput(f"{MANIFEST}: file {manifest['file']!r} is not in the bot's folder")
-    return PythonSource(label, file, folder, params, build)
+    return PythonSource(label, file, *shared)
 
 
 def bot_at(path: Path, label: str) -> PythonSource | CommandSource:
     if path.is_dir():
         return folder_bot(path, label)
-    if path.name.lower() == MANIFEST:
+    if path.name.lower() in (MANIFEST, SKELETON_MANIFEST):
         return folder_bot(path.parent, label)
     if is_archive(path):
         return folder_bot(unpacked(path), label)

@@ -15,7 +15,7 @@ from typing import Any
 
 from cardarena.errors import BadInput
 from cardarena.match.spec import fault
-from cardarena.sdk.bot import MODEL_BOT
+from cardarena.sdk.bot import DEALER_BOT, MODEL_BOT
 from cardarena.sdk.bot.params import Params
 from cardarena.sdk.process.frames import framed
 from cardarena.sdk.process.own_pipes import take_pipes
@@ -58,7 +58,7 @@ def _load(file: Path, params: Params) -> PythonBot | str:
     try:
         module = import_file(file, params)
     except (Exception, SystemExit) as error:
-        if file == MODEL_BOT and isinstance(error, BadInput):
+        if file in (MODEL_BOT, DEALER_BOT) and isinstance(error, BadInput):
             return str(error)
         if os.environ.get(TRACEBACK_VARIABLE):
             print("".join(authors_traceback(error).format()), end="", file=sys.stderr)
@@ -77,18 +77,11 @@ def main(arguments: list[str]) -> None:
     settings = (each.partition("=") for each in arguments[1:])
     with suppress(BrokenPipeError, KeyboardInterrupt):
         bot = _load(Path(arguments[0]), tuple((name, text) for name, _, text in settings))
-        greeting = RelayResponse(ready=_ready(bot)).SerializeToString()
-        respond(responses, framed(b"") + framed(greeting))
+        crash = FaultKind.FAULT_KIND_CRASH
+        ready = Ready(fault=fault(crash, bot)) if isinstance(bot, str) else bot.ready
+        respond(responses, framed(b"") + framed(RelayResponse(ready=ready).SerializeToString()))
         if isinstance(bot, PythonBot):
             bot.serve(requests, responses)
-
-
-def _ready(bot: PythonBot | str) -> Ready:
-    if isinstance(bot, str):
-        return Ready(fault=fault(FaultKind.FAULT_KIND_CRASH, bot))
-    return Ready(
-        wants_events=bot.wants_events, max_tables=bot.max_tables, seconds_a_turn=bot.seconds_a_turn
-    )
 
 
 if __name__ == "__main__":

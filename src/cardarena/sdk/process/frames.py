@@ -10,7 +10,7 @@ from typing import Any, Final
 
 from cardarena.match.batches import Ask, Question
 from cardarena.v1.event_pb2 import Event
-from cardarena.v1.play_pb2 import MatchStart
+from cardarena.v1.play_pb2 import Ending, MatchStart
 
 LENGTH_BYTES: Final = 4
 
@@ -37,6 +37,7 @@ def batch_frame(ask: Ask) -> bytes:
             turn.amounts or None,
             [event.SerializeToString() for event in turn.events] if turn.events else None,
             turn.time_left,
+            [ending.SerializeToString() for ending in turn.endings] if turn.endings else None,
         )
         for turn in ask.turns
     ]
@@ -52,4 +53,6 @@ def question_in(fields: tuple[Any, ...]) -> Question:
     if fields[5] is not None:
         question.events = [Event.FromString(event) for event in fields[5]]
     question.time_left = fields[6]
+    if fields[7] is not None:
+        question.endings = [Ending.FromString(ending) for ending in fields[7]]
     return question

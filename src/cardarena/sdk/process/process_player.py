@@ -1,6 +1,7 @@
 # Compiled with mypyc.
 """A bot in a process of its own, as a Player."""
 
+import json
 import math
 import sys
 import threading
@@ -10,6 +11,7 @@ from typing import Final
 
 from cardarena.match.batches import Ask, Reply
 from cardarena.match.spec import fault, seconds, timeout_fault
+from cardarena.sdk.bot import DEALER_BOT, DEALT_VARIABLE
 from cardarena.sdk.bot.params import as_variables
 from cardarena.sdk.bot.source import CommandSource, PythonSource
 from cardarena.sdk.process.bot_process import WATCH_SECONDS, BotProcess, wait_for_any
@@ -100,7 +102,8 @@ class ProcessPlayer:
         return self._reply
 
     def finish(self, end: MatchEnd) -> None:
-        if self in self._thinking:
+        # Another contest's bot plays one table, and its successor must load off the clock.
+        if self in self._thinking or self._source.protocol:
             self.close()
 
     def interrupt(self) -> None:
@@ -150,11 +153,16 @@ class ProcessPlayer:
 
     def _spawn(self) -> BotProtocol:
         source = self._source
+        if source.protocol:
+            program = str(source.file) if isinstance(source, PythonSource) else source.command
+            dealt = {DEALT_VARIABLE: json.dumps([source.protocol, program, source.params])}
+            return Frames(self._launch([*PYTHON_BOT, str(DEALER_BOT)], source.folder, dealt))
         if isinstance(source, PythonSource):
             params = [f"{name}={text}" for name, text in source.params]
             return Frames(self._launch([*PYTHON_BOT, str(source.file), *params], source.folder, {}))
         process = self._launch(source.command, source.folder, as_variables(source.params))
-        ready = Ready(wants_events=source.wants_events, max_tables=source.max_tables)
+        ready = Ready(wants_events=source.wants_events, wants_endings=source.wants_endings)
+        ready.max_tables = source.max_tables
         return JsonLines(process, ready)
 
 

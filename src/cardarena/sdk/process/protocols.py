@@ -185,7 +185,16 @@ class JsonLines(BotProtocol):
             "time_left": None if time_left == UNTIMED else time_left,
             "game": self._game,
         }
+        if self._ready.wants_endings:
+            line["endings"] = [
+                {"round": each.round, "scores": each.scores[:], "last": each.last}
+                | self._seen(each.view, each.events)
+                for each in turn.endings
+            ]
         return _to_json(line) + "\n"
+
+    def _seen(self, view: bytes, events: Any) -> dict[str, Any]:
+        return {"view": as_json(self._parse_view(view)), "events": list(map(as_json, events))}
 
     def _take_answer(self, line: bytes) -> bool:
         try:

@@ -8,23 +8,26 @@ import random
 import sys
 import zlib
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from cardarena.errors import BadInput
 from cardarena.match.answering import TurnReader, table_name
+from cardarena.match.batches import Question
 from cardarena.match.remarks import short_note
 from cardarena.sdk.process.frames import LENGTH_BYTES, framed, length_at, question_in
 from cardarena.sdk.process.tracebacks import authors_traceback, describe
 from cardarena.text import one_line
 from cardarena.turn import Abandon, Turn
 from cardarena.v1.play_pb2 import Answer, MatchStart
-from cardarena.v1.relay_pb2 import RelayResponse, Reply
+from cardarena.v1.relay_pb2 import Ready, RelayResponse, Reply
 
 REPORTED_VARIABLE = "CARDARENA_REPORTED_FOLDER"
 """Names a folder in which a match's processes mark the tracebacks that they have printed,
 and count their tokens."""
+HOOKS = ("round_ended", "table_ended")
 MODEL_TABLES = 16
 MODEL_SECONDS = 60
 """MAX_TABLES and SECONDS_A_TURN for a bot that uses `cardarena.llm` and does not set them."""
@@ -37,16 +40,22 @@ class PythonBot:
         self._file = Path(module.__file__ or "")
         asks_model = "cardarena.llm" in sys.modules
         describes = asks_model or b".describe(" in self._file.read_bytes()
-        self.wants_events = bool(getattr(module, "EVENTS", describes))
-        self.max_tables: Any = getattr(module, "MAX_TABLES", MODEL_TABLES * asks_model)
-        self.seconds_a_turn: Any = getattr(module, "SECONDS_A_TURN", MODEL_SECONDS * asks_model)
-        if not (isinstance(self.seconds_a_turn, int | float) and 0 <= self.seconds_a_turn <= 3600):
+        max_tables: Any = getattr(module, "MAX_TABLES", MODEL_TABLES * asks_model)
+        seconds_a_turn: Any = getattr(module, "SECONDS_A_TURN", MODEL_SECONDS * asks_model)
+        if not (isinstance(seconds_a_turn, int | float) and 0 <= seconds_a_turn <= 3600):
             raise BadInput("SECONDS_A_TURN must be a number from 0 to 3,600")
-        if type(self.max_tables) is not int or not 0 <= self.max_tables < 2**31:
+        if type(max_tables) is not int or not 0 <= max_tables < 2**31:
             raise BadInput("MAX_TABLES must be a whole number")
         self._act_batch = getattr(module, "act_batch", None)
         self._act = getattr(module, "act", None)
         self._class = None if self._act or self._act_batch else _bot_class(module)
+        self._module = module
+        self.ready = Ready(
+            wants_events=bool(getattr(module, "EVENTS", describes)),
+            wants_endings=any(self._has_hook(name) for name in HOOKS),
+            max_tables=max_tables,
+            seconds_a_turn=seconds_a_turn,
+        )
         self._instances: dict[str, Any] = {}
         self._reported: set[tuple[object, ...]] = set()
         self._loop: Any = None
@@ -78,15 +87,17 @@ class PythonBot:
         actions: list[str] = []
         places: list[int] = []
         turns: list[Turn[Any]] = []
+        more: list[Answer] = []
         for fields in asked:
             question = question_in(fields)
-            if len(question.legal) > 1:
+            if question.endings and (error := self._tell_endings(question)):
+                more.append(self._in_full(len(actions), reader.read(question), error))
+            elif len(question.legal) > 1:
                 places.append(len(actions))
                 turns.append(reader.read(question, time_left))
             else:
                 reader.skip(question)
             actions.append(question.legal[0])
-        more: list[Answer] = []
         for at, choice in enumerate(self._choose(turns)):
             # Not as a Turn, whose note a bot may have set to anything.
             turn: Any = turns[at]
@@ -116,7 +127,7 @@ class PythonBot:
         if not turns:
             return []
         if self._act_batch is None:
-            act = self._act or self._ask_instance
+            act = self._act or partial(self._call, "act")
             return self._awaited([_attempt(act, turn) for turn in turns])
         (returned,) = self._awaited([_attempt(self._act_batch, list(turns))])
         choices = returned if isinstance(returned, BaseException) else _attempt(list, returned)
@@ -126,10 +137,26 @@ class PythonBot:
             returned = TypeError(f"act_batch must return a list of {len(turns)} actions")
         return [returned] * len(turns)
 
-    def _ask_instance(self, turn: Turn[Any]) -> object:
-        if turn.table not in self._instances and self._class is not None:
-            self._instances[turn.table] = self._class()
-        return self._instances[turn.table].act(turn)
+    def _call(self, name: str, told: Any) -> object:
+        """A method of that table's instance, or else a function of the module."""
+        if self._class is None or not hasattr(self._class, name):
+            return getattr(self._module, name)(told)
+        if told.table not in self._instances:
+            self._instances[told.table] = self._class()
+        return getattr(self._instances[told.table], name)(told)
+
+    def _has_hook(self, name: str) -> bool:
+        return any(callable(getattr(each, name, None)) for each in (self._class, self._module))
+
+    def _tell_endings(self, question: Question) -> Exception | None:
+        """Gives what the bot raised, if it did."""
+        for told in question.endings:
+            ending = self._reader.read_ending(question, told)
+            for name in filter(self._has_hook, HOOKS if told.last else HOOKS[:1]):
+                (returned,) = self._awaited([_attempt(partial(self._call, name), ending)])
+                if isinstance(returned, Exception):
+                    return returned
+        return None
 
     def _awaited(self, choices: list[object]) -> list[object]:
         pending = [

@@ -57,14 +57,16 @@ def start_process(
     *,
     capture_stderr: bool = False,
     lend_terminal: bool = False,
+    apart: bool = True,
 ) -> Started:
+    """One that is not `apart` prints where we do, and is ended with our own family."""
     name, *arguments = with_local_paths(command, folder or Path())
     program = find_program(name, folder or Path())
     if program is None:
         is_path = Path(name).parent.name or name[0] == "."
         advice = "" if is_path else ": install it, or add it to PATH"
         raise cannot_run(name, f"no such file or program{advice}")
-    terminal, options = lent_terminal() if lend_terminal else ("", APART)
+    terminal, options = lent_terminal() if lend_terminal else ("", APART if apart else {})
     try:
         popen = subprocess.Popen(
             [program, *arguments],
@@ -73,10 +75,10 @@ def start_process(
             cwd=folder,
             env={**environment, TERMINAL_VARIABLE: terminal} if terminal else environment,
             stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
+            stdout=subprocess.PIPE if apart else None,
             stderr=subprocess.PIPE if capture_stderr else None,
             **options,
         )
     except OSError as error:
         raise cannot_run(name, why_not_started(Path(program), error)) from None
-    return Started(popen, popen.kill if lend_terminal else family_ender(popen))
+    return Started(popen, family_ender(popen) if apart and not lend_terminal else popen.kill)

@@ -7,9 +7,10 @@ from pathlib import Path, PureWindowsPath
 
 from cardarena.compiled import COMPILED_FRAMES
 from cardarena.errors import BadInput
+from cardarena.sdk.bot import DEALER_BOT
 from cardarena.text import one_line
 
-_OUR_CODE = str(Path(__file__).parents[1])
+_OUR_CODE = (str(Path(__file__).parents[1]), str(DEALER_BOT.parent))
 _LINE_CHARACTERS = 250
 _SCRIPT_GUARD = '`if __name__ == "__main__":`'
 _SYSTEM_LIBRARIES = ("multiprocessing", "subprocess", "socket")
@@ -19,7 +20,7 @@ _SYSTEM_LIBRARIES = ("multiprocessing", "subprocess", "socket")
 def authors_traceback(error: BaseException) -> traceback.TracebackException:
     """Without the frames that loaded and called their code."""
     told = traceback.TracebackException.from_exception(error)
-    loading = (_OUR_CODE, COMPILED_FRAMES, "<frozen", str(Path(os.__file__).with_name("ast.py")))
+    loading = (*_OUR_CODE, COMPILED_FRAMES, "<frozen", str(Path(os.__file__).with_name("ast.py")))
     while told.stack and told.stack[0].filename.startswith(loading):
         del told.stack[0]
     return told
