@@ -10,11 +10,11 @@ import pytest
 import cardarena
 from cardarena import BadInput, game_names
 from cardarena.kit.chance import Chance
+from cardarena.match.histories import training_rows
 from cardarena.match.notations import record_of
 from cardarena.match.replay import Note, Replay
 from cardarena.match.seat_replay import SeatReplay
 from cardarena.match.spectator import public_events, public_scene
-from cardarena.match.training_rows import training_rows
 from cardarena.rl.examples import save_examples
 from cardarena.terminal.replay import ReplayPages
 from cardarena.workbench.review.report import review_of

@@ -22,9 +22,9 @@ from sqlalchemy import update
 from sqlmodel import select
 
 from cardarena.house.bot import HouseBot
+from cardarena.match.histories import training_rows
 from cardarena.match.replay import Replay
 from cardarena.match.spec import game_of
-from cardarena.match.training_rows import training_rows
 from cardarena.v1 import arena_pb2
 from cardarena_services.db.database import Database, now
 from cardarena_services.db.schema import migrate

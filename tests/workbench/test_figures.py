@@ -8,8 +8,7 @@ import pytest
 
 import cardarena
 from cardarena.cli.progress import ConnectionProgress
-from cardarena.match.payoffs import is_zero_sum
-from cardarena.match.table import ranked_scores
+from cardarena.match.table import is_zero_sum, ranked_scores
 from cardarena.ranking.scale import with_interval
 from cardarena.v1.arena_pb2 import Standing
 from tests.own_games import KUHN, KUHN_BETS, KUHN_FOLDS

@@ -1,11 +1,12 @@
 """One match, leg by leg, within its budget."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import cache
 from pathlib import Path
-from typing import ClassVar, Protocol, TypeVar
+from queue import SimpleQueue
+from typing import Any, ClassVar, Protocol, TypeVar
 
 from cardarena.errors import CardarenaError
 from cardarena.games import code_digest
@@ -16,40 +17,43 @@ from cardarena.match.plan import fresh_secret, in_one_leg, plan_match
 from cardarena.match.player import Player
 from cardarena.match.spec import duration, game_of
 from cardarena.match.waves import Waves
-from cardarena.v1.engine_pb2 import (
-    CodeChunk,
-    Entrant,
-    Finished,
-    Progress,
-    RefereeResponse,
-    Setup,
-    Summary,
-    TableResult,
-    VoidTable,
-)
+from cardarena.sdk.process.job_process import send
+from cardarena.v1 import engine_pb2
+from cardarena.v1.engine_pb2 import CodeChunk, RefereeRequest, RefereeResponse, Setup, Summary
 
-EndedT = TypeVar("EndedT", TableResult, VoidTable)
+EndedT = TypeVar("EndedT", engine_pb2.TableResult, engine_pb2.VoidTable)
 
 _PROGRESS_SECONDS = 1.0
 _BYTES_A_MESSAGE = 1_000_000
 _digest_as_loaded = cache(code_digest)
 
 
-class Call(Protocol):
-    """A worker's, as its referee sees it."""
+class Call:
+    """One match, and the way back to its worker. `folders` has hosted bots' code, by digest."""
 
-    setup: Setup
-    winding_up: bool
+    def __init__(self, responses: Any, setup: Setup, folders: dict[str, Path]) -> None:
+        self._responses, self.setup, self.folders = responses, setup, folders
+        self.winding_up = False
+        self._answers: SimpleQueue[RefereeRequest] = SimpleQueue()
 
-    @property
-    def folders(self) -> Mapping[str, Path]:
-        """On a Runner, hosted bots' code by digest."""
+    def hear(self, request: RefereeRequest) -> None:
+        if request.HasField("wind_up"):
+            self.winding_up = True
+        else:
+            self._answers.put(request)
 
-    def tell(self, response: RefereeResponse) -> None: ...
+    def tell(self, response: RefereeResponse) -> None:
+        send(self._responses, response.SerializeToString())
 
-    def code_of(self, digest: str) -> Iterator[CodeChunk]: ...
+    def code_of(self, digest: str) -> Iterator[CodeChunk]:
+        self.tell(RefereeResponse(code_wanted=digest))
+        while not (chunk := self._answers.get().code_chunk).last:
+            yield chunk
+        yield chunk
 
-    def gateway_of(self, version_id: int) -> str: ...
+    def gateway_of(self, version_id: int) -> str:
+        self.tell(RefereeResponse(gateway_wanted=version_id))
+        return self._answers.get().gateway
 
 
 class Venue(Protocol):
@@ -61,7 +65,7 @@ class Venue(Protocol):
     def open(self) -> None:
         """Once, in the referee's process."""
 
-    def player(self, entrant: Entrant, call: Call) -> Player:
+    def player(self, entrant: engine_pb2.Entrant, call: Call) -> Player:
         """A hosted one has a LogTail as `log`."""
 
 
@@ -79,9 +83,9 @@ def play_match(call: Call, venue: Venue) -> Summary:
         ]
         outcome = _play_legs(call, players, venue.quick_seconds)
     for results in _in_messages(outcome.tables):
-        call.tell(RefereeResponse(finished=Finished(results=results)))
+        call.tell(RefereeResponse(finished=engine_pb2.Finished(results=results)))
     for voids in _in_messages(outcome.voids):
-        call.tell(RefereeResponse(finished=Finished(voids=voids)))
+        call.tell(RefereeResponse(finished=engine_pb2.Finished(voids=voids)))
     summary = Summary()
     for at, player in enumerate(players):
         summary.entrants.add(
@@ -100,7 +104,7 @@ def _play_legs(call: Call, players: Sequence[Player], quick_seconds: float) -> O
         nonlocal told_at
         if (now := time.monotonic()) > told_at + _PROGRESS_SECONDS:
             told_at = now
-            call.tell(RefereeResponse(progress=Progress()))
+            call.tell(RefereeResponse(progress=engine_pb2.Progress()))
 
     terms = MatchTerms(
         setup.match, game_of(setup.game), setup.clock, setup.secret or fresh_secret()

@@ -1,50 +1,18 @@
 """A referee's process. It is sent its Venue, and then one match after another."""
 
 import os
-import pickle
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from queue import SimpleQueue
-from typing import Any
 
 from cardarena.errors import CardarenaError, GameFault
-from cardarena.sdk.process.job_process import send
+from cardarena.sdk.process.job_process import received
 from cardarena.sdk.process.own_pipes import take_pipes
-from cardarena.v1.engine_pb2 import CodeChunk, Failure, RefereeRequest, RefereeResponse, Setup
-from cardarena_services.refereeing.legs import Venue, play_match
+from cardarena.v1.engine_pb2 import Failure, RefereeResponse
+from cardarena_services.refereeing.legs import Call, Venue, play_match
 from cardarena_services.remote import BotAbsent, BotLeaving
-
-
-class _Call:
-    """One match, and the way back to the worker that asked for it."""
-
-    def __init__(self, responses: Any, setup: Setup, folders: dict[str, Path]) -> None:
-        self._responses, self.setup, self.folders = responses, setup, folders
-        self.winding_up = False
-        self._answers: SimpleQueue[RefereeRequest] = SimpleQueue()
-
-    def hear(self, request: RefereeRequest) -> None:
-        if request.HasField("wind_up"):
-            self.winding_up = True
-        else:
-            self._answers.put(request)
-
-    def tell(self, response: RefereeResponse) -> None:
-        send(self._responses, response.SerializeToString())
-
-    def code_of(self, digest: str) -> Iterator[CodeChunk]:
-        self.tell(RefereeResponse(code_wanted=digest))
-        while not (chunk := self._answers.get().code_chunk).last:
-            yield chunk
-        yield chunk
-
-    def gateway_of(self, version_id: int) -> str:
-        self.tell(RefereeResponse(gateway_wanted=version_id))
-        return self._answers.get().gateway
 
 
 def _failure(error: Exception) -> Failure:
@@ -57,16 +25,16 @@ def _failure(error: Exception) -> Failure:
 
 
 def _serve() -> None:
-    orders, responses = take_pipes()
-    calls: SimpleQueue[_Call] = SimpleQueue()
+    incoming, responses = take_pipes()
+    orders = received(incoming)
+    calls: SimpleQueue[Call] = SimpleQueue()
 
     def listen() -> None:
         try:
             call = None
-            while True:
-                order = pickle.load(orders)
+            for order in orders:
                 if isinstance(order, tuple):
-                    calls.put(call := _Call(responses, *order))
+                    calls.put(call := Call(responses, *order))
                 elif call is not None:
                     call.hear(order)
         finally:
@@ -75,7 +43,7 @@ def _serve() -> None:
 
     # A connected bot's answers come on gRPC's threads.
     sys.setswitchinterval(0.0005)
-    venue: Venue = pickle.load(orders)
+    venue: Venue = next(orders)
     threading.Thread(target=listen, daemon=True).start()
     venue.open()
     while True:
@@ -87,5 +55,5 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    with suppress(EOFError, BrokenPipeError):
+    with suppress(StopIteration, BrokenPipeError):
         _serve()

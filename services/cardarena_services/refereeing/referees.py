@@ -6,7 +6,6 @@ given up is killed, which no game's or bot's code can resist.
 
 import logging
 import os
-import pickle
 import threading
 import time
 from collections.abc import Iterator, Mapping
@@ -16,7 +15,7 @@ from pathlib import Path
 import grpc
 
 from cardarena.compiled import builds_stamp
-from cardarena.sdk.process.job_process import send, start_job
+from cardarena.sdk.process.job_process import received, send, start_job
 from cardarena.v1.engine_pb2 import RefereeRequest, RefereeResponse, Setup
 from cardarena_services.refereeing import process
 from cardarena_services.refereeing.legs import Venue
@@ -33,17 +32,12 @@ class _Referee:
         self.builds, self.used_at = builds_stamp(), time.monotonic()
         self.popen = start_job(process.__name__, _without_secrets())
         os.setpriority(os.PRIO_PROCESS, self.popen.pid, os.nice(0) + niceness)
+        self.responses = map(RefereeResponse.FromString, received(self.popen.stdout))
         self.tell(venue)
 
     def tell(self, message: object) -> None:
-        with suppress(OSError, ValueError):  # If it has died, `hear` says so.
+        with suppress(OSError, ValueError):  # If it has died, `responses` ends.
             send(self.popen.stdin, message)
-
-    def hear(self) -> RefereeResponse | None:
-        assert self.popen.stdout
-        with suppress(EOFError, pickle.UnpicklingError):
-            return RefereeResponse.FromString(pickle.load(self.popen.stdout))
-        return None
 
     def end(self) -> None:
         self.popen.kill()
@@ -93,7 +87,7 @@ class Referees:
             threading.Thread(target=pass_requests_on, daemon=True).start()
             if not context.add_callback(give_up):
                 return
-            while response := referee.hear():
+            for response in referee.responses:
                 if response.WhichOneof("message") in ("summary", "failure"):
                     with lock:
                         ended = True

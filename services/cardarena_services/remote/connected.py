@@ -6,16 +6,8 @@ from collections.abc import Callable
 
 from cardarena.match import batches
 from cardarena.match.spec import duration, fault, seconds
-from cardarena.v1.play_pb2 import (
-    Answer,
-    Batch,
-    Fault,
-    FaultKind,
-    MatchEnd,
-    MatchStart,
-    TableEnd,
-    Turn,
-)
+from cardarena.v1 import play_pb2
+from cardarena.v1.play_pb2 import Batch, Fault, FaultKind, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Absent, Open, Ready, RelayRequest, RelayResponse, Reply
 from cardarena_services.remote import BotAbsent, BotLeaving, OurFault
 from cardarena_services.remote.relay import Relay
@@ -42,7 +34,7 @@ class ConnectedPlayer:
         """One allowance for the whole match, which bounds how long its rivals wait."""
         self._may_lapse = False
         """Once its clock has run while it was away, running out of time is no forfeit."""
-        self._untold: list[TableEnd] = []
+        self._untold: list[play_pb2.TableEnd] = []
         """From a batch that may never have reached it, and was not sent again."""
 
     def start(self, start: MatchStart) -> Ready:
@@ -156,7 +148,7 @@ def _joined(first: Reply, second: Reply) -> Reply:
     if not first.HasField("spent"):
         return second
     # Two answers show a repeat. Keeping more would let a bot swell the reply until it failed.
-    by_table: dict[int, list[Answer]] = defaultdict(list)
+    by_table: dict[int, list[play_pb2.Answer]] = defaultdict(list)
     for answer in (*first.answers, *second.answers):
         by_table[answer.table].append(answer)
     return Reply(
@@ -182,5 +174,5 @@ def _remainder(batch: Batch, partial: Reply, away_seconds: float = 0.0) -> Batch
 
 
 def _is_out_of_time(batch: Batch) -> bool:
-    timed: list[Batch | Turn] = [batch, *batch.turns]
+    timed: list[Batch | play_pb2.Turn] = [batch, *batch.turns]
     return any(each.HasField("time_left") and not seconds(each.time_left) for each in timed)

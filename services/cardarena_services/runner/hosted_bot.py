@@ -2,12 +2,15 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from cardarena.errors import BadInput
 from cardarena.games import OURS
 from cardarena.match.batches import Ask, Reply
 from cardarena.match.clock import WALL_SLACK, timer_for
+from cardarena.match.player import Player
 from cardarena.match.spec import fault, game_of, seconds
 from cardarena.sdk.bot.source import PythonSource, folder_bot
 from cardarena.sdk.process.bot_process import BotProcess
@@ -15,13 +18,17 @@ from cardarena.sdk.process.log_tail import LogTail
 from cardarena.sdk.process.process_player import ProcessPlayer
 from cardarena.sdk.process.starting import BotFault, OutOfTime, start_process
 from cardarena.text import one_line
+from cardarena.v1.engine_pb2 import Entrant
 from cardarena.v1.play_pb2 import FaultKind, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Ready
+from cardarena_services.refereeing.legs import Call
 from cardarena_services.runner.advice import rule_behind, why_not_loaded
 from cardarena_services.runner.forks import SandboxFailure
 from cardarena_services.runner.host import Host
 from cardarena_services.runner.process import Cell, ConfinedProcess, HostedProcess
+from cardarena_services.runner.runtime import Runtime
 from cardarena_services.runner.workspace import remove_folder
+from cardarena_services.runtime.settings import Settings
 
 _NOTABLE_IDLE_SECONDS = 0.1
 _TRY_SECONDS = 20.0
@@ -164,3 +171,20 @@ class HostedBot:
     def _without_our_paths(self, text: str) -> str:
         text = text.replace(f"{self._code}/", "")
         return text.replace(str(self._cell.scratch), "$TMPDIR") if self._cell else text
+
+
+@dataclass
+class Sandboxes:
+    settings: Settings
+    runtime: Runtime
+    confined: bool
+    quick_seconds: ClassVar = 0.0005
+
+    def open(self) -> None:
+        self._host = Host(self.settings, self.runtime, confined=self.confined)
+        if self.confined:
+            self._host.warm_parent()
+
+    def player(self, entrant: Entrant, call: Call) -> Player:
+        code = call.folders[entrant.code_digest]
+        return HostedBot(self._host, code, withhold_house_code=entrant.withhold_house_code)

@@ -13,15 +13,9 @@ from cardarena.sdk.process.log_tail import LogTail
 from cardarena.sdk.process.process_player import PYTHON_BOT
 from cardarena.sdk.process.starting import BotFault, OutOfTime, Started
 from cardarena.v1.play_pb2 import FaultKind
-from cardarena_services.runner import launcher
+from cardarena_services.runner import launcher, usage
 from cardarena_services.runner.forks import Fork, SandboxFailure, WarmParent
 from cardarena_services.runner.seccomp import filter_for
-from cardarena_services.runner.usage import (
-    cpu_seconds,
-    out_of_memory_kills,
-    scratch_is_over,
-    usage_of,
-)
 from cardarena_services.runner.workspace import Workspace
 from cardarena_services.runtime.settings import MB, Settings
 
@@ -88,7 +82,7 @@ class ConfinedProcess(HostedProcess):
         self._cpu_seconds = self._cpu_at_last_look = 0.0
         self._memory_bytes = 0
         self._headless = False
-        self._kills_before = out_of_memory_kills()
+        self._kills_before = usage.out_of_memory_kills()
         self._looked_at = self._busy_at = time.monotonic()
         self._give_up_at = self._looked_at + _LAUNCH_SECONDS
         self._longest_stall_seconds = math.inf
@@ -132,7 +126,7 @@ class ConfinedProcess(HostedProcess):
     def now(self) -> float:
         if self._fork.returncode is None:
             try:  # noqa: SIM105, as this is on the path of every batch.
-                self._cpu_seconds = cpu_seconds(self._fork.pid)
+                self._cpu_seconds = usage.cpu_seconds(self._fork.pid)
             except OSError:
                 pass
         return self._cpu_seconds
@@ -158,7 +152,8 @@ class ConfinedProcess(HostedProcess):
         if self._headless and self.popen.returncode is None:
             return BotFault(ended.fault.kind, "its main thread ended while others ran on")
         # A bot can kill itself too, so the signal alone excuses nothing.
-        if self.popen.returncode == -signal.SIGKILL and out_of_memory_kills() > self._kills_before:
+        was_killed = self.popen.returncode == -signal.SIGKILL
+        if was_killed and usage.out_of_memory_kills() > self._kills_before:
             raise SandboxFailure("the Runner ran out of memory")
         if self.popen.returncode == -signal.SIGXFSZ:
             return self._scratch_fault()
@@ -180,17 +175,18 @@ class ConfinedProcess(HostedProcess):
             raise SandboxFailure(answer)
 
     def _check_usage(self) -> None:
-        settings, usage = self._cell.settings, usage_of(self.popen.pid)
+        settings = self._cell.settings
+        memory_bytes, threads, main_thread_ended = usage.usage_of(self.popen.pid)
         # Without its main thread a process hides its usage. One that is ending looks so briefly.
-        was_headless, self._headless = self._headless, usage.main_thread_ended and usage.threads > 1
+        was_headless, self._headless = self._headless, main_thread_ended and threads > 1
         if self._headless and was_headless:
             raise self.ended()
-        self._memory_bytes = max(self._memory_bytes, usage.memory_bytes)
-        if usage.memory_bytes > settings.bot_memory_mb * MB:
+        self._memory_bytes = max(self._memory_bytes, memory_bytes)
+        if memory_bytes > settings.bot_memory_mb * MB:
             raise _over_limit(f"it used over {settings.bot_memory_mb} MB of memory")
-        if usage.threads - 1 > settings.bot_threads:
+        if threads - 1 > settings.bot_threads:
             raise _over_limit(f"it started over {settings.bot_threads} threads")
-        if scratch_is_over(self.popen.pid, self._cell.scratch, settings.bot_scratch_mb * MB):
+        if usage.scratch_is_over(self.popen.pid, self._cell.scratch, settings.bot_scratch_mb * MB):
             raise self._scratch_fault()
 
     def _scratch_fault(self) -> BotFault:

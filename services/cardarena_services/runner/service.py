@@ -14,24 +14,16 @@ from cardarena.match.player import put_to
 from cardarena.v1 import engine_pb2, relay_pb2
 from cardarena.v1.engine_pb2 import Progress, RefereeRequest, RefereeResponse
 from cardarena.v1.engine_pb2_grpc import EngineServiceServicer, add_EngineServiceServicer_to_server
-from cardarena.v1.relay_pb2 import (
-    Closed,
-    CodeWanted,
-    GetHostingRequest,
-    GetHostingResponse,
-    RelayRequest,
-    RelayResponse,
-)
+from cardarena.v1.relay_pb2 import GetHostingResponse, RelayRequest, RelayResponse
 from cardarena.v1.relay_pb2_grpc import RelayServiceServicer, add_RelayServiceServicer_to_server
 from cardarena_services.refereeing.referees import Referees, setup_in
 from cardarena_services.runner.code_cache import CodeCache
 from cardarena_services.runner.forks import SandboxFailure
 from cardarena_services.runner.host import Host
-from cardarena_services.runner.hosted_bot import HostedBot
+from cardarena_services.runner.hosted_bot import HostedBot, Sandboxes
 from cardarena_services.runner.runtime import Runtime
 from cardarena_services.runner.seats import Seats
 from cardarena_services.runner.self_test import broken_programs, why_no_sandbox
-from cardarena_services.runner.venue import Sandboxes
 from cardarena_services.runtime.logs import about_match
 from cardarena_services.runtime.serving import serve_until_stopped
 from cardarena_services.runtime.settings import MB, PREFIX, Settings, is_loopback, split_address
@@ -65,7 +57,7 @@ class RunnerService(EngineServiceServicer, RelayServiceServicer):
             self._referees.warm_up()
 
     def GetHosting(
-        self, request: GetHostingRequest, context: grpc.ServicerContext
+        self, request: relay_pb2.GetHostingRequest, context: grpc.ServicerContext
     ) -> GetHostingResponse:
         runtime = self._host.runtime.in_full if request.with_runtime else None
         answer = GetHostingResponse(runtime=runtime, matches=len(self._seats.claims))
@@ -96,7 +88,7 @@ class RunnerService(EngineServiceServicer, RelayServiceServicer):
         with self._serving(opening.start.match, context) as held:
             if not (opening.code_digest and opening.start.HasField("clock")):
                 context.abort(grpc.StatusCode.INVALID_ARGUMENT, "open with a digest and a clock")
-            wanted = RelayResponse(code_wanted=CodeWanted())
+            wanted = RelayResponse(code_wanted=relay_pb2.CodeWanted())
             code = yield from self._code(opening.code_digest, wanted, request_iterator, held)
             seated = held.enter_context(self._seats.claim(1, urgent=True))
             if not seated.wait(_RELAY_PATIENCE_SECONDS):
@@ -112,7 +104,7 @@ class RunnerService(EngineServiceServicer, RelayServiceServicer):
                 if not request.HasField("batch"):
                     break
                 yield RelayResponse(reply=put_to(bot, ask_of(request.batch)).packed())
-        yield RelayResponse(closed=Closed(log=bot.log.text()))
+        yield RelayResponse(closed=relay_pb2.Closed(log=bot.log.text()))
 
     @contextmanager
     def _serving(self, match: str, context: grpc.ServicerContext) -> Iterator[ExitStack]:

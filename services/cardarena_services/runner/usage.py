@@ -3,7 +3,6 @@
 import os
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 _SMALLEST_FILE_BYTES = 64 * 1024
@@ -12,25 +11,19 @@ _DELETED = " (deleted)"
 KERNEL_COUNTERS = Path("/proc/vmstat")
 
 
-@dataclass(frozen=True)
-class Usage:
-    memory_bytes: int
-    threads: int
-    main_thread_ended: bool
-
-
 def cpu_seconds(pid: int) -> float:
     """Of all its threads. Raises OSError once the process has been waited for."""
     return time.clock_gettime(~pid << 3 | 2)
 
 
-def usage_of(pid: int) -> Usage:
+def usage_of(pid: int) -> tuple[int, int, bool]:
+    """Its bytes of memory, its threads, and whether the main one has ended."""
     # The name before these fields is the bot's to choose.
     fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
     status = Path(f"/proc/{pid}/status").read_bytes().splitlines()
     held = (b"RssAnon:", b"RssShmem:", b"VmSwap:", b"VmPTE:")
     kilobytes = sum(int(line.split()[1]) for line in status if line.startswith(held))
-    return Usage(kilobytes * 1024, int(fields[17]), main_thread_ended=fields[0] == b"Z")
+    return kilobytes * 1024, int(fields[17]), fields[0] == b"Z"
 
 
 def out_of_memory_kills() -> int:

@@ -42,8 +42,8 @@ def export(
     ] = None,
 ) -> None:
     """Print a JSON line of view, legal, action and place for each decision, for training."""
+    from cardarena.match.histories import training_rows
     from cardarena.match.notations import notation_named, record_of
-    from cardarena.match.training_rows import training_rows
 
     written = 0
     if npz:

@@ -30,8 +30,7 @@ def submit(
     as_json: AsJson = False,
 ) -> None:
     """Upload a bot for the arena to run, and wait for its trial match."""
-    from cardarena.sdk.arena.client import Server
-    from cardarena.sdk.arena.submission import await_trial, send
+    from cardarena.sdk.arena.client import Server, await_trial, send
     from cardarena.sdk.bot.packing import pack
     from cardarena.v1.arena_pb2 import GetLogsRequest
 

@@ -1,8 +1,7 @@
 """Plays one leg: starts its players, carries their turns, and tells them how it ended."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -87,13 +86,13 @@ def play_leg(
 
     The entrants in `fallen` are not started, and forfeit every table for that fault.
     """
-    with _seated() as seated:
-        readies, ends = [], [MatchEnd(match=terms.name) for _ in players]
+    readies, started, ends = [], [], [MatchEnd(match=terms.name) for _ in players]
+    try:
         for entrant, player in enumerate(players):
             if fallen and entrant in fallen:
                 readies.append(Ready(fault=fallen[entrant]))
             else:
-                seated.append((player, ends[entrant]))
+                started.append(entrant)
                 readies.append(player.start(terms.start_for(entrant, len(leg))))
         entrants = [
             Entrant(terms.clock, house=player.house, ready=ready)
@@ -112,6 +111,14 @@ def play_leg(
         for end, each in zip(ends, entrants, strict=True):
             end.ended.extend(each.untold)
             end.undealt_tables = len(leg) - len(ended.results) - len(ended.voids)
+    except BaseException as error:
+        for end in ends:
+            # Only our own errors are written for outsiders to read.
+            end.void_reason = str(error) if isinstance(error, CardarenaError) else "internal error"
+        raise
+    finally:
+        for entrant in started:
+            players[entrant].finish(ends[entrant])
     return Outcome(
         turns=[each.turns for each in entrants],
         spent_seconds=[each.spent_seconds for each in entrants],
@@ -121,19 +128,3 @@ def play_leg(
         max_tables={at: ready.max_tables for at, ready in enumerate(readies)},
         fatal={at: each.fatal for at, each in enumerate(entrants) if each.fatal is not None},
     )
-
-
-@contextmanager
-def _seated() -> Iterator[list[tuple[Player, MatchEnd]]]:
-    """Tell each player added to the list how the match ended, even if we failed."""
-    seated: list[tuple[Player, MatchEnd]] = []
-    try:
-        yield seated
-    except BaseException as error:
-        for _, end in seated:
-            # Only our own errors are written for outsiders to read.
-            end.void_reason = str(error) if isinstance(error, CardarenaError) else "internal error"
-        raise
-    finally:
-        for player, end in seated:
-            player.finish(end)

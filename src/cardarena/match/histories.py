@@ -1,4 +1,4 @@
-"""Reads histories and replays, gzipped or not: a file, a folder, or standard input for "-"."""
+"""Histories of tables: read from files, gzipped or not, and turned into examples to learn from."""
 
 import gzip
 import io
@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import IO, Any
 
 from cardarena.errors import BadInput
+from cardarena.kit.views import as_json
 from cardarena.match.replay import MAX_FILE_BYTES, Replay
 
 
 def replays_in(path: Path) -> Iterator[Replay]:
-    """Holds one table at a time, however long the file."""
+    """From a file, a folder, or standard input for "-". It holds one table at a time."""
     if not path.is_dir():
         yield from _replays_in_file(path)
         return
@@ -49,3 +50,21 @@ def _text(raw: Any) -> IO[str]:
         raw = gzip.GzipFile(fileobj=raw)
     # A stream cannot be read ahead, and JSON's first four bytes tell which Unicode it is in.
     return io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), errors="replace")
+
+
+def training_rows(replay: Replay, table: int, player: str | None) -> Iterator[dict[str, Any]]:
+    """One for each decision, with the view as a JSON bot gets it."""
+    game = replay.game
+    for position, _, state, action in replay.decisions(player):
+        seat = state.seat
+        view = game.read_view(game.packed_view(state, seat)) if replay.secret else state.view(seat)
+        yield {
+            "table": table,
+            "game": game.name,
+            "player": replay.players[position],
+            "seat": seat,
+            "view": as_json(view),
+            "legal": [game.actions[each] for each in state.legal()],
+            "action": game.actions[action],
+            "place": replay.places[position],
+        }

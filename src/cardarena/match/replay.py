@@ -158,15 +158,16 @@ class Replay:
         replay.verify()
         return replay
 
-    def decisions(self) -> Iterator["Decision"]:
-        """Every action, bar those that the house played for a bot that had forfeited."""
+    def decisions(self, player: str | None = None) -> Iterator["Decision"]:
+        """One player's or everyone's, bar what the house played for a bot that had forfeited."""
         forfeited_at = {forfeit.position: forfeit.at_action for forfeit in self.forfeits}
         for board, actions in enumerate(self.boards):
             for step, (action, state) in enumerate(
                 zip(actions, self.positions(board), strict=False)
             ):
                 position = self.position_on(board) if self.game.solo else state.seat
-                if step < forfeited_at.get(position, len(actions)):
+                is_wanted = player is None or player.lower() == self.players[position].lower()
+                if is_wanted and step < forfeited_at.get(position, len(actions)):
                     yield Decision(position, step, state, action)
 
     def to_text(self) -> str:

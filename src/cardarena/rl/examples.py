@@ -11,7 +11,6 @@ import numpy as np
 from cardarena.errors import BadInput
 from cardarena.files import writing
 from cardarena.match.replay import Replay
-from cardarena.match.training_rows import decisions_of
 from cardarena.rl import encode
 from cardarena.rl.observing import Observer
 
@@ -27,7 +26,7 @@ def save_examples(replays: Iterable[Replay], player: str | None, file: Path) -> 
             observer = observers.get(game.name) or observers.setdefault(game.name, Observer(game))
             if len(observers) > 1:
                 raise BadInput(f"arrays hold one game, and the input has {' and '.join(observers)}")
-            for position, _, state, action in decisions_of(replay, player):
+            for position, _, state, action in replay.decisions(player):
                 seen = (
                     observer.observation(state, state.seat)
                     if replay.secret

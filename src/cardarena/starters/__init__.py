@@ -14,8 +14,8 @@ from cardarena.files import read_toml
 from cardarena.games import GameType
 from cardarena.kit.usual_texts import starter_of
 from cardarena.kit.views import PlainView
+from cardarena.starters import languages
 from cardarena.starters.languages import LANGUAGES, Language
-from cardarena.starters.shapes import records_in, shape_of_message, shape_of_views
 from cardarena.text import one_line
 
 _SUFFIX = ".jinja"
@@ -76,9 +76,9 @@ def _views_in_random_play(kind: GameType) -> Iterator[Any]:
 
 def _records(kind: GameType, language: Language) -> list[dict[str, Any]]:
     if kind.view_type is PlainView:
-        view = shape_of_views(list(_views_in_random_play(kind)))
+        view = languages.shape_of_views(list(_views_in_random_play(kind)))
     else:
-        view = shape_of_message(kind.view_type.DESCRIPTOR)
+        view = languages.shape_of_message(kind.view_type.DESCRIPTOR)
     return [
         {
             "name": language.record_name(record),
@@ -87,5 +87,5 @@ def _records(kind: GameType, language: Language) -> list[dict[str, Any]]:
                 for key, shape in record.fields
             ],
         }
-        for record in records_in(view).values()
+        for record in languages.records_in(view).values()
     ]

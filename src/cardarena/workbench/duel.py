@@ -6,7 +6,7 @@ from typing import Any
 
 from cardarena.errors import BadInput
 from cardarena.kit.game import RankBy
-from cardarena.match.payoffs import is_zero_sum, possible_scores
+from cardarena.match.table import is_zero_sum, possible_scores
 from cardarena.ranking.scale import ELO, Bounds, at_a_table, gain_in_words
 from cardarena.text import counted, one_line
 from cardarena.workbench.duel_play import Duel

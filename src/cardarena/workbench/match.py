@@ -11,7 +11,7 @@ from typing import Any
 from cardarena.errors import BadInput
 from cardarena.kit.game import Game, RankBy
 from cardarena.match.driver import Outcome
-from cardarena.match.payoffs import is_zero_sum
+from cardarena.match.table import is_zero_sum
 from cardarena.ranking.scale import NO_WIDTH, at_a_table, unit_name, with_interval
 from cardarena.sdk.bot.source import BotSource
 from cardarena.sdk.process.jobs import OnProgress, core_count

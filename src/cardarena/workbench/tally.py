@@ -11,9 +11,8 @@ from typing import Any
 from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.game import Game, RankBy
 from cardarena.match.driver import Outcome
-from cardarena.match.payoffs import is_zero_sum, possible_scores
 from cardarena.match.spec import fault_name
-from cardarena.match.table import ranked_scores
+from cardarena.match.table import is_zero_sum, possible_scores, ranked_scores
 from cardarena.ranking.places import ahead, shares_beaten
 from cardarena.ranking.scale import ELO, NO_WIDTH, Z_95, Bounds
 from cardarena.v1.engine_pb2 import TableResult

@@ -10,8 +10,8 @@ from cardarena.errors import BadInput
 from cardarena.games import code_digest, game_names
 from cardarena.house import ANCHOR, PREFIX, house_bot
 from cardarena.match.absent import game_or_absent
-from cardarena.match.payoffs import is_zero_sum, possible_scores
 from cardarena.match.spec import game_of, spec_of
+from cardarena.match.table import is_zero_sum, possible_scores
 from cardarena.ranking.scale import ELO, Bounds
 from cardarena.text import counted
 from cardarena_services.db.database import now, take_lock

@@ -1,4 +1,4 @@
-"""Reaches an arena's public API, and puts its failures into words."""
+"""Reaches an arena's public API, submits to it, and puts its failures into words."""
 
 import re
 import time
@@ -34,6 +34,9 @@ _USERS_MISTAKES = (
 _ARENAS_OWN_WORDS = ("the arena", "this gateway")
 """How the arena begins when it is there but cannot serve, unlike gRPC when nothing is."""
 _NO_ANSWER = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+_CHUNK_BYTES = 256 * 1024
+_LONGEST_TRIAL_SECONDS = 15 * 60
+_PATIENCE_SECONDS = 15.0
 
 
 class NoArena(CardarenaError):
@@ -140,3 +143,32 @@ class Server:
         if name.lower() not in by_name:
             raise unknown("game or ladder", name, by_name)
         return by_name[name.lower()]
+
+
+def send(arena: SignedIn, ladder: str, name: str, archive: bytes) -> api.SubmitResponse:
+    def requests() -> Iterator[api.SubmitRequest]:
+        yield api.SubmitRequest(ladder=ladder, bot=name)
+        for at in range(0, len(archive), _CHUNK_BYTES):
+            yield api.SubmitRequest(chunk=archive[at : at + _CHUNK_BYTES])
+
+    return arena.stub.Submit(requests(), metadata=arena.metadata)
+
+
+def await_trial(arena: SignedIn, sent: api.SubmitResponse) -> api.BotVersion:
+    """The version, once it is no longer on trial."""
+    began = hosted_at = time.monotonic()
+    while True:
+        listed = arena.bots()
+        bot = next(bot for bot in listed.bots if (bot.ladder, bot.name) == (sent.ladder, sent.bot))
+        version = next(version for version in bot.versions if version.number == sent.version)
+        if version.status != "trial":
+            return version
+        if not listed.hosting_refusal:
+            hosted_at = time.monotonic()
+        if time.monotonic() > min(hosted_at + _PATIENCE_SECONDS, began + _LONGEST_TRIAL_SECONDS):
+            why = listed.hosting_refusal or f"it has waited {_LONGEST_TRIAL_SECONDS // 60} minutes"
+            raise CardarenaError(
+                f"the arena has your bot, but has not tried it yet: {why}. "
+                "`cardarena status` will show the verdict"
+            )
+        time.sleep(poll_pause(began))

@@ -18,15 +18,8 @@ from cardarena.match.spec import PROTOCOL_VERSION, seconds
 from cardarena.sdk.arena.client import Server
 from cardarena.sdk.arena.match_thread import MatchThread
 from cardarena.streams import Duplex
-from cardarena.v1.arena_pb2 import (
-    Heartbeat,
-    Hello,
-    Leave,
-    PlayRequest,
-    PlayResponse,
-    Standing,
-    Welcome,
-)
+from cardarena.v1 import arena_pb2
+from cardarena.v1.arena_pb2 import Hello, PlayRequest, PlayResponse, Standing, Welcome
 from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
 from cardarena.v1.play_pb2 import Answer, Fault, MatchEnd, MatchStart, TableEnd
 
@@ -90,7 +83,7 @@ class Connection:
         """Finish the open tables and take no more. Safe in a signal handler."""
         self._leaving.set()
         if stream := self._stream:
-            stream.send(PlayRequest(leave=Leave()))
+            stream.send(PlayRequest(leave=arena_pb2.Leave()))
 
     def run(self) -> None:
         """Returns once the bot has left. Raises CardarenaError if it is refused, or gives up."""
@@ -178,7 +171,7 @@ class Connection:
         finished = lost & set(welcome.finished_matches)
         if welcome.HasField("heartbeat_every"):
             stream.keep_sending(
-                PlayRequest(heartbeat=Heartbeat()), seconds(welcome.heartbeat_every)
+                PlayRequest(heartbeat=arena_pb2.Heartbeat()), seconds(welcome.heartbeat_every)
             )
         self._watcher.welcomed(welcome, again=self._welcomed)
         if welcome.HasField("missed_forfeit"):

@@ -16,15 +16,10 @@ from itertools import groupby
 from pathlib import Path
 
 from cardarena.errors import BadInput
+from cardarena.sdk.bot import programs
 from cardarena.sdk.bot.manifest import Words, split_command
 from cardarena.sdk.bot.outputs import executable_in, is_built, program_of, recording
-from cardarena.sdk.bot.programs import (
-    find_program,
-    linux_on,
-    own_program,
-    why_not_started,
-    with_local_paths,
-)
+from cardarena.sdk.bot.programs import find_program, linux_on, own_program
 from cardarena.text import one_line
 
 _HEADERS = Path(__file__).parent / "include"
@@ -180,7 +175,7 @@ def _steps(build: Words, folder: Path) -> Iterator[list[str]]:
         if not is_join:
             yield [
                 each
-                for word in with_local_paths(list(words), folder)
+                for word in programs.with_local_paths(list(words), folder)
                 for each in _matches(word, folder)
             ]
 
@@ -207,7 +202,7 @@ def _run(step: list[str], folder: Path, label: str, variables: Mapping[str, str]
             stdout=2,
         )
     except OSError as error:
-        why = why_not_started(Path(program), error)
+        why = programs.why_not_started(Path(program), error)
         raise BadInput(f"building {label} failed: cannot run {name}: {why}") from None
     if status:
         why = _marked_java(arguments, folder) or f"`{' '.join(step)}` exited with status {status}"

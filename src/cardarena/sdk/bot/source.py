@@ -14,14 +14,7 @@ from cardarena.sdk.bot import MODEL_BOT
 from cardarena.sdk.bot.archives import is_tar, unpacked
 from cardarena.sdk.bot.building import build_here
 from cardarena.sdk.bot.constants import check_params
-from cardarena.sdk.bot.manifest import (
-    MAIN_FILE,
-    MANIFEST,
-    SKELETON_MANIFEST,
-    Words,
-    manifest_in,
-    split_command,
-)
+from cardarena.sdk.bot.manifest import MAIN_FILE, MANIFEST, Words, manifest_in, split_command
 from cardarena.sdk.bot.params import Params, params_of, read_params, split_params
 
 COMMAND_PREFIX = "cmd:"
@@ -140,7 +133,7 @@ def folder_bot(folder: Path, label: str) -> PythonSource | CommandSource:
 def bot_at(path: Path, label: str) -> PythonSource | CommandSource:
     if path.is_dir():
         return folder_bot(path, label)
-    if path.name.lower() in (MANIFEST, SKELETON_MANIFEST):
+    if path.name.lower() == MANIFEST:
         return folder_bot(path.parent, label)
     if is_archive(path):
         return folder_bot(unpacked(path), label)

@@ -4,7 +4,8 @@ import pickle
 import subprocess
 import sys
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from cardarena.errors import CardarenaError
@@ -27,6 +28,12 @@ def start_job(module: str, environment: Mapping[str, str] | None = None) -> subp
 def send(pipe: Any, message: object) -> None:
     pipe.write(pickle.dumps(message))
     pipe.flush()
+
+
+def received(pipe: Any) -> Iterator[Any]:
+    with pipe, suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            yield pickle.load(pipe)
 
 
 def to_report(error: Exception) -> Exception:

@@ -4,7 +4,6 @@ Not by multiprocessing, which would run the caller's script again in each proces
 """
 
 import os
-import pickle
 import signal
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from typing import IO, Any, Protocol, TypeVar
 from cardarena.errors import CardarenaError
 from cardarena.match.player import Player
 from cardarena.sdk.bot.source import BotSource
-from cardarena.sdk.process.job_process import DIED, send, start_job, to_report
+from cardarena.sdk.process.job_process import DIED, received, send, start_job, to_report
 from cardarena.sdk.process.own_pipes import take_pipes
 from cardarena.sdk.process.players import check_loads, player_for
 from cardarena.sdk.process.process_player import Launch
@@ -152,7 +151,7 @@ class Jobs:
 
     def _listen(self, job: int, pipe: IO[bytes]) -> None:
         try:
-            for message in _received(pipe):
+            for message in received(pipe):
                 self._heard.put((job, message))
         finally:
             self._heard.put((job, None))
@@ -171,15 +170,9 @@ def running_jobs(count: int, launch: Launch) -> Iterator[Jobs]:
         yield jobs
 
 
-def _received(pipe: IO[bytes]) -> Iterator[Any]:
-    with pipe, suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            yield pickle.load(pipe)
-
-
 def _serve() -> None:
     incoming, results = take_pipes()
-    orders = _received(incoming)
+    orders = received(incoming)
     if (job := next(orders, None)) is None:
         return
     tasks: SimpleQueue[tuple[int, Task[object]] | None] = SimpleQueue()

@@ -28,24 +28,22 @@ _SEARCH_PARAMS = {"playouts": int, "caution": float}
 
 
 def launch_here(
-    command: Sequence[str], folder: Path | None, variables: Mapping[str, str], reported: str = ""
+    command: Sequence[str],
+    folder: Path | None,
+    variables: Mapping[str, str],
+    reported: str = "",
+    debug: bool = False,
 ) -> BotProcess:
-    return BotProcess(start_process(command, folder, _environment(variables, reported)))
-
-
-def launch_for_debugging(
-    command: Sequence[str], folder: Path | None, variables: Mapping[str, str], reported: str = ""
-) -> BotProcess:
-    """A Python bot keeps our terminal, so that `breakpoint()` can use it."""
+    """With `debug` a Python bot keeps our terminal, so that `breakpoint()` can use it."""
     environment = _environment(variables, reported)
-    return BotProcess(start_process(command, folder, environment, lend_terminal=True))
+    return BotProcess(start_process(command, folder, environment, lend_terminal=debug))
 
 
 @contextmanager
 def shared_launch(*, debug: bool = False) -> Iterator[Launch]:
     """Its bots share a folder, so that they print each traceback once and keep to one budget."""
     with TemporaryDirectory(prefix="cardarena-") as folder:
-        yield partial(launch_for_debugging if debug else launch_here, reported=folder)
+        yield partial(launch_here, reported=folder, debug=debug)
 
 
 class OverheardProcess(BotProcess):

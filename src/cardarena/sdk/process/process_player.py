@@ -15,7 +15,7 @@ from cardarena.sdk.bot import DEALER_BOT, DEALT_VARIABLE
 from cardarena.sdk.bot.params import as_variables
 from cardarena.sdk.bot.source import CommandSource, PythonSource
 from cardarena.sdk.process.bot_process import WATCH_SECONDS, BotProcess, wait_for_any
-from cardarena.sdk.process.protocols import BotProtocol, Frames, JsonLines
+from cardarena.sdk.process.protocols import Frames, JsonLines
 from cardarena.sdk.process.starting import BotFault, OutOfTime
 from cardarena.v1.play_pb2 import FaultKind, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Ready
@@ -39,7 +39,7 @@ class ProcessPlayer:
         self.house = False
         self._source = source
         self._launch = launch
-        self._protocol: BotProtocol | None = None
+        self._protocol: Frames | JsonLines | None = None
         self._ready = Ready()
         self._loading = False
         # Whether it has answered its last batch, and so may have work to save.
@@ -54,8 +54,10 @@ class ProcessPlayer:
             return self._ready
         try:
             protocol = self._protocol = self._spawn()
-            self._loading = not protocol.greets
-            self._ready = protocol.greet(limit_seconds)
+            if isinstance(protocol, Frames):
+                self._ready = protocol.greet(limit_seconds)
+            else:  # It sends no greeting, so the start-up allowance falls on its first batch.
+                self._ready, self._loading = protocol.ready, True
         except BotFault as error:
             self._ready = Ready(fault=error.fault)
         except OutOfTime:
@@ -137,7 +139,7 @@ class ProcessPlayer:
             reply = Reply([], error.fault)
         except OutOfTime:
             late = timeout_fault(ask.time_left, len(ask.turns))
-            late.reason += protocol.about_silence()
+            late.reason += protocol.about_silence() if isinstance(protocol, JsonLines) else ""
             reply = Reply([], late)
         self._settle(reply)
 
@@ -151,7 +153,7 @@ class ProcessPlayer:
             self._ready = Ready(fault=reply.fault)
             self.close()
 
-    def _spawn(self) -> BotProtocol:
+    def _spawn(self) -> Frames | JsonLines:
         source = self._source
         if source.protocol:
             program = str(source.file) if isinstance(source, PythonSource) else source.command

@@ -24,35 +24,11 @@ from cardarena.v1.relay_pb2 import Ready, RelayResponse
 _to_json: Final = json.JSONEncoder(separators=(",", ":")).encode
 
 
-class BotProtocol:
-    def __init__(self, process: BotProcess, *, greets: bool) -> None:
-        self.process = process
-        # Without a greeting, the start-up allowance falls on the first batch.
-        self.greets = greets
-
-    def greet(self, limit_seconds: float) -> Ready:
-        raise NotImplementedError
-
-    def start(self, start: MatchStart) -> None:
-        raise NotImplementedError
-
-    def send(self, ask: Ask) -> None:
-        raise NotImplementedError
-
-    def take(self) -> list[Choice] | None:
-        """The answers to that batch, once all have come."""
-        raise NotImplementedError
-
-    def about_silence(self) -> str:
-        """What to add to the reason when the clock has run out, if the cause shows."""
-        return ""
-
-
-class Frames(BotProtocol):
+class Frames:
     """With `child.py`."""
 
     def __init__(self, process: BotProcess) -> None:
-        super().__init__(process, greets=True)
+        self.process = process
         self._turns: list[Question] = []
         self._lines = self._rest = b""
 
@@ -71,6 +47,7 @@ class Frames(BotProtocol):
         self.process.send(batch_frame(ask))
 
     def take(self) -> list[Choice] | None:
+        """The answers to that batch, once all have come."""
         if not self._take_frames():
             return None
         turns, actions = self._turns, self._lines.decode("utf-8", "replace").split("\n")
@@ -121,16 +98,12 @@ def _garbled() -> BotFault:
     return BotFault(FaultKind.FAULT_KIND_CRASH, "it wrote to the pipe that carries its answers")
 
 
-class JsonLines(BotProtocol):
+class JsonLines:
     """A line in for each turn, and a line out. Any other line it prints goes to its log."""
 
     def __init__(self, process: BotProcess, ready: Ready) -> None:
-        super().__init__(process, greets=False)
-        self._ready = ready
+        self.process, self.ready = process, ready
         self._has_written = self._has_answered = False
-
-    def greet(self, limit_seconds: float) -> Ready:
-        return self._ready
 
     def start(self, start: MatchStart) -> None:
         game = game_to_read(start)
@@ -161,6 +134,7 @@ class JsonLines(BotProtocol):
         return None if self._unanswered else self._choices
 
     def about_silence(self) -> str:
+        """What to add to the reason when the clock has run out, if the cause shows."""
         if self.process.unread:
             return "; it left a line unfinished: end each answer with a newline, and flush"
         if not self._has_written:
@@ -185,7 +159,7 @@ class JsonLines(BotProtocol):
             "time_left": None if time_left == UNTIMED else time_left,
             "game": self._game,
         }
-        if self._ready.wants_endings:
+        if self.ready.wants_endings:
             line["endings"] = [
                 {"round": each.round, "scores": each.scores[:], "last": each.last}
                 | self._seen(each.view, each.events)
