@@ -6,10 +6,11 @@ import pytest
 
 from cardarena.errors import BadInput
 from cardarena.sdk.bot.packing import pack
+from cardarena.sdk.bot.source import find_bot
 from cardarena_services.features.bots.archives import read_upload
 from cardarena_services.runtime.settings import Settings
 from tests.sdk.others_bots import SKELETON, acpc_player, skeleton
-from tests.sdk.playing import play_script, write
+from tests.sdk.playing import ACT, play_script, write
 
 AS_A_PROCESS = (sys.executable, "player.py")
 
@@ -102,3 +103,9 @@ def test_one_that_cannot_start_is_bad_input(tmp_path, files, cause):
 def test_only_a_python_skeleton_can_be_uploaded(tmp_path, files):
     with pytest.raises(BadInput, match="the sandbox denies: use `cardarena connect`"):
         read_upload(pack(str(write(tmp_path, files))), Settings())
+
+
+def test_beside_a_bot_py_a_commands_json_is_only_data(tmp_path):
+    write(tmp_path, {"bot.py": ACT, "commands.json": "[" * 100_000})
+    assert not find_bot(str(tmp_path)).protocol
+    assert read_upload(pack(str(tmp_path)), Settings()).program == ""

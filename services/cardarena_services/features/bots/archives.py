@@ -95,7 +95,7 @@ def _manifest_and_program(archive: ZipFile, files: Files) -> tuple[bytes, str]:
         for path, entry in files.items():
             stand_in = Path(outline, path)
             if str(path).lower() in _MANIFESTS:
-                if entry.file_size > MAX_TOML_BYTES:
+                if entry.file_size > MAX_TOML_BYTES and path.suffix.lower() == ".toml":
                     raise refusal(path, f"is over the limit of {MAX_TOML_BYTES // 1024} KB")
                 with archive.open(entry) as manifest:
                     stand_in.write_bytes(manifest.read(MAX_TOML_BYTES))
