@@ -3,9 +3,10 @@
 
 import re
 from collections.abc import Iterable
-from itertools import combinations
-from math import comb
-from typing import Any, Final
+from itertools import combinations, product
+from math import comb, prod
+from random import Random
+from typing import Any, Final, NamedTuple
 
 from mypy_extensions import i64
 
@@ -13,12 +14,14 @@ from cardarena.errors import BadInput
 from cardarena.games.holdem.strength import (
     ALL_RANKS,
     BIT,
+    CATEGORIES,
     CATEGORY_SHIFT,
     COUNT,
     DECK_SIZE,
     FLUSH,
     STRAIGHT,
     bits_of,
+    in_words,
     straights,
     strength,
 )
@@ -26,47 +29,73 @@ from cardarena.kit.chance import Chance, secret_from
 from cardarena.kit.standard_deck import CARD_OF, CODES
 
 _MOST_OPPONENTS: Final = 8
+_MOST_ROUNDS: Final = 200
 _CARD: Final = re.compile(r"(?:10|[2-9TJQKA])[CDHS]")
 _PIPS: Final = str.maketrans("♣♦♥♠", "CDHS")
+
+
+class HandValue(NamedTuple):
+    """The greater wins, and equals split the pot."""
+
+    strength: int
+    category: str
+    description: str
+
+
+def evaluate(cards: Iterable[str]) -> HandValue:
+    """The best poker hand among five cards or more, which are written as for `equity`."""
+    held = read_cards(cards)
+    if len(held) < 5:
+        raise BadInput(f"a poker hand needs five cards or more, not {len(held)}")
+    value = strength(_distinct(held))
+    return HandValue(value, CATEGORIES[value >> CATEGORY_SHIFT], in_words(value))
 
 
 def equity(
     cards: Iterable[str],
     board: Iterable[str] = (),
-    opponents: int | Iterable[Iterable[str]] = 1,
+    opponents: int | Iterable[Iterable[Any]] = 1,
     *,
     samples: int = 5000,
     seed: int = 0,
 ) -> float:
     """The share of the pot, from 0 to 1, that two cards win on average at a showdown.
 
-    `opponents` is a number of random hands, or their hands, of which any may be short of cards.
-    Cards are written "10H" or "Th", in a list or run together as in "AsKd". The answer is exact
-    if the unknown cards can fall in no more than `samples` ways, and is otherwise the mean of
-    that many deals, which follow from `seed`.
+    `opponents` is a number of random hands, or for each a Range or a hand, which may be short of
+    cards. Cards are written "10H" or "Th", in a list or run together as in "AsKd". The answer is
+    exact if the unknown cards can fall in no more than `samples` ways, and is otherwise the mean
+    of that many deals, which follow from `seed`.
     """
-    own, shared = read_cards(cards), read_cards(board)
-    rivals = _rivals(opponents)
+    own, shared, given = read_cards(cards), read_cards(board), _rivals(opponents)
+    rivals = [read_cards(each) for each in given if not hasattr(each, "weights")]
     if len(own) != 2 or any(len(hole) > 2 for hole in rivals):
         raise BadInput("a hand is two cards")
     if len(shared) > 5:
         raise BadInput(f"a board has at most five cards, not {len(shared)}")
     if samples < 1:
         raise BadInput(f"samples must be 1 or more, not {samples}")
-    known = own + shared + [card for hole in rivals for card in hole]
-    for card in known:
-        if known.count(card) > 1:
-            raise BadInput(f"the card {CODES[card]} is given twice")
-    groups = [shared, *rivals]
-    lacking = [5 - len(shared)] + [2 - len(hole) for hole in rivals]
-    held, deck = [bits_of(group) for group in groups], deck_without(bits_of(known))
-    ways, left = 1, len(deck)
+    known = _distinct(own + shared + [card for hole in rivals for card in hole])
+    ranges = [_left_of(each, known) for each in given if hasattr(each, "weights")]
+    lacking = [5 - len(shared)] + [2 - len(hole) for hole in rivals] + [0] * len(ranges)
+    held, deck = [bits_of(group) for group in [shared, *rivals]], deck_without(known)
+    ways, left = 1, len(deck) - 2 * len(ranges)
     for count in lacking:
         ways, left = ways * comb(left, count), left - count
-    if ways <= samples:
-        return _every_deal(bits_of(own), held, lacking, deck, 0) / ways
-    chance = Chance(secret_from(seed), "equity")
-    return _some_deals(bits_of(own), held, lacking, deck, samples, chance) / samples
+    mine, total, weights = bits_of(own), 0.0, 0.0
+    if ways * prod([len(each) for each in ranges]) <= samples:
+        for hands in product(*ranges):
+            if (gone := sum(hands)).bit_count() == 2 * len(hands):
+                weight = prod([each[hand] for each, hand in zip(ranges, hands, strict=True)])
+                rest = deck_without(known | gone)
+                total += weight * _every_deal(mine, held + list(hands), lacking, rest, 0)
+                weights += weight * ways
+    else:
+        chance, drawn = Chance(secret_from(seed), "equity"), _drawn(ranges, samples, seed)
+        weights = float(len(drawn))
+        total = _some_deals(mine, held, lacking, deck, drawn, chance)
+    if not weights:
+        raise BadInput("the ranges have no hands that fit with each other and the known cards")
+    return total / weights
 
 
 def read_cards(given: Iterable[str]) -> list[int]:
@@ -77,14 +106,38 @@ def read_cards(given: Iterable[str]) -> list[int]:
     return [CARD_OF[code.replace("T", "10")] for code in _CARD.findall(upper)]
 
 
-def _rivals(opponents: Any) -> list[list[int]]:
-    if isinstance(opponents, str):
+def _distinct(cards: list[int]) -> int:
+    for card in cards:
+        if cards.count(card) > 1:
+            raise BadInput(f"the card {CODES[card]} is given twice")
+    return bits_of(cards)
+
+
+def _rivals(opponents: Any) -> list[Any]:
+    if isinstance(opponents, str) or hasattr(opponents, "weights"):
         opponents = [opponents]
-    hands = [read_cards(hole) for hole in opponents] if isinstance(opponents, Iterable) else None
+    hands = list(opponents) if isinstance(opponents, Iterable) else None
     count = opponents if hands is None else len(hands)
     if count not in range(1, _MOST_OPPONENTS + 1):
         raise BadInput(f"there are 1 to {_MOST_OPPONENTS} opponents, not {count!r}")
-    return hands or [[] for _ in range(int(count))]
+    return hands or [""] * int(count)
+
+
+def _left_of(hands: Any, known: int) -> dict[int, float]:
+    """A Range's weights by bits, without the hands that the known cards rule out."""
+    weights = {BIT[CARD_OF[a]] | BIT[CARD_OF[b]]: each for (a, b), each in hands.weights.items()}
+    return {hand: weight for hand, weight in weights.items() if not hand & known}
+
+
+def _drawn(ranges: list[dict[int, float]], count: int, seed: int) -> list[tuple[int, ...]]:
+    """A hand from each range, so many times, or fewer if they hardly ever fit together."""
+    drawn: list[tuple[int, ...]] = [] if ranges else [()] * count
+    for attempt in range(_MOST_ROUNDS if ranges else 0):
+        if len(drawn) < count:
+            rng = Random(f"{seed} {attempt}")
+            each = [rng.choices(list(hands), list(hands.values()), k=count) for hands in ranges]
+            drawn += [h for h in zip(*each, strict=True) if sum(h).bit_count() == 2 * len(h)]
+    return drawn[:count]
 
 
 def deck_without(gone: int) -> list[int]:
@@ -131,11 +184,14 @@ def _every_deal(own: int, held: list[int], lacking: list[int], deck: list[int], 
 
 
 def _some_deals(
-    own: int, held: list[int], lacking: list[int], deck: list[int], deals: int, chance: Chance
+    own: int, held: list[int], lacking: list[int], deck: list[int], drawn: list[Any], chance: Chance
 ) -> float:
+    """One for each of `drawn`, which has the hands of the rivals who have ranges."""
     total, dealt = 0.0, held.copy()
-    for _ in range(deals):
+    for hands in drawn:
         gone: i64 = 0
+        if hands:
+            gone, dealt = sum(hands), held + list(hands)
         for at in range(len(held)):
             cards = any_cards(lacking[at], deck, gone, chance)
             gone |= cards
