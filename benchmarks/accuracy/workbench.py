@@ -29,7 +29,14 @@ STARTS = {
     "poor": "height=0.3,broken_set=0.0,card_shed=0.0,passing=2.5",
     "fair": "height=0.3,broken_set=0.5,card_shed=0.5,passing=5.0",
 }
-HABITS = {"richman": "pass", "oogaah": "pass", "kaboom": "take", "kadi": "draw", "gostop": "go"}
+HABITS = {
+    "richman": ["pass"],
+    "oogaah": ["pass"],
+    "kaboom": ["take"],
+    "kadi": ["draw"],
+    "gostop": ["go"],
+    "holdem": ["call,instead_of=fold,share=1", "fold,instead_of=call,share=0.6", "check,share=1"],
+}
 
 
 class Took(NamedTuple):
@@ -100,7 +107,8 @@ def null(given: argparse.Namespace) -> None:
 def review(given: argparse.Namespace) -> None:
     comparing.print_row("Game", "Bot", "Loss a table", "Habits", "First habit", "Time")
     for game in given.games:
-        for bot in (f"{BOTS / 'habit.py'}@habit={HABITS[game]}", "house:search"):
+        planted = [f"{BOTS / 'habit.py'}@habit={habit}" for habit in HABITS[game]]
+        for bot in (*planted, "house:expert" if game == "holdem" else "house:search"):
             found, took = timed("review", game, bot, "--seed", given.seed)
             first = [f"{h['habit']}: {h['loss']:.2f}" for h in found["habits"][:1]]
             loss = f"{found['loss']:.2f} ± {found['margin']:.2f} {found['unit']}"

@@ -41,7 +41,7 @@ def test_house_bots_make_only_legal_moves(name, monkeypatch):
                 turn = Turn.at(state, rng)
                 legal = turn.legal.copy()
                 action = bot.act(turn)
-                assert action in legal, f"house:{bot_name} at {game}, seed {seed}"
+                assert state.allows(game.action_ids[action]), f"house:{bot_name} at {game}, {seed}"
                 # Some random moves bring a bot to positions that it would never choose.
                 action = rng.choice(legal) if rng.random() < 0.2 else action
                 state.apply(game.action_ids[action])

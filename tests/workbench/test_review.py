@@ -10,9 +10,10 @@ import pytest
 import cardarena
 from cardarena import BadInput, Turn
 from cardarena.house import house_bot
-from cardarena.workbench.review.habits import Trait, habits_among, traits_of
+from cardarena.workbench.review.habits import Cost, Trait, habits_among, traits_of
+from cardarena.workbench.review.judging import choices_in
 from cardarena.workbench.review.report import review_of
-from cardarena.workbench.review.to_review import play_tables, read_tables
+from cardarena.workbench.review.to_review import play_tables, read_tables, sample_of
 from cardarena.workbench.setup import Clocks
 from tests.own_games import AUCTION, KUHN
 
@@ -65,11 +66,23 @@ def test_a_bot_that_never_chose_is_not_called_faultless(laptop):
     assert "nothing to judge" in said and "0.00" not in said and "No habit" not in said
 
 
-def test_a_review_of_holdem_says_that_it_reads_nothing_from_bets(tmp_path):
-    game = cardarena.load("holdem", hands=1)
-    played, _ = play_tables(game, "house:caller", None, tables=2, seed=1, jobs=1, clocks=Clocks())
+def test_a_review_of_holdem_reads_the_betting_and_so_sees_what_loose_calls_cost(tmp_path):
+    game = cardarena.load("holdem", hands=6)
+    played, _ = play_tables(game, "house:caller", None, tables=12, seed=1, jobs=1, clocks=Clocks())
     found = review_of(game, "house:caller", played, [], 1, 0, tmp_path, 1)
-    assert "overrates calling" in repr(found)
+    assert found.habits[0].habit == "calls when it should fold"
+    assert found.loss > found.margin and not found.caution
+
+
+def test_a_rare_kind_of_move_is_judged_every_time_and_a_sample_stands_for_the_rest():
+    game = cardarena.load("gostop")
+    played, _ = play_tables(game, "house:steady", None, tables=6, seed=1, jobs=1, clocks=Clocks())
+    sample = sample_of(played, 200, seed=1)
+    made = [(at, each) for at, table in enumerate(played) for each in choices_in(*table)]
+    calls = [(at, d) for at, d in made if game.actions[d.action] in ("go", "stop")]
+    assert calls and all(sample[at][d.position, d.step] == 1 for at, d in calls)
+    assert sum(map(len, sample)) == 200 < len(made)
+    assert sum(sum(each.values()) for each in sample) == pytest.approx(len(made))
 
 
 def test_a_game_without_a_search_is_refused(laptop):
@@ -79,9 +92,15 @@ def test_a_game_without_a_search_is_refused(laptop):
 
 def test_losses_that_cancel_make_no_habit():
     rng, lazy, rash = Random(1), [Trait("lazy")], [Trait("rash")]
-    noise = [(lazy, rng.gauss(0, 1)) for _ in range(400)]
-    (habit,) = habits_among(noise + [(rash, rng.gauss(1, 1)) for _ in range(50)], tables=10)
+    noise = [Cost(lazy, at % 10, rng.gauss(0, 0.1)) for at in range(400)]
+    real = [Cost(rash, at % 10, rng.gauss(0.1, 0.1)) for at in range(50)]
+    (habit,) = habits_among(noise + real, tables=10)
     assert (habit.habit, habit.times, habit.loss) == ("rash", 50, pytest.approx(5, abs=1.5))
+
+
+def test_many_losses_at_one_table_are_one_piece_of_evidence():
+    assert habits_among([Cost([Trait("rash")], at % 10, 1) for at in range(50)], tables=10)
+    assert not habits_among([Cost([Trait("rash")], 0, 1) for _ in range(50)], tables=10)
 
 
 @pytest.mark.parametrize("name", cardarena.game_names())

@@ -4,9 +4,11 @@ from cardarena.house import house_bot
 
 HABIT = "pass"
 SHARE = 0.3
+INSTEAD_OF = ""
+"""If set, only an action that begins so is replaced."""
 
 
 def act(turn):
-    if HABIT in turn.legal and turn.rng.random() < SHARE:
-        return HABIT
-    return house_bot(turn.game.name, "steady").act(turn)
+    action = house_bot(turn.game.name, "steady").act(turn)
+    tempted = HABIT in turn.legal and action.startswith(INSTEAD_OF)
+    return HABIT if tempted and turn.rng.random() < SHARE else action

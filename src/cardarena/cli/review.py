@@ -25,7 +25,7 @@ def review(
         ),
     ] = None,
     tables: Annotated[
-        int | None, typer.Option(min=1, max=100_000, help="Default: enough for 1,500 decisions.")
+        int | None, typer.Option(min=1, max=100_000, help="Default: enough for thousands of moves.")
     ] = None,
     against: shared.Against = None,
     top: Annotated[int, typer.Option(min=0, max=100, help="The most mistakes to list.")] = 5,

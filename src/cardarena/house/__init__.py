@@ -29,7 +29,7 @@ def house_bots(game: str) -> dict[str, HouseBot]:
 
 def house_behaviours(game: str) -> dict[str, Behaviour]:
     """The behaviours that a game's mixes may name. Many games have none."""
-    return getattr(_module_of(game_type(game)), "BEHAVIOURS", {})
+    return getattr(house_module(game_type(game)), "BEHAVIOURS", {})
 
 
 def house_search(game: str) -> Search:
@@ -61,7 +61,7 @@ def house_bot(game: str, name: str) -> HouseBot:
 @cache
 def _bots_of(kind: GameType) -> dict[str, HouseBot]:
     """Every game has `random`, and `search` if it can imagine a table."""
-    own = {**kind.bots, **kind.house_bots_from(getattr(_module_of(kind), "BOTS", {}))}
+    own = {**kind.bots, **kind.house_bots_from(getattr(house_module(kind), "BOTS", {}))}
     bots = {"random": RANDOM} | {name.lower(): _as_house_bot(bot) for name, bot in own.items()}
     if search := _search_of(kind):
         bots.setdefault("search", search.as_house_bot(version=1))
@@ -75,7 +75,7 @@ def _as_house_bot(bot: HouseBot | Callable[[Any], str]) -> HouseBot:
 
 
 def _search_of(kind: GameType) -> Search | None:
-    module = _module_of(kind)
+    module = house_module(kind)
     search: Search | None = getattr(module, "SEARCH", None)
     if search or not kind.has("imagine") or "search" in getattr(module, "BOTS", ()):
         return search
@@ -83,5 +83,5 @@ def _search_of(kind: GameType) -> Search | None:
     return Search(any_action, _USUAL_PLAYOUTS, value=value)
 
 
-def _module_of(kind: GameType) -> ModuleType | None:
+def house_module(kind: GameType) -> ModuleType | None:
     return kind.parts.module("house") if kind.parts.house else None

@@ -1,5 +1,6 @@
 """The house bots that play a network from `cardarena train`. They load numpy only to play."""
 
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
@@ -14,35 +15,29 @@ if TYPE_CHECKING:
 
 
 def learned(version: int) -> HouseBot:
-    def act(turn: Turn[Any]) -> str:
-        if len(turn.legal) == 1:
-            return turn.legal[0]
-        return _network_player(type(turn.game)).favourite(turn)
-
+    act = _acting(lambda player, turn: player.favourite(turn))
     return HouseBot(act, "Plays the favourite move of a small trained network.", version)
 
 
 def expert(version: int, playouts: int) -> HouseBot:
-    def act(turn: Turn[Any]) -> str:
-        if len(turn.legal) == 1:
-            return turn.legal[0]
-        return _network_player(type(turn.game)).searched(turn, playouts)
-
+    act = _acting(lambda player, turn: player.searched(turn, playouts))
     summary = "Where the network is in doubt, has it play each move out on many deals."
     return HouseBot(act, summary, version, searches=True)
 
 
 def guided_expert(version: int, search: Search) -> HouseBot:
     """For a game whose rounds are too long for the network to play many of them out."""
-
-    def act(turn: Turn[Any]) -> str:
-        if len(turn.legal) == 1:
-            return turn.legal[0]
-        shortlist = _network_player(type(turn.game)).shortlist(turn, most=4, widest_gap=6.0)
-        return search.best_of(turn, shortlist)
-
+    act = _acting(lambda player, turn: search.best_of(turn, player.shortlist(turn, 4, 6.0)))
     summary = "Has the network name its best moves, and plays each out on many deals."
     return HouseBot(act, summary, version, searches=True)
+
+
+def _acting(choose: Callable[["NetworkPlayer", Turn[Any]], str]) -> Callable[[Turn[Any]], str]:
+    def act(turn: Turn[Any]) -> str:
+        forced = len(turn.legal) == 1
+        return turn.legal[0] if forced else choose(_network_player(type(turn.game)), turn)
+
+    return act
 
 
 @cache

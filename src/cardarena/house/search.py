@@ -162,12 +162,15 @@ class Search:
             return names[finalist.action]
         return shortlist[0]
 
-    def gain(self, turn: Turn[Any], action: str, over: str, samples: int) -> tuple[float, float]:
-        """What `action` gains over another on fresh samples, and the standard error of that."""
+    def gain(
+        self, turn: Turn[Any], action: str, over: str, samples: int, tables: Sequence[State] = ()
+    ) -> tuple[float, float]:
+        """What `action` gains over another, on `tables` or else on fresh samples, and its error."""
         ids = turn.game.action_ids
         rival = _Challenger(ids[action])
-        for _ in range(samples):
-            self._compare(turn, ids[over], [rival])
+        for at in range(samples):
+            sample = tables[at] if tables else self._plausible_sample(turn)
+            self._compare(sample, turn.rng, ids[over], [rival])
         return rival.gain(0.0), rival.gain(1.0) - rival.gain(0.0)
 
     def as_house_bot(self, version: int) -> HouseBot:
@@ -186,7 +189,7 @@ class Search:
             while field and allowance > len(field):
                 allowance -= len(field) + 1
                 left -= len(field) + 1
-                self._compare(turn, favourite, field)
+                self._compare(self._plausible_sample(turn), turn.rng, favourite, field)
                 if field[0].samples % _SAMPLES_BETWEEN_CULLS == 0:
                     field = [rival for rival in field if rival.gain(_HOPELESS) > 0.0]
             if not field or field[0].samples < 2:
@@ -198,9 +201,9 @@ class Search:
             field = field[:keep]
         return None
 
-    def _compare(self, turn: Turn[Any], favourite: int, field: list[_Challenger]) -> None:
-        sample = self._plausible_sample(turn)
-        rng: Random = turn.rng
+    def _compare(
+        self, sample: State, rng: Random, favourite: int, field: list[_Challenger]
+    ) -> None:
         par = self._play_out(sample.copy(), favourite, rng)
         for rival in field:
             rival.add(self._play_out(sample.copy(), rival.action, rng) - par)

@@ -27,5 +27,7 @@ def act(turn: Turn[HoldemView]) -> str:
     if not view.to_call:
         return "check"
     # To try: bluff, play more hands on the button, or learn from view.last_hand.
-    price = view.to_call / (view.pot + view.to_call)
+    # A short stack cannot win the part of a bet that it cannot match.
+    unmatched = sum(max(bet - view.bets[view.seat] - view.to_call, 0) for bet in view.bets)
+    price = view.to_call / (view.pot - unmatched + view.to_call)
     return "call" if share > price + CAUTION * raised else "fold"

@@ -125,7 +125,8 @@ class Jobs:
                     raise error or CardarenaError(DIED)
 
     def start_process(self) -> None:
-        process = start_job(__name__)
+        # There is a job for each core already, as on an arena, so numpy needs no threads.
+        process = start_job(__name__, {"OPENBLAS_NUM_THREADS": "1", **os.environ})
         self._processes.append(process)
         number = len(self._processes) - 1
         self._tell(number, self._job)

@@ -11,6 +11,7 @@ from cardarena.kit.game import HIDDEN
 from cardarena.kit.state import State
 from cardarena.ranking.scale import Z_95
 from cardarena.v1.scene_pb2 import Scene
+from cardarena.workbench.tally import Mean
 
 CLEAR_ERRORS = 3.0
 """How many standard errors from nothing a finding must stand, as dozens are tried."""
@@ -24,6 +25,13 @@ class Trait(NamedTuple):
     words: str
     opposite: str = ""
     """Set where any mistake leans one way or the other, so that only a bias is a habit."""
+
+
+class Cost(NamedTuple):
+    traits: Sequence[Trait]
+    table: int
+    loss: float
+    """What a mistake adds to the mean loss at a table."""
 
 
 @dataclass(frozen=True)
@@ -73,35 +81,45 @@ def traits_of(state: State, played: str, better: str) -> list[Trait]:
     return traits
 
 
-def habits_among(mistakes: Sequence[tuple[Sequence[Trait], float]], tables: int) -> list[Habit]:
-    """From each one's traits and loss, costliest first. A mistake counts for one habit at most.
+def habits_among(costs: Sequence[Cost], tables: int) -> list[Habit]:
+    """Costliest first. A mistake counts for one habit at most.
 
     The trait that best sets costly mistakes apart from the rest claims them first.
     """
     habits: list[Habit] = []
-    left = list(mistakes)
     while True:
-        losses: dict[str, list[float]] = defaultdict(list)
-        for traits, loss in left:
-            for trait in traits:
-                losses[trait.words].append(loss)
-        clear = [
-            trait
-            for trait in dict.fromkeys(trait for traits, _ in left for trait in traits)
-            if _is_clear(losses[trait.words], [])
-            and _is_clear(losses[trait.words], losses[trait.opposite])
-        ]
-        if not clear:
+        alike: dict[str, list[Cost]] = defaultdict(list)
+        for cost in costs:
+            for trait in cost.traits:
+                alike[trait.words].append(cost)
+        totals = {
+            trait.words: sum(cost.loss for cost in own)
+            for trait in dict.fromkeys(trait for cost in costs for trait in cost.traits)
+            if _is_clear(own := alike[trait.words], tables)
+            and _is_clear(own + [c._replace(loss=-c.loss) for c in alike[trait.opposite]], tables)
+        }
+        if not totals:
             return sorted(habits, key=lambda habit: -habit.loss)
-        best = max(clear, key=lambda each: sum(own := losses[each.words]) ** 2 / len(own))
-        own = losses[best.words]
-        margin = Z_95 * math.hypot(*own)
-        habits.append(Habit(best.words, len(own), sum(own) / tables, margin / tables))
-        left = [(traits, loss) for traits, loss in left if best not in traits]
+        best = max(totals, key=lambda words: totals[words] ** 2 / len(alike[words]))
+        habits.append(Habit(best, len(alike[best]), totals[best], margin_of(alike[best], tables)))
+        costs = [cost for cost in costs if all(trait.words != best for trait in cost.traits)]
 
 
-def _is_clear(losses: list[float], beyond: list[float]) -> bool:
-    return sum(losses) - sum(beyond) > CLEAR_ERRORS * math.hypot(*losses, *beyond)
+def margin_of(costs: Sequence[Cost], tables: int) -> float:
+    """Half the 95% interval of their sum. Decisions at one table are not independent.
+
+    A few tables may agree by chance, so it is never narrower than if they were.
+    """
+    by_table = Mean()
+    for table in range(tables):
+        by_table.add(table, 0)
+    for cost in costs:
+        by_table.sums[cost.table] += cost.loss
+    return max(tables * (by_table.margin or 0), Z_95 * math.hypot(*(cost.loss for cost in costs)))
+
+
+def _is_clear(costs: list[Cost], tables: int) -> bool:
+    return sum(cost.loss for cost in costs) > CLEAR_ERRORS / Z_95 * margin_of(costs, tables)
 
 
 def _leaning(difference: int, over: str, under: str) -> list[Trait]:

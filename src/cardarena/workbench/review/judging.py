@@ -5,13 +5,13 @@ So a loss is never measured on the samples that chose it, and noise adds nothing
 """
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardarena.errors import BadInput
-from cardarena.house import anchor_of, house_bots, house_search
+from cardarena.house import PREFIX, anchor_of, house_bots, house_module, house_search
 from cardarena.house.search import Search, lead
 from cardarena.kit.game import Game
 from cardarena.kit.state import State
@@ -20,16 +20,11 @@ from cardarena.sdk.process.jobs import Job, OnProgress
 from cardarena.turn import Turn
 from cardarena.workbench.review.habits import Trait, traits_of
 
-_FIRST_SAMPLES = 24
 _SECOND_SAMPLES = 400
-_READS_NOTHING = (
-    "The judge deals the rivals' cards at random, whatever their play has shown. So it overrates "
-    "calling and bluffing against a rival who bets, and these intervals do not allow for that."
-)
+_READS_NOTHING = "The judge deals the rivals' cards at random, whatever their play has shown."
 
 
-@dataclass(frozen=True)
-class Doubt:
+class Doubt(NamedTuple):
     """A decision that the house would have made otherwise."""
 
     table: int
@@ -44,27 +39,35 @@ class Doubt:
 
 
 class Judge:
-    def __init__(self, game: Game[Any, Any]) -> None:
+    def __init__(self, game: Game[Any, Any], rival: str = "") -> None:
+        """`rival` is the name of the player who is to be expected in the other seats."""
         bots = house_bots(game.name)
         if "search" not in bots or not game.has("imagine"):
             raise BadInput(f"{game.name} has no house:search to judge by, as it has no `imagine`")
-        self.propose = bots["search"].act
-        self._one_outcome, self.caution = False, ""
+        self.propose, self._one_outcome, self.caution = bots["search"].act, False, ""
+        self._likely = getattr(house_module(type(game)), "LIKELY_TABLES", {}).get(game.name)
+        # Where luck is as large as at poker, more decisions tell more than more samples do.
+        self.decisions, self.samples = (5000, 10) if self._likely else (1500, 24)
         try:
             self._search = house_search(game.name)
         except BadInput:
             # It searches in some other way. A puzzle is played out by that, and the rest quickly.
-            self._one_outcome = game.solo
-            player = bots["search" if game.solo else anchor_of(game.name)]
-            self._search = Search(partial(_as_policy, player.act))
-            self.caution = "" if game.solo else _READS_NOTHING
+            self._one_outcome, name = game.solo, rival.removeprefix(PREFIX)
+            own = "search" if game.solo or not bots["search"].searches else anchor_of(game.name)
+            known = name != rival and name in bots and not bots[name].searches
+            self._rival = name if known else own
+            policies = [partial(_as_policy, bots[each].act) for each in (own, self._rival)]
+            self._search = Search(policies[0], rivals=policies[1])
+            self.caution = "" if game.solo or self._likely else _READS_NOTHING
         in_points = self._search.value is lead
         self.unit = game.unit if in_points else "places"
         self._scale = 1 / game.score_scale if in_points else max(game.seats - 1, 1)
 
     def loss(self, turn: Turn[Any], played: str, better: str, samples: int) -> tuple[float, float]:
         """With its standard error."""
-        gain, error = self._search.gain(turn, better, played, 1 if self._one_outcome else samples)
+        samples = 1 if self._one_outcome else samples
+        tables = self._likely(turn, self._rival, samples) if self._likely else ()
+        gain, error = self._search.gain(turn, better, played, samples, tables)
         return gain * self._scale, error * self._scale
 
 
@@ -75,50 +78,32 @@ def choices_in(replay: Replay, positions: Collection[int]) -> Iterator[Decision]
 
 
 @dataclass(frozen=True)
-class FirstLook:
-    """A task: every decision of some players at one table, with few samples each."""
+class Look:
+    """A task: some decisions at one table, by position and step, with few samples each."""
 
     replay: Replay
     table: int
-    positions: Collection[int]
+    decisions: Collection[tuple[int, int]]
     seed: int
+    again: str = ""
+    """A move that seemed better, in part by luck. It is tried again, on many new samples."""
 
     def run(self, job: Job, on_progress: OnProgress) -> list[Doubt]:
-        judge, doubts = Judge(self.replay.game), []
-        for position, step, state, action in choices_in(self.replay, self.positions):
-            turn = Turn.at(state, Random(f"{self.seed} {self.table} {position} {step}"))
-            played, better = state.game.actions[action], judge.propose(turn)
-            if better != played:
-                loss, error = judge.loss(turn, played, better, _FIRST_SAMPLES)
-                traits = traits_of(state, played, better)
-                doubts.append(
-                    Doubt(self.table, position, step, played, better, loss, error, traits)
-                )
+        held, doubts = {position for position, _ in self.decisions}, []
+        rivals = {name for at, name in enumerate(self.replay.players) if at not in held}
+        judge = Judge(self.replay.game, " ".join(rivals))
+        samples = _SECOND_SAMPLES if self.again else judge.samples
+        for position, step, state, action in choices_in(self.replay, held):
+            if (position, step) not in self.decisions:
+                continue
+            where = self.table, position, step
+            turn = Turn.at(state, Random(f"{self.seed} {where} {self.again}"))
+            moves = state.game.actions[action], self.again or judge.propose(turn)
+            if moves[0] != moves[1]:
+                loss = judge.loss(turn, *moves, samples)
+                doubts.append(Doubt(*where, *moves, *loss, traits_of(state, *moves)))
             on_progress(1)
         return doubts
-
-
-@dataclass(frozen=True)
-class SecondLook:
-    """A task: one doubt again, on many new samples, as it was picked in part for its luck."""
-
-    replay: Replay
-    doubt: Doubt
-    seed: int
-
-    def run(self, job: Job, on_progress: OnProgress) -> Doubt:
-        doubt = self.doubt
-        rng = Random(f"again {self.seed} {doubt.table} {doubt.position} {doubt.step}")
-        turn = Turn.at(state_before(self.replay, doubt), rng)
-        loss, error = Judge(self.replay.game).loss(
-            turn, doubt.played, doubt.better, _SECOND_SAMPLES
-        )
-        return replace(doubt, loss=loss, error=error)
-
-
-def state_before(replay: Replay, doubt: Doubt) -> State:
-    decisions = choices_in(replay, [doubt.position])
-    return next(decision.state for decision in decisions if decision.step == doubt.step)
 
 
 def _as_policy(act: Callable[[Turn[Any]], str], state: State, rng: Random) -> int:

@@ -1,6 +1,5 @@
 """A review: a bot's costliest decisions, and the habits behind them."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,16 +13,9 @@ from cardarena.sdk.process.jobs import core_count
 from cardarena.terminal.plain import scene_lines
 from cardarena.text import counted, one_line, quoted
 from cardarena.workbench.legs import local_jobs, unwatched
-from cardarena.workbench.review.habits import CLEAR_ERRORS, Habit, habits_among
-from cardarena.workbench.review.judging import (
-    Doubt,
-    FirstLook,
-    Judge,
-    SecondLook,
-    choices_in,
-    state_before,
-)
-from cardarena.workbench.review.to_review import Played
+from cardarena.workbench.review.habits import CLEAR_ERRORS, Cost, Habit, habits_among, margin_of
+from cardarena.workbench.review.judging import Doubt, Judge, Look, choices_in
+from cardarena.workbench.review.to_review import Played, sample_of
 from cardarena.workbench.saving import ReplayFolder
 from cardarena.workbench.showing import Block, Report, Table, progress_bar, remarks_on
 from cardarena.workbench.tally import Conduct
@@ -104,7 +96,7 @@ def _loss(of: ReviewReport | Habit | Mistake) -> str:
 def review_of(
     game: Game[Any, Any],
     bot: str,
-    played: Sequence[Played],
+    played: list[Played],
     conduct: Sequence[Conduct],
     seed: int,
     top: int,
@@ -113,8 +105,9 @@ def review_of(
 ) -> ReviewReport:
     judge = Judge(game)
     folder = ReplayFolder(replays, seed, len(played))
-    decisions = sum(1 for each in played for _ in choices_in(*each))
-    looks = (FirstLook(each.replay, at, each.positions, seed) for at, each in enumerate(played))
+    sample = sample_of(played, judge.decisions, seed)
+    decisions = sum(map(len, sample))
+    looks = (Look(each.replay, at, sample[at], seed) for at, each in enumerate(played))
     with (
         progress_bar(decisions, show=True, unit="decisions") as advance,
         local_jobs(jobs or core_count()) as running,
@@ -122,13 +115,17 @@ def review_of(
         doubts = [doubt for found in running.run(looks, advance, anywhere=True) for doubt in found]
         likeliest = sorted(doubts, key=lambda doubt: doubt.error - doubt.loss)
         again = (
-            SecondLook(played[doubt.table].replay, doubt, seed)
-            for doubt in likeliest[: _LOOKED_AT_AGAIN * top]
+            Look(played[d.table].replay, d.table, [(d.position, d.step)], seed, again=d.better)
+            for d in likeliest[: _LOOKED_AT_AGAIN * top]
         )
-        checked = list(running.run(again, unwatched, anywhere=True))
+        checked = [doubt for (doubt,) in running.run(again, unwatched, anywhere=True)]
     clear = [doubt for doubt in checked if doubt.loss > CLEAR_ERRORS * doubt.error + 1e-9]
     costliest = sorted(clear, key=lambda doubt: -doubt.loss)[:top]
     seatings = max(1, sum(len(each.positions) for each in played))
+    costs = [
+        Cost(d.traits, d.table, d.loss * sample[d.table][d.position, d.step] / seatings)
+        for d in doubts
+    ]
     return ReviewReport(
         game=game.name,
         tables=len(played),
@@ -137,17 +134,18 @@ def review_of(
         bot=bot,
         decisions=decisions,
         unit=judge.unit,
-        loss=sum(doubt.loss for doubt in doubts) / seatings,
-        margin=Z_95 * math.hypot(*(doubt.loss for doubt in doubts)) / seatings,
+        loss=sum(cost.loss for cost in costs),
+        margin=margin_of(costs, len(played)),
         caution=judge.caution,
-        habits=habits_among([(doubt.traits, doubt.loss) for doubt in doubts], seatings),
+        habits=habits_among(costs, len(played)),
         mistakes=[_mistake(played[each.table].replay, each, folder) for each in costliest],
         bots=list(conduct),
     )
 
 
 def _mistake(replay: Replay, doubt: Doubt, folder: ReplayFolder) -> Mistake:
-    game, state = replay.game, state_before(replay, doubt)
+    game = replay.game
+    state = next(d.state for d in choices_in(replay, [doubt.position]) if d.step == doubt.step)
     players = [replay.players[doubt.position]] if game.solo else replay.players
     names = [f"{one_line(name, 60)} [{seat}]" for seat, name in enumerate(players)]
     file = folder.save(replay, doubt.table)

@@ -1,6 +1,8 @@
 """The tables for a review: played now, or read from files."""
 
 import math
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -19,8 +21,7 @@ from cardarena.workbench.setup import Clocks, named, set_up
 from cardarena.workbench.showing import progress_bar
 from cardarena.workbench.tally import Conduct, ConductTally
 
-DECISIONS = 1500
-"""Unless a number of tables is given."""
+_MADE_FOR_ONE_JUDGED = 4
 _DECISIONS_OF_A_SLOW_BOT = 200
 _PILOT_TABLES = 8
 
@@ -40,12 +41,11 @@ def play_tables(
     jobs: int | None,
     clocks: Clocks,
 ) -> tuple[list[Played], list[Conduct]]:
-    Judge(game)  # A game that cannot be judged is refused before it is played.
+    enough = _MADE_FOR_ONE_JUDGED * Judge(game).decisions
     given = named([bot, against or PREFIX + anchor_of(game.name)])
     lineup, played = [0] + [1] * (game.seats - 1), []
     with set_up(game, given, seed, jobs, clocks) as setup:
-        wanted = _DECISIONS_OF_A_SLOW_BOT if setup.slow else DECISIONS
-        count = tables or _tables_for(game, wanted)
+        count = tables or _tables_for(game, _DECISIONS_OF_A_SLOW_BOT if setup.slow else enough)
         bots, tally = [setup.bots[at] for at in lineup], ConductTally(setup.labels)
         with (
             progress_bar(count, show=True) as advance,
@@ -63,7 +63,7 @@ def play_tables(
         played.append(Played(replay, [table.plan.seating[:].index(0)]))
         # A weak bot's tables can be far longer than the house's, by which they were counted.
         decisions += sum(1 for _ in choices_in(*played[-1]))
-        if not tables and decisions >= DECISIONS:
+        if not tables and decisions >= enough:
             break
     return played, tally.conduct()
 
@@ -86,7 +86,8 @@ def read_tables(game: str, player: str, paths: Sequence[Path], tables: int | Non
             seen.add(table)
             played.append(Played(replay, held))
             decisions += sum(1 for _ in choices_in(replay, held))
-            if len(played) >= tables if tables else decisions >= DECISIONS:
+            enough = _MADE_FOR_ONE_JUDGED * Judge(replay.game).decisions
+            if len(played) >= tables if tables else decisions >= enough:
                 break
     if not others:
         raise BadInput(f"the input holds no table of {game}")
@@ -94,6 +95,24 @@ def read_tables(game: str, player: str, paths: Sequence[Path], tables: int | Non
         known = ", ".join(list(others)[:20])
         raise BadInput(f"{player!r} sat at none of these tables: give one of {known}")
     return played
+
+
+def sample_of(tables: list[Played], least: int, seed: int) -> list[dict[tuple[int, int], float]]:
+    """For each table, decisions by position and step, and how many each stands for.
+
+    Each kind of move gets as many as the next, so that a habit in a rare one can be seen.
+    """
+    kinds, sample = defaultdict(list), [dict[tuple[int, int], float]() for _ in tables]
+    for table, each in enumerate(tables):
+        for position, step, state, action in choices_in(*each):
+            verb = re.split("[^a-z_]", state.game.actions[action])[0]  # None in a card's name.
+            kinds[verb].append((table, position, step))
+    left, rng = max(least, sum(map(len, kinds.values())) // _MADE_FOR_ONE_JUDGED), Random(seed)
+    for done, made in enumerate(sorted(kinds.values(), key=len)):
+        left -= (count := min(len(made), max(left // (len(kinds) - done), 1)))
+        for table, position, step in rng.sample(made, count):
+            sample[table][position, step] = len(made) / count
+    return sample
 
 
 def _tables_for(game: Game[Any, Any], decisions: int) -> int:

@@ -1,82 +1,98 @@
-"""`search`: the strategy that CFR found for the abstraction, carried over to the real game."""
+"""Strategies that tools/train_holdem.py found for smaller games, carried over to the real one.
 
-import zlib
+A smaller game has a few sizes of bet, and sorts hands into buckets, which it plays alike.
+"""
+
+import math
+from bisect import bisect
+from collections import defaultdict
 from functools import cache, lru_cache
 from pathlib import Path
 
-from cardarena.games.holdem.betting import STREETS
-from cardarena.games.holdem.house.abstraction import (
-    ALL_IN,
-    BUTTON,
-    CALL,
-    FOLD,
-    Node,
-    bucket_of,
-    tree,
-)
+import numpy as np
+
+from cardarena.games.holdem.betting import PREFLOP, RIVER
+from cardarena.games.holdem.house.hands import Array
+from cardarena.games.holdem.house.heads_up import Line, Position, read_as
 from cardarena.games.holdem.house.reading import Holding, Spot
 from cardarena.games.holdem.house.rules_of_thumb import steady
 
-STRATEGY = Path(__file__).with_name("strategy.bin")
-_DEPTHS = range(60, 501)
-"""The stacks, in big blinds, for which it is near enough to the real game."""
-_TOO_CHEAP_TO_FOLD = 0.14
+_FURTHEST_DEPTH = 10 / 3
+"""A blueprint serves stacks that are up to so many times deeper or shallower than its own."""
+
+_MADE = [0.12, 0.22, 0.32, 0.42, 0.5, 0.57, 0.63, 0.69, 0.75, 0.8, 0.85, 0.89, 0.92, 0.945, 0.965]
+_MADE += [0.98, 0.992]
+_DRAWS = ((12, (0.6,)), (8, (0.3, 0.55, 0.8)), (4, (0.2, 0.4, 0.6)))
+"""The fewest outs of each kind of draw, and the standings that divide it."""
+_RIVER = [*(step / 20 for step in range(1, 16)), 0.79, 0.83, 0.86, 0.89, 0.915, 0.935, 0.955]
+_RIVER += [0.97, 0.98, 0.988, 0.994, 0.998]
 
 
-def blueprint(spot: Spot, holding: Holding) -> dict[str, float]:
-    node = _node_for(spot)
-    if node is None:
+def bucket_of(holding: Holding, street: int) -> int:
+    """For `search`. A change here needs a new blueprint."""
+    if street == PREFLOP:
+        return holding.starting_hand
+    if street == RIVER:
+        return bisect(_RIVER, holding.standing)
+    first = len(_MADE) + 1
+    for outs, edges in _DRAWS:
+        if holding.outs >= outs and holding.standing < (0.92 if outs >= 8 else 0.75):
+            return first + bisect(edges, holding.standing)
+        first += len(edges) + 1
+    return bisect(_MADE, holding.standing)
+
+
+def search(spot: Spot, holding: Holding) -> dict[str, float]:
+    if not spot.heads_up or not (choices := planned("search", *spot.heads_up)):
         return steady(spot, holding)
-    start = node.offset + bucket_of(holding, node.street) * len(node.children)
-    weights = _strategy()[start : start + len(node.children)]
-    # A tiny bet stands for half the pot, and would win far too often if it were treated so.
-    cheap = spot.price < _TOO_CHEAP_TO_FOLD and holding.standing > 0.1
-    folding = spot.stay if cheap or not spot.price else "fold"
-    chances: dict[str, float] = {}
-    for choice, weight in zip(node.children, weights, strict=True):
-        action = (
-            folding if choice == FOLD else spot.stay if choice == CALL else spot.raising(choice)
-        )
-        chances[action] = chances.get(action, 0) + weight / sum(weights)
-    return chances
+    bucket = bucket_of(holding, max(len(spot.board) - 2, PREFLOP))
+    return spot.named({total: each.item(bucket) for total, each in choices.items()})
+
+
+def file_of(bot: str) -> Path:
+    return Path(__file__).with_name(f"{bot}.npz")
 
 
 @cache
-def _strategy() -> bytes:
-    return zlib.decompress(STRATEGY.read_bytes())
+def stored(bot: str, name: str) -> Array:
+    with np.load(file_of(bot)) as arrays:
+        return np.asarray(arrays[name])
 
 
-@lru_cache(maxsize=1)
-def _node_for(spot: Spot) -> Node | None:
-    """None where the hand has left the abstraction, or was never in it."""
-    view = spot.view
-    if len(view.stacks) != 2 or spot.options["betting"] != "no_limit":
-        return None
-    stacks = [stack + put for stack, put in zip(view.stacks, view.committed, strict=True)]
-    if min(stacks) // view.big_blind not in _DEPTHS:
-        return None
-    at: object = tree()[0]
-    # What each had put in before this street, and the bet to match in it.
-    street, earlier, level = "preflop", int(spot.options["ante"]), view.big_blind
-    for action in view.actions:
-        if action.street != street:
-            street, earlier, level = action.street, earlier + level, 0
-        if not isinstance(at, Node) or STREETS[at.street] != street:
-            return None
-        choice = CALL
-        if action.kind == "raise":
-            size = (action.amount - level) / (2 * (earlier + level))
-            level = action.amount
-            choice = ALL_IN if earlier + level >= min(stacks) else _nearest(at, size)
-        at = at.children.get(choice)
-    fits = isinstance(at, Node) and (at.seat == BUTTON) == (view.seat == view.button)
-    return at if isinstance(at, Node) and fits and STREETS[at.street] == view.street else None
+@lru_cache(maxsize=4096)
+def planned(bot: str, start: Position, line: Line) -> dict[int, Array]:
+    """Each action's chance by bucket. Empty where the hand has left the smaller game.
 
-
-def _nearest(node: Node, size: float) -> int:
-    """By the pseudo-harmonic rule, under which the choice turns on 1 / (1 + size)."""
-    return min(
-        node.sizes,
-        key=lambda each: abs(1 / (1 + node.sizes[each]) - 1 / (1 + size)),
-        default=ALL_IN,
-    )
+    The line is read as several at once, each as often as a random mapping of its bets would be.
+    """
+    blinds = start.stack / start.big_blind
+    depth = min(stored(bot, "depths").tolist(), key=lambda each: abs(math.log(each / blinds)))
+    if max(depth / blinds, blinds / depth) > _FURTHEST_DEPTH:
+        return {}
+    nodes, sizes, chances = (stored(bot, f"{it}{depth}") for it in ("nodes", "sizes", "chances"))
+    readings, position, size = {0: 1.0}, start, 0.0
+    for total in line:
+        size, position = position.size_of(total), position.after(total)
+        readings = {
+            first + at: weight * share
+            for node, weight in readings.items()
+            for first, count in [nodes[node, :2].tolist()]
+            for at, share in read_as(size, sizes[first : first + count].tolist()).items()
+            if share > 1e-6 and nodes[first + at, 1]
+        }
+    choices: dict[int, Array] = defaultdict(lambda: np.zeros(1))
+    read_price = 0.0
+    for node, weight in readings.items():
+        first, count, offset, buckets = nodes[node].tolist()
+        rows = chances[offset : offset + count * buckets].reshape(count, buckets)
+        weight /= sum(readings.values())
+        read_price += weight * sizes[node] / (1 + sizes[node])
+        for each, row in zip(sizes[first:][:count].tolist(), rows / rows.sum(axis=0), strict=True):
+            total = position.raised(each) if each > 0 else position.own if each else position.level
+            choices[total] = choices[total] + weight * row
+    if size and (price := size / (1 + size)) < read_price - 1e-6:
+        # A bet below the least known is in part read as a check, to which nothing folds.
+        spared = choices[position.own] * (1 - price / read_price)
+        choices[position.own] -= spared
+        choices[position.level] += spared
+    return dict(sorted(choices.items()))

@@ -1,11 +1,12 @@
 """What the house bots make of a turn: the state of the betting, and the worth of their cards."""
 
 from bisect import bisect_left
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from cardarena.games.holdem.house.heads_up import Line, Position
 from cardarena.games.holdem.odds import outs, standing
 from cardarena.games.holdem.strength import DECK_SIZE, RANK, bits_of
 from cardarena.kit.standard_deck import CARD_OF
@@ -56,24 +57,61 @@ def _after_flop(hole: int, board: int) -> Holding:
 
 
 class Spot:
-    """All of a turn but the seat's own cards."""
+    """A turn. A policy must not read `hole`, as it is also asked about other hands."""
 
     def __init__(self, turn: Turn[HoldemView]) -> None:
         view = self.view = turn.view
         self.options = turn.game.options
+        self.hole = [CARD_OF[code] for code in view.hand]
+        self.board = [CARD_OF[code] for code in view.board]
         self.preflop = view.street == "preflop"
         self.level = max(*view.bets, view.big_blind * self.preflop)
         self.rivals = view.folded[:].count(False) - 1
-        self.price = view.to_call / (view.pot + view.to_call)
+        matched = view.bets[view.seat] + view.to_call
+        self.pot = view.pot + view.to_call - sum([max(bet - matched, 0) for bet in view.bets])
+        """After a call, without the chips that the seat is too short to win."""
+        self.price = view.to_call / (self.pot or 1)
         """The share of the pot that a call must win to break even."""
         self.stay = "call" if view.to_call else "check"
         self.give_up = "fold" if view.to_call else "check"
 
-    def raising(self, halves: int) -> str:
+    def raising(self, halves: float) -> str:
         """By so many halves of the pot, as nearly as the rules allow."""
+        called = self.view.pot + self.level - self.view.bets[self.view.seat]
+        return self._raising_to(self.level + int(called * halves // 2))
+
+    @cached_property
+    def heads_up(self) -> tuple[Position, Line] | None:
+        """How the hand began, and its actions. None unless it is heads-up no-limit."""
         view = self.view
-        wanted = self.level + (view.pot + self.level - view.bets[view.seat]) * halves // 2
-        amount = min(max(wanted, view.min_raise), view.max_raise)
+        chips = zip(view.stacks, view.bets, view.committed, strict=True)
+        behind = [stack + bet for stack, bet, committed in chips if stack or committed]
+        if len(behind) != 2 or self.options["betting"] != "no_limit":
+            return None
+        # Antes, which count as split evenly, are all that the earlier streets' bets leave over.
+        matched = {action.street: action.amount for action in view.actions}
+        settled, earlier = (view.pot - sum(view.bets)) // 2, {}
+        stack = settled + min(behind)
+        for street, amount in reversed(matched.items()):
+            earlier[street] = settled = settled - amount * (street != view.street)
+        line = [min(earlier[action.street] + action.amount, stack) for action in view.actions]
+        blind = view.big_blind
+        return Position(stack, blind, settled + blind // 2, settled + blind), tuple(line)
+
+    def named(self, choices: Mapping[int, Any]) -> dict[str, Any]:
+        """From the chances of a Position's choices to those of the table's actions."""
+        assert self.heads_up
+        start, line = self.heads_up
+        level, chances = start.after(*line).level, dict[str, Any]()
+        for total, chance in choices.items():
+            action = self.stay if total == level else self.give_up
+            if total > level:
+                action = self._raising_to(self.level + total - level)
+            chances[action] = chances.get(action, 0) + chance
+        return chances
+
+    def _raising_to(self, wanted: int) -> str:
+        amount = min(max(wanted, self.view.min_raise), self.view.max_raise)
         return f"raise:{amount}" if amount else self.stay
 
 
@@ -83,10 +121,8 @@ Policy = Callable[[Spot, Holding], dict[str, float]]
 
 def acting(policy: Policy) -> Callable[[Turn[HoldemView]], str]:
     def act(turn: Turn[HoldemView]) -> str:
-        hole, board = (
-            [CARD_OF[code] for code in each] for each in (turn.view.hand, turn.view.board)
-        )
-        chances = policy(Spot(turn), holding_of(hole, board))
+        spot = Spot(turn)
+        chances = policy(spot, holding_of(spot.hole, spot.board))
         return turn.rng.choices(list(chances), list(chances.values()))[0]
 
     return act

@@ -64,7 +64,7 @@ def _ahead(spot: Spot, holding: Holding) -> float:
         each.kind == "raise" and each.seat != view.seat and each.street != "preflop"
         for each in view.actions
     )
-    likely = min(0.6**raises, (12 * view.big_blind / view.pot) ** 0.5)
+    likely = min(0.6**raises, (12 * view.big_blind / (spot.pot - view.to_call)) ** 0.5)
     against_those = max(holding.standing - 1 + likely, 0) / likely
     return float((0.7 * against_those + 0.3 * holding.standing) ** spot.rivals)
 
