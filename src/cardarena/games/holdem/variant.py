@@ -38,11 +38,11 @@ class VariantState(HoldemState):
 
     def choices(self, decision: str, seat: int) -> range | list[str]:
         """A hook: a range for the action "DECISION:AMOUNT", or the names of some actions."""
-        raise NotImplementedError
+        raise NotImplementedError(f"write `choices`, as {decision!r} is asked")
 
     def decided(self, decision: str, choices: dict[int, Any]) -> None:
         """A hook: all that were asked have answered. Each seat's is an amount or a name."""
-        raise NotImplementedError
+        raise NotImplementedError(f"write `decided`, as {decision!r} is asked")
 
     def live_seats(self) -> list[int]:
         return cards_in(self.hand.betting.live)
