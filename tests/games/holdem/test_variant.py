@@ -52,6 +52,14 @@ def test_the_house_and_the_starter_play_an_example(name, tmp_path):
         assert first.faults == caller.faults == 0 and first.rating != first.raw
 
 
+def test_the_house_plays_a_third_card_that_is_never_given_up(own_game):
+    source = "from cardarena.games.holdem.variant import Variant\nclass Three(Variant):\n"
+    own_game(f"{source}    name, hole_cards = 'three', 3", "three")
+    how = {"tables": 2, "options": {"hands": 20}, "seed": 1, "jobs": 1}
+    report = cardarena.run_match("three", ["house:search", "house:steady"], **how)
+    assert [bot.faults for bot in report.bots] == [0, 0]
+
+
 def test_a_variants_page_prompt_and_starters_are_its_own():
     state = example("pineapple").new(1)
     for text in (rules_page_of(type(state.game)), cardarena.Turn.at(state, Random(0)).describe()):

@@ -47,7 +47,7 @@ _PREFLOP = [
 
 def holding_of(hole: list[int], board: list[int]) -> Holding:
     if not board:
-        return _PREFLOP[starting_hand(*hole)]
+        return max([_PREFLOP[starting_hand(*pair)] for pair in combinations(hole, 2)])
     return _after_flop(bits_of(hole), bits_of(board))
 
 
