@@ -8,7 +8,7 @@ import httpx
 import uvicorn
 
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.web.app import create_app
+from cardarena_services.web.service import create_app
 from harness.quick import not_quick
 from harness.support import free_port, wait_until
 

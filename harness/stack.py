@@ -23,7 +23,7 @@ from cardarena.v1.arena_pb2_grpc import ArenaServiceStub
 from cardarena_services.db.database import Database
 from cardarena_services.features.matches.queueing import live_workers
 from cardarena_services.runtime.peers import is_serving
-from cardarena_services.up import lifeline
+from cardarena_services.up.supervisor import LIFELINE
 from harness.servers import Redis
 from harness.support import CARDARENA, ROOT, free_port, wait_until
 from harness.user import User
@@ -123,7 +123,7 @@ class Stack:
         with (self.folder / f"{name}.log").open("a") as log:
             self.processes[name] = subprocess.Popen(
                 [*wrapper, self.command, *OURS[service]["command"][1:]],
-                env=self._whole_environment(service) | {lifeline.VARIABLE: "1"} | variables,
+                env=self._whole_environment(service) | {LIFELINE: "1"} | variables,
                 cwd=self.folder,
                 stdin=subprocess.PIPE,
                 stdout=log,

@@ -67,7 +67,7 @@ def serve(
 ) -> None:
     """Run one service, set up by CARDARENA_* variables."""
     _refuse_windows()
-    from cardarena_services.up.lifeline import hold_lifeline
+    from cardarena_services.up.supervisor import hold_lifeline
 
     hold_lifeline()
     from cardarena_services.runtime.games import register_games

@@ -10,7 +10,7 @@ from fastapi.routing import iter_route_contexts
 from cardarena.cli import build_app
 from cardarena_services.db.database import Database
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.web.app import create_app
+from cardarena_services.web.service import create_app
 
 
 def surface():

@@ -22,7 +22,7 @@ from cardarena_services.remote.refereed import RefereedMatch
 from cardarena_services.remote.stored import StoredBots
 from cardarena_services.runtime.peers import hosting, is_serving
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.up import lifeline
+from cardarena_services.up.supervisor import LIFELINE
 from harness.quick import not_quick
 from harness.support import CARDARENA, free_port, wait_until, zip_of
 from tests.runner.old_kernel import WITHOUT_LANDLOCK
@@ -67,7 +67,7 @@ class Runner:
         self.process = subprocess.Popen(
             [*([] if landlock else WITHOUT_LANDLOCK), CARDARENA, "serve", "runner"],
             env=os.environ
-            | {"TMPDIR": str(self.temporary), lifeline.VARIABLE: "1"}
+            | {"TMPDIR": str(self.temporary), LIFELINE: "1"}
             | {f"CARDARENA_{name.upper()}": str(value) for name, value in own.items()},
             stdin=subprocess.PIPE,
             start_new_session=True,

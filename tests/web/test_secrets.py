@@ -39,7 +39,7 @@ from cardarena_services.features.ratings.refit import Refitter
 from cardarena_services.features.seasons.models import Season, SeasonEntry
 from cardarena_services.runtime.peers import is_serving
 from cardarena_services.runtime.settings import Settings
-from cardarena_services.web.app import create_app
+from cardarena_services.web.service import create_app
 from harness.dashboard import serving
 from harness.played import add_bot, add_match, house_version
 from harness.support import CARDARENA, free_port, wait_until

@@ -10,8 +10,7 @@ from cardarena.errors import BadInput
 from cardarena.files import encoding_of
 from cardarena.text import aligned
 from cardarena_services.admin.access import opened, organiser_of
-from cardarena_services.features.accounts.roster import MAX_BYTES, Roster, read_roster
-from cardarena_services.features.accounts.roster_teams import by_team
+from cardarena_services.features.accounts.roster import MAX_BYTES, Roster, by_team, read_roster
 from cardarena_services.features.organising import rosters
 
 _ANSWERS = (

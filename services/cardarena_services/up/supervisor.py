@@ -1,19 +1,21 @@
-"""Starts the services as child processes, and starts again any that dies."""
+"""Starts the services as child processes, starts again any that dies, and takes them with it."""
 
 import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from cardarena.errors import CardarenaError
-from cardarena_services.up import lifeline
 
 _STOP_SECONDS = 3.0
 _RESTART_PAUSE_SECONDS = 2.0
+LIFELINE = "CARDARENA_LIFELINE"
+"""If set, standard input is a pipe that only the supervisor holds open."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class _Child:
         self.started_at = time.monotonic()
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "cardarena", *service.arguments],
-            env={**service.environment, lifeline.VARIABLE: "1"},
+            env={**service.environment, LIFELINE: "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             start_new_session=True,
@@ -71,3 +73,16 @@ class Supervisor:
             with suppress(subprocess.TimeoutExpired):
                 child.process.wait(max(0.0, give_up_at - time.monotonic()))
             child.kill()
+
+
+def hold_lifeline() -> None:
+    """In a service: end with the supervisor, however that ends."""
+    if not os.environ.pop(LIFELINE, None):
+        return
+
+    def end_with_supervisor() -> None:
+        while os.read(0, 1024):
+            pass
+        os.killpg(os.getpgrp(), signal.SIGKILL)
+
+    threading.Thread(target=end_with_supervisor, daemon=True).start()

@@ -13,8 +13,7 @@ from cardarena_services.features.accounts.models import Invite
 from cardarena_services.features.accounts.owners import owners_by_team
 from cardarena_services.features.accounts.person import Likeness, Person, PersonIndex
 from cardarena_services.features.accounts.policies import INVITE_ONLY, Choice, choose, chosen
-from cardarena_services.features.accounts.roster import Roster, is_same
-from cardarena_services.features.accounts.roster_teams import by_team, names_of
+from cardarena_services.features.accounts.roster import Roster, by_team, is_same, names_of
 from cardarena_services.features.organising.organiser import Done, Organiser
 from cardarena_services.features.organising.regrouping import Regrouping
 

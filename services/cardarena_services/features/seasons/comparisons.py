@@ -11,11 +11,11 @@ from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
 from cardarena_services.features.bots.models import LISTED, Bot, BotKind, BotVersion
 from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.ladders.models import Ladder
-from cardarena_services.features.matches.models import MatchStatus
-from cardarena_services.features.seasons.duels import count_last_match
+from cardarena_services.features.matches.models import OPEN, Match, MatchStatus, PlayedTable
+from cardarena_services.features.ratings.evidence import evidence_of
 from cardarena_services.features.seasons.fair_play import SAMPLE_TABLES
 from cardarena_services.features.seasons.fixtures import Unplayed
-from cardarena_services.features.seasons.models import Comparison, Season, SeasonEntry
+from cardarena_services.features.seasons.models import Comparison, Duel, Season, SeasonEntry
 
 _BESIDE_THE_ROUNDS = 1 / 3
 """Of their time, which makes a quarter of the whole."""
@@ -115,3 +115,18 @@ class Comparisons:
         version = self._versions[version_id]
         guess = _SEARCH_SECONDS * (version_id in self._slow)
         return version.spent_seconds / version.tables if version.tables else guess
+
+
+def count_last_match(session: Session, ladder: Ladder, duel: Duel) -> Match | None:
+    """Gives it, if it has just ended."""
+    match = session.get_one(Match, duel.match_ids[-1]) if duel.playing else None
+    if match is None or match.status in OPEN:
+        return None
+    duel.playing = False
+    if match.status == MatchStatus.FINISHED:
+        tables = session.exec(select(PlayedTable).where(PlayedTable.match_id == match.id)).all()
+        # By entrant, as the anchor may hold several seats.
+        record = evidence_of(ladder, range(len(tables[0].seating)), tables).pairs[0, 1]
+        duel.lead += record.first_lead if ladder.by_score else record.first_wins - record.games / 2
+        duel.tables, duel.spread = duel.tables + record.games, duel.spread + record.spread
+    return match

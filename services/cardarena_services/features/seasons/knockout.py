@@ -20,7 +20,7 @@ from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import Match, MatchStatus
 from cardarena_services.features.ratings.standings import mean_lead
 from cardarena_services.features.refusals import NotFound, NotNow
-from cardarena_services.features.seasons.duels import count_last_match
+from cardarena_services.features.seasons.comparisons import count_last_match
 from cardarena_services.features.seasons.entries import final_standings, sanction_on
 from cardarena_services.features.seasons.hiding import hides_season
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK

@@ -8,8 +8,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, File, Form, Response
 
 from cardarena.errors import BadInput
-from cardarena_services.features.accounts.roster import MAX_BYTES, Roster, read_roster
-from cardarena_services.features.accounts.roster_teams import by_team
+from cardarena_services.features.accounts.roster import MAX_BYTES, Roster, by_team, read_roster
 from cardarena_services.features.organising import rosters
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.web.organiser.acting import Switch, Visiting
