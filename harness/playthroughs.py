@@ -9,7 +9,7 @@ from hashlib import blake2b
 from typing import Any
 
 from cardarena.kit.chance import Chance
-from cardarena.kit.conformance.configurations import configurations
+from cardarena.kit.conformance.declarations import configurations
 from cardarena.kit.conformance.rule import AnyGame, require, require_same
 
 _ACTIONS_PINNED = 3000

@@ -6,7 +6,8 @@ from random import Random
 
 from cardarena.errors import BadInput
 from cardarena.games import game_names, game_type
-from cardarena.kit.conformance import play_out, random_configuration
+from cardarena.kit.conformance import play_out
+from cardarena.kit.conformance.declarations import random_configuration
 
 TABLES_PER_CONFIGURATION = 10
 

@@ -18,7 +18,7 @@ from cardarena.text import counted, printable
 
 _TABLES_IN_ALL = 60
 _FINGERPRINT = """
-import sys, cardarena.games, cardarena.kit.conformance.fingerprint as play
+import sys, cardarena.games, cardarena.kit.conformance.rule as play
 print("", play.fingerprint(cardarena.games.game_type(sys.argv[1])(), 300))
 """
 

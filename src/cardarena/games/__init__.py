@@ -19,10 +19,10 @@ from typing import TYPE_CHECKING, Any
 from cardarena.errors import BadInput, unknown
 from cardarena.kit import sources
 from cardarena.kit.game import Game
+from cardarena.kit.options import OptionValue
 from cardarena.kit.rules import Rules
 
 if TYPE_CHECKING:
-    from cardarena.kit.options import OptionValue
     from cardarena.kit.tutorial import Tutorial
 
 GameType = type[Game[Any, Any]]

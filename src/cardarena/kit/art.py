@@ -41,13 +41,12 @@ def plain_face(card: Card, bold: bool) -> str:
 def _back(bold: bool) -> str:
     ground = "#14306b" if bold else "#27477d"
     lattice = "".join(f"M{x} 0l140 140M{x + 140} 0l-140 140" for x in range(-132, 100, 14))
-    return "".join(
-        (
-            svg.blank(bold),
-            svg.box(6, 6, 88, 128, ground, 4),
-            "" if bold else svg.window(10, 10, 80, 120, svg.line(lattice, "#6684b8", 0.8)),
-            svg.line("M10 10h80v120h-80z", svg.PAPER, 1),
-            svg.shape("M50 40 73 70 50 100 27 70z", ground, svg.PAPER),
-            svg.at(50, 70, svg.rosette(svg.shape("M0-15Q7-6 0 0-7-6 0-15", svg.GOLD), 4)),
-        )
+    parts = (
+        svg.blank(bold),
+        svg.box(6, 6, 88, 128, ground, 4),
+        "" if bold else svg.window(10, 10, 80, 120, svg.line(lattice, "#6684b8", 0.8)),
+        svg.line("M10 10h80v120h-80z", svg.PAPER, 1),
+        svg.shape("M50 40 73 70 50 100 27 70z", ground, svg.PAPER),
+        svg.at(50, 70, svg.rosette(svg.shape("M0-15Q7-6 0 0-7-6 0-15", svg.GOLD), 4)),
     )
+    return "".join(parts)

@@ -201,6 +201,8 @@ class Game(ABC, Generic[StateT, ViewT]):
 
     def ranked_by(self, wanted: RankBy | None = None) -> RankBy:
         """`wanted`, or else the game's own way, if the game can be ranked so."""
+        if wanted not in (None, "place", "score"):
+            raise BadInput(f"rank_by is place or score, not {wanted!r}")
         rank_by = wanted or self.rank_by
         if rank_by == "score" and self.forfeit_score is None:
             raise BadInput(f"{self.name} cannot be ranked by score: it declares no forfeit_score")
@@ -237,15 +239,13 @@ class Game(ABC, Generic[StateT, ViewT]):
         if action >= amounts.FIRST_AMOUNT_ID:
             kind, amount = amounts.kind_and_amount(action)
             if kind < len(self.amount_kinds):
-                return self._amount_refusal(state, self.amount_kinds[kind], amount)
+                name = self.amount_kinds[kind]
+                if span := state.amounts().get(name):
+                    return f"{name} takes an amount from {span[0]} to {span[-1]} now, not {amount}"
+                return self.broken_rule(state, self.action_ids[name + amounts.SUFFIX])
         if not 0 <= action < len(self.actions):
             return f"{self.name} has no action {action}"
         return self.broken_rule(state, action)
-
-    def _amount_refusal(self, state: StateT, kind: str, amount: int) -> str:
-        if allowed := state.amounts().get(kind):
-            return f"{kind} takes an amount from {allowed[0]} to {allowed[-1]} now, not {amount}"
-        return self.broken_rule(state, self.action_ids[kind + amounts.SUFFIX])
 
     def broken_rule(self, state: StateT, action: int) -> str:
         """`refusal`, for one of the game's actions at a table in play. Override it to say why."""
@@ -287,7 +287,7 @@ class Game(ABC, Generic[StateT, ViewT]):
         """`sample`, from a secret. The result's log is empty. With it comes `house:search`."""
         raise BadInput(f"{self.name} cannot be sampled or searched: it has no `imagine`")
 
-    def scene(self, state: StateT, seat: int | None) -> Scene:
+    def scene(self, state: StateT, seat: int | None, /) -> Scene:
         """By default, drawn from the views."""
         from cardarena.kit.view_scene import scene_from_views
 

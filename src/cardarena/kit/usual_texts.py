@@ -2,25 +2,19 @@
 
 import inspect
 import json
+from importlib.resources import files
 from typing import Any
 
 from cardarena.kit.game import Game
 from cardarena.kit.views import PlainView
 
 _ACTIONS_LISTED = 60
-_STARTER = '''"""A bot for {name}, which plays at random until you teach it better."""
-
-from cardarena import Turn
-
-
-def act(turn: Turn) -> str:
-    """Return one of turn.legal. turn.view is all that your seat knows: print it to see."""
-    return turn.rng.choice(turn.legal)
-'''
 
 
 def starter_of(kind: type[Game[Any, Any]]) -> str:
-    return kind.parts.text("starter") if kind.parts.starter else _STARTER.format(name=kind.name)
+    if kind.parts.starter:
+        return kind.parts.text("starter")
+    return (files(__package__) / "usual_starter.txt").read_text("utf-8").format(name=kind.name)
 
 
 def rules_page_of(kind: type[Game[Any, Any]]) -> str:

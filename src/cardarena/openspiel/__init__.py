@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from importlib import import_module
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from cardarena.errors import BadInput
 from cardarena.kit.amounts import MOST_ACTIONS
@@ -24,10 +24,8 @@ from cardarena.kit.state import State
 from cardarena.kit.views import pack_view
 from cardarena.openspiel.card_games import ALL_OPEN, ALL_SECRET, CARD_GAMES, CHANCE, Manners, Step
 from cardarena.text import one_line
-
-if TYPE_CHECKING:
-    from cardarena.v1.event_pb2 import Event
-    from cardarena.v1.scene_pb2 import Scene
+from cardarena.v1.event_pb2 import Event
+from cardarena.v1.scene_pb2 import Scene
 
 try:
     import pyspiel
@@ -144,8 +142,6 @@ class SpielGame(LogsMoves[SpielState]):
         return super().narrate(event, names)
 
     def scene(self, state: SpielState, seat: int | None) -> Scene:
-        from cardarena.v1.scene_pb2 import Scene
-
         scene = Scene()
         for each, score in enumerate(state.scores()):
             panel = scene.seats.add(active=not state.over and each == state.seat)
@@ -155,9 +151,8 @@ class SpielGame(LogsMoves[SpielState]):
         if seat is None:
             scene.texts.add(label="The whole table", value=str(state.inner).strip("\n"))
         else:
-            scene.texts.add(
-                label=f"What seat {seat} knows", value=self._text(state, seat).strip("\n")
-            )
+            known = self._text(state, seat).strip("\n")
+            scene.texts.add(label=f"What seat {seat} knows", value=known)
         if seat == state.seat and not state.over:
             scene.prompt = "Your move."
             for action in state.legal():
@@ -197,26 +192,22 @@ def game_from_openspiel(source: str) -> type[SpielGame]:
     all_open = kind.information == _Type.Information.PERFECT_INFORMATION
     manners = CARD_GAMES.get(name, ALL_OPEN if all_open else ALL_SECRET)
     known = "information state" if remembers else "observation"
-    return type(
-        "SpielGame",
-        (SpielGame,),
-        {
-            "__doc__": _ABOUT.format(title=kind.long_name, name=name, known=known)
-            + _HISTORY * manners.forgets,
-            "name": source,
-            "title": kind.long_name,
-            "summary": f"OpenSpiel's {text}.",
-            "seat_range": range(min(by_seats), max(by_seats) + 1),
-            "ladder_seats": usual.num_players(),
-            "actions": tuple(
-                map(str, range(max(g.num_distinct_actions() for g in by_seats.values())))
-            ),
-            "rank_by": "score",
-            "manners": manners,
-            "remembers": remembers,
-            "by_seats": by_seats,
-        },
-    )
+    most_actions = max(game.num_distinct_actions() for game in by_seats.values())
+    facts = {
+        "__doc__": _ABOUT.format(title=kind.long_name, name=name, known=known)
+        + _HISTORY * manners.forgets,
+        "name": source,
+        "title": kind.long_name,
+        "summary": f"OpenSpiel's {text}.",
+        "seat_range": range(min(by_seats), max(by_seats) + 1),
+        "ladder_seats": usual.num_players(),
+        "actions": tuple(map(str, range(most_actions))),
+        "rank_by": "score",
+        "manners": manners,
+        "remembers": remembers,
+        "by_seats": by_seats,
+    }
+    return type("SpielGame", (SpielGame,), facts)
 
 
 _ABOUT = """{title}, by the rules of OpenSpiel's `{name}`.
@@ -245,24 +236,19 @@ def _by_seats(usual: Any, text: str) -> dict[int, Any]:
     """The game at each number of seats, in an unbroken run that includes the usual one."""
     games, kind = {usual.num_players(): usual}, usual.get_type()
     parameters = pyspiel.game_parameters_from_string(text)
+    parameters.pop("name", None)
     if "players" not in kind.parameter_specification or "players" in parameters:
         return games
     for step in (-1, 1):
         seats = usual.num_players() + step
         with suppress(pyspiel.SpielError), _quietly():
             while kind.min_num_players <= seats <= min(kind.max_num_players, _MOST_SEATS):
-                game = pyspiel.load_game(
-                    kind.short_name, _without_name(parameters) | {"players": seats}
-                )
+                game = pyspiel.load_game(kind.short_name, parameters | {"players": seats})
                 if game.num_players() != seats or _why_not(game):
                     break
                 games[seats] = game
                 seats += step
     return games
-
-
-def _without_name(parameters: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in parameters.items() if key != "name"}
 
 
 @contextmanager

@@ -190,7 +190,10 @@ def _into_the_skat(state: Any, steps: Steps) -> bool:
     return "Phase:discarding" in state.observation_string(0)
 
 
+ALL_OPEN = Manners()
 CARD_GAMES = {
+    **dict.fromkeys(("oh_hell", "python_pokerkit_wrapper", "solitaire", "spades"), ALL_OPEN),
+    **dict.fromkeys(("tiny_bridge_2p", "tiny_bridge_4p", "tiny_hanabi"), ALL_OPEN),
     "blackjack": Manners(shows=_blackjack),
     "bridge": Manners(censor=_unless_whole),
     "crazy_eights": Manners(shows=_crazy_eights, forgets=True),
@@ -206,20 +209,12 @@ CARD_GAMES = {
     "hearts": Manners(_passing, censor=_unless_whole),
     "kuhn_poker": Manners(shows=_kuhn),
     "leduc_poker": Manners(shows=_poker),
-    "oh_hell": Manners(),
     "python_kuhn_poker": Manners(shows=_kuhn),
-    "python_pokerkit_wrapper": Manners(),
     "python_pokerkit_wrapper_acpc_style": Manners(forgets=True),
     "python_repeated_pokerkit": Manners(forgets=True),
     "repeated_leduc_poker": Manners(shows=_poker, censor=_unless_whole, forgets=True),
     "skat": Manners(_into_the_skat, forgets=True),
-    "solitaire": Manners(),
-    "spades": Manners(),
-    "tiny_bridge_2p": Manners(),
-    "tiny_bridge_4p": Manners(),
-    "tiny_hanabi": Manners(),
     "universal_poker": Manners(shows=_poker),
 }
-ALL_OPEN = Manners()
 ALL_SECRET = Manners(lambda state, steps: True)
 """For any other game with hidden things: the moves that a seat sees are in its string."""

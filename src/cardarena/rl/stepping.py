@@ -4,15 +4,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
 from cardarena.errors import BadInput
 from cardarena.kit.amounts import FIRST_AMOUNT_ID, MOST_KINDS, SUFFIX
 from cardarena.kit.features import Features
+from cardarena.kit.game import Game
 from cardarena.kit.state import State
-
-if TYPE_CHECKING:
-    from cardarena.kit.game import Game
 
 EVERY_SEAT: Final = -1
 _MORE_AMOUNTS: Final = 7

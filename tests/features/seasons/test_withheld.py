@@ -40,7 +40,7 @@ def why(files):
     [
         CLONE,
         "from cardarena.games.holdem import equity, house",
-        "import cardarena.games.gostop.house.weights as w",
+        "import cardarena.games.gostop.house.playout as w",
         "from cardarena.house import Search, house_search",
         "from cardarena import house",
         "from cardarena.house.climbing import *",

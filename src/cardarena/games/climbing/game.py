@@ -1,26 +1,54 @@
 """What climbing games' classes have in common, the checks on their tables included."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import TypeVar, cast
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, TypeVar, cast
 
 from cardarena.games.climbing.rules import MAX_ROUNDS, NO_CARD, SEATS, SWAP, ClimbingState, spread
 from cardarena.games.climbing.views import redeal
 from cardarena.kit.chance import Chance
+from cardarena.kit.game import Game, ViewT
 from cardarena.kit.options import Option
 
-SEAT_RANGE = range(SEATS, SEATS + 1)
-ROUNDS = Option("rounds", "How many rounds make a table.", range(1, MAX_ROUNDS + 1), 4)
-PHRASES = {
-    "round": "Round {amount} begins, with {seat} to lead.",
-    "deal": "{seat} is dealt {cards}.",
-    "tribute": "{seat} must hand {cards} to {target}.",
-    "gift": "{seat} gives {cards} back to {target}.",
-    "pass": "{seat} passes.",
-    "place": "{seat} takes place {amount} in this round.",
-}
 ClimbingT = TypeVar("ClimbingT", bound=ClimbingState)
 _POINTS_A_ROUND = sum(range(SEATS))
+
+
+class ClimbingGame(Game[ClimbingT, ViewT]):
+    seat_range = range(SEATS, SEATS + 1)
+    ladder_seats = SEATS
+    forfeit_score = 0
+    declared_options: ClassVar[tuple[Option, ...]] = (
+        Option("rounds", "How many rounds make a table.", range(1, MAX_ROUNDS + 1), 4),
+    )
+    phrases: ClassVar[Mapping[str, str]] = {
+        "round": "Round {amount} begins, with {seat} to lead.",
+        "deal": "{seat} is dealt {cards}.",
+        "tribute": "{seat} must hand {cards} to {target}.",
+        "gift": "{seat} gives {cards} back to {target}.",
+        "pass": "{seat} passes.",
+        "place": "{seat} takes place {amount} in this round.",
+    }
+
+    def configure(self) -> None:
+        self.rounds = int(self.options["rounds"])
+        self.score_range = 0, (SEATS - 1) * self.rounds
+
+    def disguise(self, state: ClimbingT, seat: int, chance: Chance) -> ClimbingT:
+        """Shuffle, in a copy, the hidden hands, the other pair's swap and a gift set aside."""
+        twin = cast(ClimbingT, state.copy())
+        twin.secret = bytes(chance.below(256) for _ in twin.secret)
+        redeal(twin, seat, twin.unseen(seat), chance)
+        kinds = len(twin.deck)
+        twin.gave = twin.gave.copy()
+        for other in set(range(SEATS)) - {seat, twin.partner(seat)}:
+            theirs = slice(kinds * other, kinds * (other + 1))
+            twin.known_to_partner[theirs] = twin.known_to_all[theirs]
+            twin.gave[other] = sorted(chance.below(kinds) for _ in twin.gave[other])
+        if twin.phase == SWAP and twin.seat == twin.previous_order[0] != seat:
+            choices = [NO_CARD, *spread(twin.hands[twin.seat])]
+            twin.set_aside = choices[chance.below(len(choices))]
+        return twin
 
 
 def plays_with(picked: list[int], hand: list[int], plays: Sequence[list[int]]) -> list[int]:
@@ -51,20 +79,3 @@ def audit_climb(state: ClimbingState, out_of_hands: list[int]) -> list[str]:
         "the seat to act is out": state.over or state.seat not in state.finished,
     }
     return [complaint for complaint, kept in promises.items() if not kept]
-
-
-def disguise_climb(state: ClimbingT, seat: int, chance: Chance) -> ClimbingT:
-    """Shuffle, in a copy, the hidden hands, the other pair's swap and a gift set aside."""
-    twin = cast(ClimbingT, state.copy())
-    twin.secret = bytes(chance.below(256) for _ in twin.secret)
-    redeal(twin, seat, twin.unseen(seat), chance)
-    kinds = len(twin.deck)
-    twin.gave = twin.gave.copy()
-    for other in set(range(SEATS)) - {seat, twin.partner(seat)}:
-        theirs = slice(kinds * other, kinds * (other + 1))
-        twin.known_to_partner[theirs] = twin.known_to_all[theirs]
-        twin.gave[other] = sorted(chance.below(kinds) for _ in twin.gave[other])
-    if twin.phase == SWAP and twin.seat == twin.previous_order[0] != seat:
-        choices = [NO_CARD, *spread(twin.hands[twin.seat])]
-        twin.set_aside = choices[chance.below(len(choices))]
-    return twin

@@ -6,13 +6,11 @@ Cards are numbered from worst to best, and a hand is a count for each number.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
 from cardarena.kit.chance import Chance
+from cardarena.kit.game import Game
 from cardarena.kit.state import NOBODY, Happening, State
-
-if TYPE_CHECKING:
-    from cardarena.kit.game import Game
 
 SEATS: Final = 4
 MAX_ROUNDS: Final = 20

@@ -12,10 +12,6 @@ TABLE = "table"
 _PLACES = ("1st", "2nd", "3rd", "4th")
 
 
-def hand_zone(seat: int) -> str:
-    return f"hand-{seat}"
-
-
 def codes(state: ClimbingState, cards: Sequence[int]) -> list[str]:
     return [state.game.cards[card].code for card in cards]
 
@@ -35,7 +31,7 @@ def seats_scene(state: ClimbingState, viewer: int | None) -> Scene:
         shown = state.hands[seat] if viewer is None or viewer == seat else state.known(viewer, seat)
         faces = codes(state, spread(shown))
         backs = [HIDDEN] * (state.hand_sizes[seat] - len(faces))
-        scene.zones.append(zone(hand_zone(seat), "Hand", LAYOUT_FAN, backs + faces, seat=seat))
+        scene.zones.append(zone(f"hand-{seat}", "Hand", LAYOUT_FAN, backs + faces, seat=seat))
     return scene
 
 
@@ -45,7 +41,7 @@ def hand_move(
     """A move that takes `cards` from the hand of the seat to act."""
     hand = spread(state.hands[state.seat])
     spots = [
-        (hand_zone(state.seat), hand.index(card) + copy)
+        (f"hand-{state.seat}", hand.index(card) + copy)
         for card, copies in Counter(cards).items()
         for copy in range(copies)
     ]
@@ -65,7 +61,7 @@ def ask_for_gift(scene: Scene, state: ClimbingState, first_id: int) -> None:
     for action in state.legal():
         card = action - first_id
         label = f"Give one {names[card]}"
-        scene.moves.append(hand_move(state, action, label, [card], hand_zone(partner)))
+        scene.moves.append(hand_move(state, action, label, [card], f"hand-{partner}"))
 
 
 def _place(order: list[int], seat: int) -> str | None:

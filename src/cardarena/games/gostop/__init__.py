@@ -4,6 +4,4 @@ from cardarena.games.gostop.game import Gostop, score
 from cardarena.games.gostop.rules import GostopState
 from cardarena.v1.games.gostop_pb2 import GostopView
 
-GAME = Gostop
-
-__all__ = ["GAME", "Gostop", "GostopState", "GostopView", "score"]
+__all__ = ["Gostop", "GostopState", "GostopView", "score"]

@@ -1,14 +1,13 @@
 """Go-Stop's static facts, the checks on its tables, and the wiring of its parts."""
 
 from collections.abc import Iterable
-from types import MappingProxyType
+from typing import ClassVar
 
 from cardarena.errors import BadInput
 from cardarena.games.gostop.deck import CARD_IDS, CODES
-from cardarena.games.gostop.faces import CARDS
 from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, PLAYING, SHAKE, TAKE, TAKING, Hand
 from cardarena.games.gostop.rules import GostopState
-from cardarena.games.gostop.scene import scene_of
+from cardarena.games.gostop.scene import CARDS, scene_of
 from cardarena.games.gostop.scoring import card_score
 from cardarena.games.gostop.views import deal_unseen, known_hand, view_of
 from cardarena.kit.chance import Chance
@@ -17,7 +16,6 @@ from cardarena.kit.masks import cards_in, count
 from cardarena.kit.options import Option
 from cardarena.kit.parts import Parts
 from cardarena.v1.games.gostop_pb2 import GostopView
-from cardarena.v1.scene_pb2 import Scene
 
 _RULES = Option(
     "rules",
@@ -27,8 +25,8 @@ _RULES = Option(
 )
 
 
-def audit(state: GostopState, starting_chips: int) -> list[str]:
-    hand = state.hand
+def audit(state: GostopState) -> list[str]:
+    hand, starting_chips = state.hand, int(state.game.options["chips"])
     cards = hand.stock + hand.pending
     for pile in (hand.table, *hand.held, *hand.captured):
         cards += cards_in(pile)
@@ -102,35 +100,35 @@ class Gostop(Game[GostopState, GostopView]):
         *("pass", "go", "stop"),
     )
     cards = CARDS
-    phrases = MappingProxyType(
-        {
-            "hand": "{seat} deals hand {amount}.",
-            "deal": "{seat} is dealt {cards}.",
-            "table": "The table starts with {cards}.",
-            "chongtong": "{seat} holds a whole month and wins at once: {cards}.",
-            "play": "{seat} plays {cards}.",
-            "shake": "{seat} shakes, showing {cards}.",
-            "bomb": "{seat} bombs with {cards}.",
-            "pass": "{seat} passes.",
-            "flip": "{seat} flips {cards}.",
-            "capture": "{seat} captures {cards}.",
-            "ppeok": "Ppeok! {seat} leaves {cards} stuck on the table.",
-            "third_ppeok": "{seat} wins the hand with a third ppeok.",
-            "jjok": "Jjok! {seat} flips a match for the card just played.",
-            "ttadak": "Ttadak! {seat} takes a whole month in one turn.",
-            "stack": "{seat} takes a whole stack.",
-            "sseul": "Sseul! {seat} clears the table.",
-            "steal": "{seat} takes {cards} from {target}.",
-            "go": "{seat} says Go with {amount} points.",
-            "stop": "{seat} stops and wins the hand with {amount} points.",
-            "draw": "The stock is used up, and the hand is a draw.",
-            "pay": "{seat} pays {target} {amount}.",
-            "end": "The match ends after hand {amount}.",
-        }
-    )
+    phrases: ClassVar = {
+        "hand": "{seat} deals hand {amount}.",
+        "deal": "{seat} is dealt {cards}.",
+        "table": "The table starts with {cards}.",
+        "chongtong": "{seat} holds a whole month and wins at once: {cards}.",
+        "play": "{seat} plays {cards}.",
+        "shake": "{seat} shakes, showing {cards}.",
+        "bomb": "{seat} bombs with {cards}.",
+        "pass": "{seat} passes.",
+        "flip": "{seat} flips {cards}.",
+        "capture": "{seat} captures {cards}.",
+        "ppeok": "Ppeok! {seat} leaves {cards} stuck on the table.",
+        "third_ppeok": "{seat} wins the hand with a third ppeok.",
+        "jjok": "Jjok! {seat} flips a match for the card just played.",
+        "ttadak": "Ttadak! {seat} takes a whole month in one turn.",
+        "stack": "{seat} takes a whole stack.",
+        "sseul": "Sseul! {seat} clears the table.",
+        "steal": "{seat} takes {cards} from {target}.",
+        "go": "{seat} says Go with {amount} points.",
+        "stop": "{seat} stops and wins the hand with {amount} points.",
+        "draw": "The stock is used up, and the hand is a draw.",
+        "pay": "{seat} pays {target} {amount}.",
+        "end": "The match ends after hand {amount}.",
+    }
     view_type = GostopView
     parts = Parts(__package__, tutorial="tutorial.toml")
+    scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
+    audit = staticmethod(audit)
     disguise = staticmethod(disguise)
 
     def configure(self) -> None:
@@ -165,12 +163,6 @@ class Gostop(Game[GostopState, GostopView]):
         state.draws = view.draws
         state.over = view.phase == "over"
         return state
-
-    def audit(self, state: GostopState) -> list[str]:
-        return audit(state, self.chips)
-
-    def scene(self, state: GostopState, seat: int | None) -> Scene:
-        return scene_of(state, seat)
 
     def broken_rule(self, state: GostopState, action: int) -> str:
         return f"{self.actions[action]} is not legal now: {self._rule_against(state.hand, action)}"

@@ -3,15 +3,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardarena.games.gostop.hand import ENDED, STOP, Hand
 from cardarena.games.gostop.scoring import chip_changes, draw_multiplier, dues, flat_dues, threshold
 from cardarena.kit.chance import Chance
+from cardarena.kit.game import Game
 from cardarena.kit.state import NOBODY, Happening, State
-
-if TYPE_CHECKING:
-    from cardarena.kit.game import Game
 
 
 class GostopState(State):

@@ -1,16 +1,37 @@
-"""A table as a person sees it."""
+"""The cards and a table, as a person sees them."""
+
+from typing import Literal
 
 from cardarena.games.gostop import deck
 from cardarena.games.gostop.deck import CODES, codes_in, month_of
-from cardarena.games.gostop.faces import CARDS, MONTHS
 from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, TAKE, TAKING, Hand
 from cardarena.games.gostop.rules import GostopState
 from cardarena.games.gostop.scoring import draw_multiplier, threshold
 from cardarena.kit.drawing import facts, move, zone
-from cardarena.kit.game import HIDDEN
+from cardarena.kit.game import HIDDEN, Card
 from cardarena.kit.masks import cards_in, count
 from cardarena.v1 import scene_pb2
 
+MONTHS = (
+    *("pine", "plum", "cherry", "wisteria", "iris", "peony"),
+    *("bush clover", "pampas", "chrysanthemum", "maple", "paulownia", "rain"),
+)
+
+_Colour = Literal["red", "black", "green", "blue", "gold"]
+# The first row that holds a card describes it.
+_KINDS: tuple[tuple[int, str, _Colour, str], ...] = (
+    (deck.RAIN_BRIGHT, "bright", "gold", "By the standard rules, three with this score only 2."),
+    (deck.BRIGHTS, "bright", "gold", "Three brights score 3, four score 4 and five score 15."),
+    (deck.BIRDS, "bird", "green", "An animal. The three birds together score 5 more."),
+    (deck.CUP, "sake cup", "green", "An animal or, by the standard rules, two junk."),
+    (deck.ANIMALS, "animal", "green", "Five animals score 1, and each further one 1 more."),
+    (deck.RED_RIBBONS, "red ribbon", "red", "By the standard rules, all three score 3."),
+    (deck.GRASS_RIBBONS, "grass ribbon", "red", "By the standard rules, all three score 3."),
+    (deck.BLUE_RIBBONS, "blue ribbon", "blue", "By the standard rules, all three score 3."),
+    (deck.RIBBONS, "ribbon", "red", "Five ribbons score 1, and each further one 1 more."),
+    (deck.DOUBLE_JUNK, "double junk", "black", "Counts as two junk."),
+    (deck.PLAIN_JUNK, "junk", "black", "Ten junk score 1, and each further one 1 more."),
+)
 _GROUPS = (
     ("Brights", deck.BRIGHTS),
     ("Animals", deck.ANIMALS),
@@ -19,25 +40,32 @@ _GROUPS = (
 )
 
 
+def _face(card: int, code: str) -> Card:
+    _, kind, colour, ability = next(row for row in _KINDS if row[0] & 1 << card)
+    name = f"{MONTHS[card // 4]} {kind} ({card // 4 + 1})"
+    return Card(code, name, code.lstrip("0"), colour, ability)
+
+
+CARDS = tuple(_face(card, code) for card, code in enumerate(CODES))
+
+
 def scene_of(state: GostopState, viewer: int | None) -> scene_pb2.Scene:
     hand = state.hand
     stock = [CODES[card] if viewer is None else HIDDEN for card in hand.stock]
+    pending = [CODES[card] for card in hand.pending]
     raised = hand.standard and state.draws > 0
+    standing: dict[str, object] = {
+        "Hand": f"{state.round + 1} of {state.hands}",
+        "Points to stop": threshold(hand.seats),
+        "Stakes": f"×{draw_multiplier(state.draws)}" if raised else None,
+    }
     scene = scene_pb2.Scene(
         zones=[
             zone("stock", "Stock", scene_pb2.LAYOUT_STACK, stock),
-            zone(
-                "pending", "To match", scene_pb2.LAYOUT_ROW, [CODES[card] for card in hand.pending]
-            ),
+            zone("pending", "To match", scene_pb2.LAYOUT_ROW, pending),
             zone("table", "Table", scene_pb2.LAYOUT_ROW, codes_in(hand.table)),
         ],
-        facts=facts(
-            {
-                "Hand": f"{state.round + 1} of {state.hands}",
-                "Points to stop": threshold(hand.seats),
-                "Stakes": f"×{draw_multiplier(state.draws)}" if raised else None,
-            }
-        ),
+        facts=facts(standing),
     )
     for seat in range(hand.seats):
         scene.seats.append(_panel(state, seat))

@@ -3,6 +3,4 @@
 from cardarena.games.kaboom.game import Kaboom
 from cardarena.v1.games.kaboom_pb2 import KaboomView
 
-GAME = Kaboom
-
-__all__ = ["GAME", "Kaboom", "KaboomView"]
+__all__ = ["Kaboom", "KaboomView"]

@@ -18,7 +18,6 @@ from cardarena.kit.standard_deck import with_abilities
 from cardarena.kit.state import Happening
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.games.kaboom_pb2 import KaboomView
-from cardarena.v1.scene_pb2 import Scene
 
 _DECK = list(range(DECK_SIZE))
 _REACHING_OUT = (terms.LOOK_OTHER, terms.SWAP, terms.LOOK_TWO, terms.TAP)
@@ -87,6 +86,7 @@ class Kaboom(Game[KaboomState, KaboomView]):
     tests_memory = True
     view_type = KaboomView
     parts = Parts(__package__, art="cardarena.kit.standard_art", tutorial="tutorial.toml")
+    scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
     audit = staticmethod(audit)
     disguise = staticmethod(disguised)
@@ -187,9 +187,6 @@ class Kaboom(Game[KaboomState, KaboomView]):
 
     def journeys(self, event: Event) -> list[Journey]:
         return journeys_of(event)
-
-    def scene(self, state: KaboomState, seat: int | None) -> Scene:
-        return scene_of(state, seat)
 
     def broken_rule(self, state: KaboomState, action: int) -> str:
         if action == terms.KABOOM:

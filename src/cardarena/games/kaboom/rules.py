@@ -7,17 +7,15 @@ every answer to a tap window but the last, which resolves them all.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.cards import Cards
 from cardarena.games.kaboom.terms import NO_CARD, PASS, RANK, SLOTS, Variant
 from cardarena.kit.chance import Chance
+from cardarena.kit.game import Game
 from cardarena.kit.masks import cards_in
 from cardarena.kit.state import ALONE, EVERYONE, NOBODY, Happening, State
-
-if TYPE_CHECKING:
-    from cardarena.kit.game import Game
 
 _SLOT_NAMES: Final = [str(slot) for slot in range(SLOTS)]
 

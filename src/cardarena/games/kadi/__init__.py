@@ -3,6 +3,4 @@
 from cardarena.games.kadi.game import Kadi
 from cardarena.v1.games.kadi_pb2 import KadiView
 
-GAME = Kadi
-
-__all__ = ["GAME", "Kadi", "KadiView"]
+__all__ = ["Kadi", "KadiView"]

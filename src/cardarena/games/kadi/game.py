@@ -15,7 +15,6 @@ from cardarena.kit.parts import Parts
 from cardarena.kit.standard_deck import CARDS, CODES, SUITS, with_abilities
 from cardarena.kit.state import NOBODY, Happening
 from cardarena.v1.games.kadi_pb2 import KadiView
-from cardarena.v1.scene_pb2 import Scene
 
 # Eight questions, four answers, the end of the move and an announcement.
 _LONGEST_TURN = 14
@@ -71,6 +70,7 @@ class Kadi(Game[KadiState, KadiView]):
     score_range = (0, 54)
     view_type = KadiView
     parts = Parts(__package__, art="cardarena.kit.standard_art", tutorial="tutorial.toml")
+    scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
     audit = staticmethod(audit)
     disguise = staticmethod(disguised)
@@ -139,9 +139,6 @@ class Kadi(Game[KadiState, KadiView]):
         state = KadiState(self, secret, self.variant)
         fill_from(state, view)
         return state
-
-    def scene(self, state: KadiState, seat: int | None) -> Scene:
-        return scene_of(state, seat)
 
     def broken_rule(self, state: KadiState, action: int) -> str:
         if state.next_seat != NOBODY:

@@ -7,16 +7,14 @@ nothing and touches only `laying` and the mover's hand, which keeps it secret.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
 from cardarena.games.kadi import cards
 from cardarena.kit.chance import Chance
+from cardarena.kit.game import Game
 from cardarena.kit.masks import cards_in, mask_of
 from cardarena.kit.standard_deck import SUIT_NAMES
 from cardarena.kit.state import NOBODY, Happening, State
-
-if TYPE_CHECKING:
-    from cardarena.kit.game import Game
 
 # Actions below DRAW lay the card of that number.
 DRAW: Final = 54

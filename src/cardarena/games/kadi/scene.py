@@ -16,19 +16,18 @@ def scene_of(state: KadiState, viewer: int | None) -> Scene:
 
     laying = state.laying if viewer in (None, state.seat) else []
     named = None if state.named_suit == NO_SUIT else SUIT_NAMES[state.named_suit]
+    standing: dict[str, object] = {
+        "Direction": "forwards" if state.direction == 1 else "backwards",
+        "Suit named": named,
+        "Cards to draw": state.feed or None,
+    }
     scene = Scene(
         zones=[
             zone("pile", "Pile", LAYOUT_STACK, codes(state.pile, viewer is None)),
             zone("discards", "Discards", LAYOUT_STACK, codes(state.discards)),
             zone("move", "Move", LAYOUT_FAN, codes(laying)),
         ],
-        facts=facts(
-            {
-                "Direction": "forwards" if state.direction == 1 else "backwards",
-                "Suit named": named,
-                "Cards to draw": state.feed or None,
-            }
-        ),
+        facts=facts(standing),
     )
     for seat, size in enumerate(state.hand_sizes()):
         hand = codes(_by_rank(state.hands[seat])) if viewer in (None, seat) else [HIDDEN] * size

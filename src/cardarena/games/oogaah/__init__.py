@@ -3,6 +3,4 @@
 from cardarena.games.oogaah.game import Oogaah
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 
-GAME = Oogaah
-
-__all__ = ["GAME", "Oogaah", "OogaahView"]
+__all__ = ["Oogaah", "OogaahView"]

@@ -3,23 +3,14 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from cardarena.games.climbing.game import (
-    PHRASES,
-    ROUNDS,
-    SEAT_RANGE,
-    audit_climb,
-    disguise_climb,
-    plays_with,
-)
-from cardarena.games.climbing.rules import PASS, PLAY, SEATS, SWAP, SWAP_ACTIONS, spread
+from cardarena.games.climbing.game import ClimbingGame, audit_climb, plays_with
+from cardarena.games.climbing.rules import PASS, PLAY, SWAP, SWAP_ACTIONS, spread
 from cardarena.games.oogaah import squads
 from cardarena.games.oogaah.rules import TURN_CAP, OogaahState
 from cardarena.games.oogaah.scene import CARDS, scene_of, squad_words
 from cardarena.games.oogaah.views import fill_from, view_of
-from cardarena.kit.game import Game
 from cardarena.kit.parts import Parts
 from cardarena.v1.games.oogaah_pb2 import OogaahView
-from cardarena.v1.scene_pb2 import Scene
 
 # A squad, and up to two answers for its ability.
 _ACTIONS_A_TURN = 3
@@ -35,18 +26,14 @@ _WANTED = {
 }
 
 
-class Oogaah(Game[OogaahState, OogaahView]):
+class Oogaah(ClimbingGame[OogaahState, OogaahView]):
     name = "oogaah"
     title = "Oogaah"
     summary = "A climbing game of Orcs, Goblins and Humans in which every card has an ability."
-    seat_range = SEAT_RANGE
-    ladder_seats = SEATS
-    forfeit_score = 0
-    declared_options = (ROUNDS,)
     actions = tuple(squads.ACTIONS)
     cards = CARDS
     phrases: ClassVar = {
-        **PHRASES,
+        **ClimbingGame.phrases,
         "play": "{seat} plays {cards}, worth {amount}.",
         "trick": "{seat} wins the skirmish.",
         "decline": "{seat} declines the ability.",
@@ -67,12 +54,8 @@ class Oogaah(Game[OogaahState, OogaahView]):
     }
     view_type = OogaahView
     parts = Parts(__package__, tutorial="tutorial.toml")
+    scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
-    disguise = staticmethod(disguise_climb)
-
-    def configure(self) -> None:
-        self.rounds = int(self.options["rounds"])
-        self.score_range = 0, (self.seats - 1) * self.rounds
 
     @property
     def max_actions(self) -> int:
@@ -96,9 +79,6 @@ class Oogaah(Game[OogaahState, OogaahView]):
     def action_playing(self, codes: Sequence[str]) -> int | None:
         cards = sorted(map(squads.CODES.index, codes))
         return next((at for at, squad in enumerate(squads.SQUADS) if squad.cards == cards), None)
-
-    def scene(self, state: OogaahState, seat: int | None) -> Scene:
-        return scene_of(state, seat)
 
     def broken_rule(self, state: OogaahState, action: int) -> str:
         rule = _broken_rule(state, action) if state.phase == PLAY else _WANTED[state.phase]

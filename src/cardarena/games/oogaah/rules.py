@@ -3,15 +3,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
 from cardarena.games.climbing.rules import NO_CARD, PASS, PLAY, SEATS, SWAP, ClimbingState, spread
 from cardarena.games.oogaah import squads
 from cardarena.kit.chance import Chance
+from cardarena.kit.game import Game
 from cardarena.kit.state import NOBODY, Happening
-
-if TYPE_CHECKING:
-    from cardarena.kit.game import Game
 
 TURN_CAP: Final = 1000
 BERSERKER_FLOOR: Final = 6
@@ -87,11 +85,8 @@ class OogaahState(ClimbingState):
         if phase == squads.ASK_TECHNICIAN:
             return self._targets()
         if phase == squads.ASK_PALADIN:
-            return [
-                action
-                for action in _picks(self.graveyard)
-                if action != squads.PICK + squads.PALADIN
-            ]
+            picks = _picks(self.graveyard)
+            return [action for action in picks if action != squads.PICK + squads.PALADIN]
         return _picks(hand)
 
     def play(self, action: int) -> None:

@@ -1,14 +1,7 @@
 """Oogaah's cards and tables as people see them. Goblins and Orcs are red, Humans blue."""
 
 from cardarena.games.climbing.rules import NO_CARD, PASS, PLAY, SEATS, SWAP, spread
-from cardarena.games.climbing.scene import (
-    TABLE,
-    ask_for_gift,
-    codes,
-    hand_move,
-    hand_zone,
-    seats_scene,
-)
+from cardarena.games.climbing.scene import TABLE, ask_for_gift, codes, hand_move, seats_scene
 from cardarena.games.oogaah import squads
 from cardarena.games.oogaah.rules import OogaahState
 from cardarena.games.oogaah.squads import ACTIONS, BEING, CODES, COUNT, HORDE, HUMANS, PICK, SQUADS
@@ -120,10 +113,10 @@ def _move(state: OogaahState, action: int) -> Move:
     if phase == squads.ASK_PALADIN:
         spot = (_GRAVEYARD, sum(state.graveyard[:card]))
         label = f"Pick {_some(card, 1)}"
-        return move(name, label, spot, target=hand_zone(state.seat))
+        return move(name, label, spot, target=f"hand-{state.seat}")
     if phase == squads.ASK_MAGE:
         return hand_move(state, action, f"Add {_some(card, 1)}", [card])
-    holder = _GRAVEYARD if state.offered_by == NOBODY else hand_zone(state.offered_by)
+    holder = _GRAVEYARD if state.offered_by == NOBODY else f"hand-{state.offered_by}"
     label = f"Trade {_some(card, 1)} for {_some(state.offered, 1)}"
     return hand_move(state, action, label, [card], holder)
 

@@ -4,11 +4,7 @@
 from typing import Final
 
 from cardarena.games.climbing.rules import NO_CARD
-from cardarena.games.climbing.views import (
-    CommonFields,
-    Spelling,
-    imagine_common,
-)
+from cardarena.games.climbing.views import CommonFields, Spelling, imagine_common
 from cardarena.games.oogaah.rules import OogaahState
 from cardarena.games.oogaah.squads import CODES, PHASES
 from cardarena.kit.state import NOBODY

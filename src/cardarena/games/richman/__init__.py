@@ -3,6 +3,4 @@
 from cardarena.games.richman.game import RichMan
 from cardarena.v1.games.richman_pb2 import RichManView
 
-GAME = RichMan
-
-__all__ = ["GAME", "RichMan", "RichManView"]
+__all__ = ["RichMan", "RichManView"]

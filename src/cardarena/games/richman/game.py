@@ -3,37 +3,26 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from cardarena.games.climbing.game import (
-    PHRASES,
-    ROUNDS,
-    SEAT_RANGE,
-    audit_climb,
-    disguise_climb,
-    plays_with,
-)
+from cardarena.games.climbing.game import ClimbingGame, audit_climb, plays_with
 from cardarena.games.climbing.rules import PASS, SEATS, SWAP, SWAP_ACTIONS
 from cardarena.games.richman.plays import ACTIONS, CODES, DECK, FIRST_GIFT, JOKER, PLAYS, strength
 from cardarena.games.richman.rules import RichManState, Variant
 from cardarena.games.richman.scene import SHAPES, describe, played_cards, scene_of
 from cardarena.games.richman.views import fill_from, view_of
-from cardarena.kit.game import Card, Game
+from cardarena.kit.game import Card
 from cardarena.kit.options import Option
 from cardarena.kit.parts import Parts
 from cardarena.v1.games.richman_pb2 import RichManView
-from cardarena.v1.scene_pb2 import Scene
 
 _NAMES = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}
 
 
-class RichMan(Game[RichManState, RichManView]):
+class RichMan(ClimbingGame[RichManState, RichManView]):
     name = "richman"
     title = "Rich Man"
     summary = "Shed your cards first by topping each play; losers owe winners their best cards."
-    seat_range = SEAT_RANGE
-    ladder_seats = SEATS
-    forfeit_score = 0
     declared_options = (
-        ROUNDS,
+        *ClimbingGame.declared_options,
         Option("pass_final", "Whoever passes sits out the rest of the trick."),
         Option("revolution", "Each quad turns the order of ranks over, for the rest of the round."),
         Option("eight_stop", "A single or set of 8s wins the trick at once."),
@@ -44,29 +33,24 @@ class RichMan(Game[RichManState, RichManView]):
         Card(CODES[JOKER], "Joker", "Jkr", "gold", "Stands for any card. Alone, it beats a 2."),
     )
     phrases: ClassVar = {
-        **PHRASES,
+        **ClimbingGame.phrases,
         "play": "{seat} plays {cards}.",
         "trick": "{seat} wins the trick.",
         "revolution": "{seat} turns the order over: {detail} ranks now win.",
     }
     view_type = RichManView
     parts = Parts(__package__, tutorial="tutorial.toml")
+    scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
-    disguise = staticmethod(disguise_climb)
 
     def configure(self) -> None:
-        self.variant = Variant(
-            rounds=int(self.options["rounds"]),
-            pass_final=bool(self.options["pass_final"]),
-            revolution=bool(self.options["revolution"]),
-            eight_stop=bool(self.options["eight_stop"]),
-        )
-        self.score_range = 0, (self.seats - 1) * self.variant.rounds
+        super().configure()
+        self.variant = Variant(self.options)
 
     @property
     def max_actions(self) -> int:
         # Each play sheds a card, and at most three passes follow it.
-        return self.variant.rounds * (SEATS * sum(DECK) + SWAP_ACTIONS)
+        return self.rounds * (SEATS * sum(DECK) + SWAP_ACTIONS)
 
     def deal(self, secret: bytes) -> RichManState:
         state = RichManState(self, secret, self.variant)
@@ -80,9 +64,6 @@ class RichMan(Game[RichManState, RichManView]):
 
     def audit(self, state: RichManState) -> list[str]:
         return audit_climb(state, played_cards(state))
-
-    def scene(self, state: RichManState, seat: int | None) -> Scene:
-        return scene_of(state, seat)
 
     def broken_rule(self, state: RichManState, action: int) -> str:
         return f"{ACTIONS[action]} is not legal: {_broken_rule(state, action)}"

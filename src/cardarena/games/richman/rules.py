@@ -3,25 +3,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mypy_extensions import mypyc_attr
 
 from cardarena.games.climbing.rules import PASS, SWAP, ClimbingState
 from cardarena.games.richman import plays
+from cardarena.kit.game import Game
 from cardarena.kit.state import Happening
-
-if TYPE_CHECKING:
-    from cardarena.kit.game import Game
 
 
 @mypyc_attr(serializable=True)
 class Variant:
-    def __init__(self, rounds: int, pass_final: bool, revolution: bool, eight_stop: bool) -> None:
-        self.rounds = rounds
-        self.pass_final = pass_final
-        self.revolution = revolution
-        self.eight_stop = eight_stop
+    def __init__(self, options: dict[str, bool | int | str]) -> None:
+        self.rounds = int(options["rounds"])
+        self.pass_final = bool(options["pass_final"])
+        self.revolution = bool(options["revolution"])
+        self.eight_stop = bool(options["eight_stop"])
 
 
 class RichManState(ClimbingState):

@@ -4,7 +4,7 @@ from cardarena.games.climbing.rules import PASS, SWAP
 from cardarena.games.climbing.scene import TABLE, ask_for_gift, codes, hand_move, seats_scene
 from cardarena.games.richman.plays import CODES, FIRST_GIFT, JOKER, PLAYS, STRAIGHT, Play
 from cardarena.games.richman.rules import RichManState
-from cardarena.kit.drawing import facts, move, zone
+from cardarena.kit.drawing import facts, zone
 from cardarena.v1.scene_pb2 import LAYOUT_ROW, LAYOUT_STACK, Scene
 
 SHAPES = ("pass", "single", "pair", "triple", "quad", "straight")
@@ -44,11 +44,8 @@ def scene_of(state: RichManState, viewer: int | None) -> Scene:
     scene.prompt = _prompt(state)
     for action in state.legal():
         play = PLAYS[action]
-        scene.moves.append(
-            move(play.name, "Pass")
-            if action == PASS
-            else hand_move(state, action, f"Play {describe(play)}", play.cards)
-        )
+        label = "Pass" if action == PASS else f"Play {describe(play)}"
+        scene.moves.append(hand_move(state, action, label, play.cards, TABLE if play.cards else ""))
     return scene
 
 

@@ -5,6 +5,4 @@ from cardarena.games.shenzhen.game import Shenzhen
 from cardarena.games.shenzhen.rules import ShenzhenState
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
 
-GAME = Shenzhen
-
-__all__ = ["GAME", "Deal", "Shenzhen", "ShenzhenState", "ShenzhenView", "parse_deal", "read_deal"]
+__all__ = ["Deal", "Shenzhen", "ShenzhenState", "ShenzhenView", "parse_deal", "read_deal"]

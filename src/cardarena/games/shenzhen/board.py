@@ -7,18 +7,8 @@ from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
 
-from cardarena.games.shenzhen.deck import (
-    CELLS,
-    COLUMNS,
-    DECK_SIZE,
-    DRAGON,
-    EMPTY,
-    FLOWER,
-    LOCKED,
-    is_next,
-    leaves_unasked,
-    stacks,
-)
+from cardarena.games.shenzhen import deck
+from cardarena.games.shenzhen.deck import CELLS, COLUMNS, DRAGON, EMPTY, FLOWER, LOCKED
 from cardarena.kit.masks import count, mask_of
 from cardarena.kit.state import ALONE, Happening
 
@@ -34,16 +24,12 @@ DRAGONS: Final = 555
 RESIGN: Final = 558
 
 PLACES: Final = 11
-PLACE_NAMES: Final[list[str]] = [
-    *[f"column-{column}" for column in range(COLUMNS)],
-    *[f"cell-{cell}" for cell in range(CELLS)],
-]
 # By the card at a column's end: a mask of those that may go on it.
 _FITTING: Final = [
-    mask_of([card for card in range(EMPTY) if base == EMPTY or stacks(card, base)])
+    mask_of([card for card in range(EMPTY) if base == EMPTY or deck.stacks(card, base)])
     for base in range(EMPTY + 1)
 ]
-_ROUTES: Final = [[f"{source} {target}" for target in PLACE_NAMES] for source in PLACE_NAMES]
+_ROUTES: Final = [[f"{start} {end}" for end in deck.PLACE_NAMES] for start in deck.PLACE_NAMES]
 
 
 def run_length(column: list[int]) -> int:
@@ -92,7 +78,7 @@ class Board:
             left += card < EMPTY
         for column in self.columns:
             left += len(column)
-        return DECK_SIZE - left
+        return deck.DECK_SIZE - left
 
     def exposed(self) -> list[int]:
         """By place: the last card of each column, then what is in each cell."""
@@ -128,7 +114,7 @@ class Board:
         dragons: i64 = 0
         for at in range(PLACES):
             card = _end_of(at, ends) if at < COLUMNS else self._exposed_at(at)
-            if is_next(card, self.foundations):
+            if deck.is_next(card, self.foundations):
                 moves.append(BUILD + at)
             elif DRAGON <= card < FLOWER:
                 dragons += 1 << 4 * (card - DRAGON)
@@ -146,14 +132,14 @@ class Board:
         else:
             # Nothing was due to go up before, and only the source shows a new card.
             source = self._carry(action, log)
-            if not leaves_unasked(self._exposed_at(source), self.foundations):
+            if not deck.leaves_unasked(self._exposed_at(source), self.foundations):
                 return
         self.auto_collect(log)
 
     def auto_collect(self, log: list[Happening]) -> None:
         place = 0
         while place < PLACES:
-            if leaves_unasked(self._exposed_at(place), self.foundations):
+            if deck.leaves_unasked(self._exposed_at(place), self.foundations):
                 self._send_up(place, "collect", log)
                 place = 0
             else:
@@ -196,7 +182,7 @@ class Board:
         card = self._lift(place)
         if card != FLOWER:
             self.foundations[card // 9] += 1
-        log.append(Happening(kind, 0, ALONE[card], detail=PLACE_NAMES[place]))
+        log.append(Happening(kind, 0, ALONE[card], detail=deck.PLACE_NAMES[place]))
 
     def _lock(self, suit: int, log: list[Happening]) -> None:
         dragon = DRAGON + suit
@@ -204,7 +190,7 @@ class Board:
         places = [place for place, card in enumerate(self.exposed()) if card == dragon]
         cards = [self._lift(place) for place in places]
         self.cells[cell] = LOCKED + suit
-        route = " ".join([PLACE_NAMES[place] for place in [*places, COLUMNS + cell]])
+        route = " ".join([deck.PLACE_NAMES[place] for place in [*places, COLUMNS + cell]])
         log.append(Happening("dragons", 0, cards, detail=route))
 
 

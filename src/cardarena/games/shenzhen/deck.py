@@ -1,10 +1,14 @@
 # Compiled with mypyc.
-"""The cards. A number is 9 × suit + rank - 1; then come the three dragons and the flower."""
+"""Places and cards. A number is 9 × suit + rank - 1; then come the three dragons and the flower."""
 
 from typing import Final
 
 COLUMNS: Final = 8
 CELLS: Final = 3
+PLACE_NAMES: Final[list[str]] = [
+    *[f"column-{column}" for column in range(COLUMNS)],
+    *[f"cell-{cell}" for cell in range(CELLS)],
+]
 DECK_SIZE: Final = 40
 
 DRAGON: Final = 27

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from types import MappingProxyType
+from typing import ClassVar
 
 from cardarena.games.shenzhen import deck
 from cardarena.games.shenzhen.board import Board
@@ -15,7 +15,6 @@ from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.parts import Parts
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
-from cardarena.v1.scene_pb2 import Scene
 
 
 def audit(state: ShenzhenState) -> list[str]:
@@ -63,23 +62,23 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     score_range = (0, 1000 * deck.DECK_SIZE + MAX_MOVES)
     actions = tuple(ACTIONS)
     cards = CARDS
-    phrases = MappingProxyType(
-        {
-            "deal": "A column is dealt: {cards}.",
-            "move": "{seat} moves the {cards} to another column.",
-            "park": "{seat} puts the {cards} in a free cell.",
-            "unpark": "{seat} takes the {cards} out of its cell.",
-            "build": "{seat} plays the {cards} to its foundation.",
-            "collect": "The {cards} goes up.",
-            "dragons": "{seat} collects four dragons and locks a cell.",
-            "win": "{seat} wins on move {amount}.",
-            "stuck": "{seat} has no move left.",
-            "out_of_moves": "{seat} has used all {amount} moves.",
-            "resign": "{seat} resigns.",
-        }
-    )
+    phrases: ClassVar = {
+        "deal": "A column is dealt: {cards}.",
+        "move": "{seat} moves the {cards} to another column.",
+        "park": "{seat} puts the {cards} in a free cell.",
+        "unpark": "{seat} takes the {cards} out of its cell.",
+        "build": "{seat} plays the {cards} to its foundation.",
+        "collect": "The {cards} goes up.",
+        "dragons": "{seat} collects four dragons and locks a cell.",
+        "win": "{seat} wins on move {amount}.",
+        "stuck": "{seat} has no move left.",
+        "out_of_moves": "{seat} has used all {amount} moves.",
+        "resign": "{seat} resigns.",
+    }
     view_type = ShenzhenView
     parts = Parts(__package__, tutorial="tutorial.toml")
+    scene = staticmethod(scene_of)
+    packed_view = staticmethod(view_of)
     audit = staticmethod(audit)
 
     @property
@@ -95,9 +94,6 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
         state.begin()
         return state
 
-    def packed_view(self, state: ShenzhenState, seat: int) -> bytes:
-        return view_of(state)
-
     def imagine(self, view: ShenzhenView, secret: bytes) -> ShenzhenState:
         state = ShenzhenState(self, secret, board_of(view), view.deal)
         state.moves = view.moves
@@ -109,9 +105,6 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
 
     def disguise(self, state: ShenzhenState, seat: int, chance: Chance) -> ShenzhenState:
         return state.copy()
-
-    def scene(self, state: ShenzhenState, seat: int | None) -> Scene:
-        return scene_of(state, seat)
 
     def broken_rule(self, state: ShenzhenState, action: int) -> str:
         return f"{self.actions[action]} is not legal now: {broken_rule(state.board, action)}"

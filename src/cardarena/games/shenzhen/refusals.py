@@ -1,15 +1,7 @@
 """The rule that an illegal action, or a person's pick of cards, breaks."""
 
-from cardarena.games.shenzhen.board import (
-    BUILD,
-    DRAGONS,
-    PARK,
-    PLACE_NAMES,
-    UNPARK,
-    Board,
-    run_length,
-)
-from cardarena.games.shenzhen.deck import COLUMNS, DRAGON, EMPTY, is_next, stacks
+from cardarena.games.shenzhen.board import BUILD, DRAGONS, PARK, UNPARK, Board, run_length
+from cardarena.games.shenzhen.deck import COLUMNS, DRAGON, EMPTY, PLACE_NAMES, is_next, stacks
 from cardarena.games.shenzhen.scene import CARDS
 
 _STACKING = "only a number stacks, on the next higher number of another colour"

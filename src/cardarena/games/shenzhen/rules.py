@@ -3,15 +3,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
-from cardarena.games.shenzhen.board import PLACE_NAMES, RESIGN, Board
-from cardarena.games.shenzhen.deck import CELLS, CODES, COLUMNS, DECK, DECK_SIZE, EMPTY
+from cardarena.games.shenzhen.board import RESIGN, Board
+from cardarena.games.shenzhen.deck import CELLS, CODES, COLUMNS, DECK, DECK_SIZE, EMPTY, PLACE_NAMES
 from cardarena.kit.chance import Chance
+from cardarena.kit.game import Game
 from cardarena.kit.state import NOBODY, Happening, State
-
-if TYPE_CHECKING:
-    from cardarena.kit.game import Game
 
 MAX_MOVES: Final = 300
 ACTIONS: Final[list[str]] = [

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from cardarena.games.shenzhen.board import BUILD, DRAGONS, PARK, PLACE_NAMES, RESIGN, UNPARK, Board
-from cardarena.games.shenzhen.deck import CODES, COLUMNS, DECK_SIZE, DRAGON, EMPTY, FLOWER, LOCKED
+from cardarena.games.shenzhen import deck
+from cardarena.games.shenzhen.board import BUILD, DRAGONS, PARK, RESIGN, UNPARK, Board
+from cardarena.games.shenzhen.deck import CODES, COLUMNS, DRAGON, FLOWER, LOCKED, PLACE_NAMES
 from cardarena.games.shenzhen.rules import ACTIONS, MAX_MOVES, ShenzhenState
 from cardarena.kit.drawing import facts, move, zone
 from cardarena.kit.game import Card
@@ -27,11 +28,11 @@ CARDS = tuple(_face(card, code) for card, code in enumerate(CODES))
 
 def scene_of(state: ShenzhenState, viewer: int | None) -> Scene:
     board = state.board
-    cells = ["" if card == EMPTY else CODES[card] for card in board.cells if card < LOCKED]
+    cells = ["" if card == deck.EMPTY else CODES[card] for card in board.cells if card < LOCKED]
     dragons = [CODES[DRAGON + card - LOCKED] for card in board.cells if card >= LOCKED]
     built = [CODES[9 * suit + top - 1] if top else "" for suit, top in enumerate(board.foundations)]
     progress: dict[str, object] = {
-        "Collected": f"{board.collected()} of {DECK_SIZE}",
+        "Collected": f"{board.collected()} of {deck.DECK_SIZE}",
         "Moves": f"{state.moves} of {MAX_MOVES}",
     }
     scene = Scene(

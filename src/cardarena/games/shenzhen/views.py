@@ -16,7 +16,7 @@ _VIEW: Final = Form(ShenzhenView, cells=_LOOSE, locks=_LOCKS)
 _COLUMN: Final = Form(ShenzhenView.Column, cards=CODES)
 
 
-def view_of(state: ShenzhenState) -> bytes:
+def view_of(state: ShenzhenState, seat: int) -> bytes:
     board = state.board
     view = _VIEW.blank()
     for cards in board.columns:

@@ -4,8 +4,7 @@ from cardarena.kit.conformance import check_game
 check_game(MyGame)
 """
 
-from cardarena.kit.conformance.configurations import configurations, random_configuration
-from cardarena.kit.conformance.declarations import check_declarations
+from cardarena.kit.conformance.declarations import check_declarations, configurations
 from cardarena.kit.conformance.face_down import FaceDown
 from cardarena.kit.conformance.fairness import check_deal, check_luck
 from cardarena.kit.conformance.rule import AnyGame, Nonconformance
@@ -13,16 +12,7 @@ from cardarena.kit.conformance.tables import check_table, naming_failures, play_
 from cardarena.kit.rules import Rules
 from cardarena.kit.rules.adapter import RulesGame, game_from
 
-__all__ = [
-    "Nonconformance",
-    "check_deal",
-    "check_declarations",
-    "check_game",
-    "check_table",
-    "configurations",
-    "play_out",
-    "random_configuration",
-]
+__all__ = ["Nonconformance", "check_game", "check_table", "configurations", "play_out"]
 
 # In actions. A table this long has shown as much as several would.
 _LONG_TABLE = 2000

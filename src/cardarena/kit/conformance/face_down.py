@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 from cardarena.kit.chance import secret_from
 from cardarena.kit.conformance.rule import HIDDEN_RULE, AnyGame, Nonconformance
+from cardarena.kit.rules import Dice
 from cardarena.kit.rules.adapter import RulesGame, RulesState
-from cardarena.kit.rules.dice import Dice
 from cardarena.kit.state import State
 
 T = TypeVar("T")

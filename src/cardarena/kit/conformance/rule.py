@@ -1,8 +1,10 @@
-"""How a broken rule is reported, and how two positions are compared."""
+"""How a broken rule is reported, and how two positions or two copies of a game are compared."""
 
 from collections.abc import Mapping
+from hashlib import blake2b
 from typing import Any
 
+from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.state import State
 
@@ -61,3 +63,18 @@ def snapshot(state: State) -> dict[str, Any]:
         "events": state.events(None, max(0, len(state.log) - RECENT_LINES)),
         "scene": state.scene(None),
     }
+
+
+def fingerprint(game: AnyGame, actions: int) -> str:
+    """Of all that a replay depends on, over seeded random tables of so many actions in all."""
+    digest, seed = blake2b(digest_size=12), 0
+    while actions > 0:
+        state = game.new(seed := seed + 1)
+        chance = Chance(state.secret, "playthrough")
+        while (actions := actions - 1) > 0 and not state.over:
+            legal = state.legal()
+            action = legal[chance.below(len(legal))]
+            digest.update(f"{state.seat} {legal} {game.actions[action]}\n".encode())
+            state.apply(action)
+        digest.update(f"{state.over and state.scores()}\n".encode())
+    return digest.hexdigest()

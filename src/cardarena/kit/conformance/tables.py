@@ -7,21 +7,10 @@ from itertools import pairwise
 from random import Random
 
 from cardarena.errors import IllegalAction
+from cardarena.kit.conformance import secrecy
 from cardarena.kit.conformance.declarations import check_events, check_scenes, check_view_keys
 from cardarena.kit.conformance.face_down import FaceDown
-from cardarena.kit.conformance.rule import (
-    AnyGame,
-    Nonconformance,
-    require,
-    require_same,
-    snapshot,
-)
-from cardarena.kit.conformance.secrecy import (
-    check_announced_moves,
-    check_disguises,
-    check_secret_actions,
-    hides_cards,
-)
+from cardarena.kit.conformance.rule import AnyGame, Nonconformance, require, require_same, snapshot
 from cardarena.kit.conformance.trails import Trails
 from cardarena.kit.rules.adapter import RulesState
 from cardarena.kit.sources import failure
@@ -130,7 +119,7 @@ class _Inspector:
         self.kinds_met: set[tuple[str, bool, bool]] = set()
         self.lines = 0
         self.next_spot_check = 0
-        self.disguise_moved = not (state.game.has("disguise") and hides_cards(state))
+        self.disguise_moved = not (state.game.has("disguise") and secrecy.hides_cards(state))
         self.samples: list[State] = []
 
     def visit(self, actions: list[int]) -> None:
@@ -152,17 +141,17 @@ class _Inspector:
         _check_copy(state, self.rng)
         check_scenes(state)
         if state.game.has("disguise"):
-            self.disguise_moved |= check_disguises(state, self.rng)
+            self.disguise_moved |= secrecy.check_disguises(state, self.rng)
         elif self.face_down and not state.over:
             self.face_down.check(state, self.rng)
         _check_refusals(state, self.rng)
         if not state.over:
             default = state.default_action()
             require(default in state.legal(), "the default action is legal", f"it is {default}")
-            check_secret_actions(state, self.rng)
+            secrecy.check_secret_actions(state, self.rng)
             _check_amounts(state)
             if isinstance(state, RulesState):
-                check_announced_moves(state, self.rng)
+                secrecy.check_announced_moves(state, self.rng)
             if state.game.has("imagine"):
                 self.samples.append(_checked_sample(state, self.rng))
         detail = "showing, disguising or copying it changed its {}"

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple, TypeVar
 from cardarena.kit.chance import SECRET_BYTES, Chance, secret_from
 from cardarena.kit.conformance.face_down import FaceDown, Place, holder_of, put, sent_to, written
 from cardarena.kit.conformance.rule import HIDDEN_RULE, Nonconformance
+from cardarena.kit.rules import Dice
 from cardarena.kit.rules.adapter import RulesGame, RulesState
-from cardarena.kit.rules.dice import Dice
 from cardarena.kit.state import State
 
 T = TypeVar("T")

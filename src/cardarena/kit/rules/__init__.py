@@ -3,11 +3,42 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
+from cardarena.kit.chance import Chance
 from cardarena.kit.game import Card
 from cardarena.kit.options import Option, OptionValue
-from cardarena.kit.rules.dice import Dice
+
+T = TypeVar("T")
+
+
+class Dice:
+    """Follows from the table's secret, so a table can be replayed and no bot can foresee it."""
+
+    def __init__(self, secret: bytes) -> None:
+        self._secret = secret
+        self._uses = 0
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        pool = self._listed(items)
+        order = list(range(len(pool)))
+        self._chance().shuffle(order)
+        return [pool[at] for at in order]
+
+    def choice(self, items: Iterable[T]) -> T:
+        """One of up to 65,536, each as likely as the next: `choice(range(1, 7))` rolls a die."""
+        pool = self._listed(items)
+        if not 0 < len(pool) <= 65_536:
+            raise ValueError(f"luck chooses from 1 to 65,536 items, not {len(pool):,}")
+        return pool[self._chance().below(len(pool))]
+
+    def _listed(self, items: Iterable[T]) -> list[T]:
+        # A set's order differs from one process to the next.
+        return sorted(items, key=repr) if isinstance(items, set | frozenset) else list(items)
+
+    def _chance(self) -> Chance:
+        self._uses += 1
+        return Chance(self._secret, "luck", self._uses)
 
 
 class Amount(NamedTuple):

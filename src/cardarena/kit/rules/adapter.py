@@ -13,8 +13,7 @@ from cardarena.kit.amounts import LARGEST_AMOUNT, SUFFIX
 from cardarena.kit.chance import SECRET_BYTES, Chance
 from cardarena.kit.game import Card
 from cardarena.kit.parts import parts_found_in
-from cardarena.kit.rules import Amount, Rules
-from cardarena.kit.rules.dice import Dice
+from cardarena.kit.rules import Amount, Dice, Rules
 from cardarena.kit.rules.moves_log import LogsMoves, move_line, told_line
 from cardarena.kit.state import State
 from cardarena.kit.views import PlainView, pack_view

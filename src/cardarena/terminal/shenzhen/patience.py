@@ -6,16 +6,8 @@ from typing import NamedTuple
 
 from cardarena.errors import IllegalAction
 from cardarena.games.shenzhen import Shenzhen, ShenzhenState
-from cardarena.games.shenzhen.board import (
-    BUILD,
-    DRAGONS,
-    PARK,
-    PLACE_NAMES,
-    RESIGN,
-    UNPARK,
-    run_length,
-)
-from cardarena.games.shenzhen.deck import CELLS, COLUMNS, DRAGON, EMPTY, FLOWER, LOCKED
+from cardarena.games.shenzhen.board import BUILD, DRAGONS, PARK, RESIGN, UNPARK, run_length
+from cardarena.games.shenzhen.deck import CELLS, COLUMNS, DRAGON, EMPTY, FLOWER, LOCKED, PLACE_NAMES
 from cardarena.games.shenzhen.house import solver
 from cardarena.games.shenzhen.scene import move_of
 from cardarena.kit.state import Happening

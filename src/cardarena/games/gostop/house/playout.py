@@ -1,36 +1,79 @@
 # Compiled with mypyc.
-"""The search's policy: a linear one, with the fitted numbers of `weights.py`.
+"""The search's policy: a linear one. weights.toml has its numbers, in hundredths.
 
 It reads only the public parts of a hand and the mover's own cards.
+
+The numbers were fitted by policy gradient, on some millions of hands against the policy itself and
+simpler bots, with winning the hand and its payment as the reward. They overlap, so one of
+them alone says little.
 """
 
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
 from random import Random
-from typing import Final
+from typing import Any, Final
 
-from cardarena.games.gostop.deck import (
-    ANIMALS,
-    BIRDS,
-    BRIGHTS,
-    CUP,
-    DOUBLE_JUNK,
-    PLAIN_JUNK,
-    RAIN_BRIGHT,
-    RIBBON_SETS,
-    RIBBONS,
-    month_of,
-)
+from cardarena.games.gostop import deck
+from cardarena.games.gostop.deck import ANIMALS, BRIGHTS, RIBBON_SETS, RIBBONS, month_of
 from cardarena.games.gostop.hand import BOMB, DECIDING, GO, PASS, SHAKE, STOP, TAKE, Hand
-from cardarena.games.gostop.house.weights import GODORI, MATGO, STANDARD, Weights
 from cardarena.games.gostop.rules import GostopState
 from cardarena.games.gostop.scoring import card_score, junk_value, threshold
 from cardarena.kit.masks import cards_in, count
 
 # A card is of the last of these kinds that holds it.
-_KINDS: Final = [BRIGHTS, ANIMALS, RIBBONS, PLAIN_JUNK, DOUBLE_JUNK, BIRDS, CUP, RAIN_BRIGHT]
-_KIND_OF: Final = [
-    max([kind for kind, pile in enumerate(_KINDS + RIBBON_SETS) if pile >> card & 1])
-    for card in range(48)
+_KINDS: Final = [
+    *[BRIGHTS, ANIMALS, RIBBONS, deck.PLAIN_JUNK, deck.DOUBLE_JUNK],
+    *[deck.BIRDS, deck.CUP, deck.RAIN_BRIGHT, *RIBBON_SETS],
 ]
+_KIND_OF: Final = [
+    max([kind for kind, pile in enumerate(_KINDS) if pile >> card & 1]) for card in range(48)
+]
+
+
+@dataclass
+class Gains:
+    """What one more card of a kind is worth to a pile, by how many it has. Junk goes in twos."""
+
+    brights: list[int]
+    # Once three brights are out of its reach.
+    idle_bright: int
+    animals: list[int]
+    ribbons: list[int]
+    junk: list[int]
+    # These two are extra, while no other pile has any of the set.
+    birds: list[int]
+    ribbon_set: list[int]
+
+
+@dataclass
+class Weights:
+    own: Gains
+    rival: Gains
+    # For playing a card, before and after a pair of its month has been captured: by how many
+    # of the month are held, from 1, and then by how many lie on the table. A row weighs the
+    # worth of the card, its best match, its other matches, the month's unseen cards and its
+    # other held cards; then come a constant and the turns left.
+    whole_month: list[list[list[int]]]
+    last_pair: list[list[list[int]]]
+    # In the order of the signs that `_merit_of_going` lists.
+    going: list[int]
+    # For a capture that scores enough to stop.
+    stopping: int
+    double_junk: int
+    cup: int = 0
+    rain_bright: int = 0
+    shake: int = 0
+    bomb: int = 0
+    passing: int = 0
+
+
+def _weights(stored: dict[str, Any]) -> Weights:
+    return Weights(Gains(**stored.pop("own")), Gains(**stored.pop("rival")), **stored)
+
+
+_STORED = tomllib.loads((files("cardarena.games.gostop.house") / "weights.toml").read_text())
+GODORI, STANDARD, MATGO = [_weights(_STORED[way]) for way in ("godori", "standard", "matgo")]
 
 
 def playout(state: GostopState, rng: Random) -> int:
@@ -74,8 +117,8 @@ def _worths(hand: Hand, taken: int, weights: Weights) -> list[int]:
         animal += gains.animals[min(5, count(pile & ANIMALS))]
         ribbon += gains.ribbons[min(5, count(pile & RIBBONS))]
         junk += gains.junk[min(6, junk_value(pile, False) // 2)]
-        if not lost & BIRDS:
-            bird += gains.birds[min(2, count(pile & BIRDS))]
+        if not lost & deck.BIRDS:
+            bird += gains.birds[min(2, count(pile & deck.BIRDS))]
         if hand.standard:
             for colour in range(3):
                 if not lost & RIBBON_SETS[colour]:

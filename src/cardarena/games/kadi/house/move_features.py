@@ -3,30 +3,13 @@
 
 from typing import Final
 
-from cardarena.games.kadi.cards import (
-    ACE,
-    ACES,
-    JACK,
-    JOKERS,
-    KING,
-    MATCHING,
-    NO_SUIT,
-    OF_RANK,
-    OF_SUIT,
-    PLAIN,
-    QUESTIONS,
-    RANK,
-    THREE,
-    TWO,
-    WHOLE_DECK,
-    Variant,
-    answerable,
-)
+from cardarena.games.kadi import cards
+from cardarena.games.kadi.cards import JOKERS, NO_SUIT, OF_RANK, PLAIN, QUESTIONS, RANK
 from cardarena.games.kadi.rules import KadiState
 from cardarena.kit.masks import cards_in, count, mask_of
 
-_TWOS: Final[int] = OF_RANK[TWO]
-_THREES: Final[int] = OF_RANK[THREE]
+_TWOS: Final[int] = OF_RANK[cards.TWO]
+_THREES: Final[int] = OF_RANK[cards.THREE]
 
 
 class _Inputs:
@@ -45,23 +28,23 @@ class _Inputs:
             self.on.append(self._next + min(value, most) - 1)
         self._next += most
 
-    def any(self, cards: int) -> None:
-        self.some(1 if cards else 0, 1)
+    def any(self, held: int) -> None:
+        self.some(1 if held else 0, 1)
 
 
 def features_of(state: KadiState, move: int, top: int, suit: int) -> list[int]:
     """After the seat to act lays the cards of `move`, or draws if there are none."""
     variant, seats = state.variant, len(state.hands)
     hand = state.hands[state.seat] & ~move
-    unseen = WHOLE_DECK & ~(state.hands[state.seat] | mask_of(state.laying + state.discards))
+    unseen = cards.WHOLE_DECK & ~(state.hands[state.seat] | mask_of(state.laying + state.discards))
     fed = variant.feeds[top] if move else 0
-    following = WHOLE_DECK if suit == NO_SUIT else OF_SUIT[suit]
+    following = cards.WHOLE_DECK if suit == NO_SUIT else cards.OF_SUIT[suit]
     inputs = _Inputs()
     inputs.level(_kind_of_move(fed, top, suit) if move else 7 + _feed_level(state.feed), 11)
     _add_hand(inputs, variant, hand, top, following)
 
-    step = -state.direction if RANK[top] == KING and count(move) % 2 else state.direction
-    skipped = count(move) if RANK[top] == JACK and not fed else 0
+    step = -state.direction if RANK[top] == cards.KING and count(move) % 2 else state.direction
+    skipped = count(move) if RANK[top] == cards.JACK and not fed else 0
     first = (state.seat + step * (1 + skipped)) % seats
     second = (first + step) % seats
     if second == state.seat:
@@ -76,13 +59,13 @@ def features_of(state: KadiState, move: int, top: int, suit: int) -> list[int]:
     feeders = unseen & variant.feeders
     inputs.level(0 if fed else 1 + count(fitting & PLAIN) * 24 // unknown, 9)
     inputs.level(0 if fed else 1 + count(fitting & feeders) * 40 // unknown, 7)
-    inputs.some(1 + count(feeders & MATCHING[top]) * 30 // unknown if fed else 0, 7)
+    inputs.some(1 + count(feeders & cards.MATCHING[top]) * 30 // unknown if fed else 0, 7)
     parried = partners = 0
     for card in cards_in(hand & (variant.feeders | PLAIN)):
         if PLAIN >> card & 1:
             partners |= OF_RANK[RANK[card]]
         else:
-            parried |= MATCHING[card]
+            parried |= cards.MATCHING[card]
     inputs.some(count(parried & feeders) * 5 // max(1, count(feeders)), 5)
     inputs.some(count(partners & unseen), 5)
     inputs.any(move if suit != NO_SUIT and suit != state.suit_to_follow() else 0)
@@ -93,8 +76,8 @@ def features_of(state: KadiState, move: int, top: int, suit: int) -> list[int]:
     return inputs.on
 
 
-def _add_hand(inputs: _Inputs, variant: Variant, hand: int, top: int, following: int) -> None:
-    answered, finishing = answerable(hand), QUESTIONS & variant.finishers
+def _add_hand(inputs: _Inputs, variant: cards.Variant, hand: int, top: int, following: int) -> None:
+    answered, finishing = cards.answerable(hand), QUESTIONS & variant.finishers
     plain_ranks, moves_out = _ranks(hand & PLAIN), _ranks(hand & ~QUESTIONS)
     inputs.level(count(hand), 10)
     inputs.level(plain_ranks, 5)
@@ -104,9 +87,9 @@ def _add_hand(inputs: _Inputs, variant: Variant, hand: int, top: int, following:
     inputs.some(count(hand & QUESTIONS & ~answered), 3)
     inputs.some(count(answered & finishing), 2)
     inputs.some(count(answered & ~finishing), 2)
-    inputs.some(count(hand & ACES), 3)
+    inputs.some(count(hand & cards.ACES), 3)
     inputs.some(count(hand & JOKERS & ~variant.feeders), 2)
-    inputs.some(count(hand & (OF_RANK[KING] | OF_RANK[JACK] & ~variant.feeders)), 2)
+    inputs.some(count(hand & (OF_RANK[cards.KING] | OF_RANK[cards.JACK] & ~variant.feeders)), 2)
     inputs.some(count(hand & _TWOS), 2)
     inputs.some(count(hand & _THREES), 2)
     inputs.some(count(hand & variant.feeders & ~_TWOS & ~_THREES), 2)
@@ -119,20 +102,20 @@ def _add_hand(inputs: _Inputs, variant: Variant, hand: int, top: int, following:
     inputs.any(hand & following & PLAIN)
     inputs.any(hand & following & variant.feeders)
     inputs.any(answered & following)
-    inputs.any(hand & following & OF_RANK[KING])
+    inputs.any(hand & following & OF_RANK[cards.KING])
     inputs.any(hand & OF_RANK[RANK[top]])
     inputs.any(hand & following if ready else 0)
     inputs.some(_two_move_finish(variant, hand, following) if moves_out == 2 else 0, 4)
 
 
-def _two_move_finish(variant: Variant, hand: int, following: int) -> int:
+def _two_move_finish(variant: cards.Variant, hand: int, following: int) -> int:
     """From 1 to 4, by how easily a first move fits now and leads on to the winning one."""
     best = 0
     for card in cards_in(hand & ~QUESTIONS):
         first = hand & OF_RANK[RANK[card]]
         if variant.could_win(hand ^ first):
-            leads_on = first & (ACES | JOKERS) or _suits(first) & _suits(hand ^ first)
-            fits = first & (following | ACES | JOKERS)
+            leads_on = first & (cards.ACES | JOKERS) or _suits(first) & _suits(hand ^ first)
+            fits = first & (following | cards.ACES | JOKERS)
             best = max(best, 1 + (1 if leads_on else 0) + (2 if fits else 0))
     return best
 
@@ -140,7 +123,8 @@ def _two_move_finish(variant: Variant, hand: int, following: int) -> int:
 def _kind_of_move(fed: int, top: int, suit: int) -> int:
     if fed:
         return 3 + _feed_level(fed)
-    return 1 if suit == NO_SUIT else 2 if RANK[top] == ACE else 3 if RANK[top] == KING else 0
+    rank = RANK[top]
+    return 1 if suit == NO_SUIT else 2 if rank == cards.ACE else 3 if rank == cards.KING else 0
 
 
 def _feed_level(feed: int) -> int:
@@ -156,16 +140,16 @@ def _lacking(state: KadiState, seat: int, suit: int) -> int:
     return 0 if state.drew_on[seat] == NO_SUIT else 2 if state.drew_on[seat] == suit else 1
 
 
-def _suits(cards: int) -> int:
+def _suits(held: int) -> int:
     """As a mask."""
     suits = 0
     for suit in range(4):
-        if cards & OF_SUIT[suit]:
+        if held & cards.OF_SUIT[suit]:
             suits |= 1 << suit
     return suits
 
 
-def _ranks(cards: int) -> int:
-    suited = cards & ~JOKERS
-    suits_folded = (suited | suited >> 13 | suited >> 26 | suited >> 39) & OF_SUIT[0]
-    return count(suits_folded) + (1 if cards & JOKERS else 0)
+def _ranks(held: int) -> int:
+    suited = held & ~JOKERS
+    suits_folded = (suited | suited >> 13 | suited >> 26 | suited >> 39) & cards.OF_SUIT[0]
+    return count(suits_folded) + (1 if held & JOKERS else 0)

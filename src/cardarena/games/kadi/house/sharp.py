@@ -8,16 +8,7 @@ from importlib.resources import files
 from random import Random
 from typing import Any, Final
 
-from cardarena.games.kadi.cards import (
-    ACE,
-    MATCHING,
-    OF_RANK,
-    OF_SUIT,
-    PLAIN,
-    QUESTIONS,
-    RANK,
-    SUIT,
-)
+from cardarena.games.kadi.cards import ACE, MATCHING, OF_RANK, OF_SUIT, PLAIN, QUESTIONS, RANK, SUIT
 from cardarena.games.kadi.house.move_features import features_of
 from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, NAME_SUIT, KadiState
 from cardarena.kit.masks import cards_in, mask_of

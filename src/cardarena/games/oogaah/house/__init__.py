@@ -11,8 +11,6 @@ from cardarena.house.learned import expert, learned
 from cardarena.house.search import Search
 from cardarena.turn import Turn
 
-__all__ = ["BEHAVIOURS", "BOTS", "SEARCH"]
-
 
 def _tempo(turn: Turn[OogaahView]) -> Choice:
     view, legal = turn.view, turn.legal

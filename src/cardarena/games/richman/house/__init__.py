@@ -5,49 +5,39 @@ from cardarena.games.richman import RichManView
 from cardarena.games.richman.house.playout import choose, playout
 from cardarena.games.richman.plays import ACTION_IDS, ACTIONS, CODES, JOKER, PLAYS, strength
 from cardarena.games.richman.views import SPELLING
+from cardarena.house import climbing
 from cardarena.house.behaviours import Choice, each_alone
 from cardarena.house.bot import RANDOM, HouseBot
-from cardarena.house.climbing import (
-    Candidate,
-    climbing_behaviours,
-    combo_play,
-    no_preference,
-    tempo_play,
-)
 from cardarena.house.learned import expert, learned
 from cardarena.house.search import Search
 from cardarena.turn import Turn
 
-__all__ = ["BEHAVIOURS", "BOTS", "SEARCH"]
-
 
 def _tempo(turn: Turn[RichManView]) -> Choice:
-    return no_preference(turn) if turn.view.phase == "swap" else tempo_play(turn, _plays(turn))
+    if turn.view.phase == "swap":
+        return climbing.no_preference(turn)
+    return climbing.tempo_play(turn, _plays(turn))
 
 
 def _combo(turn: Turn[RichManView]) -> Choice:
     if turn.view.phase != "swap":
-        return combo_play(turn, _plays(turn))
+        return climbing.combo_play(turn, _plays(turn))
     hand = SPELLING.read_counts(turn.view.hand)
     spares = (f"give:{CODES[card]}" for card in range(JOKER) if hand[card] == 1)
-    return next(((gift, 2) for gift in spares if gift in turn.legal), no_preference(turn))
+    return next(((gift, 2) for gift in spares if gift in turn.legal), climbing.no_preference(turn))
 
 
-def _plays(turn: Turn[RichManView]) -> list[Candidate]:
+def _plays(turn: Turn[RichManView]) -> list[climbing.Candidate]:
     hand = SPELLING.read_counts(turn.view.hand)
-    return [
-        Candidate(
-            play.name,
-            strength(play.rank, turn.view.revolution),
-            len(play.cards),
-            wild=JOKER in play.cards,
-            whole=all(hand[card] == play.cards.count(card) for card in play.cards),
-        )
-        for play in (PLAYS[ACTION_IDS[action]] for action in turn.legal if action != "pass")
-    ]
+    candidates = []
+    for play in (PLAYS[ACTION_IDS[action]] for action in turn.legal if action != "pass"):
+        height, cards = strength(play.rank, turn.view.revolution), play.cards
+        whole = all(hand[card] == cards.count(card) for card in cards)
+        candidates.append(climbing.Candidate(play.name, height, len(cards), JOKER in cards, whole))
+    return candidates
 
 
-BEHAVIOURS = climbing_behaviours(_tempo, _combo)
+BEHAVIOURS = climbing.climbing_behaviours(_tempo, _combo)
 
 
 def _steady(turn: Turn[RichManView]) -> str:

@@ -9,16 +9,9 @@ a search that runs out of positions a proof.
 
 from typing import Final
 
+from cardarena.games.shenzhen import deck
 from cardarena.games.shenzhen.board import Board
-from cardarena.games.shenzhen.deck import (
-    DRAGON,
-    EMPTY,
-    FLOWER,
-    LOCKED,
-    is_next,
-    leaves_unasked,
-    stacks,
-)
+from cardarena.games.shenzhen.deck import DRAGON, EMPTY, FLOWER, LOCKED, stacks
 
 JOINT: Final = b"|"
 _SINGLE: Final[list[bytes]] = [bytes([card]) for card in range(LOCKED + 1)]
@@ -43,7 +36,7 @@ def neighbours(position: bytes) -> list[bytes]:
         if card == LOCKED:
             break
         others = cells[:cell] + cells[cell + 1 :]
-        if is_next(card, foundations):
+        if deck.is_next(card, foundations):
             found.append(_settle(columns.copy(), others, _raised(foundations, card)))
         for target in range(len(columns)):
             # Empty columns sort first, and one is as good as another.
@@ -69,7 +62,7 @@ def _add_column_moves(
     while True:
         card = column[start]
         beneath = column[start - 1] if start else EMPTY
-        frees = leaves_unasked(beneath, foundations)
+        frees = deck.leaves_unasked(beneath, foundations)
         for target in range(len(columns)):
             if stacks(card, tops[target]) or (target == 0 and start > 0 and tops[0] == EMPTY):
                 after = columns.copy()
@@ -88,7 +81,7 @@ def _add_column_moves(
         if not stacks(card, beneath):
             break
         start -= 1
-    if is_next(top, foundations):
+    if deck.is_next(top, foundations):
         after = columns.copy()
         after[source] = column[: len(column) - 1]
         found.append(_settle(after, cells, _raised(foundations, top)))
@@ -152,7 +145,7 @@ def _settle(columns: list[bytes], cells: bytes, foundations: list[int]) -> bytes
 
 
 def _collects(card: int, foundations: list[int]) -> bool:
-    if not leaves_unasked(card, foundations):
+    if not deck.leaves_unasked(card, foundations):
         return False
     if card != FLOWER:
         foundations[card // 9] += 1
