@@ -6,21 +6,9 @@ from itertools import groupby
 from typing import Any
 
 from cardarena.kit.game import HIDDEN, Game
+from cardarena.terminal.palette import ACCENT, FAINT, INKS, LIT, PAPER, TEXT
 from cardarena.terminal.picking import Picking, Spot, lies_before
-from cardarena.terminal.picture import (
-    ACCENT,
-    FAINT,
-    INKS,
-    LIT,
-    PAPER,
-    TEXT,
-    Picture,
-    Piece,
-    flow,
-    rows,
-    stack,
-    words,
-)
+from cardarena.terminal.picture import Picture, Piece, beside, flow, rows, stack, words
 from cardarena.terminal.plain import text_lines
 from cardarena.terminal.ring import Ring
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_FAN, LAYOUT_SLOTS, LAYOUT_STACK, Fact, Zone
@@ -36,12 +24,8 @@ _TEXT_ROWS = 11
 
 
 def facts_of(facts: Iterable[Fact]) -> list[Picture]:
-    return [
-        words(f"{fact.label} ", FAINT).put(
-            words(fact.value, f"bold {TEXT}"), len(fact.label) + 1, 0
-        )
-        for fact in facts
-    ]
+    bold = f"bold {TEXT}"
+    return [beside(words(f"{fact.label} ", FAINT), words(fact.value, bold)) for fact in facts]
 
 
 @dataclass
@@ -66,12 +50,11 @@ class Board:
         others = [(self.seat + step) % seats for step in range(1, seats)]
         rivals = [self._seat(seat, width, roominess == 4, roominess == 4) for seat in others]
         gap = int(roominess >= 3)
+        rivals_gap = gap if rivals and rivals[0].height > 1 else 0
         tiled = any(zone.layout == LAYOUT_SLOTS for zone in self._scene.zones)
         middle = [zone for zone in self._scene.zones if not zone.HasField("seat")]
         parts = (
-            flow(rivals, width, gap=2)
-            if tiled
-            else stack(rivals, gap if rivals and rivals[0].height > 1 else 0),
+            flow(rivals, width, gap=2) if tiled else stack(rivals, rivals_gap),
             self._zones(middle, width, roominess >= 2, roominess == 4),
             self._texts(width, roominess),
             self._seat(self.seat, width, roominess >= 1, roominess == 4),
@@ -82,7 +65,7 @@ class Board:
         """All the cards of a seat, or of the middle, in one row."""
         zones = (z for z in self._scene.zones if (z.seat if z.HasField("seat") else None) == seat)
         cards = (self._card(zone, at, tall) for zone in zones for at in range(len(zone.cards)))
-        return flow(cards, 1000, gap=0)
+        return beside(*cards)
 
     def _texts(self, width: int, roominess: int) -> Picture:
         """Where room is short, in columns; and where it is shortest, on a page of their own."""
@@ -104,12 +87,8 @@ class Board:
             return stack([title, self._zones(zones, width, tall, tall, labelled=False), about])
         heading = flow([title, *facts], width, gap=2)
         cards = self._zones(zones, width, tall, all_tall, labelled=len(zones) > 1)
-        if (
-            seat != self.seat
-            and len(zones) == 1
-            and cards.width <= 30
-            and heading.width < width - 30
-        ):
+        fits_beside = len(zones) == 1 and cards.width <= 30 and heading.width < width - 30
+        if seat != self.seat and fits_beside:
             return heading.put(cards, width - 30, 0)
         return stack([heading, cards])
 
@@ -125,9 +104,8 @@ class Board:
             shown = [zone for zone in line if zone.cards or not owned or len(zones) == 1]
             parts = (self._zone(zone, width - 2, is_tall, labelled) for zone in shown)
             drawn.append(flow(parts, width - 2, gap=2, line_gap=int(is_tall)))
-        return Picture().put(
-            stack(drawn, int(all_tall or (tall and not owned))), 2 if labelled else 1, 0
-        )
+        gap = int(all_tall or (tall and not owned))
+        return Picture().put(stack(drawn, gap), 2 if labelled else 1, 0)
 
     def _zone(self, zone: Zone, width: int, tall: bool, labelled: bool) -> Picture:
         is_target = bool(self.picking.picked) and any(

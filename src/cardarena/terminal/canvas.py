@@ -20,7 +20,8 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from cardarena.sdk.process.systems import handling_endings
-from cardarena.terminal.picture import ACCENT, BAR, FAINT, FELT, TEXT, Picture, paragraph
+from cardarena.terminal.palette import ACCENT, BAR, FAINT, FELT, TEXT
+from cardarena.terminal.picture import Picture, paragraph
 
 LEAST_WIDTH = 80
 LEAST_HEIGHT = 24

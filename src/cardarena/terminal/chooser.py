@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from cardarena.kit.state import State
 from cardarena.match.person import surrenders
+from cardarena.terminal.palette import ACCENT, BUTTON, FAINT, LIT, WARNING
 from cardarena.terminal.picking import Picking, Spot, lies_before, spots_of
-from cardarena.terminal.picture import ACCENT, BUTTON, FAINT, LIT, WARNING, Picture, flow, words
+from cardarena.terminal.picture import Picture, flow, words
 from cardarena.v1.amount_pb2 import AmountRange
 from cardarena.v1.scene_pb2 import Move
 
@@ -108,14 +109,10 @@ class Chooser:
         if self._typing:
             keys = words("Enter confirms · Esc goes back", FAINT, "escape")
             return flow([words(f" {self._typing} ", LIT), keys], width)
-        buttons = [
-            words(
-                f"{'▶' if at == self.cursor else ' '}{at + 1} {move.label} ",
-                LIT if at == self.cursor else BUTTON,
-                at,
-            )
-            for at, move in enumerate(self._picking.offered())
-        ]
+        buttons = []
+        for at, move in enumerate(self._picking.offered()):
+            mark, style = ("▶", LIT) if at == self.cursor else (" ", BUTTON)
+            buttons.append(words(f"{mark}{at + 1} {move.label} ", style, at))
         ranges = (each for each in self._picking.scene.amounts if each.least < each.most)
         buttons += [words(f" a {Typing.offer(each)} ", BUTTON, "a") for each in ranges]
         if self._picking.picked:

@@ -7,22 +7,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-FELT = "#12372a"
-TEXT = "#eef2ea"
-FAINT = "#9db8a8"
-ACCENT = "#ffd75f"
-WARNING = "#ffb09c"
-PAPER = "#fffdf5"
-BAR = "#0a2119"
-BUTTON = "#ffffff on #2c6a52"
-LIT = f"bold #1c1c1c on {ACCENT}"
-INKS = {
-    "red": "#c00d1e",
-    "black": "#1c1c1c",
-    "green": "#006b2d",
-    "blue": "#1546b0",
-    "gold": "#7d5500",
-}
+from cardarena.terminal.palette import ACCENT, BAR, TEXT
 
 
 class Piece(NamedTuple):
@@ -92,12 +77,15 @@ def flow(parts: Iterable[Picture], width: int, gap: int = 1, line_gap: int = 0) 
     return whole
 
 
+def beside(*parts: Picture) -> Picture:
+    return flow(parts, sum(part.width for part in parts), gap=0)
+
+
 def key_bar(keys: dict[str, str], width: int) -> Picture:
     """Buttons, each named after its key. A click on one has that key as its target."""
+    lit, plain = f"bold {ACCENT} on {BAR}", f"{TEXT} on {BAR}"
     buttons = (
-        Picture([Piece(0, 0, f" {key}", f"bold {ACCENT} on {BAR}", key)]).put(
-            words(f" {label} ", f"{TEXT} on {BAR}", key), len(key) + 1, 0
-        )
+        beside(words(f" {key}", lit, key), words(f" {label} ", plain, key))
         for key, label in keys.items()
     )
     return words(" " * width, f"on {BAR}").put(flow(buttons, width, gap=0), 0, 0)

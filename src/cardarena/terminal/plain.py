@@ -30,10 +30,8 @@ def scene_lines(
         heading = f"{'>' if panel.active else ' '} {names[seat]}"
         heading += "".join(f" ({marker})" for marker in panel.markers)
         stake = f"{'Takes' if panel.winner else 'Bet'}: {panel.stake:,}" if panel.stake else ""
-        lines += [
-            "",
-            "   ".join(filter(None, [heading, *_facts(panel.facts), stake, panel.status])),
-        ]
+        parts = [heading, *_facts(panel.facts), stake, panel.status]
+        lines += ["", "   ".join(filter(None, parts))]
         own = [zone for zone in scene.zones if zone.HasField("seat") and zone.seat == seat]
         lines += _zones(own, glyphs, width)
     return [*lines, "", scene.prompt] if scene.prompt else lines

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len, set_cell_size
 
-from cardarena.terminal.picture import ACCENT, BAR, FAINT, LIT, TEXT, Picture, flow, rows, words
+from cardarena.terminal.palette import ACCENT, BAR, FAINT, LIT, TEXT
+from cardarena.terminal.picture import Picture, flow, rows, words
 from cardarena.v1.scene_pb2 import Scene
 
 _SEAT_WIDTH = 20

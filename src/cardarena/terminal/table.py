@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from importlib.resources import files
 from textwrap import wrap
 from typing import Literal
 
@@ -14,22 +15,9 @@ from cardarena.terminal.board import ROOMINESS, Board, facts_of
 from cardarena.terminal.canvas import Canvas, Page, TooSmall
 from cardarena.terminal.chooser import Chooser
 from cardarena.terminal.local_tables import LocalTables
+from cardarena.terminal.palette import ACCENT, BAR, BUTTON, FAINT, LIT, TEXT
 from cardarena.terminal.picking import Picking, Spot
-from cardarena.terminal.picture import (
-    ACCENT,
-    BAR,
-    BUTTON,
-    FAINT,
-    LIT,
-    TEXT,
-    Picture,
-    flow,
-    key_bar,
-    paragraph,
-    rows,
-    stack,
-    words,
-)
+from cardarena.terminal.picture import Picture, flow, key_bar, paragraph, rows, stack, words
 from cardarena.terminal.plain import card_guide, reasons_given, text_lines
 from cardarena.v1.scene_pb2 import Scene
 
@@ -40,21 +28,7 @@ _SIDE_LOG_FROM = 116
 _FOOT_ROWS = 4
 _LOG_ROWS = 3
 _SHOWDOWN_BEATS = 8
-_HELP = """\
-Cards that you can play are bright, with a dot or an underline.
-
-Click, Space   play a card, or pick it if a move can take several
-Arrows, Tab    go from card to card, and to the buttons
-Enter          confirm the picked cards; during a pause, skip it
-1 to 9         press that button
-Esc            put the picked cards back
-a              type an amount, where a move takes one
-h              hint
-c              what the cards do
-l              the whole log
-w              why behaviour bots chose their moves; it can give their cards away
-o              what the bots have printed, with any traceback
-q, Ctrl-C      quit"""
+_HELP = (files(__package__) / "help.txt").read_text(encoding="utf-8").rstrip()
 
 
 class Table(Canvas):
@@ -224,9 +198,8 @@ class Table(Canvas):
             case "l":
                 return Page("Log", "\n".join(self.told), from_end=True)
             case "t" if self.picking.scene.texts:
-                return Page(
-                    "The table", "\n".join(text_lines(self.picking.scene, self.size.width - 8))
-                )
+                lines = text_lines(self.picking.scene, self.size.width - 8)
+                return Page("The table", "\n".join(lines))
             case "w":
                 return Page("Why", reasons_given(self._tables.reasons))
             case "o":
@@ -290,10 +263,7 @@ class Table(Canvas):
         return f"{move.label if move else card.name[0].upper() + card.name[1:]}. {card.ability}"
 
     def _log(self, width: int, height: int) -> Picture:
-        lines = [
-            part
-            for line in self.told[-height:]
-            for part in wrap(line, width - 2, subsequent_indent="  ")
-        ]
+        wrapped = (wrap(line, width - 2, subsequent_indent="  ") for line in self.told[-height:])
+        lines = [part for parts in wrapped for part in parts]
         lines = lines[-height:] + [""] * (height - len(lines))
         return rows((f" {line}".ljust(width) for line in lines), f"#c9d8cd on {BAR}")

@@ -4,15 +4,9 @@ from collections.abc import Collection, Hashable, Iterable
 
 from cardarena.games.shenzhen import Shenzhen
 from cardarena.games.shenzhen.deck import COLUMNS, DRAGON, FLOWER
-from cardarena.terminal.picture import ACCENT, BAR, FAINT, INKS, LIT, PAPER, Picture, rows, words
-from cardarena.terminal.shenzhen.layout import (
-    CARD_HEIGHT,
-    CARD_WIDTH,
-    COLUMNS_TOP,
-    DRAGON_BUTTONS,
-    corner,
-)
-from cardarena.terminal.shenzhen.motion import Loose
+from cardarena.terminal.palette import ACCENT, BAR, FAINT, INKS, LIT, PAPER
+from cardarena.terminal.picture import Picture, rows, words
+from cardarena.terminal.shenzhen.layout import CARD_HEIGHT, CARD_WIDTH, COLUMNS_TOP, Loose, corner
 from cardarena.terminal.shenzhen.patience import CELL_PLACES, FLOWER_PLACE, FOUNDATIONS, Piles, Run
 
 PLACE_KEYS = {
@@ -44,22 +38,18 @@ def board(
         label = f"{arrow}{keys.get(place, '')}{arrow}"
         label = f"[{label or ' '}]" if place == cursor else label
         style = f"bold {ACCENT}" if arrow or place == cursor else FAINT
-        picture.put(
-            words(label.center(CARD_WIDTH), style),
-            x,
-            COLUMNS_TOP - 1 if place < COLUMNS else CARD_HEIGHT,
-        )
+        label_row = COLUMNS_TOP - 1 if place < COLUMNS else CARD_HEIGHT
+        picture.put(words(label.center(CARD_WIDTH), style), x, label_row)
     return picture
 
 
 def dragon_buttons(lit: Iterable[bool]) -> Picture:
     picture = Picture()
-    x, y = DRAGON_BUTTONS
+    after_the_cells = corner(CELL_PLACES[-1])[0] + CARD_WIDTH + 1
     for suit, (key, is_lit) in enumerate(zip(DRAGON_KEYS, lit, strict=True)):
         label = f"{'▶' if is_lit else ' '}{key} {_SHAPES[suit]} {key.upper()}D×4"
-        picture.put(
-            words(label.ljust(10), LIT if is_lit else f"{FAINT} on {BAR}", key), x, y + suit
-        )
+        style = LIT if is_lit else f"{FAINT} on {BAR}"
+        picture.put(words(label.ljust(10), style, key), after_the_cells, suit)
     return picture
 
 
@@ -72,12 +62,8 @@ def loose_cards(groups: Iterable[Loose]) -> Picture:
 
 
 def _framed(top: str, upper: str, lower: str) -> list[str]:
-    return [
-        f"╭{top:─<{_INSIDE}}╮",
-        f"│{upper:^{_INSIDE}}│",
-        f"│{lower:^{_INSIDE}}│",
-        f"╰{'─' * _INSIDE}╯",
-    ]
+    middle = [f"│{line:^{_INSIDE}}│" for line in (upper, lower)]
+    return [f"╭{top:─<{_INSIDE}}╮", *middle, f"╰{'─' * _INSIDE}╯"]
 
 
 def _card(card: int, lifted: bool, target: Hashable) -> Picture:

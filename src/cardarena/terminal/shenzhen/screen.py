@@ -1,56 +1,26 @@
 """What the mouse and keys do to a deal."""
 
+import asyncio
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from importlib.resources import files
 
 from textual import events, work
-from textual.message import Message
 
 from cardarena.errors import IllegalAction
 from cardarena.games.shenzhen import ShenzhenState
 from cardarena.games.shenzhen.deck import COLUMNS
 from cardarena.games.shenzhen.rules import MAX_MOVES
 from cardarena.terminal.canvas import Canvas, Page
-from cardarena.terminal.picture import (
-    ACCENT,
-    BAR,
-    FAINT,
-    LIT,
-    WARNING,
-    Picture,
-    key_bar,
-    paragraph,
-    words,
-)
+from cardarena.terminal.palette import ACCENT, BAR, FAINT, LIT, WARNING
+from cardarena.terminal.picture import Picture, key_bar, paragraph, words
 from cardarena.terminal.shenzhen import drawing, layout
-from cardarena.terminal.shenzhen.motion import FRAME_SECONDS, Loose, Motion
-from cardarena.terminal.shenzhen.patience import (
-    CELL_PLACES,
-    FOUNDATIONS,
-    Hint,
-    Patience,
-    Run,
-    Transfer,
-    hint_for,
-)
+from cardarena.terminal.shenzhen.layout import FRAME_SECONDS, Loose, Motion
+from cardarena.terminal.shenzhen.patience import FOUNDATIONS, Patience, Run, Transfer, hint_for
 
 _KEYS = {"n": "New game", "u": "Undo", "h": "Hint", "?": "Help", "q": "Quit"}
-_CURSOR_STOPS = [*range(COLUMNS), *CELL_PLACES, drawing.PLACE_KEYS["f"]]
-_HELP = """\
-Clear the columns. Numbers go up to the foundations, from 1 to 9 by suit.
-A number stacks on the next higher number of another suit, and such a run
-moves as one. A cell holds any one card, and an empty column takes anything.
-When all four dragons of a suit are exposed, their button lights: it gathers
-them into a free cell, which stays locked.
-
-Drag, or click and click   move a card or a run
-Right-click                send a card to its foundation
-1 to 8, a s d, f           pick from, then put on: a column, a cell, the top
-← →, Space or Enter        the same, with a cursor
-↑ ↓                        pick more or fewer cards of a run
-Esc                        put them back
-r g b                      gather red, green or black dragons
-u, h, n, q                 undo, hint, new game, quit"""
+_CURSOR_STOPS = list(drawing.PLACE_KEYS.values())
+_HELP = (files(__package__) / "help.txt").read_text(encoding="utf-8").rstrip()
 
 
 @dataclass
@@ -60,12 +30,6 @@ class _Drag:
     home: tuple[int, int]
     corner: tuple[int, int]
     moved: bool = False
-
-
-@dataclass
-class Advised(Message):
-    state: ShenzhenState
-    hint: Hint
 
 
 class Solitaire(Canvas):
@@ -99,9 +63,8 @@ class Solitaire(Canvas):
             if event.button == 3:
                 self._move(target, FOUNDATIONS.start)
             else:
-                home = layout.corner(
-                    target.place, len(self.motion.piles[target.place]) - target.size
-                )
+                depth = len(self.motion.piles[target.place]) - target.size
+                home = layout.corner(target.place, depth)
                 self._drag = _Drag(target, (x, y), home, home)
                 self.capture_mouse()
         elif self._picked and place is not None and place != self._picked.place:
@@ -138,12 +101,6 @@ class Solitaire(Canvas):
         if self.target_of(event) == "?":
             self.press("?")
 
-    def on_advised(self, advised: Advised) -> None:
-        if advised.state is self.patience.state:
-            self._remark, self._hinted = (advised.hint.words, ACCENT), advised.hint.transfer
-            self._picked = self._hinted.run if self._hinted else None
-            self.redraw()
-
     def press(self, key: str) -> None:
         self._settle()
         if key == "?":
@@ -159,7 +116,7 @@ class Solitaire(Canvas):
             return
         elif key == "h":
             self._remark = ("Thinking…", FAINT)
-            self._find_hint(self.patience.state, self.patience.state.copy())
+            self._find_hint(self.patience.state)
         elif key in drawing.DRAGON_KEYS:
             self._attempt(lambda: self.patience.collect(drawing.DRAGON_KEYS.index(key)))
         else:
@@ -245,9 +202,8 @@ class Solitaire(Canvas):
             self._picked = None
         else:
             runs = [Run(picked.place, size) for size in range(picked.size, 0, -1)]
-            self._move(
-                next((run for run in runs if place in self._reachable(run)), runs[-1]), place
-            )
+            fitting = next((run for run in runs if place in self._reachable(run)), runs[-1])
+            self._move(fitting, place)
 
     def _reachable(self, run: Run) -> list[int]:
         """Any foundation will do for the right one."""
@@ -257,10 +213,8 @@ class Solitaire(Canvas):
     def _can_lift(self, run: Run) -> bool:
         if run.size > self.patience.movable(run.place):
             rule = "Only a run of falling numbers in changing suits moves together."
-            self._remark = (
-                f"✗ {rule if run.place < COLUMNS else 'Those cards are out of play.'}",
-                WARNING,
-            )
+            why = rule if run.place < COLUMNS else "Those cards are out of play."
+            self._remark = (f"✗ {why}", WARNING)
             return False
         return run.size > 0 and not self.patience.state.over
 
@@ -286,7 +240,11 @@ class Solitaire(Canvas):
         self.motion.advance()
         self._frames.resume()
 
-    @work(thread=True, exclusive=True)
-    def _find_hint(self, shown: ShenzhenState, own: ShenzhenState) -> None:
-        """It works on a copy, as even reading a state's history writes to it."""
-        self.post_message(Advised(shown, hint_for(own)))
+    @work(exclusive=True)
+    async def _find_hint(self, shown: ShenzhenState) -> None:
+        """The thread works on a copy, as even reading a state's history writes to it."""
+        hint = await asyncio.to_thread(hint_for, shown.copy())
+        if shown is self.patience.state:
+            self._remark, self._hinted = (hint.words, ACCENT), hint.transfer
+            self._picked = self._hinted.run if self._hinted else None
+            self.redraw()
