@@ -12,7 +12,7 @@ import statistics
 from collections.abc import Callable
 from random import Random
 
-from cardarena.workbench.duel_play import DEALS_A_LOOK
+from cardarena.workbench.duel import DEALS_A_LOOK
 from cardarena.workbench.sequential import SequentialTest, Verdict, expected_share
 
 MAX_DEALS = 50_000

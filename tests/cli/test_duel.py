@@ -7,7 +7,7 @@ import pytest
 import cardarena
 from cardarena.games import game_type
 from cardarena.sdk.bot.source import find_bot
-from cardarena.workbench.duel_play import Duel
+from cardarena.workbench.duel import Duel
 from cardarena.workbench.planner import Planner
 
 

@@ -21,7 +21,7 @@ from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.accounts.quotas import Quotas
 from cardarena_services.features.bots.submissions import Submissions
 from cardarena_services.remote import OurFault
-from cardarena_services.runner.host import Host
+from cardarena_services.runner.hosted_bot import Host
 from cardarena_services.runner.runtime import Runtime
 from cardarena_services.runner.self_test import why_no_sandbox
 from cardarena_services.runtime.peers import hosting

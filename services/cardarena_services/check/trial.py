@@ -128,8 +128,7 @@ def _host(
         verdict.unconfined = f"the arena's processor is {runtime.processor}"
     else:
         # Imported late, as only Linux can.
-        from cardarena_services.runner.host import Host
-        from cardarena_services.runner.hosted_bot import HostedBot
+        from cardarena_services.runner.hosted_bot import Host, HostedBot
         from cardarena_services.runner.runtime import Runtime as LocalRuntime
         from cardarena_services.runner.self_test import why_no_sandbox
 

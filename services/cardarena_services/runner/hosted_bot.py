@@ -1,5 +1,6 @@
-"""One submitted bot in a match. Each leg has a fresh process and an empty folder."""
+"""Hosts submitted bots in matches. Each leg has a fresh process and an empty folder."""
 
+import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -23,16 +24,34 @@ from cardarena.v1.play_pb2 import FaultKind, MatchEnd, MatchStart
 from cardarena.v1.relay_pb2 import Ready
 from cardarena_services.refereeing.legs import Call
 from cardarena_services.runner.advice import rule_behind, why_not_loaded
-from cardarena_services.runner.forks import SandboxFailure
-from cardarena_services.runner.host import Host
+from cardarena_services.runner.forks import SandboxFailure, WarmParent
 from cardarena_services.runner.process import Cell, ConfinedProcess, HostedProcess
 from cardarena_services.runner.runtime import Runtime
-from cardarena_services.runner.workspace import remove_folder
+from cardarena_services.runner.workspace import Workspace, remove_folder
 from cardarena_services.runtime.settings import Settings
 
 _NOTABLE_IDLE_SECONDS = 0.1
 _TRY_SECONDS = 20.0
 _REASON_CHARACTERS = 298
+
+
+class Host:
+    def __init__(self, settings: Settings, runtime: Runtime, *, confined: bool = True) -> None:
+        self.settings, self.runtime, self.confined = settings, runtime, confined
+        self.workspace = Workspace()
+        self._parent: WarmParent | None = None
+        self._lock = threading.Lock()
+
+    def warm_parent(self) -> WarmParent:
+        with self._lock:
+            if self._parent is None or self._parent.lost:
+                self._parent = WarmParent(self.runtime.shared_environment())
+            return self._parent
+
+    def close(self) -> None:
+        if self._parent is not None:
+            self._parent.close()
+        self.workspace.close()
 
 
 class HostedBot:

@@ -207,14 +207,11 @@ def _installation_of(program: Path) -> list[Path]:
     if program.parent.name != "bin":
         return [program]
     home = program.parent.parent
-    # Debian links a JRE's own settings into /etc.
-    linked = [(home / "lib" / "jvm.cfg").resolve().parent] if program.name == "java" else []
-    return [
-        program,
-        home / "lib",
-        home / "ssl" / "openssl.cnf",
-        *([home / "conf", *linked] if linked else []),
-    ]
+    needed = [program, home / "lib", home / "ssl" / "openssl.cnf"]
+    if program.name == "java":
+        # Debian links a JRE's own settings into /etc.
+        needed += [home / "conf", (home / "lib" / "jvm.cfg").resolve().parent]
+    return needed
 
 
 def _all_but(root: Path, hidden: set[Path]) -> Iterator[tuple[str, Path]]:

@@ -13,8 +13,7 @@ from cardarena.text import one_line
 from cardarena.v1.play_pb2 import MatchStart
 from cardarena_services.runner import probe
 from cardarena_services.runner.forks import SandboxFailure
-from cardarena_services.runner.host import Host
-from cardarena_services.runner.hosted_bot import HostedBot
+from cardarena_services.runner.hosted_bot import Host, HostedBot
 from cardarena_services.runner.seccomp import ARCHITECTURES
 from cardarena_services.runner.workspace import remove_folder
 from cardarena_services.runtime.settings import MB

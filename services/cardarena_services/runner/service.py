@@ -19,8 +19,7 @@ from cardarena.v1.relay_pb2_grpc import RelayServiceServicer, add_RelayServiceSe
 from cardarena_services.refereeing.referees import Referees, setup_in
 from cardarena_services.runner.code_cache import CodeCache
 from cardarena_services.runner.forks import SandboxFailure
-from cardarena_services.runner.host import Host
-from cardarena_services.runner.hosted_bot import HostedBot, Sandboxes
+from cardarena_services.runner.hosted_bot import Host, HostedBot, Sandboxes
 from cardarena_services.runner.runtime import Runtime
 from cardarena_services.runner.seats import Seats
 from cardarena_services.runner.self_test import broken_programs, why_no_sandbox

@@ -2,40 +2,37 @@
 
 from dataclasses import asdict
 from random import Random
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from cardarena.cli.options import AsJson, GameName, GameOptions, Seed, chosen_game, chosen_seed
+from cardarena.cli import options as shared
 from cardarena.cli.output import print_json
 from cardarena.errors import BadInput
 from cardarena.text import counted, one_line
 
-if TYPE_CHECKING:
-    from cardarena.house.bot import Explanation
-
 
 def explain(
-    game_name: GameName,
+    game_name: shared.GameName,
     bot_name: Annotated[
         str, typer.Argument(metavar="BOT", help="house:NAME, or a mix: house:tempo=2+combo=1.")
     ],
-    seed: Seed = None,
+    seed: shared.Seed = None,
     moves: Annotated[int, typer.Option(min=1, help="Stop after this many decisions.")] = 20,
-    seats: Annotated[int | None, typer.Option(help="Default: as on the game's ladder.")] = None,
-    options: GameOptions = None,
-    as_json: AsJson = False,
+    seats: shared.Seats = None,
+    options: shared.GameOptions = None,
+    as_json: shared.AsJson = False,
 ) -> None:
     """Have a house bot play every seat of a table, and show why it chose each move."""
     from cardarena.house import PREFIX, house_bot
     from cardarena.house.bot import Explanation
     from cardarena.turn import Turn
 
-    game = chosen_game(game_name, seats, options)
+    game = shared.chosen_game(game_name, seats, options)
     if not bot_name.lower().startswith(PREFIX):
         raise BadInput(f"only house bots give reasons: write {PREFIX}NAME, not {bot_name!r}")
     bot = house_bot(game.name, bot_name[len(PREFIX) :])
-    seed = chosen_seed(seed)
+    seed = shared.chosen_seed(seed)
     state, rng = game.new(seed), Random(seed)
     names = [f"Seat {seat}" for seat in range(game.seats)]
     if not as_json:
@@ -56,13 +53,11 @@ def explain(
         if len(turn.legal) > 1:
             decisions.append({"seat": turn.seat, "legal": turn.legal, **asdict(why)})
             if not as_json:
-                _print_decision(names[turn.seat], len(turn.legal), why)
+                choices = counted(len(turn.legal), "action")
+                print(f"> {names[turn.seat]} chooses {why.action} from {choices}")
+                for vote in why.votes:
+                    weight = round(vote.weight, 3)
+                    print(f">   {vote.behaviour:<12} {vote.action:<16} {weight:>z8g}")
         state.apply(game.action_ids[why.action])
     if as_json:
         print_json({"game": game.name, "bot": bot_name, "seed": seed, "decisions": decisions})
-
-
-def _print_decision(name: str, choices: int, why: "Explanation") -> None:
-    print(f"> {name} chooses {why.action} from {counted(choices, 'action')}")
-    for vote in why.votes:
-        print(f">   {vote.behaviour:<12} {vote.action:<16} {round(vote.weight, 3):>z8g}")

@@ -2,18 +2,15 @@
 
 import secrets
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from cardarena.errors import BadInput
 from cardarena.games import find_game, game_type, usual_ladder
-from cardarena.kit.game import RankBy
+from cardarena.kit.game import Game, RankBy
 from cardarena.kit.sources import OPENSPIEL, is_source
 from cardarena.text import quoted
-
-if TYPE_CHECKING:
-    from cardarena.kit.game import Game
 
 MAX_TABLES = 10_000_000
 DEFAULT_SERVER = "127.0.0.1:50051"
@@ -100,7 +97,7 @@ Authority = Annotated[
 ]
 
 
-def chosen_game(name: str, seats: int | None, options: list[str] | None) -> "Game[Any, Any]":
+def chosen_game(name: str, seats: int | None, options: list[str] | None) -> Game[Any, Any]:
     return game_type(name)(seats, chosen_options(options))
 
 

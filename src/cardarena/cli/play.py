@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections import deque
 from contextlib import closing
 from typing import Annotated
 
@@ -13,15 +14,6 @@ from cardarena.errors import BadInput
 from cardarena.games import game_type
 
 _OUTPUT_KEPT_CHARACTERS = 50_000
-
-
-class _Printed:
-    """The last of what the bots have printed."""
-
-    text = ""
-
-    def add(self, more: str) -> None:
-        self.text = (self.text + more)[-_OUTPUT_KEPT_CHARACTERS:]
 
 
 def play(
@@ -60,14 +52,14 @@ def play(
     from cardarena.terminal.canvas import CardApp
     from cardarena.terminal.table import Table
 
-    printed = _Printed()
+    printed = deque[str](maxlen=_OUTPUT_KEPT_CHARACTERS)
     try:
-        with closing(LocalTables(game, sources, chosen_seed(seed), printed.add)) as tables:
-            table = Table(tables, lambda: printed.text, pace)
+        with closing(LocalTables(game, sources, chosen_seed(seed), printed.extend)) as tables:
+            table = Table(tables, lambda: "".join(printed), pace)
             CardApp(table).play()
     finally:
         # The screen is gone, so this leaves a bot's traceback where its author can copy it.
-        _to_stderr(printed.text)
+        _to_stderr("".join(printed))
     if table.result:
         print(*table.result, sep="\n")
 

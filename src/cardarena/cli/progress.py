@@ -57,10 +57,8 @@ class ConnectionProgress:
 
     def forfeited(self, fault: Fault) -> None:
         self._forfeits += 1
-        if (
-            fault.reason in self._reasons
-            or self._reasons_by_kind[fault.kind] >= _REASONS_SHOWN_A_KIND
-        ):
+        enough = self._reasons_by_kind[fault.kind] >= _REASONS_SHOWN_A_KIND
+        if enough or fault.reason in self._reasons:
             return
         self._reasons.add(fault.reason)
         self._reasons_by_kind[fault.kind] += 1

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+import cardarena
 from cardarena.cli import options as shared
 from cardarena.cli.output import print_report
 
@@ -29,10 +30,7 @@ def match(
     as_json: shared.AsJson = False,
 ) -> None:
     """Play bots against each other on this machine, one seat each."""
-    given = dict(locals())
-    from cardarena.workbench import run_match
-
-    _report(run_match, **given)
+    _report(cardarena.run_match, **locals())
 
 
 def duel(
@@ -60,10 +58,7 @@ def duel(
     as_json: shared.AsJson = False,
 ) -> None:
     """Find out whether a change helped, playing only as many tables as that takes."""
-    given = dict(locals())
-    from cardarena.workbench import run_duel
-
-    _report(run_duel, **given)
+    _report(cardarena.run_duel, **locals())
 
 
 def tournament(
@@ -85,10 +80,7 @@ def tournament(
     as_json: shared.AsJson = False,
 ) -> None:
     """Rate any number of bots in a balanced round robin on this machine."""
-    given = dict(locals())
-    from cardarena.workbench import run_tournament
-
-    _report(run_tournament, **given)
+    _report(cardarena.run_tournament, **locals())
 
 
 def tune(

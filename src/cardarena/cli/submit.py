@@ -6,15 +6,9 @@ from typing import Annotated
 
 import typer
 
+from cardarena.cli import options
 from cardarena.cli.entry import deadline_json, deadline_text, entry_of, warn
-from cardarena.cli.options import (
-    DEFAULT_SERVER,
-    UPLOAD_HELP,
-    AsJson,
-    Authority,
-    LadderName,
-    ServerAddress,
-)
+from cardarena.cli.options import DEFAULT_SERVER, AsJson, Authority, LadderName, ServerAddress
 from cardarena.cli.output import print_json, print_table
 from cardarena.errors import CardarenaError
 from cardarena.ranking.scale import with_unit
@@ -23,7 +17,7 @@ from cardarena.text import counted, one_line, printable
 
 def submit(
     ladder: LadderName,
-    path: Annotated[str, typer.Argument(metavar="PATH", help=UPLOAD_HELP)],
+    path: Annotated[str, typer.Argument(metavar="PATH", help=options.UPLOAD_HELP)],
     name: Annotated[str, typer.Option(help="The bot's name on the ladder.")],
     server: ServerAddress = DEFAULT_SERVER,
     authority: Authority = None,

@@ -232,15 +232,10 @@ class PersonsTable:
         summaries["policy"] = "What its quick rule of thumb would play."
         moves = scene_for(referee.position(_TABLE)[0], ask.entrant, self.names).moves
         labels = {move.action: move.label for move in moves}
-        votes = [
-            Backing(
-                v.behaviour,
-                summaries.get(v.behaviour, _SAMPLED),
-                labels.get(v.action, v.action),
-                v.weight,
-            )
-            for v in why.votes
-        ]
+        votes = []
+        for vote in why.votes:
+            summary, move = summaries.get(vote.behaviour, _SAMPLED), vote.action
+            votes.append(Backing(vote.behaviour, summary, labels.get(move, move), vote.weight))
         return Reasons(labels.get(why.action, why.action), votes)
 
     def actor_at(self, step: int) -> int:

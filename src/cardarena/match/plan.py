@@ -43,14 +43,10 @@ def plan_match(
         if turned == 0 and not game.solo:
             Chance(match_secret, "seating", run).shuffle(circle)
         deal = run if rotate else table
-        legs[turned if rotate else 0].append(
-            TablePlan(
-                table=table,
-                deal=deal,
-                secret=derived_secret(match_secret, f"deal {deal}"),
-                seating=circle[turned:] + circle[:turned],
-            )
-        )
+        secret = derived_secret(match_secret, f"deal {deal}")
+        seating = circle[turned:] + circle[:turned]
+        leg = legs[turned if rotate else 0]
+        leg.append(TablePlan(table=table, deal=deal, secret=secret, seating=seating))
     return legs
 
 

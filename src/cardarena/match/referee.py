@@ -422,12 +422,8 @@ class Referee:
 def _fatal_fault(entrant: Entrant, ask: Ask, reply: Reply) -> Fault | None:
     if reply.fault is not None:
         return fault(reply.fault.kind, reply.fault.reason)
-    if (
-        entrant.timer.charge(ask.turns, reply.spent_seconds - reply.excused_seconds)
-        or reply.may_lapse
-    ):
-        return None
-    return timeout_fault(ask.time_left, len(ask.turns))
+    in_time = entrant.timer.charge(ask.turns, reply.spent_seconds - reply.excused_seconds)
+    return None if in_time or reply.may_lapse else timeout_fault(ask.time_left, len(ask.turns))
 
 
 def _is_empty(choice: Choice) -> bool:

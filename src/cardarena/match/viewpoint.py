@@ -83,11 +83,8 @@ class Viewpoint:
                     else:
                         events = state.events(self.viewer, told)
                     kinds = [event.kind for event in events]
-                    closing = (
-                        closing_events(state, round_before, kinds)
-                        if step and state.secret
-                        else None
-                    )
+                    can_close = step and state.secret
+                    closing = closing_events(state, round_before, kinds) if can_close else None
                     note = self.notes.get(step, "")
                     yield Position(step, state, actor, events, forfeits, closing, note)
             told, actor, round_before = len(state.log), state.seat, state.round

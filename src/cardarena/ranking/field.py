@@ -1,5 +1,6 @@
 """Who is rated, and the round robin that the ratings stand for."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
@@ -7,7 +8,6 @@ from math import comb
 
 import numpy as np
 
-from cardarena.ranking.clipping import clipped
 from cardarena.ranking.evidence import SCATTER, TABLES, TOTALS, Flags, Floats, Indices, Lineup
 from cardarena.ranking.scale import Bounds
 
@@ -16,6 +16,8 @@ _ALL_BUT_LUCK = 0.85
 """A rivalry that is measured as more is taken to be 1."""
 _USUAL_TABLES = 12
 """A version is taken to vary as the field does, with the weight of this many tables."""
+_BENEFIT_OF_DOUBT = 1.0
+"""In deviations: a mean this far past the limit may well lie within it."""
 
 
 @dataclass(frozen=True)
@@ -159,3 +161,15 @@ def _numbered(members: Indices, ids: list[int]) -> Indices:
     in_order = np.array(ids)[order]
     found = np.minimum(np.searchsorted(in_order, members), len(ids) - 1)
     return np.where(in_order[found] == members, order[found], -1)
+
+
+def clipped(sums: Floats, widest_mean: float) -> Floats:
+    """Of stacked lineups. A mean that is surely past the limit is then known exactly."""
+    limits, totals = widest_mean * sums[:, TABLES], sums[:, TOTALS]
+    deviations = np.sqrt(np.maximum(np.diagonal(sums[:, SCATTER], axis1=1, axis2=2), 1e-18))
+    past = np.maximum((np.abs(totals) - limits) / deviations - _BENEFIT_OF_DOUBT, 0)
+    doubt = np.sqrt(np.vectorize(math.erfc, otypes=[float])(past / math.sqrt(2)))
+    held = sums.copy()
+    held[:, TOTALS] = np.clip(totals, -limits, limits)
+    held[:, SCATTER] *= doubt[:, :, None] * doubt[:, None, :]
+    return held

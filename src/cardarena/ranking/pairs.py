@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse.csgraph import connected_components, shortest_path
 
-from cardarena.ranking.clipping import clipped
 from cardarena.ranking.evidence import Floats
-from cardarena.ranking.field import Field, Results, Totals
+from cardarena.ranking.field import Field, Results, Totals, clipped
 from cardarena.ranking.fit import fit_ratings
 from cardarena.ranking.scale import ELO_PER_LOGIT
 

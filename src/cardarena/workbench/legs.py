@@ -45,11 +45,6 @@ class Assignment:
         return outcome
 
 
-def all_house(bots: Iterable[BotSource]) -> bool:
-    """House bots remember nothing, so it does not matter which job plays a leg of theirs."""
-    return all(isinstance(bot, HouseSource) for bot in bots)
-
-
 @contextmanager
 def local_jobs(count: int, *, debug: bool = False) -> Iterator[Jobs]:
     with shared_launch(debug=debug) as launch, running_jobs(count, launch) as jobs:
@@ -88,6 +83,19 @@ def play_legs(
             )
     if reasons and not finished:
         raise GameFault(f"the game failed at every table: {reasons.most_common()[0][0]}")
+
+
+def play_locally(
+    assignments: Iterable[Assignment],
+    bots: Iterable[BotSource],
+    jobs: int,
+    on_tables: OnProgress,
+    debug: bool = False,
+) -> Generator[Outcome, None, None]:
+    """`play_legs`, on jobs of its own. House bots remember nothing, so any job may play them."""
+    anywhere = all(isinstance(bot, HouseSource) for bot in bots)
+    with local_jobs(jobs, debug=debug) as running:
+        yield from play_legs(running, assignments, on_tables, anywhere=anywhere)
 
 
 class Needs(NamedTuple):

@@ -3,33 +3,27 @@
 import math
 import os
 import time
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import repeat
 from typing import Any
 
 from cardarena.errors import BadInput
-from cardarena.kit.game import Game, RankBy
+from cardarena.kit.game import RankBy
 from cardarena.match.driver import Outcome
+from cardarena.match.replay import Replay
 from cardarena.match.table import is_zero_sum
 from cardarena.ranking.scale import NO_WIDTH, at_a_table, unit_name, with_interval
 from cardarena.sdk.bot.source import BotSource
 from cardarena.sdk.process.jobs import OnProgress, core_count
 from cardarena.text import brief_time, counted, one_line
-from cardarena.workbench.legs import all_house, local_jobs, play_legs, unwatched
+from cardarena.workbench.given import GivenBots, GivenGame, game_for, kind_of
+from cardarena.workbench.legs import play_locally, unwatched
 from cardarena.workbench.planner import Planner
 from cardarena.workbench.saving import ReplayFolder
-from cardarena.workbench.setup import (
-    Clocks,
-    GivenBots,
-    GivenGame,
-    check_count,
-    game_for,
-    kind_of,
-    measure_for,
-    named,
-    set_up,
-)
+from cardarena.workbench.setup import Clocks, Setup, check_count, named, set_up
 from cardarena.workbench.showing import Block, Report, Table, progress_bar, remarks_on
 from cardarena.workbench.tally import BotReport, Conduct, Tally
 
@@ -130,8 +124,8 @@ def play_match(
     size = planner.leg_size(min(max(wanted, _DEALS_A_LEG[0]), _DEALS_A_LEG[-1], deals))
     legs = math.ceil(deals / size) * min(seats, tables)
     assignments = planner.rotated(bots, range(tables), size)
-    with local_jobs(1 if debug else min(jobs or core_count(), legs), debug=debug) as running:
-        yield from play_legs(running, assignments, on_tables, anywhere=all_house(bots))
+    jobs = 1 if debug else min(jobs or core_count(), legs)
+    yield from play_locally(assignments, bots, jobs, on_tables, debug)
 
 
 def run_match(
@@ -155,34 +149,39 @@ def run_match(
     given = named(bots)
     # A game of one seat takes any number of bots.
     rules = game_for(game, 1 if kind_of(game).seat_range[-1] == 1 else len(given), options)
-    tally = Tally(rules, [label for label, _ in given], measure_for(rules, rank_by))
-    clocks, interrupted = Clocks(bank, increment, table_clock), False
+    tally = Tally(rules, [label for label, _ in given], rank_by)
+    clocks, lineups = Clocks(bank, increment, table_clock), repeat(tuple(range(len(given))))
     with set_up(rules, given, seed, jobs, clocks, debug or None) as setup:
-        folder = None if replays is None else ReplayFolder(replays, setup.seed, tables)
-        began = time.monotonic()
-        try:
-            with progress_bar(tables, show=progress and not setup.debug) as advance:
-                legs = play_match(
-                    setup.planner,
-                    setup.bots,
-                    tables,
-                    jobs=setup.jobs,
-                    debug=setup.debug,
-                    on_tables=advance,
-                )
-                with closing(legs):
-                    for outcome in legs:
-                        tally.add(outcome)
-                        if folder:
-                            folder.save_all(rules, outcome, setup.labels)
-        except KeyboardInterrupt:
-            interrupted = True
-    summary = summary_of(rules, tally, setup.seed, began)
-    return MatchReport(**summary, interrupted=interrupted).unless_interrupted()
+        play = partial(
+            play_match, setup.planner, setup.bots, tables, jobs=setup.jobs, debug=setup.debug
+        )
+        summary = summary_of(play, lineups, tables, setup, tally, replays, progress)
+    return MatchReport(**summary).unless_interrupted()
 
 
-def summary_of(game: Game[Any, Any], tally: Tally, seed: int, began: float) -> dict[str, Any]:
-    """The fields of a MatchReport."""
+def summary_of(
+    play: Callable[..., Generator[Outcome, None, None]],
+    lineups: Iterable[tuple[int, ...]],
+    tables: int,
+    setup: Setup,
+    tally: Tally,
+    replays: str | os.PathLike[str] | None,
+    progress: bool,
+) -> dict[str, Any]:
+    """The fields of a MatchReport, once `play(on_tables)` has given each lineup's leg."""
+    folder = None if replays is None else ReplayFolder(replays, setup.seed, tables)
+    game, began, interrupted = setup.planner.game, time.monotonic(), False
+    bar = progress_bar(tables, show=progress and not setup.debug)
+    try:
+        with bar as advance, closing(play(on_tables=advance)) as legs:
+            for outcome, lineup in zip(legs, lineups, strict=False):
+                tally.add(outcome, lineup)
+                if folder:
+                    names = [setup.bots[at].label for at in lineup]
+                    for table in outcome.tables:
+                        folder.save(Replay.of(game, table, names), table.plan.table)
+    except KeyboardInterrupt:
+        interrupted = True
     seconds, bots = time.monotonic() - began, tally.reports()
     zero_sum = tally.rank_by == "score" and is_zero_sum(game)
     if tally.rank_by == "score":
@@ -200,7 +199,8 @@ def summary_of(game: Game[Any, Any], tally: Tally, seed: int, began: float) -> d
     return {
         "game": game.name,
         "tables": tally.tables,
-        "seed": seed,
+        "seed": setup.seed,
+        "interrupted": interrupted,
         "setup": str(game),
         "void_tables": tally.void_tables,
         "abandoned_tables": sum(bot.abandoned for bot in bots),

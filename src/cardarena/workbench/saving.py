@@ -4,14 +4,10 @@ import errno
 import os
 import re
 import sys
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from cardarena.errors import BadInput
 from cardarena.files import NotWritten, write_text
-from cardarena.kit.game import Game
-from cardarena.match.driver import Outcome
 from cardarena.match.replay import Replay
 from cardarena.text import one_line
 
@@ -35,10 +31,6 @@ class ReplayFolder:
             news = f"Another run's replays are kept, so this one's are named like {path}."
             print(one_line(news, 1000), file=sys.stderr)
         return path
-
-    def save_all(self, game: Game[Any, Any], outcome: Outcome, names: Sequence[str]) -> None:
-        for table in outcome.tables:
-            self.save(Replay.of(game, table, names), table.plan.table)
 
     def _path(self, game: str, table: int) -> Path:
         run = f"run{self._run}-" if self._run > 1 else ""

@@ -11,24 +11,16 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from cardarena.errors import BadInput
-from cardarena.games import GameType, find_game
 from cardarena.kit.chance import secret_from
-from cardarena.kit.game import Game, RankBy
+from cardarena.kit.game import Game
 from cardarena.match.spec import BANK_SECONDS, INCREMENT_SECONDS, clock_of, table_clock_of
 from cardarena.sdk.bot.contents import has_breakpoint
 from cardarena.sdk.bot.source import BotSource, find_bot
 from cardarena.sdk.process.jobs import core_count
 from cardarena.v1.play_pb2 import Clock
-from cardarena.workbench.functions import as_file, name_of
+from cardarena.workbench.given import GivenBot, GivenBots, as_file, name_of
 from cardarena.workbench.legs import Needs, needs_of
 from cardarena.workbench.planner import Planner
-
-GivenGame = str | os.PathLike[str] | Game[Any, Any]
-"""GAME as on the command line, or what `cardarena.load` gives."""
-GivenBot = Any
-"""BOT as on the command line, a function of a turn, or a class or object with `act`."""
-GivenBots = Sequence[GivenBot] | Mapping[str, GivenBot]
-"""A mapping's keys name them in the report."""
 
 MOST_TABLES = 10_000_000
 _TURNS_IN_A_SLOW_BANK = 10
@@ -73,32 +65,12 @@ class Setup:
         return [bot.label for bot in self.bots]
 
 
-def kind_of(game: GivenGame) -> GameType:
-    return type(game) if isinstance(game, Game) else find_game(game)
-
-
-def game_for(
-    game: GivenGame, seats: int | None, options: Mapping[str, object] | None
-) -> Game[Any, Any]:
-    if not isinstance(game, Game):
-        return kind_of(game)(seats, options)
-    if options or seats not in (None, game.seats):
-        raise BadInput(f"the game is already set up, as {game}: choose seats and options in load()")
-    return game
-
-
 def named(bots: GivenBots) -> list[tuple[str, GivenBot]]:
     if isinstance(bots, Mapping):
         return [(str(label), bot) for label, bot in bots.items()]
     if isinstance(bots, str) or not isinstance(bots, Sequence):
         raise BadInput("give the bots in a list, or in a dict by name")
     return [(os.fspath(bot) if _is_text(bot) else name_of(bot), bot) for bot in bots]
-
-
-def measure_for(game: Game[Any, Any], rank_by: RankBy | None) -> RankBy:
-    if rank_by not in (None, "place", "score"):
-        raise BadInput(f"rank_by is place or score, not {rank_by!r}")
-    return game.ranked_by(rank_by)
 
 
 def check_count(name: str, count: object, least: int = 1, most: int = MOST_TABLES) -> None:

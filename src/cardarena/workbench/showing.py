@@ -61,11 +61,7 @@ class Report:
         return self
 
     def __repr__(self) -> str:
-        texts = (
-            block if isinstance(block, str) else "\n".join(aligned(_lines(block), block.align))
-            for block in self._all_blocks()
-        )
-        return "\n\n".join(texts)
+        return "\n\n".join(map(_text, self._all_blocks()))
 
     def _repr_html_(self) -> str:
         # The classes keep a notebook from reading dollar signs in a name as mathematics.
@@ -86,17 +82,11 @@ class Interrupted(KeyboardInterrupt):
 
 def remarks_on(conduct: Sequence[Conduct]) -> Iterator[Block]:
     """What language models used, and how many tables were abandoned."""
-    rows = [
-        (
-            each.bot,
-            f"{each.input_tokens:,}",
-            f"{each.output_tokens:,}",
-            f"{each.model_replies:,}",
-            f"{each.illegal_share:.1%}",
-        )
-        for each in conduct
-        if each.illegal_share is not None
-    ]
+    rows = []
+    for each in conduct:
+        if each.illegal_share is not None:
+            counts = each.input_tokens, each.output_tokens, each.model_replies
+            rows.append((each.bot, *(f"{n:,}" for n in counts), f"{each.illegal_share:.1%}"))
     if rows:
         yield Table(("bot", "tokens in", "tokens out", "replies", "illegal"), rows, "<>>>>")
     if abandoned := sum(each.abandoned for each in conduct):
@@ -118,8 +108,10 @@ def progress_bar(total: int | None, *, show: bool, unit: str = "tables") -> Iter
         yield lambda finished: progress.advance(task, finished)
 
 
-def _lines(table: Table) -> list[Sequence[str]]:
-    return [table.headings, *table.rows]
+def _text(block: Block) -> str:
+    if isinstance(block, str):
+        return block
+    return "\n".join(aligned([block.headings, *block.rows], block.align))
 
 
 def _html(block: Block) -> str:

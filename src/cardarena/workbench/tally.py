@@ -245,12 +245,8 @@ class Tally:
             }
             if self.rank_by == "score":
                 won, possible = self._winnings[at], possible_scores(self._game)
-                ends = won.interval(possible)
-                figures |= {
-                    "winnings": won.value,
-                    "winnings_low": ends[0],
-                    "winnings_high": ends[1],
-                }
+                least, most = won.interval(possible)
+                figures |= {"winnings": won.value, "winnings_low": least, "winnings_high": most}
                 if self.corrected:
                     figures |= {"raw": raw.value, **_ends("raw", raw, raw.interval(possible))}
             reports.append(

@@ -2,10 +2,9 @@
 
 import math
 import os
-import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, count, islice, tee
 from typing import Any
 
@@ -13,21 +12,11 @@ from cardarena.errors import BadInput
 from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.game import Game, RankBy
 from cardarena.ranking.scale import at_a_table, decimals
-from cardarena.workbench.legs import Assignment, all_house, local_jobs, play_legs
+from cardarena.workbench.given import GivenBots, GivenGame, game_for
+from cardarena.workbench.legs import Assignment, play_locally
 from cardarena.workbench.match import MatchReport, summary_of
-from cardarena.workbench.saving import ReplayFolder
-from cardarena.workbench.setup import (
-    Clocks,
-    GivenBots,
-    GivenGame,
-    Setup,
-    check_count,
-    game_for,
-    measure_for,
-    named,
-    set_up,
-)
-from cardarena.workbench.showing import Block, Table, progress_bar
+from cardarena.workbench.setup import Clocks, Setup, check_count, named, set_up
+from cardarena.workbench.showing import Block, Table
 from cardarena.workbench.tally import BotReport, Conduct, Tally
 
 TABLES_A_BOT = 300
@@ -98,30 +87,15 @@ def run_tournament(
         entered.append((filler, filler))
     labels = [label for label, _ in entered]
     schedule = _Schedule(rules, labels, filler, tables)
-    tally, interrupted = Tally(rules, labels, measure_for(rules, rank_by), by_pair=True), False
+    tally = Tally(rules, labels, rank_by, by_pair=True)
     with set_up(rules, entered, seed, jobs, Clocks(bank, increment, table_clock)) as setup:
-        folder = None if replays is None else ReplayFolder(replays, setup.seed, schedule.tables)
         to_play, to_count = tee(schedule.legs(setup))
-        began = time.monotonic()
-        try:
-            with (
-                progress_bar(schedule.tables, show=progress) as advance,
-                local_jobs(setup.jobs) as running,
-            ):
-                legs = (leg for _, leg in to_play)
-                outcomes = play_legs(running, legs, advance, anywhere=all_house(setup.bots))
-                with closing(outcomes):
-                    for outcome, (lineup, _) in zip(outcomes, to_count, strict=False):
-                        tally.add(outcome, lineup)
-                        if folder:
-                            folder.save_all(rules, outcome, [labels[at] for at in lineup])
-        except KeyboardInterrupt:
-            interrupted = True
-    summary = summary_of(rules, tally, setup.seed, began)
+        play = partial(play_locally, (leg for _, leg in to_play), setup.bots, setup.jobs)
+        lineups = (lineup for lineup, _ in to_count)
+        summary = summary_of(play, lineups, schedule.tables, setup, tally, replays, progress)
     reports = summary.pop("bots")
     return TournamentReport(
         **summary,
-        interrupted=interrupted,
         bots=reports[: len(given)],
         fillers=reports[len(given) :],
         head_to_head=_head_to_head(tally, len(labels)),
@@ -141,10 +115,8 @@ class _Schedule:
         self._lineups = max(1, math.comb(len(labels), self._width))
         a_round = min(self._lineups, len(labels)) * game.seats
         if tables is None:
-            wanted, whole = (
-                TABLES_A_BOT * max(1, len(labels) / self._width),
-                self._lineups * game.seats,
-            )
+            wanted = TABLES_A_BOT * max(1, len(labels) / self._width)
+            whole = self._lineups * game.seats
             step = whole if whole <= 2 * wanted else a_round
             tables = math.ceil(wanted / step) * step
         check_count("tables", tables)

@@ -70,10 +70,8 @@ class Frames:
         middle = _end_of_frame(unread, 0)
         end = _end_of_frame(unread, middle) if middle else 0
         if end:
-            self._lines, self._rest = (
-                unread[LENGTH_BYTES:middle],
-                unread[middle + LENGTH_BYTES : end],
-            )
+            self._lines = unread[LENGTH_BYTES:middle]
+            self._rest = unread[middle + LENGTH_BYTES : end]
             self.process.unread = unread[end:]
         return end > 0
 

@@ -10,16 +10,9 @@ from cardarena.kit.game import RankBy
 from cardarena.ranking.scale import ELO, at_a_table, gain_in_words, unit_name
 from cardarena.sdk.bot.contents import version_of
 from cardarena.text import counted, one_line
+from cardarena.workbench.given import GivenGame, game_for
 from cardarena.workbench.legs import local_jobs
-from cardarena.workbench.setup import (
-    Clocks,
-    GivenGame,
-    check_count,
-    game_for,
-    measure_for,
-    named,
-    set_up,
-)
+from cardarena.workbench.setup import Clocks, check_count, named, set_up
 from cardarena.workbench.showing import Block, Report, Table, progress_bar, remarks_on
 from cardarena.workbench.tally import Conduct
 from cardarena.workbench.tune.journal import Journal
@@ -89,7 +82,7 @@ def run_tune(
     """`cardarena tune`. Ctrl-C raises `Interrupted`."""
     check_count("tables", tables, least=100)
     rules = game_for(game, seats, options)
-    measure, given = measure_for(rules, rank_by), [bot, against or PREFIX + anchor_of(rules.name)]
+    measure, given = rules.ranked_by(rank_by), [bot, against or PREFIX + anchor_of(rules.name)]
     finished = interrupted = False
     with set_up(rules, named(given), seed, jobs, Clocks(bank, increment, table_clock)) as setup:
         ranges = ranges_of(setup.bots[0], params)
@@ -101,7 +94,7 @@ def run_tune(
             print("Going on from where this command stopped.", file=sys.stderr)
         elif journal.outdated:
             print("Starting afresh, as a bot's or the game's files have changed.", file=sys.stderr)
-        tuner = Tuner(rules, setup, ranges, tables, measure, journal)
+        tuner = Tuner(setup, ranges, tables, measure, journal)
         try:
             with (
                 progress_bar(tuner.planned, show=True) as advance,

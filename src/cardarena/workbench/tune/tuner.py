@@ -9,14 +9,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from statistics import fmean, stdev
-from typing import Any
 
 import numpy as np
 from cmaes import CMA
 
 from cardarena.errors import BadInput
 from cardarena.kit.chance import secret_from
-from cardarena.kit.game import Game, RankBy
+from cardarena.kit.game import RankBy
 from cardarena.match.driver import Outcome
 from cardarena.match.plan import derived_secret
 from cardarena.ranking.scale import ELO_PER_LOGIT
@@ -50,15 +49,9 @@ class Tuner:
     """
 
     def __init__(
-        self,
-        game: Game[Any, Any],
-        setup: Setup,
-        ranges: Sequence[Range],
-        tables: int,
-        rank_by: RankBy,
-        journal: Journal,
+        self, setup: Setup, ranges: Sequence[Range], tables: int, rank_by: RankBy, journal: Journal
     ) -> None:
-        self._game, self._setup, self._ranges = game, setup, ranges
+        self._game, self._setup, self._ranges = setup.planner.game, setup, ranges
         self._rank_by, self._journal = rank_by, journal
         self._planner = replace(setup.planner, secret=secret_from(journal.seed))
         self._legs_done = 0

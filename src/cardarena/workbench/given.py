@@ -1,15 +1,26 @@
-"""Makes a bot's file of a function, so that it runs in processes of its own as any bot does."""
+"""A game or a bot as a script gives it. A function is made a file, to run as any bot does."""
 
 import inspect
+import os
 import sys
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from cardarena.errors import BadInput
+from cardarena.games import GameType, find_game
+from cardarena.kit.game import Game
 from cardarena.sdk.bot.source import PythonSource
 from cardarena.sdk.process.python_bot import HOOKS
 from cardarena.text import one_line
+
+GivenGame = str | os.PathLike[str] | Game[Any, Any]
+"""GAME as on the command line, or what `cardarena.load` gives."""
+GivenBot = Any
+"""BOT as on the command line, a function of a turn, or a class or object with `act`."""
+GivenBots = Sequence[GivenBot] | Mapping[str, GivenBot]
+"""A mapping's keys name them in the report."""
 
 _SETTINGS = ("EVENTS", "MAX_TABLES", "SECONDS_A_TURN", *HOOKS)
 _LOADER = """\
@@ -20,6 +31,20 @@ sys.path += {path!a}
 with open(__file__ + ".pickle", "rb") as file:
     globals().update(pickle.load(file))
 """
+
+
+def kind_of(game: GivenGame) -> GameType:
+    return type(game) if isinstance(game, Game) else find_game(game)
+
+
+def game_for(
+    game: GivenGame, seats: int | None, options: Mapping[str, object] | None
+) -> Game[Any, Any]:
+    if not isinstance(game, Game):
+        return kind_of(game)(seats, options)
+    if options or seats not in (None, game.seats):
+        raise BadInput(f"the game is already set up, as {game}: choose seats and options in load()")
+    return game
 
 
 def name_of(bot: Any) -> str:
