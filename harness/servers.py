@@ -52,6 +52,7 @@ class _Server:
     def close(self):
         if self._container is not None:
             self._container.stop()
+            self._container = None
         else:
             self.stop()
 
@@ -67,10 +68,10 @@ class Postgres(_Server):
     def url(self, database="postgres"):
         return f"postgresql://cardarena:{self.password}@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
+    def new_database(self, like="template1"):
         name = f"arena_{secrets.token_hex(4)}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {like}")
         return self.url(name)
 
     def close(self):

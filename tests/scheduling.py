@@ -18,6 +18,18 @@ def pytest_xdist_auto_num_workers():
     return min((os.cpu_count() or 1) + 1, _MOST_WORKERS)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item, nextitem):
+    """A shared arena stops after its last test, as even an idle one takes a tenth of a core."""
+    later = nextitem.fixturenames if nextitem else ()
+    done = [item.funcargs.get(name) for name in SHARED_ARENAS if name not in later]
+    try:
+        return (yield)
+    finally:
+        for arena in filter(None, done):
+            arena.__exit__()
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """One worker runs all the tests of a shared arena, or else of a file. Long groups go first."""

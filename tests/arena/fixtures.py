@@ -1,5 +1,7 @@
 """Running arenas, for tests anywhere in the suite."""
 
+import shutil
+
 import pytest
 from sqlmodel import col, select
 
@@ -89,15 +91,31 @@ def breakable_arena(postgres, tmp_path_factory):
         yield stack
 
 
+@pytest.fixture(scope="session")
+def migrated_postgres(postgres):
+    """The name of a database to copy, which is quicker than migrating."""
+    migrate(database := Database(postgres.new_database()))
+    database.engine.dispose()
+    return database.engine.url.database
+
+
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    file = tmp_path_factory.mktemp("migrated") / "arena.db"
+    migrate(database := Database(f"sqlite:///{file}"))
+    database.engine.dispose()
+    return file
+
+
 @pytest.fixture(params=["postgres", "sqlite"])
 def database(request, tmp_path):
     """Migrated, with the standard ladders and no service running, on each kind in turn."""
+    migrated = request.getfixturevalue(f"migrated_{request.param}")
     if request.param == "postgres":
-        url = request.getfixturevalue("postgres").new_database()
+        url = request.getfixturevalue("postgres").new_database(like=migrated)
     else:
-        url = f"sqlite:///{tmp_path / 'arena.db'}"
+        url = f"sqlite:///{shutil.copy(migrated, tmp_path)}"
     database = Database(url)
-    migrate(database)
     with database.writing() as session:
         prepare_ladders(session, planned_ladders(None))
     yield database

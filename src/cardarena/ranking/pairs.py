@@ -5,7 +5,6 @@ from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components, shortest_path
 
 from cardarena.ranking.evidence import Floats
 from cardarena.ranking.field import Field, Results, Totals, clipped
@@ -72,6 +71,8 @@ def circles_among(ids: Sequence[int], beats: Iterable[tuple[int, int]]) -> list[
         graph[places[winner], places[loser]] = 1
     if not graph.any():
         return []
+    from scipy.sparse.csgraph import connected_components, shortest_path  # Slow to load.
+
     _, tangles = connected_components(graph, connection="strong")
     steps, before = shortest_path(graph, return_predecessors=True, unweighted=True)
     closing = np.where(graph.T > 0, steps, np.inf)
