@@ -6,6 +6,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, Field
 
+from cardarena.kit.reckoning import Statistic
 from cardarena_services.features.bots.shapes import Named, Version
 from cardarena_services.features.ratings.standings import Score
 from cardarena_services.features.shapes import Shape
@@ -110,20 +111,6 @@ class Fault(Shape):
     reason: str
     forfeits: int
     finished_at: datetime | None
-
-
-class Statistic(Shape):
-    """A figure that the game works out from a version's rated tables."""
-
-    group: str
-    label: str
-    value: float
-    unit: str
-    about: str
-    margin: float | None
-    """Half of its 95% interval."""
-    raw: float | None
-    """If `value` has luck taken out, the same figure with luck left in."""
 
 
 class BotProfile(Shape):

@@ -1,6 +1,7 @@
 """What a game can work out from a finished table: each seat's luck, and how it played."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 
@@ -17,7 +18,8 @@ class Reckoning(NamedTuple):
     """Added up by name over a version's tables, for `Game.statistics`."""
 
 
-class Statistic(NamedTuple):
+@dataclass(frozen=True)
+class Statistic:
     """A figure on a bot's page."""
 
     group: str

@@ -10,7 +10,7 @@ from cardarena_services.features.accounts.policies import Choice, choose, chosen
 from cardarena_services.features.bots.shapes import Deadline
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.organising.models import Announcement
-from cardarena_services.features.organising.organiser import Done, Organiser
+from cardarena_services.features.organising.organiser import logged
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.features.seasons.entry_warnings import deadline_of, unfinished_seasons
 from cardarena_services.features.seasons.lifecycle import latest_seasons
@@ -55,28 +55,28 @@ def outcomes(session: Session) -> list[tuple[Ladder, Season, list[SeasonStanding
     return [(ladder, season, standings_in(session, season)) for season, ladder in closed]
 
 
-def set_front_page(organiser: Organiser, title: str, text: str) -> Done:
+@logged
+def set_front_page(session: Session, title: str, text: str) -> str:
     title, text = _checked("title", title, MOST_TITLE), _checked("text", text, MOST_TEXT)
-    with organiser.database.writing() as session:
-        choose(session, Choice.TITLE, one_line(title))
-        choose(session, Choice.TEXT, text)
-        return organiser.done(session, "The front page is changed.")
+    choose(session, Choice.TITLE, one_line(title))
+    choose(session, Choice.TEXT, text)
+    return "The front page is changed."
 
 
-def announce(organiser: Organiser, text: str) -> Done:
+@logged
+def announce(session: Session, text: str) -> str:
     if not (text := _checked("announcement", text, MOST_ANNOUNCED)):
         raise BadInput("the announcement is empty")
-    with organiser.database.writing() as session:
-        session.add(Announcement(text=text))
-        return organiser.done(session, f"Announced: {one_line(text, 200)}")
+    session.add(Announcement(text=text))
+    return f"Announced: {one_line(text, 200)}"
 
 
-def retract(organiser: Organiser, announcement: int) -> Done:
-    with organiser.database.writing() as session:
-        if (found := session.get(Announcement, announcement)) is None:
-            raise NotFound(f"there is no announcement {announcement}")
-        session.delete(found)
-        return organiser.done(session, f"Took down: {one_line(found.text, 200)}")
+@logged
+def retract(session: Session, announcement: int) -> str:
+    if (found := session.get(Announcement, announcement)) is None:
+        raise NotFound(f"there is no announcement {announcement}")
+    session.delete(found)
+    return f"Took down: {one_line(found.text, 200)}"
 
 
 def _checked(what: str, text: str, most: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Concatenate, ParamSpec
 
 from sqlmodel import Session
 
@@ -9,15 +10,17 @@ from cardarena.text import one_line
 from cardarena_services.db.database import Database
 from cardarena_services.features.organising.models import LoggedAction
 
+P = ParamSpec("P")
+
 
 @dataclass(frozen=True)
 class Done:
-    logged_id: int
     text: str
     warning: str = ""
     token: str = ""
     """To be shown once."""
     code: str = ""
+    logged_id: int = 0
 
 
 class _Rehearsed(Exception):
@@ -31,14 +34,15 @@ class Organiser:
     """Who the log says it was."""
     rehearsing: bool = False
 
-    def done(self, session: Session, text: str, *, warning: str = "", token: str = "") -> Done:
+    def done(self, session: Session, said: str | Done) -> Done:
         """The log's line commits with the action, or not at all."""
-        whole = f"{text} Warning: {warning}." if warning else text
+        done = Done(said) if isinstance(said, str) else said
+        whole = f"{done.text} Warning: {done.warning}." if done.warning else done.text
         if self.rehearsing:
             raise _Rehearsed(whole)
-        session.add(logged := LoggedAction(organiser=self.name, text=one_line(whole, 2000)))
+        session.add(line := LoggedAction(organiser=self.name, text=one_line(whole, 2000)))
         session.flush()
-        return Done(logged.id, text, warning, token)
+        return replace(done, logged_id=line.id)
 
     def foresee(self, action: "Action") -> str:
         """What an action of one transaction would say, with nothing changed."""
@@ -50,3 +54,15 @@ class Organiser:
 
 
 Action = Callable[[Organiser], Done]
+
+
+def logged(
+    work: Callable[Concatenate[Session, P], str | Done],
+) -> Callable[Concatenate[Organiser, P], Done]:
+    """Makes an action of one transaction's work, which says what it did."""
+
+    def act(organiser: Organiser, /, *given: P.args, **named: P.kwargs) -> Done:
+        with organiser.database.writing() as session:
+            return organiser.done(session, work(session, *given, **named))
+
+    return act

@@ -1,5 +1,7 @@
 """The organiser's actions on ladders, matches and bots."""
 
+from sqlmodel import Session
+
 from cardarena.errors import BadInput
 from cardarena.text import one_line
 from cardarena_services.features.accounts.owners import HOUSE_OWNER
@@ -9,23 +11,23 @@ from cardarena_services.features.bots.shapes import Note
 from cardarena_services.features.bots.versions import find_bot
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.queueing import cancel_match
-from cardarena_services.features.organising.organiser import Done, Organiser
+from cardarena_services.features.organising.organiser import Done, Organiser, logged
 from cardarena_services.features.seasons.knockout import withdraw_sanctioned
 
 _NOTES_READ = 20
 
 
-def set_paused(organiser: Organiser, ladder: str, *, paused: bool) -> Done:
-    with organiser.database.writing() as session:
-        found = ladder_named(session, ladder)
-        found.paused = paused
-        return organiser.done(session, f"{found.name} is {'paused' if paused else 'playing'}.")
+@logged
+def set_paused(session: Session, ladder: str, *, paused: bool) -> str:
+    found = ladder_named(session, ladder)
+    found.paused = paused
+    return f"{found.name} is {'paused' if paused else 'playing'}."
 
 
-def cancel(organiser: Organiser, match: int) -> Done:
-    with organiser.database.writing() as session:
-        cancel_match(session, match, "the operator cancelled it")
-        return organiser.done(session, f"Match {match} is cancelled.")
+@logged
+def cancel(session: Session, match: int) -> str:
+    cancel_match(session, match, "the operator cancelled it")
+    return f"Match {match} is cancelled."
 
 
 def disqualify(organiser: Organiser, ladder: str, bot: str, reason: str) -> Done:

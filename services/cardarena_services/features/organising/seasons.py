@@ -10,7 +10,7 @@ from cardarena_services.db.database import now
 from cardarena_services.features.accounts.owners import owner_named
 from cardarena_services.features.bots.house_code import set_aside_importers
 from cardarena_services.features.ladders.lookup import ladder_named, open_ladder
-from cardarena_services.features.organising.organiser import Done, Organiser
+from cardarena_services.features.organising.organiser import Done, logged
 from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons import knockout, lifecycle
 from cardarena_services.features.seasons.freezing import extensions_of
@@ -32,8 +32,9 @@ def future_time(text: str, what: str) -> datetime:
     return time
 
 
+@logged
 def open_season(
-    organiser: Organiser,
+    session: Session,
     ladder: str,
     name: str,
     closes_at: datetime | None,
@@ -43,51 +44,48 @@ def open_season(
     house_code: bool = False,
     patience_minutes: float = PATIENCE_MINUTES,
 ) -> Done:
-    with organiser.database.writing() as session:
-        found = open_ladder(session, ladder)
-        season = lifecycle.open_season(
-            session,
-            found,
-            name,
-            closes_at=closes_at,
-            table_budget=budget,
-            admits_connected=connected,
-            patience_minutes=patience_minutes,
-        )
-        text = f"Season {name} is open until {in_utc(closes_at) if closes_at else 'you close it'}."
-        text += _rule_on_house_code(session, season, allowed=house_code)
-        return organiser.done(
-            session, text, warning=lifecycle.budget_warning(session, found, season)
-        )
+    found = open_ladder(session, ladder)
+    season = lifecycle.open_season(
+        session,
+        found,
+        name,
+        closes_at=closes_at,
+        table_budget=budget,
+        admits_connected=connected,
+        patience_minutes=patience_minutes,
+    )
+    text = f"Season {name} is open until {in_utc(closes_at) if closes_at else 'you close it'}."
+    text += _rule_on_house_code(session, season, allowed=house_code)
+    return Done(text, warning=lifecycle.budget_warning(session, found, season))
 
 
-def move_deadline(organiser: Organiser, ladder: str, closes_at: datetime) -> Done:
-    with organiser.database.writing() as session:
-        season = lifecycle.move_deadline(session, ladder_named(session, ladder), closes_at)
-        return organiser.done(session, f"Season {season.name} is open until {in_utc(closes_at)}.")
+@logged
+def move_deadline(session: Session, ladder: str, closes_at: datetime) -> str:
+    season = lifecycle.move_deadline(session, ladder_named(session, ladder), closes_at)
+    return f"Season {season.name} is open until {in_utc(closes_at)}."
 
 
-def extend(organiser: Organiser, ladder: str, owner: str, closes_at: datetime) -> Done:
-    with organiser.database.writing() as session:
-        found, late = ladder_named(session, ladder), owner_named(session, owner)
-        begun = lifecycle.season_to_change(session, found).status == SeasonStatus.FINAL
-        season = lifecycle.extend(session, found, late, closes_at)
-        text = (
-            f"{late.name} may change their entry in season {season.name} until "
-            f"{in_utc(closes_at)}, and the final waits for that. The others’ entries freeze at "
-            "their own deadlines. No bot, log or token changes."
-        )
-        warning = "the final has begun, so it loses what it has played and begins again" * begun
-        return organiser.done(session, text, warning=warning)
+@logged
+def extend(session: Session, ladder: str, owner: str, closes_at: datetime) -> Done:
+    found, late = ladder_named(session, ladder), owner_named(session, owner)
+    begun = lifecycle.season_to_change(session, found).status == SeasonStatus.FINAL
+    season = lifecycle.extend(session, found, late, closes_at)
+    text = (
+        f"{late.name} may change their entry in season {season.name} until "
+        f"{in_utc(closes_at)}, and the final waits for that. The others’ entries freeze at "
+        "their own deadlines. No bot, log or token changes."
+    )
+    warning = "the final has begun, so it loses what it has played and begins again" * begun
+    return Done(text, warning=warning)
 
 
-def set_house_code(organiser: Organiser, ladder: str, *, allowed: bool) -> Done:
-    with organiser.database.writing() as session:
-        season = lifecycle.season_to_change(session, ladder_named(session, ladder))
-        if season.closes_at and season.closes_at <= now():
-            raise NotNow(f"season {season.name} is past its deadline, so its rules cannot change")
-        text = f"Season {season.name} {'allows' if allowed else 'withholds'} the house bots' code."
-        return organiser.done(session, text + _rule_on_house_code(session, season, allowed=allowed))
+@logged
+def set_house_code(session: Session, ladder: str, *, allowed: bool) -> str:
+    season = lifecycle.season_to_change(session, ladder_named(session, ladder))
+    if season.closes_at and season.closes_at <= now():
+        raise NotNow(f"season {season.name} is past its deadline, so its rules cannot change")
+    text = f"Season {season.name} {'allows' if allowed else 'withholds'} the house bots' code."
+    return text + _rule_on_house_code(session, season, allowed=allowed)
 
 
 def _rule_on_house_code(session: Session, season: Season, *, allowed: bool) -> str:
@@ -98,61 +96,55 @@ def _rule_on_house_code(session: Session, season: Season, *, allowed: bool) -> s
     return f" Set aside for importing house bots: {counted(count, 'upload')}." * bool(count)
 
 
-def set_budget(organiser: Organiser, ladder: str, tables: int) -> Done:
-    with organiser.database.writing() as session:
-        found = ladder_named(session, ladder)
-        season = lifecycle.season_to_change(session, found)
-        season.table_budget = tables
-        text = f"Season {season.name}'s final has a budget of {counted(tables, 'table')}."
-        return organiser.done(
-            session, text, warning=lifecycle.budget_warning(session, found, season)
-        )
+@logged
+def set_budget(session: Session, ladder: str, tables: int) -> Done:
+    found = ladder_named(session, ladder)
+    season = lifecycle.season_to_change(session, found)
+    season.table_budget = tables
+    text = f"Season {season.name}'s final has a budget of {counted(tables, 'table')}."
+    return Done(text, warning=lifecycle.budget_warning(session, found, season))
 
 
-def freeze(organiser: Organiser, ladder: str) -> Done:
-    with organiser.database.writing() as session:
-        season = lifecycle.freeze_entries(session, found := ladder_named(session, ladder))
-        text = f"Season {season.name}'s final begins once any trials under way have ended."
-        text += " Every extension has ended." * bool(extensions_of(session, season))
-        return organiser.done(
-            session, text, warning=lifecycle.budget_warning(session, found, season)
-        )
+@logged
+def freeze(session: Session, ladder: str) -> Done:
+    season = lifecycle.freeze_entries(session, found := ladder_named(session, ladder))
+    text = f"Season {season.name}'s final begins once any trials under way have ended."
+    text += " Every extension has ended." * bool(extensions_of(session, season))
+    return Done(text, warning=lifecycle.budget_warning(session, found, season))
 
 
-def stop_final(organiser: Organiser, ladder: str, *, even_unranked: bool) -> Done:
-    with organiser.database.writing() as session:
-        found = ladder_named(session, ladder)
-        season = lifecycle.stop_final(session, found, even_unranked=even_unranked)
-        text = f"Season {season.name} closes in a moment, on the whole rounds played so far."
-        return organiser.done(session, text)
+@logged
+def stop_final(session: Session, ladder: str, *, even_unranked: bool) -> str:
+    found = ladder_named(session, ladder)
+    season = lifecycle.stop_final(session, found, even_unranked=even_unranked)
+    return f"Season {season.name} closes in a moment, on the whole rounds played so far."
 
 
-def hide(organiser: Organiser, ladder: str, hours: float | None) -> Done:
-    with organiser.database.writing() as session:
-        season = lifecycle.hide_standings(session, found := ladder_named(session, ladder), hours)
-        assert season.hidden_from is not None
-        since = in_utc(season.hidden_from)
-        text = f"The standings of {found.name} are hidden from {since}, until you show them."
-        return organiser.done(session, text)
+@logged
+def hide(session: Session, ladder: str, hours: float | None) -> str:
+    season = lifecycle.hide_standings(session, found := ladder_named(session, ladder), hours)
+    assert season.hidden_from is not None
+    since = in_utc(season.hidden_from)
+    return f"The standings of {found.name} are hidden from {since}, until you show them."
 
 
-def unhide(organiser: Organiser, ladder: str) -> Done:
-    with organiser.database.writing() as session:
-        lifecycle.show_standings(session, found := ladder_named(session, ladder))
-        return organiser.done(session, f"The standings of {found.name} are shown.")
+@logged
+def unhide(session: Session, ladder: str) -> str:
+    lifecycle.show_standings(session, found := ladder_named(session, ladder))
+    return f"The standings of {found.name} are shown."
 
 
-def begin_knockout(organiser: Organiser, ladder: str, name: str, top: int, tie_budget: int) -> Done:
-    with organiser.database.writing() as session:
-        season = lifecycle.season_named(session, open_ladder(session, ladder), name)
-        seeds = knockout.begin_knockout(session, season, top, tie_budget)
-        text = f"The top {seeds} of {season.name} are playing a knockout, out of sight."
-        text += " It was drawn by lot, as the standings are hidden." * bool(season.hidden_from)
-        return organiser.done(session, text)
+@logged
+def begin_knockout(session: Session, ladder: str, name: str, top: int, tie_budget: int) -> str:
+    season = lifecycle.season_named(session, open_ladder(session, ladder), name)
+    seeds = knockout.begin_knockout(session, season, top, tie_budget)
+    text = f"The top {seeds} of {season.name} are playing a knockout, out of sight."
+    text += " It was drawn by lot, as the standings are hidden." * bool(season.hidden_from)
+    return text
 
 
-def reveal(organiser: Organiser, ladder: str, name: str, number: int | None = None) -> Done:
-    with organiser.database.writing() as session:
-        season = lifecycle.season_named(session, ladder_named(session, ladder), name)
-        shown, rounds = knockout.reveal_round(session, season, number)
-        return organiser.done(session, f"Round {shown} of {rounds} of {season.name} is revealed.")
+@logged
+def reveal(session: Session, ladder: str, name: str, number: int | None = None) -> str:
+    season = lifecycle.season_named(session, ladder_named(session, ladder), name)
+    shown, rounds = knockout.reveal_round(session, season, number)
+    return f"Round {shown} of {rounds} of {season.name} is revealed."

@@ -87,7 +87,7 @@ class Profile:
                 )
                 for entrant, match in records.worst_losses(session, self._version.id, _LOSSES)
             ],
-            statistics=[shapes.Statistic(**each._asdict()) for each in game.statistics(counts)],
+            statistics=game.statistics(counts),
         )
 
     def opponents(self, cursor: int | None, limit: int) -> shapes.Page[shapes.Opponent]:

@@ -11,20 +11,14 @@ from cardarena.kit.chance import Chance
 from cardarena.kit.masks import cards_in, mask_of
 from cardarena.kit.packing import Form, Sheet
 from cardarena.kit.standard_deck import CARD_OF, CODES
-from cardarena.v1.games.holdem_pb2 import (
-    HoldemAction,
-    HoldemEnding,
-    HoldemPot,
-    HoldemShown,
-    HoldemView,
-)
+from cardarena.v1.games import holdem_pb2
 
 _OVER: Final = len(STREET_NAMES) - 1
-_VIEW: Final = Form(HoldemView, street=STREET_NAMES, hand=CODES, board=CODES)
-_POT: Final = Form(HoldemPot)
-_ACTION: Final = Form(HoldemAction, street=STREET_NAMES, kind=KINDS)
-_ENDING: Final = Form(HoldemEnding, board=CODES)
-_SHOWN: Final = Form(HoldemShown, cards=CODES, category=CATEGORIES)
+_VIEW: Final = Form(holdem_pb2.HoldemView, street=STREET_NAMES, hand=CODES, board=CODES)
+_POT: Final = Form(holdem_pb2.HoldemPot)
+_ACTION: Final = Form(holdem_pb2.HoldemAction, street=STREET_NAMES, kind=KINDS)
+_ENDING: Final = Form(holdem_pb2.HoldemEnding, board=CODES)
+_SHOWN: Final = Form(holdem_pb2.HoldemShown, cards=CODES, category=CATEGORIES)
 
 
 def view_of(state: HoldemState, seat: int) -> bytes:
@@ -96,7 +90,7 @@ def _ending(hand: Hand, number: int) -> bytes:
     return ending.packed()
 
 
-def hand_like(view: HoldemView, terms: Terms, chance: Chance) -> Hand:
+def hand_like(view: holdem_pb2.HoldemView, terms: Terms, chance: Chance) -> Hand:
     """Takes the chips as they lie, and deals the unseen cards afresh."""
     plays = [
         Play(each.seat, STREET_NAMES.index(each.street), KINDS.index(each.kind), each.amount)
@@ -115,7 +109,9 @@ def hand_like(view: HoldemView, terms: Terms, chance: Chance) -> Hand:
     return hand
 
 
-def _betting_like(view: HoldemView, terms: Terms, street: int, plays: list[Play]) -> Betting:
+def _betting_like(
+    view: holdem_pb2.HoldemView, terms: Terms, street: int, plays: list[Play]
+) -> Betting:
     """This round is played again, to find who has yet to act and what they may raise."""
     stacks: list[int] = list(view.stacks)
     bets: list[int] = list(view.bets)
