@@ -14,6 +14,7 @@ from cardarena.house import house_bots
 from cardarena.kit.conformance import Nonconformance, check_table
 from cardarena.kit.conformance.fairness import check_luck
 from cardarena.kit.usual_texts import rules_page_of, starter_of
+from cardarena.match.spectator import public_scene
 from cardarena.starters import starter_files
 from harness.support import ROOT
 from tests.games.scripts import legal, play
@@ -136,8 +137,14 @@ def test_a_bounty_pays_for_a_rank_that_has_been_dealt(bounties, second, script, 
     state.fields["bounty"] = bounties.split()
     assert [state.view(seat).bounty for seat in (0, 1)] == bounties.split()
     assert pickle.loads(pickle.dumps(state.view(0))) == state.view(0)
-    assert [len(panel.facts) for panel in state.scene(1).seats] == [1, 2]
     assert play(state, script).scores() == [won, -won]
+
+
+def test_a_secret_field_is_drawn_for_its_seat_and_never_for_a_spectator():
+    state = example("bounty").new(0)
+    state.fields["bounty"] = ["K", "K"]
+    scenes = state.scene(1), state.scene(None), public_scene(state)
+    assert [[fact.value for fact in each.facts].count("K") for each in scenes] == [1, 2, 0]
 
 
 def test_the_cap_is_what_folding_loses_and_an_option_can_be_refused():

@@ -215,7 +215,8 @@ class Variant(Holdem):
                 facts({label(name): ", ".join(map(str, state.fields[name])) or None})
             )
         for name, at in product(self.secret_fields, range(self.seats) if seat is None else [seat]):
-            scene.seats[at].facts.extend(facts({label(name): state.fields[name][at]}))
+            # With its seat, as a spectator is shown whatever all the seats' scenes share.
+            scene.facts.extend(facts({f"{label(name)} (seat {at})": state.fields[name][at]}))
         return scene
 
 
