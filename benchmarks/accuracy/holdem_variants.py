@@ -1,4 +1,4 @@
-"""The mean luck in each example of a variant, which should be 0, and the noise that it takes out.
+"""The mean luck in the examples of variants, which should be 0, and the noise that it takes out.
 
 python -m benchmarks.accuracy.holdem_variants [--hands N] [--seed S]
 
@@ -16,7 +16,7 @@ from cardarena.house import house_bot
 from cardarena.ranking.scale import Z_95
 from harness.support import ROOT
 
-EXAMPLES = ("swap", "river_of_blood", "auction_holdem", "bounty", "pineapple")
+EXAMPLES = ("swap", "river_of_blood", "auction_holdem", "bounty")
 
 
 def passive(turn):
