@@ -27,7 +27,15 @@ from cardarena import (
     run_tournament,
 )
 from cardarena.games.gostop import GostopView, score
-from cardarena.games.holdem import Holdem, HoldemState, HoldemView, equity, replay_phh
+from cardarena.games.holdem import (
+    Holdem,
+    HoldemState,
+    HoldemView,
+    Range,
+    equity,
+    evaluate,
+    replay_phh,
+)
 from cardarena.games.holdem.variant import Variant, VariantState
 from cardarena.games.kaboom import KaboomView
 from cardarena.games.kadi import KadiView
@@ -165,6 +173,7 @@ def the_workbench():
 
 def holdem():
     assert equity("AhKh", "Qh Jh 2c 3d", ["2s2d"]) == 10 / 44
+    assert len(Range("QQ+")) == 18 and evaluate("AsKs Qs Js Ts").category == "straight flush"
     state = Holdem(2).new(1)
     assert isinstance(state, HoldemState) and isinstance(state.view(0), HoldemView)
     assert state.amounts() and state.events(0) and state.scene(0) and len(state.places()) == 2

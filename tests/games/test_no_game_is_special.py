@@ -4,9 +4,10 @@ from cardarena import game_names
 from harness.support import ROOT
 
 HOMES = ("src/cardarena/games/", "src/cardarena/v1/")
-# `solve` and `shenzhen` are commands for that one game.
+# `solve`, `shenzhen` and `exploit` are commands for one game, and other contests' dealers deal one.
 ITS_OWN_COMMANDS = re.compile(
-    r"src/cardarena/(cli/(__init__|solve|shenzhen)\.py|terminal/shenzhen)"
+    r"src/cardarena/(cli/(__init__|ask|solve|shenzhen)\.py|terminal/shenzhen|workbench/exploit|"
+    r"dealers/)"
 )
 
 

@@ -12,6 +12,7 @@ import typer
 
 from cardarena.cli import (
     account,
+    ask,
     connect,
     entry,
     explain,
@@ -61,7 +62,8 @@ def build_app() -> typer.Typer:
     )
     for commands in (
         (games.games, new.new, reports.match, reports.duel, reports.tournament, reports.tune),
-        (review.review, replay.replay, explain.explain, export.export, train.train),
+        (review.review, ask.ask, ask.exploit, replay.replay, explain.explain),
+        (export.export, train.train),
         (play.play, shenzhen.shenzhen, shenzhen.solve, own_game.new_game, own_game.check_game),
         (account.signup, connect.connect, submit.submit, submit.runtime),
         (own_bots.status, own_bots.logs, submit.challenge, own_bots.retire, entry.enter),

@@ -1,6 +1,7 @@
 """`cardarena replay`."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +10,7 @@ import typer
 from cardarena.cli.options import ReplaysGame
 from cardarena.cli.output import on_a_terminal
 from cardarena.errors import BadInput
+from cardarena.kit.notation import Record
 
 if TYPE_CHECKING:
     from cardarena.match.replay import Replay
@@ -31,9 +33,10 @@ def replay(
     _: ReplaysGame = None,
 ) -> None:
     """Step through a finished table. Off a terminal, print its log and result."""
+    from cardarena.match.notations import replay_from
     from cardarena.terminal.replay import ReplayPages, browse
 
-    table, round_number = _opened(file, round_number)
+    table, round_number = opened(file, round_number, replay_from)
     pages = ReplayPages(table, seat)
     if round_number is not None:
         if at is not None:
@@ -54,9 +57,11 @@ def replay(
         print(*pages.result(), sep="\n")
 
 
-def _opened(file: Path, round_number: int | None) -> tuple["Replay", int | None]:
+def opened(
+    file: Path, round_number: int | None, replay_from: Callable[[Record], "Replay"]
+) -> tuple["Replay", int | None]:
     """In a file that holds each round apart, the number picks one, and is then used up."""
-    from cardarena.match.notations import replay_from, tables_in
+    from cardarena.match.notations import tables_in
     from cardarena.match.replay import Replay
 
     if (tables := tables_in(file)) is None:

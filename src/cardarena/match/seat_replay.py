@@ -111,6 +111,7 @@ class Recalled(State):
 
     def move_to(self, round_number: int, turn: Turn) -> None:
         self._turn, self.round, self.over = turn, round_number, not turn.legal
+        self.packed_view = turn.view
         self._legal = sorted(self.game.action_ids[name] for name in turn.legal)
         self.log += turn.events  # type: ignore[arg-type]
 
