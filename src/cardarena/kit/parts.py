@@ -1,10 +1,12 @@
 """What a game has beside its rules. Parts are named, and loaded only by those who use them."""
 
+import tomllib
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from cardarena.errors import BadInput
 
@@ -32,8 +34,7 @@ class Parts(NamedTuple):
         return import_module(self._declared(part), self.package)
 
     def text(self, part: Literal["starter", "rules_page", "tutorial"]) -> str:
-        file = self._declared(part)
-        return Path(import_module(self.package).__path__[0], file).read_text(encoding="utf-8")
+        return file_in(self.package, self._declared(part)).read_text(encoding="utf-8")
 
     def _declared(self, part: str) -> str:
         if not (name := getattr(self, part)):
@@ -44,14 +45,25 @@ class Parts(NamedTuple):
 NO_PARTS = Parts("", None, None, None, None, None, None)
 
 
+def file_in(package: str, name: str) -> Path:
+    return Path(import_module(package).__path__[0], name)
+
+
+@cache
+def texts_of(package: str) -> dict[str, Any]:
+    """A package's texts.toml: its `phrases`, and any other tables of wording."""
+    return tomllib.loads(file_in(package, "texts.toml").read_text(encoding="utf-8"))
+
+
 def parts_found_in(package: str) -> Parts:
     """Those that a package has under their usual names. A lone file, given as "", has none."""
     if not package:
         return NO_PARTS
-    folder = Path(import_module(package).__path__[0])
 
     def exists(name: str) -> bool:
-        return bool(find_spec(name, package)) if name[0] == "." else (folder / name).is_file()
+        return bool(
+            find_spec(name, package) if name[0] == "." else file_in(package, name).is_file()
+        )
 
     usual = {part: name for part, name in Parts._field_defaults.items() if name}
     return Parts(package, **{part: name if exists(name) else None for part, name in usual.items()})

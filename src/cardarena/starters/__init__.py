@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cardarena.files import read_toml
 from cardarena.games import GameType
+from cardarena.kit.parts import file_in
 from cardarena.kit.usual_texts import starter_of
 from cardarena.kit.views import PlainView
 from cardarena.starters import languages
@@ -57,10 +58,8 @@ def starter_files(kind: GameType, language_name: str, game_as_typed: str) -> dic
 
 def _habits(kind: GameType) -> dict[str, Any]:
     """With none, a starter plays at random."""
-    if not kind.parts.package:
-        return {}
-    path = Path(import_module(kind.parts.package).__path__[0], _HABITS_FILE)
-    return read_toml(path) if path.is_file() else {}
+    path = file_in(kind.parts.package, _HABITS_FILE) if kind.parts.package else None
+    return read_toml(path) if path and path.is_file() else {}
 
 
 def _views_in_random_play(kind: GameType) -> Iterator[Any]:

@@ -1,7 +1,7 @@
 """What climbing games' classes have in common, the checks on their tables included."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import ClassVar, TypeVar, cast
 
 from cardarena.games.climbing.rules import MAX_ROUNDS, NO_CARD, SEATS, SWAP, ClimbingState, spread
@@ -9,6 +9,7 @@ from cardarena.games.climbing.views import redeal
 from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game, ViewT
 from cardarena.kit.options import Option
+from cardarena.kit.parts import texts_of
 
 ClimbingT = TypeVar("ClimbingT", bound=ClimbingState)
 _POINTS_A_ROUND = sum(range(SEATS))
@@ -21,14 +22,7 @@ class ClimbingGame(Game[ClimbingT, ViewT]):
     declared_options: ClassVar[tuple[Option, ...]] = (
         Option("rounds", "How many rounds make a table.", range(1, MAX_ROUNDS + 1), 4),
     )
-    phrases: ClassVar[Mapping[str, str]] = {
-        "round": "Round {amount} begins, with {seat} to lead.",
-        "deal": "{seat} is dealt {cards}.",
-        "tribute": "{seat} must hand {cards} to {target}.",
-        "gift": "{seat} gives {cards} back to {target}.",
-        "pass": "{seat} passes.",
-        "place": "{seat} takes place {amount} in this round.",
-    }
+    phrases = texts_of(__package__)["phrases"]
 
     def configure(self) -> None:
         self.rounds = int(self.options["rounds"])

@@ -1,31 +1,18 @@
 """Hwatu cards: the month's number and a sign for the kind in the corner, over the month's plant."""
 
 from cardarena.games.gostop import deck
-from cardarena.games.gostop.scene import MONTHS
+from cardarena.games.gostop.scene import MONTHS, kind_of
 from cardarena.kit import svg
 from cardarena.kit.game import Card
-from cardarena.kit.svg import BLUE, GREEN, INK, RED, at, box, text
+from cardarena.kit.svg import at, box, text
 
 _PIECES = svg.pieces_of(__package__)
-# The first row that holds a card gives its word and colour.
-_KINDS = (
-    (deck.BRIGHTS, "BRIGHT", "#8a6100"),
-    (deck.BIRDS, "BIRD", GREEN),
-    (deck.CUP, "CUP", GREEN),
-    (deck.ANIMALS, "ANIMAL", GREEN),
-    (deck.RED_RIBBONS, "RED", RED),
-    (deck.BLUE_RIBBONS, "BLUE", BLUE),
-    (deck.GRASS_RIBBONS, "GRASS", RED),
-    (deck.RIBBONS, "RIBBON", RED),
-    (deck.DOUBLE_JUNK, "JUNK ×2", INK),
-    (deck.PLAIN_JUNK, "JUNK", "#5b6068"),
-)
 
 
 def face(card: Card, bold: bool) -> str:
     number = deck.CARD_IDS[card.code]
-    month = number // 4
-    _, word, colour = next(row for row in _KINDS if row[0] & 1 << number)
+    month, word = number // 4, kind_of(number)["word"]
+    colour = "#5b6068" if word == "JUNK" else svg.INKS[card.colour]
     kind, plant = word.lower().replace(" ×", "-"), _PIECES[f"plant-{month + 1}"]
     if card.code.endswith("K"):  # A month's second junk is the first in a mirror.
         plant = f'<g transform="matrix(-1 0 0 1 100 0)">{plant}</g>'

@@ -1,7 +1,6 @@
 """Go-Stop's static facts, the checks on its tables, and the wiring of its parts."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
 from cardarena.errors import BadInput
 from cardarena.games.gostop.deck import CARD_IDS, CODES
@@ -14,7 +13,7 @@ from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.masks import cards_in, count
 from cardarena.kit.options import Option
-from cardarena.kit.parts import Parts
+from cardarena.kit.parts import Parts, texts_of
 from cardarena.v1.games.gostop_pb2 import GostopView
 
 _RULES = Option(
@@ -100,30 +99,7 @@ class Gostop(Game[GostopState, GostopView]):
         *("pass", "go", "stop"),
     )
     cards = CARDS
-    phrases: ClassVar = {
-        "hand": "{seat} deals hand {amount}.",
-        "deal": "{seat} is dealt {cards}.",
-        "table": "The table starts with {cards}.",
-        "chongtong": "{seat} holds a whole month and wins at once: {cards}.",
-        "play": "{seat} plays {cards}.",
-        "shake": "{seat} shakes, showing {cards}.",
-        "bomb": "{seat} bombs with {cards}.",
-        "pass": "{seat} passes.",
-        "flip": "{seat} flips {cards}.",
-        "capture": "{seat} captures {cards}.",
-        "ppeok": "Ppeok! {seat} leaves {cards} stuck on the table.",
-        "third_ppeok": "{seat} wins the hand with a third ppeok.",
-        "jjok": "Jjok! {seat} flips a match for the card just played.",
-        "ttadak": "Ttadak! {seat} takes a whole month in one turn.",
-        "stack": "{seat} takes a whole stack.",
-        "sseul": "Sseul! {seat} clears the table.",
-        "steal": "{seat} takes {cards} from {target}.",
-        "go": "{seat} says Go with {amount} points.",
-        "stop": "{seat} stops and wins the hand with {amount} points.",
-        "draw": "The stock is used up, and the hand is a draw.",
-        "pay": "{seat} pays {target} {amount}.",
-        "end": "The match ends after hand {amount}.",
-    }
+    phrases = texts_of(__package__)["phrases"]
     view_type = GostopView
     parts = Parts(__package__, tutorial="tutorial.toml")
     scene = staticmethod(scene_of)

@@ -1,6 +1,6 @@
 """The cards and a table, as a person sees them."""
 
-from typing import Literal
+from typing import Any
 
 from cardarena.games.gostop import deck
 from cardarena.games.gostop.deck import CODES, codes_in, month_of
@@ -10,28 +10,12 @@ from cardarena.games.gostop.scoring import draw_multiplier, threshold
 from cardarena.kit.drawing import facts, move, zone
 from cardarena.kit.game import HIDDEN, Card
 from cardarena.kit.masks import cards_in, count
+from cardarena.kit.parts import texts_of
 from cardarena.v1 import scene_pb2
 
-MONTHS = (
-    *("pine", "plum", "cherry", "wisteria", "iris", "peony"),
-    *("bush clover", "pampas", "chrysanthemum", "maple", "paulownia", "rain"),
-)
+MONTHS = texts_of(__package__)["months"]
 
-_Colour = Literal["red", "black", "green", "blue", "gold"]
-# The first row that holds a card describes it.
-_KINDS: tuple[tuple[int, str, _Colour, str], ...] = (
-    (deck.RAIN_BRIGHT, "bright", "gold", "By the standard rules, three with this score only 2."),
-    (deck.BRIGHTS, "bright", "gold", "Three brights score 3, four score 4 and five score 15."),
-    (deck.BIRDS, "bird", "green", "An animal. The three birds together score 5 more."),
-    (deck.CUP, "sake cup", "green", "An animal or, by the standard rules, two junk."),
-    (deck.ANIMALS, "animal", "green", "Five animals score 1, and each further one 1 more."),
-    (deck.RED_RIBBONS, "red ribbon", "red", "By the standard rules, all three score 3."),
-    (deck.GRASS_RIBBONS, "grass ribbon", "red", "By the standard rules, all three score 3."),
-    (deck.BLUE_RIBBONS, "blue ribbon", "blue", "By the standard rules, all three score 3."),
-    (deck.RIBBONS, "ribbon", "red", "Five ribbons score 1, and each further one 1 more."),
-    (deck.DOUBLE_JUNK, "double junk", "black", "Counts as two junk."),
-    (deck.PLAIN_JUNK, "junk", "black", "Ten junk score 1, and each further one 1 more."),
-)
+
 _GROUPS = (
     ("Brights", deck.BRIGHTS),
     ("Animals", deck.ANIMALS),
@@ -40,10 +24,15 @@ _GROUPS = (
 )
 
 
+def kind_of(card: int) -> dict[str, Any]:
+    kinds = texts_of(__package__)["kinds"]
+    return next(kind for kind in kinds if getattr(deck, kind["pile"]) >> card & 1)
+
+
 def _face(card: int, code: str) -> Card:
-    _, kind, colour, ability = next(row for row in _KINDS if row[0] & 1 << card)
-    name = f"{MONTHS[card // 4]} {kind} ({card // 4 + 1})"
-    return Card(code, name, code.lstrip("0"), colour, ability)
+    kind = kind_of(card)
+    name = f"{MONTHS[card // 4]} {kind['name']} ({card // 4 + 1})"
+    return Card(code, name, code.lstrip("0"), kind["colour"], kind["ability"])
 
 
 CARDS = tuple(_face(card, code) for card, code in enumerate(CODES))

@@ -7,6 +7,7 @@ from typing import Final
 
 from cardarena.games.holdem.betting import PREFLOP, Betting
 from cardarena.games.holdem.hand import CALL, FOLD, RAISE, Hand
+from cardarena.kit.parts import texts_of
 from cardarena.kit.reckoning import Statistic
 
 _POSITIONS: Final = ["Button", "Cutoff", "Hijack", "Lojack", "Early", "Small blind", "Big blind"]
@@ -15,19 +16,6 @@ _KEYS: Final = {
     for position in _POSITIONS
 }
 _EVERYWHERE = "All hands"
-_RATES = (
-    ("Enters the pot", "entered", "asked", "VPIP: calls or raises before the flop, when it acts"),
-    ("Raises first round", "raised", "asked", "PFR: raises before the flop, when it acts"),
-    ("Re-raises", "three_bet", "faced_raise", "3-bet: raises the first raise before the flop"),
-    (
-        "Aggression",
-        "late_raises",
-        "late_choices",
-        "AFq: bets and raises after the flop, bar checks",
-    ),
-    ("Reaches showdown", "showdowns", "flops", "WTSD: of the flops that it sees"),
-    ("Wins showdown", "showdowns_won", "showdowns", "W$SD: takes all or part of a pot there"),
-)
 
 
 def counts_in(hand: Hand, luck: Sequence[float]) -> list[dict[str, float]]:
@@ -72,11 +60,11 @@ def _positions(betting: Betting, hand: Hand) -> dict[int, str]:
 
 
 def statistics(counts: Mapping[str, float]) -> list[Statistic]:
-    found = [
-        Statistic("How it plays", label, 100 * counts.get(part, 0) / counts[whole], "%", about)
-        for label, part, whole, about in _RATES
-        if counts.get(whole)
-    ]
+    found: list[Statistic] = []
+    for rate in texts_of("cardarena.games.holdem")["rates"]:
+        if whole := counts.get(rate["whole"]):
+            percent = 100 * counts.get(rate["part"], 0) / whole
+            found.append(Statistic("How it plays", rate["label"], percent, "%", rate["about"]))
     groups = {_EVERYWHERE: _POSITIONS} | {each: [each] for each in _POSITIONS}
     for label, positions in groups.items():
         hands, raw, won, squares = (

@@ -1,7 +1,6 @@
 """Kaboom's static facts, the checks on its tables, and the wiring of its parts."""
 
-from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from collections.abc import Sequence
 
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.cards import Cards
@@ -13,7 +12,7 @@ from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game, Journey
 from cardarena.kit.masks import cards_in
 from cardarena.kit.options import Option
-from cardarena.kit.parts import Parts
+from cardarena.kit.parts import Parts, texts_of
 from cardarena.kit.standard_deck import with_abilities
 from cardarena.kit.state import Happening
 from cardarena.v1.event_pb2 import Event
@@ -90,17 +89,7 @@ class Kaboom(Game[KaboomState, KaboomView]):
     packed_view = staticmethod(view_of)
     audit = staticmethod(audit)
     disguise = staticmethod(disguised)
-    cards = with_abilities(
-        {
-            "A 2 3 4 5 6": "Counts its number, and an Ace 1.",
-            "7 8": "Counts its number. Draw and discard it to look at a card of yours.",
-            "9 10": "Counts its number. Draw and discard it to look at an opponent's card.",
-            "J": "Counts 11 by default. Draw and discard it to exchange a card, unseen.",
-            "Q": "Counts 12 by default. Draw and discard it to exchange a card and see it.",
-            "K": "Red counts -1, black 13 by default. Draw and discard it to look at two cards.",
-            "X": "Counts 0.",
-        }
-    )
+    cards = with_abilities(texts_of(__package__)["abilities"])
     actions = (
         *(f"{hand}:{slot}" for hand in HAND_NAMES for slot in range(SLOTS)),
         *("draw", "take", "kaboom", "discard", "pass", "exchange"),
@@ -125,28 +114,7 @@ class Kaboom(Game[KaboomState, KaboomView]):
             "rounds", "Rounds in a table. By default, one for each player.", range(1, 1001), None
         ),
     )
-    phrases: ClassVar[Mapping[str, str]] = {
-        "round": "Round {amount}: the {cards} is turned up, and {seat} begins.",
-        "deal": "{seat} is dealt four cards and looks at {cards}.",
-        "draw": "{seat} draws {cards}.",
-        "take": "{seat} takes the {cards}.",
-        "replace": "{seat} keeps it as their {nth} card, and discards the {cards}.",
-        "discard": "{seat} discards the {cards}.",
-        "look": "{seat} looks at {whose} {nth} card and sees {cards}.",
-        "exchange": "{seat}'s {source} card is exchanged with {target}'s {nth} card.",
-        "decline": "{seat} leaves the cards alone.",
-        "no_tap": "Nobody taps.",
-        "tap": "{seat} taps {whose} {nth} card and is right: {cards}.",
-        "miss": "{seat} taps {whose} {nth} card and is wrong: {cards}.",
-        "penalty": "{seat} gets a penalty, as their {nth} card.",
-        "give": "{seat} gives away their {source} card, to be {target}'s {nth}.",
-        "reshuffle": "The discards are shuffled into a pile of {amount}.",
-        "kaboom": "{seat} calls Kaboom!",
-        "stop": "The round stops after {amount} turns with no call.",
-        "reveal": "{seat} shows {cards}, worth {amount}.",
-        "cardless": "{seat} has no cards left.",
-        "score": "{seat} scores {amount}, for a total of {detail}.",
-    }
+    phrases = texts_of(__package__)["phrases"]
 
     def configure(self) -> None:
         self.options.setdefault("rounds", self.seats)

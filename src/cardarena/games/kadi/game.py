@@ -1,8 +1,5 @@
 """Kadi's static facts, the checks on its tables, and the wiring of its parts."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 from cardarena.games.kadi.cards import ACE, DECK_SIZE, MATCHING, NO_SUIT, QUESTIONS, RANK, Variant
 from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, MAX_TURNS, NAME_SUIT, KadiState
 from cardarena.games.kadi.scene import scene_of, what_fits
@@ -11,7 +8,7 @@ from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.masks import cards_in, mask_of
 from cardarena.kit.options import Option
-from cardarena.kit.parts import Parts
+from cardarena.kit.parts import Parts, texts_of
 from cardarena.kit.standard_deck import CARDS, CODES, SUITS, with_abilities
 from cardarena.kit.state import NOBODY, Happening
 from cardarena.v1.games.kadi_pb2 import KadiView
@@ -74,18 +71,7 @@ class Kadi(Game[KadiState, KadiView]):
     packed_view = staticmethod(view_of)
     audit = staticmethod(audit)
     disguise = staticmethod(disguised)
-    cards = with_abilities(
-        {
-            "4 5 6 7 9 10": "Plain: it answers a question, and you can win on it.",
-            "8 Q": "A question: answer it in the same move with a plain card of its suit.",
-            "2": "The next player draws 2, or passes the feed on.",
-            "3": "The next player draws 3, or passes the feed on.",
-            "J": "The next player draws 5. Where Jokers feed five, it skips a player instead.",
-            "K": "Reverses the direction of play.",
-            "A": "Goes on anything, and names the suit to follow.",
-            "X": "Goes on anything, and anything goes on it. By an option, it feeds 5.",
-        }
-    )
+    cards = with_abilities(texts_of(__package__)["abilities"])
     actions = (*CODES, "draw", "end", *(f"suit:{suit}" for suit in SUITS), "announce", "silent")
     declared_options = (
         Option("hand_size", "Cards dealt to each player.", range(3, 5), 4),
@@ -103,25 +89,7 @@ class Kadi(Game[KadiState, KadiView]):
         Option("even_kings_replay", "Two or four Kings give another turn."),
         Option("announce", "A win must be announced the turn before."),
     )
-    phrases: ClassVar[Mapping[str, str]] = {
-        "deal": "{seat} is dealt {cards}.",
-        "start": "The discards start with the {cards}.",
-        "lay": "{seat} lays {cards}.",
-        "draw": "{seat} draws {cards}.",
-        "no_draw": "{seat} finds no card to draw.",
-        "reshuffle": "The discards are shuffled into a pile of {amount}.",
-        "suit": "{seat} names {detail}.",
-        "feed": "{seat} feeds {target} {amount} cards.",
-        "block": "{seat} blocks a feed of {amount}.",
-        "skip": "{seat} makes the turn skip {amount} ahead.",
-        "reverse": "{seat} reverses the direction of play.",
-        "again": "{seat} earns another turn.",
-        "announce": "{seat} announces “Niko Kadi”.",
-        "silent": "{seat} stays silent.",
-        "cardless": "{seat} is out of cards, but has not won.",
-        "win": "{seat} goes out and wins.",
-        "stop": "The table stops without a winner after {amount} turns.",
-    }
+    phrases = texts_of(__package__)["phrases"]
 
     def configure(self) -> None:
         self.variant = Variant(self.options)

@@ -1,29 +1,19 @@
 """Oogaah's static facts and wiring."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from cardarena.games.climbing.game import ClimbingGame, audit_climb, plays_with
-from cardarena.games.climbing.rules import PASS, PLAY, SWAP, SWAP_ACTIONS, spread
+from cardarena.games.climbing.rules import PASS, PLAY, SWAP_ACTIONS, spread
 from cardarena.games.oogaah import squads
 from cardarena.games.oogaah.rules import TURN_CAP, OogaahState
 from cardarena.games.oogaah.scene import CARDS, scene_of, squad_words
 from cardarena.games.oogaah.views import fill_from, view_of
-from cardarena.kit.parts import Parts
+from cardarena.kit.parts import Parts, texts_of
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 
 # A squad, and up to two answers for its ability.
 _ACTIONS_A_TURN = 3
-_WANTED = {
-    SWAP: "you must pick a card in your hand to give back",
-    squads.ASK_OVERSEER: "only Hordes that you hold can be added to Overseers",
-    squads.ASK_TECHNICIAN: "choose a rival or the graveyard that has a card to see, or decline",
-    squads.ASK_TRADE: "pick one card in your hand to trade, or decline",
-    squads.ASK_SHAMAN: "reverse the skirmish, or decline",
-    squads.ASK_MAGE: "add one card from your hand, or decline",
-    squads.ASK_PALADIN: "pick a kind in the graveyard, but not Paladins, or decline",
-    squads.ASK_TAKE: "choose how many to take, up to the copies in the graveyard",
-}
+_WANTED: dict[str, str] = texts_of(__package__)["wanted"]
 
 
 class Oogaah(ClimbingGame[OogaahState, OogaahView]):
@@ -32,26 +22,7 @@ class Oogaah(ClimbingGame[OogaahState, OogaahView]):
     summary = "A climbing game of Orcs, Goblins and Humans in which every card has an ability."
     actions = tuple(squads.ACTIONS)
     cards = CARDS
-    phrases: ClassVar = {
-        **ClimbingGame.phrases,
-        "play": "{seat} plays {cards}, worth {amount}.",
-        "trick": "{seat} wins the skirmish.",
-        "decline": "{seat} declines the ability.",
-        "add": "{seat} adds {cards}, leaving value {amount} and size 1.",
-        "trap": "{seat} sets a trap for Humans.",
-        "trapped": "{seat} loses {cards} to the trap of {target}.",
-        "spy": "{seat} sees {cards} in the hand of {target}.",
-        "dig": "{seat} sees {cards} in the graveyard.",
-        "trade": "{seat} trades {cards} for it.",
-        "reverse": "{seat} reverses the skirmish: squads must go lower.",
-        "revive": "{seat} sends {cards} from the graveyard to {target}.",
-        "lock": "{seat} locks the skirmish to all but one Peasant.",
-        "tire": "Berserkers are now worth {amount}.",
-        "copy": "{seat} copies the best Orc, leaving value {amount} and size 1.",
-        "pick": "{seat} picks {cards} in the graveyard.",
-        "take": "{seat} takes {cards} from the graveyard.",
-        "cap": "The round stops after {amount} turns.",
-    }
+    phrases = ClimbingGame.phrases | texts_of(__package__)["phrases"]
     view_type = OogaahView
     parts = Parts(__package__, tutorial="tutorial.toml")
     scene = staticmethod(scene_of)
@@ -81,13 +52,13 @@ class Oogaah(ClimbingGame[OogaahState, OogaahView]):
         return next((at for at, squad in enumerate(squads.SQUADS) if squad.cards == cards), None)
 
     def broken_rule(self, state: OogaahState, action: int) -> str:
-        rule = _broken_rule(state, action) if state.phase == PLAY else _WANTED[state.phase]
+        rule = _WANTED.get(squads.PHASES[state.phase]) or _broken_rule(state, action)
         return f"{self.actions[action]} is not legal: {rule}"
 
     def pick_refusal(self, state: OogaahState, codes: Sequence[str], target: str) -> str | None:
         """Judges the best squad that the cards could be part of, as they may be only its start."""
         if state.phase != PLAY:
-            return _WANTED[state.phase]
+            return _WANTED[squads.PHASES[state.phase]]
         picked = [squads.CODES.index(code) for code in codes]
         held = plays_with(picked, state.hands[state.seat], [s.cards for s in squads.SQUADS])
         if not held:

@@ -1,7 +1,6 @@
 """Rich Man's static facts and wiring."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from cardarena.games.climbing.game import ClimbingGame, audit_climb, plays_with
 from cardarena.games.climbing.rules import PASS, SEATS, SWAP, SWAP_ACTIONS
@@ -11,7 +10,7 @@ from cardarena.games.richman.scene import SHAPES, describe, played_cards, scene_
 from cardarena.games.richman.views import fill_from, view_of
 from cardarena.kit.game import Card
 from cardarena.kit.options import Option
-from cardarena.kit.parts import Parts
+from cardarena.kit.parts import Parts, texts_of
 from cardarena.v1.games.richman_pb2 import RichManView
 
 _NAMES = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}
@@ -32,12 +31,7 @@ class RichMan(ClimbingGame[RichManState, RichManView]):
         *(Card(code, _NAMES.get(code, code), code) for code in CODES[:JOKER]),
         Card(CODES[JOKER], "Joker", "Jkr", "gold", "Stands for any card. Alone, it beats a 2."),
     )
-    phrases: ClassVar = {
-        **ClimbingGame.phrases,
-        "play": "{seat} plays {cards}.",
-        "trick": "{seat} wins the trick.",
-        "revolution": "{seat} turns the order over: {detail} ranks now win.",
-    }
+    phrases = ClimbingGame.phrases | texts_of(__package__)["phrases"]
     view_type = RichManView
     parts = Parts(__package__, tutorial="tutorial.toml")
     scene = staticmethod(scene_of)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import ClassVar
 
 from cardarena.games.shenzhen import deck
 from cardarena.games.shenzhen.board import Board
@@ -13,7 +12,7 @@ from cardarena.games.shenzhen.scene import CARDS, scene_of
 from cardarena.games.shenzhen.views import board_of, view_of
 from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
-from cardarena.kit.parts import Parts
+from cardarena.kit.parts import Parts, texts_of
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
 
 
@@ -62,19 +61,7 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     score_range = (0, 1000 * deck.DECK_SIZE + MAX_MOVES)
     actions = tuple(ACTIONS)
     cards = CARDS
-    phrases: ClassVar = {
-        "deal": "A column is dealt: {cards}.",
-        "move": "{seat} moves the {cards} to another column.",
-        "park": "{seat} puts the {cards} in a free cell.",
-        "unpark": "{seat} takes the {cards} out of its cell.",
-        "build": "{seat} plays the {cards} to its foundation.",
-        "collect": "The {cards} goes up.",
-        "dragons": "{seat} collects four dragons and locks a cell.",
-        "win": "{seat} wins on move {amount}.",
-        "stuck": "{seat} has no move left.",
-        "out_of_moves": "{seat} has used all {amount} moves.",
-        "resign": "{seat} resigns.",
-    }
+    phrases = texts_of(__package__)["phrases"]
     view_type = ShenzhenView
     parts = Parts(__package__, tutorial="tutorial.toml")
     scene = staticmethod(scene_of)
