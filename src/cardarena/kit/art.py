@@ -9,6 +9,7 @@ from cardarena.kit.game import HIDDEN, Card, Game
 
 STYLES: tuple[str, ...] = ("classic", "bold")
 """The first is the default. The second has large indices and high contrast, for small screens."""
+_PIECES = svg.pieces_of(__package__)
 
 
 def card_svg(kind: type[Game[Any, Any]], code: str, style: str) -> str:
@@ -18,7 +19,7 @@ def card_svg(kind: type[Game[Any, Any]], code: str, style: str) -> str:
     cards = {card.code: card for card in kind.cards}
     bold = style == "bold"
     if code == HIDDEN:
-        name, picture = "face-down card", _back(bold)
+        name, picture = "face-down card", _PIECES["back-bold" if bold else "back"]
     elif code in cards:
         face = kind.parts.module("art").face if kind.parts.art else plain_face
         name, picture = cards[code].name, face(cards[code], bold)
@@ -36,17 +37,3 @@ def plain_face(card: Card, bold: bool) -> str:
     ink = svg.INKS[card.colour]
     index = svg.text(card.glyph, 6, 30 if bold else 22, 28 if bold else 19, ink, anchor="start")
     return svg.blank(bold) + index + svg.text(card.glyph, 50, 92, 32, ink)
-
-
-def _back(bold: bool) -> str:
-    ground = "#14306b" if bold else "#27477d"
-    lattice = "".join(f"M{x} 0l140 140M{x + 140} 0l-140 140" for x in range(-132, 100, 14))
-    parts = (
-        svg.blank(bold),
-        svg.box(6, 6, 88, 128, ground, 4),
-        "" if bold else svg.window(10, 10, 80, 120, svg.line(lattice, "#6684b8", 0.8)),
-        svg.line("M10 10h80v120h-80z", svg.PAPER, 1),
-        svg.shape("M50 40 73 70 50 100 27 70z", ground, svg.PAPER),
-        svg.at(50, 70, svg.rosette(svg.shape("M0-15Q7-6 0 0-7-6 0-15", svg.GOLD), 4)),
-    )
-    return "".join(parts)

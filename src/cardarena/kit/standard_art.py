@@ -4,13 +4,6 @@ from cardarena.kit import svg
 from cardarena.kit.game import Card
 from cardarena.kit.svg import GOLD, INK, RED, at, blank, disc, line, shape, text
 
-_STEM = "M0 1Q0 8-4 10h8Q0 8 0 1z"
-_SUITS = {
-    "H": "M0 10C-3 5-10 1-10-4.5-10-10.5-2-11.5 0-5 2-11.5 10-10.5 10-4.5 10 1 3 5 0 10z",
-    "D": "M0-11Q3.5-5 8.5 0 3.5 5 0 11-3.5 5-8.5 0-3.5-5 0-11z",
-    "S": "M0-11C-3-6-9.5-3-9.5 2-9.5 7-2 8 0 2 2 8 9.5 7 9.5 2 9.5-3 3-6 0-11z",
-    "C": "M-2.5-1.5A4.8 4.8 0 1 1 2.5-1.5 4.8 4.8 0 1 1 0 3 4.8 4.8 0 1 1-2.5-1.5z",
-}
 _PIECES = svg.pieces_of(__package__)
 
 
@@ -39,7 +32,7 @@ def face(card: Card, bold: bool) -> str:
 
 def ranked(rank: str, suit: str, ink: str, bold: bool) -> str:
     """A number, court card or Ace. With no suit, its pips are plain counters."""
-    pip = _pip(suit, ink)
+    pip = _PIECES[f"pip-{suit or 'plain'}"].replace("currentColor", ink)
     index = svg.corner_index(rank, ink, bold)
     if bold:
         marks = at(19, 54, pip, scale=1.3) + at(80, 21, pip, scale=1.2) if suit else ""
@@ -57,12 +50,6 @@ def joker(bold: bool) -> str:
     index = at(17, 20, svg.star(ink), scale=1.4) if bold else at(13, 16, svg.star(ink), scale=0.9)
     title = text("JOKER", 63, 27, 18, ink, squeeze=58) if bold else "".join(letters)
     return blank(bold) + index + title + at(56, 86, _PIECES["jester"], scale=1.35)
-
-
-def _pip(suit: str, ink: str) -> str:
-    if not suit:
-        return disc(0, 0, 8.5, ink) + disc(0, 0, 5.5, "none", GOLD)
-    return shape(_SUITS[suit], ink) + (shape(_STEM, ink) if suit in "SC" else "")
 
 
 def _middle(rank: str, pip: str, ink: str) -> str:
