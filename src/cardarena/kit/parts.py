@@ -34,7 +34,8 @@ class Parts(NamedTuple):
         return import_module(self._declared(part), self.package)
 
     def text(self, part: Literal["starter", "rules_page", "tutorial"]) -> str:
-        return file_in(self.package, self._declared(part)).read_text(encoding="utf-8")
+        file = self._declared(part)
+        return (folder_of(self.package) / file).read_text(encoding="utf-8")
 
     def _declared(self, part: str) -> str:
         if not (name := getattr(self, part)):
@@ -45,25 +46,24 @@ class Parts(NamedTuple):
 NO_PARTS = Parts("", None, None, None, None, None, None)
 
 
-def file_in(package: str, name: str) -> Path:
-    return Path(import_module(package).__path__[0], name)
+def folder_of(package: str) -> Path:
+    return Path(import_module(package).__path__[0])
 
 
 @cache
 def texts_of(package: str) -> dict[str, Any]:
     """A package's texts.toml: its `phrases`, and any other tables of wording."""
-    return tomllib.loads(file_in(package, "texts.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((folder_of(package) / "texts.toml").read_text(encoding="utf-8"))
 
 
 def parts_found_in(package: str) -> Parts:
     """Those that a package has under their usual names. A lone file, given as "", has none."""
     if not package:
         return NO_PARTS
+    folder = folder_of(package)
 
     def exists(name: str) -> bool:
-        return bool(
-            find_spec(name, package) if name[0] == "." else file_in(package, name).is_file()
-        )
+        return bool(find_spec(name, package)) if name[0] == "." else (folder / name).is_file()
 
     usual = {part: name for part, name in Parts._field_defaults.items() if name}
     return Parts(package, **{part: name if exists(name) else None for part, name in usual.items()})

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -12,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cardarena.files import read_toml
 from cardarena.games import GameType
-from cardarena.kit.parts import file_in
+from cardarena.kit.parts import folder_of
 from cardarena.kit.usual_texts import starter_of
 from cardarena.kit.views import PlainView
 from cardarena.starters import languages
@@ -58,7 +57,7 @@ def starter_files(kind: GameType, language_name: str, game_as_typed: str) -> dic
 
 def _habits(kind: GameType) -> dict[str, Any]:
     """With none, a starter plays at random."""
-    path = file_in(kind.parts.package, _HABITS_FILE) if kind.parts.package else None
+    path = folder_of(kind.parts.package) / _HABITS_FILE if kind.parts.package else None
     return read_toml(path) if path and path.is_file() else {}
 
 

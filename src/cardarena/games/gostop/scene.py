@@ -14,8 +14,6 @@ from cardarena.kit.parts import texts_of
 from cardarena.v1 import scene_pb2
 
 MONTHS = texts_of(__package__)["months"]
-
-
 _GROUPS = (
     ("Brights", deck.BRIGHTS),
     ("Animals", deck.ANIMALS),
