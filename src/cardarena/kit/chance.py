@@ -6,6 +6,7 @@ only BLAKE2b, which makes it the same on every Python version and leaves the
 cards a bot has seen no clue to the others.
 """
 
+from collections.abc import Callable
 from hashlib import blake2b
 from typing import Final
 
@@ -63,3 +64,10 @@ class Chance:
         for last in range(len(items) - 1, 0, -1):
             other = self.below(last + 1)
             items[last], items[other] = items[other], items[last]
+
+    def swapping(self, hidden: list[int]) -> Callable[[list[int]], list[int]]:
+        """For a disguise: in any list, each hidden card gives way to the same one of the others."""
+        shuffled = hidden.copy()
+        self.shuffle(shuffled)
+        stand_in = dict(zip(hidden, shuffled, strict=True))
+        return lambda cards: [stand_in.get(card, card) for card in cards]

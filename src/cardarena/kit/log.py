@@ -36,3 +36,7 @@ class Happening:
         self.amount = amount
         self.detail = detail
         self.seen_by = seen_by
+
+    def with_cards(self, cards: list[int]) -> "Happening":
+        kind, seat = self.kind, self.seat
+        return Happening(kind, seat, cards, self.target, self.amount, self.detail, self.seen_by)

@@ -24,39 +24,6 @@ _RULES = Option(
 )
 
 
-def audit(state: GostopState) -> list[str]:
-    hand, starting_chips = state.hand, int(state.game.options["chips"])
-    cards = hand.stock + hand.pending
-    for pile in (hand.table, *hand.held, *hand.captured):
-        cards += cards_in(pile)
-    faults = []
-    if sorted(cards) != list(range(48)):
-        faults += [
-            f"{code} is in {cards.count(card)} places"
-            for card, code in enumerate(CODES)
-            if cards.count(card) != 1
-        ]
-    if sum(state.chips) != starting_chips * hand.seats or min(state.chips) < 0:
-        faults.append(f"chips {state.chips} did not come from {starting_chips} each")
-    turns = [hand.turns_left(seat) for seat in range(hand.seats)]
-    if sum(turns) != len(hand.stock) or max(turns) - min(turns) > 1:
-        faults.append(f"turns left {turns} do not share out a stock of {len(hand.stock)}")
-    if hand.phase == PLAYING and hand.pending:
-        faults.append("a card of the last turn was never matched")
-    if not hand.stock and not hand.pending and hand.table:
-        faults.append("the last flip left cards on the table")
-    return faults
-
-
-def disguise(state: GostopState, seat: int, chance: Chance) -> GostopState:
-    twin = state.copy()
-    hand = twin.hand
-    sizes = [count(held) for held in hand.held]
-    hand.held = [held if s == seat else held & hand.shown for s, held in enumerate(hand.held)]
-    deal_unseen(hand, sizes, chance)
-    return twin
-
-
 def score(cards: Iterable[str], rules: str = "godori") -> int:
     """The card score of these captured cards, before any Go bonus or doubling."""
     standard = _RULES.read(rules) == "standard"
@@ -104,8 +71,6 @@ class Gostop(Game[GostopState, GostopView]):
     parts = Parts(__package__, tutorial="tutorial.toml")
     scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
-    audit = staticmethod(audit)
-    disguise = staticmethod(disguise)
 
     def configure(self) -> None:
         self.standard = self.options["rules"] == "standard"
@@ -163,3 +128,34 @@ class Gostop(Game[GostopState, GostopView]):
         if action < PASS:
             return "a bomb needs three of the month in hand and the fourth on the table"
         return "you have no passes, which only a bomb earns"
+
+    def audit(self, state: GostopState) -> list[str]:
+        hand, starting_chips = state.hand, int(state.game.options["chips"])
+        cards = hand.stock + hand.pending
+        for pile in (hand.table, *hand.held, *hand.captured):
+            cards += cards_in(pile)
+        faults = []
+        if sorted(cards) != list(range(48)):
+            faults += [
+                f"{code} is in {cards.count(card)} places"
+                for card, code in enumerate(CODES)
+                if cards.count(card) != 1
+            ]
+        if sum(state.chips) != starting_chips * hand.seats or min(state.chips) < 0:
+            faults.append(f"chips {state.chips} did not come from {starting_chips} each")
+        turns = [hand.turns_left(seat) for seat in range(hand.seats)]
+        if sum(turns) != len(hand.stock) or max(turns) - min(turns) > 1:
+            faults.append(f"turns left {turns} do not share out a stock of {len(hand.stock)}")
+        if hand.phase == PLAYING and hand.pending:
+            faults.append("a card of the last turn was never matched")
+        if not hand.stock and not hand.pending and hand.table:
+            faults.append("the last flip left cards on the table")
+        return faults
+
+    def disguise(self, state: GostopState, seat: int, chance: Chance) -> GostopState:
+        twin = state.copy()
+        hand = twin.hand
+        sizes = [count(held) for held in hand.held]
+        hand.held = [held if s == seat else held & hand.shown for s, held in enumerate(hand.held)]
+        deal_unseen(hand, sizes, chance)
+        return twin

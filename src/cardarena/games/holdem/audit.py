@@ -36,14 +36,7 @@ def disguised(state: HoldemState, seat: int, chance: Chance) -> HoldemState:
 def _disguised(hand: Hand, seat: int, chance: Chance) -> Hand:
     shown = [hole for at, hole in enumerate(hand.holes) if at == seat or hand.shown >> at & 1]
     seen = {*hand.board(), *hand.dealt[seat], *(card for hole in shown for card in hole)}
-    hidden = [card for card in range(DECK_SIZE) if card not in seen]
-    shuffled = hidden.copy()
-    chance.shuffle(shuffled)
-    stand_in = dict(zip(hidden, shuffled, strict=True))
-
-    def swapped(cards: list[int]) -> list[int]:
-        return [stand_in.get(card, card) for card in cards]
-
+    swapped = chance.swapping([card for card in range(DECK_SIZE) if card not in seen])
     twin = copy(hand.copy())
     twin.runout = swapped(hand.runout)
     twin.dealt, twin.holes = [*map(swapped, hand.dealt)], [*map(swapped, hand.holes)]

@@ -9,70 +9,16 @@ from cardarena.games.kaboom.scene import NTH, journeys_of, prompt, scene_of
 from cardarena.games.kaboom.terms import DECK_SIZE, DRAWN, NO_CARD, SLOTS, TAKEN, TAP, Variant
 from cardarena.games.kaboom.views import HAND_NAMES, fill_from, picks_known_to, view_of
 from cardarena.kit.chance import Chance
-from cardarena.kit.game import Game, Journey
+from cardarena.kit.game import Game
 from cardarena.kit.masks import cards_in
 from cardarena.kit.options import Option
 from cardarena.kit.parts import Parts, texts_of
 from cardarena.kit.standard_deck import with_abilities
-from cardarena.kit.state import Happening
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.games.kaboom_pb2 import KaboomView
 
 _DECK = list(range(DECK_SIZE))
 _REACHING_OUT = (terms.LOOK_OTHER, terms.SWAP, terms.LOOK_TWO, terms.TAP)
-
-
-def audit(state: KaboomState) -> list[str]:
-    cards = state.cards
-    hands = [cards.hand(seat) for seat in range(state.seats)]
-    held = [] if cards.held == NO_CARD else [cards.held]
-    places = [place for place, card in enumerate(cards.slots) if card != NO_CARD]
-    everything = held + cards.pile + cards.discards
-    for hand in hands:
-        everything += hand
-    invariants = {
-        "a card is lost or doubled": sorted(everything) == _DECK,
-        "a hand is miscounted": cards.counts == list(map(len, hands)),
-        "a gap is mislaid": cards_in(cards.filled) == places,
-        "a card in the pile is known": not any(map(cards.known_by.__getitem__, cards.pile)),
-        "the held card does not fit the phase": bool(held) == (state.phase in (DRAWN, TAKEN)),
-        "a tap outlived its window": state.phase == TAP or not (state.claims or state.unasked),
-    }
-    return [fault for fault, holds in invariants.items() if not holds]
-
-
-def disguised(state: KaboomState, seat: int, chance: Chance) -> KaboomState:
-    twin = state.copy()
-    real, cards = state.cards, twin.cards
-    hidden = [card for card in _DECK if not real.known_by[card] >> seat & 1]
-    shuffled = hidden.copy()
-    chance.shuffle(shuffled)
-    stand_in = dict(zip(hidden, shuffled, strict=True))
-
-    def swapped(originals: list[int]) -> list[int]:
-        return [stand_in.get(card, card) for card in originals]
-
-    cards.slots, cards.pile = swapped(real.slots), swapped(real.pile)
-    cards.held = stand_in.get(real.held, real.held)
-    for card, other in stand_in.items():
-        cards.known_by[other] = real.known_by[card]
-    cards.glimpsed = [mask if other == seat else 0 for other, mask in enumerate(real.glimpsed)]
-    for index, line in enumerate(twin.log):
-        private = line.kind in ("deal", "draw", "look") and line.seat != seat
-        if line.cards and (private or line.kind == "penalty"):
-            faces = swapped(line.cards)
-            twin.log[index] = Happening(
-                line.kind, line.seat, faces, line.target, line.amount, line.detail, line.seen_by
-            )
-
-    twin.picked = picks_known_to(twin, seat)
-    if twin.phase == TAP:
-        places = cards_in(cards.filled)
-        answered = [other for other in twin.tappers() if other not in (twin.seat, *twin.unasked)]
-        twin.claims = {
-            other: places[chance.below(len(places))] for other in answered if chance.below(2)
-        }
-    return twin
 
 
 class Kaboom(Game[KaboomState, KaboomView]):
@@ -86,9 +32,8 @@ class Kaboom(Game[KaboomState, KaboomView]):
     view_type = KaboomView
     parts = Parts(__package__, art="cardarena.kit.standard_art", tutorial="tutorial.toml")
     scene = staticmethod(scene_of)
+    journeys = staticmethod(journeys_of)
     packed_view = staticmethod(view_of)
-    audit = staticmethod(audit)
-    disguise = staticmethod(disguised)
     cards = with_abilities(texts_of(__package__)["abilities"])
     actions = (
         *(f"{hand}:{slot}" for hand in HAND_NAMES for slot in range(SLOTS)),
@@ -153,9 +98,6 @@ class Kaboom(Game[KaboomState, KaboomView]):
     def is_timed(self, state: KaboomState) -> bool:
         return state.phase == terms.TAP
 
-    def journeys(self, event: Event) -> list[Journey]:
-        return journeys_of(event)
-
     def broken_rule(self, state: KaboomState, action: int) -> str:
         if action == terms.KABOOM:
             if state.phase == terms.START:
@@ -174,3 +116,46 @@ class Kaboom(Game[KaboomState, KaboomView]):
             if place in state.picked and state.phase == terms.LOOK_TWO:
                 return "you have already picked that card"
         return f"{self.actions[action]} is not legal now. {prompt(state)}"
+
+    def audit(self, state: KaboomState) -> list[str]:
+        cards = state.cards
+        hands = [cards.hand(seat) for seat in range(state.seats)]
+        held = [] if cards.held == NO_CARD else [cards.held]
+        places = [place for place, card in enumerate(cards.slots) if card != NO_CARD]
+        everything = held + cards.pile + cards.discards
+        for hand in hands:
+            everything += hand
+        invariants = {
+            "a card is lost or doubled": sorted(everything) == _DECK,
+            "a hand is miscounted": cards.counts == list(map(len, hands)),
+            "a gap is mislaid": cards_in(cards.filled) == places,
+            "a card in the pile is known": not any(map(cards.known_by.__getitem__, cards.pile)),
+            "the held card does not fit the phase": bool(held) == (state.phase in (DRAWN, TAKEN)),
+            "a tap outlived its window": state.phase == TAP or not (state.claims or state.unasked),
+        }
+        return [fault for fault, holds in invariants.items() if not holds]
+
+    def disguise(self, state: KaboomState, seat: int, chance: Chance) -> KaboomState:
+        twin = state.copy()
+        real, cards = state.cards, twin.cards
+        hidden = [card for card in _DECK if not real.known_by[card] >> seat & 1]
+        swapped = chance.swapping(hidden)
+        cards.slots, cards.pile = swapped(real.slots), swapped(real.pile)
+        (cards.held,) = swapped([real.held])
+        for card, other in zip(hidden, swapped(hidden), strict=True):
+            cards.known_by[other] = real.known_by[card]
+        cards.glimpsed = [mask if other == seat else 0 for other, mask in enumerate(real.glimpsed)]
+        for index, line in enumerate(twin.log):
+            private = line.kind in ("deal", "draw", "look") and line.seat != seat
+            if line.cards and (private or line.kind == "penalty"):
+                twin.log[index] = line.with_cards(swapped(line.cards))
+
+        twin.picked = picks_known_to(twin, seat)
+        if twin.phase == TAP:
+            places = cards_in(cards.filled)
+            answered = [
+                other for other in twin.tappers() if other not in (twin.seat, *twin.unasked)
+            ]
+            claiming = (other for other in answered if chance.below(2))
+            twin.claims = {other: places[chance.below(len(places))] for other in claiming}
+        return twin

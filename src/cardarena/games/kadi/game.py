@@ -10,49 +10,8 @@ from cardarena.kit.masks import cards_in, mask_of
 from cardarena.kit.options import Option
 from cardarena.kit.parts import Parts, texts_of
 from cardarena.kit.standard_deck import CARDS, CODES, SUITS, with_abilities
-from cardarena.kit.state import NOBODY, Happening
+from cardarena.kit.state import NOBODY
 from cardarena.v1.games.kadi_pb2 import KadiView
-
-# Eight questions, four answers, the end of the move and an announcement.
-_LONGEST_TURN = 14
-
-
-def audit(state: KadiState) -> list[str]:
-    held = [card for hand in state.hands for card in cards_in(hand)]
-    everything = sorted(held + state.laying + state.pile + state.discards)
-    top = state.discards[-1]
-    invariants = {
-        "a card is lost or doubled": everything == list(range(DECK_SIZE)),
-        "a suit is named without an Ace on top": state.named_suit == NO_SUIT or RANK[top] == ACE,
-        "a feed is pending without a feeder on top": not state.feed or state.variant.feeds[top],
-        "the winner holds cards": state.winner == NOBODY or not state.hands[state.winner],
-    }
-    return [fault for fault, holds in invariants.items() if not holds]
-
-
-def disguised(state: KadiState, seat: int, chance: Chance) -> KadiState:
-    twin = state.copy()
-    if seat != twin.seat:
-        twin.hands[twin.seat] |= mask_of(twin.laying)
-        twin.laying = []
-    others = [other for other in range(len(twin.hands)) if other != seat]
-    hidden = twin.pile + [card for other in others for card in cards_in(twin.hands[other])]
-    shuffled = hidden.copy()
-    chance.shuffle(shuffled)
-    stand_in = dict(zip(hidden, shuffled, strict=True))
-
-    def swapped(cards: list[int]) -> list[int]:
-        return [stand_in.get(card, card) for card in cards]
-
-    twin.pile = swapped(twin.pile)
-    for other in others:
-        twin.hands[other] = mask_of(swapped(cards_in(twin.hands[other])))
-    for index, line in enumerate(twin.log):
-        if line.kind in ("deal", "draw") and line.seat != seat and line.cards:
-            twin.log[index] = Happening(
-                line.kind, line.seat, swapped(line.cards), amount=line.amount, seen_by=line.seen_by
-            )
-    return twin
 
 
 class Kadi(Game[KadiState, KadiView]):
@@ -65,12 +24,12 @@ class Kadi(Game[KadiState, KadiView]):
     unit = "cards"
     forfeit_score = 54
     score_range = (0, 54)
+    # A turn is at most eight questions, four answers, the end of the move and an announcement.
+    max_actions = MAX_TURNS * 14
     view_type = KadiView
     parts = Parts(__package__, art="cardarena.kit.standard_art", tutorial="tutorial.toml")
     scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
-    audit = staticmethod(audit)
-    disguise = staticmethod(disguised)
     cards = with_abilities(texts_of(__package__)["abilities"])
     actions = (*CODES, "draw", "end", *(f"suit:{suit}" for suit in SUITS), "announce", "silent")
     declared_options = (
@@ -93,10 +52,6 @@ class Kadi(Game[KadiState, KadiView]):
 
     def configure(self) -> None:
         self.variant = Variant(self.options)
-
-    @property
-    def max_actions(self) -> int:
-        return MAX_TURNS * _LONGEST_TURN
 
     def deal(self, secret: bytes) -> KadiState:
         state = KadiState(self, secret, self.variant)
@@ -144,3 +99,32 @@ class Kadi(Game[KadiState, KadiView]):
         if state.feed and not state.laying:
             return f"the {name} is no reply to a feed: draw {state.feed}, or lay {what_fits(state)}"
         return f"the {name} does not fit: it takes {what_fits(state)}"
+
+    def audit(self, state: KadiState) -> list[str]:
+        held = [card for hand in state.hands for card in cards_in(hand)]
+        everything = sorted(held + state.laying + state.pile + state.discards)
+        top = state.discards[-1]
+        invariants = {
+            "a card is lost or doubled": everything == list(range(DECK_SIZE)),
+            "a suit is named without an Ace on top": state.named_suit == NO_SUIT
+            or RANK[top] == ACE,
+            "a feed is pending without a feeder on top": not state.feed or state.variant.feeds[top],
+            "the winner holds cards": state.winner == NOBODY or not state.hands[state.winner],
+        }
+        return [fault for fault, holds in invariants.items() if not holds]
+
+    def disguise(self, state: KadiState, seat: int, chance: Chance) -> KadiState:
+        twin = state.copy()
+        if seat != twin.seat:
+            twin.hands[twin.seat] |= mask_of(twin.laying)
+            twin.laying = []
+        others = [other for other in range(len(twin.hands)) if other != seat]
+        hidden = twin.pile + [card for other in others for card in cards_in(twin.hands[other])]
+        swapped = chance.swapping(hidden)
+        twin.pile = swapped(twin.pile)
+        for other in others:
+            twin.hands[other] = mask_of(swapped(cards_in(twin.hands[other])))
+        for index, line in enumerate(twin.log):
+            if line.kind in ("deal", "draw") and line.seat != seat and line.cards:
+                twin.log[index] = line.with_cards(swapped(line.cards))
+        return twin

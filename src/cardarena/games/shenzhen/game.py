@@ -16,29 +16,6 @@ from cardarena.kit.parts import Parts, texts_of
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
 
 
-def audit(state: ShenzhenState) -> list[str]:
-    """For whole deals: a partial one may lack cards from the start."""
-    board = state.board
-    found = Counter(board.cards())
-    for suit, height in enumerate(board.foundations):
-        found.update(range(9 * suit, 9 * suit + height))
-        found[deck.DRAGON + suit] += 4 * board.cells.count(deck.LOCKED + suit)
-    found[deck.FLOWER] = found[deck.FLOWER] or 1
-    faults = [
-        f"there are {found[card]} of {deck.CODES[card]}, not {copies}"
-        for card, copies in Counter(deck.DECK).items()
-        if found[card] != copies
-    ]
-    faults += [
-        f"{deck.CODES[card]} should have been collected"
-        for card in board.exposed()
-        if deck.leaves_unasked(card, board.foundations)
-    ]
-    if state.moves > MAX_MOVES:
-        faults.append(f"{state.moves} moves were made")
-    return faults
-
-
 def _lay_out(deal: Deal) -> Board:
     """Cards that a partial deal lacks count as collected."""
     columns = [[deck.CARD_IDS[code] for code in column] for column in deal.columns]
@@ -59,6 +36,7 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     ladder_seats = 1
     forfeit_score = 0
     score_range = (0, 1000 * deck.DECK_SIZE + MAX_MOVES)
+    max_actions = MAX_MOVES
     actions = tuple(ACTIONS)
     cards = CARDS
     phrases = texts_of(__package__)["phrases"]
@@ -66,11 +44,6 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     parts = Parts(__package__, tutorial="tutorial.toml")
     scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
-    audit = staticmethod(audit)
-
-    @property
-    def max_actions(self) -> int:
-        return MAX_MOVES
 
     def deal(self, secret: bytes) -> ShenzhenState:
         return dealt(self, secret)
@@ -98,3 +71,25 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
 
     def pick_refusal(self, state: ShenzhenState, codes: Sequence[str], target: str) -> str | None:
         return misfit(state.board, [deck.CARD_IDS[code] for code in codes], target)
+
+    def audit(self, state: ShenzhenState) -> list[str]:
+        """For whole deals: a partial one may lack cards from the start."""
+        board = state.board
+        found = Counter(board.cards())
+        for suit, height in enumerate(board.foundations):
+            found.update(range(9 * suit, 9 * suit + height))
+            found[deck.DRAGON + suit] += 4 * board.cells.count(deck.LOCKED + suit)
+        found[deck.FLOWER] = found[deck.FLOWER] or 1
+        faults = [
+            f"there are {found[card]} of {deck.CODES[card]}, not {copies}"
+            for card, copies in Counter(deck.DECK).items()
+            if found[card] != copies
+        ]
+        faults += [
+            f"{deck.CODES[card]} should have been collected"
+            for card in board.exposed()
+            if deck.leaves_unasked(card, board.foundations)
+        ]
+        if state.moves > MAX_MOVES:
+            faults.append(f"{state.moves} moves were made")
+        return faults

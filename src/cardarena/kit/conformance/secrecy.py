@@ -7,7 +7,7 @@ from typing import Any
 from cardarena.kit.chance import SECRET_BYTES, Chance
 from cardarena.kit.conformance.rule import HIDDEN_RULE, RECENT_LINES, require, require_same, seen_by
 from cardarena.kit.game import HIDDEN
-from cardarena.kit.state import EVERYONE, Happening, State
+from cardarena.kit.state import EVERYONE, State
 
 _SECRET_RULE = "an action that logs nothing is secret"
 _CHOICES_TRIED = 4
@@ -104,6 +104,4 @@ def _scramble_unseen_lines(state: State, seat: int, rng: Random) -> None:
         line = state.log[index]
         if line.cards and not line.seen_by >> seat & 1:
             cards = [rng.randrange(len(state.game.cards)) for _ in line.cards]
-            state.log[index] = Happening(
-                line.kind, line.seat, cards, line.target, line.amount, line.detail, line.seen_by
-            )
+            state.log[index] = line.with_cards(cards)
