@@ -28,15 +28,7 @@ if TYPE_CHECKING:
 GameType = type[Game[Any, Any]]
 
 ENTRY_POINTS = "cardarena.games"
-OURS = (
-    "kadi",
-    "kaboom",
-    "gostop",
-    "richman",
-    "oogaah",
-    "shenzhen",
-    "holdem",
-)
+OURS = ("kadi", "kaboom", "gostop", "richman", "oogaah", "shenzhen", "holdem")
 """Packages here, loaded as any entry point is. Listing them keeps their order, and spares each
 bot's process a search through every installed package."""
 
@@ -226,18 +218,13 @@ def _game_in(found: Any, usual_name: str) -> GameType:
 
 
 def _only_game_in(module: ModuleType) -> type:
-    own = {
-        each
-        for each in vars(module).values()
-        if _is_game(each) and f"{each.__module__}.".startswith(f"{module.__name__}.")
-    }
+    games = filter(_is_game, vars(module).values())
+    own = {each for each in games if f"{each.__module__}.".startswith(f"{module.__name__}.")}
     last = [each for each in own if not own & set(each.__subclasses__())]
-    if len(last) != 1:
-        raise BadInput(
-            "it defines several games: name the one to play GAME"
-            if last
-            else "it defines no subclass of Rules or Game: `cardarena new-game` writes one"
-        )
+    if not last:
+        raise BadInput("it defines no subclass of Rules or Game: `cardarena new-game` writes one")
+    if len(last) > 1:
+        raise BadInput("it defines several games: name the one to play GAME")
     return last[0]  # type: ignore[no-any-return]
 
 

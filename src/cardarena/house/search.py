@@ -5,8 +5,6 @@ The policy's own choice is the favourite, and every other candidate is a challen
 played out on the same samples, so that the luck of a sample cancels in their difference.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from random import Random

@@ -1,8 +1,6 @@
 # Compiled with mypyc.
 """What the climbing games' encodings share: from a view, or straight from the table."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

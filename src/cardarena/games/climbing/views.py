@@ -1,8 +1,6 @@
 # Compiled with mypyc.
 """The fields that the views of climbing games have in common, written and read back."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

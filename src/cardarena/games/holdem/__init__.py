@@ -7,15 +7,4 @@ from cardarena.games.holdem.recorded import replay_phh
 from cardarena.games.holdem.rules import HoldemState
 from cardarena.v1.games.holdem_pb2 import HoldemView
 
-GAME = Holdem
-
-__all__ = [
-    "GAME",
-    "Holdem",
-    "HoldemState",
-    "HoldemView",
-    "Range",
-    "equity",
-    "evaluate",
-    "replay_phh",
-]
+__all__ = ["Holdem", "HoldemState", "HoldemView", "Range", "equity", "evaluate", "replay_phh"]

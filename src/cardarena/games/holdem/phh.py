@@ -185,10 +185,7 @@ def hand_text(hand: Hand, number: int, players: Sequence[str]) -> str:
         # PHH has no code for pot-limit hold'em, each of whose hands is also legal in no-limit.
         **({"_betting": "pot_limit"} if stakes.structure == POT_LIMIT else {}),
     }
-    lines = (
-        f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in fields.items()
-    )
-    return "".join(lines)
+    return "".join(f"{key} = {json.dumps(fields[key], ensure_ascii=False)}\n" for key in fields)
 
 
 def _actions(hand: Hand, names: dict[int, str]) -> Iterator[str]:

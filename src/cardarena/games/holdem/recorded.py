@@ -94,10 +94,8 @@ class RecordedHand(Holdem):
         return RecordedHand, (self.written,)
 
     def deal(self, secret: bytes) -> HoldemState:
-        betting, written = (
-            Betting(self.terms.stakes, self.terms.stacks, self.seats - 1),
-            self.written,
-        )
+        written = self.written
+        betting = Betting(self.terms.stakes, self.terms.stacks, self.seats - 1)
         betting.seat_blinds()
         for seat, (ante, blind) in enumerate(zip(written.antes, written.blinds, strict=True)):
             betting.pay(seat, ante, dead=written.dead_antes)
@@ -156,9 +154,8 @@ class RecordedHand(Holdem):
         if state.over or line.seat != state.seat:
             raise line.refusal(_waiting_for(state))
         passive = CALL if state.allows(CALL) else CHECK
-        action = {"f": FOLD, "cc": passive}.get(
-            line.verb, raise_id(int(line.amount * self.score_scale))
-        )
+        raising = raise_id(int(line.amount * self.score_scale))
+        action = {"f": FOLD, "cc": passive}.get(line.verb, raising)
         try:
             state.apply(action)
         except IllegalAction as error:

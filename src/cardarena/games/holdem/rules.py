@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
@@ -13,11 +13,9 @@ from cardarena.games.holdem.hand import CALL, CHECK, FOLD, RAISE, Hand, Play, bo
 from cardarena.games.holdem.strength import CATEGORIES, CATEGORY_SHIFT, DECK_SIZE, bits_of, strength
 from cardarena.kit.amounts import FIRST_AMOUNT_ID, MOST_KINDS
 from cardarena.kit.chance import Chance
+from cardarena.kit.game import Game
 from cardarena.kit.masks import mask_of
 from cardarena.kit.state import NOBODY, Happening, State
-
-if TYPE_CHECKING:
-    from cardarena.kit.game import Game
 
 ALL_IN: Final = "all in"
 

@@ -13,19 +13,10 @@ from cardarena.kit.standard_deck import CARD_OF, CODES
 from cardarena.kit.state import NOBODY
 from cardarena.v1.games.kaboom_pb2 import KaboomView
 
-PHASES: Final = (
-    "start",
-    "drawn",
-    "taken",
-    "look_own",
-    "look_other",
-    "swap",
-    "look_two",
-    "decide",
-    "tap",
-    "give",
-    "over",
-)
+PHASES: Final = [
+    *("start", "drawn", "taken", "look_own", "look_other", "swap", "look_two"),
+    *("decide", "tap", "give", "over"),
+]
 # By distance from the seat that acts.
 HAND_NAMES: Final = ["own", "opp1", "opp2", "opp3", "opp4", "opp5"]
 

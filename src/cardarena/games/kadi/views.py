@@ -24,16 +24,8 @@ _LAYING: Final = 1
 _ANNOUNCE: Final = 2
 _OVER: Final = 3
 PHASES: Final = ["start", "laying", "announce", "over"]
-_VIEW: Final = Form(
-    KadiView,
-    phase=PHASES,
-    hand=CODES,
-    laying=CODES,
-    top=CODES,
-    discards=CODES,
-    named_suit=SUIT_CODES,
-    drew_on=SUIT_CODES,
-)
+_CARDS: Final = dict.fromkeys(("hand", "laying", "top", "discards"), CODES)
+_VIEW: Final = Form(KadiView, phase=PHASES, named_suit=SUIT_CODES, drew_on=SUIT_CODES, **_CARDS)
 
 
 def phase_for(state: KadiState, seat: int) -> int:

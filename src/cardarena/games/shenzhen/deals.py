@@ -18,13 +18,9 @@ _COPIES = Counter(CODES[card] for card in DECK)
 
 _SPELLINGS = {
     **{code: code for code in CODES},
-    "RR": "RD",
-    "GG": "GD",
-    "BB": "BD",
-    "DR": "RD",
-    "DG": "GD",
-    "DB": "BD",
-    "WD": "BD",
+    **dict.fromkeys(("RR", "DR"), "RD"),
+    **dict.fromkeys(("GG", "DG"), "GD"),
+    **dict.fromkeys(("BB", "DB", "WD"), "BD"),
     **dict.fromkeys(("F", "F1", "FF"), "FL"),
 }
 # Dots, bamboo and characters: there, B is the green suit.

@@ -1,17 +1,20 @@
 """Go-Stop's house bots."""
 
 from collections.abc import Callable
+from functools import partial
 
-from cardarena.games.gostop import GostopView
-from cardarena.games.gostop.hand import Hand
-from cardarena.games.gostop.house.greedy import greediest
+from cardarena.games.gostop import GostopView, deck
+from cardarena.games.gostop.deck import month_of
+from cardarena.games.gostop.hand import BOMB, GO, PASS, SHAKE, STOP, TAKE, Hand
 from cardarena.games.gostop.house.heuristic import best_action
 from cardarena.games.gostop.house.playout import playout
 from cardarena.games.gostop.rules import GostopState
+from cardarena.games.gostop.scoring import card_score
 from cardarena.games.gostop.views import known_hand
 from cardarena.house.bot import RANDOM, HouseBot
 from cardarena.house.learned import learned
 from cardarena.house.search import Search, Standing
+from cardarena.kit.masks import cards_in, count
 from cardarena.kit.state import NOBODY
 from cardarena.turn import Turn
 
@@ -23,6 +26,14 @@ _WORTHS = {
     (2, True): (Standing(80, 20), 0.5),
 }
 _LAPSE_RATE = 0.4
+_FACE_VALUES = (
+    (deck.BRIGHTS, 6),
+    (deck.BIRDS, 1),
+    (deck.ANIMALS | deck.RIBBONS, 3),
+    (deck.DOUBLE_JUNK, 4),
+    (deck.PLAIN_JUNK, 2),
+)
+_POINT_VALUE = 10
 
 
 def _value(state: GostopState, seat: int) -> float:
@@ -50,17 +61,40 @@ def _ask(policy: Callable[[Hand, list[int]], int], turn: Turn[GostopView]) -> st
 def _beginner(turn: Turn[GostopView]) -> str:
     if turn.rng.random() < _LAPSE_RATE:
         return turn.rng.choice(turn.legal)
-    return _greedy(turn)
+    return _ask(_greediest, turn)
 
 
-def _greedy(turn: Turn[GostopView]) -> str:
-    return _ask(greediest, turn)
+def _greediest(hand: Hand, legal: list[int]) -> int:
+    """The most valuable capture, or failing that the cheapest discard. It always stops."""
+    if GO in legal:
+        return STOP
+    return max(legal, key=lambda action: _gain(hand, action))
 
 
-def _steady(turn: Turn[GostopView]) -> str:
-    return _ask(best_action, turn)
+def _gain(hand: Hand, action: int) -> int:
+    if action == PASS:
+        return 0
+    if action >= BOMB:
+        return _worth(hand, month_of(4 * (action - BOMB)))
+    if TAKE <= action < SHAKE:
+        return _worth(hand, 1 << hand.pending[0] | 1 << (action - TAKE))
+    card = action if action < TAKE else action - SHAKE
+    lying = hand.table & month_of(card)
+    if not lying:
+        # A shake costs nothing now, so it beats the same discard without one.
+        return -_worth(hand, 1 << card) + (action >= SHAKE)
+    if count(lying) == 3:
+        return _worth(hand, lying | 1 << card)
+    return max(_worth(hand, 1 << card | 1 << match) for match in cards_in(lying))
 
 
+def _worth(hand: Hand, pile: int) -> int:
+    """The points that these cards would add at once, and then their kinds."""
+    points = card_score(hand.captured[hand.seat] | pile, hand.standard) - hand.score(hand.seat)
+    return _POINT_VALUE * points + sum(value * count(pile & kind) for kind, value in _FACE_VALUES)
+
+
+_greedy, _steady = partial(_ask, _greediest), partial(_ask, best_action)
 BOTS = {
     "random": RANDOM,
     "beginner": HouseBot(_beginner, "Grabs what shines, overlooks matches and says Go on a whim."),

@@ -5,8 +5,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from cardarena.games.holdem.house.inference import likely_tables
-from cardarena.games.holdem.house.reading import Policy, acting
+from cardarena.games.holdem.house.reading import Policy, acting, likely_tables
 from cardarena.games.holdem.house.rules_of_thumb import beginner, steady
 from cardarena.house.bot import RANDOM, HouseBot
 

@@ -15,6 +15,7 @@ from cardarena.kit.standard_deck import CARD_OF
 from cardarena.turn import Turn
 
 _SLIP_RATE = 0.2
+_FITTING = [suit & ~QUESTIONS | ACES | JOKERS for suit in OF_SUIT]
 
 
 def _candidates(state: KadiState) -> list[int]:
@@ -31,10 +32,7 @@ def _plausible(state: KadiState) -> bool:
         if variant.announce and not state.announced[seat] and variant.could_win(hand):
             return False
         suit = state.drew_on[seat]
-        if (
-            suit != NO_SUIT
-            and (hand & (OF_SUIT[suit] & ~QUESTIONS | ACES | JOKERS)).bit_count() > 1
-        ):
+        if suit != NO_SUIT and (hand & _FITTING[suit]).bit_count() > 1:
             return False
     return True
 

@@ -4,7 +4,6 @@
 Kadi's luck drowns small gains in a playout, so the search needs a good favourite to start from.
 """
 
-from importlib.resources import files
 from random import Random
 from typing import Any, Final
 
@@ -12,13 +11,10 @@ from cardarena.games.kadi.cards import ACE, MATCHING, OF_RANK, OF_SUIT, PLAIN, Q
 from cardarena.games.kadi.house.move_features import features_of
 from cardarena.games.kadi.rules import ANNOUNCE, DRAW, END, NAME_SUIT, KadiState
 from cardarena.kit.masks import cards_in, mask_of
+from cardarena.kit.parts import folder_of
 
-_TEXT: Final = (
-    files("cardarena.games.kadi.house").joinpath("weights.txt").read_text(encoding="ascii")
-)
-_ROWS: Final = [
-    [int(word) for word in line.split()] for line in _TEXT.splitlines() if not line.startswith("#")
-]
+_LINES: Final = (folder_of("cardarena.games.kadi.house") / "weights.txt").read_text().splitlines()
+_ROWS: Final = [[int(word) for word in line.split()] for line in _LINES if not line.startswith("#")]
 _OUTPUT: Final = _ROWS.pop()
 # Each input's weights lie in 16-bit lanes of one number, so one addition serves every unit.
 _LANES: Final[list[object]] = [

@@ -20,10 +20,8 @@ def _tempo(turn: Turn[OogaahView]) -> Choice:
         case "overseer" | "take":
             return legal[-1], 1
         case "technician":
-            sizes = {
-                f"target:+{step}": view.hand_sizes[(view.seat + step) % SEATS]
-                for step in range(1, SEATS)
-            }
+            held = view.hand_sizes[view.seat :] + view.hand_sizes[: view.seat]
+            sizes = {f"target:+{step}": held[step] for step in range(1, SEATS)}
             # A round has two seats in until it ends, so there is always a rival.
             return min((rival for rival in sizes if rival in legal), key=sizes.__getitem__), 2
         case "trade" if SPELLING.numbers[view.hand[0]] < SPELLING.numbers[view.offered]:
@@ -68,17 +66,12 @@ def _squads(turn: Turn[OogaahView]) -> list[climbing.Candidate]:
     view = turn.view
     hand = SPELLING.read_counts(view.hand)
     candidates = []
-    for action in turn.legal:
-        if action != "pass":
-            squad = squads.SQUADS[squads.ACTION_IDS[action]]
-            value = squads.squad_value(
-                squad.card, squad.size, view.peasant_value, view.berserker_value
-            )
-            strength = -value if view.reversed else value
-            whole = squad.copies == hand[squad.card]
-            candidates.append(
-                climbing.Candidate(action, strength, squad.size, squads.BEING in squad.cards, whole)
-            )
+    for action in (action for action in turn.legal if action != "pass"):
+        squad = squads.SQUADS[squads.ACTION_IDS[action]]
+        value = squads.squad_value(squad.card, squad.size, view.peasant_value, view.berserker_value)
+        strength = -value if view.reversed else value
+        wild, whole = squads.BEING in squad.cards, squad.copies == hand[squad.card]
+        candidates.append(climbing.Candidate(action, strength, squad.size, wild, whole))
     return candidates
 
 
