@@ -10,25 +10,7 @@ from typing import Annotated
 
 import typer
 
-from cardarena.cli import (
-    account,
-    ask,
-    connect,
-    entry,
-    explain,
-    export,
-    games,
-    new,
-    own_bots,
-    own_game,
-    play,
-    replay,
-    reports,
-    review,
-    shenzhen,
-    submit,
-    train,
-)
+from cardarena.cli import account, arena, ask, games, new, own_bots, play, replay, reports, shenzhen
 from cardarena.compiled import rules_build
 from cardarena.errors import BadInput, CardarenaError
 from cardarena.text import one_line
@@ -62,11 +44,11 @@ def build_app() -> typer.Typer:
     )
     for commands in (
         (games.games, new.new, reports.match, reports.duel, reports.tournament, reports.tune),
-        (review.review, ask.ask, ask.exploit, replay.replay, explain.explain),
-        (export.export, train.train),
-        (play.play, shenzhen.shenzhen, shenzhen.solve, own_game.new_game, own_game.check_game),
-        (account.signup, connect.connect, submit.submit, submit.runtime),
-        (own_bots.status, own_bots.logs, submit.challenge, own_bots.retire, entry.enter),
+        (ask.review, ask.ask, ask.exploit, replay.replay, ask.explain),
+        (replay.export, new.train),
+        (play.play, shenzhen.shenzhen, shenzhen.solve, games.new_game, games.check_game),
+        (account.signup, arena.connect, arena.submit, arena.runtime),
+        (own_bots.status, own_bots.logs, arena.challenge, own_bots.retire, own_bots.enter),
         (account.rotate_token, account.submit_token),
     ):
         for command in commands:

@@ -1,9 +1,11 @@
-"""`cardarena ask` and `cardarena exploit`, which put positions to a bot."""
+"""`cardarena ask`, `exploit`, `explain` and `review`, which look into a bot's decisions."""
 
 from collections import Counter
 from contextlib import closing
+from dataclasses import asdict
 from itertools import islice, repeat
 from pathlib import Path
+from random import Random
 from typing import Annotated, Literal
 
 import typer
@@ -100,3 +102,104 @@ def exploit(
         raise BadInput(f"only holdem has an attacker, and {game_name} has none")
     game = shared.chosen_game(game_name, 2, [*(options or ()), "hands=1"])
     print_report(lambda: run_exploit(game, bot, hands, bets_from, seed, jobs), as_json=as_json)
+
+
+def explain(
+    game_name: shared.GameName,
+    bot_name: Annotated[
+        str, typer.Argument(metavar="BOT", help="house:NAME, or a mix: house:tempo=2+combo=1.")
+    ],
+    seed: shared.Seed = None,
+    moves: Annotated[int, typer.Option(min=1, help="Stop after this many decisions.")] = 20,
+    seats: shared.Seats = None,
+    options: shared.GameOptions = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Have a house bot play every seat of a table, and show why it chose each move."""
+    from cardarena.house import PREFIX, house_bot
+    from cardarena.house.bot import Explanation
+    from cardarena.turn import Turn
+
+    game = shared.chosen_game(game_name, seats, options)
+    if not bot_name.lower().startswith(PREFIX):
+        raise BadInput(f"only house bots give reasons: write {PREFIX}NAME, not {bot_name!r}")
+    bot = house_bot(game.name, bot_name[len(PREFIX) :])
+    seed = shared.chosen_seed(seed)
+    state, rng = game.new(seed), Random(seed)
+    names = [f"Seat {seat}" for seat in range(game.seats)]
+    if not as_json:
+        print(f"{game} (--seed {seed})\n{one_line(bot_name)}: {bot.summary}")
+        print("" if bot.explain else "It follows that one rule, so it has no weights to show.\n")
+
+    decisions: list[dict[str, object]] = []
+    told = 0
+    while True:
+        if not as_json:
+            for event in state.events(None, told):
+                print(game.narrate(event, names))
+            told = len(state.log)
+        if state.over or len(decisions) == moves:
+            break
+        turn = Turn.at(state, rng)
+        why = bot.explain(turn) if bot.explain else Explanation(bot.act(turn), ())
+        if len(turn.legal) > 1:
+            decisions.append({"seat": turn.seat, "legal": turn.legal, **asdict(why)})
+            if not as_json:
+                choices = counted(len(turn.legal), "action")
+                print(f"> {names[turn.seat]} chooses {why.action} from {choices}")
+                for vote in why.votes:
+                    weight = round(vote.weight, 3)
+                    print(f">   {vote.behaviour:<12} {vote.action:<16} {weight:>z8g}")
+        state.apply(game.action_ids[why.action])
+    if as_json:
+        print_json({"game": game.name, "bot": bot_name, "seed": seed, "decisions": decisions})
+
+
+def review(
+    game_name: shared.GameName,
+    bot: Annotated[
+        str, typer.Argument(metavar="BOT", help=f"{shared.BOT_HELP} With --from, a player's name.")
+    ],
+    sources: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--from",
+            metavar="PATH",
+            help="Read tables, and play none: a replay, a folder of them, or a ladder's history.",
+            allow_dash=True,
+        ),
+    ] = None,
+    tables: Annotated[
+        int | None, typer.Option(min=1, max=100_000, help="Default: enough for thousands of moves.")
+    ] = None,
+    against: shared.Against = None,
+    top: Annotated[int, typer.Option(min=0, max=100, help="The most mistakes to list.")] = 5,
+    seats: shared.Seats = None,
+    seed: shared.Seed = None,
+    options: shared.GameOptions = None,
+    replays: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where to save the tables that are listed.")
+    ] = Path(".cardarena", "review"),
+    jobs: shared.Jobs = None,
+    bank: shared.Bank = None,
+    increment: shared.Increment = None,
+    table_clock: shared.TableClock = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Have the house's search judge a bot's decisions, and sum its mistakes into habits."""
+    from cardarena.workbench.review.report import review_of
+    from cardarena.workbench.review.to_review import play_tables, read_tables
+    from cardarena.workbench.setup import Clocks
+
+    seed, clocks = shared.chosen_seed(seed), Clocks(bank, increment, table_clock)
+    if not sources:
+        game = shared.chosen_game(game_name, seats, options)
+        played, conduct = play_tables(game, bot, against, tables, seed, jobs, clocks)
+    elif options or any(each is not None for each in (against, seats, *clocks)):
+        raise BadInput("--from plays nothing, so it takes no --against, --seats, --option or clock")
+    else:
+        played, conduct = read_tables(game_name, bot, sources, tables), []
+        game = played[0].replay.game
+    print_report(
+        lambda: review_of(game, bot, played, conduct, seed, top, replays, jobs), as_json=as_json
+    )
