@@ -12,7 +12,7 @@ from cardarena.errors import BadInput
 from cardarena.kit import amounts
 from cardarena.kit.chance import Chance, secret_from
 from cardarena.kit.log import NOBODY, Happening
-from cardarena.kit.options import Option, OptionValue, option_text, read_options
+from cardarena.kit.options import Option, option_text, read_options
 from cardarena.kit.parts import NO_PARTS, Parts
 from cardarena.kit.reckoning import Reckoning, Statistic
 from cardarena.kit.shown import HIDDEN as HIDDEN
@@ -112,9 +112,7 @@ class Game(ABC, Generic[StateT, ViewT]):
                 f"{self.name} rules version {rules_version} is unknown to this cardarena, "
                 f"which has up to {self.newest_rules}: upgrade it"
             )
-        self.options: dict[str, OptionValue] = read_options(
-            self.name, self.declared_options, options or {}
-        )
+        self.options = read_options(self.name, self.declared_options, options or {})
         self.configure()
 
     def __str__(self) -> str:

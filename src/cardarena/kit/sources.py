@@ -68,9 +68,8 @@ def failure(error: BaseException) -> str:
     """What a game's code raised and where, on one line."""
     frames = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
     theirs = [(file, line) for file, line in frames if not file.startswith(_OUR_FRAMES)]
-    text = one_line(
-        f"{type(error).__name__}: {error}".removesuffix(": ").removeprefix("GameFault: ")
-    )
+    raised = f"{type(error).__name__}: {error}"
+    text = one_line(raised.removesuffix(": ").removeprefix("GameFault: "))
     if isinstance(error, SyntaxError) or not theirs:
         return text
     return f"{text} ({Path(theirs[-1][0]).name}, line {theirs[-1][1]})"

@@ -5,7 +5,7 @@ from typing import Any
 from cardarena.kit.drawing import amount_ranges, move, zone
 from cardarena.kit.shown import HIDDEN, InPlay
 from cardarena.kit.views import as_json
-from cardarena.v1.scene_pb2 import LAYOUT_FAN, LAYOUT_ROW, Move, Scene, SeatPanel
+from cardarena.v1.scene_pb2 import LAYOUT_FAN, LAYOUT_ROW, Move, Scene
 
 _OWN = ("hand", "card", "hole", "hole_cards", "my_hand", "my_card", "my_cards")
 """Fields that lie in front of the viewer."""
@@ -41,10 +41,9 @@ class _Drawing:
     def __init__(self, state: InPlay) -> None:
         self._state = state
         self._cards = {card.code: card.name for card in state.game.cards}
-        seats = range(state.game.seats)
-        self.scene = Scene(
-            seats=[SeatPanel(active=not state.over and seat == state.seat) for seat in seats]
-        )
+        self.scene = Scene()
+        for seat in range(state.game.seats):
+            self.scene.seats.add(active=not state.over and seat == state.seat)
 
     def add(self, field: str, value: Any, seat: int | None) -> None:
         piles = isinstance(value, list) and all(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cardarena.games.climbing.rules import NO_CARD, SEATS, ClimbingState, spread
 from cardarena.kit.drawing import facts, move, zone
 from cardarena.kit.game import HIDDEN
-from cardarena.v1.scene_pb2 import LAYOUT_FAN, Move, Scene, SeatPanel
+from cardarena.v1.scene_pb2 import LAYOUT_FAN, Move, Scene
 
 TABLE = "table"
 _PLACES = ("1st", "2nd", "3rd", "4th")
@@ -25,9 +25,7 @@ def seats_scene(state: ClimbingState, viewer: int | None) -> Scene:
             "Place": _place(state.finished, seat),
             "Last round": _place(state.previous_order, seat),
         }
-        scene.seats.append(
-            SeatPanel(active=not state.over and seat == state.seat, facts=facts(panel))
-        )
+        scene.seats.add(active=not state.over and seat == state.seat, facts=facts(panel))
         shown = state.hands[seat] if viewer is None or viewer == seat else state.known(viewer, seat)
         faces = codes(state, spread(shown))
         backs = [HIDDEN] * (state.hand_sizes[seat] - len(faces))

@@ -1,5 +1,6 @@
 """Go-Stop's static facts, the checks on its tables, and the wiring of its parts."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from cardarena.errors import BadInput
@@ -134,13 +135,9 @@ class Gostop(Game[GostopState, GostopView]):
         cards = hand.stock + hand.pending
         for pile in (hand.table, *hand.held, *hand.captured):
             cards += cards_in(pile)
-        faults = []
-        if sorted(cards) != list(range(48)):
-            faults += [
-                f"{code} is in {cards.count(card)} places"
-                for card, code in enumerate(CODES)
-                if cards.count(card) != 1
-            ]
+        places = Counter(cards)
+        astray = (card for card in range(len(CODES)) if places[card] != 1)
+        faults = [f"{CODES[card]} is in {places[card]} places" for card in astray]
         if sum(state.chips) != starting_chips * hand.seats or min(state.chips) < 0:
             faults.append(f"chips {state.chips} did not come from {starting_chips} each")
         turns = [hand.turns_left(seat) for seat in range(hand.seats)]

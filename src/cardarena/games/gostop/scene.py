@@ -84,9 +84,8 @@ def _seat_zones(hand: Hand, seat: int, viewer: int | None) -> list[scene_pb2.Zon
     zones = [zone(f"hand-{seat}", "Hand", scene_pb2.LAYOUT_FAN, cards, seat=seat, row=1)]
     for label, kind in _GROUPS:
         captured = codes_in(hand.captured[seat] & kind)
-        zones.append(
-            zone(f"{label.lower()}-{seat}", label, scene_pb2.LAYOUT_FAN, captured, seat=seat)
-        )
+        name = f"{label.lower()}-{seat}"
+        zones.append(zone(name, label, scene_pb2.LAYOUT_FAN, captured, seat=seat))
     return zones
 
 

@@ -91,9 +91,8 @@ class LuckMeter:
             betting.put(seat, called)
             before.shares[seat] = 1 / betting.live.bit_count()
         pots = [Pot(betting.pot, betting.live)]
-        self._add(
-            0, betting, pots, before, self._prospects(Hand(betting, hand.dealt, []), 0, 5, pots)
-        )
+        after = self._prospects(Hand(betting, hand.dealt, []), 0, 5, pots)
+        self._add(0, betting, pots, before, after)
 
     def _add(
         self, street: int, betting: Betting, pots: list[Pot], before: Prospects, after: Prospects

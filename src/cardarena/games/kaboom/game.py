@@ -153,9 +153,7 @@ class Kaboom(Game[KaboomState, KaboomView]):
         twin.picked = picks_known_to(twin, seat)
         if twin.phase == TAP:
             places = cards_in(cards.filled)
-            answered = [
-                other for other in twin.tappers() if other not in (twin.seat, *twin.unasked)
-            ]
+            answered = (each for each in twin.tappers() if each not in (twin.seat, *twin.unasked))
             claiming = (other for other in answered if chance.below(2))
             twin.claims = {other: places[chance.below(len(places))] for other in claiming}
         return twin

@@ -103,11 +103,10 @@ class Kadi(Game[KadiState, KadiView]):
     def audit(self, state: KadiState) -> list[str]:
         held = [card for hand in state.hands for card in cards_in(hand)]
         everything = sorted(held + state.laying + state.pile + state.discards)
-        top = state.discards[-1]
+        top, named = state.discards[-1], state.named_suit != NO_SUIT
         invariants = {
             "a card is lost or doubled": everything == list(range(DECK_SIZE)),
-            "a suit is named without an Ace on top": state.named_suit == NO_SUIT
-            or RANK[top] == ACE,
+            "a suit is named without an Ace on top": not named or RANK[top] == ACE,
             "a feed is pending without a feeder on top": not state.feed or state.variant.feeds[top],
             "the winner holds cards": state.winner == NOBODY or not state.hands[state.winner],
         }

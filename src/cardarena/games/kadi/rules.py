@@ -133,10 +133,8 @@ class KadiState(State):
             return legal
         last = self.laying[-1]
         if cards.QUESTIONS >> last & 1:
-            fitting = (
-                cards.MATCHING[last] & cards.QUESTIONS
-                | cards.OF_SUIT[cards.SUIT[last]] & cards.PLAIN
-            )
+            answers = cards.OF_SUIT[cards.SUIT[last]] & cards.PLAIN
+            fitting = cards.MATCHING[last] & cards.QUESTIONS | answers
             legal = self._without_dead_ends(hand & fitting, hand)
             if self.variant.open_question:
                 legal.append(DRAW)

@@ -34,7 +34,6 @@ def face(card: Card, bold: bool) -> str:
     if not bold:
         rows = wrap(card.ability.replace("size 1", "size\N{NO-BREAK SPACE}1"), 23)
         first = 119 - 4.5 * (len(rows) - 1)
-        parts += (
-            text(row, 50, first + 9 * step, 7.6, heavy=False) for step, row in enumerate(rows)
-        )
+        for step, row in enumerate(rows):
+            parts.append(text(row, 50, first + 9 * step, 7.6, heavy=False))
     return "".join(parts)

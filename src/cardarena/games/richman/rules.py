@@ -83,9 +83,8 @@ class RichManState(ClimbingState):
             self.barred = 0
         if self.variant.revolution and play.shape == plays.QUAD:
             self.revolution = not self.revolution
-            self.log.append(
-                Happening("revolution", seat, detail="low" if self.revolution else "high")
-            )
+            winning = "low" if self.revolution else "high"
+            self.log.append(Happening("revolution", seat, detail=winning))
         if not self.settle():
             return
         if self.variant.eight_stop and play.rank == plays.EIGHT and play.shape != plays.STRAIGHT:

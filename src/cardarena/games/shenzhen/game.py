@@ -85,11 +85,8 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
             for card, copies in Counter(deck.DECK).items()
             if found[card] != copies
         ]
-        faults += [
-            f"{deck.CODES[card]} should have been collected"
-            for card in board.exposed()
-            if deck.leaves_unasked(card, board.foundations)
-        ]
+        due = (card for card in board.exposed() if deck.leaves_unasked(card, board.foundations))
+        faults += [f"{deck.CODES[card]} should have been collected" for card in due]
         if state.moves > MAX_MOVES:
             faults.append(f"{state.moves} moves were made")
         return faults

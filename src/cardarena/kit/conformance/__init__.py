@@ -66,11 +66,8 @@ def _unchecked_leaks(kind: type[AnyGame], found: list[FaceDown]) -> list[str]:
     if not (down := listed("followed")):
         return ["leaks: it has no `disguise`, and no dealt card could be followed"]
     up, shown = listed("up"), listed("shown")
-    gaps = [
-        f"leaks, other than of a card in {down} to a second seat"
-        + (f" ({up} counted as face up)" if up else "")
-        + ": it has no `disguise`"
-    ]
+    aside = f" ({up} counted as face up)" if up else ""
+    gaps = [f"leaks, other than of a card in {down} to a second seat{aside}: it has no `disguise`"]
     if shown:
         gaps.append(
             f"whether the rules allow what two seats did learn of single cards in {shown}: "

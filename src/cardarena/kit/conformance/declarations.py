@@ -58,11 +58,8 @@ def _values(option: Option) -> Sequence[OptionValue]:
 
 def _some_options(game_type: type[AnyGame], rng: Random) -> dict[str, OptionValue]:
     # Low numbers only, since a high one can make a table hundreds of times longer.
-    return {
-        option.name: rng.choice(option.values[:_LONG_RANGE] or (False, True))
-        for option in game_type.declared_options
-        if rng.random() < 0.7 and not option.fixed
-    }
+    some = (each for each in game_type.declared_options if rng.random() < 0.7 and not each.fixed)
+    return {each.name: rng.choice(each.values[:_LONG_RANGE] or (False, True)) for each in some}
 
 
 def _allowing(

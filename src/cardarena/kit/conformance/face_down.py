@@ -68,12 +68,10 @@ class FaceDown:
         twin = state.copy()
         holder = holder_of(twin)
         everything = {p: c for p, c in self.places(holder, ()) if p[0] not in self._constant}
-        shown = [card for place, card in everything.items() if place[0] not in self.down]
-        if all(type(card) is int for card in shown):
-            # A count is not told from a card by its value, so only lists are taken for piles.
-            shown = [
-                c for place, c in everything.items() if place[0] not in self.down and place[1:]
-            ]
+        up = {place: card for place, card in everything.items() if place[0] not in self.down}
+        # A count is not told from a card by its value, so only lists are taken for piles.
+        only_numbers = all(type(card) is int for card in up.values())
+        shown = [card for place, card in up.items() if place[1:] or not only_numbers]
         lying = {place: card for place, card in everything.items() if place[0] in self.down}
         unseen = [place for place, card in lying.items() if card not in shown]
         seats = range(state.game.seats)
@@ -160,11 +158,10 @@ def sent_to(state: State, seat: int) -> object:
     """None if the rules cannot make sense of the changed table."""
     game = state.game
     try:
-        asked = seat == state.seat
-        plain = isinstance(state, RulesState)
-        legal = asked and (
-            sorted(map(str, holder_of(state).legal())) if plain else state.find_legal()
-        )
+        legal: object = None
+        if seat == state.seat:
+            plain = isinstance(state, RulesState)
+            legal = sorted(map(str, holder_of(state).legal())) if plain else state.find_legal()
         scenes = game.has("scene") and state.scene(seat), game.closing_scene(state, seat)
         return game.view(state, seat), legal, scenes
     except Exception:

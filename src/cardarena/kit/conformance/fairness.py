@@ -41,11 +41,8 @@ def check_deal(game: AnyGame, *, deals: int = 600, seed: int = 0) -> None:
     # A patience may move chosen cards out of its columns as it deals.
     elsewhere = Counter[str]() if game.solo else _merged(list(zones.values())) - _merged(hands)
     excess = dependence([*hands, elsewhere])
-    require(
-        excess < SUSPICIOUS,
-        "the deal is uniform",
-        f"in {deals} deals of {game}, where cards land is {excess:.1f} deviations from even",
-    )
+    detail = f"in {deals} deals of {game}, where cards land is {excess:.1f} deviations from even"
+    require(excess < SUSPICIOUS, "the deal is uniform", detail)
 
 
 def check_luck(game: AnyGame, *, tables: int, seed: int = 0) -> str:

@@ -93,9 +93,8 @@ def _as_bystander(state: State, seat: int) -> dict[str, Any]:
     """A secret action may hand a seat the turn, so being asked is left out."""
     seen = seen_by(state, seat)
     del seen["legal actions"], seen["amounts"]
-    seen["scene"].ClearField("prompt")
-    seen["scene"].ClearField("moves")
-    seen["scene"].ClearField("amounts")
+    for field in ("prompt", "moves", "amounts"):
+        seen["scene"].ClearField(field)
     return seen
 
 

@@ -131,8 +131,7 @@ class Trails:
                 partners = (self._source_of(pile, each, time) for each in others[:_PARTNERS])
                 exchanges = (
                     ((source, number(self._sources[partner])), (partner, number(card)))
-                    for partner in partners
-                    if partner
+                    for partner in filter(None, partners)
                 )
                 if not any(self._notices(seat, each, time) for each in exchanges):
                     return False

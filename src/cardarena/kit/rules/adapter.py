@@ -70,12 +70,9 @@ class RulesState(State):
         twin: RulesState = RulesState.__new__(RulesState)
         State.__init__(twin, self.game, self.secret)
         self.share_progress_with(twin)
-        vars(twin).update(
-            rules=self.rules.copy(),
-            _ids=self._ids,
-            _amounts=self._amounts,
-            _settled_scores=self._settled_scores,
-        )
+        twin.rules = self.rules.copy()
+        twin._ids, twin._amounts = self._ids, self._amounts
+        twin._settled_scores = self._settled_scores
         return twin
 
     def _offered(self) -> tuple[list[int], dict[str, range]]:

@@ -61,7 +61,7 @@ def _ask(policy: Callable[[Hand, list[int]], int], turn: Turn[GostopView]) -> st
 def _beginner(turn: Turn[GostopView]) -> str:
     if turn.rng.random() < _LAPSE_RATE:
         return turn.rng.choice(turn.legal)
-    return _ask(_greediest, turn)
+    return _greedy(turn)
 
 
 def _greediest(hand: Hand, legal: list[int]) -> int:
@@ -94,7 +94,8 @@ def _worth(hand: Hand, pile: int) -> int:
     return _POINT_VALUE * points + sum(value * count(pile & kind) for kind, value in _FACE_VALUES)
 
 
-_greedy, _steady = partial(_ask, _greediest), partial(_ask, best_action)
+_greedy = partial(_ask, _greediest)
+_steady = partial(_ask, best_action)
 BOTS = {
     "random": RANDOM,
     "beginner": HouseBot(_beginner, "Grabs what shines, overlooks matches and says Go on a whim."),

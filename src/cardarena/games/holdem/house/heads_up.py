@@ -46,9 +46,8 @@ class Position(NamedTuple):
         return (total - self.level) / (2 * self.level)
 
     def raised(self, size: float) -> int:
-        total = self.level + max(
-            round(2 * size * self.level), self.level - self.own, self.big_blind
-        )
+        least = max(self.level - self.own, self.big_blind)
+        total = self.level + max(round(2 * size * self.level), least)
         return total if total < _NEARLY_ALL_IN * self.stack else self.stack
 
     def choices(self, sizes: Sequence[Sequence[float]]) -> list[int]:

@@ -53,9 +53,8 @@ def sharp(state: KadiState, rng: Random) -> int:
             worth = worth_of(features_of(state, 0, state.discards[-1], state.suit_to_follow()))
         else:
             last = state.laying[-1]
-            worth = _move_worth(
-                state, laid, last, SUIT[last] if action == END else action - NAME_SUIT
-            )
+            suit = SUIT[last] if action == END else action - NAME_SUIT
+            worth = _move_worth(state, laid, last, suit)
         if worth > best_worth:
             best, best_worth = action, worth
     return best
