@@ -107,9 +107,8 @@ def match_evidence(
 
     met = [(a, b) for a, b in combinations(np.flatnonzero(counted), 2) if lineup[a] != lineup[b]]
     spreads = (_strays(by_group(leads if by_score else wins), sizes, cut_short) ** 2).sum(axis=0)
-    figures = np.stack(
-        [np.ones_like(wins).sum(axis=0), wins.sum(axis=0), leads.sum(axis=0), spreads]
-    )
+    games = np.ones_like(wins).sum(axis=0)
+    figures = np.stack([games, wins.sum(axis=0), leads.sum(axis=0), spreads])
     by_pair: dict[tuple[int, int], Floats] = {}
     for a, b in met:
         by_pair[lineup[a], lineup[b]] = by_pair.get((lineup[a], lineup[b]), 0) + figures[:, a, b]

@@ -108,9 +108,8 @@ class Results:
         moments = weights * self.sums[:, SCATTER] / np.maximum(shared, 1)
         if not (weights[:, apart].any() and self.table_variance):
             return 1.0
-        covariance, variance = (
-            moments[:, at].sum() / weights[:, at].sum() for at in (apart, ~apart)
-        )
+        covariance = moments[:, apart].sum() / weights[:, apart].sum()
+        variance = moments[:, ~apart].sum() / weights[:, ~apart].sum()
         rivalry = -(self.width - 1) * covariance / variance
         return 1.0 if rivalry > _ALL_BUT_LUCK else max(float(rivalry), 0.0)
 
@@ -127,9 +126,8 @@ class Results:
         versions = Counter(rated.owners.values())
         numbers = {owner: number for number, owner in enumerate(dict.fromkeys(owners))}
         owner = np.array([numbers[each] for each in owners] + [-1] * len(self.fixed))
-        self.kin: Indices = np.append(
-            np.unique(owner[: self.size], return_index=True)[1], self.size
-        )[owner]
+        firsts = np.unique(owner[: self.size], return_index=True)[1]
+        self.kin: Indices = np.append(firsts, self.size)[owner]
         """Each one's owner's first version, or `size` for all that have departed."""
         share = np.zeros(len(owner))
         share[: len(rated.owners)] = [1 / versions[each] for each in rated.owners.values()]

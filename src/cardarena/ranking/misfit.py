@@ -74,9 +74,8 @@ def _evened_by_rival(results: Results, weights: Floats, half_tables: float) -> F
     totals = results.by_version(weights)
     for _ in range(_RAKINGS):
         met = results.by_pair(weights[:, None] * results.parts)[cells] + 1e-300
-        weights = weights * ((wanted / met) ** results.parts).prod(
-            axis=1, where=weights[:, None] > 0
-        )
+        factors = (wanted / met) ** results.parts
+        weights = weights * factors.prod(axis=1, where=weights[:, None] > 0)
     return weights * (totals / np.maximum(results.by_version(weights), 1e-300))[results.own]
 
 

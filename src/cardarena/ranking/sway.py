@@ -77,9 +77,8 @@ class Company:
             # Not from their scatter together, which a pair could swell to hide in.
             luck = np.sqrt(np.abs(self._split(variances)[1]) * (1 + tables_apart / tables)) / rest
             sizes, lucks = np.where(left < 1, sizes, size), np.where(left < 1, lucks, luck)
-            allowed = np.maximum(
-                np.maximum(limit, _LUCK_ALLOWED * luck), self._offset(size, share, limit)
-            )
+            offset = self._offset(size, share, limit)
+            allowed = np.maximum(np.maximum(limit, _LUCK_ALLOWED * luck), offset)
             worst = self._worst(share * (np.abs(size) - _NEAR_ENOUGH * allowed))
             if not len(worst):
                 break

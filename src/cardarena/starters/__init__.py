@@ -33,12 +33,8 @@ def starter_files(kind: GameType, language_name: str, game_as_typed: str) -> dic
         keep_trailing_newline=True,
     )
     templates.filters["quoted"] = partial(json.dumps, ensure_ascii=False)
-    facts: dict[str, Any] = {
-        "title": one_line(kind.title),
-        "language": language,
-        "game": game_as_typed,
-    }
-    facts["rivals"] = max(1, kind.ladder_seats - 1)
+    facts: dict[str, Any] = {"title": one_line(kind.title), "language": language}
+    facts |= {"game": game_as_typed, "rivals": max(1, kind.ladder_seats - 1)}
     files = {"README.md": templates.get_template(f"README.md{_SUFFIX}").render(facts)}
     if language_name == "python":
         return files | {language.main: starter_of(kind)}

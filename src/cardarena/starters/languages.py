@@ -47,11 +47,9 @@ def shape_of_message(message: Any, name: str = "View", within: tuple[Any, ...] =
             one = Shape(_PROTOBUF_KINDS.get(field.cpp_type, "text"))
         if one.kind == "any":
             return one
-        return (
-            Shape("list", item=one)
-            if field.is_repeated
-            else replace(one, optional=field.has_presence)
-        )
+        if field.is_repeated:
+            return Shape("list", item=one)
+        return replace(one, optional=field.has_presence)
 
     fields = ((each.name, shape(each)) for each in message.fields if _is_name(each.name))
     return Shape("record", name=name, fields=tuple(fields))

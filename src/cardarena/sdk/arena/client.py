@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import grpc
+from grpc import StatusCode
 
 from cardarena.errors import BadInput, CardarenaError, unknown
 from cardarena.files import read_text
@@ -26,14 +27,10 @@ _QUICKEST_POLL_SECONDS, _SLOWEST_POLL_SECONDS = 0.25, 5.0
 _ADDRESS = re.compile(
     r"(?:(?P<scheme>[a-z]+)://)?(?P<host>[\w.-]+|\[[\da-f:]+\])(?::(?P<port>\d+))?"
 )
-_USERS_MISTAKES = (
-    grpc.StatusCode.INVALID_ARGUMENT,
-    grpc.StatusCode.NOT_FOUND,
-    grpc.StatusCode.ALREADY_EXISTS,
-)
+_USERS_MISTAKES = (StatusCode.INVALID_ARGUMENT, StatusCode.NOT_FOUND, StatusCode.ALREADY_EXISTS)
 _ARENAS_OWN_WORDS = ("the arena", "this gateway")
 """How the arena begins when it is there but cannot serve, unlike gRPC when nothing is."""
-_NO_ANSWER = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+_NO_ANSWER = (StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED)
 _CHUNK_BYTES = 256 * 1024
 _LONGEST_TRIAL_SECONDS = 15 * 60
 _PATIENCE_SECONDS = 15.0
@@ -116,13 +113,12 @@ class Server:
         if code in _NO_ANSWER and not details.startswith(_ARENAS_OWN_WORDS):
             advice = "is it up, and is that its gRPC port?"
             return NoArena(f"cannot reach an arena at {self.address}: {advice}")
-        if code == grpc.StatusCode.UNIMPLEMENTED:
-            return CardarenaError(
-                f"protocol mismatch: {self.address} does not offer this part of cardarena.v1"
-            )
-        return (
-            BadInput(details) if code in _USERS_MISTAKES else CardarenaError(details or code.name)
-        )
+        if code == StatusCode.UNIMPLEMENTED:
+            why = f"{self.address} does not offer this part of cardarena.v1"
+            return CardarenaError(f"protocol mismatch: {why}")
+        if code in _USERS_MISTAKES:
+            return BadInput(details)
+        return CardarenaError(details or code.name)
 
     def runtime(self) -> Runtime:
         with self.arena() as arena:

@@ -58,11 +58,8 @@ class Connection:
         self, server: Server, token: str, hello: Hello, players: Sequence[Player], watcher: Watcher
     ) -> None:
         self._server, self._token, self._watcher = server, token, watcher
-        self._hello = Hello(
-            protocol_version=PROTOCOL_VERSION,
-            instance=secrets.token_hex(16),
-            max_matches=len(players),
-        )
+        self._hello = Hello(protocol_version=PROTOCOL_VERSION, instance=secrets.token_hex(16))
+        self._hello.max_matches = len(players)
         self._hello.MergeFrom(hello)
         self._idle = [MatchThread(player, self._answered) for player in players]
         self._why_given_up = ""
@@ -170,9 +167,8 @@ class Connection:
         lost = self._playing.keys() - set(welcome.open_matches)
         finished = lost & set(welcome.finished_matches)
         if welcome.HasField("heartbeat_every"):
-            stream.keep_sending(
-                PlayRequest(heartbeat=arena_pb2.Heartbeat()), seconds(welcome.heartbeat_every)
-            )
+            heartbeat = PlayRequest(heartbeat=arena_pb2.Heartbeat())
+            stream.keep_sending(heartbeat, seconds(welcome.heartbeat_every))
         self._watcher.welcomed(welcome, again=self._welcomed)
         if welcome.HasField("missed_forfeit"):
             self._watcher.missed(welcome.missed_forfeit)

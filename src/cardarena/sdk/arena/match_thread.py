@@ -71,6 +71,5 @@ class MatchThread:
         if reply.fault.kind == FaultKind.FAULT_KIND_TIMEOUT:
             return Reply([])  # The arena keeps the clock, and will say so.
         why = reply.fault.reason
-        return Reply(
-            [choice_of(Answer(table=t.table, number=t.number, error=why)) for t in ask.turns]
-        )
+        errors = (Answer(table=turn.table, number=turn.number, error=why) for turn in ask.turns)
+        return Reply(list(map(choice_of, errors)))

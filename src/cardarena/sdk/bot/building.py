@@ -173,11 +173,8 @@ def _steps(build: Words, folder: Path) -> Iterator[list[str]]:
     """There is no shell, so `&&` and `*` are seen to here."""
     for is_join, words in groupby(build, "&&".__eq__):
         if not is_join:
-            yield [
-                each
-                for word in programs.with_local_paths(list(words), folder)
-                for each in _matches(word, folder)
-            ]
+            local = programs.with_local_paths(list(words), folder)
+            yield [each for word in local for each in _matches(word, folder)]
 
 
 def _matches(word: str, folder: Path) -> list[str]:

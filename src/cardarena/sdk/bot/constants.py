@@ -9,12 +9,11 @@ from symtable import symtable
 from types import CodeType, ModuleType
 
 from cardarena.errors import BadInput, unknown
+from cardarena.kit.options import OFF, ON
 from cardarena.sdk.bot.params import Params
 
 _HOOK = "__cardarena_param__"
-_TRUTHS = dict.fromkeys(("true", "on", "yes", "1"), True) | dict.fromkeys(
-    ("false", "off", "no", "0"), False
-)
+_TRUTHS = dict.fromkeys(ON, True) | dict.fromkeys(OFF, False)
 _NOT_LITERAL = (ValueError, TypeError, SyntaxError, RecursionError)
 
 
@@ -61,11 +60,8 @@ def _by_constant(constants: Iterable[str], params: Params, file: Path) -> dict[s
 
 def _constants_in(tree: ast.Module) -> dict[str, object]:
     assigned = (pair for _, statement in _top_level(tree.body) for pair in _assigned(statement))
-    return {
-        name: value
-        for name, value in assigned
-        if (name.isupper() or value is not ...) and not name.startswith("__")
-    }
+    own = ((name, value) for name, value in assigned if not name.startswith("__"))
+    return {name: value for name, value in own if name.isupper() or value is not ...}
 
 
 def _top_level(block: list[ast.stmt]) -> Iterator[tuple[list[ast.stmt], ast.stmt]]:
@@ -87,11 +83,8 @@ def names_set_as_script(file: Path) -> set[str]:
     with suppress(SyntaxError, ValueError, OSError):
         guarded = filter(runs_as_script, ast.parse(file.read_bytes()).body)
         table = symtable("\n".join(map(ast.unparse, guarded)), file.name, "exec")
-        return {
-            each.get_name()
-            for each in table.get_symbols()
-            if each.is_assigned() or each.is_imported()
-        }
+        bound = (each for each in table.get_symbols() if each.is_assigned() or each.is_imported())
+        return {each.get_name() for each in bound}
     return set()
 
 
@@ -100,9 +93,8 @@ def _assigned(statement: ast.stmt) -> Iterator[tuple[str, object]]:
         value: object = ...
         with suppress(*_NOT_LITERAL):
             value = ast.literal_eval(statement.value)
-        for target in (
-            statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-        ):
+        targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+        for target in targets:
             yield from _unpacked(target, value)
 
 

@@ -76,11 +76,8 @@ def outside_imports(source: PythonSource | CommandSource) -> dict[str, Import]:
     folder = source.folder or Path()
     brought = _installed_in(source.folder) if source.folder else set()
     paths = [Path(name).parts for name in bot_files(source)]
-    own = {
-        Path(part).stem
-        for parts in paths
-        for part in (parts[:1] if folder / parts[0] in brought else parts)
-    }
+    named = (parts[:1] if folder / parts[0] in brought else parts for parts in paths)
+    own = {Path(part).stem for parts in named for part in parts}
     found: dict[str, Import] = {}
     in_packages: set[str] = set()
     for file, node, optional in import_statements(source):

@@ -25,9 +25,8 @@ def _is_word(value: object) -> bool:
 
 
 def _is_command(value: object) -> bool:
-    return _is_word(value) or (
-        isinstance(value, list) and value != [] and all(map(_is_word, value))
-    )
+    words = value if isinstance(value, list) else [value]
+    return words != [] and all(map(_is_word, words))
 
 
 def _is_params(value: object) -> bool:
@@ -68,9 +67,8 @@ def manifest_in(folder: Path) -> dict[str, Any]:
         if not is_valid(value):
             raise BadInput(f"{MANIFEST}: {key} must be {expected}")
         # "src\bot.py" is valid TOML, with a backspace in it.
-        if key != "params" and re.search(
-            "[\b\f]", "".join(value if type(value) is list else str(value))
-        ):
+        text = "" if key == "params" else "".join(value if type(value) is list else str(value))
+        if re.search("[\b\f]", text):
             raise BadInput(f"{MANIFEST}: {key} holds a control character; {_BACKSLASH_ADVICE}")
     if "command" in manifest and "file" in manifest:
         raise BadInput(f"{MANIFEST}: give command or file, not both")

@@ -65,12 +65,8 @@ class ReviewReport(Report):
         yield from remarks_on(self.bots)
 
     def _findings(self, heading: str) -> Iterator[Block]:
-        yield (
-            f"{heading}\n"
-            f"Beside house:search's choices, they lose {_loss(self)} {self.unit} a table."
-            + " ± is the 95% interval."
-            * bool(self.margin)
-        )
+        lost = f"Beside house:search's choices, they lose {_loss(self)} {self.unit} a table."
+        yield f"{heading}\n{lost}{' ± is the 95% interval.' if self.margin else ''}"
         if self.caution:
             yield self.caution
         rows = [(h.habit, f"{h.times:,}", _loss(h)) for h in self.habits]

@@ -47,16 +47,13 @@ def play_tables(
     with set_up(game, given, seed, jobs, clocks) as setup:
         count = tables or _tables_for(game, _DECISIONS_OF_A_SLOW_BOT if setup.slow else enough)
         bots, tally = [setup.bots[at] for at in lineup], ConductTally(setup.labels)
-        with (
-            progress_bar(count, show=True) as advance,
-            closing(
-                play_match(setup.planner, bots, count, jobs=setup.jobs, on_tables=advance)
-            ) as outcomes,
-        ):
-            results = []
-            for outcome in outcomes:
-                tally.add(outcome, lineup)
-                results += outcome.tables
+        results = []
+        with progress_bar(count, show=True) as advance:
+            outcomes = play_match(setup.planner, bots, count, jobs=setup.jobs, on_tables=advance)
+            with closing(outcomes):
+                for outcome in outcomes:
+                    tally.add(outcome, lineup)
+                    results += outcome.tables
     decisions = 0
     for table in sorted(results, key=lambda table: table.plan.table):
         replay = Replay.of(game, table, [each.label for each in bots])
@@ -78,11 +75,8 @@ def read_tables(game: str, player: str, paths: Sequence[Path], tables: int | Non
         others |= dict.fromkeys(replay.players)
         held = [at for at, name in enumerate(replay.players) if name.lower() == player.lower()]
         # Downloads of a history overlap, and a copy would pass for more evidence.
-        if (
-            held
-            and (table := repr((replay.secret or replay.to_text(), replay.boards, held)))
-            not in seen
-        ):
+        table = repr((replay.secret or replay.to_text(), replay.boards, held)) if held else ""
+        if table and table not in seen:
             seen.add(table)
             played.append(Played(replay, held))
             decisions += sum(1 for _ in choices_in(replay, held))
