@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from cardarena.kit.game import HIDDEN, Game
@@ -21,6 +22,7 @@ _OUTLINE = "#5c8a73"
 _DULL_PAPER = "#a9b3ab"
 _LONG_FAN = 12
 _TEXT_ROWS = 11
+_row = attrgetter("row")
 
 
 def facts_of(facts: Iterable[Fact]) -> list[Picture]:
@@ -202,7 +204,3 @@ def _outline(width: int, height: int) -> list[str]:
     if height == 1:
         return [f"[{' ' * inside}]"]
     return [f"╭{'─' * inside}╮", *[f"│{' ' * inside}│"] * (height - 2), f"╰{'─' * inside}╯"]
-
-
-def _row(zone: Zone) -> int:
-    return zone.row

@@ -103,9 +103,8 @@ class Canvas(Widget, can_focus=True):
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
-        key = (
-            event.character.lower() if event.character and event.character.isalnum() else event.key
-        )
+        typed = event.character or ""
+        key = typed.lower() if typed.isalnum() else event.key
         if key == "q":
             self.app.exit()
         elif self.fits:

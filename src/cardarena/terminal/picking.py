@@ -33,9 +33,8 @@ class Picking:
     def toggle(self, spot: Spot) -> bool:
         """Pick a card or put it back. One that cannot join the picked cards replaces them."""
         if spot in self.picked:
-            self.picked = [
-                each for each in self.picked if each != spot and not self._in_column(each)
-            ]
+            others = (each for each in self.picked if each != spot)
+            self.picked = [each for each in others if not self._in_column(each)]
             return True
         for picks in (self._with(spot), self._lifted(spot)):
             if self._leads_somewhere(picks):

@@ -108,11 +108,10 @@ def card_guide(game: Game[Any, Any]) -> str:
 
 
 def reasons_given(latest: Iterable[tuple[str, Reasons]]) -> str:
-    told = [
-        f"{name}: {why.move}"
-        + "".join(f"\n  {v.behaviour:<12}{v.weight:>z8.4g}  {v.move}" for v in why.votes)
-        for name, why in list(latest)
-    ]
+    told = []
+    for name, why in list(latest):
+        votes = (f"  {vote.behaviour:<12}{vote.weight:>z8.4g}  {vote.move}" for vote in why.votes)
+        told.append("\n".join([f"{name}: {why.move}", *votes]))
     if told:
         heading = "Newest first. Each line weighs a move, and the highest total wins."
         return "\n\n".join([heading, *reversed(told)])

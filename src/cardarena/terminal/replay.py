@@ -20,11 +20,8 @@ class ReplayPages(Viewpoint):
             self.viewer = 0
         self.title = "all cards up" if self.viewer is None else f"as {self.names[self.viewer]}"
         self._news = self.log()
-        self._choosers = {
-            at.step: at.actor
-            for at in self.positions()
-            if at.actor is not None and self.viewer in (None, at.actor)
-        }
+        actors = ((at.step, at.actor) for at in self.positions() if at.actor is not None)
+        self._choosers = {step: actor for step, actor in actors if self.viewer in (None, actor)}
         """By step, where the viewer knows what was chosen."""
 
     def tell(self, forfeit: Forfeited) -> str:
@@ -62,10 +59,8 @@ class ReplayPages(Viewpoint):
     def start_of(self, round_number: int) -> int:
         """Counting from 1."""
         if not 0 < round_number <= len(self.rounds):
-            name = self.replay.game.round_name
-            raise BadInput(
-                f"there is no {name} {round_number}: this table has {len(self.rounds):,}"
-            )
+            name, rounds = self.replay.game.round_name, len(self.rounds)
+            raise BadInput(f"there is no {name} {round_number}: this table has {rounds:,}")
         return self.rounds[round_number - 1].step
 
     def neighbour(self, step: int, direction: int) -> int:

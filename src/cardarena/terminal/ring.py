@@ -71,9 +71,8 @@ class Ring:
         plate.put(markers, _SEAT_WIDTH - 1 - markers.width, 0)
         first, *more = [fact.value for fact in panel.facts] or [""]
         rest = " ".join(f"({value})" for value in more)
-        plate.put(
-            words(set_cell_size(f" {first} {rest}", _SEAT_WIDTH - 1), f"{FAINT} on {BAR}"), 0, 1
-        )
+        chips = set_cell_size(f" {first} {rest}", _SEAT_WIDTH - 1)
+        plate.put(words(chips, f"{FAINT} on {BAR}"), 0, 1)
         plate.put(words(first, f"bold {TEXT} on {BAR}"), 1, 1)
         cards = self.cards(seat, False) if with_cards else Picture()
         status = panel.status

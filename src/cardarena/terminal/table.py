@@ -236,9 +236,8 @@ class Table(Canvas):
         if self.result:
             return flow([words(" r Rematch ", LIT, "r"), words(" q Quit ", BUTTON, "q")], width)
         if self.stage == "looking":
-            return paragraph(
-                "Remember what you see: it is hidden in a moment, or on Enter.", width, ACCENT
-            )
+            advice = "Remember what you see: it is hidden in a moment, or on Enter."
+            return paragraph(advice, width, ACCENT)
         if self.stage == "closing":
             told = paragraph(self.told[-1] if self.told else "", width, f"bold {TEXT}")
             return stack([told, words("Enter goes on.", FAINT, "enter")])

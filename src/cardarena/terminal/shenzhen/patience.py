@@ -84,9 +84,7 @@ class Patience:
             for card in board.cells
         ]
         flower = [FLOWER] * (FLOWER not in board.cards())
-        built = [
-            list(range(9 * suit, 9 * suit + top)) for suit, top in enumerate(board.foundations)
-        ]
+        built = [[*range(9 * suit, 9 * suit + top)] for suit, top in enumerate(board.foundations)]
         return [*map(list, board.columns), *cells, flower, *built]
 
     def movable(self, place: int) -> int:

@@ -137,14 +137,12 @@ class Solitaire(Canvas):
         board.put(drawing.dragon_buttons(map(self.patience.can_collect, range(3))), 0, 0)
         remark, style = self._remark
         if state.won:
-            banner = words(
-                f"  You win, in {state.moves} moves! Press n for a new game.  ", LIT, "n"
-            )
+            news = f"You win, in {state.moves} moves! Press n for a new game."
+            banner = words(f"  {news}  ", LIT, "n")
             board.put(banner, (layout.WIDTH - banner.width) // 2, height // 2)
         elif state.over:
-            why = (
-                f"All {MAX_MOVES} moves are used" if state.moves >= MAX_MOVES else "No move is left"
-            )
+            used_up = state.moves >= MAX_MOVES
+            why = f"All {MAX_MOVES} moves are used" if used_up else "No move is left"
             remark, style = f"{why}. Undo, or start a new game.", WARNING
         note = paragraph(remark, layout.WIDTH - 2, style)
         board.put(note, 1, height - 1 - note.height).put(drawing.loose_cards(loose), 0, 0)
