@@ -7,8 +7,8 @@ from cardarena.errors import BadInput, unknown
 
 OptionValue = bool | int | str
 
-ON = ("on", "true", "yes", "1")
-OFF = ("off", "false", "no", "0")
+_ON = ("on", "true", "yes", "1")
+_OFF = ("off", "false", "no", "0")
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class Option:
         if isinstance(self.values, range):
             if text.isdecimal() and len(text) < 10 and int(text) in self.values:
                 value = int(text)
-        elif text in (self.values or ON + OFF):
-            value = text if self.values else text in ON
+        elif text in (self.values or _ON + _OFF):
+            value = text if self.values else text in _ON
         if value is None or (self.fixed and value != self.default):
             raise BadInput(f"option {self.name} must be {self.allowed}, not {given!r}")
         return value

@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any, Literal, NamedTuple
 
 from cardarena.errors import BadInput
+from cardarena.kit.options import Option
 
 
 class Parts(NamedTuple):
@@ -51,9 +52,20 @@ def folder_of(package: str) -> Path:
 
 
 @cache
-def texts_of(package: str) -> dict[str, Any]:
-    """A package's texts.toml: its `phrases`, and any other tables of wording."""
-    return tomllib.loads((folder_of(package) / "texts.toml").read_text(encoding="utf-8"))
+def stored_facts(package: str) -> dict[str, Any]:
+    """A package's facts.toml: its `phrases`, its `options` and any other plain tables."""
+    return tomllib.loads((folder_of(package) / "facts.toml").read_text(encoding="utf-8"))
+
+
+def stored_options(package: str) -> tuple[Option, ...]:
+    """Each has `help`, and unless it is a switch, `values` or else `least` and `most`."""
+    options = []
+    for name, fields in stored_facts(package)["options"].items():
+        words = tuple(fields.get("values", ()))
+        values = range(fields["least"], fields["most"] + 1) if "most" in fields else words
+        default = fields.get("default", None if values else False)
+        options.append(Option(name, fields["help"], values, default))
+    return tuple(options)
 
 
 def parts_found_in(package: str) -> Parts:

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import ClassVar, TypeVar, cast
+from typing import TypeVar, cast
 
-from cardarena.games.climbing.rules import MAX_ROUNDS, NO_CARD, SEATS, SWAP, ClimbingState, spread
+from cardarena.games.climbing.rules import NO_CARD, SEATS, SWAP, ClimbingState, spread
 from cardarena.games.climbing.views import redeal
 from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game, ViewT
-from cardarena.kit.options import Option
-from cardarena.kit.parts import texts_of
+from cardarena.kit.parts import stored_facts, stored_options
 
 ClimbingT = TypeVar("ClimbingT", bound=ClimbingState)
 _POINTS_A_ROUND = sum(range(SEATS))
@@ -19,10 +18,8 @@ class ClimbingGame(Game[ClimbingT, ViewT]):
     seat_range = range(SEATS, SEATS + 1)
     ladder_seats = SEATS
     forfeit_score = 0
-    declared_options: ClassVar[tuple[Option, ...]] = (
-        Option("rounds", "How many rounds make a table.", range(1, MAX_ROUNDS + 1), 4),
-    )
-    phrases = texts_of(__package__)["phrases"]
+    declared_options = stored_options(__package__)
+    phrases = stored_facts(__package__)["phrases"]
 
     def configure(self) -> None:
         self.rounds = int(self.options["rounds"])

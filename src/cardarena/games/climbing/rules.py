@@ -13,7 +13,6 @@ from cardarena.kit.game import Game
 from cardarena.kit.state import NOBODY, Happening, State
 
 SEATS: Final = 4
-MAX_ROUNDS: Final = 20
 PASS: Final = 0
 NO_CARD: Final = -1
 SWAP_ACTIONS: Final = 3

@@ -13,16 +13,10 @@ from cardarena.games.gostop.views import deal_unseen, known_hand, view_of
 from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.masks import cards_in, count
-from cardarena.kit.options import Option
-from cardarena.kit.parts import Parts, texts_of
+from cardarena.kit.parts import Parts, stored_facts, stored_options
 from cardarena.v1.games.gostop_pb2 import GostopView
 
-_RULES = Option(
-    "rules",
-    "godori is the plain game for three; standard adds stealing, bombs and doublings.",
-    ("godori", "standard"),
-    "godori",
-)
+_RULES = next(option for option in stored_options(__package__) if option.name == "rules")
 
 
 def score(cards: Iterable[str], rules: str = "godori") -> int:
@@ -49,16 +43,7 @@ class Gostop(Game[GostopState, GostopView]):
     ladder_seats = 3
     unit = "chips"
     forfeit_score = 0
-    declared_options = (
-        _RULES,
-        Option(
-            "chips",
-            "Each player's starting chips: 30 in godori, 100 in standard, 200 with two seats.",
-            range(1, 1_000_001),
-            None,
-        ),
-        Option("hands", "The most hands in a match, draws included.", range(1, 201), 12),
-    )
+    declared_options = stored_options(__package__)
     actions = (
         *CODES,
         *(f"take:{code}" for code in CODES),
@@ -67,7 +52,7 @@ class Gostop(Game[GostopState, GostopView]):
         *("pass", "go", "stop"),
     )
     cards = CARDS
-    phrases = texts_of(__package__)["phrases"]
+    phrases = stored_facts(__package__)["phrases"]
     view_type = GostopView
     parts = Parts(__package__, tutorial="tutorial.toml")
     scene = staticmethod(scene_of)

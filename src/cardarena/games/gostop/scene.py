@@ -10,10 +10,10 @@ from cardarena.games.gostop.scoring import draw_multiplier, threshold
 from cardarena.kit.drawing import facts, move, zone
 from cardarena.kit.game import HIDDEN, Card
 from cardarena.kit.masks import cards_in, count
-from cardarena.kit.parts import texts_of
+from cardarena.kit.parts import stored_facts
 from cardarena.v1 import scene_pb2
 
-MONTHS = texts_of(__package__)["months"]
+MONTHS = stored_facts(__package__)["months"]
 _GROUPS = (
     ("Brights", deck.BRIGHTS),
     ("Animals", deck.ANIMALS),
@@ -23,7 +23,7 @@ _GROUPS = (
 
 
 def kind_of(card: int) -> dict[str, Any]:
-    kinds = texts_of(__package__)["kinds"]
+    kinds = stored_facts(__package__)["kinds"]
     return next(kind for kind in kinds if getattr(deck, kind["pile"]) >> card & 1)
 
 

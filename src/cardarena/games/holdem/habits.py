@@ -7,7 +7,7 @@ from typing import Final
 
 from cardarena.games.holdem.betting import PREFLOP, Betting
 from cardarena.games.holdem.hand import CALL, FOLD, RAISE, Hand
-from cardarena.kit.parts import texts_of
+from cardarena.kit.parts import stored_facts
 from cardarena.kit.reckoning import Statistic
 
 _POSITIONS: Final = ["Button", "Cutoff", "Hijack", "Lojack", "Early", "Small blind", "Big blind"]
@@ -61,7 +61,7 @@ def _positions(betting: Betting, hand: Hand) -> dict[int, str]:
 
 def statistics(counts: Mapping[str, float]) -> list[Statistic]:
     found: list[Statistic] = []
-    for rate in texts_of("cardarena.games.holdem")["rates"]:
+    for rate in stored_facts("cardarena.games.holdem")["rates"]:
         if whole := counts.get(rate["whole"]):
             percent = 100 * counts.get(rate["part"], 0) / whole
             found.append(Statistic("How it plays", rate["label"], percent, "%", rate["about"]))

@@ -11,8 +11,7 @@ from cardarena.games.kaboom.views import HAND_NAMES, fill_from, picks_known_to, 
 from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.masks import cards_in
-from cardarena.kit.options import Option
-from cardarena.kit.parts import Parts, texts_of
+from cardarena.kit.parts import Parts, stored_facts, stored_options
 from cardarena.kit.standard_deck import with_abilities
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.games.kaboom_pb2 import KaboomView
@@ -34,32 +33,13 @@ class Kaboom(Game[KaboomState, KaboomView]):
     scene = staticmethod(scene_of)
     journeys = staticmethod(journeys_of)
     packed_view = staticmethod(view_of)
-    cards = with_abilities(texts_of(__package__)["abilities"])
+    cards = with_abilities(stored_facts(__package__)["abilities"])
     actions = (
         *(f"{hand}:{slot}" for hand in HAND_NAMES for slot in range(SLOTS)),
         *("draw", "take", "kaboom", "discard", "pass", "exchange"),
     )
-    declared_options = (
-        Option(
-            "court_values",
-            "What a Jack, a Queen and a black King count.",
-            ("11/12/13", "10"),
-            "11/12/13",
-        ),
-        Option("caller_locked", "The caller cannot tap, and nobody may touch the caller's cards."),
-        Option("tap_chain", "Each right tap opens a new tap window."),
-        Option(
-            "tap_priority",
-            "The order in which taps are judged: by lot, or from the seat after the discarder.",
-            ("seeded", "rotating"),
-            "seeded",
-        ),
-        Option("king_pair", "The two cards that a King looks at.", ("any", "own_and_other"), "any"),
-        Option(
-            "rounds", "Rounds in a table. By default, one for each player.", range(1, 1001), None
-        ),
-    )
-    phrases = texts_of(__package__)["phrases"]
+    declared_options = stored_options(__package__)
+    phrases = stored_facts(__package__)["phrases"]
 
     def configure(self) -> None:
         self.options.setdefault("rounds", self.seats)

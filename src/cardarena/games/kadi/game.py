@@ -7,8 +7,7 @@ from cardarena.games.kadi.views import fill_from, view_of
 from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.masks import cards_in, mask_of
-from cardarena.kit.options import Option
-from cardarena.kit.parts import Parts, texts_of
+from cardarena.kit.parts import Parts, stored_facts, stored_options
 from cardarena.kit.standard_deck import CARDS, CODES, SUITS, with_abilities
 from cardarena.kit.state import NOBODY
 from cardarena.v1.games.kadi_pb2 import KadiView
@@ -30,25 +29,10 @@ class Kadi(Game[KadiState, KadiView]):
     parts = Parts(__package__, art="cardarena.kit.standard_art", tutorial="tutorial.toml")
     scene = staticmethod(scene_of)
     packed_view = staticmethod(view_of)
-    cards = with_abilities(texts_of(__package__)["abilities"])
+    cards = with_abilities(stored_facts(__package__)["abilities"])
     actions = (*CODES, "draw", "end", *(f"suit:{suit}" for suit in SUITS), "announce", "silent")
-    declared_options = (
-        Option("hand_size", "Cards dealt to each player.", range(3, 5), 4),
-        Option("five_feeder", "The card that feeds five.", ("jack", "joker"), "jack"),
-        Option("feed_stacking", "Every feeder laid adds to the feed."),
-        Option("ace_blocks_feed", "An Ace cancels a feed."),
-        Option(
-            "open_question",
-            "Whether a move may stop on a question, for one card drawn.",
-            ("illegal", "draw"),
-            "illegal",
-        ),
-        Option("queen_can_finish", "A winning move may hold Queens."),
-        Option("cardless_blocks_win", "Nobody can win while another player is cardless."),
-        Option("even_kings_replay", "Two or four Kings give another turn."),
-        Option("announce", "A win must be announced the turn before."),
-    )
-    phrases = texts_of(__package__)["phrases"]
+    declared_options = stored_options(__package__)
+    phrases = stored_facts(__package__)["phrases"]
 
     def configure(self) -> None:
         self.variant = Variant(self.options)

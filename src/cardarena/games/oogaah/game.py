@@ -8,12 +8,12 @@ from cardarena.games.oogaah import squads
 from cardarena.games.oogaah.rules import TURN_CAP, OogaahState
 from cardarena.games.oogaah.scene import CARDS, scene_of, squad_words
 from cardarena.games.oogaah.views import fill_from, view_of
-from cardarena.kit.parts import Parts, texts_of
+from cardarena.kit.parts import Parts, stored_facts
 from cardarena.v1.games.oogaah_pb2 import OogaahView
 
 # A squad, and up to two answers for its ability.
 _ACTIONS_A_TURN = 3
-_WANTED: dict[str, str] = texts_of(__package__)["wanted"]
+_WANTED: dict[str, str] = stored_facts(__package__)["wanted"]
 
 
 class Oogaah(ClimbingGame[OogaahState, OogaahView]):
@@ -22,7 +22,7 @@ class Oogaah(ClimbingGame[OogaahState, OogaahView]):
     summary = "A climbing game of Orcs, Goblins and Humans in which every card has an ability."
     actions = tuple(squads.ACTIONS)
     cards = CARDS
-    phrases = ClimbingGame.phrases | texts_of(__package__)["phrases"]
+    phrases = ClimbingGame.phrases | stored_facts(__package__)["phrases"]
     view_type = OogaahView
     parts = Parts(__package__, tutorial="tutorial.toml")
     scene = staticmethod(scene_of)

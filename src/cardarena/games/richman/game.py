@@ -9,8 +9,7 @@ from cardarena.games.richman.rules import RichManState, Variant
 from cardarena.games.richman.scene import SHAPES, describe, played_cards, scene_of
 from cardarena.games.richman.views import fill_from, view_of
 from cardarena.kit.game import Card
-from cardarena.kit.options import Option
-from cardarena.kit.parts import Parts, texts_of
+from cardarena.kit.parts import Parts, stored_facts, stored_options
 from cardarena.v1.games.richman_pb2 import RichManView
 
 _NAMES = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}
@@ -20,18 +19,13 @@ class RichMan(ClimbingGame[RichManState, RichManView]):
     name = "richman"
     title = "Rich Man"
     summary = "Shed your cards first by topping each play; losers owe winners their best cards."
-    declared_options = (
-        *ClimbingGame.declared_options,
-        Option("pass_final", "Whoever passes sits out the rest of the trick."),
-        Option("revolution", "Each quad turns the order of ranks over, for the rest of the round."),
-        Option("eight_stop", "A single or set of 8s wins the trick at once."),
-    )
+    declared_options = ClimbingGame.declared_options + stored_options(__package__)
     actions = tuple(ACTIONS)
     cards = (
         *(Card(code, _NAMES.get(code, code), code) for code in CODES[:JOKER]),
         Card(CODES[JOKER], "Joker", "Jkr", "gold", "Stands for any card. Alone, it beats a 2."),
     )
-    phrases = ClimbingGame.phrases | texts_of(__package__)["phrases"]
+    phrases = ClimbingGame.phrases | stored_facts(__package__)["phrases"]
     view_type = RichManView
     parts = Parts(__package__, tutorial="tutorial.toml")
     scene = staticmethod(scene_of)

@@ -12,7 +12,7 @@ from cardarena.games.shenzhen.scene import CARDS, scene_of
 from cardarena.games.shenzhen.views import board_of, view_of
 from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
-from cardarena.kit.parts import Parts, texts_of
+from cardarena.kit.parts import Parts, stored_facts
 from cardarena.v1.games.shenzhen_pb2 import ShenzhenView
 
 
@@ -39,7 +39,7 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     max_actions = MAX_MOVES
     actions = tuple(ACTIONS)
     cards = CARDS
-    phrases = texts_of(__package__)["phrases"]
+    phrases = stored_facts(__package__)["phrases"]
     view_type = ShenzhenView
     parts = Parts(__package__, tutorial="tutorial.toml")
     scene = staticmethod(scene_of)

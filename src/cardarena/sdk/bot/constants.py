@@ -9,11 +9,11 @@ from symtable import symtable
 from types import CodeType, ModuleType
 
 from cardarena.errors import BadInput, unknown
-from cardarena.kit.options import OFF, ON
 from cardarena.sdk.bot.params import Params
 
 _HOOK = "__cardarena_param__"
-_TRUTHS = dict.fromkeys(ON, True) | dict.fromkeys(OFF, False)
+_TRUTHS = dict.fromkeys(("true", "on", "yes", "1"), True)
+_TRUTHS |= dict.fromkeys(("false", "off", "no", "0"), False)
 _NOT_LITERAL = (ValueError, TypeError, SyntaxError, RecursionError)
 
 
