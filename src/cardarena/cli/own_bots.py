@@ -153,13 +153,8 @@ def _bot_json(bot: "Bot") -> dict[str, Any]:
     ]
     faults = [_note_json(note) for note in bot.faults]
     entry = {"season": bot.entry.season, "version": bot.entry.version} if bot.entry.season else None
-    return {
-        "ladder": bot.ladder,
-        "bot": bot.name,
-        "versions": versions,
-        "faults": faults,
-        "entry": entry,
-    }
+    named = {"ladder": bot.ladder, "bot": bot.name}
+    return named | {"versions": versions, "faults": faults, "entry": entry}
 
 
 def _note_json(note: "MatchNote") -> dict[str, Any]:

@@ -102,9 +102,7 @@ class Kaboom(Game[KaboomState, KaboomView]):
         hands = [cards.hand(seat) for seat in range(state.seats)]
         held = [] if cards.held == NO_CARD else [cards.held]
         places = [place for place, card in enumerate(cards.slots) if card != NO_CARD]
-        everything = held + cards.pile + cards.discards
-        for hand in hands:
-            everything += hand
+        everything = held + cards.pile + cards.discards + [card for hand in hands for card in hand]
         invariants = {
             "a card is lost or doubled": sorted(everything) == _DECK,
             "a hand is miscounted": cards.counts == list(map(len, hands)),
