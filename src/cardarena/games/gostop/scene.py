@@ -23,7 +23,7 @@ _GROUPS = (
 
 
 def kind_of(card: int) -> dict[str, Any]:
-    kinds = stored_facts(__package__)["kinds"]
+    kinds: list[dict[str, Any]] = stored_facts(__package__)["kinds"]
     return next(kind for kind in kinds if getattr(deck, kind["pile"]) >> card & 1)
 
 

@@ -1,6 +1,7 @@
 """Kaboom's static facts, the checks on its tables, and the wiring of its parts."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.cards import Cards
@@ -39,7 +40,7 @@ class Kaboom(Game[KaboomState, KaboomView]):
         *("draw", "take", "kaboom", "discard", "pass", "exchange"),
     )
     declared_options = stored_options(__package__)
-    phrases = stored_facts(__package__)["phrases"]
+    phrases: ClassVar[dict[str, str]] = stored_facts(__package__)["phrases"]
 
     def configure(self) -> None:
         self.options.setdefault("rounds", self.seats)
