@@ -15,7 +15,9 @@ pytest_plugins = [
     "tests.web.browser",
 ]
 
-# A run in the background ignores Ctrl-C, and the commands under test would inherit that.
+# A run in the background ignores Ctrl-C or hang-ups, and the commands under test would too.
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Under `cardarena up`, house bots would otherwise take both cores from every other test.

@@ -65,6 +65,8 @@ class Turn(Generic[ViewT]):
     """With {"raise": range(4, 401)}, you may also return f"raise:{n}" for any n in that range."""
     recent: Sequence[Event] = ()
     """The last 30 events that you saw here, if the bot gets `events`."""
+    move: int = 0
+    """How many moves you have made at this table, forced ones too."""
     note: str = ""
     """Set it to say something of your move. The table's replay shows it."""
     model_use: ModelUse | None = None

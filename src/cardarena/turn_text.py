@@ -14,6 +14,11 @@ from cardarena.kit.views import as_json
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_STACK, Fact, Scene, Zone
 
+HOW_TO_ANSWER = (
+    "You are playing this game to win. Give your reasoning in a sentence or two, and end with "
+    'a JSON object that names one legal action: {"action": "..."}'
+)
+CHARACTERS_A_TOKEN = 3
 _NO_HELP_IN_PLAY = ("events", "house bots", "deal files", "the solver")
 """Sections of a rules page."""
 
@@ -22,9 +27,7 @@ def described(
     game: Game[Any, Any], seat: int, view: Any, recent: Sequence[Event], legal: str, *, rules: bool
 ) -> str:
     """What stays the same comes first, so that a model's server can cache it."""
-    # Of a table that fits the view. Whatever was dealt to fill it out lies face down.
-    imagines = _is_here(game) and game.has("imagine")
-    scene = game.scene(game.sample(view, 0), seat) if imagines else Scene()
+    scene = _scene(game, seat, view)
     names = [f"Seat {each}" + " (you)" * (each == seat) for each in range(game.seats)]
     sections = {
         "This table": _terms(game, seat),
@@ -44,6 +47,19 @@ def legal_actions(legal: Sequence[str], amounts: Mapping[str, range]) -> str:
         for action, allowed in amounts.items()
     )
     return f"{''.join(ranges)}Legal actions: {', '.join(legal)}"
+
+
+def labels_shown(game: Game[Any, Any], seat: int, view: Any) -> dict[str, str]:
+    """What the text calls each action, beside its name."""
+    own = as_json(view).get("labels")
+    labels = {move.action: move.label for move in _scene(game, seat, view).moves}
+    return labels | (own if isinstance(own, dict) else {})
+
+
+def _scene(game: Game[Any, Any], seat: int, view: Any) -> Scene:
+    """Of a table that fits the view. Whatever was dealt to fill it out lies face down."""
+    imagines = _is_here(game) and game.has("imagine")
+    return game.scene(game.sample(view, 0), seat) if imagines else Scene()
 
 
 def _is_here(game: Game[Any, Any] | type[Game[Any, Any]]) -> bool:

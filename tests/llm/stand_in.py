@@ -20,15 +20,22 @@ def first_legal(prompt):
     return f"The first will do.\n```json\n{json.dumps({'action': legal_in(prompt)[0]})}\n```"
 
 
+def completion(content, finish="stop", usage=None, **message):
+    usage = usage or {"prompt_tokens": TOKENS_IN, "completion_tokens": TOKENS_OUT}
+    choice = {"finish_reason": finish, "message": {"content": content, **message}}
+    return {"model": "tiny-2027-01", "choices": [choice], "usage": usage}
+
+
 class StandIn(ThreadingHTTPServer):
-    """`reply` takes a prompt, and gives the model's words or an HTTP status."""
+    """`reply` takes a prompt, and gives the model's words, an HTTP status, a whole body, or a
+    status and a body."""
 
     request_queue_size = 64
 
-    def __init__(self, reply):
+    def __init__(self, reply, key=KEY):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.reply, self.requests = reply, []
-        address = f"http://127.0.0.1:{self.server_port}/v1"
+        self.reply, self.key, self.requests, self.headers = reply, key, [], []
+        self.address = address = f"http://127.0.0.1:{self.server_port}/v1"
         self.variables = {
             "OPENAI_BASE_URL": address,
             "OPENAI_API_KEY": KEY,
@@ -49,13 +56,15 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request)
-        known = self.headers["Authorization"] == f"Bearer {KEY}"
+        known = self.headers["Authorization"] == f"Bearer {self.server.key}"
+        self.server.headers.append(str(self.headers))
         said = self.server.reply(request["messages"][-1]["content"]) if known else 401
         if isinstance(said, int):
             status, body = said, {"error": {"message": f"no, {self.headers['Authorization']}"}}
+        elif isinstance(said, tuple):
+            status, body = said
         else:
-            usage = {"prompt_tokens": TOKENS_IN, "completion_tokens": TOKENS_OUT}
-            status, body = 200, {"choices": [{"message": {"content": said}}], "usage": usage}
+            status, body = 200, completion(said) if isinstance(said, str) else said
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Retry-After", "0.01")
@@ -67,8 +76,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def stand_in(reply=first_legal):
-    with StandIn(reply) as server:
+def stand_in(reply=first_legal, key=KEY):
+    with StandIn(reply, key) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()

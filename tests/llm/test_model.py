@@ -14,7 +14,15 @@ from cardarena.llm import Model
 from cardarena.match.replay import Replay
 from cardarena.sdk.bot.packing import pack
 from cardarena.sdk.bot.source import find_bot
-from tests.llm.stand_in import KEY, TOKENS_IN, TOKENS_OUT, first_legal, legal_in, stand_in
+from tests.llm.stand_in import (
+    KEY,
+    TOKENS_IN,
+    TOKENS_OUT,
+    completion,
+    first_legal,
+    legal_in,
+    stand_in,
+)
 from tests.own_games import AUCTION, KUHN
 
 
@@ -48,9 +56,11 @@ def chosen(server, *replies, turn=None, prompt=None, **settings):
         ('Not {"action": "AC"} but {"Action": " DRAW "}.', 'Not {"action": "AC"} but'),
         ('{"reason": "safe", "else": {"action": "AC"}, "action": "draw"}', "safe"),
         ('{"' * 50_000 + ' {"action": "draw"}', None),
+        ('Safe. {"action": "draw"} {"confidence": 0.9}', "Safe."),
+        ("a" * 900 + ' so I draw. {"action": "draw"}', "…" + "a" * 488 + " so I draw."),
         (f'With {KEY}: {{"action": "draw"}}', "With [key]:"),
     ],
-    ids=["fenced", "the last", "nested", "endless", "the key"],
+    ids=["fenced", "the last", "nested", "endless", "more JSON", "long", "the key"],
 )
 def test_the_last_object_is_the_answer_and_the_rest_is_the_note(server, reply, note):
     action, turn = chosen(server, reply)
@@ -67,6 +77,151 @@ def test_a_bad_answer_gets_one_more_try_with_the_reason(server):
     action, turn = chosen(server, "Hmm.", "")
     assert action not in turn.legal and turn.model_use.illegal_replies == 2
     assert len(server.prompts) == 4 and "no JSON object" in server.prompts[3]
+
+
+DRAW, REJECTED = '{"action": "draw"}', 'Maybe {"action": "draw"}, but no. Better would be'
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "words"),
+    [
+        (completion(f"<think>{REJECTED}", "length"), "cut_off", "token limit"),
+        (completion(REJECTED, "model_length"), "cut_off", "token limit"),
+        (completion(None, "length", reasoning_content=REJECTED), "cut_off", "token limit"),
+        (completion(None, refusal="I do not gamble."), "refused", "refusal"),
+        (completion([{"type": "refusal", "refusal": "No."}]), "refused", "refusal"),
+        ({"choices": [{"finish_reason": "content_filter: SAFETY"}]}, "refused", "refusal"),
+        (completion("", reasoning=DRAW), "illegal", "no JSON"),
+        (completion(f"<think>{DRAW}</think>Hmm."), "illegal", "no JSON"),
+        (completion(f"{DRAW}</think>Hmm."), "illegal", "no JSON"),
+        (completion(f"<thought>{DRAW}"), "illegal", "no JSON"),
+        (completion(f"[THINK]{DRAW}[/THINK]"), "illegal", "no JSON"),
+        (completion([{"type": "thinking", "thinking": DRAW}]), "illegal", "no JSON"),
+    ],
+)
+def test_thinking_is_never_the_answer_and_each_failure_is_named(server, body, kind, words):
+    action, turn = chosen(server, body, body)
+    use = turn.model_use
+    counts = {each: getattr(use, f"{each}_replies") for each in ("cut_off", "refused", "illegal")}
+    assert action not in turn.legal and counts == dict.fromkeys(counts, 0) | {kind: 2}
+    assert words in use.failure and words in server.prompts[1]
+
+
+def test_a_reply_that_is_cut_off_twice_forfeits_for_that_reason(server, kuhn):
+    server.reply = lambda prompt: completion(first_legal(prompt), "length")
+    report = cardarena.run_match(kuhn, ["llm:tiny@max_tokens=9", "house:random"], tables=2, seed=1)
+    assert report.bots[0].fault_reasons == {
+        "illegal_action: its reply was no use, as it was cut off at the token limit": 2
+    }
+    assert (report.abandoned_tables, report.bots[0].cut_off_replies) == (0, 4)
+    assert server.requests[0]["max_tokens"] == 9
+
+
+def test_content_may_come_in_parts(server):
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": "Nothing fits."}]}
+    action, turn = chosen(server, completion([thought, {"type": "text", "text": DRAW}]))
+    assert (action, turn.note) == ("draw", "Nothing fits.")
+
+
+@pytest.mark.parametrize(
+    ("usage", "counted"),
+    [
+        ({"prompt_tokens": 90, "completion_tokens": 10, "total_tokens": 1000}, (90, 910)),
+        ({"prompt_tokens": "90", "completion_tokens": 10.0, "total_tokens": None}, (90, 10)),
+        ({"prompt_tokens": 90, "completion_tokens": {"text": 1}}, (90, len(DRAW) // 3)),
+        ({"prompt_tokens": 90, "completion_tokens": -1, "total_tokens": 1e99}, (90, 6)),
+    ],
+)
+def test_usage_includes_thinking_and_is_priced(server, usage, counted):
+    use = chosen(server, completion(DRAW, usage=usage), price_in=2, price_out=8)[1].model_use
+    assert (use.input_tokens, use.output_tokens) == counted
+    assert use.cost == pytest.approx((2 * counted[0] + 8 * counted[1]) / 1e6)
+
+
+@pytest.mark.parametrize("game", ["holdem", "openspiel:kuhn_poker"])
+def test_the_label_that_the_prompt_gave_names_its_action(server, game):
+    state = cardarena.load(game).new(1)
+    move, turn = state.scene(state.seat).moves[-1], Turn.at(state, Random(0))
+    assert move.label in turn.describe() and move.label.lower() != move.action
+    assert chosen(server, json.dumps({"action": move.label}), turn=turn)[0] == move.action
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"error": {"code": 429, "message": "slow down"}},
+        {"choices": [{"error": {"code": "502"}, "message": {"content": REJECTED}}]},
+        completion(REJECTED, "error"),
+        {"type": "error", "error": {"type": "overloaded_error"}},
+        (429, [{"error": {"message": "You exceeded your current quota, check your billing"}}]),
+        {"choices": []},
+    ],
+)
+def test_an_error_that_may_pass_is_retried_and_is_no_reply(server, body):
+    action, turn = chosen(server, body, DRAW)
+    assert (action, turn.model_use.replies, server.prompts[0]) == ("draw", 1, server.prompts[1])
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ((429, {"error": {"code": "insufficient_quota", "message": "no quota"}}), "429: no quota"),
+        ((429, [{"error": {"message": "done", "details": ["RequestsPerDay"]}}]), "429: done"),
+        ({"error": {"code": 402, "message": "no credit"}}, "402: no credit"),
+        ({"object": "error", "code": 400, "message": "too long"}, "400: too long"),
+        ((404, {"error": "no such model"}), "404: no such model"),
+        ((200, "<html>"), "not a chat completion"),
+    ],
+)
+def test_an_error_that_will_not_pass_is_not_retried(server, body, words):
+    with pytest.raises(Abandon, match=words):
+        chosen(server, body, DRAW)
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("context", "mark"), [(1500, "fp_ollama"), (2048, ""), (9000, "fp_ollama")]
+)
+def test_a_server_that_drops_part_of_the_prompt_is_found_out(server, context, mark):
+    def reply(prompt):
+        usage = {"prompt_tokens": min(len(prompt) // 2, context)}
+        return completion(DRAW, usage=usage) | {"system_fingerprint": mark}
+
+    server.reply, turn = reply, Turn.at(cardarena.load("kadi").new(1), Random(0))
+    choosing = Model("tiny").choose(turn, "word " * 1000)
+    if context == 9000:
+        assert asyncio.run(choosing) == "draw" and turn.model_use.replies == 1
+    else:
+        with pytest.raises(Abandon, match=f"read only {context:,} tokens"):
+            asyncio.run(choosing)
+
+
+def test_a_key_goes_only_to_its_own_server(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-private")
+    monkeypatch.setenv("OTHER_KEY", "sk-other-0123456789")
+    with stand_in(lambda prompt: DRAW, "sk-other-0123456789") as other:
+        assert chosen(server, base_url=other.address, key_env="OTHER_KEY")[0] == "draw"
+        with pytest.raises(Abandon, match="refused a request with no key_env"):
+            chosen(server, base_url=other.address)
+    assert not server.requests and len(other.headers) == 2
+    assert not any(KEY in each or "org-private" in each for each in other.headers)
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"key_env": "sk-pasted-by-mistake"}, "must name a variable"),
+        ({"api_key": "sk-pasted-by-mistake"}, "give key_env"),
+        ({"base_url": "http://me:sk-pasted-by-mistake@127.0.0.1/v1"}, "password"),
+        ({"budgit": 1}, "did you mean budget"),
+        ({"max_cost": 1}, "needs price_in"),
+        ({"price_in": -1}, "from 0 up"),
+    ],
+)
+def test_settings_that_would_leak_or_overspend_are_refused(settings, reason):
+    with pytest.raises(BadInput, match=reason) as refusal:
+        Model("tiny", **settings)
+    assert "sk-pasted" not in str(refusal.value)
 
 
 def test_any_amount_in_range_is_legal(server, own_game):
@@ -133,7 +288,7 @@ def test_a_match_asks_of_many_tables_at_once_and_reports_tokens_and_notes(server
     assert any("# Recent play" in prompt for prompt in server.prompts)
 
 
-def test_a_budget_is_shared_by_a_bots_processes_and_ends_the_match(server, kuhn):
+def test_a_budget_is_shared_by_a_bots_processes_and_ends_the_match(server, kuhn, capsys):
     model = Model("tiny", budget=1500)
 
     async def act(turn):
@@ -141,17 +296,17 @@ def test_a_budget_is_shared_by_a_bots_processes_and_ends_the_match(server, kuhn)
 
     report = cardarena.run_match(kuhn, [act, "house:random"], tables=96, seed=1)
 
-    # Requests that are under way, one for each of a leg's 8 tables, may pass it.
-    assert 1500 <= report.bots[0].tokens < 1500 + 8 * (TOKENS_IN + TOKENS_OUT)
-    assert 8 <= report.tables < 24 and report.abandoned_tables and not report.bots[0].faults
-    assert "its budget of 1,500 tokens is spent" in repr(report)
+    # A table takes one or two replies.
+    assert 1500 - 2 * (TOKENS_IN + TOKENS_OUT) < report.bots[0].tokens <= 1500
+    assert 7 <= report.tables < 24 and not report.abandoned_tables and not report.bots[0].faults
+    assert "budget of 1,500 tokens cannot finish another table" in capsys.readouterr().err
 
 
 def test_the_candidates_of_a_tuning_share_one_budget(server, laptop, kuhn):
     command = "tune", kuhn, "llm:tiny@budget=2000", "--param", "temperature=0.0:1", "--tables", 100
     done = laptop.run(*command, **server.variables)
     assert len({request["temperature"] for request in server.requests}) > 1
-    assert 20 <= len(server.requests) < 20 + 16 and "2,000 tokens is spent" in done.stderr
+    assert 18 <= len(server.requests) <= 20 and "budget of 2,000 tokens" in done.stderr
 
 
 def test_an_outage_abandons_tables_and_the_report_says_so(server, laptop, kuhn):
@@ -175,7 +330,7 @@ def test_a_missing_server_is_told_in_a_line(laptop):
 def test_mistakes_in_naming_a_model_are_refused():
     for refused, reason in (
         (lambda: find_bot("llm:"), "the model's name"),
-        (lambda: find_bot("llm:tiny@budgit=1"), "BUDGET"),
+        (lambda: find_bot("llm:tiny@budget=lots"), "BUDGET"),
         (lambda: pack("llm:tiny"), "cardarena connect"),
     ):
         with pytest.raises(BadInput, match=reason):

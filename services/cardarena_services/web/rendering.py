@@ -8,7 +8,6 @@ from urllib.parse import quote, unquote, urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from cardarena.kit.art import STYLES
@@ -16,6 +15,7 @@ from cardarena.match.absent import type_or_absent
 from cardarena.ranking.scale import at_a_table, decimals, figures, unit_name, with_unit
 from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
 from cardarena.text import brief_time, counted
+from cardarena.viewer.templating import templates_with
 from cardarena_services.db.database import now
 from cardarena_services.features.bots.shapes import Named
 from cardarena_services.web import charts
@@ -49,10 +49,6 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
 
 
-def ordinal(place: int) -> str:
-    return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place if place < 20 else place % 10, 'th') }"
-
-
 def bot_url(ladder: str, named: Named) -> str:
     return f"/ladders/{ladder}/bots/{quote(named.owner, '')}/{quote(named.bot, ':')}"
 
@@ -75,13 +71,7 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
     return HTMLResponse(page.render(shared | values), status)
 
 
-_templates = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_templates = templates_with(Path(__file__).parent / "templates")
 _templates.filters.update(
     ago=ago,
     prose=prose,
@@ -89,16 +79,10 @@ _templates.filters.update(
     in_utc=lambda moment: f"{moment.astimezone(UTC):%a %d %b %Y, %H:%M} UTC",
     is_past=lambda moment: moment is not None and moment <= now(),
     percent=percent,
-    ordinal=ordinal,
-    counted=counted,
     at_a_table=at_a_table,
     unit_name=unit_name,
     with_unit=with_unit,
     brief_time=brief_time,
-    tick=lambda number: f"{number:z.10g}",
-    whole=lambda number: f"{number:z.0f}",
-    grouped=lambda number: f"{number:z,.10g}",
-    sentence=lambda text: text[:1].upper() + text[1:],
 )
 _templates.globals.update(
     figures=figures,

@@ -4,7 +4,6 @@ import math
 import signal
 import socket
 from importlib.metadata import version
-from pathlib import Path
 from threading import Semaphore
 from typing import Any
 
@@ -48,7 +47,10 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
     app.include_router(account.router, **as_api)
     for part in (account_pages, organiser, downloads):
         app.include_router(part.router)
-    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    static = StaticFiles(
+        packages=[("cardarena_services.web", "static"), ("cardarena.viewer", "static")]
+    )
+    app.mount("/static", static)
 
     @app.get("/healthz", tags=["Arena"])
     def healthz() -> JSONResponse:

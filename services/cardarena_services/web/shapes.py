@@ -7,6 +7,7 @@ from typing import Any, Generic, Self, TypeVar
 from pydantic import BaseModel, Field
 
 from cardarena.kit.reckoning import Statistic
+from cardarena.viewer.frames import ReplayFrames
 from cardarena_services.features.bots.shapes import Named, Version
 from cardarena_services.features.ratings.standings import Score
 from cardarena_services.features.shapes import Shape
@@ -155,6 +156,11 @@ class Frame(Shape):
     """If a round has just ended, how it lay, in a game that shows that."""
     closing: int = 0
     """How many of the events then belong to that round."""
+
+
+def frames_page(shown: ReplayFrames, cursor: int | None, limit: int) -> Page[Frame]:
+    frames = [Frame(**each) for each in shown.frames(cursor or 0, limit + 1)]
+    return Page[Frame].of(frames, limit, lambda frame: frame.step + 1)
 
 
 class Refusal(Shape):

@@ -65,6 +65,10 @@ Against = Annotated[
 ReplaysFolder = Annotated[
     Path | None, typer.Option("--replays", metavar="DIR", help="Save each table's replay here.")
 ]
+RunFolder = Annotated[
+    Path | None,
+    typer.Option("--out", metavar="DIR", help="Keep the run and its report here, and resume it."),
+]
 Jobs = Annotated[int | None, typer.Option(min=1, max=256, help="Cores to use. Default: all.")]
 Bank = Annotated[float | None, typer.Option(min=0, max=86400, help="The clock's bank, in seconds.")]
 TableClock = Annotated[

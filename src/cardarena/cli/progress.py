@@ -82,7 +82,10 @@ class ConnectionProgress:
         if use["replies"]:
             self._say(
                 f"The model used {use['input_tokens']:,} tokens in and {use['output_tokens']:,} "
-                f"out, and {use['illegal_replies'] / use['replies']:.1%} of replies were illegal."
+                f"out, and {use['illegal_replies'] / use['replies']:.1%} of replies were illegal. "
+                f"{use['cut_off_replies']:,} were cut off, and {use['refused_replies']:,} refused."
+                + f" It cost {use['cost']:,.4f}."
+                * bool(use["cost"])
             )
 
     def close(self) -> None:

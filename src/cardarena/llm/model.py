@@ -1,147 +1,205 @@
 """Asks a model for a turn's action."""
 
 import asyncio
-import inspect
+import hashlib
+import json
 import math
 import os
 import time
+from datetime import UTC, datetime
+from difflib import get_close_matches
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-import openai
-
 from cardarena.errors import BadInput
-from cardarena.llm.budget import Budget
+from cardarena.llm.completion import CUT_OFF, REFUSED, Completion, ServerTrouble
 from cardarena.llm.replies import read_reply
-from cardarena.text import one_line
+from cardarena.llm.server import Server
+from cardarena.match.remarks import LONGEST_NOTE
+from cardarena.sdk.process import transcripts
+from cardarena.sdk.process.budget import Budget
 from cardarena.turn import Abandon, Turn
-from cardarena.turn_text import legal_actions
+from cardarena.turn_text import CHARACTERS_A_TOKEN, HOW_TO_ANSWER, legal_actions
 from cardarena.v1.play_pb2 import ModelUse
 
-_HOW_TO_ANSWER = (
-    "You are playing this game to win. Give your reasoning in a sentence or two, and end with "
-    'a JSON object that names one legal action: {"action": "..."}'
-)
 _TRIES = 2
 _SHARE_OF_THE_CLOCK = 0.9
 """It gives up this soon, as running out of time would forfeit every open table."""
-_CHARACTERS_A_TOKEN = 3
-"""For a server that reports no usage, so that a budget still ends."""
-_SHORTEST_SECRET = 8
-"""A local server's key may be a word such as "none", which is no secret."""
+_NUMBERS = ("budget", "retries", "max_cost", "price_in", "price_out")
+_OTHERS = ("schema", "base_url", "key_env", "max_tables", "seconds_a_turn")
+_THE_CLIENTS = ("extra_headers", "extra_query", "timeout")
 
 
 class Model:
-    """A model at `OPENAI_BASE_URL`. `request` is sent with each prompt, as `temperature=0` is.
+    """A model at `base_url`. `request` is sent with each prompt, as `temperature=0` is.
 
-    It starts no request once `budget` tokens are used. `retries` is for each request that meets
-    a rate limit or an outage. With `schema`, the server is asked to allow only listed actions.
+    It starts no request once `budget` tokens or `max_cost` are spent. Prices are for a million
+    tokens. `retries` is for each request that meets a rate limit or an outage. With `schema`, the
+    server is asked to allow only listed actions.
     """
 
     def __init__(
-        self, name: str, *, budget: int = 0, retries: int = 10, schema: bool = False, **request: Any
+        self,
+        name: str,
+        *,
+        base_url: str = "",
+        key_env: str = "",
+        price_in: float = 0,
+        price_out: float = 0,
+        max_cost: float = 0,
+        budget: int = 0,
+        retries: int = 10,
+        schema: bool = False,
+        **request: Any,
     ) -> None:
-        for what, count in (("budget", budget), ("retries", retries)):
-            if not isinstance(count, int) or count < 0:
-                raise BadInput(f"{what} must be a whole number from 0 up, not {count!r}")
-        self._name, self._schema = name, schema
-        self._again = partial(
-            type(self), name, budget=budget, retries=retries, schema=schema, **request
-        )
+        numbers = {key: value for key, value in locals().items() if key in _NUMBERS}
+        _check(numbers, request)
+        place: dict[str, Any] = {"base_url": base_url, "key_env": key_env, "schema": schema}
+        self._again = partial(type(self), name, **numbers, **place, **request)
+        options = {key: request.pop(key) for key in _THE_CLIENTS if key in request}
+        self._server = Server(base_url.strip(), key_env.strip(), retries, options)
+        given = {"model": name, **request.pop("extra_body", {}), **request}
+        self._request = {key: value for key, value in given.items() if value is not None}
+        self._schema, self._prices = schema, (price_in, price_out)
         # Whatever the request, or each candidate of a tuning would spend a budget of its own.
-        self._budget = Budget(f"{name} {budget}", budget)
-        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
-        address = os.environ.get("OPENAI_BASE_URL", "").strip()
-        if not (self._key or address):
-            raise BadInput("set OPENAI_API_KEY, or OPENAI_BASE_URL for a server that needs no key")
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise BadInput("OPENAI_API_KEY holds a character that no key has")
-        if address and not address.lower().startswith(("http://", "https://")):
-            raise BadInput("OPENAI_BASE_URL must be an address such as http://127.0.0.1:8080/v1")
-        self._client = openai.AsyncOpenAI(
-            api_key=self._key or "none", base_url=address or None, max_retries=retries
-        )
-        given = {key: value for key, value in request.items() if value is not None}
-        # The client refuses a setting that only other servers have, such as `top_k`.
-        known = inspect.signature(self._client.chat.completions.create).parameters
-        others = {key: given.pop(key) for key in given.keys() - known}
-        self._request = given | {"extra_body": others | given.get("extra_body", {})}
+        limits = (budget, f"budget of {budget:,} tokens"), (max_cost, f"max_cost of {max_cost:g}")
+        self._budgets = [Budget(name, *each) if each[0] else None for each in limits]
+        self._longest_read = 0
+        self._bot = os.environ.get(transcripts.BOT_VARIABLE)
+        self._file = Path(os.environ[transcripts.TRANSCRIPTS_VARIABLE]) if self._bot else None
+        self._saved = {
+            line["id"]: Completion(*map(line.__getitem__, Completion._fields))
+            for line in (transcripts.lines_in(self._file) if self._file else ())
+            if line["bot"] == self._bot and "reply" in line
+        }
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A notebook's model goes to its bot's process without the key, which is read there."""
         return self._again, ()
 
     async def choose(self, turn: Turn[Any], prompt: str | None = None) -> str:
-        """The action, with the model's reasoning left in `turn.note`.
+        """The action, with the end of the model's reasoning left in `turn.note`.
 
         `prompt` is `turn.describe()` unless given, and is followed by how to answer. A second
-        illegal answer is returned, and forfeits. Raises Abandon if the server gives no answer.
+        useless answer is returned, and forfeits. Raises Abandon if the server gives no answer.
         """
-        began = time.monotonic()
-        if turn.model_use is None:
-            turn.model_use = ModelUse()
-        text = turn.describe() if prompt is None else prompt
-        messages = [{"role": "user", "content": f"{text}\n\n{_HOW_TO_ANSWER}"}]
+        seconds = _SHARE_OF_THE_CLOCK * turn.time_left
+        try:
+            async with asyncio.timeout(seconds if math.isfinite(seconds) else None):
+                return await self._choose(turn, turn.describe() if prompt is None else prompt)
+        except TimeoutError:
+            raise Abandon("the model had not answered when its clock was nearly out") from None
+        except ServerTrouble as trouble:
+            raise Abandon(str(trouble)) from None
+
+    async def _choose(self, turn: Turn[Any], prompt: str) -> str:
+        use = turn.model_use = turn.model_use or ModelUse()
+        messages = [{"role": "user", "content": f"{prompt}\n\n{HOW_TO_ANSWER}"}]
+        request = self._request | ({"response_format": _format_for(turn)} if self._schema else {})
         for _ in range(_TRIES):
-            seconds = _SHARE_OF_THE_CLOCK * turn.time_left - (time.monotonic() - began)
-            reply, thoughts = await self._ask(messages, turn, turn.model_use, seconds)
-            reading = read_reply(reply, turn)
-            turn.note = reading.reasoning or thoughts
+            said = await self._ask(turn, use, request | {"messages": messages}, "move")
+            await self._check_read_whole(turn, use, messages, said)
+            reading = read_reply(said, turn)
+            words = " ".join(reading.reasoning.split())
+            turn.note = words if len(words) <= LONGEST_NOTE else "…" + words[1 - LONGEST_NOTE :]
+            use.replies += 1
+            use.failure = reading.mistake and f"its reply was no use, as {reading.mistake}"
             if not reading.mistake:
                 break
-            turn.model_use.illegal_replies += 1
+            use.illegal_replies += not said.failure
+            use.cut_off_replies += said.failure == CUT_OFF
+            use.refused_replies += said.failure == REFUSED
             legal = legal_actions(turn.legal, turn.amounts)
             again = f"That reply is no use, as {reading.mistake}.\n\n{legal}"
-            messages += [
-                {"role": "assistant", "content": reply or "(nothing)"},
-                {"role": "user", "content": f"{again}\n\n{_HOW_TO_ANSWER}"},
+            messages = [
+                *messages,
+                {"role": "assistant", "content": said.reply or "(nothing)"},
+                {"role": "user", "content": f"{again}\n\n{HOW_TO_ANSWER}"},
             ]
         return reading.action
 
-    async def _ask(
-        self, messages: list[Any], turn: Turn[Any], use: ModelUse, seconds: float
-    ) -> tuple[str, str]:
-        """The reply, and any reasoning that the server gives apart from it."""
-        if self._budget.spent:
-            raise Abandon(f"its budget of {self._budget.limit:,} tokens is spent")
-        request = dict(self._request)
-        if self._schema:
-            request["response_format"] = _format_for(turn)
-        try:
-            async with asyncio.timeout(seconds if math.isfinite(seconds) else None):
-                completion = await self._client.chat.completions.create(
-                    model=self._name, messages=messages, **request
+    async def _check_read_whole(
+        self, turn: Turn[Any], use: ModelUse, messages: list[dict[str, str]], said: Completion
+    ) -> None:
+        """Ollama drops what passes its context, and says nothing. More words then count no more."""
+        length = sum(len(each["content"]) for each in messages)
+        is_ollama = said.fingerprint == "fp_ollama"
+        if length > self._longest_read and (is_ollama or (said.input_tokens + 1) % 2048 < 2):
+            padded = [{"role": "user", "content": messages[0]["content"] + " Go on." * 4}]
+            probe = self._request | {"messages": padded + messages[1:]}
+            probe |= {"max_tokens": 1} if is_ollama else {}
+            if (await self._ask(turn, use, probe, "probe")).input_tokens == said.input_tokens:
+                raise Abandon(
+                    f"its server read only {said.input_tokens:,} tokens of a longer prompt: "
+                    "lengthen its context, as OLLAMA_CONTEXT_LENGTH does"
                 )
-            message = completion.choices[0].message
-        except TimeoutError:
-            raise Abandon("the model had not answered when its clock was nearly out") from None
-        except openai.APIError as error:
-            raise Abandon(one_line(self._without_key(_trouble(error)))) from None
-        except (AttributeError, LookupError, TypeError, ValueError):
-            raise Abandon("the reply is not a chat completion: check OPENAI_BASE_URL") from None
-        reply = str(message.content or "")
-        sent = sum(len(each["content"]) for each in messages)
-        tokens_in = getattr(completion.usage, "prompt_tokens", 0) or sent // _CHARACTERS_A_TOKEN
-        tokens_out = getattr(completion.usage, "completion_tokens", 0)
-        tokens_out = tokens_out or len(reply) // _CHARACTERS_A_TOKEN
-        use.replies += 1
-        use.input_tokens += tokens_in
-        use.output_tokens += tokens_out
-        self._budget.add(tokens_in + tokens_out)
-        thoughts = getattr(message, "reasoning_content", "") or getattr(message, "reasoning", "")
-        return self._without_key(reply), self._without_key(str(thoughts or ""))
+            self._longest_read = max(self._longest_read, length)
 
-    def _without_key(self, text: str) -> str:
-        return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else text
+    async def _ask(
+        self, turn: Turn[Any], use: ModelUse, request: dict[str, Any], purpose: str
+    ) -> Completion:
+        """A reply that an earlier command saved for this very move is not paid for again."""
+        place = {
+            "replay": transcripts.replay_path(turn.table),
+            "seat": turn.seat,
+            "move": turn.move,
+        }
+        # A bot may put one prompt several times in a move.
+        asked = json.dumps([place, use.input_tokens, request], sort_keys=True)
+        key, began = hashlib.sha256(asked.encode()).hexdigest()[:32], time.monotonic()
+
+        def record(**outcome: object) -> None:
+            if self._file:
+                at, seconds = datetime.now(UTC).isoformat(), round(time.monotonic() - began, 3)
+                line = {"id": key, "bot": self._bot, **place, "purpose": purpose, "at": at}
+                transcripts.add_line(
+                    self._file, line | {"seconds": seconds, **outcome, "request": request}
+                )
+
+        if not (said := self._saved.get(key)):
+            for budget in self._budgets:
+                if budget and budget.spent:
+                    raise Abandon(f"its {budget.words} is spent")
+            said = self._priced(
+                await self._server.ask(request, lambda why: record(error=why)), request
+            )
+            record(**said._asdict())
+        use.input_tokens += said.input_tokens
+        use.output_tokens += said.output_tokens
+        use.cost += said.cost
+        amounts = said.input_tokens + said.output_tokens, said.cost
+        for budget, amount in zip(self._budgets, amounts, strict=True):
+            if budget:
+                budget.add(turn.table, amount, paid=key not in self._saved)
+        return said
+
+    def _priced(self, said: Completion, request: dict[str, Any]) -> Completion:
+        """Where the server reports no usage it is guessed, so that a budget still ends."""
+        sent = sum(len(each["content"]) for each in request["messages"])
+        tokens_in = said.input_tokens or sent // CHARACTERS_A_TOKEN
+        tokens_out = said.output_tokens or len(said.reply + said.reasoning) // CHARACTERS_A_TOKEN
+        cost = (tokens_in * self._prices[0] + tokens_out * self._prices[1]) / 1e6 or said.cost
+        return said._replace(input_tokens=tokens_in, output_tokens=tokens_out, cost=cost)
 
 
-def _trouble(error: openai.APIError) -> str:
-    if not isinstance(error, openai.APIStatusError):
-        return "the model's server could not be reached: check OPENAI_BASE_URL"
-    if isinstance(error, openai.AuthenticationError):  # Its words may quote part of the key.
-        return "the model's server refused OPENAI_API_KEY"
-    said = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-    return f"the model's server answered {error.status_code}: {said or 'no reason given'}"
+def _check(numbers: dict[str, Any], request: dict[str, Any]) -> None:
+    for name, number in numbers.items():
+        whole = name in ("budget", "retries")
+        if not isinstance(number, int if whole else int | float) or not 0 <= number < math.inf:
+            raise BadInput(f"{name} must be a {'whole ' * whole}number from 0 up, not {number!r}")
+    if numbers["max_cost"] and not (numbers["price_in"] or numbers["price_out"]):
+        raise BadInput("max_cost needs price_in and price_out, each for a million tokens")
+    for name in request:
+        if name in ("key", "api_key", "apikey", "token"):
+            raise BadInput(
+                f"reports would show {name}: put it in a variable, and give key_env=NAME"
+            )
+        # A server may ignore it, and a misspelt budget would then be none.
+        if meant := get_close_matches(name, _NUMBERS + _OTHERS, 1, 0.8):
+            raise BadInput(f"there is no parameter {name}: did you mean {meant[0]}?")
+    if request.get("stream"):
+        raise BadInput("a reply is read whole, so leave out stream")
 
 
 def _format_for(turn: Turn[Any]) -> dict[str, Any]:

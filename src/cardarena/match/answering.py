@@ -6,6 +6,7 @@ from typing import Any
 
 from cardarena.match.absent import game_to_read
 from cardarena.match.batches import UNTIMED, Question
+from cardarena.match.endings import HEARD
 from cardarena.turn import RECENT_EVENTS, Ending, Turn
 from cardarena.v1 import play_pb2
 from cardarena.v1.event_pb2 import Event
@@ -27,6 +28,7 @@ class _Table:
         self.rng = rng
         self.recent: list[Event] = []
         self.unseen: list[Event] = []
+        self.moves = 0
 
 
 class TurnReader:
@@ -43,6 +45,7 @@ class TurnReader:
         """`time_left` is its batch's."""
         table = self._table(question.table)
         events = table.unseen + question.events
+        table.moves += 1
         if events:
             table.unseen, table.recent = [], (table.recent + events)[-RECENT_EVENTS:]
         return Turn(
@@ -56,6 +59,7 @@ class TurnReader:
             events,
             {action: range(least, most + 1) for action, least, most in question.amounts},
             table.recent.copy() if table.recent else (),
+            table.moves - 1,
         )
 
     def read_ending(self, question: Question, told: play_pb2.Ending) -> Ending[Any]:
@@ -65,8 +69,9 @@ class TurnReader:
 
     def skip(self, question: Question) -> None:
         """Events that came with a turn that the bot is not shown wait for its next real one."""
-        if question.events:
-            self._table(question.table).unseen += question.events
+        table = self._table(question.table)
+        table.unseen += question.events
+        table.moves += not (question.endings and question.legal[0] == HEARD)
 
     def forget(self, table: int) -> None:
         self._tables.pop(table, None)

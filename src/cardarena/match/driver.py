@@ -57,6 +57,8 @@ class Outcome:
     """By entrant, the most that it says it can take in one match, or 0."""
     fatal: dict[int, Fault] = field(default_factory=dict)
     """By entrant, what cost it all its tables."""
+    spent_budget: str = ""
+    """In words, one that could not finish the rest of the tables, which were left unopened."""
 
     @classmethod
     def empty(cls, entrants: int) -> "Outcome":

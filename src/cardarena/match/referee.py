@@ -327,7 +327,7 @@ class Referee:
         for action, allowed in () if seat.hearing else seat.state.amounts().items():
             more += f", and {action} with any amount from {allowed[0]} to {allowed[-1]}"
         reason = f"it answered {answer.action[:60]!r}, but the legal actions were {quoted}{more}"
-        return fault(FaultKind.FAULT_KIND_ILLEGAL_ACTION, reason)
+        return fault(FaultKind.FAULT_KIND_ILLEGAL_ACTION, answer.model_use.failure or reason)
 
     def _forfeit(self, seat: Seat, why: Fault) -> None:
         if seat.is_done() or seat.table.void:

@@ -3,6 +3,7 @@
 
 import math
 from collections import Counter, defaultdict
+from typing import Any
 
 from cardarena.match.batches import Ask, Reply
 from cardarena.text import one_line
@@ -21,8 +22,9 @@ def short_note(text: str) -> str:
     return one_line(text, LONGEST_NOTE)
 
 
-def model_use_in(answer: Answer) -> dict[str, int]:
-    return {field.name: count for field, count in answer.model_use.ListFields()}
+def model_use_in(answer: Answer) -> dict[str, Any]:
+    fields = answer.model_use.ListFields()
+    return {field.name: amount for field, amount in fields if field.name != "failure"}
 
 
 class Remarks:

@@ -431,11 +431,22 @@ class ModelUse(_message.Message):
     OUTPUT_TOKENS_FIELD_NUMBER: _builtins.int
     REPLIES_FIELD_NUMBER: _builtins.int
     ILLEGAL_REPLIES_FIELD_NUMBER: _builtins.int
+    CUT_OFF_REPLIES_FIELD_NUMBER: _builtins.int
+    REFUSED_REPLIES_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    FAILURE_FIELD_NUMBER: _builtins.int
     input_tokens: _builtins.int
     output_tokens: _builtins.int
     replies: _builtins.int
     illegal_replies: _builtins.int
-    """Those that named no legal action."""
+    """Those that named no legal action, bar the next two kinds."""
+    cut_off_replies: _builtins.int
+    """Those that reached the token limit, and those that the model or its filter refused."""
+    refused_replies: _builtins.int
+    cost: _builtins.float
+    """In the unit of the model's prices. 0 if it has none."""
+    failure: _builtins.str
+    """Why the last reply gave no legal action, if it gave none. It is the forfeit's reason."""
     def __init__(
         self,
         *,
@@ -443,10 +454,14 @@ class ModelUse(_message.Message):
         output_tokens: _builtins.int = ...,
         replies: _builtins.int = ...,
         illegal_replies: _builtins.int = ...,
+        cut_off_replies: _builtins.int = ...,
+        refused_replies: _builtins.int = ...,
+        cost: _builtins.float = ...,
+        failure: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["illegal_replies", b"illegal_replies", "input_tokens", b"input_tokens", "output_tokens", b"output_tokens", "replies", b"replies"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "cut_off_replies", b"cut_off_replies", "failure", b"failure", "illegal_replies", b"illegal_replies", "input_tokens", b"input_tokens", "output_tokens", b"output_tokens", "refused_replies", b"refused_replies", "replies", b"replies"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

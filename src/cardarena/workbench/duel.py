@@ -4,9 +4,11 @@ Each deal is played twice. The bots split the seats between them, then change
 sides, so the cards, the seating and each seat's random numbers all cancel out.
 """
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -21,10 +23,12 @@ from cardarena.sdk.process.jobs import OnProgress, core_count
 from cardarena.text import counted, one_line
 from cardarena.v1.engine_pb2 import TableResult
 from cardarena.workbench.given import GivenBot, GivenGame, game_for
+from cardarena.workbench.keeping import RunFolder, Stage
 from cardarena.workbench.legs import Assignment, play_locally, unwatched
+from cardarena.workbench.match import finished
 from cardarena.workbench.planner import Planner
 from cardarena.workbench.sequential import Estimate, Lead, ScoreTest, SequentialTest, Verdict
-from cardarena.workbench.setup import Clocks, check_count, named, set_up
+from cardarena.workbench.setup import Clocks, check_count, named, set_up_run
 from cardarena.workbench.showing import Block, Report, progress_bar, remarks_on
 from cardarena.workbench.tally import Conduct, ConductTally, lead_of, scores_counted
 
@@ -169,7 +173,7 @@ class DuelReport(Report):
     def blocks(self) -> Iterator[Block]:
         new, old = (one_line(each.bot) for each in self.bots)
         unit = "Elo" if self.lead is None else at_a_table(self.unit, "a table")
-        cut_short = self.interrupted or any(each.abandoned for each in self.bots)
+        cut_short = self.interrupted or any(each.abandoned or each.tokens for each in self.bots)
         advice = " so far" if cut_short else ": raise --max-tables or --gain"
         words = {"new": new, "old": old, "gain": self.gain, "unit": unit, "advice": advice}
         found = gain_in_words(self.elo, self.low, self.high, unit)
@@ -204,6 +208,7 @@ def run_duel(
     seed: int | None = None,
     options: Mapping[str, object] | None = None,
     rank_by: RankBy | None = None,
+    out: str | os.PathLike[str] | None = None,
     jobs: int | None = None,
     bank: float | None = None,
     increment: float | None = None,
@@ -218,8 +223,10 @@ def run_duel(
         raise BadInput(f"--gain must be a number of {rules.ranked_unit} above 0")
     if gain is not None and measure == "place" and not 1 <= gain <= 400:
         raise BadInput("--gain must be a number of Elo from 1 to 400")
+    folder = None if out is None else RunFolder(Path(out), "duel", rank_by=measure, gain=gain)
+    clocks, stage = Clocks(bank, increment, table_clock), Stage(2, max_tables)
     with (
-        set_up(rules, named([new, old]), seed, jobs, Clocks(bank, increment, table_clock)) as setup,
+        set_up_run(rules, named([new, old]), seed, jobs, clocks, folder, stage) as setup,
         progress_bar(None, show=progress) as advance,
     ):
         duel = Duel(setup.planner, setup.bots[0], setup.bots[1], gain, max_tables, measure)
@@ -230,7 +237,7 @@ def run_duel(
         lowest, highest = own = possible_scores(rules)
         possible = own if zero_sum else Bounds(lowest - highest, highest - lowest)
         lead, (lead_low, lead_high) = result.lead.lead, possible.interval(*result.lead)
-    return DuelReport(
+    report = DuelReport(
         game=rules.name,
         tables=result.tables,
         seed=setup.seed,
@@ -247,4 +254,5 @@ def run_duel(
         lead=lead,
         lead_low=lead_low,
         lead_high=lead_high,
-    ).unless_interrupted()
+    )
+    return finished(report, setup)

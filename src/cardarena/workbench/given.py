@@ -1,5 +1,6 @@
 """A game or a bot as a script gives it. A function is made a file, to run as any bot does."""
 
+import hashlib
 import inspect
 import os
 import sys
@@ -24,7 +25,7 @@ GivenBots = Sequence[GivenBot] | Mapping[str, GivenBot]
 
 _SETTINGS = ("EVENTS", "MAX_TABLES", "SECONDS_A_TURN", *HOOKS)
 _LOADER = """\
-import pickle
+import pickle  # Of {digest}, so that this file's version follows it.
 import sys
 
 sys.path += {path!a}
@@ -73,11 +74,12 @@ def as_file(bot: Any, label: str, file: Path) -> PythonSource:
     if not inspect.isclass(bot):
         members |= {name: getattr(bot, name) for name in HOOKS if hasattr(bot, name)}
     try:
-        Path(f"{file}.pickle").write_bytes(cloudpickle.dumps(members))
+        Path(f"{file}.pickle").write_bytes(pickled := cloudpickle.dumps(members))
     except Exception as error:
         raise BadInput(
             f"{label} cannot be sent to another process ({one_line(str(error))}): "
             "put it in a file, and give the path"
         ) from None
-    file.write_text(_LOADER.format(path=[str(Path(each).absolute()) for each in sys.path]))
+    path = [str(Path(each).absolute()) for each in sys.path]
+    file.write_text(_LOADER.format(path=path, digest=hashlib.sha256(pickled).hexdigest()))
     return PythonSource(label, file)

@@ -5,15 +5,19 @@ from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
 from typing import NamedTuple
 
 from cardarena.errors import GameFault
 from cardarena.match.driver import MatchTerms, Outcome, play_leg
 from cardarena.match.plan import Leg
 from cardarena.sdk.bot.source import BotSource, HouseSource
+from cardarena.sdk.process.budget import room_for
 from cardarena.sdk.process.jobs import Job, Jobs, OnProgress, running_jobs
 from cardarena.sdk.process.players import check_loads, player_for, shared_launch
-from cardarena.text import counted
+from cardarena.text import counted, one_line
+from cardarena.workbench.saving import load_part, save_part
 
 _HOPELESS_VOIDS = 20
 
@@ -32,14 +36,32 @@ class Assignment:
     repeat: int = 0
     last_of: BotSource | None = None
     """A bot that plays no more, and whose process can end."""
+    kept_in: Path | None = None
+    """A run's folder. Tables that it has are not played again."""
 
     def run(self, job: Job, on_tables: OnProgress) -> Outcome:
-        outcome = play_leg(
-            self.terms,
-            self.leg,
-            job.players(self.lineup, self.terms.game.name, self.repeat),
-            after_step=lambda step: on_tables(len(step.results)) if step.results else None,
-        )
+        """Where a model has a budget, in parts, each of which that can finish."""
+        outcome, done = Outcome.empty(len(self.lineup)), 0
+        while done < len(self.leg) and not mostly_abandoned(outcome):
+            if self.kept_in and (part := load_part(self.kept_in, self.terms, self.leg[done:])):
+                on_tables(len(part.tables))
+            else:
+                players = job.players(self.lineup, self.terms.game.name, self.repeat)
+                tables, budget = room_for(len(self.leg) - done, job.shared_folder)
+                if not tables:
+                    outcome.spent_budget = budget
+                    break
+                part = play_leg(
+                    self.terms,
+                    self.leg[done : done + tables],
+                    players,
+                    after_step=lambda step: on_tables(len(step.results)) if step.results else None,
+                )
+                if self.kept_in:
+                    save_part(self.kept_in, self.terms, self.leg[done], part, self.lineup)
+            outcome.add(part)
+            done += len(part.tables) + len(part.voids)
+        outcome.tables.sort(key=lambda table: table.plan.table)
         if self.last_of is not None:
             job.dismiss(self.last_of)
         return outcome
@@ -53,7 +75,8 @@ def local_jobs(count: int, *, debug: bool = False) -> Iterator[Jobs]:
 
 def mostly_abandoned(outcome: Outcome) -> bool:
     """Playing on would then finish only the tables that ask little of the bot: no fair sample."""
-    return sum(void.abandoned for void in outcome.voids) > len(outcome.tables)
+    abandoned = sum(void.abandoned for void in outcome.voids)
+    return abandoned > len(outcome.tables) or bool(outcome.spent_budget)
 
 
 def play_legs(
@@ -73,6 +96,9 @@ def play_legs(
                     reasons[void.reason] += 1
             if not finished and reasons.total() >= _HOPELESS_VOIDS:
                 break
+            if outcome.spent_budget:
+                news = f"Stopping, as {outcome.spent_budget} cannot finish another table."
+                print(one_line(news), file=sys.stderr)
             yield outcome
             if mostly_abandoned(outcome):
                 break
@@ -92,10 +118,14 @@ def play_locally(
     on_tables: OnProgress,
     debug: bool = False,
 ) -> Generator[Outcome, None, None]:
-    """`play_legs`, on jobs of its own. House bots remember nothing, so any job may play them."""
+    """`play_legs`, on jobs of its own. House bots remember nothing, so any job may play them.
+
+    `debug` uses one job and lends Python bots the terminal.
+    """
+    first = list(islice(left := iter(assignments), 1 if debug else jobs))
     anywhere = all(isinstance(bot, HouseSource) for bot in bots)
-    with local_jobs(jobs, debug=debug) as running:
-        yield from play_legs(running, assignments, on_tables, anywhere=anywhere)
+    with local_jobs(len(first), debug=debug) as running:
+        yield from play_legs(running, chain(first, left), on_tables, anywhere=anywhere)
 
 
 class Needs(NamedTuple):

@@ -3,14 +3,15 @@
 import math
 import os
 import time
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import repeat
-from typing import Any
+from itertools import tee
+from pathlib import Path
+from typing import Any, TypeVar
 
-from cardarena.errors import BadInput
 from cardarena.kit.game import RankBy
 from cardarena.match.driver import Outcome
 from cardarena.match.replay import Replay
@@ -20,15 +21,17 @@ from cardarena.sdk.bot.source import BotSource
 from cardarena.sdk.process.jobs import OnProgress, core_count
 from cardarena.text import brief_time, counted, one_line
 from cardarena.workbench.given import GivenBots, GivenGame, game_for, kind_of
-from cardarena.workbench.legs import play_locally, unwatched
+from cardarena.workbench.keeping import RunFolder, Stage
+from cardarena.workbench.legs import Assignment, play_locally, unwatched
 from cardarena.workbench.planner import Planner
 from cardarena.workbench.saving import ReplayFolder
-from cardarena.workbench.setup import Clocks, Setup, check_count, named, set_up
+from cardarena.workbench.setup import Clocks, Setup, check_count, named, set_up_run
 from cardarena.workbench.showing import Block, Report, Table, progress_bar, remarks_on
 from cardarena.workbench.tally import BotReport, Conduct, Tally
 
 _DEALS_A_LEG = range(8, 251)
 _LEGS_WANTED = 12
+ReportT = TypeVar("ReportT", bound=Report)
 
 
 @dataclass(frozen=True, repr=False)
@@ -106,26 +109,44 @@ class MatchReport(Report):
         return self.bots
 
 
+Visit = tuple[tuple[int, ...], int, int]
+"""A lineup, its tables, and the most deals in one of its legs."""
+
+
+def planned(
+    setup: Setup, visits: Callable[[Stage, Planner], Iterable[Visit]]
+) -> Iterator[tuple[tuple[int, ...], Assignment]]:
+    """Each stage is planned as a whole run, less the tables that each lineup has already had."""
+    first, had, seats = 0, Counter[tuple[int, ...]](), setup.planner.game.seats
+    for stage in setup.stages:
+        planner, credit = replace(setup.planner, most_at_once=stage.most_at_once), had.copy()
+        for lineup, wanted, deals in visits(stage, planner):
+            tables = max(0, wanted - credit[lineup])
+            credit[lineup] -= wanted - tables
+            had[lineup] += tables
+            bots = [setup.bots[at] for at in lineup]
+            for leg in planner.rotated(bots, range(first, first + tables), deals):
+                yield lineup, leg
+            first += math.ceil(tables / seats) * seats
+
+
 def play_match(
     planner: Planner,
     bots: Sequence[BotSource],
     tables: int,
     *,
     jobs: int | None = None,
-    debug: bool = False,
     on_tables: OnProgress = unwatched,
 ) -> Generator[Outcome, None, None]:
-    """Each leg's outcome. `debug` uses one job and lends Python bots the terminal."""
-    game, seats = planner.game, planner.game.seats
-    if not game.solo and len(bots) != seats:
-        raise BadInput(f"{game} needs {seats} bots, not {len(bots)}")
-    deals = math.ceil(tables / seats)
-    wanted = math.ceil(deals * seats / _LEGS_WANTED)
-    size = planner.leg_size(min(max(wanted, _DEALS_A_LEG[0]), _DEALS_A_LEG[-1], deals))
-    legs = math.ceil(deals / size) * min(seats, tables)
-    assignments = planner.rotated(bots, range(tables), size)
-    jobs = 1 if debug else min(jobs or core_count(), legs)
-    yield from play_locally(assignments, bots, jobs, on_tables, debug)
+    """Each leg's outcome."""
+    assignments = planner.rotated(bots, range(tables), _deals_a_leg(planner, tables))
+    yield from play_locally(assignments, bots, jobs or core_count(), on_tables)
+
+
+def _deals_a_leg(planner: Planner, tables: int) -> int:
+    deals = math.ceil(tables / planner.game.seats)
+    wanted = math.ceil(deals * planner.game.seats / _LEGS_WANTED)
+    return min(max(wanted, _DEALS_A_LEG[0]), _DEALS_A_LEG[-1], deals)
 
 
 def run_match(
@@ -137,6 +158,7 @@ def run_match(
     options: Mapping[str, object] | None = None,
     rank_by: RankBy | None = None,
     replays: str | os.PathLike[str] | None = None,
+    out: str | os.PathLike[str] | None = None,
     jobs: int | None = None,
     bank: float | None = None,
     increment: float | None = None,
@@ -150,31 +172,42 @@ def run_match(
     # A game of one seat takes any number of bots.
     rules = game_for(game, 1 if kind_of(game).seat_range[-1] == 1 else len(given), options)
     tally = Tally(rules, [label for label, _ in given], rank_by)
-    clocks, lineups = Clocks(bank, increment, table_clock), repeat(tuple(range(len(given))))
-    with set_up(rules, given, seed, jobs, clocks, debug or None) as setup:
-        play = partial(
-            play_match, setup.planner, setup.bots, tables, jobs=setup.jobs, debug=setup.debug
+    lineup, clocks = tuple(range(len(given))), Clocks(bank, increment, table_clock)
+    folder = None if out is None else RunFolder(Path(out), "match", rank_by=tally.rank_by)
+    with set_up_run(
+        rules, given, seed, jobs, clocks, folder, Stage(len(given), tables), debug or None
+    ) as setup:
+        legs = planned(
+            setup,
+            lambda stage, planner: [(lineup, stage.tables, _deals_a_leg(planner, stage.tables))],
         )
-        summary = summary_of(play, lineups, tables, setup, tally, replays, progress)
-    return MatchReport(**summary).unless_interrupted()
+        return finished(MatchReport(**summary_of(legs, setup, tally, replays, progress)), setup)
+
+
+def finished(report: ReportT, setup: Setup) -> ReportT:
+    if setup.folder:
+        from cardarena.workbench.publishing import publish  # Late: it loads the templates.
+
+        publish(setup.folder, setup, report)
+    return report.unless_interrupted()
 
 
 def summary_of(
-    play: Callable[..., Generator[Outcome, None, None]],
-    lineups: Iterable[tuple[int, ...]],
-    tables: int,
+    legs: Iterable[tuple[tuple[int, ...], Assignment]],
     setup: Setup,
     tally: Tally,
     replays: str | os.PathLike[str] | None,
     progress: bool,
 ) -> dict[str, Any]:
-    """The fields of a MatchReport, once `play(on_tables)` has given each lineup's leg."""
+    """The fields of a MatchReport, once each lineup has played its leg."""
+    tables, (to_play, to_count) = setup.stages[-1].tables, tee(legs)
     folder = None if replays is None else ReplayFolder(replays, setup.seed, tables)
     game, began, interrupted = setup.planner.game, time.monotonic(), False
+    play = partial(play_locally, (leg for _, leg in to_play), setup.bots, setup.jobs)
     bar = progress_bar(tables, show=progress and not setup.debug)
     try:
-        with bar as advance, closing(play(on_tables=advance)) as legs:
-            for outcome, lineup in zip(legs, lineups, strict=False):
+        with bar as advance, closing(play(advance, setup.debug)) as outcomes:
+            for outcome, (lineup, _) in zip(outcomes, to_count, strict=False):
                 tally.add(outcome, lineup)
                 if folder:
                     names = [setup.bots[at].label for at in lineup]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 from cardarena.kit.game import Game
@@ -24,6 +25,7 @@ class Planner:
     clock: Clock | None
     most_at_once: int = 0
     """The most tables in a leg, or 0 for no limit."""
+    kept_in: Path | None = None
 
     def leg_size(self, wanted: int) -> int:
         return min(wanted, self.most_at_once or wanted)
@@ -52,5 +54,7 @@ class Planner:
             for repeat, (leg, lineup) in enumerate(product(legs, lineups)):
                 # A deal that is played again from the same seats keeps their dice too.
                 dice = derived_secret(secret, f"leg {repeat}") if rotate else secret
-                terms = MatchTerms("local", self.game, self.clock, dice, trusted=True)
-                yield Assignment(terms, leg, tuple(lineup), repeat)
+                # A kept run tells a deal's tables apart by name.
+                name = f"local{repeat}" if self.kept_in and not rotate else "local"
+                terms = MatchTerms(name, self.game, self.clock, dice, trusted=True)
+                yield Assignment(terms, leg, tuple(lineup), repeat, kept_in=self.kept_in)

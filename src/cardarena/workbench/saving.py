@@ -1,15 +1,29 @@
-"""Keeps tables' replays in a folder."""
+"""Keeps finished tables in a folder: as replays, and for a run to go on from."""
 
 import errno
+import json
 import os
 import re
 import sys
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+
+from google.protobuf.message import DecodeError
 
 from cardarena.errors import BadInput
 from cardarena.files import NotWritten, write_text
+from cardarena.match.answering import table_name
+from cardarena.match.driver import MatchTerms, Outcome
+from cardarena.match.plan import Leg
 from cardarena.match.replay import Replay
+from cardarena.sdk.bot.folders import PROGRESS_FOLDER
+from cardarena.sdk.bot.source import BotSource
+from cardarena.sdk.process.transcripts import replay_path
 from cardarena.text import one_line
+from cardarena.v1.engine_pb2 import TablePlan, TableResult, VoidTable
+from cardarena.workbench.keeping import lasting_name
 
 
 class ReplayFolder:
@@ -47,3 +61,33 @@ def _holds(path: Path, text: str) -> bool:
             raise
         return path.is_file() and path.read_bytes() == text.encode()
     return True
+
+
+def save_part(
+    run: Path, terms: MatchTerms, first: TablePlan, part: Outcome, lineup: Sequence[BotSource]
+) -> None:
+    """Of a leg. One with an abandoned table is played again, from the replies that were saved."""
+    names = [lasting_name(bot) for bot in lineup]
+    for table in part.tables:
+        file = run / replay_path(table_name(terms.name, table.plan.table))
+        write_text(file, Replay.of(terms.game, table, names).to_text(), durable=False)
+    if not any(void.abandoned for void in part.voids):
+        tables = [
+            [each.SerializeToString().hex() for each in kind] for kind in (part.tables, part.voids)
+        ]
+        fields = [part.turns, part.spent_seconds, *tables, list(part.model_use.items())]
+        write_text(_part_file(run, terms, first), json.dumps(fields), durable=False)
+
+
+def load_part(run: Path, terms: MatchTerms, leg: Leg) -> Outcome | None:
+    """The one that begins with these tables, unless it is missing or damaged."""
+    with suppress(OSError, ValueError, DecodeError):
+        turns, spent, tables, voids, use = json.loads(_part_file(run, terms, leg[0]).read_bytes())
+        results = [TableResult.FromString(bytes.fromhex(each)) for each in tables]
+        failed = [VoidTable.FromString(bytes.fromhex(each)) for each in voids]
+        return Outcome(turns, spent, results, failed, {at: Counter(each) for at, each in use})
+    return None
+
+
+def _part_file(run: Path, terms: MatchTerms, first: TablePlan) -> Path:
+    return run / PROGRESS_FOLDER / f"{terms.name}-{first.table}.json"

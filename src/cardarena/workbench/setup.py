@@ -4,13 +4,14 @@ import os
 import secrets
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from cardarena.errors import BadInput
+from cardarena.games import code_digest
 from cardarena.kit.chance import secret_from
 from cardarena.kit.game import Game
 from cardarena.match.spec import BANK_SECONDS, INCREMENT_SECONDS, clock_of, table_clock_of
@@ -19,8 +20,10 @@ from cardarena.sdk.bot.source import BotSource, find_bot
 from cardarena.sdk.process.jobs import core_count
 from cardarena.v1.play_pb2 import Clock
 from cardarena.workbench.given import GivenBot, GivenBots, as_file, name_of
+from cardarena.workbench.keeping import RunFolder, Stage, model_settings
 from cardarena.workbench.legs import Needs, needs_of
 from cardarena.workbench.planner import Planner
+from cardarena.workbench.prompts import Prompts
 
 MOST_TABLES = 10_000_000
 _TURNS_IN_A_SLOW_BANK = 10
@@ -59,6 +62,8 @@ class Setup:
     slow: bool
     """Whether a bot waits on a service."""
     debug: bool
+    stages: Sequence[Stage] = ()
+    folder: RunFolder | None = None
 
     @property
     def labels(self) -> list[str]:
@@ -111,6 +116,44 @@ def set_up(
         seed = secrets.randbelow(10**9) if seed is None else seed
         planner = Planner(game, secret_from(seed), None if debug else clock, needs.most_at_once)
         yield Setup(sources, seed, planner, jobs, slow, bool(debug))
+
+
+@contextmanager
+def set_up_run(
+    game: Game[Any, Any],
+    bots: Sequence[tuple[str, GivenBot]],
+    seed: int | None,
+    jobs: int | None,
+    clocks: Clocks,
+    folder: RunFolder | None,
+    stage: Stage,
+    debug: bool | None = False,
+) -> Iterator[Setup]:
+    """`set_up`, which also says what models would cost, and opens the folder that keeps the run."""
+    with ExitStack() as stack:
+        seed = folder.seed if folder and seed is None else seed
+        setup = stack.enter_context(set_up(game, bots, seed, jobs, clocks, debug))
+        stage = stage._replace(most_at_once=setup.planner.most_at_once)
+        prompts = Prompts(game) if any(map(model_settings, setup.bots)) else None
+        if folder:
+            from importlib.metadata import version  # Late: it takes a while to load.
+
+            made: dict[str, object] = {
+                "version": version("cardarena"),
+                "game": game.name,
+                "seats": game.seats,
+            }
+            made |= {"rules_version": game.rules_version, "game_hash": code_digest(game.name)}
+            made |= {"options": dict(game.options), "seed": setup.seed, "clock": clocks._asdict()}
+            made |= {"prompt_hash": prompts.digest} if prompts else {}
+            sources = stack.enter_context(folder.opened(setup.bots, stage, made))
+            planner = replace(setup.planner, kept_in=folder.path.absolute())
+            setup = replace(setup, bots=sources, planner=planner, folder=folder)
+        if prompts:
+            prompts.tell_cost(
+                setup.bots, stage.tables * (1 if game.solo else game.seats / len(setup.bots))
+            )
+        yield replace(setup, stages=folder.stages if folder else [stage])
 
 
 def _is_text(bot: GivenBot) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from html import escape
@@ -65,7 +65,7 @@ class Report:
 
     def _repr_html_(self) -> str:
         # The classes keep a notebook from reading dollar signs in a name as mathematics.
-        body = "".join(map(_html, self._all_blocks()))
+        body = "".join(map(as_html, self._all_blocks()))
         return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
     def _all_blocks(self) -> list[Block]:
@@ -86,9 +86,12 @@ def remarks_on(conduct: Sequence[Conduct]) -> Iterator[Block]:
     for each in conduct:
         if each.illegal_share is not None:
             counts = each.input_tokens, each.output_tokens, each.model_replies
-            rows.append((each.bot, *(f"{n:,}" for n in counts), f"{each.illegal_share:.1%}"))
+            failed = each.cut_off_replies, each.refused_replies
+            cells = [*map("{:,}".format, counts), f"{each.illegal_share:.1%}", *map(str, failed)]
+            rows.append((each.bot, *cells, f"{each.cost:,.4f}" if each.cost else "-"))
     if rows:
-        yield Table(("bot", "tokens in", "tokens out", "replies", "illegal"), rows, "<>>>>")
+        headings = "tokens in", "tokens out", "replies", "illegal", "cut off", "refused", "cost"
+        yield Table(("bot", *headings), rows, "<>>>>>>>")
     if abandoned := sum(each.abandoned for each in conduct):
         yield f"Abandoned, and counted for nobody: {counted(abandoned, 'table')}."
 
@@ -114,14 +117,15 @@ def _text(block: Block) -> str:
     return "\n".join(aligned([block.headings, *block.rows], block.align))
 
 
-def _html(block: Block) -> str:
+def as_html(block: Block, names: Mapping[str, str] = {}) -> str:
+    """`names` renames the bots in a table."""
     if isinstance(block, str):
         return f'<p style="white-space: pre-wrap">{escape(block)}</p>'
     sides = ["left" if side == "<" else "right" for side in block.align]
 
     def row(cells: Sequence[str], tag: str) -> str:
         inner = "".join(
-            f'<{tag} style="text-align: {side}">{escape(one_line(cell))}</{tag}>'
+            f'<{tag} style="text-align: {side}">{escape(one_line(names.get(cell, cell)))}</{tag}>'
             for cell, side in zip(cells, sides, strict=True)
         )
         return f"<tr>{inner}</tr>"

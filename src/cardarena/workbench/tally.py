@@ -110,6 +110,10 @@ class Conduct:
     model_replies: int
     illegal_share: float | None
     """Of a language model's replies, those that named no legal action. None with no replies."""
+    cut_off_replies: int
+    refused_replies: int
+    cost: float | None
+    """None without prices."""
 
 
 class ConductTally:
@@ -149,6 +153,9 @@ class ConductTally:
                 output_tokens=use["output_tokens"],
                 model_replies=use["replies"],
                 illegal_share=use["illegal_replies"] / use["replies"] if use["replies"] else None,
+                cut_off_replies=use["cut_off_replies"],
+                refused_replies=use["refused_replies"],
+                cost=round(use["cost"], 9) or None,
             )
             for at, use in enumerate(self._model_use)
         ]

@@ -4,8 +4,8 @@ import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import chain, count, islice, tee
+from itertools import chain, count, islice
+from pathlib import Path
 from typing import Any
 
 from cardarena.errors import BadInput
@@ -13,9 +13,10 @@ from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.game import Game, RankBy
 from cardarena.ranking.scale import at_a_table, decimals
 from cardarena.workbench.given import GivenBots, GivenGame, game_for
-from cardarena.workbench.legs import Assignment, play_locally
-from cardarena.workbench.match import MatchReport, summary_of
-from cardarena.workbench.setup import Clocks, Setup, check_count, named, set_up
+from cardarena.workbench.keeping import RunFolder, Stage
+from cardarena.workbench.match import MatchReport, Visit, finished, planned, summary_of
+from cardarena.workbench.planner import Planner
+from cardarena.workbench.setup import Clocks, check_count, named, set_up_run
 from cardarena.workbench.showing import Block, Table
 from cardarena.workbench.tally import BotReport, Conduct, Tally
 
@@ -73,6 +74,7 @@ def run_tournament(
     options: Mapping[str, object] | None = None,
     rank_by: RankBy | None = None,
     replays: str | os.PathLike[str] | None = None,
+    out: str | os.PathLike[str] | None = None,
     jobs: int | None = None,
     bank: float | None = None,
     increment: float | None = None,
@@ -82,62 +84,66 @@ def run_tournament(
     """`cardarena tournament`. `tables` is the total. Ctrl-C raises `Interrupted`."""
     rules, given = game_for(game, seats, options), named(bots)
     check_count("the number of bots", len(given), least=2, most=_MOST_BOTS)
-    filler, entered = PREFIX + anchor_of(rules.name), given.copy()
-    if len(given) < rules.seats and filler not in (label.lower() for label, _ in given):
+    measure, filler, entered = (
+        rules.ranked_by(rank_by),
+        PREFIX + anchor_of(rules.name),
+        given.copy(),
+    )
+    folder = None if out is None else RunFolder(Path(out), "tournament", rank_by=measure)
+    fewest = min(
+        len(given), *(stage.bots for stage in folder.stages[:1]) if folder else (), _MOST_BOTS
+    )
+    if fewest < rules.seats and filler not in (label.lower() for label, _ in given):
         entered.append((filler, filler))
-    labels = [label for label, _ in entered]
-    schedule = _Schedule(rules, labels, filler, tables)
+    labels, clocks = [label for label, _ in entered], Clocks(bank, increment, table_clock)
+    spare = next((at for at, label in enumerate(labels) if label.lower() == filler), 0)
+    stage = Stage(len(given), _Schedule(rules, len(given), spare, tables).tables)
     tally = Tally(rules, labels, rank_by, by_pair=True)
-    with set_up(rules, entered, seed, jobs, Clocks(bank, increment, table_clock)) as setup:
-        to_play, to_count = tee(schedule.legs(setup))
-        play = partial(play_locally, (leg for _, leg in to_play), setup.bots, setup.jobs)
-        lineups = (lineup for lineup, _ in to_count)
-        summary = summary_of(play, lineups, schedule.tables, setup, tally, replays, progress)
-    reports = summary.pop("bots")
-    return TournamentReport(
-        **summary,
-        bots=reports[: len(given)],
-        fillers=reports[len(given) :],
-        head_to_head=_head_to_head(tally, len(labels)),
-    ).unless_interrupted()
+    with set_up_run(rules, entered, seed, jobs, clocks, folder, stage) as setup:
+
+        def visits(stage: Stage, planner: Planner) -> Iterator[Visit]:
+            return _Schedule(rules, stage.bots, spare, stage.tables).visits(setup.seed, planner)
+
+        summary = summary_of(planned(setup, visits), setup, tally, replays, progress)
+        reports = summary.pop("bots")
+        bots, fillers = reports[: len(given)], reports[len(given) :]
+        met = _head_to_head(tally, len(labels))
+        return finished(
+            TournamentReport(**summary, bots=bots, fillers=fillers, head_to_head=met), setup
+        )
 
 
 class _Schedule:
     """A lineup plays each of its deals from every seat, and no two lineups share a deal."""
 
-    def __init__(
-        self, game: Game[Any, Any], labels: Sequence[str], filler: str, tables: int | None
-    ) -> None:
-        self._game, self._bots = game, range(len(labels))
-        self._width = len(labels) if game.solo else game.seats
-        fillers = [at for at, label in enumerate(labels) if label.lower() == filler]
-        self._spare = fillers[:1] * (self._width - len(labels))
-        self._lineups = max(1, math.comb(len(labels), self._width))
-        a_round = min(self._lineups, len(labels)) * game.seats
+    def __init__(self, game: Game[Any, Any], bots: int, filler: int, tables: int | None) -> None:
+        self._game, self._bots = game, range(bots)
+        self._width = bots if game.solo else game.seats
+        self._spare = [filler] * (self._width - bots)
+        self._lineups = max(1, math.comb(bots, self._width))
+        a_round = min(self._lineups, bots) * game.seats
         if tables is None:
-            wanted = TABLES_A_BOT * max(1, len(labels) / self._width)
+            wanted = TABLES_A_BOT * max(1, bots / self._width)
             whole = self._lineups * game.seats
             step = whole if whole <= 2 * wanted else a_round
             tables = math.ceil(wanted / step) * step
         check_count("tables", tables)
         if tables < a_round:
-            raise BadInput(f"{len(labels)} bots need at least {a_round} tables of {game}, in all")
+            raise BadInput(f"{bots} bots need at least {a_round} tables of {game}, in all")
         self.tables = tables
 
-    def legs(self, setup: Setup) -> Iterator[tuple[tuple[int, ...], Assignment]]:
+    def visits(self, seed: int, planner: Planner) -> Iterator[Visit]:
         from cardarena.ranking.schedule import balanced_round  # Late: it loads numpy.
 
         seats = self._game.seats
-        rounds = (balanced_round(self._bots, self._width, setup.seed, n) for n in count())
+        rounds = (balanced_round(self._bots, self._width, seed, n) for n in count())
         lineups = chain.from_iterable(rounds)
-        most, first = setup.planner.leg_size(_DEALS_A_VISIT), 0
+        most, first = planner.leg_size(_DEALS_A_VISIT), 0
         while left := math.ceil(max(0, self.tables - first) / seats):
             deals = min(most, max(1, left // self._lineups))
             for drawn in islice(lineups, min(self._lineups, left)):
-                lineup = tuple(sorted([*drawn, *self._spare]))
-                tables = range(first, min(first + deals * seats, self.tables))
-                for leg in setup.planner.rotated([setup.bots[at] for at in lineup], tables, deals):
-                    yield lineup, leg
+                tables = min(deals * seats, self.tables - first)
+                yield tuple(sorted([*drawn, *self._spare])), tables, deals
                 first += deals * seats
 
 

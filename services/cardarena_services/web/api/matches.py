@@ -12,7 +12,7 @@ from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.features.matches.shapes import MatchFacts, match_facts
 from cardarena_services.web.queries import matches
-from cardarena_services.web.shapes import Frame, Page, TableFacts
+from cardarena_services.web.shapes import Frame, Page, TableFacts, frames_page
 from cardarena_services.web.site import Cursor, Id, Limit, Number, Reader, Site
 
 router = APIRouter(prefix="/matches", tags=["Matches"])
@@ -86,4 +86,4 @@ def frames(
     """Each position as a scene, with its events in words."""
     with site.database.reading() as session:
         shown = matches.frames(session, match, table, reader, seat)
-    return shown.page(cursor, limit)
+    return frames_page(shown, cursor, limit)

@@ -7,16 +7,16 @@ from fastapi import APIRouter, Cookie, Depends, Path, Query, Request, Response
 
 from cardarena.match.person import why_not_cards
 from cardarena.match.persons_table import Reasons
+from cardarena.viewer.frames import ReplayFrames
 from cardarena_services.features.accounts.members import token_hash
 from cardarena_services.features.people import tables
 from cardarena_services.features.refusals import Forbidden, NotFound, NotNow
 from cardarena_services.web.api.matches import Format, Seat, replay_download
-from cardarena_services.web.frames import ReplayFrames
 from cardarena_services.web.play import shapes
 from cardarena_services.web.play.opponents import ArenaOpponents
 from cardarena_services.web.play.seating import lay_table, order_of
 from cardarena_services.web.play.stored_table import StoredTable
-from cardarena_services.web.shapes import Frame, Page
+from cardarena_services.web.shapes import Frame, Page, frames_page
 from cardarena_services.web.site import Cursor, Limit, Site
 
 router = APIRouter(prefix="/play/tables", tags=["Play"])
@@ -167,4 +167,4 @@ def table_frames(
     stored: Anyones, seat: Seat = None, cursor: Cursor = None, limit: Limit = 200
 ) -> Page[Frame]:
     """Once the table is over, each position as a scene."""
-    return ReplayFrames(stored.replay(), seat).page(cursor, limit)
+    return frames_page(ReplayFrames(stored.replay(), seat), cursor, limit)

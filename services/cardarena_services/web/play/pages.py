@@ -5,9 +5,9 @@ from fastapi import APIRouter, Request, Response
 from cardarena.games import game_names, game_type, tutorial_of
 from cardarena.house import PREFIX, anchor_of, house_behaviours, house_bots
 from cardarena.match.spec import game_of, spec_of
+from cardarena.viewer.frames import ReplayFrames
 from cardarena_services.features.people.tables import willing_bots
 from cardarena_services.web.api.games import known_game
-from cardarena_services.web.frames import ReplayFrames
 from cardarena_services.web.play.api import Anyones
 from cardarena_services.web.play.shapes import AVATARS, LONGEST_NAME
 from cardarena_services.web.rendering import render

@@ -14,11 +14,11 @@ from cardarena.kit.tutorial import LEARNER
 from cardarena.match.plan import fresh_secret
 from cardarena.match.spec import game_of, spec_of
 from cardarena.text import one_line
+from cardarena.viewer.frames import distinct_names
 from cardarena_services.features.accounts.members import token_hash
 from cardarena_services.features.people.models import PersonsTableRow
 from cardarena_services.features.people.tables import willing_bots
 from cardarena_services.features.refusals import NotFound
-from cardarena_services.web.frames import distinct_names
 from cardarena_services.web.play.shapes import AVATARS, LONGEST_NAME, Opponent, Order, Someone
 
 

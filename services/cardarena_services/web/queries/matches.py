@@ -12,6 +12,7 @@ from cardarena.games import OURS
 from cardarena.match.absent import game_or_absent
 from cardarena.match.replay import Replay
 from cardarena.match.seat_replay import SeatReplay
+from cardarena.viewer.frames import ReplayFrames
 from cardarena_services.db.database import Database
 from cardarena_services.features.bots.models import Bot, BotKind
 from cardarena_services.features.ladders.models import Ladder
@@ -23,7 +24,6 @@ from cardarena_services.features.matches.shapes import MatchFacts, facts_of_matc
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.features.seasons.hiding import check_unsealed, seals_deals
 from cardarena_services.web import shapes
-from cardarena_services.web.frames import ReplayFrames
 
 _MATCHES_AT_ONCE = 100
 _OWN_SEATS_ONLY = (

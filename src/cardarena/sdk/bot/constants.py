@@ -1,6 +1,7 @@
 """A Python bot's constants, and putting parameters in their place."""
 
 import ast
+import json
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -9,6 +10,7 @@ from symtable import symtable
 from types import CodeType, ModuleType
 
 from cardarena.errors import BadInput, unknown
+from cardarena.sdk.bot import MODEL_BOT
 from cardarena.sdk.bot.params import Params
 
 _HOOK = "__cardarena_param__"
@@ -40,6 +42,9 @@ def code_with_params(module: ModuleType, file: Path, params: Params) -> CodeType
     """Each constant is replaced as it is assigned, so that what is worked out from it follows."""
     tree = ast.parse(file.read_bytes(), str(file))
     texts = _by_constant(_constants_in(tree), params, file)
+    if file == MODEL_BOT:  # It sends its server those that are none of its constants.
+        others = {name: _as_data(text) for name, text in params if name.upper() not in texts}
+        vars(module)["other_params"] = others
     setattr(module, _HOOK, lambda name, default: _value(name, default, texts[name]))
     for block, statement in list(_top_level(tree.body)):
         for name in texts.keys() & dict(_assigned(statement)).keys():
@@ -54,9 +59,16 @@ def _by_constant(constants: Iterable[str], params: Params, file: Path) -> dict[s
     # Where a file has both `depth` and `DEPTH`, the one in capitals is meant.
     names = {name.lower(): name for name in sorted(constants, key=str.isupper)}
     for name, _ in params:
-        if name not in names:
+        if name not in names and file != MODEL_BOT:
             raise unknown(f"{file.name} parameter", name, names.values())
-    return {names[name]: text for name, text in params}
+    return {names[name]: text for name, text in params if name in names}
+
+
+def _as_data(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return _value("", None, text)
 
 
 def _constants_in(tree: ast.Module) -> dict[str, object]:

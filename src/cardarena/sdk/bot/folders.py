@@ -8,6 +8,9 @@ from cardarena.errors import BadInput
 HOPELESS_BYTES = 1024**3
 """An arena has its own limits. This one spares handling something that was named by mistake."""
 
+PROGRESS_FOLDER = ".cardarena-run"
+_NOT_A_BOTS = ("pyvenv.cfg", PROGRESS_FOLDER)
+"""What marks a virtual environment, and a run that `--out` keeps."""
 _CLUTTER_NAMES = {"__pycache__", "__macosx", "thumbs.db", "desktop.ini", "cardarena-data"}
 _CLUTTER_SUFFIXES = (".pyc", ".log", ".swp", "~")
 
@@ -24,7 +27,7 @@ def walk(folder: Path, inside: tuple[Path, ...] = ()) -> Iterator[Path]:
         return
     try:
         for path in folder.iterdir():
-            if is_clutter(path.name) or (path / "pyvenv.cfg").exists():
+            if is_clutter(path.name) or any((path / mark).exists() for mark in _NOT_A_BOTS):
                 continue
             if path.is_file():
                 yield path

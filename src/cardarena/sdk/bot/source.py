@@ -41,6 +41,8 @@ class PythonSource:
     build: Words = ()
     protocol: str = ""
     """Another contest's, which it speaks in place of ours."""
+    variables: tuple[tuple[str, str], ...] = ()
+    """For its environment."""
 
 
 @dataclass(frozen=True)

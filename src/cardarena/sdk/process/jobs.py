@@ -10,16 +10,17 @@ import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import IO, Any, Protocol, TypeVar
 
 from cardarena.errors import CardarenaError
 from cardarena.match.player import Player
 from cardarena.sdk.bot.source import BotSource
+from cardarena.sdk.process.bot_process import BotProcess
 from cardarena.sdk.process.job_process import DIED, received, send, start_job, to_report
 from cardarena.sdk.process.own_pipes import take_pipes
 from cardarena.sdk.process.players import check_loads, player_for
-from cardarena.sdk.process.process_player import Launch
 from cardarena.sdk.process.systems import handling_endings
 
 ResultT = TypeVar("ResultT", covariant=True)
@@ -41,7 +42,8 @@ def core_count() -> int:
 class Job:
     """Keeps bots loaded from one task to the next, dropping those that have waited longest."""
 
-    def __init__(self, launch: Launch, jobs: int) -> None:
+    def __init__(self, launch: partial[BotProcess], jobs: int) -> None:
+        self.shared_folder: str = launch.keywords["reported"]
         self._launch, self._jobs = launch, jobs
         self._players: dict[tuple[BotSource, int, int], Player] = {}
 
@@ -82,7 +84,7 @@ class Task(Protocol[ResultT]):
 class Jobs:
     """Open one with `running_jobs`. A lone job works in this process."""
 
-    def __init__(self, count: int, launch: Launch) -> None:
+    def __init__(self, count: int, launch: partial[BotProcess]) -> None:
         self._job = Job(launch, count)
         self._processes: list[subprocess.Popen[bytes]] = []
         self._heard: SimpleQueue[tuple[int, Any]] = SimpleQueue()
@@ -164,7 +166,7 @@ class Jobs:
 
 
 @contextmanager
-def running_jobs(count: int, launch: Launch) -> Iterator[Jobs]:
+def running_jobs(count: int, launch: partial[BotProcess]) -> Iterator[Jobs]:
     with closing(Jobs(count, launch)) as jobs, handling_endings(jobs.interrupt):
         for _ in range(count if count > 1 else 0):
             jobs.start_process()

@@ -40,7 +40,7 @@ def launch_here(
 
 
 @contextmanager
-def shared_launch(*, debug: bool = False) -> Iterator[Launch]:
+def shared_launch(*, debug: bool = False) -> Iterator[partial[BotProcess]]:
     """Its bots share a folder, so that they print each traceback once and keep to one budget."""
     with TemporaryDirectory(prefix="cardarena-") as folder:
         yield partial(launch_here, reported=folder, debug=debug)

@@ -160,8 +160,8 @@ class ProcessPlayer:
             dealt = {DEALT_VARIABLE: json.dumps([source.protocol, program, source.params])}
             return Frames(self._launch([*PYTHON_BOT, str(DEALER_BOT)], source.folder, dealt))
         if isinstance(source, PythonSource):
-            params = [f"{name}={text}" for name, text in source.params]
-            return Frames(self._launch([*PYTHON_BOT, str(source.file), *params], source.folder, {}))
+            command = [*PYTHON_BOT, str(source.file), *map("=".join, source.params)]
+            return Frames(self._launch(command, source.folder, dict(source.variables)))
         process = self._launch(source.command, source.folder, as_variables(source.params))
         ready = Ready(wants_events=source.wants_events, wants_endings=source.wants_endings)
         ready.max_tables = source.max_tables

@@ -19,7 +19,7 @@ export class Table {
   #fit = 1;
 
   /**
-   * `game` is what /api/v1/games/NAME gives, and `names` and `avatars` go by seat. The seat
+   * `game` is what /api/v1/games/NAME gives, with `picture(style, code)` where there is no server. `names` and `avatars` go by seat. The seat
    * `viewer` is drawn nearest, and play passes to its left. Changes show at the next draw.
    */
   constructor(root, { game, names, avatars = [], viewer = null, style = game.card_styles[0] }) {
@@ -54,12 +54,13 @@ export class Table {
 
   /** Fetches every face, so that none is blank when it turns up. One at a time, to delay no move. */
   async preload() {
+    if (this.#game.picture) return;
     for (const code of this.#faces.keys()) await fetch(this.url(code), { priority: "low" }).then((answer) => answer.blob(), () => null);
   }
 
   /** The address of a card's picture. */
   url(code) {
-    return `/cards/${this.#game.name}/${this.style}/${encodeURIComponent(code)}.svg`;
+    return this.#game.picture?.(this.style, code) ?? `/cards/${this.#game.name}/${this.style}/${encodeURIComponent(code)}.svg`;
   }
 
   /**

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, islice
+from typing import Any
 
 from cardarena.kit.views import as_json
 from cardarena.match.replay import Replay
 from cardarena.match.spectator import public_scene
 from cardarena.match.viewpoint import Position, Viewpoint
 from cardarena.v1.scene_pb2 import Scene
-from cardarena_services.web.charts import Bankroll, bankroll_chart
-from cardarena_services.web.shapes import Frame, Page
+from cardarena.viewer.charts import Bankroll, bankroll_chart
 
 BLOCK_STEPS = 100
 """The browser fetches frames for this many steps at a time."""
@@ -35,9 +35,8 @@ class ReplayFrames(Viewpoint):
         spectator = own is not None and (seat not in own or replay.game.solo)
         super().__init__(replay, seat, distinct_names(replay.players), spectator=spectator)
 
-    def page(self, cursor: int | None, limit: int) -> Page[Frame]:
-        frames = list(map(self._frame, islice(self.positions(cursor or 0), limit + 1)))
-        return Page[Frame].of(frames, limit, lambda frame: frame.step + 1)
+    def frames(self, first: int = 0, most: int | None = None) -> list[dict[str, Any]]:
+        return list(map(self._frame, islice(self.positions(first), most)))
 
     def steps_around(self, step: int) -> tuple[int, int]:
         """The first and last that a page's log holds, so that a long table's is not sent whole."""
@@ -62,13 +61,18 @@ class ReplayFrames(Viewpoint):
         ]
         return bankroll_chart(scores, corrected)
 
-    def _frame(self, at: Position) -> Frame:
+    def _frame(self, at: Position) -> dict[str, Any]:
         game = self.replay.game
         events = [as_json(each) | {"text": game.narrate(each, self.names)} for each in at.events]
         events += [{"kind": "forfeit", "text": text} for text in at.forfeits]
-        frame = Frame(step=at.step, scene=as_json(self._scene(at)), events=events, note=at.note)
+        frame = {
+            "step": at.step,
+            "scene": as_json(self._scene(at)),
+            "events": events,
+            "note": at.note,
+        }
         if at.closing is not None and (ended := self._scene(at, closing=True)):
-            frame.closing_scene, frame.closing = as_json(ended), at.closing
+            frame |= {"closing_scene": as_json(ended), "closing": at.closing}
         return frame
 
     def _scene(self, at: Position, *, closing: bool = False) -> Scene | None:

@@ -9,7 +9,8 @@ export function element(tag, className, ...children) {
 }
 
 export function setIcon(button, name) {
-  button.querySelector("use").setAttribute("href", `/static/icons.svg#${name}`);
+  const { href } = button.querySelector("use");
+  href.baseVal = href.baseVal.replace(/#.*/, `#${name}`);
 }
 
 export async function copy(text, button) {

@@ -39,11 +39,11 @@ export class Frames {
   }
 
   async #fetch(number) {
-    const { frames, seat, blockSteps } = this.#setup;
+    const { frames, stored, seat, blockSteps } = this.#setup;
     const query = new URLSearchParams({ limit: blockSteps, cursor: number * blockSteps, ...(seat !== null && { seat }) });
     try {
-      const { rows } = await api(`${frames}?${query}`);
-      const block = rows.filter(({ step }) => step < (number + 1) * blockSteps).flatMap(split);
+      const rows = stored?.frames ?? (await api(`${frames}?${query}`)).rows;
+      const block = rows.filter(({ step }) => Math.floor(step / blockSteps) === number).flatMap(split);
       this.#ready.set(number, block);
       return block;
     } catch (error) {

@@ -12,7 +12,9 @@ const FLIGHT_MS = 420;
 const SETTLE_MS = 120;
 
 const byId = (id) => document.getElementById(id);
-const setup = JSON.parse(byId("replay").dataset.setup);
+// A report has no server, and leaves the `game` and its `frames` in `stored`.
+const setup = { ...JSON.parse(byId("replay").dataset.setup), stored: byId("replay").stored };
+setup.step ??= Math.min(Math.max(Math.floor(new URLSearchParams(location.search).get("step")) || 0, 0), setup.lastStep);
 const [scrub, speed, log, caption] = ["scrub", "speed", "log", "caption"].map(byId);
 const source = new Frames(setup);
 
@@ -68,6 +70,7 @@ function show(wanted) {
   const told = events.filter(({ kind }) => kind !== "deal");
   caption.textContent = told.map((event) => event.text).join(" ") || scene.prompt || (step ? "…" : "The cards are dealt.");
   if (note) caption.append(element("span", "remark", note));
+  caption.scrollTop = 0;
   markLine();
   // Browsers limit how often a page may change its address.
   clearTimeout(addressing);
@@ -164,7 +167,7 @@ function listen() {
     const wanted = frames[event.target.closest("li")?.dataset.index];
     if (wanted) go(wanted.step, () => wanted);
   });
-  byId("link").addEventListener("click", () => {
+  byId("link")?.addEventListener("click", () => {
     const url = withStep(location.href);
     url.searchParams.delete("watch");
     copy(url.href, byId("link"));
@@ -177,7 +180,7 @@ function listen() {
 }
 
 try {
-  const [game] = await Promise.all([api(`/api/v1/games/${setup.game}`), source.load(setup.step)]);
+  const [game] = await Promise.all([setup.stored?.game ?? api(`/api/v1/games/${setup.game}`), source.load(setup.step)]);
   // The last style is the one drawn for small screens.
   const style = game.card_styles.at(byId("table").clientWidth < 620 ? -1 : 0);
   table = new Table(byId("table"), { game, names: setup.names, viewer: setup.viewer, style });
