@@ -2,7 +2,7 @@
 
 python -m benchmarks.accuracy.holdem_play [--hands N] [--trials N] [--seed S]
 
-Each pair plays so many hands under the referee, every deal from both seats. These bots remember
+Each pair plays so many hands, or with `expert` a fifth as many, under the referee, every deal from both seats. These bots remember
 nothing, so each table is counted as ten short ones, which measures the variance more closely.
 """
 
@@ -140,12 +140,15 @@ def main():
     pairs = {}
     print_row("Bot", "Against", "Corrected", "Raw", "Luck", "Connected", "Hosted")
     six = [("steady", *["beginner"] * 5)]
-    for names in [*combinations(LADDER, 2), ("search", "all-in"), *six]:
-        raw, corrected = played(names, arguments.hands, arguments.seed)
+    slow = [("expert", rival) for rival in LADDER]
+    for names in [*combinations(LADDER, 2), ("search", "all-in"), *six, *slow]:
+        raw, corrected = played(
+            names, arguments.hands // (5 if names in slow else 1), arguments.seed
+        )
         means = map(mean_of, (corrected, raw, raw - corrected))
         rivals = names[1] if len(names) == 2 else f"{len(names) - 1} of {names[1]}"
         print_row(names[0], rivals, *means, *hands_needed(raw, corrected))
-        if len(names) == 2 and names[1] in LADDER:
+        if len(names) == 2 and set(names) <= set(LADDER):
             pairs[tuple(map(LADDER.index, names))] = corrected
     rng, widest = np.random.default_rng(arguments.seed), cardarena.load("holdem").widest_mean
     print_row("Tables a pair", "Entered", "A pair alone", "The ladder, clipped")

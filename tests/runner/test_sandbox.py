@@ -221,7 +221,8 @@ def test_house_code_can_be_withheld_while_the_rules_stay(runner):
     check_succeeds(runner, own, withhold=True)
     check_stopped(runner, f"open({str(house)!r})", "Permission denied", withhold=True)
     check_succeeds(runner, search, withhold=True)
-    odds = "from cardarena.games.holdem import Range, equity; assert equity('AsAh', '', Range('KK')) > 0.7"
+    odds = "from cardarena.games.holdem import Range, equity; "
+    odds += "assert equity('AsAh', '', Range('KK')) > 0.7"
     check_succeeds(runner, odds, withhold=True)
     check_succeeds(runner, f"import cardarena.house; open({str(house)!r})")
 

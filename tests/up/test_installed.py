@@ -1,6 +1,7 @@
 """cardarena as pip installs it from git, far from the checkout, with an organiser's own games."""
 
 import os
+import re
 import shutil
 import sys
 import sysconfig
@@ -158,7 +159,7 @@ def test_openspiels_games_can_be_read_on_the_replay_page(installed, browse):
         replay = person.sit(game, ["house:random"] * (seats - 1)).play_out()["replay_url"]
         own = person.frames[-1]["scene"]["texts"][0]["value"]
         page.goto(f"{replay}?seat=0&step=1")
-        expect(page.locator(".text")).to_contain_text("What seat 0 knows")
+        expect(page.locator(".text")).to_contain_text(re.compile("What (seat 0|North) knows"))
         page.keyboard.press("End")
         expect(page.locator(".text pre")).to_have_text(own)
 

@@ -55,7 +55,7 @@ def test_a_phone_shows_and_explains_all_of_a_rating(browse, own_history):
         page = browse(web.url, viewport=PHONE)
         page.goto("/ladders/kadi")
         rows = page.locator(".standings tbody tr")
-        assert re.search(r"Could be 1.*Above next 80%", rows.first.inner_text())
+        assert re.search(r"Likely rank 1.*Beats next 80%", rows.first.inner_text())
         assert re.search(r"1500\s+fixed", rows.filter(has_text="house:steady").inner_text())
         for path in ("/ladders/kadi", "/", "/ladders/kadi/bots/ada/first"):
             page.goto(path)

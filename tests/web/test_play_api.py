@@ -90,7 +90,7 @@ def test_nobody_else_can_see_or_act_at_a_table(site, person):
         ("chess", [], {}, 422, "chess"),
         ("kadi", [], {}, 422, "seats 2 to 5"),
         ("kadi", ["house:nobody"], {}, 422, "nobody"),
-        ("kadi", ["kadi/ada/first"], {}, 404, "will play"),
+        ("kadi", ["kadi/ada/first"], {}, 404, "ada/first is not here to play"),
         ("kadi", ["house:steady"], {"seat": 2}, 422, "no seat 2"),
         ("kadi", ["house:steady"], {"options": {"hand_size": "9"}}, 422, "hand_size"),
         ("kadi", ["house:steady"], {"you": {"avatar": "../x"}}, 422, "avatar"),

@@ -102,6 +102,25 @@ class Loss(Shape):
     finished_at: datetime | None
 
 
+class Round(Shape):
+    match: int
+    table: int
+    seat: int
+    round: int
+    """Counts from 1."""
+    step: int
+    """Of the replay, at which it is dealt."""
+    score: float
+    """What it added to the bot's, in the game's points."""
+
+
+class Extremes(Shape):
+    searched: int
+    """How many of its latest rounds these are the worst and the best of."""
+    worst: list[Round]
+    best: list[Round]
+
+
 class Fault(Shape):
     match: int
     table: int | None

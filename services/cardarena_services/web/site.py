@@ -3,9 +3,11 @@
 from contextlib import suppress
 from copy import copy
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import Depends, Form, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import RedirectResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from itsdangerous import BadData, URLSafeTimedSerializer
 
@@ -23,6 +25,8 @@ from cardarena_services.features.seasons.hiding import public_side
 from cardarena_services.runtime.serving import client_address
 from cardarena_services.runtime.settings import Settings
 
+NEW_TOKEN_COOKIE, NEW_TOKEN_PAGE = "cardarena_new_token", "/me/new-token"
+UNSAVED_SECONDS = 15 * 60
 TOKEN_COOKIE = "cardarena_token"
 ORGANISER_COOKIE = "cardarena_organiser"
 ORGANISER_SECONDS = 12 * 3600
@@ -58,6 +62,15 @@ class Arena:
 
     def login_of(self, request: Request, token: str, *, submitting: bool = False) -> Login:
         return self.logins.authenticate(self.address_of(request), token, submitting=submitting)
+
+    def to_new_token(self, back: str, about: str, token: str) -> Response:
+        """On a page of its own, so that a reload shows it again, and makes no other."""
+        response, told = (
+            RedirectResponse(NEW_TOKEN_PAGE, 303),
+            quote(f"{token}\n{back}\n{about}", ""),
+        )
+        self.set_cookie(response, NEW_TOKEN_COOKIE, told, UNSAVED_SECONDS, NEW_TOKEN_PAGE)
+        return response
 
     def set_cookie(
         self, response: Response, name: str, secret: str, seconds: int, path: str = "/"

@@ -70,6 +70,8 @@ class Game(ABC, Generic[StateT, ViewT]):
     widest_mean: float | None = None
     """With two seats: the most that a pair's mean counts for either way, in a round robin."""
     round_name: ClassVar[str] = "round"
+    about_score: ClassVar[str] = ""
+    """What a score is made of, where a player would not know."""
     tests_memory: ClassVar[bool] = False
     """Whether a person sees a private look only briefly, and cannot read it back in the log."""
     actions: ClassVar[tuple[str, ...]]

@@ -26,4 +26,4 @@ class Notation(NamedTuple):
     """Of the files that it reads. What it writes takes the first."""
     read: Callable[[str], Sequence[Reader]]
     write: Callable[[Iterable[Record]], Iterator[str]]
-    """The pieces of one file."""
+    """The pieces of one file: one for each round, which is a file by itself too."""

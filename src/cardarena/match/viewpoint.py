@@ -100,6 +100,13 @@ class Viewpoint:
                 dealt_at = step
         return rounds
 
+    def names_at(self, step: int) -> list[str]:
+        """For its events. What the house plays for a bot that forfeited is not the bot's."""
+        left = {
+            0 if self.replay.game.solo else f.position for f in self._forfeits if f.at_action < step
+        }
+        return [name + "’s stand-in" * (at in left) for at, name in enumerate(self.names)]
+
     def tell(self, forfeit: Forfeited) -> str:
         return (
             f"{self.players[forfeit.position]} forfeits, and the house plays on: {forfeit.reason}"
@@ -111,7 +118,7 @@ class Viewpoint:
         for at in self.positions(first):
             if last is not None and at.step > last:
                 break
-            told = [narrate(event, self.names) for event in at.events] + at.forfeits
+            told = [narrate(event, self.names_at(at.step)) for event in at.events] + at.forfeits
             if told or at.note:
                 log[at.step] = [at.note, *told] if at.note else told
         return log

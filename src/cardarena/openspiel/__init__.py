@@ -7,10 +7,11 @@ options, since any visitor may choose options, and some parameters name files or
 from __future__ import annotations
 
 import os
+import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib import import_module
 from itertools import accumulate
 from typing import Any, ClassVar
@@ -18,11 +19,14 @@ from typing import Any, ClassVar
 from cardarena.errors import BadInput
 from cardarena.kit.amounts import MOST_ACTIONS
 from cardarena.kit.chance import Chance
+from cardarena.kit.parts import NO_PARTS
 from cardarena.kit.rules.moves_log import LogsMoves, move_line
 from cardarena.kit.sources import OPENSPIEL
-from cardarena.kit.state import State
+from cardarena.kit.standard_deck import ART
+from cardarena.kit.state import EVERYONE, Happening, State
 from cardarena.kit.views import pack_view
 from cardarena.openspiel.card_games import ALL_OPEN, ALL_SECRET, CARD_GAMES, CHANCE, Manners, Step
+from cardarena.openspiel.layout import Layout, layout_of
 from cardarena.text import one_line
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.scene_pb2 import Scene
@@ -39,6 +43,7 @@ _SCALES = {"skat": 240, "deep_sea": 10_000, "tiny_bridge_2p": 10_000, "yacht": 1
 _SHARE_OUT = ("go_fish", "leduc_poker", "pig", "repeated_leduc_poker", "universal_poker")
 """At over two seats these divide a sum among some of them."""
 _DIVISIBLE = 2520
+_WHOSE = re.compile(r"Player: \d+ Action: |player=\d+ move=")
 _UNFIT = {
     "chat_game": "it needs a language model of its own",
     "crossword": "its actions are structures, not numbers",
@@ -105,6 +110,7 @@ class SpielState(State):
 
 class SpielGame(LogsMoves[SpielState]):
     manners: ClassVar[Manners]
+    layout: ClassVar[Layout]
     remembers: ClassVar[bool]
     """Whether a seat is sent its information state, and not only its observation."""
     by_seats: ClassVar[dict[int, Any]]
@@ -139,25 +145,46 @@ class SpielGame(LogsMoves[SpielState]):
     def narrate(self, event: Event, names: Sequence[str]) -> str:
         if event.kind == "dealt":
             return f"{names[event.seat]} is dealt {event.detail or 'face down'}."
-        return super().narrate(event, names)
+        return _WHOSE.sub("", super().narrate(event, names))
 
     def scene(self, state: SpielState, seat: int | None) -> Scene:
-        scene = Scene()
+        scene, layout = Scene(), self.layout
+        moves = [line for line in state.log if line.kind == "move" and line.seen_by == EVERYONE]
+        latest = {line.seat: _WHOSE.sub("", line.detail) for line in moves if layout.rules}
         for each, score in enumerate(state.scores()):
             panel = scene.seats.add(active=not state.over and each == state.seat)
-            panel.facts.add(label="Seat", value=str(each))
+            panel.facts.add(label="Seat", value=layout.names[each] if layout.names else str(each))
+            if not (layout.tricks and layout.cards_in(latest.get(each, ""))):
+                panel.status = latest.get(each, "")
             if state.over:
                 panel.facts.add(label="Score", value=f"{score / self.score_scale:g}")
+        if layout.hand:
+            text = state.inner.observation_string if layout.observed else partial(self._text, state)
+            texts = [text(each) + "\n" for each in range(self.seats)]
+            layout.draw(scene, texts, seat, self._trick(moves))
         if seat is None:
             scene.texts.add(label="The whole table", value=str(state.inner).strip("\n"))
         else:
             known = self._text(state, seat).strip("\n")
-            scene.texts.add(label=f"What seat {seat} knows", value=known)
+            who = layout.names[seat] if layout.names else f"seat {seat}"
+            scene.texts.add(label=f"What {who} knows", value=known)
         if seat == state.seat and not state.over:
-            scene.prompt = "Your move."
             for action in state.legal():
-                scene.moves.add(action=str(action), label=state.label(action))
+                label = _WHOSE.sub("", state.label(action))
+                scene.moves.add(
+                    action=str(action), label=label, cards=layout.spots_for(label, scene, seat)
+                )
+            step = Step(seat, action, state.label(action))
+            secret = self.manners.is_secret(state.inner, [*state.steps, step])
+            picking = "Choose what to give up, face down." if secret else "Play a card."
+            scene.prompt = picking if all(each.cards for each in scene.moves) else "Your move."
         return scene
+
+    def _trick(self, moves: list[Happening]) -> list[tuple[int, str]]:
+        """Who played what, to the trick in play or else the last one."""
+        plays = [(line.seat, card) for line in moves for card in self.layout.cards_in(line.detail)]
+        players = self.seats - any(line.detail == "Alone" for line in moves)
+        return plays[(len(plays) - 1) // players * players :]
 
     def _text(self, state: SpielState, seat: int) -> str:
         inner = state.inner
@@ -193,8 +220,10 @@ def game_from_openspiel(source: str) -> type[SpielGame]:
     manners = CARD_GAMES.get(name, ALL_OPEN if all_open else ALL_SECRET)
     known = "information state" if remembers else "observation"
     most_actions = max(game.num_distinct_actions() for game in by_seats.values())
+    layout = layout_of(name)
+    rules = f"{layout.rules}\n\n**Score.** {layout.score}\n\n" * bool(layout.rules)
     facts = {
-        "__doc__": _ABOUT.format(title=kind.long_name, name=name, known=known)
+        "__doc__": _ABOUT.format(title=kind.long_name, name=name, rules=rules, known=known)
         + _HISTORY * manners.forgets,
         "name": source,
         "title": kind.long_name,
@@ -204,6 +233,10 @@ def game_from_openspiel(source: str) -> type[SpielGame]:
         "actions": tuple(map(str, range(most_actions))),
         "rank_by": "score",
         "manners": manners,
+        "layout": layout,
+        "about_score": layout.score,
+        "cards": layout.cards,
+        "parts": NO_PARTS if layout.own_cards else NO_PARTS._replace(art=ART),
         "remembers": remembers,
         "by_seats": by_seats,
     }
@@ -212,8 +245,8 @@ def game_from_openspiel(source: str) -> type[SpielGame]:
 
 _ABOUT = """{title}, by the rules of OpenSpiel's `{name}`.
 
-A view's `text` is the seat's {known} string. An action's name is OpenSpiel's number for it, and
-the view's `labels` says what each legal one means."""
+{rules}For a bot, a view's `text` is the seat's {known} string. An action's name is OpenSpiel's
+number for it, and the view's `labels` says what each legal one means."""
 _HISTORY = " Its `history` tells all that the seat has seen happen, oldest first."
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from cardarena.kit.log import Happening
 from cardarena.kit.rules.moves_log import told_line
+from cardarena.openspiel.layout import found
 
 CHANCE = -1
 
@@ -44,11 +45,6 @@ def _moves(steps: Steps) -> Steps:
     return [step for step in steps if step.seat != CHANCE]
 
 
-def _found(pattern: str, text: str) -> str:
-    match = re.search(pattern, text)
-    return match[1].strip() if match else ""
-
-
 def _unless_whole(state: Any, text: str) -> str:
     """After a hand, some games give every seat the whole table."""
     return "The hand is over." if text == str(state) else text
@@ -61,7 +57,7 @@ def _showdown(cards: dict[int, str]) -> Lines:
 
 def _blackjack(before: Any, after: Any, steps: Steps) -> Lines:
     if after.is_terminal():
-        yield told_line(f"The dealer has {_found('Dealer: Cards:(.*)', str(after))}.")
+        yield told_line(f"The dealer has {found('Dealer: Cards:(.*)', str(after))}.")
 
 
 def _kuhn(before: Any, after: Any, steps: Steps) -> Lines:
@@ -73,7 +69,7 @@ def _kuhn(before: Any, after: Any, steps: Steps) -> Lines:
 
 def _poker(before: Any, after: Any, steps: Steps) -> Lines:
     def field(state: Any, name: str, seat: int = 0) -> str:
-        return _found(rf"\[{name}: (.*?)\]", state.information_state_string(seat))
+        return found(rf"\[{name}: (.*?)\]", state.information_state_string(seat))
 
     hand = list(takewhile(lambda move: move.label != "Continue", reversed(_moves(steps))))
     seats = range(after.num_players())
@@ -126,7 +122,7 @@ def _cribbage(before: Any, after: Any, steps: Steps) -> Lines:
         yield told_line(f"The starter is {steps[-1].label.split()[-1]}.")
     elif steps[-1].seat == CHANCE and not after.is_chance_node():
         for seat in range(seats):
-            yield _dealt(seat, _found("Hand:(.*)", after.observation_string(seat)))
+            yield _dealt(seat, found("Hand:(.*)", after.observation_string(seat)))
     elif _before_the_cut(after, steps) and not _before_the_cut(before, steps):
         cut = max(at for at, step in enumerate(steps) if step.seat == CHANCE)
         # At three seats, the deal's last card goes to the crib too.
@@ -151,7 +147,7 @@ def _go_fish(before: Any, after: Any, steps: Steps) -> Lines:
     (phase, on_turn, *hands, _), last = str(before).split("\n"), steps[-1]
     rank = last.label.lstrip("0123456789")
     if last.seat != CHANCE:
-        given = _found(rf"{re.escape(rank)}(\d+)", hands[int(last.label[0])])
+        given = found(rf"{re.escape(rank)}(\d+)", hands[int(last.label[0])])
         yield told_line(f"{{{last.label[0]}}} hands over {given or 'none'}.")
     elif moves := _moves(steps):
         yield _dealt(int(on_turn), rank)

@@ -62,8 +62,8 @@ class ReplayFrames(Viewpoint):
         return bankroll_chart(scores, corrected)
 
     def _frame(self, at: Position) -> dict[str, Any]:
-        game = self.replay.game
-        events = [as_json(each) | {"text": game.narrate(each, self.names)} for each in at.events]
+        game, names = self.replay.game, self.names_at(at.step)
+        events = [as_json(each) | {"text": game.narrate(each, names)} for each in at.events]
         events += [{"kind": "forfeit", "text": text} for text in at.forfeits]
         frame = {
             "step": at.step,

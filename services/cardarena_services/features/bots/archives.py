@@ -49,6 +49,10 @@ def read_upload(data: bytes, settings: Settings, filename: str = "") -> Code:
         raise BadInput(f"the upload {NOTEBOOK_ADVICE}")
     elif data.startswith(_GZIP_MARK):
         raise BadInput("the upload is not a zip: zip it, or give it to `cardarena submit`")
+    elif "." in name and not name.lower().endswith(".zip") and not data.startswith(b"PK"):
+        raise BadInput(
+            f"{name} is neither a .py file nor a zip: if it is Python, end its name in .py"
+        )
     # Counted first, as merely listing half a million entries takes seconds.
     if data.count(_ENTRY_MARK) > _ENTRIES_A_FILE * settings.upload_files:
         raise BadInput(f"the upload is over the limit of {settings.upload_files:,} files")

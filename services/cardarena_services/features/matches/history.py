@@ -9,7 +9,13 @@ from sqlmodel import Session, col, select
 
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import Bot, BotVersion
-from cardarena_services.features.matches.models import Entrant, Match, MatchStatus, PlayedTable
+from cardarena_services.features.matches.models import (
+    Entrant,
+    Match,
+    MatchStatus,
+    PlayedTable,
+    Purpose,
+)
 from cardarena_services.features.refusals import Forbidden, NotFound
 
 
@@ -101,8 +107,12 @@ def played_table(session: Session, match: Match, number: int) -> PlayedTable:
 def next_to_watch(
     session: Session, ladder_id: int, match_id: int, number: int
 ) -> PlayedTable | None:
-    """A table of the newest finished match: the one after that given, or None if it has none."""
-    for newest in latest_matches(session, MatchStatus.FINISHED, ladder_id, None, 1):
+    """A table of the newest finished match but for trials: the one after that given, if any."""
+    shown = select(Match).where(
+        Match.status == MatchStatus.FINISHED, Match.purpose != Purpose.TRIAL
+    )
+    shown = shown.where(Match.ladder_id == ladder_id).order_by(col(Match.id).desc())
+    if newest := session.exec(shown.limit(1)).first():
         following = (number + 1) % newest.tables if newest.id == match_id else 0
         table = played_table(session, newest, following)
         return None if table.actions is None else table

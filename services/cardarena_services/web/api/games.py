@@ -44,6 +44,7 @@ class GameFacts(Shape):
     name: str
     title: str
     summary: str
+    about_score: str
     cards: list[Card]
     card_styles: list[str]
     """A face is at /cards/GAME/STYLE/CODE.svg."""
@@ -86,6 +87,7 @@ def game_facts(game: str) -> GameFacts:
         name=kind.name,
         title=kind.title,
         summary=kind.summary,
+        about_score=kind.about_score,
         cards=list({card.code: card for card in kind.cards}.values()),
         card_styles=list(STYLES),
         rules=rules_of(kind.name).markdown,

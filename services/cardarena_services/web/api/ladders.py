@@ -46,12 +46,15 @@ def standings(
 
 @router.get("/{ladder}/standings.csv", response_class=Response)
 def standings_as_csv(site: Site, ladder: str, older: Older = False) -> Response:
-    """All the standings, as CSV."""
+    """All the standings, as CSV. As on the page, a provisional version has no rank."""
     with site.database.reading() as session:
         check_shown(session, found := ladder_named(session, ladder))
         rows = ladders.standings_of(session, found, None, None, older=older).rows
     columns = list(dict.fromkeys(["rank", *shapes.Standing.model_fields]))
-    text = csv_text(columns, (map(row.model_dump(mode="json").get, columns) for row in rows))
+    cells = (
+        row.model_dump(mode="json", exclude={"rank"} if row.provisional else None) for row in rows
+    )
+    text = csv_text(columns, (map(row.get, columns) for row in cells))
     saved_as = {"Content-Disposition": f'attachment; filename="{found.name}.csv"'}
     return Response(text, headers=saved_as, media_type="text/csv")
 
@@ -123,6 +126,13 @@ def matches_played(
     """Its matches, newest first."""
     with site.database.reading() as session:
         return Profile(session, which).matches(cursor, limit)
+
+
+@router.get(f"{_BOT}/rounds")
+def extreme_rounds(site: Site, which: WhichBot) -> shapes.Extremes:
+    """Its worst and best recent rounds, such as hands of poker."""
+    with site.database.reading() as session:
+        return Profile(session, which).extremes()
 
 
 @router.get(f"{_BOT}/faults")

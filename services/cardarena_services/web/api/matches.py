@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from fastapi.responses import JSONResponse, PlainTextResponse, Response
 
+from cardarena.errors import BadInput
 from cardarena.games import usual_ladder
 from cardarena.match.notations import notation_named, record_of
 from cardarena.match.replay import Replay
@@ -19,6 +20,7 @@ router = APIRouter(prefix="/matches", tags=["Matches"])
 
 _WHOSE_VIEW = "Without it, all cards are up. In a season, any but your own is a spectator's view."
 Seat = Annotated[int | None, Query(ge=0, description=_WHOSE_VIEW)]
+Round = Annotated[int | None, Query(ge=1, description="Only this one, in a format but JSON.")]
 Format = Annotated[str, Query(max_length=20, description="`json`, or one that the game writes.")]
 
 
@@ -52,21 +54,32 @@ def tables(site: Site, match: Id, cursor: Cursor = None, limit: Limit = 50) -> P
 
 @router.get("/{match}/tables/{table}/replay")
 def replay_file(
-    site: Site, reader: Reader, match: Id, table: Id, format: Format = "json", seat: Number = None
+    site: Site,
+    reader: Reader,
+    match: Id,
+    table: Id,
+    format: Format = "json",
+    seat: Number = None,
+    round: Round = None,
 ) -> Response:
     """The file that `cardarena replay` opens. In a season, it holds only a `seat` of your own."""
     with site.database.reading() as session:
         replay = matches.replay_file(session, match, table, reader, seat)
-    return replay_download(replay, f"{match}-{table}", format)
+    return replay_download(replay, f"{match}-{table}", format, round)
 
 
-def replay_download(replay: Replay, label: str, format: str) -> Response:
+def replay_download(replay: Replay, label: str, format: str, round: int | None) -> Response:
     if format.lower() == "json":
+        if round:
+            raise BadInput("a replay holds a whole table: `cardarena replay --round` opens a round")
         response: Response = JSONResponse(replay.to_json())
         suffix = ".json"
     else:
         notation = notation_named(format)
-        text = "".join(notation.write([record_of(replay)]))
+        rounds = list(notation.write([record_of(replay)]))
+        if round and round > len(rounds):
+            raise BadInput(f"round {round} is past the end: this table has {len(rounds)}")
+        text, label = (rounds[round - 1], f"{label}-{round}") if round else ("".join(rounds), label)
         suffix, response = notation.suffixes[0], PlainTextResponse(text)
     saved_as = f"{usual_ladder(replay.game.name)}-{label}{suffix}"
     response.headers["Content-Disposition"] = f'attachment; filename="{saved_as}"'

@@ -13,7 +13,7 @@ from cardarena_services.features.organising.models import LoggedAction
 from cardarena_services.features.organising.organiser import Action, Done, Organiser
 from cardarena_services.features.refusals import NotNow, Unauthenticated
 from cardarena_services.web.rendering import REFUSAL_COOKIE, render
-from cardarena_services.web.site import Number, Site
+from cardarena_services.web.site import Arena, Number, Site
 
 _REFUSAL_SECONDS = 60
 
@@ -24,6 +24,7 @@ class Visit:
     ) -> None:
         self.organiser, self.database = organiser, organiser.database
         self._request, self._form, self._logged_id = request, form, done
+        self._site: Arena = request.app.state.arena
 
     def page(self, template: str, **values: Any) -> Response:
         with self.database.reading() as session:
@@ -39,7 +40,7 @@ class Visit:
         except (BadInput, NotNow) as refusal:
             return self._refuse(back, refusal)
         if done.token:
-            return self.page("token", about=done.text, token=done.token, back=back)
+            return self._site.to_new_token(back, done.text, done.token)
         return RedirectResponse(f"{back}?done={done.logged_id}", 303)
 
     def act_foreseen(self, back: str, action: Action, question: str, then: str = "") -> Response:
@@ -61,7 +62,7 @@ class Visit:
         """In a cookie, so that no link can put words on the organiser's page."""
         response = RedirectResponse(f"{back}?refused=1", 303)
         words = quote(one_line(str(refusal), 400))
-        self._request.app.state.arena.set_cookie(response, REFUSAL_COOKIE, words, _REFUSAL_SECONDS)
+        self._site.set_cookie(response, REFUSAL_COOKIE, words, _REFUSAL_SECONDS)
         return response
 
 

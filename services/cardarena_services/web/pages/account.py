@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from typing import Annotated
+from urllib.parse import unquote
 
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
@@ -16,14 +17,24 @@ from cardarena_services.web.api import account
 from cardarena_services.web.errors import status_of
 from cardarena_services.web.queries.ladders import facts_of
 from cardarena_services.web.rendering import render
-from cardarena_services.web.site import TOKEN_COOKIE, Arena, Caller, Field, Number, SignedIn, Site
+from cardarena_services.web.site import (
+    NEW_TOKEN_COOKIE,
+    NEW_TOKEN_PAGE,
+    TOKEN_COOKIE,
+    UNSAVED_SECONDS,
+    Arena,
+    Caller,
+    Field,
+    Number,
+    SignedIn,
+    Site,
+)
 
 router = APIRouter(prefix="/me", include_in_schema=False)
 
 _SIGNED_IN_SECONDS = 30 * 86400
 _WELCOME = "/me/welcome"
 _UNSAVED_COOKIE = "cardarena_unsaved_token"
-_UNSAVED_SECONDS = 15 * 60
 
 
 @router.get("")
@@ -65,10 +76,19 @@ def replace_token(site: Site, login: SignedIn) -> Response:
 
 
 @router.post("/submit-token")
-def submit_token(request: Request, site: Site, login: SignedIn) -> Response:
+def submit_token(site: Site, login: SignedIn) -> Response:
     about = "It can only submit, so it is the one to give a build server."
-    token = account.submit_token(site, login).token
-    return render(request, "token", about=about, token=token, back="/me")
+    return site.to_new_token("/me", about, account.submit_token(site, login).token)
+
+
+@router.get("/new-token")
+def new_token(request: Request, saved: bool = False) -> Response:
+    token, back, about = unquote(request.cookies.get(NEW_TOKEN_COOKIE, "%0A/me%0A")).split("\n", 2)
+    if token and not saved:
+        return render(request, "token", about=about, token=token)
+    response = RedirectResponse(back, 303)
+    response.delete_cookie(NEW_TOKEN_COOKIE, NEW_TOKEN_PAGE)
+    return response
 
 
 @router.post("/entries/{ladder}")
@@ -103,6 +123,7 @@ def sign_in(request: Request, site: Site, token: Field = "") -> Response:
 def sign_out() -> Response:
     response = RedirectResponse("/me", 303)
     response.delete_cookie(TOKEN_COOKIE)
+    response.delete_cookie(NEW_TOKEN_COOKIE, NEW_TOKEN_PAGE)
     response.delete_cookie(_UNSAVED_COOKIE, _WELCOME)
     return response
 
@@ -148,5 +169,5 @@ def _signed_in(site: Arena, address: str, token: str) -> Response:
 def _with_new_token(site: Arena, token: str) -> Response:
     """The welcome page shows it, through any reload, until it is saved or a while has passed."""
     response = _signed_in(site, _WELCOME, token)
-    site.set_cookie(response, _UNSAVED_COOKIE, token, _UNSAVED_SECONDS, _WELCOME)
+    site.set_cookie(response, _UNSAVED_COOKIE, token, UNSAVED_SECONDS, _WELCOME)
     return response

@@ -130,15 +130,18 @@ def replay_page(
     watch: bool = False,
 ) -> Response:
     with site.database.reading() as session:
+        seating = matches.seating_of(session, match, table)
         if entrant is not None:
-            seat = matches.seat_of(session, match, table, entrant)
-            return RedirectResponse(f"/matches/{match}/tables/{table}?seat={seat}")
+            if entrant not in seating:
+                raise BadInput(f"there is no entrant {entrant}: choose from 0 to {max(seating)}")
+            query = f"seat={seating.index(entrant)}{'&watch=1' * watch}"
+            return RedirectResponse(f"/matches/{match}/tables/{table}?{query}")
         facts = match_facts(session, match)
         viewpoint = matches.frames(session, match, table, reader, seat)
     replay = viewpoint.replay
     if step is not None and step > viewpoint.last_step:
         raise BadInput(f"step {step} is past the end: this table has {viewpoint.last_step} actions")
-    shown = {"table": table, "seat": seat, "step": step or 0, "watch": watch}
+    shown = {"table": table, "seat": seat, "step": step or 0, "watch": watch, "seating": seating}
     return render(request, "replay", 200, match=facts, replay=replay, viewpoint=viewpoint, **shown)
 
 

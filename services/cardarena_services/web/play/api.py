@@ -11,7 +11,7 @@ from cardarena.viewer.frames import ReplayFrames
 from cardarena_services.features.accounts.members import token_hash
 from cardarena_services.features.people import tables
 from cardarena_services.features.refusals import Forbidden, NotFound, NotNow
-from cardarena_services.web.api.matches import Format, Seat, replay_download
+from cardarena_services.web.api.matches import Format, Round, Seat, replay_download
 from cardarena_services.web.play import shapes
 from cardarena_services.web.play.opponents import ArenaOpponents
 from cardarena_services.web.play.seating import lay_table, order_of
@@ -157,9 +157,9 @@ def reasons(stored: Own, opponents: Opponents, step: Step, peek: bool = False) -
 
 
 @router.get("/{table}/replay")
-def table_replay(stored: Anyones, format: Format = "json") -> Response:
+def table_replay(stored: Anyones, format: Format = "json", round: Round = None) -> Response:
     """Once the table is over, the file that `cardarena replay` opens."""
-    return replay_download(stored.replay(), stored.row.id[:8], format)
+    return replay_download(stored.replay(), stored.row.id[:8], format, round)
 
 
 @router.get("/{table}/frames")

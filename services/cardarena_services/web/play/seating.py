@@ -86,7 +86,7 @@ def _opponent(session: Session, game: Game[Any, Any], wanted: Opponent) -> dict[
             if spec_of(own) != spec_of(game):
                 raise BadInput(f"{bot.name} plays only its ladder's game: {own}")
             return _named(wanted, bot.name) | {"bot": name, "version_id": version.id}
-    raise NotFound(
-        f"no bot {wanted.bot[:70]!r} will play {game.name} now: give house:NAME, or "
-        "LADDER/OWNER/BOT of one that is hosted, or connected with --challenges"
-    )
+    if name.count("/") != 2:
+        raise NotFound(f"no bot {wanted.bot[:70]!r}: give house:NAME or LADDER/OWNER/BOT")
+    bot_name = wanted.bot.partition("/")[2][:70]
+    raise NotFound(f"{bot_name} is not here to play now, so choose another opponent")

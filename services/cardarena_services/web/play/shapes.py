@@ -78,6 +78,8 @@ class Coaching(Shape):
 class Result(Shape):
     places: list[int]
     scores: list[int]
+    forfeited: list[int]
+    """Seats that the house played on for, and that count as last."""
     replay_url: str
 
 

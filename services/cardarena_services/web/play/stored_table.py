@@ -115,4 +115,5 @@ class StoredTable(PersonsTable):
 
     def _result(self) -> Result:
         replay, url = self.replay(), f"/play/tables/{self.row.id}/replay"
-        return Result(places=replay.places, scores=replay.scores, replay_url=url)
+        left = [each.position for each in replay.forfeits]
+        return Result(places=replay.places, scores=replay.scores, forfeited=left, replay_url=url)

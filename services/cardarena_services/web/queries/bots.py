@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from heapq import nsmallest
 from typing import Annotated
 
 from fastapi import Depends
@@ -26,10 +27,10 @@ from cardarena_services.features.refusals import NotFound
 from cardarena_services.features.seasons.hiding import check_shown
 from cardarena_services.web import shapes
 from cardarena_services.web.queries.ladders import facts_of
-from cardarena_services.web.queries.matches import match_page
+from cardarena_services.web.queries.matches import match_page, rounds_played
 from cardarena_services.web.site import Number
 
-_VERSIONS_CHARTED, _LOSSES = 12, 8
+_VERSIONS_CHARTED, _LOSSES, _MATCHES_SEARCHED = 12, 8, 50
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,13 @@ class Profile:
     def matches(self, cursor: int | None, limit: int) -> shapes.Page[MatchFacts]:
         played = records.matches_of(self._session, self._version.id, cursor, limit + 1)
         return match_page(self._session, played, limit)
+
+    def extremes(self) -> shapes.Extremes:
+        played = records.matches_of(self._session, self._version.id, None, _MATCHES_SEARCHED)
+        sign = -1 if type_or_absent(self._ladder.game).low_score_wins else 1
+        rounds = list(rounds_played(self._session, played, self._version.id))
+        worst, best = (nsmallest(_LOSSES, rounds, lambda r: way * r.score) for way in (sign, -sign))  # noqa: B023
+        return shapes.Extremes(searched=len(rounds), worst=worst, best=best)
 
     def faults(self, cursor: int | None, limit: int) -> shapes.Page[shapes.Fault]:
         faults = records.faults_of(self._session, self._version.id, cursor, limit + 1)

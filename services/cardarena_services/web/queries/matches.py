@@ -12,6 +12,7 @@ from cardarena.games import OURS
 from cardarena.match.absent import game_or_absent
 from cardarena.match.replay import Replay
 from cardarena.match.seat_replay import SeatReplay
+from cardarena.match.viewpoint import Viewpoint
 from cardarena.viewer.frames import ReplayFrames
 from cardarena_services.db.database import Database
 from cardarena_services.features.bots.models import Bot, BotKind
@@ -26,6 +27,7 @@ from cardarena_services.features.seasons.hiding import check_unsealed, seals_dea
 from cardarena_services.web import shapes
 
 _MATCHES_AT_ONCE = 100
+_STEPS_SEARCHED, _STEPS_TO_DEAL = 100_000, 100
 _OWN_SEATS_ONLY = (
     "till then you can download your own seats at its ladder's tables, with your token"
 )
@@ -103,12 +105,45 @@ def _stored_replay(
     return whole, reader.own_positions(match, lineup, table) if sealed else None
 
 
-def seat_of(session: Session, match_id: int, number: int, entrant: int) -> int:
+def seating_of(session: Session, match_id: int, number: int) -> list[int]:
     match, _ = history.match_with_lineup(session, match_id)
-    seating = history.played_table(session, match, number).seating
-    if entrant >= len(seating):
-        raise BadInput(f"there is no entrant {entrant}: choose from 0 to {len(seating) - 1}")
-    return seating.index(entrant)
+    return list(history.played_table(session, match, number).seating)
+
+
+def rounds_played(
+    session: Session, matches: Sequence[Match], version_id: int
+) -> Iterator[shapes.Round]:
+    """A version's, bar any at a table that it forfeited or that has only one."""
+    steps = 0
+    for match in matches:
+        lineup, game = (
+            history.lineups_of(session, [match.id])[match.id],
+            game_or_absent(match.spec()),
+        )
+        entrant = next(at for at, each in enumerate(lineup) if each.version.id == version_id)
+        for table in history.tables_of(session, match.id) if not game.solo else ():
+            seat = table.seating.index(entrant)
+            if steps > _STEPS_SEARCHED or table.actions is None:
+                return
+            with suppress(NotFound):
+                shown = Viewpoint(
+                    _playable(replay_of(game, table, _names(lineup))), seat, _names(lineup)
+                )
+                steps += shown.last_step + _STEPS_TO_DEAL
+                forfeited = any(each.position == seat for each in shown.replay.forfeits)
+                before = game.new(shown.replay.secret).scores()[seat]
+                for number, (step, scores) in enumerate(
+                    shown.rounds if shown.rounds[1:] and not forfeited else (), 1
+                ):
+                    won, before = game.points(scores[seat] - before), scores[seat]
+                    yield shapes.Round(
+                        match=match.id,
+                        table=table.number,
+                        seat=seat,
+                        round=number,
+                        step=step,
+                        score=won,
+                    )
 
 
 def check_may_read_history(session: Session, ladder: Ladder, reader: NoteReader) -> None:

@@ -28,9 +28,11 @@ def seats_scene(state: ClimbingState, viewer: int | None) -> Scene:
         scene.seats.append(
             SeatPanel(active=not state.over and seat == state.seat, facts=facts(panel))
         )
-        shown = state.hands[seat] if viewer is None or viewer == seat else state.known(viewer, seat)
-        faces = codes(state, spread(shown))
-        backs = [HIDDEN] * (state.hand_sizes[seat] - len(faces))
+        if viewer is None or viewer == seat:
+            faces, backs = codes(state, _in_hand(state, seat)), []
+        else:
+            faces = codes(state, spread(state.known(viewer, seat)))
+            backs = [HIDDEN] * (state.hand_sizes[seat] - len(faces))
         scene.zones.append(zone(f"hand-{seat}", "Hand", LAYOUT_FAN, backs + faces, seat=seat))
     return scene
 
@@ -39,7 +41,7 @@ def hand_move(
     state: ClimbingState, action: int, label: str, cards: Sequence[int], target: str = TABLE
 ) -> Move:
     """A move that takes `cards` from the hand of the seat to act."""
-    hand = spread(state.hands[state.seat])
+    hand = _in_hand(state, state.seat)
     spots = [
         (f"hand-{state.seat}", hand.index(card) + copy)
         for card, copies in Counter(cards).items()
@@ -62,6 +64,14 @@ def ask_for_gift(scene: Scene, state: ClimbingState, first_id: int) -> None:
         card = action - first_id
         label = f"Give one {names[card]}"
         scene.moves.append(hand_move(state, action, label, [card], f"hand-{partner}"))
+
+
+def _in_hand(state: ClimbingState, seat: int) -> list[int]:
+    """Less the first card of a gift, which has been chosen and not yet handed over."""
+    hand = spread(state.hands[seat])
+    if seat == state.seat and state.set_aside != NO_CARD:
+        hand.remove(state.set_aside)
+    return hand
 
 
 def _place(order: list[int], seat: int) -> str | None:

@@ -2,8 +2,8 @@
 
 from cardarena.games.holdem.betting import LIMIT, PREFLOP, Betting
 from cardarena.games.holdem.hand import CALL, CHECK, FOLD, KINDS, RAISE, Hand
-from cardarena.games.holdem.rules import HoldemState, best_of
-from cardarena.games.holdem.strength import best_five, bits_of, in_words, strength
+from cardarena.games.holdem.rules import HoldemState
+from cardarena.games.holdem.strength import best_five, bits_of, in_words, strength, told_apart
 from cardarena.kit.amounts import kind_and_amount
 from cardarena.kit.drawing import amount_ranges, facts, move, zone
 from cardarena.kit.game import HIDDEN
@@ -92,15 +92,16 @@ def _pots(hand: Hand) -> list[Fact]:
 
 
 def _winning_cards(hand: Hand) -> set[int]:
-    winners = best_of(hand.shown, hand.strengths)
-    holes = (hole for seat, hole in enumerate(hand.holes) if winners >> seat & 1)
-    return {card for hole in holes for card in best_five(hole, hand.runout)}
+    winners = (
+        seat for seat, chips in enumerate(hand.taken) if chips > 0 and hand.shown >> seat & 1
+    )
+    return {card for seat in winners for card in best_five(hand.holes[seat], hand.runout)}
 
 
 def _status(hand: Hand, seat: int) -> str:
     betting = hand.betting
     if hand.shown >> seat & 1:
-        words = in_words(hand.strengths[seat]).removeprefix("a ")
+        words = told_apart(hand.strengths[seat], hand.strengths).removeprefix("a ")
         return words[0].upper() + words[1:]
     if not betting.live >> seat & 1:
         return "Folded" if betting.committed[seat] or betting.stacks[seat] else "Out"

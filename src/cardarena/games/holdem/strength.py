@@ -127,5 +127,14 @@ def in_words(value: int) -> str:
     return f"a {CATEGORIES[category]}, {(made or kickers)[0]} high"
 
 
+def told_apart(value: int, others: list[int]) -> str:
+    """In words, with the card that parts it from the nearest of those that read the same."""
+    words = in_words(value)
+    alike = [each for each in others if each and each != value and in_words(each) == words]
+    if not alike:
+        return words
+    return f"{words}, {_rank_names(value & ~min(alike, key=lambda each: each ^ value))[0]} kicker"
+
+
 def _rank_names(ranks: int) -> list[str]:
     return [RANK_NAMES[(rank + 1) % 13] for rank in range(12, -1, -1) if ranks >> rank & 1]

@@ -75,6 +75,7 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
         "out_of_moves": "{seat} has used all {amount} moves.",
         "resign": "{seat} resigns.",
     }
+    about_score = "1,000 for each of the 40 cards collected, plus 300, less the moves made."
     view_type = ShenzhenView
     parts = Parts(__package__, tutorial="tutorial.toml")
     scene = staticmethod(scene_of)

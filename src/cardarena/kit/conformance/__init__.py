@@ -11,6 +11,7 @@ from cardarena.kit.conformance.rule import AnyGame, Nonconformance
 from cardarena.kit.conformance.tables import check_table, naming_failures, play_out
 from cardarena.kit.rules import Rules
 from cardarena.kit.rules.adapter import RulesGame, game_from
+from cardarena.kit.rules.moves_log import LogsMoves
 
 __all__ = ["Nonconformance", "check_game", "check_table", "configurations", "play_out"]
 
@@ -36,7 +37,7 @@ def check_game(
             if check_table(game, seed + number * tables + table, face_down) > _LONG_TABLE:
                 break
     # `Dice` is uniform, and a scene that is drawn from views need not show the hands.
-    shows_hands = kind.has("scene") and kind.cards and not issubclass(kind, RulesGame)
+    shows_hands = kind.has("scene") and kind.cards and not issubclass(kind, LogsMoves)
     if shows_hands:
         check_deal(usual, seed=seed)
     lacking = {

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _FACTS = (
     *("name", "title", "summary", "ladder_seats", "low_score_wins", "rank_by", "unit"),
-    *("score_scale", "max_actions", "newest_rules", "parts", "bots"),
+    *("score_scale", "max_actions", "newest_rules", "parts", "bots", "about_score"),
 )
 _SHORT_GLYPH = 4
 

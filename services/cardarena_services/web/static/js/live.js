@@ -4,13 +4,17 @@
 import { showTimes } from "./times.js";
 
 const PERIOD_MS = 3000;
+const NO_LONGER_SHOWN = [401, 403, 404];
 
 export async function refresh() {
   const response = await fetch(location.href, { signal: AbortSignal.timeout(15000) });
-  if (!response.ok) throw new Error(`the arena answered ${response.status}`);
+  if (!response.ok && !NO_LONGER_SHOWN.includes(response.status)) throw new Error(`the arena answered ${response.status}`);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const parts = [...document.querySelectorAll("[data-live]")];
+  // The address now gives another page, as when results have been hidden or a token replaced.
+  if (parts.length && !parts.some(({ id }) => fresh.getElementById(id))) return location.replace(response.url);
   showTimes(fresh);
-  for (const part of document.querySelectorAll("[data-live]")) {
+  for (const part of parts) {
     const next = fresh.getElementById(part.id);
     if (next && !isSelected(part)) mend(part, next);
   }

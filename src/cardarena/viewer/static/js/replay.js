@@ -1,13 +1,14 @@
 // Steps through a finished table. The address always names the move on show.
 
 import { Frames } from "./frames.js";
-import { Table } from "./table.js";
+import { Table, outcomeOf } from "./table.js";
 import { api, copy, element, setIcon } from "./ui.js";
 import { watchNext } from "./watch.js";
 
 const BEAT_MS = 1100;
 const QUIET_BEAT_MS = 350;
 const LAST_BEAT_MS = 3500;
+const SHOWDOWN_MS = 4500;
 const FLIGHT_MS = 420;
 const SETTLE_MS = 120;
 
@@ -65,10 +66,12 @@ function show(wanted) {
   scrub.value = step;
   scrub.ariaValueText = byId("counter").textContent = `${step} / ${setup.lastStep}`;
   byId("round").value = roundNow() + 1;
+  const download = byId("this-round");
+  if (download) download.search = download.search.replace(/\d+$/, roundNow() + 1);
   for (const end of ["x1", "x2"]) byId("now")?.setAttribute(end, `${(100 * (roundNow() + (frame.ends || isLast() ? 1 : 0))) / setup.rounds.length}%`);
   // The table shows what was dealt, and the log lists it.
   const told = events.filter(({ kind }) => kind !== "deal");
-  caption.textContent = told.map((event) => event.text).join(" ") || scene.prompt || (step ? "…" : "The cards are dealt.");
+  caption.textContent = (outcomeOf(scene, told) ?? told.map((event) => event.text).join(" ")) || scene.prompt || (step ? "…" : "The cards are dealt.");
   if (note) caption.append(element("span", "remark", note));
   caption.scrollTop = 0;
   markLine();
@@ -103,7 +106,7 @@ function setPlaying(wanted) {
   clearTimeout(beat);
   if (!playing) return;
   if (!isLast()) {
-    beat = setTimeout(advance, (frame.ends || frame.note ? 2 * BEAT_MS : frame.events.length ? BEAT_MS : QUIET_BEAT_MS) / speed.value);
+    beat = setTimeout(advance, (frame.scene.zones.some((zone) => zone.marked.length) ? SHOWDOWN_MS : frame.ends || frame.note ? 2 * BEAT_MS : frame.events.length ? BEAT_MS : QUIET_BEAT_MS) / speed.value);
   } else if (setup.following) {
     const own = (beat = setTimeout(() => watchNext(setup.following, () => playing && beat === own), LAST_BEAT_MS / speed.value));
   } else {

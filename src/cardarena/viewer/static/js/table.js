@@ -17,6 +17,7 @@ export class Table {
   /** Each card on the table: { zone, index, code, spot, image }. */
   #cards = [];
   #fit = 1;
+  #unfolded = false;
 
   /**
    * `game` is what /api/v1/games/NAME gives, with `picture(style, code)` where there is no server. `names` and `avatars` go by seat. The seat
@@ -106,7 +107,7 @@ export class Table {
   #felt(scene) {
     const count = scene.seats.length;
     const [near, ...others] = scene.seats.map((_, at) => this.#seat(scene, ((this.viewer ?? 0) + at) % count));
-    const middle = element("div", "middle", facts(scene.facts), ...this.#rows(scene, undefined), ...pots(scene.pots), ...scene.texts.map(text));
+    const middle = element("div", "middle", facts(scene.facts), ...this.#rows(scene, undefined), ...pots(scene.pots), ...scene.texts.map((each) => this.#text(each, scene.zones.length > 0)));
     near.classList.add("near");
     if (scene.ring) return ring(scene, near, others, middle);
     const sides = others.length > 2 ? [others.shift(), others.pop()] : [];
@@ -114,6 +115,15 @@ export class Table {
     sides[1]?.classList.add("right");
     const far = count > 1 ? [element("div", "far", ...others)] : [];
     return element("div", count > 1 ? "felt" : "felt solo", ...far, ...sides, middle, near);
+  }
+
+  /** Beside cards it is `folded` away, until it is opened. */
+  #text({ label, value }, folded) {
+    const lines = Object.assign(element("pre", "", value), { tabIndex: 0 });
+    if (!folded) return element("figure", "text", element("figcaption", "", label), lines);
+    const made = Object.assign(element("details", "text", element("summary", "", label), lines), { open: this.#unfolded });
+    made.addEventListener("toggle", () => (this.#unfolded = made.open));
+    return made;
   }
 
   #seat(scene, number) {
@@ -192,6 +202,14 @@ export class Table {
   }
 }
 
+/** Where a round was won with cards on show: what each winner took, and with what. Otherwise null. */
+export function outcomeOf(scene, events) {
+  if (!scene.zones.some((zone) => zone.marked.length)) return null;
+  const paid = events.slice(events.findLastIndex(({ seat, cards }) => cards?.length || !scene.seats[seat]?.winner) + 1);
+  const told = paid.map(({ seat, text }, at) => (paid.findIndex((each) => each.seat === seat) === at ? `${text.slice(0, -1)} (${scene.seats[seat].status}).` : text));
+  return told.join(" ") || null;
+}
+
 /** Seats round an oval, clockwise from the nearest. */
 function ring(scene, near, others, middle) {
   const each = [0, 0, 1, 1, 1, 2, 2, 3, 3][others.length] ?? Math.floor(others.length / 3);
@@ -228,11 +246,6 @@ function squareUp(spots) {
 /** A name such as owner/bot wraps at its joint. */
 function breakable(name) {
   return name.split(/(?<=[:/])/).flatMap((part) => [part, element("wbr")]);
-}
-
-function text({ label, value }) {
-  const lines = Object.assign(element("pre", "", value), { tabIndex: 0 });
-  return element("figure", "text", element("figcaption", "", label), lines);
 }
 
 function facts(list) {

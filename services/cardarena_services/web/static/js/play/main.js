@@ -1,10 +1,10 @@
 // A person's table: shows each frame in turn, asks for a move, and lets the bots play.
 
-import { Table } from "../table.js";
+import { Table, outcomeOf } from "../table.js";
 import { api, element, setIcon } from "../ui.js";
 import { Controls } from "./controls.js";
 import { atSpeed, countDown, wait } from "./pace.js";
-import { button, showGraduation, showReasons, showResult, showRound } from "./sheets.js";
+import { button, showGraduation, showReasons, showResult, showRound, showStopped } from "./sheets.js";
 import { isMuted, sound, toggleMute } from "./sounds.js";
 import { avatarUrl, leaveTable, noteTable, post, recall, remember, sentence } from "./tables.js";
 
@@ -32,6 +32,8 @@ let game, view, table, controls;
 let frame, drawn;
 /** Ends the wait for a move, or at the result, by taking a move back. */
 let takeBack;
+/** The scores when the last round ended, and whether the person has stopped there. */
+let standing, stopped;
 
 function draw(scene, options) {
   drawn = scene;
@@ -50,7 +52,9 @@ function complain(text) {
   sound("refuse");
 }
 
-function record({ step, events }) {
+function record({ step, events, scores }) {
+  if (scores) standing = scores;
+  byId("leave").textContent = standing ? "Stop and see the result" : "Leave the table";
   for (const { text, seat, explained } of events) {
     const line = element("li", seat === table.viewer ? "own" : "", element("span", "", text));
     line.dataset.step = step;
@@ -64,7 +68,7 @@ function noteProgress() {
   const { opponents, tutorial } = view.order;
   const { dealtAt = Date.now() } = recall("tables", {})[setup.table] ?? {};
   const title = tutorial ? `${game.title} tutorial` : game.title;
-  noteTable(setup.table, { title, rivals: opponents.map(({ name }) => name).join(", "), dealtAt, step: frame.step });
+  if (!stopped) noteTable(setup.table, { title, rivals: opponents.map(({ name }) => name).join(", "), dealtAt, step: frame.step });
 }
 
 /** Goes back to a frame that has been shown. */
@@ -78,14 +82,14 @@ async function rewind(earlier) {
 
 /** The log has the rest. */
 function inBrief(sentences) {
-  return (sentences.length > MOST_SENTENCES ? [...sentences.slice(0, 2), "…", sentences.at(-1)] : sentences).join(" ");
+  return (sentences.length > MOST_SENTENCES ? [sentences[0], "…", ...sentences.slice(1 - MOST_SENTENCES)] : sentences).join(" ");
 }
 
 async function present(next) {
   const { scene, look, closing, scores, step } = (frame = next);
   const events = next.events.slice(closing);
   const ending = next.events.slice(0, closing);
-  record({ step, events: ending });
+  record({ step, events: ending, scores });
   if (next.closing_scene) {
     await showEnding(next.closing_scene, ending);
   } else if (scores) {
@@ -114,18 +118,21 @@ async function present(next) {
   await wait(0);
 }
 
-/** A round's last position, which stays for longer if there are cards to compare. */
+/** A round's last position. With cards to compare it stays for longer, and if the person's are among them, until they go on. */
 async function showEnding(scene, events) {
   const chain = events.filter((event) => event.cards.length);
   caption.textContent = "";
   await draw(scene, { durationMs: atSpeed(FLIGHT_MS), chain, beatMs: atSpeed(BEAT_MS) });
-  caption.textContent = inBrief(events.map((event) => event.text));
+  const outcome = outcomeOf(scene, events);
+  caption.textContent = outcome ?? inBrief(events.map((event) => event.text));
   sound(scene.seats[table.viewer].winner ? "round" : "card");
-  const restMs = atSpeed(scene.zones.some((zone) => zone.marked.length) ? SHOWDOWN_MS : ENDING_MS);
+  const restMs = atSpeed(outcome ? SHOWDOWN_MS : ENDING_MS);
+  const waits = outcome && !scene.seats[table.viewer].out && recall("speed", 1) <= 1;
   await new Promise((resolve) => {
-    if (restMs) say("", button("Deal now", resolve));
+    if (restMs) say("", button(waits ? "Deal again" : "Deal now", resolve, waits ? "primary" : ""), button("Stop here", stop, "plain"));
     buttons.className = "brief";
-    wait(restMs).then(resolve);
+    if (waits) buttons.firstChild.focus({ preventScroll: true });
+    else wait(restMs).then(resolve);
   });
   say("");
 }
@@ -239,7 +246,7 @@ async function play(progress) {
 /** Resolves only if the last move is to be taken back. */
 async function finish({ result, coaching, can_undo }) {
   const takenBack = new Promise((resolve) => (takeBack = resolve));
-  const overlay = () => (coaching ? showGraduation(view, coaching.text) : showResult(view, table, frame.events, result, can_undo && takeBack));
+  const overlay = () => (coaching ? showGraduation(view, coaching.text) : showResult(view, game, table, frame, result, can_undo && takeBack));
   noteTable(setup.table);
   // The sheet covers the last round's cards.
   await wait(atSpeed(drawn.zones.some((zone) => zone.marked.length) ? SHOWDOWN_MS / 2 : REST_MS));
@@ -252,6 +259,15 @@ async function finish({ result, coaching, can_undo }) {
   page.dataset.state = "busy";
   byId("undo").disabled = true;
   say("");
+}
+
+/** Leaves the table, with the result of the rounds that have ended. */
+async function stop() {
+  if (!(await leaveTable(setup.table, byId("problem")))) return;
+  stopped = true;
+  byId("paused").close();
+  if (standing) await showStopped(view, standing);
+  location.assign("/play");
 }
 
 async function hint() {
@@ -304,9 +320,7 @@ function listen() {
   byId("undo").addEventListener("click", () => takeBack());
   byId("pause").addEventListener("click", () => byId("paused").showModal());
   byId("mute").addEventListener("click", () => (toggleMute(), showMute()));
-  byId("leave").addEventListener("click", async () => {
-    if (page.dataset.state === "over" || (await leaveTable(setup.table, byId("problem")))) location.assign("/play");
-  });
+  byId("leave").addEventListener("click", () => (page.dataset.state === "over" ? location.assign("/play") : stop()));
   for (const type of ["pointerover", "focusin"]) byId("table").addEventListener(type, preview);
   document.addEventListener("keydown", (event) => {
     const tool = { h: "hint", u: "undo", m: "mute", p: "pause" }[event.key.toLowerCase()];

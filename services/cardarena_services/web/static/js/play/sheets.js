@@ -1,6 +1,7 @@
 // The overlays: a round's end, the result, and a bot's reasons.
 
 import { guardAgainstSlips } from "../slips.js";
+import { outcomeOf } from "../table.js";
 import { api, element } from "../ui.js";
 import { avatarUrl, openTable, sentence } from "./tables.js";
 
@@ -29,14 +30,14 @@ function show(title, body, wayOut, choices = []) {
   return new Promise((resolve) => sheet.addEventListener("close", resolve, { once: true }));
 }
 
-function scoreboard({ players, order, low_score_wins, score_scale }, scores, places) {
+function scoreboard({ players, order, low_score_wins, score_scale }, scores, places, forfeited = []) {
   const better = (a, b) => (low_score_wins ? scores[a] - scores[b] : scores[b] - scores[a]);
   const seats = [...scores.keys()].sort(places ? (a, b) => places[a] - places[b] : better);
   const rows = seats.map((seat) => {
     const { name, avatar } = players[seat];
     const place = places && players.length > 1 ? [element("span", places[seat] === 1 ? "first" : "dim", PLACES[places[seat] - 1] ?? `${places[seat]}th`)] : [];
     const face = Object.assign(element("img"), { src: avatarUrl(avatar), alt: "" });
-    return element("li", seat === order.seat ? "own" : "", ...place, face, element("b", "", name), element("span", "", (scores[seat] / score_scale).toLocaleString()));
+    return element("li", seat === order.seat ? "own" : "", ...place, face, element("b", "", name, ...(forfeited.includes(seat) ? [element("small", "bad", " forfeited")] : [])), element("span", "", (scores[seat] / score_scale).toLocaleString()));
   });
   return [element("ol", "scores", ...rows), ...(low_score_wins ? [element("small", "dim", "The lowest score wins.")] : [])];
 }
@@ -53,8 +54,16 @@ export function showRound(view, table, events, scores) {
   return show("The round is over", [...scoreboard(view, scores), recap(events, table)], "Next round");
 }
 
+export function showStopped(view, scores) {
+  const own = scores[view.order.seat];
+  const ahead = scores.filter((score) => (view.low_score_wins ? score < own : score > own)).length;
+  const level = scores.filter((score) => score === own).length > 1;
+  const title = `You stop ${level ? "level in" : "in"} ${PLACES[ahead] ?? `${ahead + 1}th`} place`;
+  return show(title, scoreboard(view, scores), "Choose a game");
+}
+
 /** A game of one seat has no places, so its last event says how it went. */
-export function showResult(view, table, events, { places, scores, replay_url }, undo) {
+export function showResult(view, game, table, { events, scene }, { places, scores, forfeited, replay_url }, undo) {
   const { order } = view;
   const place = places[order.seat];
   const winners = view.players.filter((_, seat) => places[seat] === 1).map(({ name }) => name);
@@ -65,7 +74,12 @@ export function showResult(view, table, events, { places, scores, replay_url }, 
   const again = () => openTable({ ...order, seat: (order.seat + 1) % places.length }, problem);
   const choices = [button(places.length > 1 ? "Rematch" : "New deal", again, "primary"), link("Watch the replay", replay_url), link("New table", `/play/${order.game}`)];
   if (undo) choices.push(button("Undo the last move", () => (sheet.close(), undo())));
-  const body = [...scoreboard(view, scores, places), ...(places.length > 1 ? [recap(events, table)] : []), problem];
+  const notes = [
+    outcomeOf(scene, events),
+    ...forfeited.map((seat) => `${view.players[seat].name} forfeited, and so is last whatever its score. The house played on in its seat.`),
+    game.about_score && `Score: ${game.about_score}`,
+  ].filter(Boolean);
+  const body = [...scoreboard(view, scores, places, forfeited), ...notes.map((note) => element("small", "", note)), ...(places.length > 1 ? [recap(events, table)] : []), problem];
   return show(title, body, "See the table", choices);
 }
 
