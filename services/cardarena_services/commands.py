@@ -8,11 +8,10 @@ import platform
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 from typer.core import TyperGroup
@@ -21,20 +20,8 @@ from cardarena.errors import BadInput, CardarenaError
 from cardarena_services.check.command import check
 from cardarena_services.up.folder import DEFAULT_PATH
 
-
-class ServiceName(StrEnum):
-    ENGINE = "engine"
-    MATCHMAKING = "matchmaking"
-    RATING = "rating"
-    GATEWAY = "gateway"
-    RUNNER = "runner"
-    WORKER = "worker"
-    WEB = "web"
-
-
-class QueueName(StrEnum):
-    HOUSE = "house"
-    NETWORK = "network"
+ServiceName = Literal["engine", "matchmaking", "rating", "gateway", "runner", "worker", "web"]
+QueueName = Literal["house", "network"]
 
 
 def up(
@@ -63,7 +50,7 @@ def up(
 
 def serve(
     service: ServiceName,
-    queue: Annotated[QueueName, typer.Option(help="A worker's queue.")] = QueueName.HOUSE,
+    queue: Annotated[QueueName, typer.Option(help="A worker's queue.")] = "house",
 ) -> None:
     """Run one service, set up by CARDARENA_* variables."""
     _refuse_windows()
@@ -78,7 +65,7 @@ def serve(
     # Matches share an interpreter, and one that waits 5 ms for it at every step crawls.
     sys.setswitchinterval(0.0005)
     settings = load_settings()
-    configure_logs(service.value, settings)
+    configure_logs(service, settings)
     serve_metrics(settings)
     if settings.ladders_file:
         try:
@@ -86,7 +73,7 @@ def serve(
         except BadInput as error:
             # It may be half edited, and a service that restarts should still serve the rest.
             logging.getLogger(__name__).error("its games are not loaded: %s", error)
-    arguments = [queue.value] if service == ServiceName.WORKER else []
+    arguments = [queue] if service == "worker" else []
     import_module(f"cardarena_services.{service}.service").serve(settings, *arguments)
 
 
@@ -98,11 +85,8 @@ def migrate(
     """Bring the database's schema, ladders and house bots up to date."""
     from cardarena_services.db import schema
     from cardarena_services.db.database import Database
+    from cardarena_services.features.ladders import preparation
     from cardarena_services.features.ladders.ladder_file import planned_ladders
-    from cardarena_services.features.ladders.preparation import (
-        forget_running_services,
-        prepare_ladders,
-    )
     from cardarena_services.runtime.settings import load_settings
 
     settings = load_settings()
@@ -110,9 +94,9 @@ def migrate(
     database = Database(settings.required("database_url"))
     schema.migrate(database)
     with database.writing() as session:
-        warnings = prepare_ladders(session, plans)
+        warnings = preparation.prepare_ladders(session, plans)
         if sole:
-            forget_running_services(session)
+            preparation.forget_running_services(session)
     for warning in warnings:
         print(f"warning: {warning}", file=sys.stderr)
     print(f"The database is up to date. Ladders: {', '.join(plan.name for plan in plans)}")
@@ -122,7 +106,7 @@ def health(service: ServiceName) -> None:
     """Exit with 0 if the service in this container is serving."""
     from cardarena_services.probe import probe
 
-    probe(service.value)
+    probe(service)
 
 
 class _Admin(TyperGroup):

@@ -83,7 +83,7 @@ def test_the_greeting_names_an_open_ladder_and_no_name_has_to_resolve(user):
 
 def test_on_windows_it_says_what_to_use(monkeypatch):
     monkeypatch.setattr(platform, "system", lambda: "Windows")
-    for command in (commands.up, lambda: commands.serve(commands.ServiceName.WEB)):
+    for command in (commands.up, lambda: commands.serve("web")):
         with pytest.raises(CardarenaError, match="use WSL, or docker compose"):
             command()
 

@@ -1,8 +1,7 @@
 """Commands about who may use the arena."""
 
-from enum import StrEnum
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -16,24 +15,14 @@ OwnerName = Annotated[str, typer.Argument(metavar="OWNER")]
 MemberName = Annotated[str, typer.Argument(metavar="[MEMBER]", help="Needed only for a team.")]
 
 
-class SignUp(StrEnum):
-    OPEN = "open"
-    INVITE_ONLY = "invite-only"
-
-
-class Audience(StrEnum):
-    ANYONE = "anyone"
-    MEMBERS = "members"
-
-
-def signup(context: typer.Context, who: SignUp) -> None:
+def signup(context: typer.Context, who: Literal["open", "invite-only"]) -> None:
     """Let anyone sign up, or only those with an invite."""
-    tell(people.set_sign_up(organiser_of(context), invite_only=who == SignUp.INVITE_ONLY))
+    tell(people.set_sign_up(organiser_of(context), invite_only=who == "invite-only"))
 
 
-def audience(context: typer.Context, who: Audience) -> None:
+def audience(context: typer.Context, who: Literal["anyone", "members"]) -> None:
     """Let anyone see the arena, or only members who have signed in."""
-    tell(people.set_audience(organiser_of(context), members_only=who == Audience.MEMBERS))
+    tell(people.set_audience(organiser_of(context), members_only=who == "members"))
 
 
 def list_people(context: typer.Context) -> None:
