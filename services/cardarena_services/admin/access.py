@@ -12,7 +12,7 @@ from cardarena.errors import BadInput, CardarenaError
 from cardarena.files import writing
 from cardarena_services.db.database import Database
 from cardarena_services.db.schema import open_database
-from cardarena_services.features.organising.organiser import Action, Done, Organiser
+from cardarena_services.features.organising.organiser import Action, ActionOf, Done, Organiser, P
 from cardarena_services.runtime.settings import load_settings
 from cardarena_services.up.folder import DEFAULT_PATH, DataFolder
 
@@ -42,7 +42,11 @@ def organiser_of(context: typer.Context) -> Organiser:
     return Organiser(database_of(context), "the command line")
 
 
-def tell(done: Done) -> None:
+def do(context: typer.Context, action: ActionOf[P], *given: P.args, **named: P.kwargs) -> None:
+    _tell(action(organiser_of(context), *given, **named))
+
+
+def _tell(done: Done) -> None:
     print(done.token or done.code or done.text)
     if done.warning:
         print(f"Warning: {done.warning}.", file=sys.stderr)
@@ -54,7 +58,7 @@ def do_foreseen(context: typer.Context, action: Action, *, yes: bool) -> None:
         print(organiser.foresee(action), file=sys.stderr)
         if not (sys.stdin.isatty() and typer.confirm("Go on?", err=True)):
             raise CardarenaError("nothing was changed: --yes does it without asking")
-    tell(action(organiser))
+    _tell(action(organiser))
 
 
 @contextmanager

@@ -19,21 +19,20 @@ from cardarena_services.features.pruning import prune_replays, prune_uploads
 from cardarena_services.runtime.settings import load_settings
 
 Replace = Annotated[bool, typer.Option("--replace", help="Erase the arena that is there.")]
+Days = Annotated[int, typer.Option(min=0, max=36500, help="Keep this many days' worth.")]
+FileToWrite = Annotated[Path, typer.Argument(help="- for standard output.")]
+FileToRead = Annotated[Path, typer.Argument(help="- for standard input.")]
+DatabaseUrl = Annotated[str, typer.Argument(help="postgresql://USER:PASSWORD@HOST/NAME")]
 
 
-def prune(
-    context: typer.Context,
-    days: Annotated[int, typer.Option(min=0, max=36500, help="Keep this many days' worth.")],
-) -> None:
+def prune(context: typer.Context, days: Days) -> None:
     """Drop old replays, bot logs and unused uploads. Results, ratings and finals stay."""
     database, before = database_of(context), now() - timedelta(days=days)
     print(f"Pruned the replays of {counted(prune_replays(database, before), 'table')}.")
     print(f"Pruned {counted(prune_uploads(database, before), 'upload')}.")
 
 
-def backup(
-    context: typer.Context, file: Annotated[Path, typer.Argument(help="- for standard output.")]
-) -> None:
+def backup(context: typer.Context, file: FileToWrite) -> None:
     """Write the whole arena to a file, while it runs."""
     database = database_of(context)
     with written(file) as out:
@@ -41,11 +40,7 @@ def backup(
     print(f"Backed up {counted(rows, 'row')}.", file=sys.stderr)
 
 
-def restore(
-    context: typer.Context,
-    file: Annotated[Path, typer.Argument(help="- for standard input.")],
-    replace: Replace = False,
-) -> None:
+def restore(context: typer.Context, file: FileToRead, replace: Replace = False) -> None:
     """Load a backup into a stopped arena, on either kind of database."""
     with ExitStack() as stack:
         source = stack.enter_context(opened(file))
@@ -56,11 +51,7 @@ def restore(
         _load(target, source, replace=replace)
 
 
-def move(
-    context: typer.Context,
-    url: Annotated[str, typer.Argument(help="postgresql://USER:PASSWORD@HOST/NAME")],
-    replace: Replace = False,
-) -> None:
+def move(context: typer.Context, url: DatabaseUrl, replace: Replace = False) -> None:
     """Copy this arena, whole, into another database. The original is left as it is."""
     with ExitStack() as stack:
         source = database_of(context)

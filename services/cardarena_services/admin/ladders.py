@@ -5,7 +5,12 @@ from typing import Annotated
 import typer
 
 from cardarena.text import counted
-from cardarena_services.admin.access import LadderName, database_of, folder_of, organiser_of, tell
+from cardarena_services.admin.access import (
+    LadderName,
+    database_of,
+    do,
+    folder_of,
+)
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.game_failures import latest_failures
 from cardarena_services.features.organising import play
@@ -14,22 +19,22 @@ from cardarena_services.features.seasons.lifecycle import season_named
 from cardarena_services.runtime.games import register_games
 from cardarena_services.runtime.settings import load_settings
 
+Final = Annotated[str, typer.Argument(help="Look at its final, not at the ladder.")]
+BotName = Annotated[str, typer.Argument(metavar="OWNER/BOT")]
+Reason = Annotated[str, typer.Option(help="Its owner is told this.")]
+
 
 def pause(context: typer.Context, ladder: LadderName) -> None:
     """Start no more matches on a ladder. Open ones finish, and trials go on."""
-    tell(play.set_paused(organiser_of(context), ladder, paused=True))
+    do(context, play.set_paused, ladder, paused=True)
 
 
 def resume(context: typer.Context, ladder: LadderName) -> None:
     """Let a paused ladder play again."""
-    tell(play.set_paused(organiser_of(context), ladder, paused=False))
+    do(context, play.set_paused, ladder, paused=False)
 
 
-def fair_play(
-    context: typer.Context,
-    ladder: LadderName,
-    season: Annotated[str, typer.Argument(help="Look at its final, not at the ladder.")] = "",
-) -> None:
+def fair_play(context: typer.Context, ladder: LadderName, season: Final = "") -> None:
     """Name pairs whose results together stand out, and a final's entries that play alike."""
     folder = folder_of(context)
     file = load_settings().ladders_file or (folder and folder.ladders_file)
@@ -57,15 +62,12 @@ def failures(context: typer.Context, ladder: LadderName) -> None:
 
 
 def disqualify(
-    context: typer.Context,
-    ladder: LadderName,
-    bot: Annotated[str, typer.Argument(metavar="OWNER/BOT")],
-    reason: Annotated[str, typer.Option(help="Its owner is told this.")] = "by the operator",
+    context: typer.Context, ladder: LadderName, bot: BotName, reason: Reason = "by the operator"
 ) -> None:
     """Remove a bot, and refit as if its matches had never been played. This cannot be undone."""
-    tell(play.disqualify(organiser_of(context), ladder, bot, reason))
+    do(context, play.disqualify, ladder, bot, reason)
 
 
 def cancel(context: typer.Context, match: Annotated[int, typer.Argument(min=0)]) -> None:
     """Stop a match that is queued or running. None of its tables count, and nobody is blamed."""
-    tell(play.cancel(organiser_of(context), match))
+    do(context, play.cancel, match)

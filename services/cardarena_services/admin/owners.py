@@ -6,23 +6,23 @@ from typing import Annotated, Literal
 import typer
 
 from cardarena.text import aligned
-from cardarena_services.admin.access import Yes, database_of, do_foreseen, organiser_of, tell
+from cardarena_services.admin.access import Yes, database_of, do, do_foreseen
 from cardarena_services.features.organising import people
 from cardarena_services.features.organising.entrants import progress_of_all
 
-PersonName = Annotated[str, typer.Argument(help="Their name, address or ID on the roster.")]
-OwnerName = Annotated[str, typer.Argument(metavar="OWNER")]
-MemberName = Annotated[str, typer.Argument(metavar="[MEMBER]", help="Needed only for a team.")]
+Person = Annotated[str, typer.Argument(help="Their name, address or ID on the roster.")]
+Owner = Annotated[str, typer.Argument(metavar="OWNER")]
+Member = Annotated[str, typer.Argument(metavar="[MEMBER]", help="Needed only for a team.")]
 
 
 def signup(context: typer.Context, who: Literal["open", "invite-only"]) -> None:
     """Let anyone sign up, or only those with an invite."""
-    tell(people.set_sign_up(organiser_of(context), invite_only=who == "invite-only"))
+    do(context, people.set_sign_up, invite_only=who == "invite-only")
 
 
 def audience(context: typer.Context, who: Literal["anyone", "members"]) -> None:
     """Let anyone see the arena, or only members who have signed in."""
-    tell(people.set_audience(organiser_of(context), members_only=who == "members"))
+    do(context, people.set_audience, members_only=who == "members")
 
 
 def list_people(context: typer.Context) -> None:
@@ -44,7 +44,7 @@ def list_people(context: typer.Context) -> None:
 
 def move_person(
     context: typer.Context,
-    person: PersonName,
+    person: Person,
     team: Annotated[str, typer.Argument(help='A team or owner, a new team, or "" for none.')],
     correcting: Annotated[
         bool, typer.Option("--correcting", help="Let closed seasons' marks follow the move.")
@@ -56,47 +56,43 @@ def move_person(
     do_foreseen(context, moving, yes=yes)
 
 
-def rename(context: typer.Context, owner: OwnerName, name: str, yes: Yes = False) -> None:
+def rename(context: typer.Context, owner: Owner, name: str, yes: Yes = False) -> None:
     """Change what a team, or someone who plays alone, is called on the arena."""
     do_foreseen(context, partial(people.rename, owner=owner, name=name), yes=yes)
 
 
-def remove_person(context: typer.Context, person: PersonName, yes: Yes = False) -> None:
+def remove_person(context: typer.Context, person: Person, yes: Yes = False) -> None:
     """Take a person off the roster, and end their code and tokens."""
     do_foreseen(context, partial(people.remove, person=person), yes=yes)
 
 
-def cancel_code(context: typer.Context, person: PersonName, yes: Yes = False) -> None:
+def cancel_code(context: typer.Context, person: Person, yes: Yes = False) -> None:
     """End a person's code, and any token that came of it, and print their new code."""
     do_foreseen(context, partial(people.cancel_code, person=person), yes=yes)
 
 
 def link(
-    context: typer.Context,
-    person: PersonName,
-    owner: OwnerName,
-    member: MemberName = "",
-    yes: Yes = False,
+    context: typer.Context, person: Person, owner: Owner, member: Member = "", yes: Yes = False
 ) -> None:
     """Say that someone who signed up without their code is this person on the roster."""
     do_foreseen(context, partial(people.link, person=person, owner=owner, member=member), yes=yes)
 
 
-def reset_token(context: typer.Context, owner: OwnerName, member: MemberName = "") -> None:
+def reset_token(context: typer.Context, owner: Owner, member: Member = "") -> None:
     """Print a new token for someone who has lost theirs. The old one stops working."""
-    tell(people.reset_token(organiser_of(context), owner, member))
+    do(context, people.reset_token, owner, member)
 
 
-def revoke(context: typer.Context, owner: OwnerName, member: MemberName = "") -> None:
+def revoke(context: typer.Context, owner: Owner, member: Member = "") -> None:
     """End one member's token. The team's bots, and its other members, go on."""
-    tell(people.revoke(organiser_of(context), owner, member))
+    do(context, people.revoke, owner, member)
 
 
-def ban(context: typer.Context, owner: OwnerName) -> None:
+def ban(context: typer.Context, owner: Owner) -> None:
     """Shut an owner out, and stop their bots. Finished matches still count: see disqualify."""
-    tell(people.ban(organiser_of(context), owner))
+    do(context, people.ban, owner)
 
 
-def unban(context: typer.Context, owner: OwnerName) -> None:
+def unban(context: typer.Context, owner: Owner) -> None:
     """Let a banned owner back in. They must submit or connect their bots again."""
-    tell(people.unban(organiser_of(context), owner))
+    do(context, people.unban, owner)

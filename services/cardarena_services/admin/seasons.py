@@ -1,6 +1,7 @@
 """`cardarena admin season`."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,15 +11,7 @@ from cardarena.cli.output import print_table
 from cardarena.errors import BadInput
 from cardarena.ranking.scale import unit_name, with_interval, with_unit
 from cardarena.text import one_line
-from cardarena_services.admin.access import (
-    LadderName,
-    Yes,
-    database_of,
-    do_foreseen,
-    organiser_of,
-    tell,
-    written,
-)
+from cardarena_services.admin.access import LadderName, Yes, database_of, do, do_foreseen, written
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.organising import seasons
 from cardarena_services.features.seasons.export import export_season, marks_csv, unclaimed_warning
@@ -30,8 +23,12 @@ app = typer.Typer(
     help="Run seasons and their knockouts, and export the results.", no_args_is_help=True
 )
 
-SeasonName = Annotated[str, typer.Argument(metavar="SEASON")]
 _MOST_TABLES = 10**9
+SeasonName = Annotated[str, typer.Argument(metavar="SEASON")]
+Time = Annotated[str, typer.Argument(help="As 2027-03-01T18:00+01:00.")]
+Tables = Annotated[int, typer.Argument(min=1, max=_MOST_TABLES)]
+Allowed = Annotated[bool, typer.Option("--allow/--withhold")]
+ZipToWrite = Annotated[Path, typer.Argument(help="The zip to write; - for standard output.")]
 
 
 @app.command("open")
@@ -64,35 +61,19 @@ def open_season(
 ) -> None:
     """Open a season on a ladder."""
     closes_at = None if closes is None else seasons.future_time(closes, "--closes")
-    terms = ladder, name, closes_at, budget
-    tell(
-        seasons.open_season(
-            organiser_of(context),
-            *terms,
-            connected=connected,
-            house_code=house_code,
-            patience_minutes=patience,
-        )
-    )
+    opening = partial(seasons.open_season, connected=connected, house_code=house_code)
+    do(context, opening, ladder, name, closes_at, budget, patience_minutes=patience)
 
 
 @app.command()
-def deadline(
-    context: typer.Context,
-    ladder: LadderName,
-    time: Annotated[str, typer.Argument(help="As 2027-03-01T18:00+01:00.")],
-) -> None:
+def deadline(context: typer.Context, ladder: LadderName, time: Time) -> None:
     """Move the time at which the open season's entries freeze."""
-    tell(seasons.move_deadline(organiser_of(context), ladder, seasons.future_time(time, "TIME")))
+    do(context, seasons.move_deadline, ladder, seasons.future_time(time, "TIME"))
 
 
 @app.command()
 def extend(
-    context: typer.Context,
-    ladder: LadderName,
-    owner: str,
-    time: Annotated[str, typer.Argument(help="As 2027-03-01T18:00+01:00.")],
-    yes: Yes = False,
+    context: typer.Context, ladder: LadderName, owner: str, time: Time, yes: Yes = False
 ) -> None:
     """Give one owner a later deadline. The final waits, and the others' entries stay frozen."""
     closes_at = seasons.future_time(time, "TIME")
@@ -108,33 +89,25 @@ def hide(
     ] = None,
 ) -> None:
     """Hide the ladder's standings and results, and then the final's, until `unhide`."""
-    tell(seasons.hide(organiser_of(context), ladder, hours))
+    do(context, seasons.hide, ladder, hours)
 
 
 @app.command()
-def house_code(
-    context: typer.Context,
-    ladder: LadderName,
-    allowed: Annotated[bool, typer.Option("--allow/--withhold")],
-) -> None:
+def house_code(context: typer.Context, ladder: LadderName, allowed: Allowed) -> None:
     """Say whether submitted bots may import the house bots in the open season."""
-    tell(seasons.set_house_code(organiser_of(context), ladder, allowed=allowed))
+    do(context, seasons.set_house_code, ladder, allowed=allowed)
 
 
 @app.command()
 def unhide(context: typer.Context, ladder: LadderName) -> None:
     """Show the standings again."""
-    tell(seasons.unhide(organiser_of(context), ladder))
+    do(context, seasons.unhide, ladder)
 
 
 @app.command()
-def budget(
-    context: typer.Context,
-    ladder: LadderName,
-    tables: Annotated[int, typer.Argument(min=1, max=_MOST_TABLES)],
-) -> None:
+def budget(context: typer.Context, ladder: LadderName, tables: Tables) -> None:
     """Change the most tables that the season's final counts. Rounds already planned stay."""
-    tell(seasons.set_budget(organiser_of(context), ladder, tables))
+    do(context, seasons.set_budget, ladder, tables)
 
 
 @app.command()
@@ -151,12 +124,10 @@ def close(
     """Freeze the entries and start the final. The season closes when that is decided."""
     if unranked and not now:
         raise BadInput("--unranked goes with --now")
-    organiser = organiser_of(context)
-    tell(
-        seasons.stop_final(organiser, ladder, even_unranked=unranked)
-        if now
-        else seasons.freeze(organiser, ladder)
-    )
+    if now:
+        do(context, seasons.stop_final, ladder, even_unranked=unranked)
+    else:
+        do(context, seasons.freeze, ladder)
 
 
 @app.command()
@@ -170,13 +141,13 @@ def knockout(
     ] = 2000,
 ) -> None:
     """Play a knockout among a closed season's leaders, out of sight until `reveal`."""
-    tell(seasons.begin_knockout(organiser_of(context), ladder, name, top, budget))
+    do(context, seasons.begin_knockout, ladder, name, top, budget)
 
 
 @app.command()
 def reveal(context: typer.Context, ladder: LadderName, name: SeasonName) -> None:
     """Show the next round of a knockout."""
-    tell(seasons.reveal(organiser_of(context), ladder, name))
+    do(context, seasons.reveal, ladder, name)
 
 
 @app.command()
@@ -222,12 +193,7 @@ def _print_season(season: SeasonResult) -> None:
 
 
 @app.command()
-def export(
-    context: typer.Context,
-    ladder: LadderName,
-    name: SeasonName,
-    file: Annotated[Path, typer.Argument(help="The zip to write; - for standard output.")],
-) -> None:
+def export(context: typer.Context, ladder: LadderName, name: SeasonName, file: ZipToWrite) -> None:
     """Write a closed season's standings.csv, and each hosted entry's code, as one zip."""
     database = database_of(context)
     with database.reading() as session:

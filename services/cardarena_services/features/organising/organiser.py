@@ -54,11 +54,11 @@ class Organiser:
 
 
 Action = Callable[[Organiser], Done]
+ActionOf = Callable[Concatenate[Organiser, P], Done]
+"""An action that has yet to be given its arguments."""
 
 
-def logged(
-    work: Callable[Concatenate[Session, P], str | Done],
-) -> Callable[Concatenate[Organiser, P], Done]:
+def logged(work: Callable[Concatenate[Session, P], str | Done]) -> ActionOf[P]:
     """Makes an action of one transaction's work, which says what it did."""
 
     def act(organiser: Organiser, /, *given: P.args, **named: P.kwargs) -> Done:
