@@ -9,7 +9,7 @@ from cardarena.v1.engine_pb2 import RefereeRequest, RefereeResponse
 from cardarena.v1.engine_pb2_grpc import EngineServiceServicer, add_EngineServiceServicer_to_server
 from cardarena_services.engine.venue import Relays
 from cardarena_services.refereeing.referees import Referees, setup_in
-from cardarena_services.runtime.serving import serve_until_stopped
+from cardarena_services.runtime.serving import internal_server, serve_until_stopped
 from cardarena_services.runtime.settings import Settings
 
 _HOUSE_NICENESS = 5
@@ -32,9 +32,6 @@ class EngineService(EngineServiceServicer):
 
 
 def serve(settings: Settings) -> None:
-    serve_until_stopped(
-        settings,
-        settings.strong_secret(),
-        [engine_pb2.DESCRIPTOR],
-        lambda server: add_EngineServiceServicer_to_server(EngineService(settings), server),
-    )
+    server = internal_server(settings.strong_secret())
+    add_EngineServiceServicer_to_server(EngineService(settings), server)
+    serve_until_stopped(settings, server, engine_pb2.DESCRIPTOR)

@@ -42,9 +42,8 @@ def _relay_address(settings: Settings) -> str:
 async def _offer(server: grpc.aio.Server, contract: FileDescriptor, address: str) -> None:
     checks: Any = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-    for service in contract.services_by_name.values():
-        await checks.set(service.full_name, HealthCheckResponse.SERVING)
-    serving.enable_reflection(server, contract)
+    for name in serving.reflect(server, contract):
+        await checks.set(name, HealthCheckResponse.SERVING)
     serving.bind(server, address)
     await server.start()
 

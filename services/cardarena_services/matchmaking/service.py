@@ -2,34 +2,29 @@
 
 import grpc
 
-from cardarena.v1 import matchmaking_pb2
-from cardarena.v1.matchmaking_pb2_grpc import (
-    MatchmakingServiceServicer,
-    add_MatchmakingServiceServicer_to_server,
-)
+from cardarena.v1 import matchmaking_pb2 as api
+from cardarena.v1 import matchmaking_pb2_grpc
 from cardarena_services.db.schema import open_database
 from cardarena_services.features.refusals import NotNow, OverLimit
 from cardarena_services.matchmaking.scheduler import Scheduler
 from cardarena_services.runtime.periodic import Periodic
-from cardarena_services.runtime.serving import serve_until_stopped
+from cardarena_services.runtime.serving import internal_server, serve_until_stopped
 from cardarena_services.runtime.settings import Settings
 
 _LOOK_SECONDS = 2.0
 
 
-class MatchmakingService(MatchmakingServiceServicer):
+class MatchmakingService(matchmaking_pb2_grpc.MatchmakingServiceServicer):
     def __init__(self, scheduler: Scheduler, scheduling: Periodic) -> None:
         self._scheduler, self._scheduling = scheduler, scheduling
 
-    def Wake(
-        self, request: matchmaking_pb2.WakeRequest, context: grpc.ServicerContext
-    ) -> matchmaking_pb2.WakeResponse:
+    def Wake(self, request: api.WakeRequest, context: grpc.ServicerContext) -> api.WakeResponse:
         self._scheduling.wake()
-        return matchmaking_pb2.WakeResponse()
+        return api.WakeResponse()
 
     def QueueChallenge(
-        self, request: matchmaking_pb2.QueueChallengeRequest, context: grpc.ServicerContext
-    ) -> matchmaking_pb2.QueueChallengeResponse:
+        self, request: api.QueueChallengeRequest, context: grpc.ServicerContext
+    ) -> api.QueueChallengeResponse:
         try:
             match_id = self._scheduler.queue_challenge(request.version_ids, request.tables)
         except NotNow as error:
@@ -37,11 +32,11 @@ class MatchmakingService(MatchmakingServiceServicer):
         except OverLimit as error:
             context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, str(error))
         self._scheduling.wake()
-        return matchmaking_pb2.QueueChallengeResponse(match_id=match_id)
+        return api.QueueChallengeResponse(match_id=match_id)
 
 
 def serve(settings: Settings) -> None:
-    secret = settings.strong_secret()
+    server = internal_server(settings.strong_secret())
     database = open_database(settings)
     scheduler = Scheduler(settings, database)
     with (
@@ -50,9 +45,5 @@ def serve(settings: Settings) -> None:
         Periodic("freeing locks", _LOOK_SECONDS, database.end_stalled_transactions),
     ):
         service = MatchmakingService(scheduler, scheduling)
-        serve_until_stopped(
-            settings,
-            secret,
-            [matchmaking_pb2.DESCRIPTOR],
-            lambda server: add_MatchmakingServiceServicer_to_server(service, server),
-        )
+        matchmaking_pb2_grpc.add_MatchmakingServiceServicer_to_server(service, server)
+        serve_until_stopped(settings, server, api.DESCRIPTOR)

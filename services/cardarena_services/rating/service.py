@@ -12,10 +12,11 @@ from cardarena_services.features.bots.models import LISTED, BotVersion
 from cardarena_services.features.ratings.models import Ranking, Rating
 from cardarena_services.features.ratings.refit import Refitter
 from cardarena_services.runtime.periodic import Periodic
-from cardarena_services.runtime.serving import serve_until_stopped
+from cardarena_services.runtime.serving import internal_server, serve_until_stopped
 from cardarena_services.runtime.settings import Settings
 
 _LOOK_SECONDS = 1.0
+_TOLD = {"version_id", "rating", "deviation", "tables", "provisional", "gain"}
 
 
 class RatingService(RatingServiceServicer):
@@ -37,14 +38,7 @@ class RatingService(RatingServiceServicer):
                 ratings = ratings.where(col(BotVersion.status).in_(LISTED))
             response = GetRatingsResponse(revision=ranking.fitted_revision)
             for row in session.exec(ratings.order_by(col(Rating.rating).desc())):
-                response.ratings.add(
-                    version_id=row.version_id,
-                    rating=row.rating,
-                    deviation=row.deviation,
-                    tables=row.tables,
-                    provisional=row.provisional,
-                    gain=row.gain,
-                )
+                response.ratings.add(**row.model_dump(include=_TOLD))
         if ranking.fitted_at:
             response.fitted_at.FromDatetime(ranking.fitted_at)
         return response
@@ -58,12 +52,8 @@ class RatingService(RatingServiceServicer):
 
 
 def serve(settings: Settings) -> None:
-    secret = settings.strong_secret()
+    server = internal_server(settings.strong_secret())
     service = RatingService(open_database(settings))
+    add_RatingServiceServicer_to_server(service, server)
     with Periodic("refitting", _LOOK_SECONDS, service.refit_stale):
-        serve_until_stopped(
-            settings,
-            secret,
-            [rating_pb2.DESCRIPTOR],
-            lambda server: add_RatingServiceServicer_to_server(service, server),
-        )
+        serve_until_stopped(settings, server, rating_pb2.DESCRIPTOR)

@@ -24,7 +24,7 @@ from cardarena_services.runner.runtime import Runtime
 from cardarena_services.runner.seats import Seats
 from cardarena_services.runner.self_test import broken_programs, why_no_sandbox
 from cardarena_services.runtime.logs import about_match
-from cardarena_services.runtime.serving import serve_until_stopped
+from cardarena_services.runtime.serving import internal_server, serve_until_stopped
 from cardarena_services.runtime.settings import MB, PREFIX, Settings, is_loopback, split_address
 
 logger = logging.getLogger(__name__)
@@ -153,9 +153,7 @@ def serve(settings: Settings) -> None:
             logger.info("submissions are refused: %s", runner.hosting.refusal)
         for program, why in runner.hosting.broken_programs.items():
             logger.warning("bots cannot use %s: %s", program, why)
-
-        def add(server: grpc.Server) -> None:
-            add_EngineServiceServicer_to_server(runner, server)
-            add_RelayServiceServicer_to_server(runner, server)
-
-        serve_until_stopped(settings, secret, [engine_pb2.DESCRIPTOR, relay_pb2.DESCRIPTOR], add)
+        server = internal_server(secret)
+        add_EngineServiceServicer_to_server(runner, server)
+        add_RelayServiceServicer_to_server(runner, server)
+        serve_until_stopped(settings, server, engine_pb2.DESCRIPTOR, relay_pb2.DESCRIPTOR)

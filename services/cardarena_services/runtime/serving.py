@@ -4,7 +4,7 @@ import hmac
 import logging
 import signal
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -61,15 +61,12 @@ def bind(server: grpc.Server | grpc.aio.Server, address: str) -> None:
         raise CardarenaError(f"cannot listen on {address}: is the port in use?") from None
 
 
-def enable_reflection(server: grpc.Server | grpc.aio.Server, *contracts: FileDescriptor) -> None:
-    names = _service_names(contracts)
-    reflection.enable_server_reflection(
-        [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server
-    )
-
-
-def _service_names(contracts: Iterable[FileDescriptor]) -> list[str]:
-    return [service.full_name for each in contracts for service in each.services_by_name.values()]
+def reflect(server: grpc.Server | grpc.aio.Server, *protos: FileDescriptor) -> list[str]:
+    """Lets clients list what it serves. Gives the names of the protos' services."""
+    names = [service.full_name for each in protos for service in each.services_by_name.values()]
+    standard = health.SERVICE_NAME, reflection.SERVICE_NAME
+    reflection.enable_server_reflection([*names, *standard], server)
+    return names
 
 
 class _RequireSecret(grpc.ServerInterceptor):
@@ -81,32 +78,28 @@ class _RequireSecret(grpc.ServerInterceptor):
 
     def intercept_service(self, continuation: Any, handler_call_details: Any) -> Any:
         call = handler_call_details
-        if call.method.startswith(_OPEN_TO_ALL) or holds_secret(
-            call.invocation_metadata, self._secret
-        ):
+        is_open = call.method.startswith(_OPEN_TO_ALL)
+        if is_open or holds_secret(call.invocation_metadata, self._secret):
             return continuation(call)
         return self._refusal
 
 
-def serve_until_stopped(
-    settings: Settings,
-    secret: str,
-    contracts: list[FileDescriptor],
-    add: Callable[[grpc.Server], None],
-) -> None:
-    """Serve internal contracts. On SIGTERM, open calls get `drain_seconds` to end."""
-    server = grpc.server(
+def internal_server(secret: str) -> grpc.Server:
+    """It answers only those who send the secret."""
+    return grpc.server(
         ThreadPoolExecutor(_THREADS),
         interceptors=[_RequireSecret(secret)],
         # Clients look for new replicas only when a connection ends. Open calls are not cut.
         options=[*server_options(), ("grpc.max_connection_age_ms", 60_000)],
     )
-    add(server)
+
+
+def serve_until_stopped(settings: Settings, server: grpc.Server, *protos: FileDescriptor) -> None:
+    """On SIGTERM, open calls get `drain_seconds` to end."""
     checks = health.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-    for name in _service_names(contracts):
+    for name in reflect(server, *protos):
         checks.set(name, HealthCheckResponse.SERVING)
-    enable_reflection(server, *contracts)
     bind(server, settings.listen)
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
