@@ -1,4 +1,4 @@
-"""What every public call shares: the database off the event loop, tokens, and refusals."""
+"""What every public call shares: the database off the event loop, and refusals."""
 
 import asyncio
 import logging
@@ -15,12 +15,7 @@ from sqlmodel import Session
 from cardarena.errors import BadInput, CardarenaError
 from cardarena_services.db.database import Database
 from cardarena_services.features import refusals
-from cardarena_services.features.accounts.logins import Logins
-from cardarena_services.features.accounts.members import Login
-from cardarena_services.features.accounts.models import Owner
 from cardarena_services.runtime.logs import brief
-from cardarena_services.runtime.serving import bearer_token, client_address
-from cardarena_services.runtime.settings import Settings
 
 logger = logging.getLogger(__name__)
 
@@ -81,25 +76,3 @@ class Transactions:
                 return work(session)
 
         return await asyncio.get_running_loop().run_in_executor(self._threads, run)
-
-
-class Callers:
-    """Knows who is calling."""
-
-    def __init__(self, settings: Settings, logins: Logins) -> None:
-        self._settings, self._logins = settings, logins
-
-    async def sign_up(self, context: Context, name: str, invite: str) -> tuple[Owner, str]:
-        return await asyncio.to_thread(self._logins.sign_up, self._address(context), name, invite)
-
-    async def login(self, context: Context, *, submitting: bool = False) -> Login:
-        caller = self._address(context), bearer_token(context.invocation_metadata())
-        return await asyncio.to_thread(self._logins.authenticate, *caller, submitting=submitting)
-
-    async def owner(self, context: Context) -> Owner:
-        return (await self.login(context)).owner
-
-    def _address(self, context: Context) -> str:
-        metadata: Any = context.invocation_metadata() or ()
-        forwarded_for = (value for key, value in metadata if key == "x-forwarded-for")
-        return client_address(self._settings, context.peer().rpartition(":")[0], forwarded_for)

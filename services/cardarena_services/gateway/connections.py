@@ -5,7 +5,6 @@ import logging
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 from sqlmodel import Session, and_, col, delete, not_, select, update
 
@@ -50,7 +49,7 @@ class _News:
 class Connections:
     def __init__(self, transactions: Transactions, relay_address: str) -> None:
         self._transactions, self._prompt_transactions = transactions, transactions.apart()
-        self._relay_address = relay_address
+        self.relay_address = relay_address
         self.by_version: dict[int, Connection] = {}
         metrics.CONNECTED_BOTS.labels(relay_address).set_function(lambda: len(self.by_version))
         self.clock = AwakeClock()
@@ -67,10 +66,10 @@ class Connections:
         self._finished_at.pop(connection, None)
         if self.by_version.get(connection.presence.version_id) is connection:
             del self.by_version[connection.presence.version_id]
-        forget = partial(sign_off, presence=connection.presence, for_good=connection.has_left)
         # If the database is down, the row lapses by itself.
         with suppress(Exception):
-            await self._transactions.write(forget)
+            presence, for_good = connection.presence, connection.has_left
+            await self._transactions.write(sign_off, presence, for_good=for_good)
 
     async def drop_silent_bots(self) -> None:
         """Apart from `keep_in_step`, which may be waiting for the database."""
@@ -87,7 +86,7 @@ class Connections:
                 connection.cut(Unavailable("this gateway is stopping"))
 
     async def forget_earlier_run(self) -> None:
-        ours = delete(Presence).where(col(Presence.gateway) == self._relay_address)
+        ours = delete(Presence).where(col(Presence.gateway) == self.relay_address)
         await self._transactions.write(lambda session: session.exec(ours))
 
     async def keep_in_step(self) -> None:
@@ -97,9 +96,7 @@ class Connections:
             try:
                 if connections := list(self.by_version.values()):
                     await self._write_presence(connections)
-                    news = await self._prompt_transactions.read(
-                        partial(_read_news, connections=connections)
-                    )
+                    news = await self._prompt_transactions.read(_read_news, connections)
                     for connection in connections:
                         self._pass_on(connection, news.get(connection.presence.epoch))
                 failing = False
@@ -118,9 +115,7 @@ class Connections:
             return
 
         def write(session: Session) -> None:
-            ours = col(Presence.epoch).in_(
-                [connection.presence.epoch for connection in connections]
-            )
+            ours = col(Presence.epoch).in_([each.presence.epoch for each in connections])
             session.exec(update(Presence).where(ours).values(seen_at=now()))
             for connection, left in changed.items():
                 own = col(Presence.epoch) == connection.presence.epoch
@@ -164,31 +159,20 @@ def _read_news(session: Session, connections: list[Connection]) -> dict[int, _Ne
     holders = select(Member.token_hash, Member.owner_id)
     working = set(session.exec(holders.where(col(Member.token_hash).in_(set(hashes.values())))))
     owners = {each.presence.epoch: each.login.owner.id for each in connections}
+    rated = and_(Rating.ranking_id == Ranking.id, Rating.version_id == BotVersion.id)
     rows = session.connection().execute(
-        select(Presence.epoch, Presence.version_id)
-        .add_columns(
-            col(Bot.ladder_id),
-            col(Owner.banned),
-            col(BotVersion.status),
-            col(BotVersion.status_reason),
-            (col(Ranking.fitted_revision) == Ranking.revision).label("up_to_date"),
-            col(Rating.rating),
-            col(Rating.low),
-            col(Rating.high),
-            col(Rating.winnings),
-            col(Ladder.unit),
-            col(Ladder.widest_mean).label("capped_at"),
-            col(Rating.tables),
-            col(Rating.provisional),
-        )
+        select(Presence.epoch, Presence.version_id, Bot.ladder_id, Owner.banned)
+        .add_columns(col(BotVersion.status), col(BotVersion.status_reason))
+        .add_columns((col(Ranking.fitted_revision) == Ranking.revision).label("up_to_date"))
+        .add_columns(col(Rating.rating), col(Rating.low), col(Rating.high), col(Rating.winnings))
+        .add_columns(col(Rating.tables), col(Rating.provisional))
+        .add_columns(col(Ladder.unit), col(Ladder.widest_mean).label("capped_at"))
         .join(BotVersion, col(BotVersion.id) == Presence.version_id)
         .join(Bot, col(Bot.id) == Presence.bot_id)
         .join(Owner, col(Owner.id) == Bot.owner_id)
         .join(Ladder, col(Ladder.id) == Bot.ladder_id)
         .join(Ranking, and_(Ranking.ladder_id == Bot.ladder_id, not_(col(Ranking.final))))
-        .outerjoin(
-            Rating, and_(Rating.ranking_id == Ranking.id, Rating.version_id == BotVersion.id)
-        )
+        .outerjoin(Rating, rated)
         .where(col(Presence.epoch).in_(hashes))
     )
     news = {}

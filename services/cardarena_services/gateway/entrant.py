@@ -99,11 +99,8 @@ class ConnectedEntrant:
         reply.excused.CopyFrom(duration(min(spent, excused)))
         if self._unanswered and self._dropped:
             silent = duration(self._silent_seconds)
-            return RelayResponse(
-                absent=Absent(
-                    reason="its stream dropped", partial=reply, silent=silent, asked=asked
-                )
-            )
+            absent = Absent(reason="its stream dropped", partial=reply, silent=silent, asked=asked)
+            return RelayResponse(absent=absent)
         if self._unanswered:
             reply.fault.CopyFrom(timeout_fault(allowed, len(batch.turns)))
         return RelayResponse(reply=reply)

@@ -24,14 +24,9 @@ _HELLO_SECONDS = 20
 
 class PlayStreams:
     def __init__(
-        self,
-        settings: Settings,
-        transactions: Transactions,
-        connections: Connections,
-        relay_address: str,
+        self, settings: Settings, transactions: Transactions, connections: Connections
     ) -> None:
         self._settings, self._transactions, self._connections = settings, transactions, connections
-        self._relay_address = relay_address
         self.draining = False
 
     async def serve(self, context: Context, login: Login) -> None:
@@ -57,7 +52,7 @@ class PlayStreams:
         if self.draining:
             raise Unavailable("this gateway is stopping")
         admitted = await self._transactions.write(
-            admit, self._settings, self._relay_address, login, first.hello
+            admit, self._settings, self._connections.relay_address, login, first.hello
         )
         clock = self._connections.clock
         connection = Connection(admitted, first.hello, clock, self._settings.latency_seconds)

@@ -51,10 +51,9 @@ async def _offer(server: grpc.aio.Server, contract: FileDescriptor, address: str
 async def _run(settings: Settings, secret: str, database: Database, quotas: Quotas) -> None:
     # Fewer than the database's connections, so that some are always free for renewals.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(8))
-    relay_address = _relay_address(settings)
     transactions = Transactions(database)
-    connections = Connections(transactions, relay_address)
-    streams = PlayStreams(settings, transactions, connections, relay_address)
+    connections = Connections(transactions, _relay_address(settings))
+    streams = PlayStreams(settings, transactions, connections)
     relay = grpc.aio.server(options=serving.server_options())
     add_RelayServiceServicer_to_server(ConnectedRelay(secret, connections), relay)
     await _offer(relay, relay_pb2.DESCRIPTOR, settings.relay_listen)
