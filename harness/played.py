@@ -17,6 +17,7 @@ from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import Entrant, Match
 from cardarena_services.features.matches.results import record_result
 from cardarena_services.features.ratings.evidence import running_ranking
+from cardarena_services.features.seasons.models import Season
 
 
 def add_bot(database, owner_name, name="bot", kind=BotKind.HOSTED, ladder="kadi"):
@@ -27,6 +28,12 @@ def add_bot(database, owner_name, name="bot", kind=BotKind.HOSTED, ladder="kadi"
         version, _ = version_with(session, bot, kind, secrets.token_hex(8))
         activate(session, version)
         return version.id
+
+
+def open_season(session, ladder, name, **terms):
+    """On terms that the organiser could not give, such as a deadline that has passed."""
+    session.add(season := Season(ladder_id=ladder.id, name=name, **terms))
+    return season
 
 
 def house_version(database, name, ladder="kadi"):

@@ -19,6 +19,7 @@ from sqlmodel import col, select
 
 from cardarena.compiled import rules_build
 from cardarena.ranking.final import in_doubt
+from cardarena_services.db.database import now
 from cardarena_services.features.accounts.owners import sign_up
 from cardarena_services.features.bots.archives import read_upload
 from cardarena_services.features.bots.submissions import accept_upload
@@ -26,9 +27,9 @@ from cardarena_services.features.bots.versions import activate
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.models import Match
 from cardarena_services.features.ratings.models import Ranking, Rating
-from cardarena_services.features.seasons.lifecycle import freeze_entries, open_season
 from cardarena_services.features.seasons.models import Season, SeasonStatus
 from cardarena_services.runtime.settings import Settings
+from harness.played import open_season
 from harness.servers import Postgres
 from harness.stack import Stack, only_ladders
 from harness.support import wait_until
@@ -55,8 +56,9 @@ def begin_final(arena: Stack, game: str, entries: int, budget: int, *, level: bo
             activate(session, version)
             versions.append(version.id)
         ladder = ladder_named(session, "cup")
-        open_season(session, ladder, "large", table_budget=budget).allows_house_code = True
-        freeze_entries(session, ladder)
+        open_season(
+            session, ladder, "large", table_budget=budget, closes_at=now(), allows_house_code=True
+        )
     return versions
 
 

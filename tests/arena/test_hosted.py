@@ -17,10 +17,10 @@ from cardarena_services.features.bots.submissions import Submissions, accept_upl
 from cardarena_services.features.matches.models import Purpose
 from cardarena_services.features.refusals import NotNow, OverLimit
 from cardarena_services.features.seasons.final import advance_seasons
-from cardarena_services.features.seasons.lifecycle import open_season
 from cardarena_services.runtime.settings import MB, Settings
 from cardarena_services.up.folder import DataFolder
 from cardarena_services.up.layout import lay_out
+from harness.played import open_season
 from harness.stack import COMPOSE, only_ladders
 from harness.support import CARDARENA, free_port, wait_until, zip_of
 from harness.user import TWO_LINE_BOT, Running, User

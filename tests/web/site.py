@@ -25,8 +25,8 @@ from cardarena_services.features.matches.results import record_result
 from cardarena_services.features.ratings.evidence import running_ranking
 from cardarena_services.features.ratings.refit import Refitter
 from cardarena_services.features.seasons.final import advance_seasons
-from cardarena_services.features.seasons.lifecycle import open_season
 from cardarena_services.features.seasons.models import Season, SeasonStatus
+from harness.played import open_season
 from harness.support import wait_until
 
 MARKUP = '<img src=x onerror="alert(1)">'

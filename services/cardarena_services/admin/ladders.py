@@ -19,7 +19,7 @@ from cardarena_services.features.seasons.lifecycle import season_named
 from cardarena_services.runtime.games import register_games
 from cardarena_services.runtime.settings import load_settings
 
-Final = Annotated[str, typer.Argument(help="Look at its final, not at the ladder.")]
+FinalName = Annotated[str, typer.Argument(help="Look at its final, not at the ladder.")]
 BotName = Annotated[str, typer.Argument(metavar="OWNER/BOT")]
 Reason = Annotated[str, typer.Option(help="Its owner is told this.")]
 
@@ -34,7 +34,7 @@ def resume(context: typer.Context, ladder: LadderName) -> None:
     do(context, play.set_paused, ladder, paused=False)
 
 
-def fair_play(context: typer.Context, ladder: LadderName, season: Final = "") -> None:
+def fair_play(context: typer.Context, ladder: LadderName, season: FinalName = "") -> None:
     """Name pairs whose results together stand out, and a final's entries that play alike."""
     folder = folder_of(context)
     file = load_settings().ladders_file or (folder and folder.ladders_file)

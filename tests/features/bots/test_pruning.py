@@ -9,9 +9,9 @@ from cardarena_services.features.bots.models import Upload
 from cardarena_services.features.bots.submissions import accept_upload
 from cardarena_services.features.bots.versions import activate
 from cardarena_services.features.pruning import prune_uploads
-from cardarena_services.features.seasons.lifecycle import open_season
 from cardarena_services.features.seasons.models import SeasonEntry
 from cardarena_services.runtime.settings import Settings
+from harness.played import open_season
 
 
 def test_only_code_that_is_long_out_of_play_is_pruned_and_submitting_restores_it(database):

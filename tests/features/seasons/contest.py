@@ -12,8 +12,9 @@ from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.matches.models import Match, Queue
 from cardarena_services.features.matches.queueing import open_matches
+from cardarena_services.features.organising.organiser import Organiser
+from cardarena_services.features.organising.seasons import stop_final
 from cardarena_services.features.ratings.refit import Refitter
-from cardarena_services.features.seasons import lifecycle
 from cardarena_services.features.seasons.final import advance_seasons
 from cardarena_services.features.seasons.knockout import advance_knockouts
 from cardarena_services.features.seasons.models import Comparison, Season
@@ -21,7 +22,7 @@ from cardarena_services.features.seasons.results import season_result
 from cardarena_services.matchmaking.finals import queue_finals, queue_ties
 from cardarena_services.matchmaking.pool import read_pools
 from cardarena_services.matchmaking.room import Room
-from harness.played import add_bot, claim, house_version, play_and_store
+from harness.played import add_bot, claim, house_version, open_season, play_and_store
 
 DRAWS = HouseBot(lambda turn: turn.legal[-1], "Draws whenever it can.")
 
@@ -61,7 +62,7 @@ class Contest:
         self.bots |= {house_version(database, name, "cup"): name for name in house}
         with database.writing() as session:
             options |= {"table_budget": budget, "closes_at": now(), "admits_connected": True}
-            season = lifecycle.open_season(session, self.ladder, "spring", **options)
+            season = open_season(session, self.ladder, "spring", **options)
         self.season_id = season.id
 
     def schedule(self):
@@ -116,8 +117,7 @@ class Contest:
             return season_result(session, session.get(Season, self.season_id))
 
     def stop(self, **flags):
-        with self.database.writing() as session:
-            lifecycle.stop_final(session, self.ladder, **{"even_unranked": False} | flags)
+        stop_final(Organiser(self.database, "a test"), "cup", **{"even_unranked": False} | flags)
         return self.play_out()
 
     def finished(self):

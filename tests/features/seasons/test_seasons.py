@@ -19,7 +19,7 @@ from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons import lifecycle
 from cardarena_services.features.seasons.final import advance_seasons
 from cardarena_services.features.seasons.models import SeasonEntry
-from harness.played import add_bot
+from harness.played import add_bot, open_season
 from tests.features.seasons.contest import DRAWS, QUITS, Contest
 
 SLOWLY = 1.2
@@ -46,7 +46,7 @@ def test_a_final_waits_for_trials_and_takes_a_proven_bot_over_a_lucky_one(databa
             Rating(version_id=lucky, rating=1700, deviation=90, low=1524, high=1876, **shared)
         )
         session.get(BotVersion, last_minute).status = "trial"
-        lifecycle.open_season(session, ladder, "spring", table_budget=100, closes_at=now())
+        open_season(session, ladder, "spring", table_budget=100, closes_at=now())
         assert advance_seasons(session, [ladder]) == {}
 
         session.get(BotVersion, last_minute).status = "active"
@@ -57,7 +57,7 @@ def test_a_final_waits_for_trials_and_takes_a_proven_bot_over_a_lucky_one(databa
 def test_a_season_with_no_entries_closes_and_outlasts_its_ladder(database):
     with database.writing() as session:
         ladder = ladder_named(session, "kadi")
-        lifecycle.open_season(session, ladder, "empty", table_budget=100, closes_at=now())
+        open_season(session, ladder, "empty", table_budget=100, closes_at=now())
         advance_seasons(session, [ladder])
         prepare_ladders(session, planned_ladders(None)[1:])
         season = lifecycle.season_named(session, ladder_named(session, "kadi"), "empty")
@@ -131,9 +131,7 @@ def test_stopping_with_no_games_needs_a_second_flag_and_says_why_nobody_is_ranke
 
 @quickly
 def test_a_connected_entry_that_stays_away_is_unranked_and_the_rest_go_on(contest):
-    final = contest(
-        ["steady", "steady", DRAWS], 400, kinds={0: "connected"}, patience_minutes=0.002
-    )
+    final = contest(["steady", "steady", DRAWS], 400, kinds={0: "connected"}, patience_seconds=0.12)
     result = final.play_out()
     assert [(row.owner, row.rank) for row in result.rows] == [("o1", 1), ("o2", 2), ("o0", None)]
     assert "not connected" in result.rows[-1].unranked_because

@@ -9,13 +9,8 @@ from cardarena_services.features.accounts.invites import Invited, all_invited
 from cardarena_services.features.accounts.models import Member, Owner
 from cardarena_services.features.accounts.owners import HOUSE_OWNER
 from cardarena_services.features.bots.models import Bot, BotVersion, VersionStatus
-from cardarena_services.features.seasons.entries import (
-    contesting_versions,
-    entries_now,
-    sanction_on,
-)
+from cardarena_services.features.seasons.entries import entered_versions, sanction_on
 from cardarena_services.features.seasons.lifecycle import latest_seasons
-from cardarena_services.features.seasons.models import SeasonStatus
 
 
 @dataclass
@@ -44,17 +39,12 @@ def progress_of_all(session: Session) -> list[Progress]:
     for member in session.exec(select(Member).order_by(col(Member.id))):
         by_owner[member.owner_id].members.append(member)
     entered = select(Bot, BotVersion).join(BotVersion).where(_is_entered(session))
-    out = (
-        select(Bot.owner_id).join(BotVersion).where(BotVersion.status == VersionStatus.DISQUALIFIED)
-    )
-    for owner_id in session.exec(out):
+    out = BotVersion.status == VersionStatus.DISQUALIFIED
+    for owner_id in session.exec(select(Bot.owner_id).join(BotVersion).where(out)):
         by_owner[owner_id].disqualified = True
     for bot, version in session.exec(entered):
-        if (
-            (own := by_owner.get(bot.owner_id))
-            and own.owner
-            and not sanction_on(own.owner, version)
-        ):
+        own = by_owner.get(bot.owner_id)
+        if own and own.owner and not sanction_on(own.owner, version):
             own.entries.append(f"{bot.name} v{version.number}")
     peopled = (each for each in by_owner.values() if each.members or each.entries)
     return waiting + sorted(peopled, key=lambda each: bool(each.entries))
@@ -63,8 +53,6 @@ def progress_of_all(session: Session) -> list[Progress]:
 def _is_entered(session: Session) -> ColumnElement[bool]:
     if not (seasons := [season for season, _ in latest_seasons(session)]):
         return col(BotVersion.status) == VersionStatus.ACTIVE
-    ids: list[int] = []
-    for season in [each for each in seasons if not each.closed_at] or seasons:
-        is_open = season.status == SeasonStatus.OPEN
-        ids += (entries_now if is_open else contesting_versions)(session, season)
+    current = [each for each in seasons if not each.closed_at] or seasons
+    ids = [version for season in current for version in entered_versions(session, season)]
     return col(BotVersion.id).in_(ids)

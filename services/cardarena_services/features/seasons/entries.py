@@ -71,6 +71,12 @@ def contesting_versions(session: Session, season: Season) -> Sequence[int]:
     return session.exec(contesting.execution_options(**OWN_AFFAIRS)).all()
 
 
+def entered_versions(session: Session, season: Season) -> Sequence[int]:
+    """Its entries as they stand, whether or not its final has begun."""
+    is_open = season.status == SeasonStatus.OPEN
+    return entries_now(session, season) if is_open else contesting_versions(session, season)
+
+
 def versions_in_finals(session: Session) -> set[int]:
     """Or in a tie of a knockout that is being played."""
     finals = session.exec(select(Season).where(Season.status == SeasonStatus.FINAL)).all()
