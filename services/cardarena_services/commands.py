@@ -43,9 +43,11 @@ def up(
 ) -> None:
     """Run a whole arena on this machine, until Ctrl-C."""
     _refuse_windows()
+    from cardarena_services.up.layout import lay_out
     from cardarena_services.up.run import run_arena
 
-    run_arena(data, host, port, grpc_port, ladders, workers, trust_bots=trust_bots)
+    shape = host, port, grpc_port, ladders, workers
+    run_arena(data, lambda folder: lay_out(folder, *shape, trust_bots=trust_bots))
 
 
 def serve(
@@ -85,8 +87,9 @@ def migrate(
     """Bring the database's schema, ladders and house bots up to date."""
     from cardarena_services.db import schema
     from cardarena_services.db.database import Database
-    from cardarena_services.features.ladders import preparation
     from cardarena_services.features.ladders.ladder_file import planned_ladders
+    from cardarena_services.features.ladders.preparation import prepare_ladders
+    from cardarena_services.features.matches.queueing import forget_running_services
     from cardarena_services.runtime.settings import load_settings
 
     settings = load_settings()
@@ -94,9 +97,9 @@ def migrate(
     database = Database(settings.required("database_url"))
     schema.migrate(database)
     with database.writing() as session:
-        warnings = preparation.prepare_ladders(session, plans)
+        warnings = prepare_ladders(session, plans)
         if sole:
-            preparation.forget_running_services(session)
+            forget_running_services(session)
     for warning in warnings:
         print(f"warning: {warning}", file=sys.stderr)
     print(f"The database is up to date. Ladders: {', '.join(plan.name for plan in plans)}")

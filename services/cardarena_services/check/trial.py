@@ -6,7 +6,6 @@ import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -144,13 +143,11 @@ def _host(
                 return
     if source.build and is_executable:
         build_here(code, source.build, source.label)
-    yield ProcessPlayer(source, partial(_launch, variables, log))
 
+    def launch(command: Any, folder: Path | None, its_own: Any) -> BotProcess:
+        return OverheardProcess(command, folder, {**variables, **its_own}, log.add)
 
-def _launch(
-    ours: Mapping[str, str], log: LogTail, command: Any, folder: Path | None, variables: Any
-) -> BotProcess:
-    return OverheardProcess(command, folder, {**ours, **variables}, log.add)
+    yield ProcessPlayer(source, launch)
 
 
 def _play_trial(game: Game[Any, Any], ladder: Ladder, player: Player, verdict: Verdict) -> None:

@@ -34,8 +34,9 @@ class Layout:
     environment: dict[str, str]
     """What all the services share."""
     local_address: str
-    public_url: str
-    public_server: str
+
+    def setting(self, name: str) -> str:
+        return self.environment[PREFIX + name.upper()]
 
 
 def lay_out(
@@ -79,12 +80,7 @@ def lay_out(
         **{f"{name}_address": address for name, address in inside.items()},
         **({"ladders_file": str(ladders.resolve())} if ladders else {}),
     }
-    shared = {
-        "OPENBLAS_NUM_THREADS": "1",
-        **_variables(defaults),
-        **os.environ,
-        **_variables(fixed),
-    }
+    shared = {"OPENBLAS_NUM_THREADS": "1"} | _variables(defaults) | os.environ | _variables(fixed)
     listening = inside | {"gateway": f"{listen}:{grpc_port}", "web": f"{listen}:{port}"}
     hidden = [shared.get(f"{PREFIX}BOT_HIDDEN_PATHS"), folder.path, ladders and ladders.resolve()]
     runner = {
@@ -102,23 +98,13 @@ def lay_out(
         Service(f"{queue} worker", ["serve", "worker", "--queue", queue], shared)
         for queue in ["network", *["house"] * workers]
     ]
-    return Layout(
-        services,
-        shared,
-        local_address=f"{local}:{port}",
-        public_url=shared[f"{PREFIX}PUBLIC_URL"],
-        public_server=shared[f"{PREFIX}PUBLIC_SERVER"],
-    )
+    return Layout(services, shared, local_address=f"{local}:{port}")
 
 
 def _address_on_the_network(every_interface: str) -> str:
     """Not the machine's name, which often does not resolve, even on the machine itself."""
-    own = (
-        ip_address(each.ip)
-        for card in ifaddr.get_adapters()
-        for each in card.ips
-        if isinstance(each.ip, str)
-    )
+    addresses = (each.ip for card in ifaddr.get_adapters() for each in card.ips)
+    own = (ip_address(each) for each in addresses if isinstance(each, str))
     shared = (str(each) for each in own if not (each.is_loopback or each.is_link_local))
     return next(shared, _EVERY_INTERFACE[every_interface])
 

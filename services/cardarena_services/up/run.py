@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -19,33 +20,24 @@ from cardarena.v1.arena_pb2 import Ladder
 from cardarena_services.runtime.peers import answers_ok, hosting, is_serving
 from cardarena_services.runtime.settings import PREFIX
 from cardarena_services.up.folder import DataFolder
-from cardarena_services.up.layout import Layout, lay_out
+from cardarena_services.up.layout import Layout
 from cardarena_services.up.supervisor import Supervisor
 
 _START_SECONDS = 120
 
 
-def run_arena(
-    data: Path,
-    host: str,
-    port: int,
-    grpc_port: int,
-    ladders: Path | None,
-    workers: int,
-    *,
-    trust_bots: bool,
-) -> None:
+def run_arena(data: Path, lay_out: Callable[[DataFolder], Layout]) -> None:
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
     folder = DataFolder(data)
     with folder.claimed(), closing(Supervisor()) as supervisor:
-        layout = lay_out(folder, host, port, grpc_port, ladders, workers, trust_bots=trust_bots)
+        layout = lay_out(folder)
         _migrate(layout, stopping)
         for service in layout.services:
             supervisor.start(service)
         give_up_at = time.monotonic() + _START_SECONDS
-        runner = layout.environment[f"{PREFIX}RUNNER_ADDRESS"]
+        runner = layout.setting("runner_address")
         while not (answers_ok(layout.local_address, "/healthz", 10) and is_serving(runner)):
             if stopping.wait(0.2):
                 return
@@ -78,9 +70,7 @@ def _own_command() -> str:
 
 
 def _about_hosting(layout: Layout) -> str:
-    address, secret = (
-        layout.environment[f"{PREFIX}RUNNER_{name}"] for name in ("ADDRESS", "SECRET")
-    )
+    address, secret = layout.setting("runner_address"), layout.setting("runner_secret")
     runner = hosting(address, secret, timeout_seconds=10)
     if runner.refusal:
         advice = "To run your own without a sandbox, add --trust-bots."
@@ -92,14 +82,15 @@ def _about_hosting(layout: Layout) -> str:
 
 def _greeting(layout: Layout, folder: DataFolder) -> str:
     command = _own_command()
-    server = "" if layout.public_server == DEFAULT_SERVER else f" --server {layout.public_server}"
-    ladders = Server(layout.environment[f"{PREFIX}GATEWAY_ADDRESS"]).ladders()
+    url, address = layout.setting("public_url"), layout.setting("public_server")
+    server = "" if address == DEFAULT_SERVER else f" --server {address}"
+    ladders = Server(layout.setting("gateway_address")).ladders()
     ladder = min(ladders, key=lambda each: each.hosted_only, default=Ladder(name="GAME"))
     entering = "submit" if ladder.hosted_only else "connect"
     variable = f"{PREFIX}ORGANISER_PASSWORD"
     password = variable if os.environ.get(variable) else folder.password_file
     return f"""\
-ready: the dashboard is at {layout.public_url}, and bots connect to {layout.public_server}
+ready: the dashboard is at {url}, and bots connect to {address}
 
 House bots are playing. To enter one of your own, in another terminal:
 
@@ -107,7 +98,7 @@ House bots are playing. To enter one of your own, in another terminal:
   {command} signup YOUR_NAME{server}
   {command} {entering} {ladder.name} first_bot.py --name first{server}
 
-To run a contest, sign in at {layout.public_url}/organiser
+To run a contest, sign in at {url}/organiser
 with the password in {password}
 
 {_about_hosting(layout)}

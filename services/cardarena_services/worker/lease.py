@@ -13,7 +13,6 @@ from cardarena_services.features.bots.models import BotKind, BotVersion
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import Match, MatchStatus
-from cardarena_services.features.matches.queueing import has_retired_entrant
 from cardarena_services.remote import CalledOff, OurFault
 from cardarena_services.runtime.periodic import Periodic
 from cardarena_services.runtime.settings import Settings
@@ -81,7 +80,7 @@ class Lease:
             return OurFault("it stopped making progress")
         with self._database.writing() as session:
             if leases.renew(session, self._match, self._seconds):
-                self._entrant_retired = has_retired_entrant(session, self._match)
+                self._entrant_retired = leases.has_retired_entrant(session, self._match)
                 return None
             stored = session.get_one(Match, self._match.id)
         cancelled = stored.status == MatchStatus.VOID

@@ -18,7 +18,6 @@ from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.game_failures import record_failures
 from cardarena_services.features.matches.history import NamedEntrant, match_with_lineup
 from cardarena_services.features.matches.models import Match, Purpose
-from cardarena_services.features.matches.queueing import has_retired_entrant
 from cardarena_services.features.matches.results import record_result
 from cardarena_services.remote import BotAbsent, CalledOff, OurFault
 from cardarena_services.remote.refereed import RefereedMatch
@@ -93,7 +92,7 @@ class _Attempt:
 
     def _read(self) -> tuple[Ladder, list[NamedEntrant]]:
         with self._database.reading() as session:
-            if has_retired_entrant(session, self._match):
+            if leases.has_retired_entrant(session, self._match):
                 raise CalledOff("an entrant was retired before it began")
             _, entrants = match_with_lineup(session, self._match.id)
             ladder = session.get_one(Ladder, self._match.ladder_id)

@@ -15,7 +15,6 @@ from cardarena_services.db.database import Database
 from cardarena_services.db.schema import open_database
 from cardarena_services.features.bots.presence import RENEW_SECONDS
 from cardarena_services.features.matches.models import Queue, WorkerBeat
-from cardarena_services.features.matches.queueing import record_beat
 from cardarena_services.runtime.broker import PLAY_MATCH, celery_app
 from cardarena_services.runtime.peers import wake_matchmaking
 from cardarena_services.runtime.periodic import Periodic
@@ -39,7 +38,7 @@ class _Beat:
             if self.stopping.is_set():
                 session.exec(delete(WorkerBeat).where(col(WorkerBeat.name) == self.name))
             else:
-                record_beat(session, self.name, self._queue, self.slots)
+                session.merge(WorkerBeat(name=self.name, queue=self._queue, slots=self.slots))
         if not self._announced:
             self._announced = True
             wake_matchmaking(self._settings)

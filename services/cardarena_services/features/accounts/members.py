@@ -61,10 +61,6 @@ def issue_token(session: Session, member_id: int, *, submit_only: bool = False) 
     return token
 
 
-def revoke(member: Member) -> None:
-    member.token_hash = member.submit_token_hash = None
-
-
 def authenticate(session: Session, token: str) -> Login:
     if not token:
         raise Unauthenticated("no token was sent: sign up for one")

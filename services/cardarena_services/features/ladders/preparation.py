@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlmodel import Session, col, delete, select, update
+from sqlmodel import Session, col, select, update
 
 from cardarena.errors import BadInput
 from cardarena.games import code_digest, game_names
@@ -14,44 +14,30 @@ from cardarena.match.spec import game_of, spec_of
 from cardarena.match.table import is_zero_sum, possible_scores
 from cardarena.ranking.scale import ELO, Bounds
 from cardarena.text import counted
-from cardarena_services.db.database import now, take_lock
+from cardarena_services.db.database import take_lock
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.accounts.owners import HOUSE_OWNER, find_owner
-from cardarena_services.features.bots.models import (
-    LISTED,
-    Bot,
-    BotKind,
-    BotVersion,
-    Presence,
-    VersionStatus,
-)
+from cardarena_services.features.bots.models import LISTED, Bot, BotKind, BotVersion, VersionStatus
 from cardarena_services.features.bots.versions import activate, bot_named, version_with
 from cardarena_services.features.ladders.ladder_file import LadderPlan
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
-from cardarena_services.features.matches.models import OPEN, Entrant, Match, PlayedTable, WorkerBeat
+from cardarena_services.features.matches.models import Entrant, Match, PlayedTable
 from cardarena_services.features.matches.replays import replay_of
 from cardarena_services.features.names import checked_name
 from cardarena_services.features.ratings import evidence
 from cardarena_services.features.ratings.models import Ranking
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK, restart_final
 
-_BASIS = {
-    "rules_version",
-    "rank_by",
-    "forfeit_score",
-    "low_score_wins",
-    "score_scale",
-    "unit_score",
-    "widest_mean",
-}
+_SCORING = {"forfeit_score", "low_score_wins", "score_scale", "unit_score", "widest_mean"}
+_BASIS = {"rules_version", "rank_by", *_SCORING}
 """A ladder's ratings do not outlast a change to any of these."""
 _TABLES_TRIED = 500
 
 
 def prepare_ladders(session: Session, plans: Sequence[LadderPlan]) -> list[str]:
     """Gives warnings for the operator."""
-    warnings = []
+    warnings: list[str] = []
     take_lock(session, "preparation")
     take_lock(session, SCHEDULING_LOCK)
     house = find_owner(session, HOUSE_OWNER) or Owner(name=HOUSE_OWNER, name_key=HOUSE_OWNER)
@@ -63,7 +49,9 @@ def prepare_ladders(session: Session, plans: Sequence[LadderPlan]) -> list[str]:
         old = stored.get(plan.name)
         was = old and old.model_dump(include=_BASIS)
         ladder = _store_ladder(session, plan, position, old)
-        warnings += check_code(session, ladder)
+        if ladder.code_digest != (digest := code_digest(ladder.game)):
+            ladder.code_digest = digest
+            warnings += _check_new_code(session, ladder)
         if ladder.withhold_house_code and plan.game.bots:
             warnings.append(
                 f"the {ladder.name} ladder cannot withhold {', '.join(plan.game.bots)}, as they "
@@ -80,13 +68,6 @@ def prepare_ladders(session: Session, plans: Sequence[LadderPlan]) -> list[str]:
     gone = [each.id for each in stored.values() if each.game not in game_names()]
     leases.cancel(session, col(Match.ladder_id).in_(gone), "its game was removed")
     return warnings
-
-
-def forget_running_services(session: Session) -> None:
-    """Spares a restarted arena the wait for its last run's leases and presences to lapse."""
-    session.exec(delete(Presence))
-    session.exec(delete(WorkerBeat))
-    session.exec(update(Match).where(col(Match.status).in_(OPEN)).values(due_at=now()))
 
 
 def _store_ladder(session: Session, plan: LadderPlan, position: int, old: Ladder | None) -> Ladder:
@@ -129,8 +110,7 @@ def _store_ladder(session: Session, plan: LadderPlan, position: int, old: Ladder
     }
     if old is not None:
         return old.sqlmodel_update(values)
-    ladder = Ladder(**values)
-    session.add(ladder)
+    session.add(ladder := Ladder(**values))
     session.flush()
     session.add(Ranking(ladder_id=ladder.id))
     return ladder
@@ -150,12 +130,8 @@ def _rate_afresh(session: Session, ladder: Ladder, *, changed: bool) -> None:
 
 
 def _seat_house_bots(session: Session, ladder: Ladder, house: Owner, names: Sequence[str]) -> None:
-    listed = (
-        select(BotVersion)
-        .join(Bot)
-        .where(Bot.ladder_id == ladder.id, Bot.owner_id == house.id)
-        .where(col(BotVersion.status).in_(LISTED))
-    )
+    listed = select(BotVersion).join(Bot).where(col(BotVersion.status).in_(LISTED))
+    listed = listed.where(Bot.ladder_id == ladder.id, Bot.owner_id == house.id)
     before, current = session.exec(listed).all(), []
     for name in names:
         bot = bot_named(session, ladder, house, PREFIX + name)
@@ -169,13 +145,8 @@ def _seat_house_bots(session: Session, ladder: Ladder, house: Owner, names: Sequ
         evidence.mark_for_refit(session, ladder.id)
 
 
-def check_code(session: Session, ladder: Ladder) -> list[str]:
+def _check_new_code(session: Session, ladder: Ladder) -> Iterator[str]:
     """Gives warnings. Raises BadInput if tables of the version in play no longer replay."""
-    was, ladder.code_digest = ladder.code_digest, code_digest(ladder.game)
-    return list(_warnings(session, ladder)) if was != ladder.code_digest else []
-
-
-def _warnings(session: Session, ladder: Ladder) -> Iterator[str]:
     changed = f"the code of {ladder.game} has changed"
     for version in range(1, ladder.rules_version + 1):
         rows = session.exec(

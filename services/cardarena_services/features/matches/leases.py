@@ -8,7 +8,8 @@ from sqlalchemy import ColumnElement, and_, update
 from sqlmodel import Session, col, select
 
 from cardarena_services.db.database import now
-from cardarena_services.features.matches.models import OPEN, Match, MatchStatus
+from cardarena_services.features.bots.models import BotVersion, VersionStatus
+from cardarena_services.features.matches.models import DECIDING, OPEN, Entrant, Match, MatchStatus
 from cardarena_services.runtime import metrics
 
 MAX_ATTEMPTS = 3
@@ -33,6 +34,13 @@ def claim(session: Session, match_id: int, worker: str, lease_seconds: float) ->
 
 def renew(session: Session, match: Match, lease_seconds: float) -> bool:
     return _change(session, _leased(match), due_at=now() + timedelta(seconds=lease_seconds))
+
+
+def has_retired_entrant(session: Session, match: Match) -> bool:
+    """Then it opens no more tables. A final's entries play on, whatever their owners do."""
+    retired = select(Entrant.number).join(BotVersion).where(Entrant.match_id == match.id)
+    retired = retired.where(BotVersion.status == VersionStatus.RETIRED)
+    return match.purpose not in DECIDING and session.exec(retired).first() is not None
 
 
 def finish(session: Session, match: Match, tables: int) -> bool:

@@ -1,19 +1,16 @@
-"""The queue: its matches, the workers that are taking them, and calling one off."""
+"""The queue: its matches, and the workers that are taking them."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from sqlmodel import Session, col, delete, func, select
+from sqlmodel import Session, col, delete, func, select, update
 
 from cardarena_services.db.database import now
-from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, VersionStatus
+from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, Presence
 from cardarena_services.features.bots.presence import LAPSE
-from cardarena_services.features.matches import leases
-from cardarena_services.features.matches.history import match_with_lineup
 from cardarena_services.features.matches.models import (
-    DECIDING,
     OPEN,
     Entrant,
     Match,
@@ -21,7 +18,6 @@ from cardarena_services.features.matches.models import (
     Queue,
     WorkerBeat,
 )
-from cardarena_services.features.refusals import NotNow
 
 _FIRST_REST, _MOST_DOUBLINGS = timedelta(seconds=3), 6
 _VOIDS_RECALLED = timedelta(minutes=20)
@@ -61,19 +57,6 @@ def add_match(session: Session, match: Match, version_ids: Sequence[int]) -> Non
         session.add(Entrant(match_id=match.id, number=number, version_id=version_id))
 
 
-def cancel_match(session: Session, match_id: int, reason: str) -> None:
-    match, _ = match_with_lineup(session, match_id)
-    if not leases.cancel(session, col(Match.id) == match.id, reason):
-        raise NotNow(f"match {match_id} has already ended")
-
-
-def has_retired_entrant(session: Session, match: Match) -> bool:
-    """Then it opens no more tables. A final's entries play on, whatever their owners do."""
-    retired = select(Entrant.number).join(BotVersion).where(Entrant.match_id == match.id)
-    retired = retired.where(BotVersion.status == VersionStatus.RETIRED)
-    return match.purpose not in DECIDING and session.exec(retired).first() is not None
-
-
 def resting_versions(session: Session) -> set[int]:
     """Whatever voided a match may not have passed, so each void in a row doubles a bot's rest."""
     last_played_at = func.coalesce(BotVersion.last_played_at, BotVersion.created_at)
@@ -92,10 +75,6 @@ def resting_versions(session: Session) -> set[int]:
     }
 
 
-def record_beat(session: Session, name: str, queue: Queue, slots: int) -> None:
-    session.merge(WorkerBeat(name=name, queue=queue, slots=slots))
-
-
 def forget_lapsed_workers(session: Session) -> None:
     session.exec(delete(WorkerBeat).where(col(WorkerBeat.seen_at) < now() - 100 * LAPSE))
 
@@ -110,3 +89,10 @@ def worker_slots(session: Session) -> Counter[Queue]:
     for beat in live_workers(session):
         slots[beat.queue] += beat.slots
     return slots
+
+
+def forget_running_services(session: Session) -> None:
+    """Spares a restarted arena the wait for its last run's leases and presences to lapse."""
+    session.exec(delete(Presence))
+    session.exec(delete(WorkerBeat))
+    session.exec(update(Match).where(col(Match.status).in_(OPEN)).values(due_at=now()))

@@ -77,7 +77,7 @@ def reset_token(session: Session, owner: str, member: str = "") -> Done:
 @logged
 def revoke(session: Session, owner: str, member: str = "") -> str:
     found = members.member_named(session, team := owner_named(session, owner), member)
-    members.revoke(found)
+    found.token_hash = found.submit_token_hash = None
     return f"Revoked the token of {title_of(session, team, found)}."
 
 

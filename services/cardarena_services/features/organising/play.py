@@ -1,6 +1,6 @@
 """The organiser's actions on ladders, matches and bots."""
 
-from sqlmodel import Session
+from sqlmodel import Session, col
 
 from cardarena.errors import BadInput
 from cardarena.text import one_line
@@ -10,8 +10,11 @@ from cardarena_services.features.bots.own_bots import match_notes
 from cardarena_services.features.bots.shapes import Note
 from cardarena_services.features.bots.versions import find_bot
 from cardarena_services.features.ladders.lookup import ladder_named
-from cardarena_services.features.matches.queueing import cancel_match
+from cardarena_services.features.matches import leases
+from cardarena_services.features.matches.history import match_with_lineup
+from cardarena_services.features.matches.models import Match
 from cardarena_services.features.organising.organiser import Done, Organiser, logged
+from cardarena_services.features.refusals import NotNow
 from cardarena_services.features.seasons.knockout import withdraw_sanctioned
 
 _NOTES_READ = 20
@@ -26,7 +29,9 @@ def set_paused(session: Session, ladder: str, *, paused: bool) -> str:
 
 @logged
 def cancel(session: Session, match: int) -> str:
-    cancel_match(session, match, "the operator cancelled it")
+    found, _ = match_with_lineup(session, match)
+    if not leases.cancel(session, col(Match.id) == found.id, "the operator cancelled it"):
+        raise NotNow(f"match {match} has already ended")
     return f"Match {match} is cancelled."
 
 
@@ -40,9 +45,8 @@ def disqualify(organiser: Organiser, ladder: str, bot: str, reason: str) -> Done
     matches = sanctions.disqualify(organiser.database, found, one_line(reason) or "by the operator")
     with organiser.database.writing() as session:
         withdraw_sanctioned(session)
-        return organiser.done(
-            session, f"Disqualified {bot}, and unrated {matches:,} of its matches."
-        )
+        said = f"Disqualified {bot}, and unrated {matches:,} of its matches."
+        return organiser.done(session, said)
 
 
 def read_logs(organiser: Organiser, ladder: str, owner: str, bot: str) -> list[Note]:

@@ -3,7 +3,7 @@
 Every round is played as soon as it can be, and is kept from sight until the organiser reveals it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import SystemRandom
 from typing import Any
@@ -114,13 +114,10 @@ def withdraw_sanctioned(session: Session) -> None:
         changed = set()
         for tie in ties_of(session, season):
             rival = tie.second_id if tie.winner_id == tie.first_id else tie.first_id
+            unseen = tie.round >= season.rounds_revealed
             if (tie.round, tie.position) in changed:
                 session.delete(tie)
-            elif (
-                tie.round >= season.rounds_revealed
-                and tie.winner_id in out
-                and rival not in {*out, None}
-            ):
+            elif unseen and tie.winner_id in out and rival not in {*out, None}:
                 tie.winner_id, tie.verdict = rival, Verdict.WALKOVER
             else:
                 continue
@@ -152,21 +149,14 @@ def _judge(session: Session, season: Season, tie: Tie) -> None:
     """A dead heat goes to the better seed, as does a tie at which neither can play."""
     assert tie.second_id is not None
     waited = (now() - tie.moved_at).total_seconds() > season.patience_seconds
-    able = [
-        version.id
-        for version, owner in session.exec(
-            select(BotVersion, Owner)
-            .join(Bot, col(Bot.id) == BotVersion.bot_id)
-            .join(Owner)
-            .where(col(BotVersion.id).in_((tie.first_id, tie.second_id)))
-        )
-        if not sanction_on(owner, version)
-        and not (
-            waited
-            and version.kind == BotKind.CONNECTED
-            and version.id not in online_versions(session)
-        )
-    ]
+    rivals = select(BotVersion, Owner).select_from(BotVersion).join(Bot).join(Owner)
+    rivals = rivals.where(col(BotVersion.id).in_((tie.first_id, tie.second_id)))
+    able = []
+    for version, owner in session.exec(rivals).all():
+        must_be_here = waited and version.kind == BotKind.CONNECTED
+        absent = must_be_here and version.id not in online_versions(session)
+        if not (absent or sanction_on(owner, version)):
+            able.append(version.id)
     leader = tie.first_id if tie.lead >= 0 else tie.second_id
     if len(able) < 2:
         tie.winner_id, tie.verdict = next(iter(able), tie.first_id), Verdict.WALKOVER
@@ -208,19 +198,20 @@ def bracket_of(session: Session, season: Season) -> Bracket:
         for entry, version, bot, owner in final_standings(session, season, even_hidden=True)
     }
     grid = [[TieFacts() for _ in range(2 ** (rounds - at - 1))] for at in range(rounds)]
-    for tie in ties:
-        if tie.round <= shown:
-            facts = grid[tie.round][tie.position]
-            facts.entries = [seeds[each] for each in (tie.first_id, tie.second_id) if each]
-            if tie.round < shown:
-                _add_result(session, facts, tie, seeds, by_score=ladder.by_score, zero_sum=zero_sum)
-            if (
-                hidden
-                and len(facts.entries) == 2
-                and facts.entries[0].owner > facts.entries[1].owner
-            ):
-                facts.entries.reverse()
-                facts.results.reverse()
+    finished = select(Match.id).where(Match.status == MatchStatus.FINISHED)
+    for tie in (each for each in ties if each.round <= shown):
+        facts = grid[tie.round][tie.position]
+        facts.entries = [seeds[each] for each in (tie.first_id, tie.second_id) if each]
+        if tie.round < shown:
+            facts.winner, facts.verdict = seeds.get(tie.winner_id or 0), tie.verdict
+            facts.matches = sorted(session.exec(finished.where(col(Match.id).in_(tie.match_ids))))
+            if tie.tables:
+                even = 0.0 if ladder.by_score else 0.5
+                lead = mean_lead(tie.lead, tie.tables, zero_sum=zero_sum)
+                facts.tables, facts.results = tie.tables, [even + lead, even - lead]
+        if hidden and len(facts.entries) == 2 and facts.entries[0].owner > facts.entries[1].owner:
+            facts.entries.reverse()
+            facts.results.reverse()
     return Bracket(
         season=season.name,
         unit=ladder.unit,
@@ -229,21 +220,3 @@ def bracket_of(session: Session, season: Season) -> Bracket:
         rounds_revealed=season.rounds_revealed,
         rounds=grid,
     )
-
-
-def _add_result(
-    session: Session,
-    facts: TieFacts,
-    tie: Tie,
-    seeds: Mapping[int, Seed],
-    *,
-    by_score: bool,
-    zero_sum: bool,
-) -> None:
-    facts.winner, facts.verdict = seeds.get(tie.winner_id or 0), tie.verdict
-    finished = select(Match.id).where(Match.status == MatchStatus.FINISHED)
-    facts.matches = sorted(session.exec(finished.where(col(Match.id).in_(tie.match_ids))))
-    if tie.tables:
-        even = 0.0 if by_score else 0.5
-        lead = mean_lead(tie.lead, tie.tables, zero_sum=zero_sum)
-        facts.tables, facts.results = tie.tables, [even + lead, even - lead]
