@@ -95,26 +95,18 @@ def forget_lapsed_uses(session: Session) -> None:
 
 
 def check_one_challenge(session: Session, owner_id: int) -> None:
-    waiting = session.exec(
-        select(Match.id)
-        .join(Entrant)
-        .join(BotVersion)
-        .join(Bot)
-        .where(col(Match.status).in_(OPEN), Match.purpose == Purpose.CHALLENGE)
-        .where(Entrant.number == 0, Bot.owner_id == owner_id)
-    ).first()
+    made = select(Match.id).join(Entrant).join(BotVersion).join(Bot)
+    made = made.where(Entrant.number == 0, Bot.owner_id == owner_id)
+    under_way = col(Match.status).in_(OPEN), Match.purpose == Purpose.CHALLENGE
+    waiting = session.exec(made.where(*under_way)).first()
     if waiting is not None:
         raise OverLimit(f"your last challenge, match {waiting}, has not ended yet")
 
 
 def check_versions_today(session: Session, bot: Bot, most: int) -> None:
     """Each version is kept for good, and makes every later refit larger."""
-    made = session.exec(
-        select(func.count(col(BotVersion.id)))
-        .join(Bot)
-        .where(Bot.owner_id == bot.owner_id, BotVersion.created_at > now() - timedelta(days=1))
-    ).one()
-    if made > most:
+    own = select(func.count(col(BotVersion.id))).join(Bot).where(Bot.owner_id == bot.owner_id)
+    if session.exec(own.where(BotVersion.created_at > now() - timedelta(days=1))).one() > most:
         raise OverLimit(f"the limit is {most} new versions a day by one owner: try again later")
 
 

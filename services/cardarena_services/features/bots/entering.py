@@ -3,13 +3,7 @@
 from sqlmodel import Session
 
 from cardarena_services.features.accounts.quotas import check_room_for, check_versions_today
-from cardarena_services.features.bots.models import (
-    IN_PLAY,
-    Bot,
-    BotKind,
-    BotVersion,
-    VersionStatus,
-)
+from cardarena_services.features.bots.models import IN_PLAY, Bot, BotKind, BotVersion, VersionStatus
 from cardarena_services.features.bots.versions import version_with
 from cardarena_services.features.seasons.freezing import check_free_to_change, freeze_due_entries
 from cardarena_services.runtime.settings import Settings

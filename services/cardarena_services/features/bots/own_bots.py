@@ -51,16 +51,10 @@ def account_of(session: Session, owner: Owner) -> Account:
         .where(Bot.owner_id == owner.id)
         .order_by(col(BotVersion.number).desc())
     ):
-        versions[bot.id].append(
-            OwnVersion(
-                **version_fields(
-                    session.get_one(Ladder, bot.ladder_id), owner, bot, version, rating, online
-                ),
-                status_reason=version.status_reason,
-                tables_played=version.tables,
-                forfeits=version.forfeits,
-            )
-        )
+        ladder = session.get_one(Ladder, bot.ladder_id)
+        told = version_fields(ladder, owner, bot, version, rating, online)
+        told |= version.model_dump(include={"status_reason", "forfeits"})
+        versions[bot.id].append(OwnVersion(**told, tables_played=version.tables))
     own = bots_of(session, owner)
     hidden = sorted({ladder.name for ladder, _ in own if hides_ladder(session, ladder.id)})
     bots = [
@@ -151,21 +145,12 @@ def retire_all(session: Session, owner: Owner, reason: str) -> None:
 def _retire(session: Session, bot: Bot, reason: str) -> bool:
     # The ranking is locked before the versions, as when a result is stored.
     mark_for_refit(session, bot.ladder_id)
-    retired = session.connection().execute(
-        update(BotVersion)
-        .where(col(BotVersion.bot_id) == bot.id)
-        .where(col(BotVersion.status).in_((*LISTED, VersionStatus.TRIAL)))
-        .values(status=VersionStatus.RETIRED, status_reason=reason)
-    )
-    return retired.rowcount > 0
+    in_play = col(BotVersion.status).in_((*LISTED, VersionStatus.TRIAL))
+    own = update(BotVersion).where(col(BotVersion.bot_id) == bot.id, in_play)
+    retiring = own.values(status=VersionStatus.RETIRED, status_reason=reason)
+    return session.connection().execute(retiring).rowcount > 0
 
 
 def bots_of(session: Session, owner: Owner) -> list[tuple[Ladder, Bot]]:
-    return list(
-        session.exec(
-            select(Ladder, Bot)
-            .join(Bot, col(Bot.ladder_id) == Ladder.id)
-            .where(Bot.owner_id == owner.id)
-            .order_by(col(Ladder.position), col(Bot.name_key))
-        )
-    )
+    own = select(Ladder, Bot).join(Bot).where(Bot.owner_id == owner.id)
+    return list(session.exec(own.order_by(col(Ladder.position), col(Bot.name_key))))

@@ -17,9 +17,8 @@ def is_live() -> ColumnElement[bool]:
 
 
 def presence_of(session: Session, version_id: int) -> Presence | None:
-    return session.exec(
-        select(Presence).where(Presence.version_id == version_id, is_live())
-    ).first()
+    own = select(Presence).where(Presence.version_id == version_id)
+    return session.exec(own.where(is_live())).first()
 
 
 def online_versions(session: Session) -> set[int]:

@@ -28,12 +28,8 @@ def versions_of(
 ) -> Sequence[tuple[BotVersion, Rating | None]]:
     """Newest first."""
     rated = and_(Rating.version_id == BotVersion.id, Rating.ranking_id == ranking.id)
-    return session.exec(
-        select(BotVersion, Rating)
-        .outerjoin(Rating, rated)
-        .where(BotVersion.bot_id == bot.id)
-        .order_by(col(BotVersion.number).desc())
-    ).all()
+    own = select(BotVersion, Rating).outerjoin(Rating, rated).where(BotVersion.bot_id == bot.id)
+    return session.exec(own.order_by(col(BotVersion.number).desc())).all()
 
 
 def rating_points(session: Session, version_ids: Collection[int]) -> Sequence[RatingPoint]:
@@ -58,12 +54,8 @@ def records_of(
         .offset(skip)
         .limit(most)
     ).all()
-    rivals = session.exec(
-        select(Owner, Bot, BotVersion)
-        .join(Bot, col(Bot.owner_id) == Owner.id)
-        .join(BotVersion, col(BotVersion.bot_id) == Bot.id)
-        .where(col(BotVersion.id).in_([rival_id for rival_id, *_ in pairs]))
-    )
+    everyone = select(Owner, Bot, BotVersion).select_from(BotVersion).join(Bot).join(Owner)
+    rivals = session.exec(everyone.where(col(BotVersion.id).in_([each for each, *_ in pairs])))
     named = {version.id: (owner, bot, version) for owner, bot, version in rivals}
     return [Record(*named[rival_id], games, won, led) for rival_id, games, won, led in pairs]
 
@@ -92,10 +84,7 @@ def faults_of(
 
 def worst_losses(session: Session, version_id: int, most: int) -> Sequence[tuple[Entrant, Match]]:
     """The worst table of each match, by how far its score fell behind the winner's."""
-    return session.exec(
-        select(Entrant, Match)
-        .join(Match)
-        .where(Entrant.version_id == version_id, Entrant.worst_margin > 0)
-        .order_by(col(Entrant.worst_margin).desc(), col(Entrant.match_id).desc())
-        .limit(most)
-    ).all()
+    own = select(Entrant, Match).join(Match).where(Entrant.version_id == version_id)
+    worst_first = col(Entrant.worst_margin).desc(), col(Entrant.match_id).desc()
+    lost = own.where(Entrant.worst_margin > 0)
+    return session.exec(lost.order_by(*worst_first).limit(most)).all()

@@ -10,11 +10,7 @@ from cardarena_services.features.bots.own_bots import retire_all
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus, Purpose
-from cardarena_services.features.ratings.evidence import (
-    add_evidence,
-    mark_for_refit,
-    stored_evidence,
-)
+from cardarena_services.features.ratings import evidence
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK
 
 
@@ -35,12 +31,9 @@ def disqualify(database: Database, bot: Bot, reason: str) -> int:
     own = col(Bot.id) == bot.id
     with database.writing() as session:
         _cancel_matches(session, own, "an entrant was disqualified")
-        mark_for_refit(session, bot.ladder_id)
-        session.exec(
-            update(BotVersion)
-            .where(col(BotVersion.bot_id) == bot.id)
-            .values(status=VersionStatus.DISQUALIFIED, status_reason=reason)
-        )
+        evidence.mark_for_refit(session, bot.ladder_id)
+        versions = update(BotVersion).where(col(BotVersion.bot_id) == bot.id)
+        session.exec(versions.values(status=VersionStatus.DISQUALIFIED, status_reason=reason))
     counts = col(Match.ranking_id).is_not(None) & (col(Match.purpose) == Purpose.LADDER)
     with database.reading() as session:
         ladder = session.get_one(Ladder, bot.ladder_id)
@@ -50,11 +43,11 @@ def disqualify(database: Database, bot: Bot, reason: str) -> int:
     for match_id, ranking_id in matches:
         assert ranking_id is not None
         with database.reading() as session:
-            evidence = stored_evidence(session, ladder, match_id)
+            stored = evidence.stored_evidence(session, ladder, match_id)
         with database.writing() as session:
             still_rated = update(Match).where(col(Match.id) == match_id, counts)
             if session.exec(still_rated.values(ranking_id=None)).rowcount:
-                add_evidence(session, ranking_id, evidence, sign=-1)
+                evidence.add_evidence(session, ranking_id, stored, sign=-1)
                 unrated += 1
     return unrated
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, select
 
 from cardarena.errors import CardarenaError
 from cardarena.v1.runtime_pb2 import Runtime
@@ -15,7 +15,7 @@ from cardarena_services.features.bots.archives import Code, check_upload_size, r
 from cardarena_services.features.bots.entering import entering_version
 from cardarena_services.features.bots.house_code import why_withheld, withholds_house_code
 from cardarena_services.features.bots.models import Bot, BotKind, BotVersion, Upload, VersionStatus
-from cardarena_services.features.bots.versions import bot_named
+from cardarena_services.features.bots.versions import bot_named, supersede
 from cardarena_services.features.ladders.lookup import open_ladder
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.names import checked_name
@@ -104,12 +104,7 @@ def accept_upload(
     if not session.exec(select(Upload.digest).where(Upload.digest == code.digest)).first():
         session.add(Upload(digest=code.digest, archive=code.archive))
     # Otherwise an earlier submission could pass its trial later, and replace this one.
-    session.exec(
-        update(BotVersion)
-        .where(col(BotVersion.bot_id) == bot.id, col(BotVersion.id) != version.id)
-        .where(col(BotVersion.status) == VersionStatus.TRIAL)
-        .values(status=VersionStatus.SUPERSEDED, status_reason=f"by version {version.number}")
-    )
+    supersede(session, version, [VersionStatus.TRIAL])
     if version.status != VersionStatus.ACTIVE:
         version.status, version.status_reason = VersionStatus.TRIAL, ""
     return Submitted(ladder, bot, version, is_new)

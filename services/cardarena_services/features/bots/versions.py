@@ -1,5 +1,7 @@
 """Bots, and the life of their versions."""
 
+from collections.abc import Collection
+
 from sqlmodel import Session, col, select, update
 
 from cardarena.text import one_line
@@ -14,11 +16,8 @@ from cardarena_services.features.refusals import NotFound, NotNow
 def bot_named(session: Session, ladder: Ladder, owner: Owner, name: str) -> Bot:
     """Made if it is new. The owner's other requests then wait for this transaction."""
     take_lock(session, f"bots of {owner.id}")
-    bot = session.exec(
-        select(Bot).where(
-            Bot.ladder_id == ladder.id, Bot.owner_id == owner.id, Bot.name_key == name_key(name)
-        )
-    ).first()
+    own = select(Bot).where(Bot.ladder_id == ladder.id, Bot.owner_id == owner.id)
+    bot = session.exec(own.where(Bot.name_key == name_key(name))).first()
     if bot is None:
         bot = Bot(ladder_id=ladder.id, owner_id=owner.id, name=name, name_key=name_key(name))
         session.add(bot)
@@ -27,12 +26,9 @@ def bot_named(session: Session, ladder: Ladder, owner: Owner, name: str) -> Bot:
 
 
 def find_bot(session: Session, ladder: Ladder, owner_name: str, name: str) -> Bot:
-    bot = session.exec(
-        select(Bot)
-        .join(Owner)
-        .where(Bot.ladder_id == ladder.id, Bot.name_key == name_key(name))
-        .where(Owner.name_key == name_key(owner_name))
-    ).first()
+    theirs = select(Bot).join(Owner).where(Owner.name_key == name_key(owner_name))
+    named = theirs.where(Bot.ladder_id == ladder.id, Bot.name_key == name_key(name))
+    bot = session.exec(named).first()
     if bot is None:
         raise NotFound(f"{ladder.name} has no bot {one_line(f'{owner_name}/{name}', 80)}")
     return bot
@@ -62,16 +58,16 @@ def version_with(
 
 def activate(session: Session, version: BotVersion) -> None:
     """Make it the one version of its bot that plays."""
-    session.exec(
-        update(BotVersion)
-        .where(
-            col(BotVersion.bot_id) == version.bot_id,
-            col(BotVersion.id) != version.id,
-            col(BotVersion.status).in_(LISTED),
-        )
-        .values(status=VersionStatus.SUPERSEDED, status_reason=f"by version {version.number}")
-    )
+    supersede(session, version, LISTED)
     if version.status != VersionStatus.ACTIVE:
         version.status, version.status_reason = VersionStatus.ACTIVE, ""
         version.faulty_matches = 0
     session.add(version)
+
+
+def supersede(session: Session, version: BotVersion, statuses: Collection[VersionStatus]) -> None:
+    """It takes the place of its bot's other versions that have one of these statuses."""
+    others = col(BotVersion.bot_id) == version.bot_id, col(BotVersion.id) != version.id
+    replaced = update(BotVersion).where(*others, col(BotVersion.status).in_(statuses))
+    reason = f"by version {version.number}"
+    session.exec(replaced.values(status=VersionStatus.SUPERSEDED, status_reason=reason))

@@ -94,11 +94,8 @@ def _sum_up(entrant: Entrant, tables: Sequence[PlayedTable]) -> None:
         if places[-1] > 1 and not own:
             best = table.scores[table.places.index(1)]
             margins.append((abs(best - table.scores[position]), table.number))
-    entrant.place_total, entrant.wins, entrant.forfeits = (
-        sum(places),
-        places.count(1),
-        len(forfeits),
-    )
+    entrant.place_total, entrant.wins = sum(places), places.count(1)
+    entrant.forfeits = len(forfeits)
     if margins:
         entrant.worst_margin, entrant.worst_table = max(margins)
     if forfeits:

@@ -23,12 +23,8 @@ def make_room(session: Session, settings: Settings, address: str) -> None:
     """For one more open table, or refuse. Abandoned ones, and the oldest finished, are freed."""
     take_lock(session, "sittings")
     idle = col(PersonsTableRow.played_at) < now() - timedelta(minutes=settings.table_idle_minutes)
-    finished = (
-        select(PersonsTableRow.id)
-        .where(not_(_OPEN))
-        .order_by(col(PersonsTableRow.played_at).desc())
-    )
-    surplus = col(PersonsTableRow.id).in_(finished.offset(_FINISHED_KEPT))
+    newest_first = select(PersonsTableRow.id).order_by(col(PersonsTableRow.played_at).desc())
+    surplus = col(PersonsTableRow.id).in_(newest_first.where(not_(_OPEN)).offset(_FINISHED_KEPT))
     session.exec(delete(PersonsTableRow).where(or_(_OPEN & idle, surplus)))
     count = select(func.count()).select_from(PersonsTableRow)
     most = settings.tables_an_address

@@ -30,11 +30,8 @@ def running_ranking(session: Session, ladder_id: int) -> Ranking:
 
 def mark_for_refit(session: Session, ladder_id: int) -> None:
     """Call it when a version joins or leaves the list, and before locking any version."""
-    session.exec(
-        update(Ranking)
-        .where(col(Ranking.ladder_id) == ladder_id, not_(col(Ranking.final)))
-        .values(revision=col(Ranking.revision) + 1)
-    )
+    running = update(Ranking).where(col(Ranking.ladder_id) == ladder_id, not_(col(Ranking.final)))
+    session.exec(running.values(revision=col(Ranking.revision) + 1))
 
 
 def scores_counted(ladder: Ladder, table: PlayedTable) -> list[float]:
@@ -135,11 +132,8 @@ def forget_ratings(session: Session, ranking: Ranking) -> None:
 
 def _lineup_total(session: Session, ranking_id: int, evidence: Evidence) -> LineupTotal:
     lineup = lineup_text(evidence.lineup)
-    total = session.exec(
-        select(LineupTotal).where(
-            LineupTotal.ranking_id == ranking_id, LineupTotal.lineup == lineup
-        )
-    ).first()
+    own = select(LineupTotal).where(LineupTotal.ranking_id == ranking_id)
+    total = session.exec(own.where(LineupTotal.lineup == lineup)).first()
     if total is None:
         total = LineupTotal(ranking_id=ranking_id, lineup=lineup, sums=pack_sums(0 * evidence.sums))
         session.add(total)

@@ -101,19 +101,13 @@ class Refitter:
 
 def _chart(session: Session, ranking: Ranking, lines: Sequence[Line]) -> None:
     """A point each time a version's tables grow by a tenth, so that charts stay small."""
-    stored = select(Rating.version_id, Rating.tables).where(
-        Rating.ranking_id == ranking.id,
-        col(Rating.version_id).in_([line.version_id for line in lines]),
-    )
+    fitted = col(Rating.version_id).in_([line.version_id for line in lines])
+    stored = select(Rating.version_id, Rating.tables).where(Rating.ranking_id == ranking.id, fitted)
     before = dict(session.exec(stored).all())
     played = {line.version_id: line for line in lines if line.tables != before.get(line.version_id)}
-    charted = dict(
-        session.exec(
-            select(RatingPoint.version_id, func.max(RatingPoint.tables))
-            .where(col(RatingPoint.version_id).in_(played))
-            .group_by(col(RatingPoint.version_id))
-        ).all()
-    )
+    version_id = col(RatingPoint.version_id)
+    latest = select(version_id, func.max(RatingPoint.tables)).where(version_id.in_(played))
+    charted = dict(session.exec(latest.group_by(version_id)).all())
     session.add_all(
         RatingPoint(
             version_id=version, rating=line.rating, low=line.low, high=line.high, tables=line.tables

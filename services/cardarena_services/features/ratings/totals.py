@@ -48,11 +48,9 @@ class KeptTotals:
         """Gives the versions with results that the stored ratings do not yet count."""
         since = min(self._revision, ranking.fitted_revision)
         unfitted: set[int] = set()
-        for text, packed, revision in session.exec(
-            select(LineupTotal.lineup, LineupTotal.sums, LineupTotal.revision).where(
-                LineupTotal.ranking_id == ranking.id, LineupTotal.revision > since
-            )
-        ):
+        changed = LineupTotal.ranking_id == ranking.id, LineupTotal.revision > since
+        totals = select(LineupTotal.lineup, LineupTotal.sums, LineupTotal.revision).where(*changed)
+        for text, packed, revision in session.exec(totals):
             lineup = self._take(text, packed)
             unfitted.update(lineup if revision > ranking.fitted_revision else ())
             for version in lineup:
@@ -65,11 +63,9 @@ class KeptTotals:
         arrived, self._keepers = set(keepers) - self._keepers, set(keepers)
         for some in _in_parts(arrived):
             kept = select(LineupKeeper.lineup_id).where(col(LineupKeeper.version_id).in_(some))
-            for text, packed in session.exec(
-                select(LineupTotal.lineup, LineupTotal.sums).where(
-                    LineupTotal.ranking_id == self._ranking_id, col(LineupTotal.id).in_(kept)
-                )
-            ):
+            own = LineupTotal.ranking_id == self._ranking_id, col(LineupTotal.id).in_(kept)
+            totals = select(LineupTotal.lineup, LineupTotal.sums).where(*own)
+            for text, packed in session.exec(totals):
                 self._take(text, packed)
         owned = self._keepers - house
         self.sums = {

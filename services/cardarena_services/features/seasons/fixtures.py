@@ -134,10 +134,8 @@ class Fixtures:
             self._session.delete(each)
 
     def _with(self, status: FixtureStatus) -> list[FixtureRow]:
-        own = select(FixtureRow).where(FixtureRow.season_id == self._season.id)
-        return list(
-            self._session.exec(own.where(FixtureRow.status == status).order_by(col(FixtureRow.id)))
-        )
+        own = FixtureRow.season_id == self._season.id, FixtureRow.status == status
+        return list(self._session.exec(select(FixtureRow).where(*own).order_by(col(FixtureRow.id))))
 
     def _matches_of(self, fixtures: Sequence[FixtureRow]) -> dict[int, Match]:
         ids = [match_id for each in fixtures for match_id in each.match_ids]

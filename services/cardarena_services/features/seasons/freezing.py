@@ -47,11 +47,8 @@ def last_deadline(session: Session, season: Season) -> datetime | None:
 
 def freeze_due_entries(session: Session, ladder_id: int, owner_id: int | None = None) -> bool:
     """Of one owner, or of all. Gives whether any of them still waits for a trial."""
-    season = session.exec(
-        select(Season)
-        .where(Season.ladder_id == ladder_id, Season.status == SeasonStatus.OPEN)
-        .where(col(Season.closes_at) <= now())
-    ).first()
+    taking = select(Season).where(Season.ladder_id == ladder_id, Season.status == SeasonStatus.OPEN)
+    season = session.exec(taking.where(col(Season.closes_at) <= now())).first()
     if season is None:
         return False
     settled = select(FrozenEntry.owner_id).where(
