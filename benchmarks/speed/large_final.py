@@ -56,9 +56,8 @@ def begin_final(arena: Stack, game: str, entries: int, budget: int, *, level: bo
             activate(session, version)
             versions.append(version.id)
         ladder = ladder_named(session, "cup")
-        open_season(
-            session, ladder, "large", table_budget=budget, closes_at=now(), allows_house_code=True
-        )
+        terms = {"table_budget": budget, "closes_at": now(), "allows_house_code": True}
+        open_season(session, ladder, "large", **terms)
     return versions
 
 

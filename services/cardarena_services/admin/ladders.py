@@ -5,12 +5,7 @@ from typing import Annotated
 import typer
 
 from cardarena.text import counted
-from cardarena_services.admin.access import (
-    LadderName,
-    database_of,
-    do,
-    folder_of,
-)
+from cardarena_services.admin.access import LadderName, database_of, do, folder_of
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.game_failures import latest_failures
 from cardarena_services.features.organising import play

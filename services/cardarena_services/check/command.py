@@ -7,25 +7,18 @@ from typing import Annotated
 
 import typer
 
-from cardarena.cli.options import (
-    DEFAULT_SERVER,
-    UPLOAD_HELP,
-    AsJson,
-    Authority,
-    LadderName,
-    ServerAddress,
-)
+from cardarena.cli import options
 from cardarena.cli.output import print_json
 from cardarena.errors import CardarenaError
 from cardarena.text import counted, one_line, printable
 
 
 def check(
-    ladder_name: LadderName,
-    bot: Annotated[str, typer.Argument(metavar="BOT", help=UPLOAD_HELP)],
-    server: ServerAddress = DEFAULT_SERVER,
-    authority: Authority = None,
-    as_json: AsJson = False,
+    ladder_name: options.LadderName,
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=options.UPLOAD_HELP)],
+    server: options.ServerAddress = options.DEFAULT_SERVER,
+    authority: options.Authority = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Run a bot here as an arena would, and say whether it would be accepted."""
     from cardarena.sdk.arena.client import NoArena, Server

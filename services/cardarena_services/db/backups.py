@@ -13,17 +13,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import IO, Any
 
-from sqlalchemy import (
-    JSON,
-    Column,
-    Connection,
-    DateTime,
-    LargeBinary,
-    MetaData,
-    Table,
-    func,
-    select,
-)
+import sqlalchemy as sa
 
 from cardarena.errors import BadInput, CardarenaError
 from cardarena_services.db import schema
@@ -48,7 +38,7 @@ def back_up(database: Database, out: IO[bytes]) -> int:
                 continue
             print(json.dumps({"table": table.name, "columns": table.columns.keys()}), file=text)
             at_once = 1 if table.name == "upload" else _ROWS_AT_ONCE
-            every_row = select(table).order_by(*table.primary_key)
+            every_row = sa.select(table).order_by(*table.primary_key)
             for row in connection.execute(every_row, execution_options={"yield_per": at_once}):
                 print(json.dumps(tuple(row), default=_as_text), file=text)
                 rows += 1
@@ -77,34 +67,34 @@ def restore(database: Database, source: IO[bytes], *, replace: bool) -> int:
         ) from None
 
 
-def _be_patient(connection: Connection) -> None:
+def _be_patient(connection: sa.Connection) -> None:
     """A slow pipe at the file's end must not be taken for a frozen process."""
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
 
 
-def _tables(connection: Connection) -> MetaData:
-    tables = MetaData()
+def _tables(connection: sa.Connection) -> sa.MetaData:
+    tables = sa.MetaData()
     tables.reflect(connection)
     for table in tables.tables.values():
         for column in table.columns:
-            if isinstance(column.type, JSON):
+            if isinstance(column.type, sa.JSON):
                 column.type.none_as_null = True
     return tables
 
 
-def _empty(connection: Connection, *, replace: bool) -> None:
+def _empty(connection: sa.Connection, *, replace: bool) -> None:
     found = _tables(connection)
     if found.tables and "played_table" not in found.tables:
         raise CardarenaError("the database holds tables that are not an arena's")
     if found.tables and not replace:
         owner = found.tables["owner"]
-        if connection.scalar(select(func.count()).where(owner.c.name != "house")):
+        if connection.scalar(sa.select(sa.func.count()).where(owner.c.name != "house")):
             raise CardarenaError("the database already has owners: --replace erases them first")
     found.drop_all(connection)
 
 
-def _load(connection: Connection, lines: IO[str]) -> int:
+def _load(connection: sa.Connection, lines: IO[str]) -> int:
     tables, rows = _tables(connection).tables, 0
     for table, batch in _batches(tables, lines):
         connection.execute(table.insert(), batch)
@@ -112,12 +102,12 @@ def _load(connection: Connection, lines: IO[str]) -> int:
     if connection.dialect.name == "postgresql":
         for table in tables.values():
             if (serial := table.autoincrement_column) is not None:
-                sequence = func.pg_get_serial_sequence(f'"{table.name}"', serial.name)
-                connection.execute(select(func.setval(sequence, func.max(serial))))
+                sequence = sa.func.pg_get_serial_sequence(f'"{table.name}"', serial.name)
+                connection.execute(sa.select(sa.func.setval(sequence, sa.func.max(serial))))
     return rows
 
 
-def _batches(tables: Any, lines: IO[str]) -> Iterator[tuple[Table, list[dict[str, Any]]]]:
+def _batches(tables: Any, lines: IO[str]) -> Iterator[tuple[sa.Table, list[dict[str, Any]]]]:
     table: Any = None
     readers: dict[str, Callable[[Any], Any]] = {}
     batch: list[dict[str, Any]] = []
@@ -147,7 +137,7 @@ def _as_text(value: bytes | datetime) -> str:
     return (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)).isoformat()
 
 
-def _reader(column: Column[Any]) -> Callable[[Any], Any]:
-    if isinstance(column.type, LargeBinary):
+def _reader(column: sa.Column[Any]) -> Callable[[Any], Any]:
+    if isinstance(column.type, sa.LargeBinary):
         return base64.b64decode
-    return datetime.fromisoformat if isinstance(column.type, DateTime) else lambda cell: cell
+    return datetime.fromisoformat if isinstance(column.type, sa.DateTime) else lambda cell: cell
