@@ -27,6 +27,7 @@ from cardarena_services.features.matches.replays import replay_of
 from cardarena_services.features.names import checked_name
 from cardarena_services.features.ratings import evidence
 from cardarena_services.features.ratings.models import Ranking
+from cardarena_services.features.ratings.refit import forget_ratings
 from cardarena_services.features.seasons.lifecycle import SCHEDULING_LOCK, restart_final
 
 _SCORING = {"forfeit_score", "low_score_wins", "score_scale", "unit_score", "widest_mean"}
@@ -126,7 +127,7 @@ def _rate_afresh(session: Session, ladder: Ladder, *, changed: bool) -> None:
     session.exec(outdated.values(ranking_id=None))
     evidence.count_afresh(session, ladder, ranking)
     if changed:
-        evidence.forget_ratings(session, ranking)
+        forget_ratings(session, ranking)
 
 
 def _seat_house_bots(session: Session, ladder: Ladder, house: Owner, names: Sequence[str]) -> None:

@@ -7,17 +7,10 @@ from sqlmodel import Session, col, delete, not_, select, update
 from cardarena.match.table import ranked_scores
 from cardarena.ranking.evidence import TABLES, Evidence, Placing, match_evidence
 from cardarena_services.db.database import insert_into
-from cardarena_services.features.bots.models import Bot, BotKind, BotVersion
+from cardarena_services.features.bots.models import BotKind, BotVersion
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus, PlayedTable
-from cardarena_services.features.ratings.models import (
-    LineupKeeper,
-    LineupTotal,
-    PairTotal,
-    Ranking,
-    Rating,
-    RatingPoint,
-)
+from cardarena_services.features.ratings.models import LineupKeeper, LineupTotal, PairTotal, Ranking
 from cardarena_services.features.ratings.totals import lineup_text, pack_sums, unpack_sums
 
 _FAULTS_OF_ONE_TABLE = ("illegal_action", "answered_twice")
@@ -121,13 +114,6 @@ def count_afresh(session: Session, ladder: Ladder, ranking: Ranking) -> None:
         add_evidence(session, ranking.id, stored_evidence(session, ladder, match_id))
     # They are not news, which would have every version that ever played fitted again.
     session.exec(update(LineupTotal).where(own).values(revision=0))
-
-
-def forget_ratings(session: Session, ranking: Ranking) -> None:
-    session.exec(delete(Rating).where(col(Rating.ranking_id) == ranking.id))
-    if not ranking.final:
-        versions = select(BotVersion.id).join(Bot).where(Bot.ladder_id == ranking.ladder_id)
-        session.exec(delete(RatingPoint).where(col(RatingPoint.version_id).in_(versions)))
 
 
 def _lineup_total(session: Session, ranking_id: int, evidence: Evidence) -> LineupTotal:

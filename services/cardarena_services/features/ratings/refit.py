@@ -12,6 +12,7 @@ from cardarena.ranking.field import Totals
 from cardarena.ranking.fit import fit_ratings
 from cardarena.ranking.uncertainty import Line, allow_for, lines_of
 from cardarena_services.db.database import Database, now
+from cardarena_services.features.bots.models import Bot, BotVersion
 from cardarena_services.features.ratings.fields import Roll, roll_of
 from cardarena_services.features.ratings.models import Ranking, Rating, RatingPoint
 from cardarena_services.features.ratings.totals import KeptTotals
@@ -97,6 +98,13 @@ class Refitter:
                     for line in lines
                 ]
                 connection.execute(insert(Rating), rows)
+
+
+def forget_ratings(session: Session, ranking: Ranking) -> None:
+    session.exec(delete(Rating).where(col(Rating.ranking_id) == ranking.id))
+    if not ranking.final:
+        versions = select(BotVersion.id).join(Bot).where(Bot.ladder_id == ranking.ladder_id)
+        session.exec(delete(RatingPoint).where(col(RatingPoint.version_id).in_(versions)))
 
 
 def _chart(session: Session, ranking: Ranking, lines: Sequence[Line]) -> None:

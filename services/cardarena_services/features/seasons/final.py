@@ -16,7 +16,7 @@ from cardarena_services.features.ratings.models import Ranking, Rating
 from cardarena_services.features.seasons.comparisons import Comparisons
 from cardarena_services.features.seasons.entries import entries_now, final_standings
 from cardarena_services.features.seasons.fixtures import Fixtures, Unplayed
-from cardarena_services.features.seasons.freezing import freeze_due_entries, last_deadline
+from cardarena_services.features.seasons.freezing import extensions_of, freeze_due_entries
 from cardarena_services.features.seasons.models import Ending, Season, SeasonEntry, SeasonStatus
 
 _MATCH_SECONDS = 20.0
@@ -44,7 +44,8 @@ def advance_seasons(session: Session, playable: Sequence[Ladder]) -> dict[int, l
 
 def _is_due(session: Session, season: Season) -> bool:
     """Once the last deadline has passed, and the trials of what was submitted in time."""
-    passed = (last := last_deadline(session, season)) is not None and last <= now()
+    extended = (each.closes_at for each, _ in extensions_of(session, season))
+    passed = (last := max(extended, default=season.closes_at)) is not None and last <= now()
     return not freeze_due_entries(session, season.ladder_id) and passed
 
 

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain
 from math import inf
 from typing import Any
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, func, select, update
 
 from cardarena.ranking.evidence import Evidence, Lineup
 from cardarena.ranking.final import Fixture
@@ -147,3 +148,12 @@ class Fixtures:
     def _tables(self, fixture: FixtureRow, statuses: Collection[MatchStatus]) -> int:
         matches = (self._matches[match_id] for match_id in fixture.match_ids)
         return sum(match.tables for match in matches if match.status in statuses)
+
+
+def tables_uncounted(session: Session, season: Season) -> dict[int, int]:
+    """By version, those played in rounds that are not yet whole."""
+    pending = FixtureRow.season_id == season.id, FixtureRow.status == FixtureStatus.PENDING
+    matches = list(chain(*session.exec(select(FixtureRow.match_ids).where(*pending))))
+    played = select(Entrant.version_id, func.sum(Match.tables)).join(Match)
+    played = played.where(col(Match.id).in_(matches), Match.status == MatchStatus.FINISHED)
+    return dict(session.exec(played.group_by(col(Entrant.version_id))).all())

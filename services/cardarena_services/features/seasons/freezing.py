@@ -40,11 +40,6 @@ def extensions_of(session: Session, season: Season) -> Sequence[tuple[Extension,
     return session.exec(later.order_by(col(Extension.closes_at))).all()
 
 
-def last_deadline(session: Session, season: Season) -> datetime | None:
-    ends = (each.closes_at for each, _ in extensions_of(session, season))
-    return max(ends, default=season.closes_at)
-
-
 def freeze_due_entries(session: Session, ladder_id: int, owner_id: int | None = None) -> bool:
     """Of one owner, or of all. Gives whether any of them still waits for a trial."""
     taking = select(Season).where(Season.ladder_id == ladder_id, Season.status == SeasonStatus.OPEN)

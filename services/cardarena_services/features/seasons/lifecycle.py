@@ -10,8 +10,9 @@ from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import leases
 from cardarena_services.features.matches.models import Match, Purpose
 from cardarena_services.features.names import name_key
-from cardarena_services.features.ratings.evidence import count_afresh, forget_ratings
+from cardarena_services.features.ratings.evidence import count_afresh
 from cardarena_services.features.ratings.models import Ranking
+from cardarena_services.features.ratings.refit import forget_ratings
 from cardarena_services.features.refusals import NotFound, NotNow
 from cardarena_services.features.seasons.hiding import seasons_under_way
 from cardarena_services.features.seasons.models import Comparison, FixtureRow, Season, SeasonEntry

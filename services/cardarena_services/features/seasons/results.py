@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import chain
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session
 
 from cardarena.house import PREFIX
 from cardarena.ranking.final import SURE, SURE_DEVIATIONS
@@ -14,20 +13,12 @@ from cardarena.ranking.uncertainty import PROVISIONAL_TABLES
 from cardarena.text import counted
 from cardarena_services.features.bots.shapes import Named, name_fields
 from cardarena_services.features.ladders.models import Ladder
-from cardarena_services.features.matches.models import Entrant, Match, MatchStatus
 from cardarena_services.features.ratings.models import PairTotal
 from cardarena_services.features.ratings.standings import head_to_head_of, pairs_among
 from cardarena_services.features.seasons.entries import final_standings, sanction_on
-from cardarena_services.features.seasons.fixtures import Fixtures
+from cardarena_services.features.seasons.fixtures import Fixtures, tables_uncounted
 from cardarena_services.features.seasons.hiding import hides_season
-from cardarena_services.features.seasons.models import (
-    Ending,
-    FixtureRow,
-    FixtureStatus,
-    Season,
-    SeasonEntry,
-    SeasonStatus,
-)
+from cardarena_services.features.seasons.models import Ending, Season, SeasonEntry, SeasonStatus
 from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult, SeasonStanding
 
 _ENDINGS = {
@@ -70,7 +61,7 @@ def season_result(session: Session, season: Season) -> SeasonResult:
 
 
 def standings_in(session: Session, season: Season) -> list[SeasonStanding]:
-    uncounted = _tables_uncounted(session, season)
+    uncounted = tables_uncounted(session, season)
     return [
         SeasonStanding(
             **name_fields(owner, bot, version),
@@ -85,15 +76,6 @@ def standings_in(session: Session, season: Season) -> list[SeasonStanding]:
 
 def is_level_with_next(season: Season, entry: SeasonEntry) -> bool:
     return not season.order_settled and (entry.beats_next or 1) < SURE
-
-
-def _tables_uncounted(session: Session, season: Season) -> dict[int, int]:
-    """By version, those played in rounds that are not yet whole."""
-    pending = FixtureRow.season_id == season.id, FixtureRow.status == FixtureStatus.PENDING
-    matches = list(chain(*session.exec(select(FixtureRow.match_ids).where(*pending))))
-    played = select(Entrant.version_id, func.sum(Match.tables)).join(Match)
-    played = played.where(col(Match.id).in_(matches), Match.status == MatchStatus.FINISHED)
-    return dict(session.exec(played.group_by(col(Entrant.version_id))).all())
 
 
 def _waiting_words(session: Session, season: Season, named: Mapping[int, Named]) -> str:
