@@ -44,6 +44,7 @@ def prune_replays(database: Database, before: datetime) -> int:
 def prune_uploads(database: Database, before: datetime) -> int:
     """Gives the number dropped. A season's entries stay, and submitting files restores them."""
     version_id = col(BotVersion.id)
+    playing = select(Entrant.version_id).join(Match).where(col(Match.status).in_(OPEN))
     needed = select(BotVersion.fingerprint).where(
         or_(
             col(BotVersion.status).in_((*IN_PLAY, *LISTED)),
@@ -51,9 +52,7 @@ def prune_uploads(database: Database, before: datetime) -> int:
             version_id.in_(select(SeasonEntry.version_id)),
             version_id.in_(select(EntryChoice.version_id)),
             version_id.in_(select(FrozenEntry.version_id)),
-            version_id.in_(
-                select(Entrant.version_id).join(Match).where(col(Match.status).in_(OPEN))
-            ),
+            version_id.in_(playing),
         )
     )
     unneeded = col(Upload.digest).not_in(needed) & (col(Upload.created_at) < before)

@@ -18,6 +18,7 @@ HEARTBEAT_SECONDS = 2.0
 _LONGEST_SILENCE_SECONDS = 2.5 * HEARTBEAT_SECONDS
 _LONGEST_TEXT = 400
 _LOOK_SECONDS = 0.02
+Send = Callable[[PlayResponse], None]
 
 
 class AwakeClock:
@@ -59,13 +60,7 @@ class Pulse:
 
 
 class ConnectedEntrant:
-    def __init__(
-        self,
-        opening: Open,
-        send: Callable[[PlayResponse], None],
-        pulse: Pulse,
-        latency_seconds: float,
-    ) -> None:
+    def __init__(self, opening: Open, send: Send, pulse: Pulse, latency_seconds: float) -> None:
         self.start = opening.start
         self.resumed = opening.resumed
         self._send, self._pulse = send, pulse

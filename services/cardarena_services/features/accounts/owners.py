@@ -48,9 +48,8 @@ def sign_up(session: Session, name: str, code: str = "") -> tuple[Owner, str]:
 
 def owners_by_team(session: Session) -> dict[str, Owner]:
     """By the roster's words, casefolded. A team has none until its first member signs up."""
-    return {
-        each.team.casefold(): each for each in session.exec(select(Owner).where(Owner.team != ""))
-    }
+    teams = session.exec(select(Owner).where(Owner.team != ""))
+    return {each.team.casefold(): each for each in teams}
 
 
 def rename(session: Session, owner: Owner, name: str) -> None:

@@ -57,9 +57,7 @@ def admit(
     _check_ladder(ladder, hello)
     bot = bot_named(session, ladder, owner, hello.bot)
     earlier = session.get(Presence, bot.id)
-    same_process = (
-        earlier is not None and hello.instance != "" and earlier.instance == hello.instance
-    )
+    same_process = earlier and hello.instance and earlier.instance == hello.instance
     if earlier is not None and earlier.seen_at > now() - LAPSE and not same_process:
         raise Taken(f"{bot.name} is already connected: stop it first, or choose another name")
     version, is_new = entering_version(session, settings, bot, BotKind.CONNECTED, hello.fingerprint)

@@ -45,11 +45,9 @@ def record_failures(session: Session, match: Match, voids: Sequence[VoidTable]) 
             last_mover=versions[movers.most_common()[0][0]] if movers else None,
         )
     )
-    recent = session.exec(
-        select(GameFailure)
-        .where(GameFailure.ladder_id == match.ladder_id, col(GameFailure.settled).is_(False))
-        .where(col(GameFailure.failed_at) > now() - _REMEMBERED)
-    ).all()
+    unsettled = GameFailure.ladder_id == match.ladder_id, col(GameFailure.settled).is_(False)
+    lately = col(GameFailure.failed_at) > now() - _REMEMBERED
+    recent = session.exec(select(GameFailure).where(*unsettled, lately)).all()
     owned = {failure.match_id: _owned_versions(session, failure.match_id) for failure in recent}
 
     def failures_of(suspect: BotVersion) -> list[GameFailure]:
@@ -113,6 +111,5 @@ def _pause_ladder(session: Session, ladder: Ladder) -> str:
 def _paused_for_this(ladder_id: int) -> ColumnElement[bool]:
     bots = select(Bot.id).where(Bot.ladder_id == ladder_id).correlate(None)
     paused = col(BotVersion.status) == VersionStatus.PAUSED
-    return (
-        col(BotVersion.bot_id).in_(bots) & paused & (col(BotVersion.status_reason) == _WHY_PAUSED)
-    )
+    for_this = col(BotVersion.status_reason) == _WHY_PAUSED
+    return col(BotVersion.bot_id).in_(bots) & paused & for_this

@@ -132,9 +132,8 @@ def _versions(session: Session, ranking: Ranking, *which: ColumnElement[bool]) -
         .where(col(Bot.ladder_id) == ranking.ladder_id, *which)
         .order_by(col(BotVersion.id))
     )
-    return [
-        _Version(
-            version, bot, (kind, bot) if kind == BotKind.HOUSE else owner, status, tables, won, kind
-        )
-        for version, bot, status, kind, owner, tables, won in rows
-    ]
+    found = []
+    for version, bot, status, kind, owner_id, tables, won in rows:
+        owner = (kind, bot) if kind == BotKind.HOUSE else owner_id
+        found.append(_Version(version, bot, owner, status, tables, won, kind))
+    return found

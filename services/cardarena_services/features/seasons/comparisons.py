@@ -31,13 +31,9 @@ class Comparisons:
         self, session: Session, ladder: Ladder, season: Season, entries: Mapping[int, BotVersion]
     ) -> None:
         self._session, self._ladder, self._season = session, ladder, season
-        house = session.exec(
-            select(BotVersion, Bot.name)
-            .join(Bot)
-            .where(Bot.ladder_id == ladder.id, BotVersion.kind == BotKind.HOUSE)
-            .where(col(BotVersion.status).in_(LISTED))
-            .order_by(col(BotVersion.id))
-        ).all()
+        listed = select(BotVersion, Bot.name).join(Bot).where(col(BotVersion.status).in_(LISTED))
+        listed = listed.where(Bot.ladder_id == ladder.id, BotVersion.kind == BotKind.HOUSE)
+        house = session.exec(listed.order_by(col(BotVersion.id))).all()
         self._names = {version.id: name.removeprefix(PREFIX) for version, name in house}
         self._slow = {
             at for at, name in self._names.items() if house_bot(ladder.game, name).searches

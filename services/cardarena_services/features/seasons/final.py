@@ -176,9 +176,8 @@ class _FinalUnderWay:
         season.ending = season.ending or Ending.BUDGET
         season.status, season.closed_at, season.unit = SeasonStatus.CLOSED, now(), ladder.unit
         season.capped_at, season.zero_sum = ladder.widest_mean, ladder.zero_sum
-        season.anchor = (
-            ladder.anchor if seats_the_house(len(self._contesting), ladder.seats) else ""
-        )
+        with_house = seats_the_house(len(self._contesting), ladder.seats)
+        season.anchor = ladder.anchor if with_house else ""
         ratings = {each.version_id: each for each in self._standings()}
         ranked = [at for at in ratings if self._contesting[at][0].tables >= FEWEST_TABLES]
         for version_id, (entry, *_) in self._contesting.items():

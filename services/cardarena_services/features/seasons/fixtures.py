@@ -80,9 +80,8 @@ class Fixtures:
             for each in fixtures:
                 each.evidence, each.status = self._evidence(each), FixtureStatus.COUNTED
                 most_tables -= each.tables
-                self._season.round_seconds += sum(
-                    self._matches[at].seconds for at in each.match_ids
-                )
+                seconds = sum(self._matches[at].seconds for at in each.match_ids)
+                self._season.round_seconds += seconds
             self._count(fixtures, 1)
             del self.pending[: len(fixtures)]
 

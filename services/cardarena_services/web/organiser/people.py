@@ -1,10 +1,9 @@
 """Rosters, members and sanctions."""
 
 from functools import partial
-from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Response
 from sqlmodel import select
 
 from cardarena_services.features.accounts import policies
@@ -35,15 +34,14 @@ def everyone(visit: Visiting) -> Response:
 
 
 @router.post("/sign-up")
-def sign_up(visit: Visiting, invite_only: Annotated[bool, Form()]) -> Response:
+def sign_up(visit: Visiting, invite_only: Switch) -> Response:
     return visit.act(_PEOPLE, partial(people.set_sign_up, visit.organiser, invite_only=invite_only))
 
 
 @router.post("/audience")
-def audience(visit: Visiting, members_only: Annotated[bool, Form()]) -> Response:
-    return visit.act(
-        _PEOPLE, partial(people.set_audience, visit.organiser, members_only=members_only)
-    )
+def audience(visit: Visiting, members_only: Switch) -> Response:
+    setting = partial(people.set_audience, visit.organiser, members_only=members_only)
+    return visit.act(_PEOPLE, setting)
 
 
 @router.get("/people/{person}")
@@ -117,9 +115,8 @@ def unban(visit: Visiting, owner: str) -> Response:
 @router.post("/owners/{owner}/members/{member}/revoke")
 def revoke(visit: Visiting, owner: str, member: str) -> Response:
     question = f"Revoke the token of {_holder(visit, owner, member)}? Any teammates keep theirs."
-    return visit.act(
-        _page_of(owner), partial(people.revoke, visit.organiser, owner, member), question
-    )
+    revoking = partial(people.revoke, visit.organiser, owner, member)
+    return visit.act(_page_of(owner), revoking, question)
 
 
 @router.post("/owners/{owner}/members/{member}/reset")
