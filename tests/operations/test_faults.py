@@ -22,8 +22,9 @@ from cardarena_services.features.matches.models import (
     MatchStatus,
     PlayedTable,
 )
-from cardarena_services.features.ratings.evidence import count_afresh, forget_ratings
+from cardarena_services.features.ratings.evidence import count_afresh
 from cardarena_services.features.ratings.models import Ranking, Rating
+from cardarena_services.features.ratings.refit import forget_ratings
 from harness.ladders import LADDER, QUICK_HOUSE
 from harness.servers import Postgres
 from harness.stack import Stack

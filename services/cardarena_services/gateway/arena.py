@@ -94,12 +94,10 @@ class ArenaService(ArenaServiceServicer):
             account = own_bots.account_of(session, login.owner)
             if login.submit_only:
                 return descriptions.verdicts(account)
-            faults = {
-                (ladder.name, bot.name): own_bots.match_notes(
-                    session, bot, _FAULTS_SHOWN, faults_only=True
-                )
-                for ladder, bot in own_bots.bots_of(session, login.owner)
-            }
+            faults = {}
+            for ladder, bot in own_bots.bots_of(session, login.owner):
+                notes = own_bots.match_notes(session, bot, _FAULTS_SHOWN, faults_only=True)
+                faults[ladder.name, bot.name] = notes
             return descriptions.account(account, faults)
 
         async with self._caller(context, submitting=True) as login:

@@ -87,14 +87,11 @@ def extend(session: Session, ladder: str, owner: str, closes_at: datetime) -> Do
         raise NotNow(f"season {season.name} is still open to everyone at {in_utc(closes_at)}")
     if begun := season.status == models.SeasonStatus.FINAL:
         for _, version, bot, _ in final_standings(session, season):
-            entry = models.FrozenEntry(
-                season_id=season.id, owner_id=bot.owner_id, version_id=version.id
-            )
-            session.merge(entry)
+            whose = {"season_id": season.id, "owner_id": bot.owner_id}
+            session.merge(models.FrozenEntry(**whose, version_id=version.id))
         lifecycle.restart_final(session, found)
-        session.exec(
-            delete(models.SeasonEntry).where(col(models.SeasonEntry.season_id) == season.id)
-        )
+        entered = col(models.SeasonEntry.season_id) == season.id
+        session.exec(delete(models.SeasonEntry).where(entered))
         season.status = models.SeasonStatus.OPEN
     if frozen := session.get(models.FrozenEntry, (season.id, late.id)):
         session.delete(frozen)
