@@ -87,8 +87,10 @@ def extend(session: Session, ladder: str, owner: str, closes_at: datetime) -> Do
         raise NotNow(f"season {season.name} is still open to everyone at {in_utc(closes_at)}")
     if begun := season.status == models.SeasonStatus.FINAL:
         for _, version, bot, _ in final_standings(session, season):
-            whose = {"season_id": season.id, "owner_id": bot.owner_id}
-            session.merge(models.FrozenEntry(**whose, version_id=version.id))
+            frozen_entry = models.FrozenEntry(
+                season_id=season.id, owner_id=bot.owner_id, version_id=version.id
+            )
+            session.merge(frozen_entry)
         lifecycle.restart_final(session, found)
         entered = col(models.SeasonEntry.season_id) == season.id
         session.exec(delete(models.SeasonEntry).where(entered))
