@@ -2,8 +2,9 @@
 
 python -m benchmarks.accuracy.holdem_play [--hands N] [--trials N] [--seed S]
 
-Each pair plays so many hands, or with `expert` a fifth as many, under the referee, every deal from both seats. These bots remember
-nothing, so each table is counted as ten short ones, which measures the variance more closely.
+Each pair plays so many hands, or with `expert` a fifth as many, under the referee, every deal from
+both seats. These bots remember nothing, so each table is counted as ten short ones, which measures
+the variance more closely.
 """
 
 import argparse

@@ -243,7 +243,7 @@ def test_a_reload_keeps_a_build_servers_token_and_a_replaced_token_signs_a_page_
     own_history, browse
 ):
     with serving(own_history.database) as web:
-        page = signed_in(browse, web, own_history.tokens["ada"], expected="422")
+        page = signed_in(browse, web, own_history.tokens["ada"])
         page.on("dialog", lambda dialog: dialog.accept())
         page.get_by_role("button", name="Token for a build server").click()
         token = page.inner_text("pre")
@@ -252,11 +252,6 @@ def test_a_reload_keeps_a_build_servers_token_and_a_replaced_token_signs_a_page_
         page.get_by_role("link", name="I have saved it").click()
         page.goto("/me/new-token")
         assert token not in page.content()
-
-        file = {"name": "bot.txt", "mimeType": "text/plain", "buffer": b"def act(turn): ..."}
-        page.set_input_files("[name=file]", file)
-        page.get_by_role("button", name="Submit").click()
-        expect(page.locator("output")).to_contain_text("end its name in .py")
 
         signed = {"Authorization": f"Bearer {own_history.tokens['ada']}"}
         web.post("/api/v1/me/token", headers=signed).raise_for_status()

@@ -200,6 +200,10 @@ def test_an_author_signs_up_drops_a_bot_sees_its_verdict_and_retires_it(browse, 
     page.wait_for_load_state()
     submit("dropped.zip", "not a zip")
     expect(page.locator("output")).to_contain_text("not a readable zip")
+    text = {"name": "bot.txt", "mimeType": "text/plain", "buffer": b"def act(turn): ..."}
+    page.set_input_files("[name=file]", text)
+    page.get_by_role("button", name="Submit").click()
+    expect(page.locator("output")).to_contain_text("end its name in .py")
     submit("dropped.py", "def act(turn):\n    return 'nonsense'\n")
     expect(page.locator("#bots")).to_contain_text(re.compile("Failed its trial.*nonsense"))
     submit("dropped.py", TWO_LINE_BOT)
