@@ -55,7 +55,7 @@ def test_a_phone_shows_and_explains_all_of_a_rating(browse, own_history):
         page = browse(web.url, viewport=PHONE)
         page.goto("/ladders/kadi")
         rows = page.locator(".standings tbody tr")
-        assert re.search(r"Could be 1.*Above next 80%", rows.first.inner_text())
+        assert re.search(r"Likely rank 1.*Beats next 80%", rows.first.inner_text())
         assert re.search(r"1500\s+fixed", rows.filter(has_text="house:steady").inner_text())
         for path in ("/ladders/kadi", "/", "/ladders/kadi/bots/ada/first"):
             page.goto(path)
@@ -200,6 +200,10 @@ def test_an_author_signs_up_drops_a_bot_sees_its_verdict_and_retires_it(browse, 
     page.wait_for_load_state()
     submit("dropped.zip", "not a zip")
     expect(page.locator("output")).to_contain_text("not a readable zip")
+    text = {"name": "bot.txt", "mimeType": "text/plain", "buffer": b"def act(turn): ..."}
+    page.set_input_files("[name=file]", text)
+    page.get_by_role("button", name="Submit").click()
+    expect(page.locator("output")).to_contain_text("end its name in .py")
     submit("dropped.py", "def act(turn):\n    return 'nonsense'\n")
     expect(page.locator("#bots")).to_contain_text(re.compile("Failed its trial.*nonsense"))
     submit("dropped.py", TWO_LINE_BOT)

@@ -42,9 +42,8 @@ def _relay_address(settings: Settings) -> str:
 async def _offer(server: grpc.aio.Server, contract: FileDescriptor, address: str) -> None:
     checks: Any = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-    for service in contract.services_by_name.values():
-        await checks.set(service.full_name, HealthCheckResponse.SERVING)
-    serving.enable_reflection(server, contract)
+    for name in serving.reflect(server, contract):
+        await checks.set(name, HealthCheckResponse.SERVING)
     serving.bind(server, address)
     await server.start()
 
@@ -52,10 +51,9 @@ async def _offer(server: grpc.aio.Server, contract: FileDescriptor, address: str
 async def _run(settings: Settings, secret: str, database: Database, quotas: Quotas) -> None:
     # Fewer than the database's connections, so that some are always free for renewals.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(8))
-    relay_address = _relay_address(settings)
     transactions = Transactions(database)
-    connections = Connections(transactions, relay_address)
-    streams = PlayStreams(settings, transactions, connections, relay_address)
+    connections = Connections(transactions, _relay_address(settings))
+    streams = PlayStreams(settings, transactions, connections)
     relay = grpc.aio.server(options=serving.server_options())
     add_RelayServiceServicer_to_server(ConnectedRelay(secret, connections), relay)
     await _offer(relay, relay_pb2.DESCRIPTOR, settings.relay_listen)

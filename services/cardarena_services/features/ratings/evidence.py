@@ -7,17 +7,10 @@ from sqlmodel import Session, col, delete, not_, select, update
 from cardarena.match.table import ranked_scores
 from cardarena.ranking.evidence import TABLES, Evidence, Placing, match_evidence
 from cardarena_services.db.database import insert_into
-from cardarena_services.features.bots.models import Bot, BotKind, BotVersion
+from cardarena_services.features.bots.models import BotKind, BotVersion
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches.models import Entrant, Match, MatchStatus, PlayedTable
-from cardarena_services.features.ratings.models import (
-    LineupKeeper,
-    LineupTotal,
-    PairTotal,
-    Ranking,
-    Rating,
-    RatingPoint,
-)
+from cardarena_services.features.ratings.models import LineupKeeper, LineupTotal, PairTotal, Ranking
 from cardarena_services.features.ratings.totals import lineup_text, pack_sums, unpack_sums
 
 _FAULTS_OF_ONE_TABLE = ("illegal_action", "answered_twice")
@@ -30,11 +23,8 @@ def running_ranking(session: Session, ladder_id: int) -> Ranking:
 
 def mark_for_refit(session: Session, ladder_id: int) -> None:
     """Call it when a version joins or leaves the list, and before locking any version."""
-    session.exec(
-        update(Ranking)
-        .where(col(Ranking.ladder_id) == ladder_id, not_(col(Ranking.final)))
-        .values(revision=col(Ranking.revision) + 1)
-    )
+    running = update(Ranking).where(col(Ranking.ladder_id) == ladder_id, not_(col(Ranking.final)))
+    session.exec(running.values(revision=col(Ranking.revision) + 1))
 
 
 def scores_counted(ladder: Ladder, table: PlayedTable) -> list[float]:
@@ -126,20 +116,10 @@ def count_afresh(session: Session, ladder: Ladder, ranking: Ranking) -> None:
     session.exec(update(LineupTotal).where(own).values(revision=0))
 
 
-def forget_ratings(session: Session, ranking: Ranking) -> None:
-    session.exec(delete(Rating).where(col(Rating.ranking_id) == ranking.id))
-    if not ranking.final:
-        versions = select(BotVersion.id).join(Bot).where(Bot.ladder_id == ranking.ladder_id)
-        session.exec(delete(RatingPoint).where(col(RatingPoint.version_id).in_(versions)))
-
-
 def _lineup_total(session: Session, ranking_id: int, evidence: Evidence) -> LineupTotal:
     lineup = lineup_text(evidence.lineup)
-    total = session.exec(
-        select(LineupTotal).where(
-            LineupTotal.ranking_id == ranking_id, LineupTotal.lineup == lineup
-        )
-    ).first()
+    own = select(LineupTotal).where(LineupTotal.ranking_id == ranking_id)
+    total = session.exec(own.where(LineupTotal.lineup == lineup)).first()
     if total is None:
         total = LineupTotal(ranking_id=ranking_id, lineup=lineup, sums=pack_sums(0 * evidence.sums))
         session.add(total)

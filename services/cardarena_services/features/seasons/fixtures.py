@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain
 from math import inf
 from typing import Any
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, func, select, update
 
 from cardarena.ranking.evidence import Evidence, Lineup
 from cardarena.ranking.final import Fixture
@@ -79,9 +80,8 @@ class Fixtures:
             for each in fixtures:
                 each.evidence, each.status = self._evidence(each), FixtureStatus.COUNTED
                 most_tables -= each.tables
-                self._season.round_seconds += sum(
-                    self._matches[at].seconds for at in each.match_ids
-                )
+                seconds = sum(self._matches[at].seconds for at in each.match_ids)
+                self._season.round_seconds += seconds
             self._count(fixtures, 1)
             del self.pending[: len(fixtures)]
 
@@ -134,10 +134,8 @@ class Fixtures:
             self._session.delete(each)
 
     def _with(self, status: FixtureStatus) -> list[FixtureRow]:
-        own = select(FixtureRow).where(FixtureRow.season_id == self._season.id)
-        return list(
-            self._session.exec(own.where(FixtureRow.status == status).order_by(col(FixtureRow.id)))
-        )
+        own = FixtureRow.season_id == self._season.id, FixtureRow.status == status
+        return list(self._session.exec(select(FixtureRow).where(*own).order_by(col(FixtureRow.id))))
 
     def _matches_of(self, fixtures: Sequence[FixtureRow]) -> dict[int, Match]:
         ids = [match_id for each in fixtures for match_id in each.match_ids]
@@ -149,3 +147,12 @@ class Fixtures:
     def _tables(self, fixture: FixtureRow, statuses: Collection[MatchStatus]) -> int:
         matches = (self._matches[match_id] for match_id in fixture.match_ids)
         return sum(match.tables for match in matches if match.status in statuses)
+
+
+def tables_uncounted(session: Session, season: Season) -> dict[int, int]:
+    """By version, those played in rounds that are not yet whole."""
+    pending = FixtureRow.season_id == season.id, FixtureRow.status == FixtureStatus.PENDING
+    matches = list(chain(*session.exec(select(FixtureRow.match_ids).where(*pending))))
+    played = select(Entrant.version_id, func.sum(Match.tables)).join(Match)
+    played = played.where(col(Match.id).in_(matches), Match.status == MatchStatus.FINISHED)
+    return dict(session.exec(played.group_by(col(Entrant.version_id))).all())

@@ -40,6 +40,7 @@ class Shenzhen(Game[ShenzhenState, ShenzhenView]):
     actions = tuple(ACTIONS)
     cards = CARDS
     phrases = stored_facts(__package__)["phrases"]
+    about_score = "1,000 for each of the 40 cards collected, plus 300, less the moves made."
     view_type = ShenzhenView
     parts = Parts(__package__, tutorial="tutorial.toml")
     scene = staticmethod(scene_of)
