@@ -6,6 +6,7 @@ import threading
 import zlib
 from collections import Counter
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -19,9 +20,9 @@ KEYS = {"KEY_A": "sk-first-0123456789", "KEY_B": "sk-second-0123456789"}
 THINKING = "<img src=x onerror=alert(1)></script> " + "On and on. " * 60 + "So that is my move."
 
 
-def by_its_prompt(prompt):
+def by_its_prompt(key, prompt):
     legal = legal_in(prompt)
-    action = json.dumps({"action": legal[zlib.crc32(prompt.encode()) % len(legal)]})
+    action = json.dumps({"action": legal[zlib.crc32((key + prompt).encode()) % len(legal)]})
     cut_off = zlib.crc32(prompt.encode()) % 7 == 0 and "no use" not in prompt
     return completion(action, "length" if cut_off else "stop", reasoning=THINKING)
 
@@ -39,7 +40,9 @@ def figures(report):
 @pytest.fixture
 def servers():
     with ExitStack() as stack:
-        yield [stack.enter_context(stand_in(by_its_prompt, key)) for key in KEYS.values()]
+        yield [
+            stack.enter_context(stand_in(partial(by_its_prompt, key), key)) for key in KEYS.values()
+        ]
 
 
 def test_a_tournament_that_is_killed_twice_ends_as_one_run_does_and_opens_from_disk(
@@ -63,11 +66,12 @@ def test_a_tournament_that_is_killed_twice_ends_as_one_run_does_and_opens_from_d
         answers, released = threading.Semaphore(needed // share), threading.Event()
         enough = len(lines_of(kept)) + needed // share
 
-        def until_killed(prompt, answers=answers, released=released):
-            return by_its_prompt(prompt) if answers.acquire(False) else released.wait() and 400
+        def until_killed(key, prompt, answers=answers, released=released):
+            in_time = answers.acquire(blocking=False)
+            return by_its_prompt(key, prompt) if in_time else released.wait() and 400
 
         for server in servers:
-            server.reply = until_killed
+            server.reply = partial(until_killed, server.key)
         arguments = map(str, [laptop.command, *command, "--seed", 1, "--out", kept])
         with subprocess.Popen(arguments, cwd=laptop.folder, env=laptop.environment) as running:
             try:
@@ -80,12 +84,16 @@ def test_a_tournament_that_is_killed_twice_ends_as_one_run_does_and_opens_from_d
             server.reply = lambda prompt: 400
 
     for server in servers:
-        server.reply = by_its_prompt
+        server.reply = partial(by_its_prompt, server.key)
     saved = sum("reply" in line for line in lines_of(kept))
     resumed = json.loads(laptop.ok(*command, "--out", kept))
     replies = [line for line in lines_of(kept) if "reply" in line]
 
-    assert figures(resumed) == figures(whole) and whole["bots"][1]["cost"] > 0
+    assert (
+        figures(resumed) == figures(whole)
+        and whole["bots"][1]["cost"]
+        and whole["bots"][2]["rating"]
+    )
     assert saved == needed // 3 * 2 and len(replies) == needed
     assert Counter(line["id"] for line in replies).most_common(1)[0][1] == 1
     for line in replies:
@@ -128,9 +136,12 @@ def test_a_run_that_is_out_of_money_goes_on_with_more_and_a_large_one_is_priced_
 
     with stand_in(first_legal) as server:
         short, news = play(2, "kept")
+        with (laptop.folder / "kept/transcripts.jsonl").open("a") as file:
+            file.write('{"id": "as a full disk lea')
         rest, _ = play(500, "kept")
 
     assert news.startswith("The whole run would send llm:tiny@") and "costing" in news
     assert 0 < short["tables"] < 120 and short["bots"][0]["cost"] <= 2
     assert (rest["tables"], rest["abandoned_tables"]) == (120, 0)
     assert rest["bots"][0]["model_replies"] == len(server.requests)
+    assert len(lines_of(laptop.folder / "kept")) == len(server.requests)

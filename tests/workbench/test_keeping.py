@@ -86,6 +86,14 @@ def test_other_settings_are_refused_with_the_difference(tmp_path):
     assert replays_in(tmp_path / "run") == before
 
 
+def test_a_run_that_finished_nothing_starts_afresh(tmp_path):
+    def gives_up(turn):
+        raise cardarena.Abandon("no such model")
+
+    assert not cardarena.run_match("holdem", [gives_up, HOUSE[0]], tables=2, out=tmp_path).tables
+    assert cardarena.run_match("holdem", HOUSE[:2], tables=2, out=tmp_path, jobs=1).tables == 2
+
+
 def test_damaged_progress_is_played_again(tmp_path):
     first = cardarena.run_match("kadi", HOUSE[:2], tables=4, out=tmp_path, jobs=1)
     next(tmp_path.glob(".*/local-*.json")).write_text("[[1")

@@ -4,7 +4,6 @@ Each deal is played twice. The bots split the seats between them, then change
 sides, so the cards, the seating and each seat's random numbers all cancel out.
 """
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -23,12 +22,12 @@ from cardarena.sdk.process.jobs import OnProgress, core_count
 from cardarena.text import counted, one_line
 from cardarena.v1.engine_pb2 import TableResult
 from cardarena.workbench.given import GivenBot, GivenGame, game_for
-from cardarena.workbench.keeping import RunFolder, Stage
+from cardarena.workbench.keeping import RunFolder
 from cardarena.workbench.legs import Assignment, play_locally, unwatched
-from cardarena.workbench.match import finished
+from cardarena.workbench.match import Folder, finished
 from cardarena.workbench.planner import Planner
 from cardarena.workbench.sequential import Estimate, Lead, ScoreTest, SequentialTest, Verdict
-from cardarena.workbench.setup import Clocks, check_count, named, set_up_run
+from cardarena.workbench.setup import Clocks, Run, check_count, named, set_up
 from cardarena.workbench.showing import Block, Report, progress_bar, remarks_on
 from cardarena.workbench.tally import Conduct, ConductTally, lead_of, scores_counted
 
@@ -208,7 +207,7 @@ def run_duel(
     seed: int | None = None,
     options: Mapping[str, object] | None = None,
     rank_by: RankBy | None = None,
-    out: str | os.PathLike[str] | None = None,
+    out: Folder = None,
     jobs: int | None = None,
     bank: float | None = None,
     increment: float | None = None,
@@ -224,9 +223,9 @@ def run_duel(
     if gain is not None and measure == "place" and not 1 <= gain <= 400:
         raise BadInput("--gain must be a number of Elo from 1 to 400")
     folder = None if out is None else RunFolder(Path(out), "duel", rank_by=measure, gain=gain)
-    clocks, stage = Clocks(bank, increment, table_clock), Stage(2, max_tables)
+    clocks, run = Clocks(bank, increment, table_clock), Run(2, max_tables, folder)
     with (
-        set_up_run(rules, named([new, old]), seed, jobs, clocks, folder, stage) as setup,
+        set_up(rules, named([new, old]), seed, jobs, clocks, run) as setup,
         progress_bar(None, show=progress) as advance,
     ):
         duel = Duel(setup.planner, setup.bots[0], setup.bots[1], gain, max_tables, measure)

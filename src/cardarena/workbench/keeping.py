@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 
 from cardarena.errors import BadInput
 from cardarena.files import write_text
+from cardarena.games import code_digest
+from cardarena.kit.game import Game
 from cardarena.sdk.bot import MODEL_BOT
 from cardarena.sdk.bot.contents import version_of
 from cardarena.sdk.bot.folders import PROGRESS_FOLDER
 from cardarena.sdk.bot.source import MODEL_PREFIX, BotSource, PythonSource
-from cardarena.sdk.process.transcripts import BOT_VARIABLE, TRANSCRIPTS_VARIABLE
+from cardarena.sdk.process import transcripts
 
 TRANSCRIPTS, RESULT, PAGE = "transcripts.jsonl", "result.json", "index.html"
 _MAY_CHANGE = ("budget", "max_cost", "retries", "key_env")
@@ -27,7 +29,7 @@ class Stage(NamedTuple):
 
     bots: int
     tables: int
-    most_at_once: int = 0
+    most_at_once: int
 
 
 def model_settings(bot: BotSource) -> dict[str, str]:
@@ -53,7 +55,10 @@ class RunFolder:
         self._file, self._before = self.progress / "run.json", dict[str, Any]()
         try:
             if self._file.exists():
-                self._before = json.loads(self._file.read_bytes())
+                # A run that has nothing to lose, as after a slip in a model's name, starts afresh.
+                replies = ("reply" in line for line in transcripts.lines_in(path / TRANSCRIPTS))
+                if any(path.glob("replays/*")) or any(replies):
+                    self._before = json.loads(self._file.read_bytes())
             elif own := [n for n in (TRANSCRIPTS, RESULT, PAGE, "replays") if (path / n).exists()]:
                 raise BadInput(f"{path} holds no run, and has its own {own[0]}: give a new folder")
             self.stages = [Stage(*each) for each in self._before.pop("stages", ())]
@@ -63,9 +68,18 @@ class RunFolder:
 
     @contextmanager
     def opened(
-        self, bots: Sequence[BotSource], stage: Stage, settings: dict[str, object]
+        self,
+        game: Game[Any, Any],
+        bots: Sequence[BotSource],
+        stage: Stage,
+        settings: dict[str, object],
     ) -> Iterator[list[BotSource]]:
         """Gives the bots, told where their transcripts go. One command has it at a time."""
+        from importlib.metadata import version  # Late: it takes a while to load.
+
+        self.made |= {"version": version("cardarena"), "game": game.name, "seats": game.seats}
+        self.made |= {"rules_version": game.rules_version, "game_hash": code_digest(game.name)}
+        self.made |= {"options": dict(game.options)}
         date = self._before.get("date") or datetime.now(UTC).isoformat(timespec="seconds")
         facts = [
             {"bot": lasting_name(bot), **(model_settings(bot) or {"hash": version_of(bot)})}
@@ -88,21 +102,19 @@ class RunFolder:
             raise BadInput(f"another command may be using {self.path}: {error}") from None
         with closing(lock):
             write_text(self._file, json.dumps(self.made | {"stages": self.stages}))
+            transcripts.drop_broken_end(self.path / TRANSCRIPTS)
             yield list(map(self._transcribed, bots))
 
     def _differences(self, stage: Stage) -> Iterator[str]:
         before, now, last = self._before, self.made, self.stages[-1]
         # A model that joins programs brings the prompt with it.
-        yield from _changes(
-            "", before, now, ["bots", *["prompt_hash"] * ("prompt_hash" not in before)]
-        )
-        for number, (old, new) in enumerate(
-            zip(before["bots"][: last.bots], now["bots"], strict=False), 1
-        ):
+        yield from _changes("", before, now, "bots", "prompt_hash" * ("prompt_hash" not in before))
+        pairs = zip(before["bots"][: last.bots], now["bots"], strict=False)
+        for number, (old, new) in enumerate(pairs, 1):
             if old["bot"].partition("@")[0] != new["bot"].partition("@")[0]:
                 yield f"bot {number} was {old['bot']} (keep the order, and add a bot at the end)"
             else:
-                yield from _changes(f"{new['bot']}'s ", old, new, ["bot"])
+                yield from _changes(f"{new['bot']}'s ", old, new, "bot")
         if stage.bots < last.bots or (stage.bots > last.bots and now["command"] != "tournament"):
             yield f"it has {last.bots} bots, not {stage.bots}"
         elif stage.bots == last.bots and stage.tables < last.tables:
@@ -110,17 +122,16 @@ class RunFolder:
 
     def _transcribed(self, bot: BotSource) -> BotSource:
         file = str((self.path / TRANSCRIPTS).absolute())
-        variables = (TRANSCRIPTS_VARIABLE, file), (BOT_VARIABLE, lasting_name(bot))
+        name = transcripts.BOT_VARIABLE, lasting_name(bot)
+        variables = (transcripts.TRANSCRIPTS_VARIABLE, file), name
         return replace(bot, variables=variables) if isinstance(bot, PythonSource) else bot
 
 
-def _changes(
-    whose: str, old: dict[str, Any], new: dict[str, Any], but: Sequence[str]
-) -> Iterator[str]:
+def _changes(whose: str, old: dict[str, Any], new: dict[str, Any], *but: str) -> Iterator[str]:
     for name in old | new:
         was, now = old.get(name), new.get(name)
         if isinstance(was, dict) and isinstance(now, dict):
-            yield from _changes(whose, was, now, ())
+            yield from _changes(whose, was, now)
         elif was != now and name not in but:
             was, now = ("not set" if each is None else each for each in (was, now))
             yield f"{whose}{name} was {was}, and is now {now}"

@@ -25,7 +25,7 @@ from cardarena.workbench.keeping import RunFolder, Stage
 from cardarena.workbench.legs import Assignment, play_locally, unwatched
 from cardarena.workbench.planner import Planner
 from cardarena.workbench.saving import ReplayFolder
-from cardarena.workbench.setup import Clocks, Setup, check_count, named, set_up_run
+from cardarena.workbench.setup import Clocks, Run, Setup, check_count, named, set_up
 from cardarena.workbench.showing import Block, Report, Table, progress_bar, remarks_on
 from cardarena.workbench.tally import BotReport, Conduct, Tally
 
@@ -111,11 +111,11 @@ class MatchReport(Report):
 
 Visit = tuple[tuple[int, ...], int, int]
 """A lineup, its tables, and the most deals in one of its legs."""
+Visits = Callable[[Stage, Planner], Iterable[Visit]]
+Folder = str | os.PathLike[str] | None
 
 
-def planned(
-    setup: Setup, visits: Callable[[Stage, Planner], Iterable[Visit]]
-) -> Iterator[tuple[tuple[int, ...], Assignment]]:
+def _planned(setup: Setup, visits: Visits) -> Iterator[tuple[tuple[int, ...], Assignment]]:
     """Each stage is planned as a whole run, less the tables that each lineup has already had."""
     first, had, seats = 0, Counter[tuple[int, ...]](), setup.planner.game.seats
     for stage in setup.stages:
@@ -157,8 +157,8 @@ def run_match(
     seed: int | None = None,
     options: Mapping[str, object] | None = None,
     rank_by: RankBy | None = None,
-    replays: str | os.PathLike[str] | None = None,
-    out: str | os.PathLike[str] | None = None,
+    replays: Folder = None,
+    out: Folder = None,
     jobs: int | None = None,
     bank: float | None = None,
     increment: float | None = None,
@@ -174,14 +174,13 @@ def run_match(
     tally = Tally(rules, [label for label, _ in given], rank_by)
     lineup, clocks = tuple(range(len(given))), Clocks(bank, increment, table_clock)
     folder = None if out is None else RunFolder(Path(out), "match", rank_by=tally.rank_by)
-    with set_up_run(
-        rules, given, seed, jobs, clocks, folder, Stage(len(given), tables), debug or None
-    ) as setup:
-        legs = planned(
-            setup,
-            lambda stage, planner: [(lineup, stage.tables, _deals_a_leg(planner, stage.tables))],
-        )
-        return finished(MatchReport(**summary_of(legs, setup, tally, replays, progress)), setup)
+    run = Run(len(given), tables, folder)
+
+    def visits(stage: Stage, planner: Planner) -> Iterator[Visit]:
+        yield lineup, stage.tables, _deals_a_leg(planner, stage.tables)
+
+    with set_up(rules, given, seed, jobs, clocks, run, debug or None) as setup:
+        return finished(MatchReport(**summary_of(visits, setup, tally, replays, progress)), setup)
 
 
 def finished(report: ReportT, setup: Setup) -> ReportT:
@@ -193,14 +192,10 @@ def finished(report: ReportT, setup: Setup) -> ReportT:
 
 
 def summary_of(
-    legs: Iterable[tuple[tuple[int, ...], Assignment]],
-    setup: Setup,
-    tally: Tally,
-    replays: str | os.PathLike[str] | None,
-    progress: bool,
+    visits: Visits, setup: Setup, tally: Tally, replays: Folder, progress: bool
 ) -> dict[str, Any]:
     """The fields of a MatchReport, once each lineup has played its leg."""
-    tables, (to_play, to_count) = setup.stages[-1].tables, tee(legs)
+    tables, (to_play, to_count) = setup.stages[-1].tables, tee(_planned(setup, visits))
     folder = None if replays is None else ReplayFolder(replays, setup.seed, tables)
     game, began, interrupted = setup.planner.game, time.monotonic(), False
     play = partial(play_locally, (leg for _, leg in to_play), setup.bots, setup.jobs)

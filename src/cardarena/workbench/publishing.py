@@ -81,7 +81,8 @@ def _tables(
     for file in sorted(files, key=lambda each: (int(each.stem.rpartition("-")[2]), each.name)):
         if steps <= 0:
             return
-        replay = Replay.load(file)
+        # Loading would cut a long name short.
+        replay = replace(Replay.load(file), players=json.loads(file.read_bytes())["players"])
         notes = [*replay.notes, *_whole_notes(replay, said[f"replays/{file.name}"])]
         players = [names.get(each, each) for each in replay.players]
         for board, actions in enumerate(replay.boards):
@@ -93,9 +94,8 @@ def _tables(
 def _whole_notes(replay: Replay, said: Said) -> Iterator[Note]:
     """Also where a reply forfeited, and the house made the move."""
     moves = Counter[int]()
-    bots = {one_line(bot, 80): bot for bot, _, _ in said}  # As a replay cuts a name.
     for position, step, state, _ in replace(replay, forfeits=[]).decisions():
-        if parts := said.get((bots.get(replay.players[position], ""), state.seat, moves[position])):
+        if parts := said.get((replay.players[position], state.seat, moves[position])):
             yield Note(position, step, "\n\n".join(parts))
         moves[position] += 1
 

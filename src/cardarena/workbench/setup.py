@@ -4,14 +4,13 @@ import os
 import secrets
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from cardarena.errors import BadInput
-from cardarena.games import code_digest
 from cardarena.kit.chance import secret_from
 from cardarena.kit.game import Game
 from cardarena.match.spec import BANK_SECONDS, INCREMENT_SECONDS, clock_of, table_clock_of
@@ -53,6 +52,14 @@ class Clocks(NamedTuple):
         return clock_of(bank, increment)
 
 
+class Run(NamedTuple):
+    """A match, duel or tournament. `bots` leaves out one that only fills seats."""
+
+    bots: int
+    tables: int
+    folder: RunFolder | None
+
+
 @dataclass(frozen=True)
 class Setup:
     bots: list[BotSource]
@@ -90,6 +97,7 @@ def set_up(
     seed: int | None,
     jobs: int | None,
     clocks: Clocks,
+    run: Run | None = None,
     debug: bool | None = False,
 ) -> Iterator[Setup]:
     """With `debug` None, it is on if a bot has a breakpoint."""
@@ -113,47 +121,30 @@ def set_up(
         # A bot that waits on a service gains nothing from cores, and each would add requests.
         slow = needs.seconds_a_turn > 0
         jobs = jobs or (1 if slow else core_count())
+        seed = run.folder.seed if run and run.folder and seed is None else seed
         seed = secrets.randbelow(10**9) if seed is None else seed
         planner = Planner(game, secret_from(seed), None if debug else clock, needs.most_at_once)
-        yield Setup(sources, seed, planner, jobs, slow, bool(debug))
+        setup = Setup(sources, seed, planner, jobs, slow, bool(debug))
+        with _as_run(setup, run, clocks) if run else nullcontext(setup) as ready:
+            yield ready
 
 
 @contextmanager
-def set_up_run(
-    game: Game[Any, Any],
-    bots: Sequence[tuple[str, GivenBot]],
-    seed: int | None,
-    jobs: int | None,
-    clocks: Clocks,
-    folder: RunFolder | None,
-    stage: Stage,
-    debug: bool | None = False,
-) -> Iterator[Setup]:
-    """`set_up`, which also says what models would cost, and opens the folder that keeps the run."""
-    with ExitStack() as stack:
-        seed = folder.seed if folder and seed is None else seed
-        setup = stack.enter_context(set_up(game, bots, seed, jobs, clocks, debug))
-        stage = stage._replace(most_at_once=setup.planner.most_at_once)
-        prompts = Prompts(game) if any(map(model_settings, setup.bots)) else None
-        if folder:
-            from importlib.metadata import version  # Late: it takes a while to load.
-
-            made: dict[str, object] = {
-                "version": version("cardarena"),
-                "game": game.name,
-                "seats": game.seats,
-            }
-            made |= {"rules_version": game.rules_version, "game_hash": code_digest(game.name)}
-            made |= {"options": dict(game.options), "seed": setup.seed, "clock": clocks._asdict()}
-            made |= {"prompt_hash": prompts.digest} if prompts else {}
-            sources = stack.enter_context(folder.opened(setup.bots, stage, made))
-            planner = replace(setup.planner, kept_in=folder.path.absolute())
-            setup = replace(setup, bots=sources, planner=planner, folder=folder)
+def _as_run(setup: Setup, run: Run, clocks: Clocks) -> Iterator[Setup]:
+    """Says what models would cost, and opens any folder that keeps the run."""
+    game, folder = setup.planner.game, run.folder
+    stage = Stage(run.bots, run.tables, setup.planner.most_at_once)
+    prompts = Prompts(game) if any(map(model_settings, setup.bots)) else None
+    made: dict[str, object] = {"seed": setup.seed, "clock": clocks._asdict()}
+    made |= {"prompt_hash": prompts.digest} if prompts else {}
+    with (
+        folder.opened(game, setup.bots, stage, made) if folder else nullcontext(setup.bots) as bots
+    ):
         if prompts:
-            prompts.tell_cost(
-                setup.bots, stage.tables * (1 if game.solo else game.seats / len(setup.bots))
-            )
-        yield replace(setup, stages=folder.stages if folder else [stage])
+            prompts.tell_cost(bots, run.tables * (1 if game.solo else game.seats / len(bots)))
+        planner = replace(setup.planner, kept_in=folder.path.absolute() if folder else None)
+        stages = folder.stages if folder else [stage]
+        yield replace(setup, bots=bots, planner=planner, stages=stages, folder=folder)
 
 
 def _is_text(bot: GivenBot) -> bool:

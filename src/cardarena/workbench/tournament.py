@@ -1,7 +1,6 @@
 """A tournament: a balanced round robin of any number of bots, fitted as a ladder is."""
 
 import math
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count, islice
@@ -14,9 +13,9 @@ from cardarena.kit.game import Game, RankBy
 from cardarena.ranking.scale import at_a_table, decimals
 from cardarena.workbench.given import GivenBots, GivenGame, game_for
 from cardarena.workbench.keeping import RunFolder, Stage
-from cardarena.workbench.match import MatchReport, Visit, finished, planned, summary_of
+from cardarena.workbench.match import Folder, MatchReport, Visit, finished, summary_of
 from cardarena.workbench.planner import Planner
-from cardarena.workbench.setup import Clocks, check_count, named, set_up_run
+from cardarena.workbench.setup import Clocks, Run, check_count, named, set_up
 from cardarena.workbench.showing import Block, Table
 from cardarena.workbench.tally import BotReport, Conduct, Tally
 
@@ -73,8 +72,8 @@ def run_tournament(
     seed: int | None = None,
     options: Mapping[str, object] | None = None,
     rank_by: RankBy | None = None,
-    replays: str | os.PathLike[str] | None = None,
-    out: str | os.PathLike[str] | None = None,
+    replays: Folder = None,
+    out: Folder = None,
     jobs: int | None = None,
     bank: float | None = None,
     increment: float | None = None,
@@ -84,33 +83,24 @@ def run_tournament(
     """`cardarena tournament`. `tables` is the total. Ctrl-C raises `Interrupted`."""
     rules, given = game_for(game, seats, options), named(bots)
     check_count("the number of bots", len(given), least=2, most=_MOST_BOTS)
-    measure, filler, entered = (
-        rules.ranked_by(rank_by),
-        PREFIX + anchor_of(rules.name),
-        given.copy(),
-    )
+    filler, entered, measure = PREFIX + anchor_of(rules.name), [*given], rules.ranked_by(rank_by)
     folder = None if out is None else RunFolder(Path(out), "tournament", rank_by=measure)
-    fewest = min(
-        len(given), *(stage.bots for stage in folder.stages[:1]) if folder else (), _MOST_BOTS
-    )
+    fewest = folder.stages[0].bots if folder and folder.stages else len(given)
     if fewest < rules.seats and filler not in (label.lower() for label, _ in given):
         entered.append((filler, filler))
     labels, clocks = [label for label, _ in entered], Clocks(bank, increment, table_clock)
     spare = next((at for at, label in enumerate(labels) if label.lower() == filler), 0)
-    stage = Stage(len(given), _Schedule(rules, len(given), spare, tables).tables)
+    run = Run(len(given), _Schedule(rules, len(given), spare, tables).tables, folder)
     tally = Tally(rules, labels, rank_by, by_pair=True)
-    with set_up_run(rules, entered, seed, jobs, clocks, folder, stage) as setup:
 
-        def visits(stage: Stage, planner: Planner) -> Iterator[Visit]:
-            return _Schedule(rules, stage.bots, spare, stage.tables).visits(setup.seed, planner)
+    def visits(stage: Stage, planner: Planner) -> Iterator[Visit]:
+        return _Schedule(rules, stage.bots, spare, stage.tables).visits(setup.seed, planner)
 
-        summary = summary_of(planned(setup, visits), setup, tally, replays, progress)
-        reports = summary.pop("bots")
-        bots, fillers = reports[: len(given)], reports[len(given) :]
+    with set_up(rules, entered, seed, jobs, clocks, run) as setup:
+        summary = summary_of(visits, setup, tally, replays, progress)
+        summary |= {"bots": summary["bots"][: run.bots], "fillers": summary["bots"][run.bots :]}
         met = _head_to_head(tally, len(labels))
-        return finished(
-            TournamentReport(**summary, bots=bots, fillers=fillers, head_to_head=met), setup
-        )
+        return finished(TournamentReport(**summary, head_to_head=met), setup)
 
 
 class _Schedule:

@@ -24,8 +24,12 @@ def lines_in(file: Path) -> Iterator[dict[str, Any]]:
 
 
 def add_line(file: Path, fields: dict[str, Any]) -> None:
-    """In one write, as other processes add theirs. It never continues a broken line."""
-    with file.open("a+b", buffering=0) as out:
-        out.seek(-min(1, out.seek(0, os.SEEK_END)), os.SEEK_END)
-        broken = out.read(1) not in (b"", b"\n")
-        out.write(b"\n" * broken + json.dumps(fields).encode() + b"\n")
+    """In one write, as other processes add theirs."""
+    with file.open("ab", buffering=0) as out:
+        out.write(json.dumps(fields).encode() + b"\n")
+
+
+def drop_broken_end(file: Path) -> None:
+    """Or the next line would continue it."""
+    if file.exists() and (whole := (text := file.read_bytes()).rfind(b"\n") + 1) < len(text):
+        os.truncate(file, whole)

@@ -10,7 +10,7 @@ export function element(tag, className, ...children) {
 
 export function setIcon(button, name) {
   const { href } = button.querySelector("use");
-  href.baseVal = href.baseVal.replace(/#.*/, `#${name}`);
+  href.baseVal = href.baseVal.replace(/\w+$/, name);
 }
 
 export async function copy(text, button) {
