@@ -32,6 +32,10 @@ def lines_of(folder):
     return [json.loads(line) for line in file.read_text().split("\n")[:-1]] if file.exists() else []
 
 
+def replies_in(folder):
+    return [line for line in lines_of(folder) if "reply" in line]
+
+
 def figures(report):
     bots = [bot | {"seconds_per_turn": 0} for bot in report["bots"]]
     return report["tables"], bots, report["head_to_head"]
@@ -64,7 +68,7 @@ def test_a_tournament_that_is_killed_twice_ends_as_one_run_does_and_opens_from_d
 
     for share in (3, 3):  # Each time, the servers answer so many more and then hang.
         answers, released = threading.Semaphore(needed // share), threading.Event()
-        enough = len(lines_of(kept)) + needed // share
+        enough = len(replies_in(kept)) + needed // share
 
         def until_killed(key, prompt, answers=answers, released=released):
             in_time = answers.acquire(blocking=False)
@@ -75,7 +79,7 @@ def test_a_tournament_that_is_killed_twice_ends_as_one_run_does_and_opens_from_d
         arguments = map(str, [laptop.command, *command, "--seed", 1, "--out", kept])
         with subprocess.Popen(arguments, cwd=laptop.folder, env=laptop.environment) as running:
             try:
-                wait_until(lambda enough=enough: len(lines_of(kept)) == enough, "its replies")
+                wait_until(lambda enough=enough: len(replies_in(kept)) == enough, "its replies")
                 assert "another command" in laptop.refused(*command, "--out", kept, status=2)
             finally:
                 running.kill()
@@ -85,9 +89,9 @@ def test_a_tournament_that_is_killed_twice_ends_as_one_run_does_and_opens_from_d
 
     for server in servers:
         server.reply = partial(by_its_prompt, server.key)
-    saved = sum("reply" in line for line in lines_of(kept))
+    saved = len(replies_in(kept))
     resumed = json.loads(laptop.ok(*command, "--out", kept))
-    replies = [line for line in lines_of(kept) if "reply" in line]
+    replies = replies_in(kept)
 
     assert (
         figures(resumed) == figures(whole)

@@ -65,7 +65,6 @@ class Model:
         # Whatever the request, or each candidate of a tuning would spend a budget of its own.
         limits = (budget, f"budget of {budget:,} tokens"), (max_cost, f"max_cost of {max_cost:g}")
         self._budgets = [Budget(name, *each) if each[0] else None for each in limits]
-        self._longest_read = 0
         self._bot = os.environ.get(transcripts.BOT_VARIABLE)
         self._file = Path(os.environ[transcripts.TRANSCRIPTS_VARIABLE]) if self._bot else None
         self._saved = {
@@ -98,8 +97,7 @@ class Model:
         messages = [{"role": "user", "content": f"{prompt}\n\n{HOW_TO_ANSWER}"}]
         request = self._request | ({"response_format": _format_for(turn)} if self._schema else {})
         for _ in range(_TRIES):
-            said = await self._ask(turn, use, request | {"messages": messages}, "move")
-            await self._check_read_whole(turn, use, messages, said)
+            said = await self._ask(turn, use, request | {"messages": messages})
             reading = read_reply(said, turn)
             words = " ".join(reading.reasoning.split())
             turn.note = words if len(words) <= LONGEST_NOTE else "…" + words[1 - LONGEST_NOTE :]
@@ -119,51 +117,26 @@ class Model:
             ]
         return reading.action
 
-    async def _check_read_whole(
-        self, turn: Turn[Any], use: ModelUse, messages: list[dict[str, str]], said: Completion
-    ) -> None:
-        """Ollama drops what passes its context, and says nothing. More words then count no more."""
-        length = sum(len(each["content"]) for each in messages)
-        is_ollama = said.fingerprint == "fp_ollama"
-        if length > self._longest_read and (is_ollama or (said.input_tokens + 1) % 2048 < 2):
-            padded = [{"role": "user", "content": messages[0]["content"] + " Go on." * 4}]
-            probe = self._request | {"messages": padded + messages[1:]}
-            probe |= {"max_tokens": 1} if is_ollama else {}
-            if (await self._ask(turn, use, probe, "probe")).input_tokens == said.input_tokens:
-                raise Abandon(
-                    f"its server read only {said.input_tokens:,} tokens of a longer prompt: "
-                    "lengthen its context, as OLLAMA_CONTEXT_LENGTH does"
-                )
-            self._longest_read = max(self._longest_read, length)
-
-    async def _ask(
-        self, turn: Turn[Any], use: ModelUse, request: dict[str, Any], purpose: str
-    ) -> Completion:
+    async def _ask(self, turn: Turn[Any], use: ModelUse, request: dict[str, Any]) -> Completion:
         """A reply that an earlier command saved for this very move is not paid for again."""
-        place = {
-            "replay": transcripts.replay_path(turn.table),
-            "seat": turn.seat,
-            "move": turn.move,
-        }
+        replay = transcripts.replay_path(turn.table)
+        place = {"bot": self._bot, "replay": replay, "seat": turn.seat, "move": turn.move}
         # A bot may put one prompt several times in a move.
         asked = json.dumps([place, use.input_tokens, request], sort_keys=True)
         key, began = hashlib.sha256(asked.encode()).hexdigest()[:32], time.monotonic()
 
         def record(**outcome: object) -> None:
+            when = {"at": datetime.now(UTC).isoformat(), "seconds": time.monotonic() - began}
             if self._file:
-                at, seconds = datetime.now(UTC).isoformat(), round(time.monotonic() - began, 3)
-                line = {"id": key, "bot": self._bot, **place, "purpose": purpose, "at": at}
-                transcripts.add_line(
-                    self._file, line | {"seconds": seconds, **outcome, "request": request}
-                )
+                line = {"id": key, **place, **when, **outcome, "request": request}
+                transcripts.add_line(self._file, line)
 
         if not (said := self._saved.get(key)):
             for budget in self._budgets:
                 if budget and budget.spent:
                     raise Abandon(f"its {budget.words} is spent")
-            said = self._priced(
-                await self._server.ask(request, lambda why: record(error=why)), request
-            )
+            said = await self._server.ask(request, lambda why: record(error=why))
+            said = self._priced(said, request)
             record(**said._asdict())
         use.input_tokens += said.input_tokens
         use.output_tokens += said.output_tokens

@@ -24,6 +24,7 @@ class Server:
         """`options` are the client's own, for each request."""
         usual = os.environ.get(_USUAL_ADDRESS, "").strip().rstrip("/")
         address, self._retries, self._options = base_url.rstrip("/") or usual, retries, options
+        self._longest_read = 0
         self._address_in = "base_url" if base_url else _USUAL_ADDRESS
         self._key_in = key_env or _USUAL_KEY * (address == usual)
         self._key = os.environ.get(self._key_in, "").strip()
@@ -52,7 +53,24 @@ class Server:
             os.environ.update(variables)
 
     async def ask(self, body: dict[str, Any], on_trouble: Callable[[str], None]) -> Completion:
-        """Raises ServerTrouble once it is no use asking again."""
+        """Raises ServerTrouble once asking again is no use, or if it read only part of `body`."""
+        said, (first, *rest) = await self._insist(body, on_trouble), body["messages"]
+        length = sum(len(each["content"]) for each in body["messages"])
+        is_ollama = said.fingerprint == "fp_ollama"
+        # Ollama drops what passes its context, and says nothing. More words then count no more.
+        suspect = said.input_tokens and (is_ollama or (said.input_tokens + 1) % 2048 < 2)
+        if suspect and length > self._longest_read:
+            padded = first | {"content": first["content"] + " Go on." * 4}
+            probe = body | {"messages": [padded, *rest]}
+            probe |= {"max_tokens": 1} if is_ollama else {}
+            if (await self._insist(probe, on_trouble)).input_tokens == said.input_tokens:
+                words = f"its server read only {said.input_tokens:,} tokens of a longer prompt"
+                on_trouble(words)
+                raise ServerTrouble(f"{words}: lengthen its context, as OLLAMA_CONTEXT_LENGTH does")
+            self._longest_read = max(self._longest_read, length)
+        return said
+
+    async def _insist(self, body: dict[str, Any], on_trouble: Callable[[str], None]) -> Completion:
         failures = 0
         while True:
             pause_seconds = min(0.5 * 2.0 ** min(failures, 9), 8) * random.SystemRandom().uniform(

@@ -37,7 +37,7 @@ def publish(folder: RunFolder, setup: Setup, report: Report) -> None:
     for line in lines_in(folder.path / TRANSCRIPTS):
         if "error" in line:
             errors[line["bot"]][line["error"]] += 1
-        elif line["purpose"] == "move":
+        else:
             versions[line["bot"]].add(line["model_version"])
             failure = line["failure"] and f"({line['failure'].replace('_', ' ')})"
             parts = filter(None, (line["reasoning"], line["reply"], failure))
