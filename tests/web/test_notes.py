@@ -9,7 +9,7 @@ from cardarena_services.features.ladders.ladder_file import planned_ladders
 from cardarena_services.features.ladders.preparation import prepare_ladders
 from cardarena_services.features.matches.models import PlayedTable
 from cardarena_services.features.pruning import prune_replays
-from cardarena_services.web.site import TOKEN_COOKIE
+from cardarena_services.web import cookies
 from harness.dashboard import serving
 from tests.web.browser import PHONE, fits_its_window
 from tests.web.site import MARKUP
@@ -73,7 +73,7 @@ def test_notes_are_for_the_owner_and_the_organiser_until_they_are_made_public(
 
 def test_the_replay_shows_a_note_as_text_beside_its_move(noted, own_history, browse):
     page = browse(noted.url, viewport=PHONE, reduced_motion="reduce")
-    cookie = {"name": TOKEN_COOKIE, "value": own_history.tokens["ada"], "url": noted.url}
+    cookie = {"name": cookies.TOKEN, "value": own_history.tokens["ada"], "url": noted.url}
     page.context.add_cookies([cookie])
     page.goto(noted.table)
     line = page.locator("#log li", has=page.locator(".remark")).first

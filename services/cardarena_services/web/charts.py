@@ -1,8 +1,8 @@
 """The charts of ratings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from cardarena.viewer.charts import Scale, scale_over
 from cardarena_services.features.bots.shapes import Version
@@ -13,8 +13,7 @@ _FURTHEST_END = 120
 """How far an interval may stretch a scale, so that one new bot does not squash the rest."""
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(NamedTuple):
     version: int
     line: str
     band: str
@@ -22,8 +21,7 @@ class Series:
     end_interval: tuple[float, float]
 
 
-@dataclass(frozen=True)
-class Chart:
+class Chart(NamedTuple):
     scale: Scale
     series: list[Series]
 

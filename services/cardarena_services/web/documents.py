@@ -1,9 +1,9 @@
 """The rules, contracts and wheel that the arena hands out."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -20,8 +20,7 @@ _ROOT = _BUNDLED if _BUNDLED.is_dir() else Path(__file__).parents[3]
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(NamedTuple):
     markdown: str
     html: Markup
     """Without the title."""

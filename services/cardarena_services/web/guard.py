@@ -8,8 +8,8 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cardarena_services.runtime.settings import MB, Settings
+from cardarena_services.web import cookies
 from cardarena_services.web.errors import refusal
-from cardarena_services.web.site import ORGANISER_COOKIE, TOKEN_COOKIE
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -76,10 +76,9 @@ class Guard:
         if origin := request.headers.get("origin"):
             own = request.headers.get("host"), urlsplit(self._settings.public_url).netloc
             return origin.partition("://")[2] not in own
-        return TOKEN_COOKIE in request.cookies or ORGANISER_COOKIE in request.cookies
+        return cookies.TOKEN in request.cookies or cookies.ORGANISER in request.cookies
 
 
 def _is_private(request: Request) -> bool:
-    return f"{request.scope['path']}/".startswith(
-        ("/me/", "/organiser/", "/api/v1/me/", "/api/v1/owners/", "/api/v1/play/tables/")
-    )
+    private = ("/me/", "/organiser/", "/api/v1/me/", "/api/v1/owners/", "/api/v1/play/tables/")
+    return f"{request.scope['path']}/".startswith(private)

@@ -10,16 +10,12 @@ from cardarena_services.features.matches.queueing import worker_slots
 from cardarena_services.runtime.peers import is_serving
 from cardarena_services.runtime.settings import Settings
 
+_SERVICES = ("engine", "matchmaking", "rating", "gateway", "runner")
+
 
 def check_parts(settings: Settings, database: Database) -> dict[str, bool]:
     """A Runner that has no sandbox, and so refuses submissions, still counts as answering."""
-    addresses = {
-        "engine": settings.engine_address,
-        "matchmaking": settings.matchmaking_address,
-        "rating": settings.rating_address,
-        "gateway": settings.gateway_address,
-        "runner": settings.runner_address,
-    }
+    addresses = {name: getattr(settings, f"{name}_address") for name in _SERVICES}
     with ThreadPoolExecutor(len(addresses)) as pool:
         parts = dict(zip(addresses, pool.map(is_serving, addresses.values()), strict=True))
     try:

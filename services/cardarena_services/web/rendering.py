@@ -72,24 +72,10 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
 
 
 _templates = templates_with(Path(__file__).parent / "templates")
-_templates.filters.update(
-    ago=ago,
-    prose=prose,
-    notice=notice,
-    in_utc=lambda moment: f"{moment.astimezone(UTC):%a %d %b %Y, %H:%M} UTC",
-    is_past=lambda moment: moment is not None and moment <= now(),
-    percent=percent,
-    at_a_table=at_a_table,
-    unit_name=unit_name,
-    with_unit=with_unit,
-    brief_time=brief_time,
-)
-_templates.globals.update(
-    figures=figures,
-    sure_tables=PROVISIONAL_TABLES,
-    decimals=decimals,
-    bot_url=bot_url,
-    card_url=card_url,
-    game_type=type_or_absent,
-    charts=charts,
-)
+for _each in (ago, prose, notice, percent, at_a_table, unit_name, with_unit, brief_time):
+    _templates.filters[_each.__name__] = _each
+_templates.filters["in_utc"] = lambda moment: f"{moment.astimezone(UTC):%a %d %b %Y, %H:%M} UTC"
+_templates.filters["is_past"] = lambda moment: moment is not None and moment <= now()
+_templates.globals.update(figures=figures, decimals=decimals, sure_tables=PROVISIONAL_TABLES)
+_templates.globals.update(bot_url=bot_url, card_url=card_url)
+_templates.globals.update(game_type=type_or_absent, charts=charts)

@@ -47,10 +47,8 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
     app.include_router(account.router, **as_api)
     for part in (account_pages, organiser, downloads):
         app.include_router(part.router)
-    static = StaticFiles(
-        packages=[("cardarena_services.web", "static"), ("cardarena.viewer", "static")]
-    )
-    app.mount("/static", static)
+    folders = ("cardarena_services.web", "static"), ("cardarena.viewer", "static")
+    app.mount("/static", StaticFiles(packages=list(folders)))
 
     @app.get("/healthz", tags=["Arena"])
     def healthz() -> JSONResponse:
@@ -74,14 +72,9 @@ def serve(settings: Settings) -> None:
         raise CardarenaError(f"cannot listen on {settings.listen}: is the port in use?") from None
     # Accepted sockets inherit this. Without it a response in two writes waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    config = uvicorn.Config(
-        app,
-        log_config=None,
-        access_log=False,
-        server_header=False,
-        proxy_headers=False,
-        timeout_graceful_shutdown=math.ceil(settings.drain_seconds),
-    )
+    bare: dict[str, Any] = {"access_log": False, "server_header": False, "proxy_headers": False}
+    drain_seconds = math.ceil(settings.drain_seconds)
+    config = uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=drain_seconds, **bare)
     server = uvicorn.Server(config)
     # Once it has drained, uvicorn raises the signal again, which would be our exit status.
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from copy import copy
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import Depends, Form, Path, Query, Request, Response
@@ -24,12 +24,8 @@ from cardarena_services.features.refusals import Forbidden, OverLimit, Unauthent
 from cardarena_services.features.seasons.hiding import public_side
 from cardarena_services.runtime.serving import client_address
 from cardarena_services.runtime.settings import Settings
+from cardarena_services.web import cookies
 
-NEW_TOKEN_COOKIE, NEW_TOKEN_PAGE = "cardarena_new_token", "/me/new-token"
-UNSAVED_SECONDS = 15 * 60
-TOKEN_COOKIE = "cardarena_token"
-ORGANISER_COOKIE = "cardarena_organiser"
-ORGANISER_SECONDS = 12 * 3600
 MOST_ROWS = 500
 
 
@@ -47,9 +43,9 @@ class Arena:
 
     def sign_in_key(self, request: Request) -> str:
         """From an organiser's cookie, or nothing. A new password signs them all out."""
-        if self.settings.organiser_password and (sealed := request.cookies.get(ORGANISER_COOKIE)):
+        if self.settings.organiser_password and (sealed := request.cookies.get(cookies.ORGANISER)):
             with suppress(BadData):
-                return str(self.organiser_seal.loads(sealed, max_age=ORGANISER_SECONDS))
+                return str(self.organiser_seal.loads(sealed, max_age=cookies.ORGANISER_SECONDS))
         return ""
 
     def organiser_of(self, request: Request) -> str:
@@ -65,11 +61,9 @@ class Arena:
 
     def to_new_token(self, back: str, about: str, token: str) -> Response:
         """On a page of its own, so that a reload shows it again, and makes no other."""
-        response, told = (
-            RedirectResponse(NEW_TOKEN_PAGE, 303),
-            quote(f"{token}\n{back}\n{about}", ""),
-        )
-        self.set_cookie(response, NEW_TOKEN_COOKIE, told, UNSAVED_SECONDS, NEW_TOKEN_PAGE)
+        page, told = cookies.NEW_TOKEN_PAGE, quote(f"{token}\n{back}\n{about}", "")
+        response = RedirectResponse(page, 303)
+        self.set_cookie(response, cookies.NEW_TOKEN, told, cookies.UNSAVED_SECONDS, page)
         return response
 
     def set_cookie(
@@ -77,15 +71,8 @@ class Arena:
     ) -> None:
         """One that no script can read. Only that of the whole site follows a link from another."""
         secure = self.settings.public_url.lower().startswith("https:")
-        response.set_cookie(
-            name,
-            secret,
-            seconds,
-            path=path,
-            secure=secure,
-            httponly=True,
-            samesite="lax" if path == "/" else "strict",
-        )
+        guards: dict[str, Any] = {"httponly": True, "samesite": "lax" if path == "/" else "strict"}
+        response.set_cookie(name, secret, seconds, path=path, secure=secure, **guards)
 
 
 async def _arena(request: Request) -> Arena:
@@ -109,7 +96,7 @@ async def _token(
     request: Request,
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
 ) -> str:
-    return bearer.credentials if bearer else request.cookies.get(TOKEN_COOKIE, "")
+    return bearer.credentials if bearer else request.cookies.get(cookies.TOKEN, "")
 
 
 Token = Annotated[str, Depends(_token)]
@@ -151,13 +138,18 @@ def admit_visitor(request: Request, site: Site, token: Token) -> None:
         members_only = is_members_only(session)
     if members_only and not site.organiser_of(request):
         if not token:
-            raise Unauthenticated(
-                "this arena is for its members: sign in, or sign up with your invite"
-            )
+            advice = "sign in, or sign up with your invite"
+            raise Unauthenticated(f"this arena is for its members: {advice}")
         site.login_of(request, token)
 
 
+def saved_as(name: str) -> dict[str, str]:
+    """The headers of a response that a browser should save."""
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
 Field = Annotated[str, Form()]
+Whole = Annotated[int, Form()]
 Id = Annotated[int, Path(ge=0, lt=2**63)]
 Number = Annotated[int | None, Query(ge=0, lt=2**31)]
 Cursor = Annotated[int | None, Query(ge=0, lt=2**31, description="The last page's `next_cursor`.")]

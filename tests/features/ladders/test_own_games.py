@@ -23,6 +23,10 @@ VISITOR = NoteReader(None, organiser=False)
 HIGHER_STAKES = edited(KUHN, "stake = 2 if", "stake = 3 if")
 
 
+def frames_of(session, match, table):
+    return matches.frames(session, matches.TableAddress(VISITOR, match, table), None)
+
+
 @pytest.fixture
 def restart(database, tmp_path, monkeypatch):
     """Prepares the arena with this text as its game, or none. Gives the warnings."""
@@ -87,10 +91,10 @@ def test_an_edit_that_would_spoil_replays_needs_a_new_rules_version(database, re
     newer = edited(HIGHER_STAKES, "    seats = 2", "    seats = newest_rules = 2")
     assert "no longer plays rules version 1" in restart(newer)[0]
     with database.reading() as session, pytest.raises(NotFound, match="changed or removed"):
-        [matches.frames(session, match, table, VISITOR, None) for table in range(20)]
+        [frames_of(session, match, table) for table in range(20)]
     assert restart(edited(newer, "= 3 if", "= 1 + self.rules_version if")) == []
     with database.reading() as session:
-        assert all(matches.frames(session, match, table, VISITOR, None) for table in range(20))
+        assert all(frames_of(session, match, table) for table in range(20))
 
 
 def test_history_stays_readable_when_the_game_is_removed(database, restart):
@@ -104,7 +108,7 @@ def test_history_stays_readable_when_the_game_is_removed(database, restart):
     with database.reading() as session:
         assert facts_of(ladder_named(session, "course")).title == "kuhn: course"
         with pytest.raises(NotFound, match="its result is kept"):
-            matches.frames(session, match, 0, VISITOR, None)
+            frames_of(session, match, 0)
 
 
 def test_bots_that_lie_with_the_rules_are_said_not_to_be_withheld(restart):

@@ -2,25 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlmodel import Session, col, select
 
 from cardarena_services.features.accounts.models import Owner
 from cardarena_services.features.bots.models import Bot, BotVersion
-from cardarena_services.features.matches.models import (
-    Entrant,
-    Match,
-    MatchStatus,
-    PlayedTable,
-    Purpose,
-)
+from cardarena_services.features.matches.models import Entrant, Match, MatchStatus, PlayedTable
 from cardarena_services.features.refusals import Forbidden, NotFound
 
 
-@dataclass(frozen=True)
-class NamedEntrant:
+class NamedEntrant(NamedTuple):
     owner: Owner
     bot: Bot
     version: BotVersion
@@ -53,31 +46,12 @@ def match_with_lineup(session: Session, match_id: int) -> tuple[Match, list[Name
     return match, lineups_of(session, [match_id])[match_id]
 
 
-def latest_matches(
-    session: Session, status: MatchStatus, ladder_id: int | None, before: int | None, most: int
-) -> Sequence[Match]:
-    """Newest first."""
-    matches = select(Match).where(Match.status == status)
-    if ladder_id is not None:
-        matches = matches.where(Match.ladder_id == ladder_id)
-    if before is not None:
-        matches = matches.where(Match.id < before)
-    return session.exec(matches.order_by(col(Match.id).desc()).limit(most)).all()
-
-
 def finished_after(
-    session: Session,
-    ladder_id: int,
-    match_id: int,
-    most: int,
-    *,
-    since: datetime | None = None,
-    bot: Bot | None = None,
+    session: Session, ladder_id: int, after: int, most: int, since: datetime | None, bot: Bot | None
 ) -> Sequence[Match]:
-    """Oldest first, from just after `match_id`."""
-    matches = select(Match).where(
-        Match.ladder_id == ladder_id, Match.status == MatchStatus.FINISHED, Match.id > match_id
-    )
+    """Oldest first, from just past the match whose id is `after`."""
+    matches = select(Match).where(Match.ladder_id == ladder_id, Match.id > after)
+    matches = matches.where(Match.status == MatchStatus.FINISHED)
     if since is not None:
         matches = matches.where(col(Match.finished_at) >= since)
     if bot is not None:
@@ -89,10 +63,9 @@ def finished_after(
 def tables_of(
     session: Session, match_id: int, first: int = 0, most: int | None = None
 ) -> Sequence[PlayedTable]:
-    tables = select(PlayedTable).where(
-        PlayedTable.match_id == match_id, PlayedTable.number >= first
-    )
-    return session.exec(tables.order_by(col(PlayedTable.number)).limit(most)).all()
+    tables = select(PlayedTable).where(PlayedTable.match_id == match_id)
+    tables = tables.where(PlayedTable.number >= first).order_by(col(PlayedTable.number))
+    return session.exec(tables.limit(most)).all()
 
 
 def played_table(session: Session, match: Match, number: int) -> PlayedTable:
@@ -102,18 +75,3 @@ def played_table(session: Session, match: Match, number: int) -> PlayedTable:
     if table is None:
         raise NotFound(f"match {match.id} has tables 0 to {match.tables - 1}, not {number}")
     return table
-
-
-def next_to_watch(
-    session: Session, ladder_id: int, match_id: int, number: int
-) -> PlayedTable | None:
-    """A table of the newest finished match but for trials: the one after that given, if any."""
-    shown = select(Match).where(
-        Match.status == MatchStatus.FINISHED, Match.purpose != Purpose.TRIAL
-    )
-    shown = shown.where(Match.ladder_id == ladder_id).order_by(col(Match.id).desc())
-    if newest := session.exec(shown.limit(1)).first():
-        following = (number + 1) % newest.tables if newest.id == match_id else 0
-        table = played_table(session, newest, following)
-        return None if table.actions is None else table
-    return None

@@ -15,6 +15,12 @@ from cardarena_services.web.site import Caller, Number, SignedIn, Site, Submitte
 
 router = APIRouter(tags=["Your bots"])
 
+Text = Annotated[str, Body()]
+VersionNumber = Annotated[int, Body(ge=0)]
+Filename = Annotated[str, Query(description="If it ends in .py, the body is that file.")]
+FewRows = Annotated[int, Query(ge=1, le=20)]
+_TAKES_A_FILE = {"requestBody": {"required": True, "content": {"application/octet-stream": {}}}}
+
 
 class SignedUp(Shape):
     owner: str
@@ -30,9 +36,7 @@ class Uploaded(Shape):
 
 
 @router.post("/owners", status_code=201)
-def sign_up(
-    request: Request, site: Site, owner: Annotated[str, Body()], invite: Annotated[str, Body()] = ""
-) -> SignedUp:
+def sign_up(request: Request, site: Site, owner: Text, invite: Text = "") -> SignedUp:
     """Take a name, and get its token. An invite-only arena also needs a code."""
     made, token = site.logins.sign_up(site.address_of(request), owner, invite)
     return SignedUp(owner=made.name, token=token)
@@ -55,11 +59,7 @@ def submit_token(site: Site, login: SignedIn) -> SignedUp:
 
 @router.put("/me/entries/{ladder}")
 def choose_entry(
-    site: Site,
-    caller: Caller,
-    ladder: str,
-    bot: Annotated[str, Body()] = "",
-    version: Annotated[int, Body(ge=0)] = 0,
+    site: Site, caller: Caller, ladder: str, bot: Text = "", version: VersionNumber = 0
 ) -> Deadline:
     """Choose your entry in the ladder's season. With no bot, your best-rated one enters."""
     with site.database.writing() as session:
@@ -73,29 +73,17 @@ def account(site: Site, caller: Caller) -> Account:
         return own_bots.account_of(session, caller)
 
 
-@router.put(
-    "/me/bots/{ladder}/{bot}",
-    openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": {}}}},
-)
+@router.put("/me/bots/{ladder}/{bot}", openapi_extra=_TAKES_A_FILE)
 async def upload(
-    request: Request,
-    site: Site,
-    caller: Submitter,
-    ladder: str,
-    bot: str,
-    filename: Annotated[str, Query(description="If it ends in .py, the body is that file.")] = "",
+    request: Request, site: Site, caller: Submitter, ladder: str, bot: str, filename: Filename = ""
 ) -> Uploaded:
     """Submit a zip, or one Python file, as the body. It then plays its trial."""
     try:
         taken = await site.submissions.take(caller, ladder, bot, request.stream(), filename)
     except ClientDisconnect:
         raise BadInput("the upload was cut short") from None
-    return Uploaded(
-        ladder=taken.ladder.name,
-        bot=taken.bot.name,
-        version=taken.version.number,
-        new_version=taken.is_new,
-    )
+    ladder, bot = taken.ladder.name, taken.bot.name
+    return Uploaded(ladder=ladder, bot=bot, version=taken.version.number, new_version=taken.is_new)
 
 
 @router.delete("/me/bots/{ladder}/{bot}", status_code=204)
@@ -107,12 +95,7 @@ def retire(site: Site, caller: Caller, ladder: str, bot: str) -> None:
 
 @router.get("/me/bots/{ladder}/{bot}/logs")
 def logs(
-    site: Site,
-    caller: Caller,
-    ladder: str,
-    bot: str,
-    version: Number = None,
-    limit: Annotated[int, Query(ge=1, le=20)] = 10,
+    site: Site, caller: Caller, ladder: str, bot: str, version: Number = None, limit: FewRows = 10
 ) -> Page[Note]:
     """What a bot wrote, and why it forfeited, in its latest matches."""
     with site.database.reading() as session:

@@ -13,17 +13,20 @@ from cardarena_services.features.bots.versions import find_bot
 from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.shapes import MatchFacts
 from cardarena_services.features.ratings.standings import HeadToHead
-from cardarena_services.features.seasons.hiding import check_shown
+from cardarena_services.features.seasons.hiding import check_shown, check_unsealed
 from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult
 from cardarena_services.web import shapes
 from cardarena_services.web.queries import ladders, matches
 from cardarena_services.web.queries.bots import Profile, WhichBot
-from cardarena_services.web.shapes import Page
-from cardarena_services.web.site import Cursor, Limit, Reader, Site
+from cardarena_services.web.shapes import Fault, Page
+from cardarena_services.web.site import Cursor, Limit, Reader, Site, saved_as
 
 router = APIRouter(prefix="/ladders", tags=["Ladders"])
 
 Older = Annotated[bool, Query(description="Add the versions that are no longer listed.")]
+Since = Annotated[datetime | None, Query(description="Finished then or later.")]
+BotName = Annotated[str | None, Query(description="OWNER/BOT or house:NAME.")]
+Leaders = Annotated[int, Query(ge=1, le=100)]
 _BOT = "/{ladder}/bots/{owner}/{bot}"
 
 
@@ -55,35 +58,27 @@ def standings_as_csv(site: Site, ladder: str, older: Older = False) -> Response:
         row.model_dump(mode="json", exclude={"rank"} if row.provisional else None) for row in rows
     )
     text = csv_text(columns, (map(row.get, columns) for row in cells))
-    saved_as = {"Content-Disposition": f'attachment; filename="{found.name}.csv"'}
-    return Response(text, headers=saved_as, media_type="text/csv")
+    return Response(text, headers=saved_as(f"{found.name}.csv"), media_type="text/csv")
 
 
 @router.get("/{ladder}/history.jsonl", response_class=StreamingResponse)
 def match_history(
-    site: Site,
-    reader: Reader,
-    ladder: str,
-    since: Annotated[datetime | None, Query(description="Finished then or later.")] = None,
-    bot: Annotated[str | None, Query(description="OWNER/BOT or house:NAME.")] = None,
+    site: Site, reader: Reader, ladder: str, since: Since = None, bot: BotName = None
 ) -> StreamingResponse:
     """Every finished table as a replay, one to a line. In a season, only your own seats."""
     owner, _, name = (bot or "").rpartition("/")
     with site.database.reading() as session:
         found = ladder_named(session, ladder)
-        matches.check_may_read_history(session, found, reader)
+        if reader.owner_id is None:
+            check_unsealed(session, found, matches.OWN_SEATS_ONLY)
         player = find_bot(session, found, owner or HOUSE_OWNER, name) if bot else None
-    return StreamingResponse(
-        matches.history_lines(site.database, found, since and _in_utc(since), player, reader),
-        headers={"Content-Disposition": f'attachment; filename="{found.name}.jsonl"'},
-        media_type="application/jsonl",
-    )
+    lines = matches.history_lines(site.database, found, since and _in_utc(since), player, reader)
+    headers = saved_as(f"{found.name}.jsonl")
+    return StreamingResponse(lines, headers=headers, media_type="application/jsonl")
 
 
 @router.get("/{ladder}/head-to-head")
-def head_to_head(
-    site: Site, ladder: str, limit: Annotated[int, Query(ge=1, le=100)] = 10
-) -> HeadToHead:
+def head_to_head(site: Site, ladder: str, limit: Leaders = 10) -> HeadToHead:
     """How the leaders have done against each other."""
     with site.database.reading() as session:
         return ladders.head_to_head(session, ladder_named(session, ladder), limit)
@@ -93,7 +88,7 @@ def head_to_head(
 def seasons(site: Site, ladder: str) -> Page[SeasonFacts]:
     """The ladder's seasons, newest first."""
     with site.database.reading() as session:
-        return Page(rows=list(ladders.seasons_of(session, ladder_named(session, ladder))))
+        return Page(rows=ladders.seasons_of(session, ladder_named(session, ladder)))
 
 
 @router.get("/{ladder}/seasons/{season}")
@@ -136,9 +131,7 @@ def extreme_rounds(site: Site, which: WhichBot) -> shapes.Extremes:
 
 
 @router.get(f"{_BOT}/faults")
-def faults(
-    site: Site, which: WhichBot, cursor: Cursor = None, limit: Limit = 50
-) -> Page[shapes.Fault]:
+def faults(site: Site, which: WhichBot, cursor: Cursor = None, limit: Limit = 50) -> Page[Fault]:
     """The matches in which it forfeited, and why, newest first."""
     with site.database.reading() as session:
         return Profile(session, which).faults(cursor, limit)

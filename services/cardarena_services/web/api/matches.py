@@ -13,8 +13,9 @@ from cardarena_services.features.ladders.lookup import ladder_named
 from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.features.matches.shapes import MatchFacts, match_facts
 from cardarena_services.web.queries import matches
+from cardarena_services.web.queries.matches import WhichTable
 from cardarena_services.web.shapes import Frame, Page, TableFacts, frames_page
-from cardarena_services.web.site import Cursor, Id, Limit, Number, Reader, Site
+from cardarena_services.web.site import Cursor, Id, Limit, Number, Site, saved_as
 
 router = APIRouter(prefix="/matches", tags=["Matches"])
 
@@ -54,18 +55,12 @@ def tables(site: Site, match: Id, cursor: Cursor = None, limit: Limit = 50) -> P
 
 @router.get("/{match}/tables/{table}/replay")
 def replay_file(
-    site: Site,
-    reader: Reader,
-    match: Id,
-    table: Id,
-    format: Format = "json",
-    seat: Number = None,
-    round: Round = None,
+    site: Site, which: WhichTable, format: Format = "json", seat: Number = None, round: Round = None
 ) -> Response:
     """The file that `cardarena replay` opens. In a season, it holds only a `seat` of your own."""
     with site.database.reading() as session:
-        replay = matches.replay_file(session, match, table, reader, seat)
-    return replay_download(replay, f"{match}-{table}", format, round)
+        replay = matches.replay_file(session, which, seat)
+    return replay_download(replay, f"{which.match}-{which.table}", format, round)
 
 
 def replay_download(replay: Replay, label: str, format: str, round: int | None) -> Response:
@@ -81,22 +76,15 @@ def replay_download(replay: Replay, label: str, format: str, round: int | None) 
             raise BadInput(f"round {round} is past the end: this table has {len(rounds)}")
         text, label = (rounds[round - 1], f"{label}-{round}") if round else ("".join(rounds), label)
         suffix, response = notation.suffixes[0], PlainTextResponse(text)
-    saved_as = f"{usual_ladder(replay.game.name)}-{label}{suffix}"
-    response.headers["Content-Disposition"] = f'attachment; filename="{saved_as}"'
+    response.headers.update(saved_as(f"{usual_ladder(replay.game.name)}-{label}{suffix}"))
     return response
 
 
 @router.get("/{match}/tables/{table}/frames")
 def frames(
-    site: Site,
-    reader: Reader,
-    match: Id,
-    table: Id,
-    seat: Seat = None,
-    cursor: Cursor = None,
-    limit: Limit = 200,
+    site: Site, which: WhichTable, seat: Seat = None, cursor: Cursor = None, limit: Limit = 200
 ) -> Page[Frame]:
     """Each position as a scene, with its events in words."""
     with site.database.reading() as session:
-        shown = matches.frames(session, match, table, reader, seat)
+        shown = matches.frames(session, which, seat)
     return frames_page(shown, cursor, limit)

@@ -13,7 +13,7 @@ from cardarena_services.features.organising.models import LoggedAction
 from cardarena_services.features.organising.organiser import Action, Done, Organiser
 from cardarena_services.features.refusals import NotNow, Unauthenticated
 from cardarena_services.web.rendering import REFUSAL_COOKIE, render
-from cardarena_services.web.site import Arena, Number, Site
+from cardarena_services.web.site import Arena, Number, Site, saved_as
 
 _REFUSAL_SECONDS = 60
 
@@ -54,9 +54,8 @@ class Visit:
         return self.act(then or back, lambda: action(self.organiser))
 
     def _ask(self, back: str, question: str, about: str) -> Response:
-        return self.page(
-            "organiser/confirm", question=question, about=about, form=self._form, back=back
-        )
+        asked = {"question": question, "about": about}
+        return self.page("organiser/confirm", **asked, form=self._form, back=back)
 
     def _refuse(self, back: str, refusal: Exception) -> Response:
         """In a cookie, so that no link can put words on the organiser's page."""
@@ -81,5 +80,4 @@ Visiting = Annotated[Visit, Depends(_visit)]
 
 def csv_download(text: str, name: str) -> Response:
     """With the mark by which Excel knows UTF-8."""
-    saved_as = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(text.encode("utf-8-sig"), headers=saved_as, media_type="text/csv")
+    return Response(text.encode("utf-8-sig"), headers=saved_as(name), media_type="text/csv")

@@ -23,11 +23,12 @@ from cardarena_services.features.seasons.lifecycle import season_named, seasons_
 from cardarena_services.features.seasons.results import season_result
 from cardarena_services.web.organiser.acting import Switch, Visiting, csv_download
 from cardarena_services.web.queries.ladders import facts_of
-from cardarena_services.web.site import Field, Id
+from cardarena_services.web.site import Field, Id, Whole, saved_as
 
 router = APIRouter()
 
 Tables = Annotated[int, Form(ge=1, le=10**9)]
+Hours = Annotated[float | None, Form(ge=0, le=10**4)]
 _HOME, _FRONT = "/organiser", "/organiser/front-page"
 _SEASON = "/ladders/{ladder}/seasons/{season}"
 
@@ -107,9 +108,7 @@ def budget(visit: Visiting, ladder: str, budget: Tables) -> Response:
 
 
 @router.post("/ladders/{ladder}/hide")
-def hide(
-    visit: Visiting, ladder: str, hours: Annotated[float | None, Form(ge=0, le=10**4)] = None
-) -> Response:
+def hide(visit: Visiting, ladder: str, hours: Hours = None) -> Response:
     return visit.act(_HOME, partial(seasons.hide, visit.organiser, ladder, hours))
 
 
@@ -136,16 +135,14 @@ def stop(visit: Visiting, ladder: str, unranked: Switch = False) -> Response:
 
 
 @router.post(f"{_SEASON}/knockout")
-def knockout(
-    visit: Visiting, ladder: str, season: str, top: Annotated[int, Form()], budget: Tables
-) -> Response:
+def knockout(visit: Visiting, ladder: str, season: str, top: Whole, budget: Tables) -> Response:
     question = f"Play a knockout among the top {top} of {season}? A season has only one."
     begin = partial(seasons.begin_knockout, visit.organiser, ladder, season, top, budget)
     return visit.act(_HOME, begin, question)
 
 
 @router.post(f"{_SEASON}/reveal")
-def reveal(visit: Visiting, ladder: str, season: str, round: Annotated[int, Form()]) -> Response:
+def reveal(visit: Visiting, ladder: str, season: str, round: Whole) -> Response:
     with visit.database.reading() as session:
         found = season_named(session, home := ladder_named(session, ladder), season)
     bracket = f"/ladders/{home.name}/seasons/{found.name}/knockout"
@@ -183,8 +180,8 @@ def results(visit: Visiting, ladder: str, season: str) -> Response:
 
     # Begun here, so that a refusal comes before the response does.
     next(made := chunks())
-    saved_as = {"Content-Disposition": f'attachment; filename="{found.name}.zip"'}
-    return StreamingResponse(made, headers=saved_as, media_type="application/zip")
+    headers = saved_as(f"{found.name}.zip")
+    return StreamingResponse(made, headers=headers, media_type="application/zip")
 
 
 @router.get("/front-page")

@@ -25,12 +25,9 @@ _PEOPLE = "/organiser/people"
 @router.get("/people")
 def everyone(visit: Visiting) -> Response:
     with visit.database.reading() as session:
-        values = {
-            "everyone": progress_of_all(session),
-            "invite_only": policies.is_invite_only(session),
-            "members_only": policies.is_members_only(session),
-        }
-    return visit.page("organiser/people", **values)
+        values = {"everyone": progress_of_all(session)}
+        invited, private = policies.is_invite_only(session), policies.is_members_only(session)
+    return visit.page("organiser/people", **values, invite_only=invited, members_only=private)
 
 
 @router.post("/sign-up")

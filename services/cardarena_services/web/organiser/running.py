@@ -33,9 +33,7 @@ def queues(visit: Visiting, site: Site) -> Response:
             for ladder in enabled_ladders(session)
             for each in latest_failures(session, ladder, most=_FAILURES_SHOWN)
         ]
-    statuses = {
-        queue: [each.status for each in under_way if each.queue == queue] for queue in Queue
-    }
+    statuses = {queue: [m.status for m in under_way if m.queue == queue] for queue in Queue}
     values = {"parts": parts, "slots": slots, "statuses": statuses, "failures": failures}
     return visit.page("organiser/queues", **values, matches=matches)
 

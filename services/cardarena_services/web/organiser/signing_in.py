@@ -12,9 +12,10 @@ from cardarena_services.db.database import now
 from cardarena_services.features.organising.models import SignIn
 from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.refusals import OverLimit, Unauthenticated
+from cardarena_services.web import cookies
 from cardarena_services.web.errors import status_of
 from cardarena_services.web.rendering import render
-from cardarena_services.web.site import ORGANISER_COOKIE, ORGANISER_SECONDS, Field, Site
+from cardarena_services.web.site import Field, Site
 
 router = APIRouter()
 
@@ -32,12 +33,13 @@ def sign_in(request: Request, site: Site, name: Field = "", password: Field = ""
         return _page(request, site, status_of(error), str(error), name)
     name, key = one_line(name, 40) or "an organiser", secrets.token_hex(16)
     with site.database.writing() as session:
-        lapsed = col(SignIn.made_at) < now() - timedelta(seconds=ORGANISER_SECONDS)
+        lapsed = col(SignIn.made_at) < now() - timedelta(seconds=cookies.ORGANISER_SECONDS)
         session.exec(delete(SignIn).where(lapsed))
         session.add(SignIn(key=key, organiser=name))
         Organiser(site.database, name).done(session, "Signed in.")
     response = RedirectResponse("/organiser", 303)
-    site.set_cookie(response, ORGANISER_COOKIE, site.organiser_seal.dumps(key), ORGANISER_SECONDS)
+    sealed = site.organiser_seal.dumps(key)
+    site.set_cookie(response, cookies.ORGANISER, sealed, cookies.ORGANISER_SECONDS)
     return response
 
 
@@ -47,7 +49,7 @@ def sign_out(request: Request, site: Site) -> Response:
         with site.database.writing() as session:
             session.exec(delete(SignIn).where(col(SignIn.key) == key))
     response = RedirectResponse("/", 303)
-    response.delete_cookie(ORGANISER_COOKIE)
+    response.delete_cookie(cookies.ORGANISER)
     return response
 
 

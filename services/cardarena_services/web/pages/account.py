@@ -1,10 +1,9 @@
 """My bots: signing up, in and out, and an owner's own pages."""
 
 from contextlib import suppress
-from typing import Annotated
 from urllib.parse import unquote
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from cardarena.errors import BadInput
@@ -13,22 +12,12 @@ from cardarena_services.features.bots.own_bots import NotInPlay, account_of
 from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.organising.front_page import outcomes
 from cardarena_services.features.refusals import Forbidden, Unauthenticated
+from cardarena_services.web import cookies
 from cardarena_services.web.api import account
 from cardarena_services.web.errors import status_of
 from cardarena_services.web.queries.ladders import facts_of
 from cardarena_services.web.rendering import render
-from cardarena_services.web.site import (
-    NEW_TOKEN_COOKIE,
-    NEW_TOKEN_PAGE,
-    TOKEN_COOKIE,
-    UNSAVED_SECONDS,
-    Arena,
-    Caller,
-    Field,
-    Number,
-    SignedIn,
-    Site,
-)
+from cardarena_services.web.site import Arena, Caller, Field, Number, SignedIn, Site, Whole
 
 router = APIRouter(prefix="/me", include_in_schema=False)
 
@@ -39,7 +28,7 @@ _UNSAVED_COOKIE = "cardarena_unsaved_token"
 
 @router.get("")
 def my_bots(request: Request, site: Site) -> Response:
-    token = request.cookies.get(TOKEN_COOKIE, "")
+    token = request.cookies.get(cookies.TOKEN, "")
     try:
         login = site.login_of(request, token)
     except (Unauthenticated, Forbidden) as error:
@@ -50,15 +39,8 @@ def my_bots(request: Request, site: Site) -> Response:
         closed = outcomes(session)
     contested = {each.ladder for each in mine.deadlines}
     ladders.sort(key=lambda each: each.name not in contested)
-    return render(
-        request,
-        "me",
-        account=mine,
-        outcomes=closed,
-        member=login.member.name,
-        ladders=ladders,
-        most_mb=site.settings.upload_mb,
-    )
+    values = {"account": mine, "outcomes": closed, "member": login.member.name, "ladders": ladders}
+    return render(request, "me", 200, **values, most_mb=site.settings.upload_mb)
 
 
 @router.post("/sign-up")
@@ -83,17 +65,17 @@ def submit_token(site: Site, login: SignedIn) -> Response:
 
 @router.get("/new-token")
 def new_token(request: Request, saved: bool = False) -> Response:
-    token, back, about = unquote(request.cookies.get(NEW_TOKEN_COOKIE, "%0A/me%0A")).split("\n", 2)
+    token, back, about = unquote(request.cookies.get(cookies.NEW_TOKEN, "%0A/me%0A")).split("\n", 2)
     if token and not saved:
         return render(request, "token", about=about, token=token)
     response = RedirectResponse(back, 303)
-    response.delete_cookie(NEW_TOKEN_COOKIE, NEW_TOKEN_PAGE)
+    response.delete_cookie(cookies.NEW_TOKEN, cookies.NEW_TOKEN_PAGE)
     return response
 
 
 @router.post("/entries/{ladder}")
 def choose_entry(
-    site: Site, caller: Caller, ladder: str, bot: Field = "", version: Annotated[int, Form()] = 0
+    site: Site, caller: Caller, ladder: str, bot: Field = "", version: Whole = 0
 ) -> Response:
     account.choose_entry(site, caller, ladder, bot, version)
     return RedirectResponse("/me", 303)
@@ -102,7 +84,7 @@ def choose_entry(
 @router.get("/welcome")
 def welcome(request: Request, site: Site, caller: Caller, saved: bool = False) -> Response:
     token = request.cookies.get(_UNSAVED_COOKIE)
-    if token and token == request.cookies.get(TOKEN_COOKIE) and not saved:
+    if token and token == request.cookies.get(cookies.TOKEN) and not saved:
         server = site.settings.public_server
         return render(request, "welcome", owner=caller.name, token=token, server=server)
     response = RedirectResponse("/me", 303)
@@ -122,8 +104,8 @@ def sign_in(request: Request, site: Site, token: Field = "") -> Response:
 @router.post("/sign-out")
 def sign_out() -> Response:
     response = RedirectResponse("/me", 303)
-    response.delete_cookie(TOKEN_COOKIE)
-    response.delete_cookie(NEW_TOKEN_COOKIE, NEW_TOKEN_PAGE)
+    response.delete_cookie(cookies.TOKEN)
+    response.delete_cookie(cookies.NEW_TOKEN, cookies.NEW_TOKEN_PAGE)
     response.delete_cookie(_UNSAVED_COOKIE, _WELCOME)
     return response
 
@@ -149,25 +131,18 @@ def _sign_in_page(
 ) -> Response:
     with site.database.reading() as session:
         invite_only = is_invite_only(session)
-    return render(
-        request,
-        "sign_in",
-        status,
-        problem=problem,
-        name=name,
-        invite=invite,
-        invite_only=invite_only,
-    )
+    typed = {"name": name, "invite": invite}
+    return render(request, "sign_in", status, **typed, problem=problem, invite_only=invite_only)
 
 
 def _signed_in(site: Arena, address: str, token: str) -> Response:
     response = RedirectResponse(address, 303)
-    site.set_cookie(response, TOKEN_COOKIE, token, _SIGNED_IN_SECONDS)
+    site.set_cookie(response, cookies.TOKEN, token, _SIGNED_IN_SECONDS)
     return response
 
 
 def _with_new_token(site: Arena, token: str) -> Response:
     """The welcome page shows it, through any reload, until it is saved or a while has passed."""
     response = _signed_in(site, _WELCOME, token)
-    site.set_cookie(response, _UNSAVED_COOKIE, token, UNSAVED_SECONDS, _WELCOME)
+    site.set_cookie(response, _UNSAVED_COOKIE, token, cookies.UNSAVED_SECONDS, _WELCOME)
     return response

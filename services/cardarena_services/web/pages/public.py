@@ -7,7 +7,6 @@ from cardarena.errors import BadInput
 from cardarena.games import game_names
 from cardarena_services.features.accounts.invites import expects_codes
 from cardarena_services.features.ladders.lookup import enabled_ladders, ladder_named
-from cardarena_services.features.matches.history import next_to_watch
 from cardarena_services.features.matches.models import MatchStatus
 from cardarena_services.features.matches.shapes import match_facts
 from cardarena_services.features.organising.front_page import front_page, outcomes
@@ -18,7 +17,7 @@ from cardarena_services.web.documents import proto_files, rules_of
 from cardarena_services.web.queries import ladders, matches
 from cardarena_services.web.queries.bots import Profile, WhichBot
 from cardarena_services.web.rendering import render
-from cardarena_services.web.site import Cursor, Id, Number, Reader, Site
+from cardarena_services.web.site import Cursor, Id, Number, Site
 
 router = APIRouter(include_in_schema=False)
 
@@ -82,7 +81,7 @@ def watch(
 ) -> Response:
     with site.database.reading() as session:
         check_shown(session, ladder := ladder_named(session, name))
-        shown = next_to_watch(session, ladder.id, match or 0, table or 0)
+        shown = matches.next_to_watch(session, ladder, match or 0, table or 0)
     if shown is None:
         return render(request, "waiting", ladder=ladders.facts_of(ladder))
     return RedirectResponse(f"/matches/{shown.match_id}/tables/{shown.number}?watch=1")
@@ -121,14 +120,13 @@ def match_page(request: Request, site: Site, match: Id, cursor: Cursor = None) -
 def replay_page(
     request: Request,
     site: Site,
-    reader: Reader,
-    match: Id,
-    table: Id,
+    which: matches.WhichTable,
     seat: Number = None,
     step: Number = None,
     entrant: Number = None,
     watch: bool = False,
 ) -> Response:
+    match, table = which.match, which.table
     with site.database.reading() as session:
         seating = matches.seating_of(session, match, table)
         if entrant is not None:
@@ -137,7 +135,7 @@ def replay_page(
             query = f"seat={seating.index(entrant)}{'&watch=1' * watch}"
             return RedirectResponse(f"/matches/{match}/tables/{table}?{query}")
         facts = match_facts(session, match)
-        viewpoint = matches.frames(session, match, table, reader, seat)
+        viewpoint = matches.frames(session, which, seat)
     replay = viewpoint.replay
     if step is not None and step > viewpoint.last_step:
         raise BadInput(f"step {step} is past the end: this table has {viewpoint.last_step} actions")

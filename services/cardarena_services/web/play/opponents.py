@@ -54,7 +54,7 @@ class ArenaOpponents:
         self.close()
         bot = house_bot(self._game, name)
         with self.thinking() if bot.searches else nullcontext():
-            yield SearchingPlayer(name) if bot.searches else HousePlayer(bot)
+            yield SearchingPlayer(bot, name) if bot.searches else HousePlayer(bot)
 
     def guest(self, seat: int, start: MatchStart) -> Guest:
         if seat in self._guests:
@@ -62,11 +62,8 @@ class ArenaOpponents:
         # One at a time, so that a bot in two seats never needs room for two matches.
         self.close()
         ladder, bot, version = self._rows[seat]
-        if (
-            version.status in _STOOD_DOWN
-            or not version.accepts_challenges
-            or seat in self._in_contest
-        ):
+        is_willing = version.accepts_challenges and version.status not in _STOOD_DOWN
+        if not is_willing or seat in self._in_contest:
             raise BotAbsent("it no longer takes challenges")
         self._visit.enter_context(self.thinking())
         entrant = entrant_for(bot, version, withhold=ladder.withhold_house_code)

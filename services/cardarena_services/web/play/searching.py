@@ -10,26 +10,23 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 
 from cardarena.house import house_bot
+from cardarena.house.bot import HouseBot
 from cardarena.match.batches import Ask, Reply
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.player import put_to
-from cardarena.v1.play_pb2 import MatchEnd, MatchStart
+from cardarena.v1.play_pb2 import MatchStart
 from cardarena.v1.relay_pb2 import Ready
 from cardarena_services.remote import OurFault
 
 
-class SearchingPlayer:
-    house = True
-
-    def __init__(self, name: str) -> None:
+class SearchingPlayer(HousePlayer):
+    def __init__(self, bot: HouseBot, name: str) -> None:
+        super().__init__(bot)
         self._name = name
 
     def start(self, start: MatchStart) -> Ready:
         self._start = start
         return Ready()
-
-    def send(self, ask: Ask) -> None:
-        self._ask = ask
 
     def receive(self) -> Reply:
         try:
@@ -40,15 +37,6 @@ class SearchingPlayer:
         finally:
             # Nothing is kept between batches, so each needs random numbers of its own.
             self._start.seed = secrets.randbits(48)
-
-    def finish(self, end: MatchEnd) -> None:
-        pass
-
-    def interrupt(self) -> None:
-        pass
-
-    def close(self) -> None:
-        pass
 
 
 @cache

@@ -29,16 +29,11 @@ _RUN_SECONDS = 0.5
 class StoredTable(PersonsTable):
     def __init__(self, database: Database, row: PersonsTableRow) -> None:
         self._database, self.row = database, row
-        super().__init__(
-            game_of(row.spec()),
-            row.secret,
-            row.seat,
-            [player["name"] for player in row.players],
-            [player.get("bot", "") for player in row.players],
-            row.actions,
-            [Forfeited(**each) for each in row.forfeits],
-            tutorial_of(row.game) if row.tutorial else None,
-        )
+        game, tutorial = game_of(row.spec()), tutorial_of(row.game) if row.tutorial else None
+        names = [player["name"] for player in row.players]
+        bots = [player.get("bot", "") for player in row.players]
+        forfeits = [Forfeited(**each) for each in row.forfeits]
+        super().__init__(game, row.secret, row.seat, names, bots, row.actions, forfeits, tutorial)
 
     def check_turn(self, step: int) -> None:
         if self.ended:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from heapq import nsmallest
 from typing import Annotated
 
@@ -93,18 +94,16 @@ class Profile:
 
     def opponents(self, cursor: int | None, limit: int) -> shapes.Page[shapes.Opponent]:
         skip, ladder = cursor or 0, self._ladder
+        met = records.records_of(self._session, self._ranking, self._version.id, skip, limit + 1)
+        lead_of = partial(mean_lead, zero_sum=ladder.zero_sum)
         rows = [
             shapes.Opponent(
                 **name_fields(record.owner, record.bot, record.version),
                 games=record.games,
                 share=record.wins / record.games,
-                lead=mean_lead(record.lead, record.games, zero_sum=ladder.zero_sum)
-                if ladder.by_score
-                else None,
+                lead=lead_of(record.lead, record.games) if ladder.by_score else None,
             )
-            for record in records.records_of(
-                self._session, self._ranking, self._version.id, skip, limit + 1
-            )
+            for record in met
         ]
         return shapes.Page[shapes.Opponent].of(rows, limit, lambda _: skip + limit)
 

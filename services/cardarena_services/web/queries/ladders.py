@@ -1,6 +1,5 @@
 """Ladders, their standings and their seasons."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlmodel import Session
@@ -11,13 +10,8 @@ from cardarena_services.features.bots.presence import online_versions
 from cardarena_services.features.bots.shapes import Named, name_fields, version_fields
 from cardarena_services.features.ladders.lookup import enabled_ladders
 from cardarena_services.features.ladders.models import Ladder
+from cardarena_services.features.ratings import standings
 from cardarena_services.features.ratings.evidence import running_ranking
-from cardarena_services.features.ratings.standings import (
-    HeadToHead,
-    head_to_head_of,
-    pairs_among,
-    standings,
-)
 from cardarena_services.features.seasons import lifecycle, results
 from cardarena_services.features.seasons.hiding import hides_ladder
 from cardarena_services.features.seasons.shapes import SeasonFacts, SeasonResult
@@ -38,7 +32,7 @@ def standings_of(
 ) -> shapes.Standings:
     ranking, online = running_ranking(session, ladder.id), online_versions(session)
     skip = cursor or 0
-    rows = standings(session, ranking, older=older, skip=skip, most=limit and limit + 1)
+    rows = standings.standings(session, ranking, older=older, skip=skip, most=limit and limit + 1)
     aged = ranking.fitted_at is not None and now() - ranking.fitted_at > _STALE_AFTER
     return shapes.Standings(
         rows=[
@@ -60,16 +54,15 @@ def leaders(session: Session) -> list[shapes.Standings]:
     return [standings_of(session, ladder, None, _LEADERS) for ladder in enabled_ladders(session)]
 
 
-def head_to_head(session: Session, ladder: Ladder, most: int) -> HeadToHead:
+def head_to_head(session: Session, ladder: Ladder, most: int) -> standings.HeadToHead:
     ranking = running_ranking(session, ladder.id)
-    rows = standings(session, ranking, most=most)
+    rows = standings.standings(session, ranking, most=most)
     bots = {row.version.id: Named(**name_fields(row.owner, row.bot, row.version)) for row in rows}
-    return head_to_head_of(
-        bots, pairs_among(session, ranking.id, bots), ladder.unit, zero_sum=ladder.zero_sum
-    )
+    pairs = standings.pairs_among(session, ranking.id, bots)
+    return standings.head_to_head_of(bots, pairs, ladder.unit, zero_sum=ladder.zero_sum)
 
 
-def seasons_of(session: Session, ladder: Ladder) -> Sequence[SeasonFacts]:
+def seasons_of(session: Session, ladder: Ladder) -> list[SeasonFacts]:
     return list(map(results.season_facts, lifecycle.seasons_of(session, ladder.id)))
 
 

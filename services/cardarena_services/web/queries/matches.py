@@ -3,9 +3,12 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime
+from typing import Annotated
 
-from sqlmodel import Session
+from fastapi import Depends
+from sqlmodel import Session, col, select
 
 from cardarena.errors import BadInput
 from cardarena.games import OURS
@@ -19,18 +22,29 @@ from cardarena_services.features.bots.models import Bot, BotKind
 from cardarena_services.features.ladders.models import Ladder
 from cardarena_services.features.matches import history
 from cardarena_services.features.matches.history import NamedEntrant
-from cardarena_services.features.matches.models import Match, MatchStatus, PlayedTable
+from cardarena_services.features.matches.models import Match, MatchStatus, PlayedTable, Purpose
 from cardarena_services.features.matches.replays import NoteReader, replay_of
 from cardarena_services.features.matches.shapes import MatchFacts, facts_of_match
 from cardarena_services.features.refusals import NotFound
 from cardarena_services.features.seasons.hiding import check_unsealed, seals_deals
 from cardarena_services.web import shapes
+from cardarena_services.web.site import Id, Reader
 
 _MATCHES_AT_ONCE = 100
 _STEPS_SEARCHED, _STEPS_TO_DEAL = 100_000, 100
-_OWN_SEATS_ONLY = (
-    "till then you can download your own seats at its ladder's tables, with your token"
-)
+OWN_SEATS_ONLY = "till then you can download your own seats at its ladder's tables, with your token"
+
+
+@dataclass(frozen=True)
+class TableAddress:
+    """The parameters of each route that is about one table, and who is asking."""
+
+    reader: Reader
+    match: Id
+    table: Id
+
+
+WhichTable = Annotated[TableAddress, Depends()]
 
 
 def match_page(session: Session, matches: Sequence[Match], limit: int) -> shapes.Page[MatchFacts]:
@@ -46,9 +60,23 @@ def match_page(session: Session, matches: Sequence[Match], limit: int) -> shapes
 def latest(
     session: Session, status: MatchStatus, ladder: Ladder | None, cursor: int | None, limit: int
 ) -> shapes.Page[MatchFacts]:
-    ladder_id = ladder.id if ladder else None
-    matches = history.latest_matches(session, status, ladder_id, cursor, limit + 1)
-    return match_page(session, matches, limit)
+    matches = select(Match).where(Match.status == status).order_by(col(Match.id).desc())
+    if ladder is not None:
+        matches = matches.where(Match.ladder_id == ladder.id)
+    if cursor is not None:
+        matches = matches.where(Match.id < cursor)
+    return match_page(session, session.exec(matches.limit(limit + 1)).all(), limit)
+
+
+def next_to_watch(session: Session, ladder: Ladder, match: int, number: int) -> PlayedTable | None:
+    """A table of the newest finished match but for trials: the one after that given, if any."""
+    shown = select(Match).where(Match.ladder_id == ladder.id, Match.purpose != Purpose.TRIAL)
+    shown = shown.where(Match.status == MatchStatus.FINISHED).order_by(col(Match.id).desc())
+    if newest := session.exec(shown.limit(1)).first():
+        following = (number + 1) % newest.tables if newest.id == match else 0
+        table = history.played_table(session, newest, following)
+        return None if table.actions is None else table
+    return None
 
 
 def tables_of(
@@ -60,23 +88,19 @@ def tables_of(
     return shapes.Page[shapes.TableFacts].of(rows, limit, lambda table: table.table + 1)
 
 
-def frames(
-    session: Session, match_id: int, number: int, reader: NoteReader, seat: int | None
-) -> ReplayFrames:
-    stored, own = _stored_replay(session, match_id, number, reader)
+def frames(session: Session, which: TableAddress, seat: int | None) -> ReplayFrames:
+    stored, own = _stored_replay(session, which)
     return ReplayFrames(_playable(stored), seat, own)
 
 
-def replay_file(
-    session: Session, match_id: int, number: int, reader: NoteReader, seat: int | None
-) -> Replay:
+def replay_file(session: Session, which: TableAddress, seat: int | None) -> Replay:
     """The whole table, or in a season the reader's own `seat`, or else their first."""
-    stored, own = _stored_replay(session, match_id, number, reader)
+    stored, own = _stored_replay(session, which)
     if own is None:
         return stored
     if not own or seat not in (None, *own):
-        ladder = session.get_one(Ladder, session.get_one(Match, match_id).ladder_id)
-        check_unsealed(session, ladder, _OWN_SEATS_ONLY)
+        ladder = session.get_one(Ladder, session.get_one(Match, which.match).ladder_id)
+        check_unsealed(session, ladder, OWN_SEATS_ONLY)
     return SeatReplay.cut_from(_playable(stored), own[0] if seat is None else seat)
 
 
@@ -93,12 +117,10 @@ def _playable(stored: Replay) -> Replay:
     return stored
 
 
-def _stored_replay(
-    session: Session, match_id: int, number: int, reader: NoteReader
-) -> tuple[Replay, list[int] | None]:
+def _stored_replay(session: Session, which: TableAddress) -> tuple[Replay, list[int] | None]:
     """With the only positions whose cards the reader may see, or None if they may see all."""
-    match, lineup = history.match_with_lineup(session, match_id)
-    table = history.played_table(session, match, number)
+    match, lineup = history.match_with_lineup(session, which.match)
+    table, reader = history.played_table(session, match, which.table), which.reader
     notes = reader.notes_at(session.get_one(Ladder, match.ladder_id), lineup, table)
     whole = replay_of(game_or_absent(match.spec()), table, _names(lineup), notes)
     sealed = seals_deals(session, match.ladder_id)
@@ -116,39 +138,23 @@ def rounds_played(
     """A version's, bar any at a table that it forfeited or that has only one."""
     steps = 0
     for match in matches:
-        lineup, game = (
-            history.lineups_of(session, [match.id])[match.id],
-            game_or_absent(match.spec()),
-        )
+        lineup = history.lineups_of(session, [match.id])[match.id]
+        game, names = game_or_absent(match.spec()), _names(lineup)
         entrant = next(at for at, each in enumerate(lineup) if each.version.id == version_id)
         for table in history.tables_of(session, match.id) if not game.solo else ():
             seat = table.seating.index(entrant)
             if steps > _STEPS_SEARCHED or table.actions is None:
                 return
             with suppress(NotFound):
-                shown = Viewpoint(
-                    _playable(replay_of(game, table, _names(lineup))), seat, _names(lineup)
-                )
+                shown = Viewpoint(_playable(replay_of(game, table, names)), seat, names)
                 steps += shown.last_step + _STEPS_TO_DEAL
                 forfeited = any(each.position == seat for each in shown.replay.forfeits)
                 before = game.new(shown.replay.secret).scores()[seat]
-                for number, (step, scores) in enumerate(
-                    shown.rounds if shown.rounds[1:] and not forfeited else (), 1
-                ):
+                counted = shown.rounds if shown.rounds[1:] and not forfeited else ()
+                where = {"match": match.id, "table": table.number, "seat": seat}
+                for number, (step, scores) in enumerate(counted, 1):
                     won, before = game.points(scores[seat] - before), scores[seat]
-                    yield shapes.Round(
-                        match=match.id,
-                        table=table.number,
-                        seat=seat,
-                        round=number,
-                        step=step,
-                        score=won,
-                    )
-
-
-def check_may_read_history(session: Session, ladder: Ladder, reader: NoteReader) -> None:
-    if reader.owner_id is None:
-        check_unsealed(session, ladder, _OWN_SEATS_ONLY)
+                    yield shapes.Round(**where, round=number, step=step, score=won)
 
 
 def history_lines(
@@ -159,7 +165,7 @@ def history_lines(
     while True:
         with database.reading() as session:
             matches = history.finished_after(
-                session, ladder.id, last_id, _MATCHES_AT_ONCE, since=since, bot=bot
+                session, ladder.id, last_id, _MATCHES_AT_ONCE, since, bot
             )
             lineups = history.lineups_of(session, [match.id for match in matches])
         if not matches:
@@ -183,11 +189,8 @@ def _lines(
     *,
     sealed: bool,
 ) -> Iterator[str]:
-    game, finished_at = (
-        game_or_absent(match.spec()),
-        match.finished_at and match.finished_at.isoformat(),
-    )
-    names = _names(lineup)
+    game, names = game_or_absent(match.spec()), _names(lineup)
+    finished_at = match.finished_at and match.finished_at.isoformat()
     for table in tables:
         if table.actions is not None:
             where = {
@@ -210,10 +213,8 @@ def _lines(
 
 def _names(lineup: Sequence[NamedEntrant]) -> list[str]:
     return [
-        each.bot.name
-        if each.version.kind == BotKind.HOUSE
-        else f"{each.owner.name}/{each.bot.name}"
-        for each in lineup
+        bot.name if version.kind == BotKind.HOUSE else f"{owner.name}/{bot.name}"
+        for owner, bot, version, _ in lineup
     ]
 
 
