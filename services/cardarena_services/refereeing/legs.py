@@ -106,9 +106,8 @@ def _play_legs(call: Call, players: Sequence[Player], quick_seconds: float) -> O
             told_at = now
             call.tell(RefereeResponse(progress=engine_pb2.Progress()))
 
-    terms = MatchTerms(
-        setup.match, game_of(setup.game), setup.clock, setup.secret or fresh_secret()
-    )
+    secret = setup.secret or fresh_secret()
+    terms = MatchTerms(setup.match, game_of(setup.game), setup.clock, secret)
     legs = plan_match(terms.game, len(players), setup.tables, terms.secret, rotate=setup.rotated)
     if all(player.house for player in players):
         legs = in_one_leg(legs)

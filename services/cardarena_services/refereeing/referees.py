@@ -8,11 +8,11 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import grpc
+from grpc import RpcError, ServicerContext, StatusCode
 
 from cardarena.compiled import builds_stamp
 from cardarena.sdk.process.job_process import received, send, start_job
@@ -24,13 +24,17 @@ from cardarena_services.runtime.settings import PREFIX, SECRETS
 
 logger = logging.getLogger(__name__)
 
+Requests = Iterator[RefereeRequest]
+
 _IDLE_SECONDS = 120.0
+_SECRETS = {PREFIX + name.upper() for name in SECRETS}
 
 
 class _Referee:
     def __init__(self, venue: Venue, niceness: int) -> None:
         self.builds, self.used_at = builds_stamp(), time.monotonic()
-        self.popen = start_job(process.__name__, _without_secrets())
+        without_secrets = {k: v for k, v in os.environ.items() if k.upper() not in _SECRETS}
+        self.popen = start_job(process.__name__, without_secrets)
         os.setpriority(os.PRIO_PROCESS, self.popen.pid, os.nice(0) + niceness)
         self.responses = map(RefereeResponse.FromString, received(self.popen.stdout))
         self.tell(venue)
@@ -60,11 +64,7 @@ class Referees:
                 self._idle.append(_Referee(*self._recipe))
 
     def play(
-        self,
-        setup: Setup,
-        folders: Mapping[str, Path],
-        requests: Iterator[RefereeRequest],
-        context: grpc.ServicerContext,
+        self, setup: Setup, folders: dict[str, Path], requests: Requests, context: ServicerContext
     ) -> Iterator[RefereeResponse]:
         """`folders` has hosted bots' code, by digest."""
         with about_match(setup.match):
@@ -72,7 +72,7 @@ class Referees:
         referee, ended, lock = self._take(), False, threading.Lock()
 
         def pass_requests_on() -> None:
-            with suppress(grpc.RpcError):
+            with suppress(RpcError):
                 for request in requests:
                     with lock:
                         if not ended:
@@ -98,7 +98,7 @@ class Referees:
         finally:
             if not ended:
                 referee.end()
-        context.abort(grpc.StatusCode.FAILED_PRECONDITION, "its referee's process ended")
+        context.abort(StatusCode.FAILED_PRECONDITION, "its referee's process ended")
 
     def _take(self) -> _Referee:
         """The one used last, so that those which are not needed grow old."""
@@ -117,13 +117,8 @@ class Referees:
             self._idle.append(referee)
 
 
-def setup_in(requests: Iterator[RefereeRequest], context: grpc.ServicerContext) -> Setup:
+def setup_in(requests: Requests, context: ServicerContext) -> Setup:
     setup = next(requests, RefereeRequest()).setup
     if not (setup.entrants and setup.tables and setup.HasField("clock")):
-        context.abort(grpc.StatusCode.INVALID_ARGUMENT, "the first message must be a whole setup")
+        context.abort(StatusCode.INVALID_ARGUMENT, "the first message must be a whole setup")
     return setup
-
-
-def _without_secrets() -> dict[str, str]:
-    hidden = {PREFIX + name.upper() for name in SECRETS}
-    return {name: value for name, value in os.environ.items() if name.upper() not in hidden}

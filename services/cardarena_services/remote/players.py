@@ -42,12 +42,8 @@ class HostedPlayer:
     def start(self, start: MatchStart) -> Ready:
         settings, entrant = self._settings, self._entrant
         relay = self._relay = Relay("Runner", settings.runner_address, settings.runner_secret)
-        opening = Open(
-            version_id=entrant.version_id,
-            start=start,
-            code_digest=entrant.code_digest,
-            withhold_house_code=entrant.withhold_house_code,
-        )
+        opening = Open(version_id=entrant.version_id, start=start, code_digest=entrant.code_digest)
+        opening.withhold_house_code = entrant.withhold_house_code
         response = relay.ask(RelayRequest(open=opening))
         if response.HasField("code_wanted"):
             for chunk in self._directory.code_of(entrant.code_digest):

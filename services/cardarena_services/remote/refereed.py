@@ -6,7 +6,7 @@ from contextlib import closing
 from cardarena.match.driver import Outcome
 from cardarena.match.spec import seconds
 from cardarena.streams import Duplex
-from cardarena.v1.engine_pb2 import Failure, RefereeRequest, RefereeResponse, Setup, WindUp
+from cardarena.v1.engine_pb2 import RefereeRequest, RefereeResponse, Setup, WindUp
 from cardarena.v1.engine_pb2_grpc import EngineServiceStub
 from cardarena_services.remote import BotAbsent, BotLeaving, OurFault, relying_on
 from cardarena_services.remote.players import Directory
@@ -45,7 +45,9 @@ class RefereedMatch:
                         outcome.tables += response.finished.results
                         outcome.voids += response.finished.voids
                     case "failure":
-                        raise _error_of(response.failure)
+                        why = response.failure
+                        kind = BotLeaving if why.leaving else BotAbsent if why.absent else OurFault
+                        raise kind(why.reason)
                     case "summary":
                         for at, each in enumerate(response.summary.entrants):
                             outcome.turns.append(each.turns)
@@ -61,8 +63,3 @@ class RefereedMatch:
     def interrupt(self) -> None:
         """From any thread: give the match up."""
         self._stream.close()
-
-
-def _error_of(failure: Failure) -> Exception:
-    kind = BotLeaving if failure.leaving else BotAbsent if failure.absent else OurFault
-    return kind(failure.reason)

@@ -36,10 +36,8 @@ def rule_behind(error: str, settings: Settings, *, confined: bool) -> str:
 
 def why_not_loaded(log: str) -> str:
     """For a program that ended before its first answer, from what the system's loader printed."""
-    library = (
-        r"error while loading shared libraries: ([\w.+-]+)|version .([A-Z]+_[\d.]+). not found"
-    )
-    if found := re.search(library, log):
+    missing = r"error while loading shared libraries: ([\w.+-]+)"
+    if found := re.search(rf"{missing}|version .([A-Z]+_[\d.]+). not found", log):
         lacking = found[1] or found[2]
         return f"it needs {lacking}, which this arena lacks: link it statically, or {BUILD_ADVICE}"
     if log.startswith("cannot run "):

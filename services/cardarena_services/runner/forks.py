@@ -3,13 +3,13 @@
 import os
 import signal
 import socket
-import subprocess
 import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import IO
+from subprocess import DEVNULL, Popen, TimeoutExpired
+from typing import IO, Any
 
 from cardarena.errors import CardarenaError
 from cardarena_services.runner import launcher
@@ -29,16 +29,10 @@ class WarmParent:
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._socket.settimeout(_ANSWER_SECONDS)
         self._lock = threading.Lock()
+        command = [sys.executable, "-P", "-B", launcher.__file__]
         with theirs:
-            self._popen = subprocess.Popen(
-                [sys.executable, "-P", "-B", launcher.__file__],
-                cwd="/",
-                env=environment,
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            )
+            pipes: dict[str, Any] = {"stdin": theirs.fileno(), "stdout": DEVNULL, "stderr": DEVNULL}
+            self._popen = Popen(command, cwd="/", env=environment, start_new_session=True, **pipes)
 
     @property
     def lost(self) -> bool:
@@ -89,7 +83,7 @@ class Fork:
         began = time.monotonic()
         while (status := self.poll()) is None:
             if timeout is not None and time.monotonic() - began > timeout:
-                raise subprocess.TimeoutExpired("a bot", timeout)
+                raise TimeoutExpired("a bot", timeout)
             time.sleep(_LOOK_SECONDS)
         return status
 

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -17,7 +17,7 @@ from cardarena.sdk.bot.source import PythonSource, folder_bot
 from cardarena.sdk.process.bot_process import BotProcess
 from cardarena.sdk.process.log_tail import LogTail
 from cardarena.sdk.process.process_player import ProcessPlayer
-from cardarena.sdk.process.starting import BotFault, OutOfTime, start_process
+from cardarena.sdk.process.starting import BotFault, OutOfTime, Variables, start_process
 from cardarena.text import one_line
 from cardarena.v1.engine_pb2 import Entrant
 from cardarena.v1.play_pb2 import FaultKind, MatchEnd, MatchStart
@@ -65,7 +65,7 @@ class HostedBot:
         code: Path,
         *,
         withhold_house_code: bool = False,
-        variables: Mapping[str, str] | None = None,
+        variables: Variables | None = None,
     ) -> None:
         self._host, self._code, self._withhold = host, code, withhold_house_code
         self._game, self._variables, self._has_build = OURS[0], variables or {}, False
@@ -155,9 +155,7 @@ class HostedBot:
             self.log.add(self._without_our_paths(self._printed()).encode())
         self._cell = self._player = self._process = None
 
-    def _launch(
-        self, words: Sequence[str], _: Path | None, variables: Mapping[str, str]
-    ) -> BotProcess:
+    def _launch(self, words: Sequence[str], _: Path | None, variables: Variables) -> BotProcess:
         host, runtime, code = self._host, self._host.runtime, self._code
         log = LogTail(host.settings.bot_log_kb * 1024)
         try:
@@ -168,14 +166,12 @@ class HostedBot:
         command = runtime.command(words, code, scratch, has_build=self._has_build)
         environment = {**runtime.environment(scratch, self._game), **self._variables, **variables}
         if not host.confined:
-            return HostedProcess(
-                cell, start_process(command, code, environment, capture_stderr=True)
-            )
+            started = start_process(command, code, environment, capture_stderr=True)
+            return HostedProcess(cell, started)
         paths = runtime.paths(code, scratch, self._game, withhold=self._withhold)
         reserved_mb = runtime.reserved_mb(words[0])
-        self._process = ConfinedProcess(
-            cell, host.warm_parent(), command, environment, paths, reserved_mb
-        )
+        parent = host.warm_parent()
+        self._process = ConfinedProcess(cell, parent, command, environment, paths, reserved_mb)
         self._process.wake(self._startup_seconds, self._startup_seconds * WALL_SLACK)
         return self._process
 

@@ -61,9 +61,8 @@ def _restrict_files(paths: dict[str, list[str]]) -> None:
             except (FileNotFoundError, PermissionError):
                 continue
             is_folder = stat.S_ISDIR(os.fstat(target).st_mode)
-            rule = struct.pack(
-                "=Qi", rights & (known if is_folder else known & _FILE_RIGHTS), target
-            )
+            possible = known if is_folder else known & _FILE_RIGHTS
+            rule = struct.pack("=Qi", rights & possible, target)
             _call(f"Landlock refused {path}", "syscall", _ADD_RULE, rules, 1, rule, 0)
             os.close(target)
     _call("Landlock could not be applied", "syscall", _RESTRICT_SELF, rules, 0)

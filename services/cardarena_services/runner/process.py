@@ -5,8 +5,8 @@ import math
 import signal
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cardarena.sdk.process.bot_process import BotProcess
 from cardarena.sdk.process.log_tail import LogTail
@@ -28,8 +28,7 @@ _OPEN_FILES = 256
 STACK_MB = 8
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     """Where one process lives."""
 
     settings: Settings
@@ -99,17 +98,16 @@ class ConfinedProcess(HostedProcess):
             "RLIMIT_NOFILE": _OPEN_FILES,
             "RLIMIT_CORE": 0,
         }
-        self._confine(
-            {
-                "python_bot": is_python_bot,
-                "command": command[len(PYTHON_BOT) :] if is_python_bot else command,
-                "folder": str(cell.code),
-                "environment": environment,
-                "paths": paths,
-                "limits": limits,
-                "filter": filter_for(self.popen.pid).hex(),
-            }
-        )
+        policy = {
+            "python_bot": is_python_bot,
+            "command": command[len(PYTHON_BOT) :] if is_python_bot else command,
+            "folder": str(cell.code),
+            "environment": environment,
+            "paths": paths,
+            "limits": limits,
+            "filter": filter_for(self.popen.pid).hex(),
+        }
+        self._confine(policy)
 
     def wake(self, clock_seconds: float, wall_seconds: float) -> None:
         """It may take `wall_seconds`, but not sleep through all of `clock_seconds`."""

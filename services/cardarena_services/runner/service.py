@@ -30,6 +30,7 @@ from cardarena_services.runtime.settings import MB, PREFIX, Settings, is_loopbac
 logger = logging.getLogger(__name__)
 
 WantedT = TypeVar("WantedT")
+Requests = Iterator[RefereeRequest | RelayRequest]
 
 _PROGRESS_SECONDS = 1.0
 _RELAY_PATIENCE_SECONDS = 30.0
@@ -43,11 +44,8 @@ class RunnerService(EngineServiceServicer, RelayServiceServicer):
         self._seats = Seats(settings)
         why_not = why_no_sandbox(host)
         host.confined = not why_not
-        self.hosting = (
-            GetHostingResponse(unconfined=why_not)
-            if settings.trust_bots
-            else GetHostingResponse(refusal=why_not)
-        )
+        unconfined, refusal = (why_not, "") if settings.trust_bots else ("", why_not)
+        self.hosting = GetHostingResponse(unconfined=unconfined, refusal=refusal)
         self._referees = Referees(Sandboxes(settings, host.runtime, not why_not))
         if not self.hosting.refusal:
             host.runtime.broken = broken_programs(host)
@@ -120,11 +118,7 @@ class RunnerService(EngineServiceServicer, RelayServiceServicer):
             context.abort(grpc.StatusCode.FAILED_PRECONDITION, reason)
 
     def _code(
-        self,
-        digest: str,
-        wanted: WantedT,
-        requests: Iterator[RefereeRequest | RelayRequest],
-        held: ExitStack,
+        self, digest: str, wanted: WantedT, requests: Requests, held: ExitStack
     ) -> Generator[WantedT, None, Path]:
         """Returns its folder, having asked for it if it is not here."""
         if (code := self._cache.borrow(digest)) is None:
@@ -134,7 +128,7 @@ class RunnerService(EngineServiceServicer, RelayServiceServicer):
         return code
 
 
-def _chunks(requests: Iterator[RefereeRequest | RelayRequest]) -> Iterator[bytes]:
+def _chunks(requests: Requests) -> Iterator[bytes]:
     for request in requests:
         yield request.code_chunk.data
         if request.code_chunk.last:

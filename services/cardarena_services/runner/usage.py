@@ -41,10 +41,8 @@ def scratch_is_over(pid: int, scratch: Path, limit_bytes: int) -> bool:
     folders = [str(scratch)]
     try:
         while folders and total <= limit_bytes:
-            with (
-                suppress(FileNotFoundError, NotADirectoryError),
-                os.scandir(folders.pop()) as found,
-            ):
+            folder = folders.pop()
+            with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as found:
                 for entry in found:
                     with suppress(FileNotFoundError):
                         total += max(entry.stat().st_size, _SMALLEST_FILE_BYTES)

@@ -6,26 +6,21 @@ Run by path, this file is the janitor, so it imports only the standard library.
 import os
 import shutil
 import signal
-import subprocess
 import sys
 import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen, run
+from typing import Any
 
 
 class Workspace:
     def __init__(self) -> None:
         self.path = Path(tempfile.mkdtemp(prefix="cardarena-runner-")).resolve()
-        self._janitor = subprocess.Popen(
-            [sys.executable, "-I", "-S", __file__, str(self.path)],
-            env={},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            bufsize=0,
-            start_new_session=True,
-        )
+        command = [sys.executable, "-I", "-S", __file__, str(self.path)]
+        pipes: dict[str, Any] = {"stdin": PIPE, "stdout": DEVNULL, "stderr": DEVNULL}
+        self._janitor = Popen(command, env={}, bufsize=0, start_new_session=True, **pipes)
 
     def new_folder(self, purpose: str) -> Path:
         return Path(tempfile.mkdtemp(prefix=f"{purpose}-", dir=self.path))
@@ -53,7 +48,7 @@ def remove_folder(folder: Path) -> None:
     except (OSError, RecursionError):
         # A bot can make folders that are locked, or nested deeper than Python can follow.
         for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
-            subprocess.run([*command, folder], stderr=subprocess.DEVNULL)
+            run([*command, folder], stderr=DEVNULL)
 
 
 def _clear_up_after_runner(folder: Path) -> None:

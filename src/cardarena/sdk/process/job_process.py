@@ -15,14 +15,9 @@ DIED = "a job died: was the machine out of memory?"
 
 
 def start_job(module: str, environment: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
+    command, pipe = [sys.executable, "-P", "-m", module], subprocess.PIPE
     # Out of Ctrl-C's reach: a job ends when its input does, however we have ended.
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", module],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=environment,
-        **APART,
-    )
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, **APART)
 
 
 def send(pipe: Any, message: object) -> None:

@@ -3,7 +3,7 @@
 import io
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -20,8 +20,10 @@ from cardarena.sdk.bot.source import BotSource, HouseSource
 from cardarena.sdk.process.bot_process import LAST_WORDS_SECONDS, BotProcess
 from cardarena.sdk.process.process_player import Launch, ProcessPlayer
 from cardarena.sdk.process.python_bot import REPORTED_VARIABLE
-from cardarena.sdk.process.starting import start_process
+from cardarena.sdk.process.starting import Variables, start_process
 from cardarena.v1.relay_pb2 import Ready
+
+Listen = Callable[[bytes], None]
 
 CHECK_SECONDS = 120.0
 _SEARCH_PARAMS = {"playouts": int, "caution": float}
@@ -30,7 +32,7 @@ _SEARCH_PARAMS = {"playouts": int, "caution": float}
 def launch_here(
     command: Sequence[str],
     folder: Path | None,
-    variables: Mapping[str, str],
+    variables: Variables,
     reported: str = "",
     debug: bool = False,
 ) -> BotProcess:
@@ -50,11 +52,7 @@ class OverheardProcess(BotProcess):
     """All that the bot prints goes to `listen`, and none of it to our terminal."""
 
     def __init__(
-        self,
-        command: Sequence[str],
-        folder: Path | None,
-        variables: Mapping[str, str],
-        listen: Callable[[bytes], None],
+        self, command: Sequence[str], folder: Path | None, variables: Variables, listen: Listen
     ) -> None:
         environment = {**_environment(variables, ""), "PYTHONIOENCODING": "utf-8"}
         started = start_process(command, folder, environment, capture_stderr=True)
@@ -78,7 +76,7 @@ class OverheardProcess(BotProcess):
                 self._listen(output)
 
 
-def _environment(variables: Mapping[str, str], reported: str) -> dict[str, str]:
+def _environment(variables: Variables, reported: str) -> dict[str, str]:
     # A fixed hash seed makes a bot that loops over a set repeatable, and
     # unbuffered output spares a Python program on JSON lines its flush.
     usual = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1"}

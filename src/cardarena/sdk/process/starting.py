@@ -11,6 +11,8 @@ from cardarena.sdk.process.child import TERMINAL_VARIABLE
 from cardarena.sdk.process.systems import APART, family_ender, lent_terminal
 from cardarena.v1.play_pb2 import FaultKind
 
+Variables = Mapping[str, str]
+
 
 class BotFault(Exception):
     """The process is of no more use."""
@@ -53,7 +55,7 @@ class Started(NamedTuple):
 def start_process(
     command: Sequence[str],
     folder: Path | None,
-    environment: Mapping[str, str],
+    environment: Variables,
     *,
     capture_stderr: bool = False,
     lend_terminal: bool = False,

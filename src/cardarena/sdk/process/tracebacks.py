@@ -52,9 +52,8 @@ def _place(error: BaseException) -> str:
     home = str(Path(stack[0].filename).parent)
     frame = [frame for frame in stack if frame.filename.startswith(home)][-1]
     inside = {Path(part).stem for each in stack for part in Path(each.filename).parts[-2:]}
-    libraries = [
-        name for name in _SYSTEM_LIBRARIES if name in inside and isinstance(error, OSError)
-    ]
+    named = _SYSTEM_LIBRARIES if isinstance(error, OSError) else ()
+    libraries = [name for name in named if name in inside]
     within = f", in {libraries[0]}" if libraries else ""
     return f" ({Path(frame.filename).name}, line {frame.lineno}{within})"
 
