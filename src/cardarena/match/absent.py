@@ -11,7 +11,7 @@ from cardarena.kit.game import Game
 from cardarena.kit.options import OptionValue
 from cardarena.kit.sources import VARIABLE
 from cardarena.kit.views import JSON_VIEW, PlainView
-from cardarena.match.spec import game_of
+from cardarena.match.spec import game_of, spec_of
 from cardarena.v1.play_pb2 import GameSpec, MatchStart
 
 
@@ -53,8 +53,12 @@ def game_to_read(start: MatchStart) -> Game[Any, Any]:
     return game_or_absent(start.game, start.view_type, start.view_descriptors)
 
 
+def match_start(game: Game[Any, Any], **fields: Any) -> MatchStart:
+    return MatchStart(game=spec_of(game), **_described(game.view_type), **fields)
+
+
 @cache
-def described(view_type: Any) -> dict[str, Any]:
+def _described(view_type: Any) -> dict[str, Any]:
     """The fields of a MatchStart that say how to read a game's views."""
     if view_type is PlainView:
         return {"view_type": JSON_VIEW}

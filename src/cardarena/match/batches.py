@@ -63,21 +63,17 @@ class Ask:
         if self.time_left != UNTIMED:
             batch.time_left.CopyFrom(duration(self.time_left))
         add_turn = batch.turns.add
-        for each in self.turns:
+        for due in self.turns:
             turn = add_turn(
-                table=each.table,
-                number=each.number,
-                seat=each.seat,
-                view=each.view,
-                legal=each.legal,
+                table=due.table, number=due.number, seat=due.seat, view=due.view, legal=due.legal
             )
-            for action, least, most in each.amounts:
+            for action, least, most in due.amounts:
                 turn.amounts.add(action=action, least=least, most=most)
-            if each.events or each.endings:
-                turn.events.extend(each.events)
-                turn.endings.extend(each.endings)
-            if each.time_left != UNTIMED:
-                turn.time_left.CopyFrom(duration(each.time_left))
+            if due.events or due.endings:
+                turn.events.extend(due.events)
+                turn.endings.extend(due.endings)
+            if due.time_left != UNTIMED:
+                turn.time_left.CopyFrom(duration(due.time_left))
         return batch
 
 

@@ -7,14 +7,13 @@ from typing import Any
 
 from cardarena.errors import CardarenaError
 from cardarena.kit.game import Game
-from cardarena.match.absent import described
+from cardarena.match.absent import match_start
 from cardarena.match.holding import Holding
 from cardarena.match.lockstep import carry_turns
 from cardarena.match.plan import Leg, bot_seed
 from cardarena.match.player import Player
 from cardarena.match.referee import Entrant, Referee, Step
 from cardarena.match.remarks import Remarks
-from cardarena.match.spec import spec_of
 from cardarena.match.waves import Waves
 from cardarena.v1.engine_pb2 import TableResult, VoidTable
 from cardarena.v1.play_pb2 import Clock, Fault, MatchEnd, MatchStart
@@ -33,14 +32,8 @@ class MatchTerms:
     """Whether the bots are all the caller's own, and so may abandon tables and note freely."""
 
     def start_for(self, entrant: int, tables: int) -> MatchStart:
-        return MatchStart(
-            match=self.name,
-            game=spec_of(self.game),
-            clock=self.clock,
-            tables=tables,
-            seed=bot_seed(self.secret, entrant),
-            **described(self.game.view_type),
-        )
+        seed = bot_seed(self.secret, entrant)
+        return match_start(self.game, match=self.name, clock=self.clock, tables=tables, seed=seed)
 
 
 @dataclass
@@ -101,13 +94,12 @@ def play_leg(
             for player, ready in zip(players, readies, strict=True)
         ]
         wave = waves.begin(len(players)) if waves else None
-        referee = Referee(
-            terms.game, entrants, leg, terms.name, wave=wave, may_abandon=terms.trusted
-        )
-        remarks = Remarks(unlimited=terms.trusted)
+        game, trusted = terms.game, terms.trusted
+        referee = Referee(game, entrants, leg, terms.name, wave=wave, may_abandon=trusted)
+        remarks = Remarks(unlimited=trusted)
         unready = [ready.fault if ready.HasField("fault") else None for ready in readies]
-        outsiders = sum(not player.house for player in players) * (not terms.game.solo)
-        watched = [outsiders > 1 or (each.house and outsiders > terms.trusted) for each in players]
+        outsiders = sum(not player.house for player in players) * (not game.solo)
+        watched = [outsiders > 1 or (each.house and outsiders > trusted) for each in players]
         holding = Holding(watched) if any(watched) else None
         ended = carry_turns(referee, list(players), unready, remarks, after_step, waves, holding)
         for end, each in zip(ends, entrants, strict=True):

@@ -47,9 +47,8 @@ class Holder:
             self._credit_seconds += _HELD_FOR_A_SECOND_SPENT * took
         else:
             self._forced_times = [*self._forced_times[1 - _TIMES_KEPT :], took]
-            self._delivery_seconds = sorted(self._forced_times)[
-                9 * (len(self._forced_times) - 1) // 10
-            ]
+            ranked = sorted(self._forced_times)
+            self._delivery_seconds = ranked[9 * (len(ranked) - 1) // 10]
         if not forced or not self._is_slow(len(ask.turns)):
             return 0.0
         seconds = 0.0 if choices else self._quickest_seconds - took

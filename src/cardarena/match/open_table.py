@@ -68,9 +68,8 @@ class Table:
         self.number: int = plan.table
         self.seats: list[Seat] = []
         for position, entrant in enumerate(plan.seating):
-            seat = Seat(
-                self, position, entrant, self.seats[0] if position and not game.solo else None
-            )
+            board = self.seats[0] if position and not game.solo else None
+            seat = Seat(self, position, entrant, board)
             seat.board_seats.append(seat)
             self.seats.append(seat)
         self.boards = [seat for seat in self.seats if seat.number == 0]

@@ -102,9 +102,8 @@ def why_not_cards(state: State, codes: Sequence[str], target: str = "") -> str:
     rule = state.game.pick_refusal(state, codes, target) if known else None
     if rule is None and target:
         return "That cannot go there."
-    return _as_sentence(
-        rule or f"no move takes {'just those cards' if codes[1:] else 'that card now'}"
-    )
+    picked = "just those cards" if codes[1:] else "that card now"
+    return _as_sentence(rule or f"no move takes {picked}")
 
 
 def surrenders(state: State) -> list[str]:

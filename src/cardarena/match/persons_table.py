@@ -257,9 +257,8 @@ class PersonsTable:
 
     def _moment(self, step: int, state: State, played_before: int) -> Moment:
         stop = self._stops[step]
-        news = [
-            as_told(state, each, self.seat, self.names) for each in state.log[stop.told_before :]
-        ]
+        lines = state.log[stop.told_before :]
+        news = [as_told(state, each, self.seat, self.names) for each in lines]
         if news and self._explainer(stop.actor):
             news[0].explained = True
         # A forfeit's reason may list the bot's legal actions, and so its cards.

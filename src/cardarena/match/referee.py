@@ -221,9 +221,8 @@ class Referee:
         legal = self._legal_for(seat)
         if not legal:
             raise GameFault("a table that is not over has no legal action")
-        turn = Question(
-            table, seat.turns + 1, seat.number, self._view_of(state, seat.number), legal
-        )
+        view = self._view_of(state, seat.number)
+        turn = Question(table, seat.turns + 1, seat.number, view, legal)
         turn.at_action = -1 if seat.hearing else len(seat.actions)
         turn.time_left = entrant.timer.left_at(table)
         if self._has_amounts and not seat.hearing:

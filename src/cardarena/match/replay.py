@@ -69,16 +69,11 @@ class Replay:
     @classmethod
     def of(cls, game: Game[Any, Any], result: TableResult, names: Sequence[str]) -> "Replay":
         """`names` goes by entrant."""
-        return cls(
-            game=game,
-            secret=result.plan.secret,
-            boards=[list(board.actions) for board in result.boards],
-            players=[names[entrant] for entrant in result.plan.seating],
-            places=list(result.places),
-            scores=list(result.scores),
-            forfeits=forfeits_of(result),
-            notes=notes_of(result),
-        )
+        boards = [list(board.actions) for board in result.boards]
+        players = [names[entrant] for entrant in result.plan.seating]
+        places, scores = list(result.places), list(result.scores)
+        forfeits, notes = forfeits_of(result), notes_of(result)
+        return cls(game, result.plan.secret, boards, players, places, scores, forfeits, notes)
 
     def positions(self, board: int = 0) -> Iterator[State]:
         """The deal, then the table after each action. It is one State, changed as it goes."""
@@ -162,9 +157,8 @@ class Replay:
         """One player's or everyone's, bar what the house played for a bot that had forfeited."""
         forfeited_at = {forfeit.position: forfeit.at_action for forfeit in self.forfeits}
         for board, actions in enumerate(self.boards):
-            for step, (action, state) in enumerate(
-                zip(actions, self.positions(board), strict=False)
-            ):
+            played = zip(actions, self.positions(board), strict=False)
+            for step, (action, state) in enumerate(played):
                 position = self.position_on(board) if self.game.solo else state.seat
                 is_wanted = player is None or player.lower() == self.players[position].lower()
                 if is_wanted and step < forfeited_at.get(position, len(actions)):

@@ -72,11 +72,8 @@ class SeatReplay(Replay):
 
     def to_json(self) -> dict[str, Any]:
         turns = [[number, b64encode(turn).decode()] for number, turn in self.turns]
-        seat = {
-            "position": self.position,
-            "turns": turns,
-            "ending": b64encode(self.ending).decode(),
-        }
+        ending = b64encode(self.ending).decode()
+        seat = {"position": self.position, "turns": turns, "ending": ending}
         whole = super().to_json() | {"version": SEAT_FORMAT_VERSION, "seat": seat}
         return {key: value for key, value in whole.items() if key != "secret"}
 

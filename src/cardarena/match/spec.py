@@ -43,11 +43,8 @@ def clock_of(
     increment_seconds: float = INCREMENT_SECONDS,
     startup_seconds: float = STARTUP_SECONDS,
 ) -> Clock:
-    return Clock(
-        bank=duration(bank_seconds),
-        increment=duration(increment_seconds),
-        startup=duration(startup_seconds),
-    )
+    bank, increment = duration(bank_seconds), duration(increment_seconds)
+    return Clock(bank=bank, increment=increment, startup=duration(startup_seconds))
 
 
 def table_clock_of(table_seconds: float, startup_seconds: float = STARTUP_SECONDS) -> Clock:

@@ -28,9 +28,8 @@ def public_scene(state: State, *, closing: bool = False) -> Scene | None:
     scenes = [scene for seat in range(game.seats) if (scene := draw(state, seat))]
     if not scenes:
         return None
-    shared: Scene = _in_common(
-        scenes, "prompt", "moves", "amounts", "amount_labels", "seats", "zones"
-    )
+    left_out = "prompt", "moves", "amounts", "amount_labels", "seats", "zones"
+    shared: Scene = _in_common(scenes, *left_out)
     shared.seats.extend(map(_in_common, zip(*(scene.seats for scene in scenes), strict=True)))
     by_id = [{zone.id: zone for zone in scene.zones} for scene in scenes]
     for name in by_id[0]:

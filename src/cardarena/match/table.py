@@ -21,10 +21,8 @@ def final_places(
     if not forfeited:
         return game.places(scores)
     honest = [score for position, score in enumerate(scores) if position not in forfeited]
-    places = iter(game.places(honest))
-    return [
-        len(scores) if position in forfeited else next(places) for position in range(len(scores))
-    ]
+    places, last = iter(game.places(honest)), len(scores)
+    return [last if position in forfeited else next(places) for position in range(last)]
 
 
 class Scoring(Protocol):

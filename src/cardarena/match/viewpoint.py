@@ -102,15 +102,13 @@ class Viewpoint:
 
     def names_at(self, step: int) -> list[str]:
         """For its events. What the house plays for a bot that forfeited is not the bot's."""
-        left = {
-            0 if self.replay.game.solo else f.position for f in self._forfeits if f.at_action < step
-        }
+        solo = self.replay.game.solo
+        left = {0 if solo else f.position for f in self._forfeits if f.at_action < step}
         return [name + "’s stand-in" * (at in left) for at, name in enumerate(self.names)]
 
     def tell(self, forfeit: Forfeited) -> str:
-        return (
-            f"{self.players[forfeit.position]} forfeits, and the house plays on: {forfeit.reason}"
-        )
+        name = self.players[forfeit.position]
+        return f"{name} forfeits, and the house plays on: {forfeit.reason}"
 
     def log(self, first: int = 0, last: int | None = None) -> dict[int, list[str]]:
         """The sentences of each step at which there is something to tell."""

@@ -14,17 +14,16 @@ from cardarena.house.bot import HouseBot
 from cardarena.kit.chance import Chance
 from cardarena.kit.game import Game
 from cardarena.kit.state import State
-from cardarena.match.absent import described
+from cardarena.match.absent import match_start
 from cardarena.match.batches import Ask, Question, amounts_at
 from cardarena.match.house_player import HousePlayer
 from cardarena.match.player import Player, put_to
-from cardarena.match.spec import spec_of
 from cardarena.rl.observing import Observer
 from cardarena.sdk.bot.source import BotSource, find_bot
 from cardarena.sdk.process.players import check_loads, player_for
 from cardarena.text import one_line
 from cardarena.turn import Turn
-from cardarena.v1.play_pb2 import MatchStart, TableEnd
+from cardarena.v1.play_pb2 import TableEnd
 
 
 @dataclass(frozen=True)
@@ -45,10 +44,8 @@ def found(opponents: Opponent | Sequence[Opponent]) -> list[Found]:
         raise BadInput("opponents is empty: give a bot, or None for self-play")
     for each in listed:
         if not isinstance(each, str | os.PathLike | Policy) and not callable(each):
-            raise BadInput(
-                f"{one_line(repr(each), 60)} is not an opponent: "
-                "give a name, a path, act(turn) or a Policy"
-            )
+            advice = "give a name, a path, act(turn) or a Policy"
+            raise BadInput(f"{one_line(repr(each), 60)} is not an opponent: {advice}")
     return [find_bot(os.fspath(e)) if isinstance(e, str | os.PathLike) else e for e in listed]
 
 
@@ -82,12 +79,8 @@ class Rivals:
         self._seats.clear()
         self._untold.clear()
         for rival, player in self._players.items():
-            start = MatchStart(
-                match="training",
-                game=spec_of(self._game),
-                seed=Chance(secret, "rival", rival).below(2**31),
-                **described(self._game.view_type),
-            )
+            seed = Chance(secret, "rival", rival).below(2**31)
+            start = match_start(self._game, match="training", seed=seed)
             self._wants_events[rival] = player.start(start).wants_events
 
     @property
