@@ -12,6 +12,7 @@ from cardarena.games import load
 from cardarena.house import PREFIX, anchor_of
 from cardarena.kit.chance import SECRET_BYTES
 from cardarena.kit.game import Game
+from cardarena.kit.network import Floats
 from cardarena.kit.options import OptionValue
 from cardarena.kit.state import State
 from cardarena.rl.observing import Observer, final_rewards, forfeit_reward, sign_of
@@ -52,11 +53,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             raise BadInput(f"render_mode must be one of {_RENDER_MODES}, not {render_mode!r}")
         self.game: Game[Any, Any] = load(game, seats, None, **options)
         self.render_mode = render_mode
-        self.metadata = {
-            "name": f"{self.game.name}_v{self.game.rules_version}",
-            "render_modes": _RENDER_MODES,
-            "is_parallelizable": False,
-        }
+        name = f"{self.game.name}_v{self.game.rules_version}"
+        self.metadata = {"name": name, "render_modes": _RENDER_MODES, "is_parallelizable": False}
         self.possible_agents = [f"seat_{seat}" for seat in range(self.game.seats)]
         self.table: State = self.game.new(0)
         self._observer = Observer(self.game)
@@ -93,11 +91,9 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.agents[self.table.seat]
 
     def observe(self, agent: str) -> Observation:
-        seat, table = self.possible_agents.index(agent), self.table
-        return {
-            "observation": self._observer.observation(table, seat),
-            "action_mask": self._observer.mask(table, seat),
-        }
+        seat, table, observer = self.possible_agents.index(agent), self.table, self._observer
+        seen, mask = observer.observation(table, seat), observer.mask(table, seat)
+        return {"observation": seen, "action_mask": mask}
 
     def step(self, action: int | None) -> None:
         agent, table = self.agent_selection, self.table
@@ -145,7 +141,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             self.rewards = dict(zip(self.agents, final_rewards(self.table), strict=True))
 
 
-class SeatEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
+class SeatEnv(gymnasium.Env[Floats, np.int64]):
     """One seat of a TableEnv, drawn at each deal, with `opponents` as VectorEnv takes them.
 
     They are `house:steady` unless given. The mask is `action_masks()`, and in each `info`.
@@ -191,7 +187,7 @@ class SeatEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[NDArray[np.float32], dict[str, Any]]:
+    ) -> tuple[Floats, dict[str, Any]]:
         super().reset(seed=seed)
         if seed is not None or not self._deals:
             self._deals = 0
@@ -206,9 +202,7 @@ class SeatEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
             if not self._env.table.over:
                 return self._seen()
 
-    def step(
-        self, action: np.int64
-    ) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:
+    def step(self, action: np.int64) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
         env, agent = self._env, self._agent
         if env.terminations[agent]:
             raise BadInput("the table is over: call reset()")
@@ -231,7 +225,7 @@ class SeatEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
     def _agent(self) -> str:
         return self._env.possible_agents[self.seat]
 
-    def _seen(self) -> tuple[NDArray[np.float32], dict[str, Any]]:
+    def _seen(self) -> tuple[Floats, dict[str, Any]]:
         seen = self._env.observe(self._agent)
         info = {"action_mask": seen["action_mask"], **self._env.infos[self._agent]}
         return seen["observation"], info

@@ -27,12 +27,10 @@ def save_examples(replays: Iterable[Replay], player: str | None, file: Path) -> 
             if len(observers) > 1:
                 raise BadInput(f"arrays hold one game, and the input has {' and '.join(observers)}")
             for position, _, state, action in replay.decisions(player):
-                seen = (
-                    observer.observation(state, state.seat)
-                    if replay.secret
-                    else encode(state.view(state.seat))
-                )
-                observations.write(seen.data)
+                if replay.secret:
+                    observations.write(observer.observation(state, state.seat).data)
+                else:
+                    observations.write(encode(state.view(state.seat)).data)
                 masks.write(observer.mask(state, state.seat).data)
                 result = replay.places[position], game.points(replay.scores[position])
                 rows.append((table, state.seat, observer.places.nearest(action, state), *result))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from cardarena.kit.arrays import fill
 from cardarena.kit.features import Features
 from cardarena.kit.game import Game
+from cardarena.kit.network import Floats
 from cardarena.kit.state import State
 from cardarena.rl import encode
 from cardarena.rl.stepping import Places, Rows
@@ -33,7 +34,7 @@ class Observer:
     def __deepcopy__(self, _: object) -> "Observer":
         return self
 
-    def observation(self, state: State, seat: int) -> NDArray[np.float32]:
+    def observation(self, state: State, seat: int) -> Floats:
         if self._observe is None:
             return encode(state.view(seat))
         self._observe(state, seat, features := Features())
@@ -49,11 +50,7 @@ class Observer:
         return Rows(self.places, self.size, self._observe)
 
     def write(
-        self,
-        rows: Rows,
-        states: list[State],
-        observations: NDArray[np.float32],
-        masks: NDArray[np.int8],
+        self, rows: Rows, states: list[State], observations: Floats, masks: NDArray[np.int8]
     ) -> None:
         """Empty `rows`, to which each of `states` has been added, into the arrays."""
         masks.fill(0)

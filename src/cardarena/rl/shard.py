@@ -7,9 +7,8 @@ import os
 import pickle
 import sys
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,8 +23,7 @@ from cardarena.sdk.process.job_process import DIED, send, start_job, to_report
 from cardarena.sdk.process.own_pipes import take_pipes
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     game: str
     seats: int
     options: dict[str, OptionValue]
@@ -76,16 +74,8 @@ class Shard:
         learners = [row % plan.seats if plan.opponents else EVERY_SEAT for row in self._rows]
         self._rivals.start(secret)
         self._seen = self._observer.rows()
-        self._tables = Tables(
-            self._game,
-            secret,
-            self._rows.start,
-            learners,
-            self._seen,
-            plan.skip_forced,
-            self._rivals.needs_logs,
-            plan.score_rewards,
-        )
+        switches = plan.skip_forced, self._rivals.needs_logs, plan.score_rewards
+        self._tables = Tables(self._game, secret, self._rows.start, learners, self._seen, *switches)
 
     def _let_rivals_play(self) -> None:
         tables, first, count = self._tables, self._rows.start, self._plan.tables

@@ -101,16 +101,9 @@ class Lessons:
         self._teacher = Rivals(game, found(teacher), LESSON_TABLES)
         self._teacher.start(secret := rng.bytes(SECRET_BYTES))
         self._seen = self._observer.rows()
-        self._tables = Tables(
-            game,
-            secret,
-            0,
-            [EVERY_SEAT] * LESSON_TABLES,
-            self._seen,
-            skip_forced=True,
-            keep_logs=self._teacher.needs_logs,
-            count_scores=False,
-        )
+        learners, logs = [EVERY_SEAT] * LESSON_TABLES, self._teacher.needs_logs
+        switches = {"skip_forced": True, "keep_logs": logs, "count_scores": False}
+        self._tables = Tables(game, secret, 0, learners, self._seen, **switches)
         self._observations = np.zeros((LESSON_TABLES, self._observer.size), np.float32)
         self._masks = np.zeros((LESSON_TABLES, self._observer.places.size), np.int8)
 
@@ -118,10 +111,8 @@ class Lessons:
         """Observations, masks and the teacher's actions. The next call writes over them."""
         tables, places = self._tables, self._observer.places
         self._observer.write(self._seen, tables.states, self._observations, self._masks)
-        asked = [
-            (at, tables.deals[at] * LESSON_TABLES + at, tables.states[at])
-            for at in range(LESSON_TABLES)
-        ]
+        deals, states = tables.deals, tables.states
+        asked = [(at, deals[at] * LESSON_TABLES + at, states[at]) for at in range(LESSON_TABLES)]
         taught = np.array([*map(places.nearest, self._teacher.answer(asked), tables.states)])
         played = taught.copy()
         own = self._rng.random(LESSON_TABLES) < _PUPILS_SHARE

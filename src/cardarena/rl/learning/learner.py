@@ -92,9 +92,8 @@ class Learner:
         self._steps += 1
         rate *= (1 - _MEMORY**self._steps) ** 0.5 / (1 - _MOMENTUM**self._steps)
         gradients = [*reversed(of_weights), *reversed(of_biases)]
-        for parameter, gradient, mean, square in zip(
-            self._parameters, gradients, self._means, self._squares, strict=True
-        ):
+        by_parameter = zip(self._parameters, gradients, self._means, self._squares, strict=True)
+        for parameter, gradient, mean, square in by_parameter:
             # So that the averages of a weight that is never used do not become that tiny either.
             gradient += 1e-15
             mean += (1 - _MOMENTUM) * (gradient - mean)

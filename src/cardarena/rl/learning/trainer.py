@@ -35,18 +35,10 @@ class Trainer:
 
     def __init__(self, game: Game[Any, Any], recipe: Recipe) -> None:
         self._recipe, self._rng = recipe, np.random.default_rng(recipe.seed % 2**64)
-        self._env = env = VectorEnv(
-            game.name,
-            _TABLES,
-            recipe.seed,
-            seats=game.seats,
-            opponents=None,
-            skip_forced=True,
-            score_rewards=recipe.score_rewards,
-            jobs=1,
-            copy=False,
-            **game.options,
-        )
+        ours: dict[str, Any] = {"opponents": None, "skip_forced": True, "jobs": 1, "copy": False}
+        ours |= {"seats": game.seats, "score_rewards": recipe.score_rewards}
+        options: dict[str, Any] = game.options
+        self._env = env = VectorEnv(game.name, _TABLES, recipe.seed, **ours, **options)
         sizes = [env.observation_size, recipe.width, recipe.width // 2, env.action_count + 1]
         self._network = new_network(sizes, self._rng)
         self._experience = Experience(env, self._rng)
