@@ -64,7 +64,8 @@ def stored_options(package: str) -> tuple[Option, ...]:
         words = tuple(fields.get("values", ()))
         values = range(fields["least"], fields["most"] + 1) if "most" in fields else words
         default = fields.get("default", None if values else False)
-        options.append(Option(name, fields["help"], values, default))
+        added = fields.get("added", False)
+        options.append(Option(name, fields["help"], values, default, added=added))
     return tuple(options)
 
 

@@ -5,31 +5,16 @@ An answer is a flag of `admin invite` with its value, such as "keep 5". The page
 
 import codecs
 import re
+import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib.resources import files
 from typing import NamedTuple
 
 from cardarena.text import one_line, quoted
 
-_USUAL = {
-    "cp1252": "Western European",
-    "cp1250": "Central European",
-    "cp1257": "Baltic",
-    "cp1254": "Turkish",
-    "cp1258": "Vietnamese",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp874": "Thai",
-    "gb18030": "Simplified Chinese",
-    "big5": "Traditional Chinese",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-    "mac-roman": "Old Mac",
-}
-"""What spreadsheets save plain CSV in, in one country or another."""
+_REGIONS = tomllib.loads((files(__package__) / "encodings.toml").read_text(encoding="utf-8"))
 
 
 @dataclass(frozen=True)
@@ -90,7 +75,7 @@ def doubtful_names(text: str) -> str:
 def readings_of(data: bytes) -> list[Reading]:
     """One for each usual encoding that fits."""
     found = []
-    for encoding, region in _USUAL.items():
+    for encoding, region in _REGIONS.items():
         with suppress(UnicodeError):
             found.append(Reading(encoding, region, doubtful_names(data.decode(encoding))))
     return found

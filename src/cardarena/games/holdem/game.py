@@ -19,14 +19,13 @@ from cardarena.kit.amounts import LARGEST_AMOUNT
 from cardarena.kit.chance import Chance, secret_from
 from cardarena.kit.game import Game
 from cardarena.kit.options import Option
-from cardarena.kit.parts import Parts
+from cardarena.kit.parts import Parts, stored_facts, stored_options
 from cardarena.kit.reckoning import Reckoning
 from cardarena.kit.standard_deck import ART, CARDS
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.games.holdem_pb2 import HoldemView
 
-MOST_CHIPS = 1_000_000
-_CHIPS = range(1, MOST_CHIPS + 1)
+MOST_CHIPS: int = stored_facts(__package__)["options"]["big_blind"]["most"]
 _PLAIN_SECTIONS = ("# Texas", "## The cards", "## Options", "## House bots")
 """Of the rules page. The others hold for variants too."""
 
@@ -54,34 +53,8 @@ class Holdem(Game[HoldemState, HoldemView]):
     disguise = staticmethod(disguised)
     cards = CARDS[:DECK_SIZE]
     actions: ClassVar[tuple[str, ...]] = ("fold", "check", "call", "raise:AMOUNT")
-    declared_options: ClassVar[tuple[Option, ...]] = (
-        Option("hands", "Hands at a table.", range(1, 10_001), 100),
-        Option("stack", "Chips that each seat starts a hand with.", _CHIPS, 400),
-        Option("small_blind", "The small blind.", _CHIPS, 1),
-        Option("big_blind", "The big blind, which is also the least bet.", _CHIPS, 2),
-        Option("ante", "What every seat puts in before each hand.", range(MOST_CHIPS + 1), 0),
-        Option("betting", "How much may be bet.", STRUCTURES, "no_limit"),
-        Option("carry_stacks", "Stacks carry over, and a seat with no chips is out."),
-        Option("big_blind_ante", "The big blind alone pays the ante.", added=True),
-        Option("level_hands", "Hands between rises in the blinds.", range(10_001), 0, added=True),
-        Option("level_percent", "How much they rise each time.", range(1, 1001), 50, added=True),
-    )
-    phrases: ClassVar[dict[str, str]] = {
-        "hand": "Hand {amount:,}: {seat} has the button.",
-        "ante": "{seat} antes {amount:,}.",
-        "small_blind": "{seat} posts the small blind of {amount:,}.",
-        "big_blind": "{seat} posts the big blind of {amount:,}.",
-        "deal": "{seat} is dealt {cards}.",
-        "fold": "{seat} folds.",
-        "check": "{seat} checks.",
-        "call": "{seat} calls {amount:,}.",
-        "bet": "{seat} bets {amount:,}.",
-        "raise": "{seat} raises to {amount:,}.",
-        "return": "{seat} takes back {amount:,} uncalled.",
-        "board": "The {detail}: {cards}.",
-        "show": "{seat} shows {cards}: {detail}.",
-        "win": "{seat} wins {amount:,} from the {detail}.",
-    }
+    declared_options: ClassVar[tuple[Option, ...]] = stored_options(__package__)
+    phrases: ClassVar[dict[str, str]] = stored_facts(__package__)["phrases"]
     hole_cards: ClassVar[int] = 2
     state_type: ClassVar[type[HoldemState]] = HoldemState
     """These two are for a variant to change."""

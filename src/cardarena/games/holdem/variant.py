@@ -16,6 +16,7 @@ from cardarena.kit.chance import Chance
 from cardarena.kit.drawing import facts
 from cardarena.kit.masks import cards_in
 from cardarena.kit.options import OptionValue, read_options
+from cardarena.kit.parts import stored_facts
 from cardarena.kit.state import Happening
 from cardarena.v1.games.holdem_pb2 import HoldemView
 from cardarena.v1.scene_pb2 import Scene
@@ -127,12 +128,7 @@ class Variant(Holdem):
     house_bots: ClassVar[Sequence[str]] = ("caller", "beginner", "steady", "search")
     """Those of hold'em's that can play it."""
     parts = Holdem.parts._replace(encoding=None, tutorial=None, notation=None)
-    phrases = Holdem.phrases | {
-        "hold": "{seat} now holds {cards}.",
-        "sealed": "{seat} chooses in secret.",
-        "pay": "{seat} pays {amount:,} into the pot.",
-        "transfer": "{seat} pays {target} {amount:,} more.",
-    }
+    phrases = Holdem.phrases | stored_facts(__package__)["variant_phrases"]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -3,50 +3,17 @@
 from cardarena.games.kaboom import terms
 from cardarena.games.kaboom.rules import KaboomState
 from cardarena.games.kaboom.terms import NO_CARD, RANK, SLOTS
-from cardarena.games.kaboom.views import picks_known_to
+from cardarena.games.kaboom.views import PHASES, picks_known_to
 from cardarena.kit.drawing import facts, move, seat_name, zone
 from cardarena.kit.game import HIDDEN, Journey
+from cardarena.kit.parts import stored_facts
 from cardarena.kit.standard_deck import CARDS, CODES
 from cardarena.v1.event_pb2 import Event
 from cardarena.v1.scene_pb2 import LAYOUT_ROW, LAYOUT_SLOTS, LAYOUT_STACK, Move, Scene, SeatPanel
 
 NTH = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th")
 """By slot."""
-# By phase: the prompt, the label of a move that names a card, and that of passing.
-_WORDING = {
-    terms.START: ("Draw a card, or take the {top}.", "", ""),
-    terms.DRAWN: ("Replace one of your cards with the {held}, or discard it.", "Replace {}", ""),
-    terms.TAKEN: ("Replace one of your cards with the {held}.", "Replace {}", ""),
-    terms.LOOK_OWN: ("You may look at one of your own cards.", "Look at {}", "Do not look"),
-    terms.LOOK_OTHER: ("You may look at an opponent's card.", "Look at {}", "Do not look"),
-    terms.SWAP: (
-        "You may exchange a card with an opponent, unseen. Pick yours first.",
-        "Pick {}",
-        "Do not exchange",
-    ),
-    terms.LOOK_TWO: (
-        "You may look at two cards, and then exchange them if you like. Pick the first.",
-        "Pick {}",
-        "Do not look",
-    ),
-    terms.DECIDE: ("Exchange the two cards, or leave them where they are.", "", "Leave them"),
-    terms.TAP: (
-        "Tap any card of the same rank as the {top}, or pass. A wrong tap costs you a card.",
-        "Tap {}",
-        "Do not tap",
-    ),
-    terms.GIVE: ("Your tap was right. Give one of your cards to fill the gap.", "Give {}", ""),
-}
-_SECOND_PICK = {
-    terms.SWAP: "Pick the opponent's card to exchange it for.",
-    terms.LOOK_TWO: "Pick the second card to look at.",
-}
-_POWERS = {
-    terms.LOOK_OWN: " to look at a card of yours",
-    terms.LOOK_OTHER: " to look at an opponent's card",
-    terms.SWAP: " to exchange a card with an opponent",
-    terms.LOOK_TWO: " to look at two cards",
-}
+_WORDING: dict[str, dict[str, str]] = stored_facts(__package__)["phases"]
 
 
 def scene_of(state: KaboomState, viewer: int | None) -> Scene:
@@ -108,24 +75,24 @@ def journeys_of(event: Event) -> list[Journey]:
 
 
 def prompt(state: KaboomState) -> str:
-    if state.picked and state.phase in _SECOND_PICK:
-        return _SECOND_PICK[state.phase]
-    cards = state.cards
+    cards, wording = state.cards, _WORDING[PHASES[state.phase]]
+    if state.picked and "second_prompt" in wording:
+        return wording["second_prompt"]
     top = CARDS[cards.discards[-1]].name if cards.discards else ""
     held = "" if cards.held == NO_CARD else CARDS[cards.held].name
-    sentence = _WORDING[state.phase][0].format(top=top, held=held)
+    sentence = wording["prompt"].format(top=top, held=held)
     if terms.KABOOM in state.legal():
         return f"{sentence} Or call Kaboom, if your cards are the lowest and add up to 5 or less."
     return f"{sentence} This is your last turn." if state.phase == terms.START else sentence
 
 
 def _move(state: KaboomState, action: int) -> Move:
-    name, cards = state.game.actions[action], state.cards
+    name, cards, wording = state.game.actions[action], state.cards, _WORDING[PHASES[state.phase]]
     if action < terms.DRAW:
         owner, slot = divmod(state.place_of(action), SLOTS)
         whose = "your" if owner == state.seat else f"{seat_name(owner)}'s"
         words = f"{whose} {NTH[slot]} card"
-        return move(name, _WORDING[state.phase][1].format(words), (f"hand-{owner}", slot))
+        return move(name, wording["card"].format(words), (f"hand-{owner}", slot))
     if action == terms.DRAW:
         if not cards.pile:
             return move(name, "Shuffle the discards and draw a card")
@@ -134,7 +101,7 @@ def _move(state: KaboomState, action: int) -> Move:
         label = f"Take the {CARDS[cards.discards[-1]].name}"
         return move(name, label, ("discards", len(cards.discards) - 1), target="held")
     if action == terms.DISCARD:
-        power = _POWERS.get(terms.POWER[RANK[cards.held]], "")
+        power = _WORDING[PHASES[terms.POWER[RANK[cards.held]]]].get("power", "")
         return move(name, f"Discard it{power}", ("held", 0), target="discards")
     buttons = {terms.KABOOM: "Call Kaboom", terms.EXCHANGE: "Exchange them"}
-    return move(name, buttons.get(action, _WORDING[state.phase][2]))
+    return move(name, buttons.get(action) or wording["passing"])

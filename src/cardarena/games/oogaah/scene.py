@@ -1,51 +1,19 @@
-"""Oogaah's cards and tables as people see them. Goblins and Orcs are red, Humans blue."""
+"""Oogaah's cards and tables as people see them."""
 
 from cardarena.games.climbing.rules import NO_CARD, PASS, PLAY, SEATS, SWAP, spread
 from cardarena.games.climbing.scene import TABLE, ask_for_gift, codes, hand_move, seats_scene
 from cardarena.games.oogaah import squads
 from cardarena.games.oogaah.rules import OogaahState
-from cardarena.games.oogaah.squads import ACTIONS, BEING, CODES, COUNT, HORDE, HUMANS, PICK, SQUADS
+from cardarena.games.oogaah.squads import ACTIONS, BEING, CODES, COUNT, HORDE, PICK, SQUADS
 from cardarena.kit.drawing import facts, move, seat_name, zone
 from cardarena.kit.game import Card
+from cardarena.kit.parts import stored_facts
 from cardarena.kit.state import NOBODY
 from cardarena.v1.scene_pb2 import LAYOUT_FAN, Move, Scene
 
-_FACES = (
-    ("Goblin Horde", "Ho", "Worth as many as are laid. Two or more need not match the size."),
-    ("Goblin Overseer", "Ov", "You may add your Hordes, leaving value 1 and size 1."),
-    ("Human Peasant", "Pe", "Worth 3, plus 1 for each Knight in the graveyard."),
-    ("Orc Warrior", "Wa", "If the next squad is Human it is buried, and the turn is yours."),
-    ("Goblin Technician", "Te", "See a random card of a rival or the graveyard, and may trade."),
-    ("Orc Shaman", "Sh", "You may reverse the skirmish, so that squads must go lower."),
-    ("Human Cleric", "Cl", "Each rival still in gets a random card from the graveyard."),
-    ("Human Mage", "Ma", "You may add any one card, leaving its value and size 1."),
-    ("Human Knight", "Kn", "Only a single Peasant can follow."),
-    ("Orc Berserker", "Be", "Each one laid lowers Berserkers by 1 for the round, down to 6."),
-    ("Orc Warchief", "Wc", "Takes the value of the best Orc already on the table, at size 1."),
-    ("Human Paladin", "Pa", "You may take cards of one kind, not Paladins, from the graveyard."),
-    ("Being of Energy", "En", "Joins any squad as one of its kind. Alone, it is the top single."),
-)
-
-CARDS = tuple(
-    Card(
-        CODES[card],
-        name,
-        f"{card + 1}{initials}",
-        "gold" if card == BEING else "blue" if HUMANS >> card & 1 else "red",
-        ability,
-    )
-    for card, (name, initials, ability) in enumerate(_FACES)
-)
+CARDS = tuple(Card(code, **stored_facts(__package__)["cards"][code]) for code in CODES)
+_PROMPTS: dict[str, str] = stored_facts(__package__)["prompts"]
 _GRAVEYARD = "graveyard"
-_PROMPTS = {
-    squads.ASK_OVERSEER: "You may add Hordes to your Overseers, leaving value 1 and size 1.",
-    squads.ASK_TECHNICIAN: "You may look at a random card of a rival or of the graveyard.",
-    squads.ASK_TRADE: "You found {offered}. You may trade one of your cards for it.",
-    squads.ASK_SHAMAN: "You may reverse this skirmish, so that squads must go lower.",
-    squads.ASK_MAGE: "You may add one card, without its ability, leaving its value and size 1.",
-    squads.ASK_PALADIN: "You may pick a kind to take from the graveyard, but not Paladins.",
-    squads.ASK_TAKE: "Choose how many to take from the graveyard.",
-}
 
 
 def scene_of(state: OogaahState, viewer: int | None) -> Scene:
@@ -77,7 +45,7 @@ def scene_of(state: OogaahState, viewer: int | None) -> Scene:
 def prompt(state: OogaahState) -> str:
     if state.phase != PLAY:
         offered = "" if state.offered == NO_CARD else _some(state.offered, 1)
-        return _PROMPTS[state.phase].format(offered=offered)
+        return _PROMPTS[squads.PHASES[state.phase]].format(offered=offered)
     if not state.size:
         return "Your lead: play one to four cards of a kind."
     if state.legal() == [PASS]:

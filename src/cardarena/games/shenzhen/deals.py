@@ -10,19 +10,14 @@ from typing import NamedTuple
 from cardarena.errors import BadInput
 from cardarena.files import decode_text, read_text
 from cardarena.games.shenzhen.deck import CELLS, CODES, COLUMNS, DECK
+from cardarena.kit.parts import stored_facts
 from cardarena.text import one_line
 
 MAX_BYTES = 64 * 1024
 _DEPTH = 5
 _COPIES = Counter(CODES[card] for card in DECK)
 
-_SPELLINGS = {
-    **{code: code for code in CODES},
-    **dict.fromkeys(("RR", "DR"), "RD"),
-    **dict.fromkeys(("GG", "DG"), "GD"),
-    **dict.fromkeys(("BB", "DB", "WD"), "BD"),
-    **dict.fromkeys(("F", "F1", "FF"), "FL"),
-}
+_SPELLINGS = {code: code for code in CODES} | stored_facts(__package__)["spellings"]
 # Dots, bamboo and characters: there, B is the green suit.
 _TILE_SPELLINGS = {
     **{word: code for word, code in _SPELLINGS.items() if not code[1].isdigit()},
