@@ -60,18 +60,14 @@ class Holdem(Game[HoldemState, HoldemView]):
     """These two are for a variant to change."""
 
     def configure(self) -> None:
-        hands, stack, small, big, ante = (
-            int(self.options[name])
-            for name in ("hands", "stack", "small_blind", "big_blind", "ante")
-        )
+        numbers = "hands", "stack", "small_blind", "big_blind", "ante"
+        hands, stack, small, big, ante = (int(self.options[name]) for name in numbers)
         carried = bool(self.options["carry_stacks"])
         if small > big:
             raise BadInput(f"small_blind={small} is more than big_blind={big}: set both")
         if not carried and (self.seats - 1) * stack * hands >= 2**31:
-            raise BadInput(
-                f"with {self.seats} seats, stack={stack} and hands={hands}, a score could pass "
-                f"{2**31 - 1:,}: lower one of them"
-            )
+            table = f"{self.seats} seats, stack={stack} and hands={hands}"
+            raise BadInput(f"with {table}, a score could pass {2**31 - 1:,}: lower one of them")
         structure = STRUCTURES.index(str(self.options["betting"]))
         stakes = Stakes(small, big, ante, structure, bool(self.options["big_blind_ante"]))
         terms = self.terms = Terms(stakes, [stack] * self.seats, hands, carried, self.hole_cards)

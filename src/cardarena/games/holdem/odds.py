@@ -11,20 +11,8 @@ from typing import Any, Final, NamedTuple
 from mypy_extensions import i64
 
 from cardarena.errors import BadInput
-from cardarena.games.holdem.strength import (
-    ALL_RANKS,
-    BIT,
-    CATEGORIES,
-    CATEGORY_SHIFT,
-    COUNT,
-    DECK_SIZE,
-    FLUSH,
-    STRAIGHT,
-    bits_of,
-    in_words,
-    straights,
-    strength,
-)
+from cardarena.games.holdem import strength as ranking
+from cardarena.games.holdem.strength import ALL_RANKS, BIT, COUNT, DECK_SIZE, bits_of, strength
 from cardarena.kit.chance import Chance, secret_from
 from cardarena.kit.standard_deck import CARD_OF, CODES
 
@@ -48,7 +36,9 @@ def evaluate(cards: Iterable[str]) -> HandValue:
     if len(held) < 5:
         raise BadInput(f"a poker hand needs five cards or more, not {len(held)}")
     value = strength(_distinct(held))
-    return HandValue(value, CATEGORIES[value >> CATEGORY_SHIFT], in_words(value))
+    return HandValue(
+        value, ranking.CATEGORIES[value >> ranking.CATEGORY_SHIFT], ranking.in_words(value)
+    )
 
 
 def equity(
@@ -236,15 +226,15 @@ def standing(hole: i64, board: i64) -> float:
 def outs(hole: i64, board: i64) -> int:
     """About how many cards would give the hand a straight or a flush that the board lacks."""
     cards = hole | board
-    category = strength(cards) >> CATEGORY_SHIFT
+    category = strength(cards) >> ranking.CATEGORY_SHIFT
     ranks, shared = ranks_in(cards), ranks_in(board)
     to_flush = False
     for shift in range(0, DECK_SIZE, 13):
         if COUNT[cards >> shift & ALL_RANKS] == 4 and hole >> shift & ALL_RANKS:
-            to_flush = category < FLUSH
+            to_flush = category < ranking.FLUSH
     found = 9 if to_flush else 0
-    for rank in range(13 if category < STRAIGHT else 0):
-        if straights(ranks | 1 << rank) > straights(shared | 1 << rank):
+    for rank in range(13 if category < ranking.STRAIGHT else 0):
+        if ranking.straights(ranks | 1 << rank) > ranking.straights(shared | 1 << rank):
             found += 3 if to_flush else 4
     return found
 

@@ -153,9 +153,7 @@ def _lines(actions: list[Any], seats: int) -> Iterator[Line]:
 
 
 def _cards(text: str) -> list[int]:
-    if text == "-":
-        return []
-    return read_cards(text.replace("??", " ")) + [UNKNOWN] * text.count("??")
+    return [] if text == "-" else read_cards(text.replace("??", " ")) + [UNKNOWN] * text.count("??")
 
 
 def _refusal(number: int, text: str, reason: object) -> BadInput:

@@ -17,17 +17,10 @@ def scene_of(state: HoldemState, seat: int | None) -> Scene:
         return scene
     scene.seats[state.seat].active = True
     if seat == state.seat:
-        for action in state.legal():
-            name = state.game.actions[action]
-            if name.partition(":")[0] in KINDS:
-                scene.moves.append(_move(state.hand.betting, state.seat, action))
-            else:
-                scene.moves.append(_variants_move(state, name))
+        scene.moves.extend(_move(state, action) for action in state.legal())
         scene.amounts.extend(amount_ranges(state))
-        scene.amount_labels.extend(
-            _verb(state.hand.betting) if kind == "raise" else label(kind)
-            for kind in state.amounts()
-        )
+        verb = _verb(state.hand.betting)
+        scene.amount_labels.extend(verb if k == "raise" else label(k) for k in state.amounts())
         picks = all(each.cards for each in scene.moves)
         scene.prompt = "Choose a card to give up." if picks else _prompt(state.hand, state.seat)
     return scene
@@ -46,7 +39,9 @@ def _drawn(state: HoldemState, hand: Hand, number: int, viewer: int | None) -> S
         "Ante": f"{stakes.ante:,}" if stakes.ante else None,
     }
     scene = Scene(ring=True, facts=facts(about), pots=_pots(hand))
-    winning = _winning_cards(hand)
+    markers = {"D": betting.button, "SB": betting.small_seat, "BB": betting.big_seat}
+    winners = (at for at, chips in enumerate(hand.taken) if chips > 0 and hand.shown >> at & 1)
+    winning = {card for seat in winners for card in best_five(hand.holes[seat], hand.runout)}
 
     def lay(zone_id: str, name: str, cards: list[int], codes: list[str], seat: int | None) -> None:
         scene.zones.append(zone(zone_id, name, LAYOUT_ROW, codes, seat=seat))
@@ -64,7 +59,7 @@ def _drawn(state: HoldemState, hand: Hand, number: int, viewer: int | None) -> S
         carried = state.terms.carry_stacks or state.terms.hands == 1
         panel = SeatPanel(
             facts=facts({"Stack": f"{stack:,}", "Score": None if carried else score}),
-            markers=_markers(betting, seat),
+            markers=[marker for marker, at in markers.items() if at == seat],
             stake=max(hand.taken[seat], 0) if hand.taken else betting.bets[seat],
             status=_status(hand, seat),
             out=not live,
@@ -74,28 +69,15 @@ def _drawn(state: HoldemState, hand: Hand, number: int, viewer: int | None) -> S
     return scene
 
 
-def _markers(betting: Betting, seat: int) -> list[str]:
-    seats = {"D": betting.button, "SB": betting.small_seat, "BB": betting.big_seat}
-    return [marker for marker, at in seats.items() if at == seat]
-
-
 def _pots(hand: Hand) -> list[Fact]:
     """This round's bets lie before their seats, and count only towards the first figure."""
     betting = hand.betting
     bets = [0] * betting.seats if hand.taken else betting.bets
     collected = [put - bet for put, bet in zip(betting.committed, bets, strict=True)]
     pots = betting.pots(collected) if betting.contested() else []
-    parts = [
-        Fact(label="Side" if at else "Main", value=f"{p.amount:,}") for at, p in enumerate(pots)
-    ]
-    return [Fact(label="Pot", value=f"{betting.pot:,}"), *(parts if len(parts) > 1 else ())]
-
-
-def _winning_cards(hand: Hand) -> set[int]:
-    winners = (
-        seat for seat, chips in enumerate(hand.taken) if chips > 0 and hand.shown >> seat & 1
-    )
-    return {card for seat in winners for card in best_five(hand.holes[seat], hand.runout)}
+    parts = [("Side" if at else "Main", pot.amount) for at, pot in enumerate(pots)]
+    figures = [("Pot", betting.pot), *(parts if len(parts) > 1 else ())]
+    return [Fact(label=name, value=f"{chips:,}") for name, chips in figures]
 
 
 def _status(hand: Hand, seat: int) -> str:
@@ -142,11 +124,12 @@ def _variants_move(state: HoldemState, name: str) -> Move:
     return move(name, f"Give up the {CARDS[CARD_OF[name]].name}", spot)
 
 
-def _move(betting: Betting, seat: int, action: int) -> Move:
-    if action == FOLD:
-        return move("fold", "Fold")
-    if action == CHECK:
-        return move("check", "Check")
+def _move(state: HoldemState, action: int) -> Move:
+    name, betting, seat = state.game.actions[action], state.hand.betting, state.seat
+    if name.partition(":")[0] not in KINDS:
+        return _variants_move(state, name)
+    if action in (FOLD, CHECK):
+        return move(name, label(name))
     if action == CALL:
         owed = betting.to_call(seat)
         return move("call", f"Call {owed:,}" + " (all in)" * (owed == betting.stacks[seat]))

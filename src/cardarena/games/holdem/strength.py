@@ -18,15 +18,8 @@ BIT: Final[list[int]] = [1 << (card // 13 * 13 + RANK[card]) for card in range(D
 COUNT: Final = bytes([ranks.bit_count() for ranks in range(1 << 13)])
 
 CATEGORIES: Final = [
-    "high card",
-    "pair",
-    "two pair",
-    "three of a kind",
-    "straight",
-    "flush",
-    "full house",
-    "four of a kind",
-    "straight flush",
+    *("high card", "pair", "two pair", "three of a kind", "straight"),
+    *("flush", "full house", "four of a kind", "straight flush"),
 ]
 ALL_RANKS: Final = 8191
 CATEGORY_SHIFT: Final = 26

@@ -207,9 +207,8 @@ class Variant(Holdem):
         if scene.prompt and state.decision:
             scene.prompt = self.decisions[state.decision]
         for name in self.public_fields:
-            scene.facts.extend(
-                facts({label(name): ", ".join(map(str, state.fields[name])) or None})
-            )
+            listed = ", ".join(map(str, state.fields[name]))
+            scene.facts.extend(facts({label(name): listed or None}))
         for name, at in product(self.secret_fields, range(self.seats) if seat is None else [seat]):
             # With its seat, as a spectator is shown whatever all the seats' scenes share.
             scene.facts.extend(facts({f"{label(name)} (seat {at})": state.fields[name][at]}))

@@ -45,7 +45,8 @@ def _unopposed(spot: Spot, holding: Holding) -> dict[str, float]:
     if ahead > 0.66:
         return {spot.raising(_POT if ahead > 0.8 else _HALF_POT): 1}
     bluff = 0.6 if holding.outs >= _OPEN_ENDED else 0.2 * (ahead < 0.35 and spot.rivals == 1)
-    return _mixed(spot.raising(_HALF_POT), bluff, spot.stay)
+    bet = spot.raising(_HALF_POT)
+    return {bet: 1} if bet == spot.stay else {bet: bluff, spot.stay: 1 - bluff}
 
 
 def _facing_a_bet(spot: Spot, holding: Holding) -> dict[str, float]:
@@ -67,7 +68,3 @@ def _ahead(spot: Spot, holding: Holding) -> float:
     likely = min(0.6**raises, (12 * view.big_blind / (spot.pot - view.to_call)) ** 0.5)
     against_those = max(holding.standing - 1 + likely, 0) / likely
     return float((0.7 * against_those + 0.3 * holding.standing) ** spot.rivals)
-
-
-def _mixed(action: str, chance: float, otherwise: str) -> dict[str, float]:
-    return {otherwise: 1} if action == otherwise else {action: chance, otherwise: 1 - chance}
