@@ -62,16 +62,13 @@ def house_bot(game: str, name: str) -> HouseBot:
 def _bots_of(kind: GameType) -> dict[str, HouseBot]:
     """Every game has `random`, and `search` if it can imagine a table."""
     own = {**kind.bots, **kind.house_bots_from(getattr(house_module(kind), "BOTS", {}))}
-    bots = {"random": RANDOM} | {name.lower(): _as_house_bot(bot) for name, bot in own.items()}
+    bots = {"random": RANDOM}
+    for name, bot in own.items():
+        summary = one_line(bot.__doc__ or "One of the game's own bots.")
+        bots[name.lower()] = bot if isinstance(bot, HouseBot) else HouseBot(bot, summary)
     if search := _search_of(kind):
         bots.setdefault("search", search.as_house_bot(version=1))
     return bots
-
-
-def _as_house_bot(bot: HouseBot | Callable[[Any], str]) -> HouseBot:
-    if isinstance(bot, HouseBot):
-        return bot
-    return HouseBot(bot, one_line(bot.__doc__ or "One of the game's own bots."))
 
 
 def _search_of(kind: GameType) -> Search | None:

@@ -68,12 +68,9 @@ def mix(behaviours: Mapping[str, Behaviour], shares: Mapping[str, float]) -> Hou
         return Explanation(turn.rng.choice(best) if len(best) > 1 else best[0], tuple(votes))
 
     listed = ", ".join(f"{name} × {share:g}" for name, _, share in parts)
-    return HouseBot(
-        act=lambda turn: explain(turn).action,
-        summary=parts[0][1].summary if len(parts) == 1 else f"A mix of {listed}.",
-        version=1 + sum(behaviour.version - 1 for _, behaviour, _ in parts),
-        explain=explain,
-    )
+    summary = parts[0][1].summary if len(parts) == 1 else f"A mix of {listed}."
+    version = 1 + sum(behaviour.version - 1 for _, behaviour, _ in parts)
+    return HouseBot(lambda turn: explain(turn).action, summary, version, explain=explain)
 
 
 def each_alone(behaviours: Mapping[str, Behaviour]) -> dict[str, HouseBot]:

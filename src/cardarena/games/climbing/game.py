@@ -55,15 +55,13 @@ def audit_climb(state: ClimbingState, out_of_hands: list[int]) -> list[str]:
     earned = sum(SEATS - 1 - place for place in range(len(state.finished)))
     empty = {seat for seat in range(SEATS) if not state.hand_sizes[seat]}
     records = zip(state.known_to_all, state.known_to_partner, counts, strict=True)
+    known_are_held = all(0 <= to_all <= to_partner <= n for to_all, to_partner, n in records)
+    points_due = _POINTS_A_ROUND * state.round + earned
     promises = {
         "the cards are not the deck": sorted(held + out_of_hands) == spread(state.deck),
         "a hand is not its stated size": state.hand_sizes == [sum(hand) for hand in state.hands],
-        "a seat is known to hold a card that it lacks": all(
-            0 <= to_all <= to_partner <= count for to_all, to_partner, count in records
-        ),
-        "the points do not match the places": (
-            sum(state.points) == _POINTS_A_ROUND * state.round + earned
-        ),
+        "a seat is known to hold a card that it lacks": known_are_held,
+        "the points do not match the places": sum(state.points) == points_due,
         "a seat has two places": len(set(state.finished)) == len(state.finished),
         "a seat with cards is out": state.over or empty >= set(state.finished),
         "a seat without cards has no place": empty - {state.seat} <= set(state.finished),

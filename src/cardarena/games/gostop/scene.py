@@ -14,12 +14,8 @@ from cardarena.kit.parts import stored_facts
 from cardarena.v1 import scene_pb2
 
 MONTHS = stored_facts(__package__)["months"]
-_GROUPS = (
-    ("Brights", deck.BRIGHTS),
-    ("Animals", deck.ANIMALS),
-    ("Ribbons", deck.RIBBONS),
-    ("Junk", deck.PLAIN_JUNK | deck.DOUBLE_JUNK),
-)
+_JUNK = deck.PLAIN_JUNK | deck.DOUBLE_JUNK
+_GROUPS = {"Brights": deck.BRIGHTS, "Animals": deck.ANIMALS, "Ribbons": deck.RIBBONS, "Junk": _JUNK}
 
 
 def kind_of(card: int) -> dict[str, Any]:
@@ -82,7 +78,7 @@ def _seat_zones(hand: Hand, seat: int, viewer: int | None) -> list[scene_pb2.Zon
     visible = held if viewer in (None, seat) else held & hand.shown
     cards = codes_in(visible) + [HIDDEN] * count(held & ~visible)
     zones = [zone(f"hand-{seat}", "Hand", scene_pb2.LAYOUT_FAN, cards, seat=seat, row=1)]
-    for label, kind in _GROUPS:
+    for label, kind in _GROUPS.items():
         captured = codes_in(hand.captured[seat] & kind)
         name = f"{label.lower()}-{seat}"
         zones.append(zone(name, label, scene_pb2.LAYOUT_FAN, captured, seat=seat))

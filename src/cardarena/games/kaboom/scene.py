@@ -43,13 +43,11 @@ def scene_of(state: KaboomState, viewer: int | None) -> Scene:
         while len(slots) > terms.DEALT and not slots[-1]:
             slots.pop()
         scene.zones.append(zone(f"hand-{seat}", "Cards", LAYOUT_SLOTS, slots, seat=seat))
-        chosen = ", ".join(
-            f"{NTH[place % SLOTS]} card" for place in picked if place // SLOTS == seat
-        )
+        chosen = [f"{NTH[place % SLOTS]} card" for place in picked if place // SLOTS == seat]
         about: dict[str, object] = {
             "Points": state.totals[seat],
             "Called": "Kaboom" if seat == state.caller else None,
-            "Picked": chosen or None,
+            "Picked": ", ".join(chosen) or None,
         }
         scene.seats.append(SeatPanel(active=not state.over and seat in active, facts=facts(about)))
     if viewer == state.seat and not state.over:

@@ -69,7 +69,8 @@ def parse_deal(content: str | bytes, *, partial: bool = False) -> Deal:
     if size > MAX_BYTES:
         raise BadInput(f"a deal may be at most {MAX_BYTES // 1024} KB, and this is larger")
     rows = _rows(content if isinstance(content, str) else decode_text(content))
-    spellings = _spellings_used(rows)
+    words = [word.upper() for row in rows for word in row.words]
+    spellings = max(_SPELLINGS, _TILE_SPELLINGS, key=lambda known: sum(w in known for w in words))
     while rows and _is_title(rows[0], spellings, partial):
         del rows[0]
     rows = [row._replace(words=[_code(w, row.line, spellings) for w in row.words]) for row in rows]
@@ -100,11 +101,6 @@ def _words(text: str) -> list[str]:
     for word in _WORD.findall(text):
         words += re.findall("..", word) if _GLUED.fullmatch(word) else [word]
     return words
-
-
-def _spellings_used(rows: list[_Row]) -> dict[str, str]:
-    words = [word.upper() for row in rows for word in row.words]
-    return max(_SPELLINGS, _TILE_SPELLINGS, key=lambda known: sum(w in known for w in words))
 
 
 def _is_title(row: _Row, spellings: dict[str, str], partial: bool) -> bool:
@@ -141,11 +137,9 @@ def _check_cards(rows: list[_Row], partial: bool) -> None:
         allowed = _COPIES[code]
         if len(found) > allowed:
             earlier = ", ".join(map(str, sorted(set(found[:allowed]))))
-            raise BadInput(
-                f"line {found[allowed]}: {code} is repeated: the deck has {allowed}, "
-                f"already on line {earlier}"
-                + (f"; missing: {missing}" if missing and not partial else "")
-            )
+            why = f"the deck has {allowed}, already on line {earlier}"
+            why += f"; missing: {missing}" if missing and not partial else ""
+            raise BadInput(f"line {found[allowed]}: {code} is repeated: {why}")
     if missing and not partial:
         sizes = [(row.line, sum(map(bool, row.words))) for row in rows if not row.in_cells]
         full = COLUMNS if len(sizes) == _DEPTH else _DEPTH
@@ -179,8 +173,7 @@ def _cells(rows: list[_Row]) -> tuple[str, ...]:
     present = {code for row in rows for code in row.words}
     room = CELLS - len({"RD", "GD", "BD"} - present)
     if len(cells) > room:
-        raise BadInput(
-            f"line {cells[room][0]}: no cell is left for {cells[room][1]}: there are 3, "
-            "less one for each colour of dragon that is missing"
-        )
+        line, code = cells[room]
+        why = "there are 3, less one for each colour of dragon that is missing"
+        raise BadInput(f"line {line}: no cell is left for {code}: {why}")
     return tuple(code for _, code in cells)

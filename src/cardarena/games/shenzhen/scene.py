@@ -42,13 +42,12 @@ def scene_of(state: ShenzhenState, viewer: int | None) -> Scene:
             zone("dragons", "Dragons", LAYOUT_ROW, dragons),
             zone("flower", "Flower", LAYOUT_ROW, ["" if FLOWER in board.cards() else "FL"]),
             zone("foundations", "Foundations", LAYOUT_ROW, built),
-            *(
-                zone(PLACE_NAMES[at], str(at + 1), LAYOUT_COLUMN, [CODES[c] for c in cards], row=1)
-                for at, cards in enumerate(board.columns)
-            ),
         ],
         facts=facts(progress),
     )
+    for at, column in enumerate(board.columns):
+        codes = [CODES[card] for card in column]
+        scene.zones.append(zone(PLACE_NAMES[at], str(at + 1), LAYOUT_COLUMN, codes, row=1))
     if viewer is not None and not state.over:
         scene.prompt = _PROMPT
         scene.moves.extend(move_of(board, action) for action in state.legal())

@@ -33,14 +33,10 @@ DEEP_SEARCH = Search(playout, 3000, caution=0.5)
 def _outlook(turn: Turn[KaboomView]) -> Outlook:
     game, view, seat = cast(Kaboom, turn.game), turn.view, turn.seat
     hands = view.hands[seat:] + view.hands[:seat]
-    return Outlook(
-        game.variant.values,
-        PHASES.index(view.phase),
-        [_FACE_OF[code] for hand in hands for code in hand.cards[:]],
-        _FACE_OF[view.top],
-        _FACE_OF[view.held],
-        [(place.seat - seat) % game.seats * SLOTS + place.slot for place in view.picked[:]],
-    )
+    faces = [_FACE_OF[code] for hand in hands for code in hand.cards[:]]
+    picked = [(place.seat - seat) % game.seats * SLOTS + place.slot for place in view.picked[:]]
+    phase, top, held = PHASES.index(view.phase), _FACE_OF[view.top], _FACE_OF[view.held]
+    return Outlook(game.variant.values, phase, faces, top, held, picked)
 
 
 def _act_on(outlook: Outlook, turn: Turn[KaboomView]) -> str:

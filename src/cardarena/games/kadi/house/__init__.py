@@ -52,14 +52,11 @@ def _steady(turn: Turn[KadiView]) -> str:
     if len(turn.legal) == 1:
         return turn.legal[0]
     game, view = cast(Kadi, turn.game), turn.view
-    action = choose(
-        game.variant,
-        [game.action_ids[name] for name in turn.legal],
-        mask_of([CARD_OF[code] for code in view.hand]),
-        CARD_OF[view.laying[-1]] if view.laying else -1,
-        view.hand_sizes[(turn.seat + view.direction) % game.seats],
-    )
-    return game.actions[action]
+    legal = [game.action_ids[name] for name in turn.legal]
+    hand = mask_of([CARD_OF[code] for code in view.hand])
+    laid = CARD_OF[view.laying[-1]] if view.laying else -1
+    next_holds = view.hand_sizes[(turn.seat + view.direction) % game.seats]
+    return game.actions[choose(game.variant, legal, hand, laid, next_holds)]
 
 
 def _beginner(turn: Turn[KadiView]) -> str:

@@ -81,15 +81,11 @@ BEHAVIOURS = climbing.climbing_behaviours(_tempo, _combo)
 def _steady(turn: Turn[OogaahView]) -> str:
     if len(turn.legal) == 1:
         return turn.legal[0]
-    view = turn.view
-    action = choose(
-        [squads.ACTION_IDS[name] for name in turn.legal],
-        SPELLING.phases.index(view.phase),
-        SPELLING.read_counts(view.hand),
-        SPELLING.numbers.get(view.offered, NO_CARD),
-        SPELLING.numbers.get(view.set_aside, NO_CARD),
-    )
-    return squads.ACTIONS[action]
+    view, legal = turn.view, [squads.ACTION_IDS[name] for name in turn.legal]
+    phase, hand = SPELLING.phases.index(view.phase), SPELLING.read_counts(view.hand)
+    offered = SPELLING.numbers.get(view.offered, NO_CARD)
+    set_aside = SPELLING.numbers.get(view.set_aside, NO_CARD)
+    return squads.ACTIONS[choose(legal, phase, hand, offered, set_aside)]
 
 
 SEARCH = Search(playout, 150)

@@ -43,15 +43,10 @@ BEHAVIOURS = climbing.climbing_behaviours(_tempo, _combo)
 def _steady(turn: Turn[RichManView]) -> str:
     if len(turn.legal) == 1:
         return turn.legal[0]
-    view = turn.view
-    action = choose(
-        [ACTION_IDS[name] for name in turn.legal],
-        SPELLING.read_counts(view.hand),
-        SPELLING.read_counts(view.unseen),
-        view.revolution,
-        SPELLING.numbers.get(view.set_aside, NO_CARD),
-    )
-    return ACTIONS[action]
+    view, legal = turn.view, [ACTION_IDS[name] for name in turn.legal]
+    hand, unseen = SPELLING.read_counts(view.hand), SPELLING.read_counts(view.unseen)
+    set_aside = SPELLING.numbers.get(view.set_aside, NO_CARD)
+    return ACTIONS[choose(legal, hand, unseen, view.revolution, set_aside)]
 
 
 SEARCH = Search(playout, 150)

@@ -54,16 +54,10 @@ def solve(state: ShenzhenState, budget: int = DEFAULT_BUDGET, shortening: int = 
 
 def stranded(state: ShenzhenState) -> list[str]:
     """The cards of a partial deal that can never be collected, for want of a missing one."""
-    cards = state.board.cards()
-    return [
-        CODES[card]
-        for card in sorted(set(cards))
-        if (
-            card % 9 > state.board.foundations[card // 9] and card - 1 not in cards
-            if card < DRAGON
-            else card < DRAGON + 3 and cards.count(card) < 4
-        )
-    ]
+    cards, tops = state.board.cards(), state.board.foundations
+    numbers = {c for c in cards if c < DRAGON and c % 9 > tops[c // 9] and c - 1 not in cards}
+    dragons = {card for card in range(DRAGON, DRAGON + 3) if 0 < cards.count(card) < 4}
+    return [CODES[card] for card in sorted(numbers | dragons)]
 
 
 def hint(state: ShenzhenState) -> str:
