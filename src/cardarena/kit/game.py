@@ -110,25 +110,20 @@ class Game(ABC, Generic[StateT, ViewT]):
             raise BadInput(f"{self.name} seats {allowed}, not {seats!r}")
         self.rules_version = self.newest_rules if rules_version is None else rules_version
         if not 1 <= self.rules_version <= self.newest_rules:
-            raise BadInput(
-                f"{self.name} rules version {rules_version} is unknown to this cardarena, "
-                f"which has up to {self.newest_rules}: upgrade it"
-            )
+            unknown = f"{self.name} rules version {rules_version} is unknown to this cardarena"
+            raise BadInput(f"{unknown}, which has up to {self.newest_rules}: upgrade it")
         self.options = read_options(self.name, self.declared_options, options or {})
         self.configure()
 
     def __str__(self) -> str:
-        fixed = {option.name for option in self.declared_options if option.default is not None}
+        defaults = {option.name: option.default for option in self.declared_options}
+        fixed = {name: default for name, default in defaults.items() if default is not None}
         # Some defaults follow from the seats and the other options.
         given = {name: self.options[name] for name in fixed}
-        worked_out = type(self)(self.seats, given, self.rules_version).options
-        changed = (
-            f" {option.name}={option_text(self.options[option.name])}"
-            for option in self.declared_options
-            if self.options[option.name]
-            != (option.default if option.name in fixed else worked_out[option.name])
-        )
-        return f"{self.name} seats={self.seats}{''.join(changed)}"
+        usual = type(self)(self.seats, given, self.rules_version).options | fixed
+        changed = (name for name in defaults if self.options[name] != usual[name])
+        settings = "".join(f" {name}={option_text(self.options[name])}" for name in changed)
+        return f"{self.name} seats={self.seats}{settings}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.seats, self.options, self.rules_version)

@@ -31,8 +31,10 @@ def check_game(
     check_declarations(usual)
     found = []
     for number, game in enumerate(configurations(kind)):
-        if face_down := _face_down(game, seed):
-            found.append(face_down)
+        face_down = None
+        if isinstance(game, RulesGame) or not game.has("disguise"):
+            with naming_failures(game, seed):
+                found.append(face_down := FaceDown(game))
         for table in range(tables):
             if check_table(game, seed + number * tables + table, face_down) > _LONG_TABLE:
                 break
@@ -50,13 +52,6 @@ def check_game(
     return gaps + ([check_luck(usual, tables=tables, seed=seed)] if kind.has("reckon") else [])
 
 
-def _face_down(game: AnyGame, seed: int) -> FaceDown | None:
-    if game.has("disguise") and not isinstance(game, RulesGame):
-        return None
-    with naming_failures(game, seed):
-        return FaceDown(game)
-
-
 def _unchecked_leaks(kind: type[AnyGame], found: list[FaceDown]) -> list[str]:
     def listed(part: str) -> str:
         names = {name for each in found for name in getattr(each, part)}
@@ -70,8 +65,6 @@ def _unchecked_leaks(kind: type[AnyGame], found: list[FaceDown]) -> list[str]:
     aside = f" ({up} counted as face up)" if up else ""
     gaps = [f"leaks, other than of a card in {down} to a second seat{aside}: it has no `disguise`"]
     if shown:
-        gaps.append(
-            f"whether the rules allow what two seats did learn of single cards in {shown}: "
-            "only a `disguise` can say"
-        )
+        learnt = f"what two seats did learn of single cards in {shown}"
+        gaps.append(f"whether the rules allow {learnt}: only a `disguise` can say")
     return gaps

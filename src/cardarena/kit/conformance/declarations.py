@@ -73,10 +73,8 @@ def _allowing(
         for seats in seat_counts:
             with suppress(BadInput):
                 return game_type(seats, others | wanted)
-    raise Nonconformance(
-        "every seat count and option value can be played",
-        f"{game_type.name} always refuses {wanted or f'{seat_counts[0]} seats'}",
-    )
+    detail = f"{game_type.name} always refuses {wanted or f'{seat_counts[0]} seats'}"
+    raise Nonconformance("every seat count and option value can be played", detail)
 
 
 def check_declarations(game: AnyGame) -> None:
@@ -84,17 +82,14 @@ def check_declarations(game: AnyGame) -> None:
     for name, count in Counter(game.actions).items():
         require(count == 1, rule, f"{game.name} has {count} actions named {name!r}")
         require(name.split() == [name], rule, f"{game.name} has the action {name!r}")
-    require(
-        len(game.actions) <= MOST_ACTIONS and len(game.amount_kinds) <= MOST_KINDS,
-        f"a game has at most {MOST_ACTIONS:,} actions, and {MOST_KINDS} with an amount",
-        f"{game.name} has {len(game.actions):,} and {len(game.amount_kinds)}",
-    )
+    rule = f"a game has at most {MOST_ACTIONS:,} actions, and {MOST_KINDS} with an amount"
+    actions, kinds = len(game.actions), len(game.amount_kinds)
+    detail = f"{game.name} has {actions:,} and {kinds}"
+    require(actions <= MOST_ACTIONS and kinds <= MOST_KINDS, rule, detail)
+    rule = "a card has a code, a name and a glyph of at most four cells"
     for card in game.cards:
-        require(
-            card.code not in ("", HIDDEN) and card.name and 0 < len(card.glyph) <= _GLYPH_CELLS,
-            "a card has a code, a name and a glyph of at most four cells",
-            f"{game.name} has {card}",
-        )
+        named = card.code not in ("", HIDDEN) and card.name
+        require(named and 0 < len(card.glyph) <= _GLYPH_CELLS, rule, f"{game.name} has {card}")
 
 
 def check_view_keys(state: State) -> None:

@@ -44,12 +44,9 @@ class FaceDown:
         self.down = sorted(name for name in counts if counts[name] > 1 and name not in face_up)
         self.up = sorted({*counts, *face_up} - {*self.down})
         """What the deal fills with cards, but which is not looked at."""
-        self.one_each = {
-            name
-            for name in self.down
-            if [len(place) for place, _ in self.places(getattr(deals[0], name, None), (name,))]
-            == [2] * game.seats
-        }
+        dealt = {name: self.places(getattr(deals[0], name, None), (name,)) for name in self.down}
+        depths = {name: [len(place) for place, _ in dealt[name]] for name in self.down}
+        self.one_each = {name for name in self.down if depths[name] == [2] * game.seats}
         """Those of `down` that hold one card for each seat."""
         self.followed: set[str] = set()
         """Those in which a card has been tried, copies and all."""
@@ -84,11 +81,9 @@ class FaceDown:
                 # A card that stays where it is keeps its one holder from turn to turn.
                 key = place, f"{state.round} {lying[place]!r}"
                 if (first := self._known_to.setdefault(key, seat)) != seat:
-                    raise Nonconformance(
-                        HIDDEN_RULE,
-                        f"seats {first} and {seat} are both shown something of {written(place)}; "
-                        f"if it is no secret, name {place[0]!r} in `face_up`, or write `disguise`",
-                    )
+                    leak = f"seats {first} and {seat} are both shown something of {written(place)}"
+                    cure = f"name {place[0]!r} in `face_up`, or write `disguise`"
+                    raise Nonconformance(HIDDEN_RULE, f"{leak}; if it is no secret, {cure}")
 
     def _who_knows(
         self, twin: State, place: Place, lying: dict[Place, Any], truth: list[object], rng: Random
@@ -124,11 +119,8 @@ class FaceDown:
     def _contents(self, value: Any) -> list[Any]:
         return [card for _, card in self.places(value, ("",))]
 
-    def _is_card(self, value: Any) -> bool:
-        return value in self._by_type.get(type(value), ())
-
     def places(self, value: Any, at: Place) -> Iterator[tuple[Place, Any]]:
-        if at and self._is_card(value):
+        if at and value in self._by_type.get(type(value), ()):
             yield at, value
         elif len(at) < _DEEPEST:
             for key, inner in _parts(value).items():

@@ -205,15 +205,11 @@ def _check_refusals(state: State, rng: Random) -> None:
 
 
 def _check_amounts(state: State) -> None:
+    rule = "an amount takes every number in its range, and the legal actions list both ends"
     for kind, allowed in state.amounts().items():
         ends = [f"{kind}:{amount}" for amount in (*allowed[:1], *allowed[-1:])]
-        require(
-            allowed.step == 1
-            and ends
-            and all(state.game.action_ids.get(end) in state.legal() for end in ends),
-            "an amount takes every number in its range, and the legal actions list both ends",
-            f"{kind} takes {allowed}",
-        )
+        listed = ends and all(state.game.action_ids.get(end) in state.legal() for end in ends)
+        require(allowed.step == 1 and listed, rule, f"{kind} takes {allowed}")
 
 
 def _check_copy(state: State, rng: Random) -> None:

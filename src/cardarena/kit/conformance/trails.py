@@ -88,11 +88,9 @@ class Trails:
             return  # The card has gone, and has only changed what was dealt next.
         if self._game.has("disguise"):
             if self._knows(seat, source, time, 1) and self._is_disguised(seat, source, pile, time):
-                raise Nonconformance(
-                    HIDDEN_RULE,
-                    f"after {time} actions, seat {seat} is shown a copy of a card in "
-                    f"{written(pile)}, which `disguise` says it cannot know",
-                )
+                leak = f"seat {seat} is shown a copy of a card in {written(pile)}"
+                detail = f"after {time} actions, {leak}, which `disguise` says it cannot know"
+                raise Nonconformance(HIDDEN_RULE, detail)
             return
         self._found.shown.add(pile[0])
         hand = self._truth[time].piles[pile]
@@ -110,11 +108,9 @@ class Trails:
             )
 
         if (alone or len(hand) > 1) and all(map(is_given_away, hand[:_STAND_INS])):
-            raise Nonconformance(
-                HIDDEN_RULE,
-                f"after {time} actions, a second seat is shown all of {written(pile)}, "
-                "or a copy of it; if the rules do show it, write `disguise`",
-            )
+            leak = f"a second seat is shown all of {written(pile)}, or a copy of it"
+            detail = f"after {time} actions, {leak}; if the rules do show it, write `disguise`"
+            raise Nonconformance(HIDDEN_RULE, detail)
 
     def _knows(self, seat: int, source: Source, time: int, share: float) -> bool:
         """Whether `seat` notices this share of the card's stand-ins; with 0, the first."""
