@@ -9,7 +9,7 @@ from typing import Any
 from cardarena.kit.game import HIDDEN, Game
 from cardarena.terminal.palette import ACCENT, FAINT, INKS, LIT, PAPER, TEXT
 from cardarena.terminal.picking import Picking, Spot, lies_before
-from cardarena.terminal.picture import Picture, Piece, beside, flow, rows, stack, words
+from cardarena.terminal.picture import Picture, Piece, beside, flow, outline, rows, stack, words
 from cardarena.terminal.plain import text_lines
 from cardarena.terminal.ring import Ring
 from cardarena.v1.scene_pb2 import LAYOUT_COLUMN, LAYOUT_FAN, LAYOUT_SLOTS, LAYOUT_STACK, Fact, Zone
@@ -158,7 +158,7 @@ class Board:
         picked = spot in self.picking.picked
         width, height = (self._card_width + 1, height) if tall else (self._card_width, 1)
         if not code:
-            lines, style = _outline(width, height), _OUTLINE
+            lines, style = outline(width, height), _OUTLINE
         elif code == HIDDEN:
             blue = _OPEN_BACK if is_open else _BACK
             # A low block leaves a gap between backs that lie in neighbouring rows.
@@ -197,10 +197,3 @@ class Board:
         own = [each for each in self._scene.zones if lies_before(each, self.seat)]
         nearest = lies_before(zone, self.seat) and zone.row == max(map(_row, own))
         return nearest or zone.layout == LAYOUT_COLUMN
-
-
-def _outline(width: int, height: int) -> list[str]:
-    inside = width - 2
-    if height == 1:
-        return [f"[{' ' * inside}]"]
-    return [f"╭{'─' * inside}╮", *[f"│{' ' * inside}│"] * (height - 2), f"╰{'─' * inside}╯"]

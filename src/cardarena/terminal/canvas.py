@@ -127,9 +127,7 @@ class Page(ModalScreen[None]):
 
     def __init__(self, heading: str, text: str, *, from_end: bool = False) -> None:
         super().__init__()
-        self.heading = heading
-        self.text = text
-        self._from_end = from_end
+        self.heading, self.text, self._from_end = heading, text, from_end
 
     def compose(self) -> ComposeResult:
         with VerticalScroll() as frame:

@@ -57,6 +57,13 @@ def paragraph(text: str, width: int, style: str = TEXT) -> Picture:
     return rows(wrap(text, width), style)
 
 
+def outline(width: int, height: int) -> list[str]:
+    inside = width - 2
+    if height == 1:
+        return [f"[{' ' * inside}]"]
+    return [f"╭{'─' * inside}╮", *[f"│{' ' * inside}│"] * (height - 2), f"╰{'─' * inside}╯"]
+
+
 def stack(parts: Iterable[Picture], gap: int = 0) -> Picture:
     whole, y = Picture(), 0
     for part in parts:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rich.cells import cell_len, set_cell_size
 
 from cardarena.terminal.palette import ACCENT, BAR, FAINT, LIT, TEXT
-from cardarena.terminal.picture import Picture, flow, rows, words
+from cardarena.terminal.picture import Picture, flow, outline, rows, words
 from cardarena.v1.scene_pb2 import Scene
 
 _SEAT_WIDTH = 20
@@ -37,14 +37,16 @@ class Ring:
         inside += a_side * (roominess == 4)
         first = _SEAT_ROWS if top else 0
         last = first + inside + 1
-        table = Picture().put(_oval(width - 2 * _SEAT_WIDTH - 2, inside), _SEAT_WIDTH + 1, first)
+        oval = rows(outline(width - 2 * _SEAT_WIDTH - 2, inside + 2), _RAIL)
+        table = Picture().put(oval, _SEAT_WIDTH + 1, first)
 
         def centred(part: Picture, y: int, x: int = width // 2) -> None:
             table.put(part, x - (part.width + 1) // 2, y)
 
         middle = first + 1 + (inside - board.height) // 2
         centred(board, middle)
-        centred(self._pots(width - 2 * _SEAT_WIDTH - 6), middle + board.height)
+        pots = (words(f"{pot.label} {pot.value}", f"bold {TEXT}") for pot in self.scene.pots)
+        centred(flow(pots, width - 2 * _SEAT_WIDTH - 6, gap=2), middle + board.height)
         for at, seat in enumerate(top):
             x = width // 2 + (2 * at + 1 - len(top)) * (_SEAT_WIDTH + 2) // 2
             table.put(self._seat(seat), x - _SEAT_WIDTH // 2, 0)
@@ -86,12 +88,3 @@ class Ring:
         if panel.winner:
             return words(f" +{panel.stake:,} ", LIT)
         return words(f" ● {panel.stake:,} ", f"bold {ACCENT}") if panel.stake else Picture()
-
-    def _pots(self, width: int) -> Picture:
-        pots = (words(f"{pot.label} {pot.value}", f"bold {TEXT}") for pot in self.scene.pots)
-        return flow(pots, width, gap=2)
-
-
-def _oval(width: int, inside: int) -> Picture:
-    rail, cloth = "─" * (width - 2), " " * (width - 2)
-    return rows([f"╭{rail}╮", *[f"│{cloth}│"] * inside, f"╰{rail}╯"], _RAIL)
