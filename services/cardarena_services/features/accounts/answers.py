@@ -3,7 +3,6 @@
 An answer is a flag of `admin invite` with its value, such as "keep 5". The pages post the same.
 """
 
-import codecs
 import re
 import tomllib
 from collections.abc import Iterable
@@ -62,11 +61,7 @@ class Reading(NamedTuple):
     names: str
 
 
-def is_unicode(encoding: str) -> bool:
-    return codecs.lookup(encoding).name.startswith(("ascii", "utf-8", "utf-16", "utf-32"))
-
-
-def doubtful_names(text: str) -> str:
+def unsure_names(text: str) -> str:
     """A few cells that depend on the encoding: the last, as the first may be headings."""
     cells = [cell for cell in re.split(r'[,;\t"\r\n]', text) if not cell.isascii()]
     return ", ".join(one_line(cell, 40) for cell in list(dict.fromkeys(cells))[-3:])
@@ -77,5 +72,5 @@ def readings_of(data: bytes) -> list[Reading]:
     found = []
     for encoding, region in _REGIONS.items():
         with suppress(UnicodeError):
-            found.append(Reading(encoding, region, doubtful_names(data.decode(encoding))))
+            found.append(Reading(encoding, region, unsure_names(data.decode(encoding))))
     return found

@@ -77,15 +77,12 @@ def roster_csv(
     """
     both = [(person_of(invite).cells if invite else {}, ours) for invite, ours in rows]
     fullest_first = sorted((cells for cells, _ in both), key=len, reverse=True)
-    theirs = [
-        at
-        for at in dict.fromkeys(at for cells in fullest_first for at in cells)
-        if at not in headings
-        or any(cells.get(at) not in (None, "", ours.get(at)) for cells, ours in both)
-    ]
+    columns = dict.fromkeys(at for cells in fullest_first for at in cells)
+    differing = {at for cells, ours in both for at in cells if cells[at] not in ("", ours.get(at))}
+    theirs = [at for at in columns if at not in headings or at in differing]
+    lines = ((*map(cells.get, theirs), *map(ours.get, headings)) for cells, ours in both)
     return csv_text(
-        [*(f"roster {at}" if at in headings else at for at in theirs), *headings],
-        ((*map(cells.get, theirs), *map(ours.get, headings)) for cells, ours in both),
+        [*(f"roster {at}" if at in headings else at for at in theirs), *headings], lines
     )
 
 
@@ -104,8 +101,6 @@ def unused_invite(session: Session, code: str) -> Invite | None:
     if found is None:
         raise Forbidden("that invite code is wrong, or has been cancelled")
     if found.owner_id is not None:
-        raise Forbidden(
-            "that invite code has been used: if your token is lost or revoked, "
-            "ask the organiser for a new one"
-        )
+        advice = "if your token is lost or revoked, ask the organiser for a new one"
+        raise Forbidden(f"that invite code has been used: {advice}")
     return found

@@ -68,10 +68,8 @@ def authenticate(session: Session, token: str) -> Login:
     either = or_(Member.token_hash == hashed, Member.submit_token_hash == hashed)
     found = session.exec(select(Owner, Member).join(Member).where(either)).first()
     if found is None:
-        raise Unauthenticated(
-            "this arena does not know that token: check it, or if it was revoked, "
-            "ask the organiser for a new one"
-        )
+        advice = "check it, or if it was revoked, ask the organiser for a new one"
+        raise Unauthenticated(f"this arena does not know that token: {advice}")
     owner, member = found
     if owner.banned:
         raise Forbidden(f"{owner.name} is banned from this arena")

@@ -62,9 +62,8 @@ class Person:
         same_address = bool(self.address) and self.address == other.address
         same_id = self._shares_id_with(other)
         same_id &= is_sure_id(self.student_id) or words == others or bool(words & others)
-        if (same_address and same_id) or (
-            (same_address or same_id) and (words <= others or others <= words)
-        ):
+        names_fit = words <= others or others <= words
+        if (same_address and same_id) or ((same_address or same_id) and names_fit):
             return Likeness.SURE
         if self.has_other_id_than(other):
             return Likeness.NONE

@@ -113,18 +113,9 @@ def check_versions_today(session: Session, bot: Bot, most: int) -> None:
 def check_room_for(session: Session, bot: Bot, max_bots: int) -> None:
     """An owner's bots on one ladder count while they are hosted and in play, or online."""
     online = select(Presence.version_id).where(is_live())
-    others = session.exec(
-        select(func.count(col(Bot.id).distinct()))
-        .join(BotVersion)
-        .where(
-            Bot.ladder_id == bot.ladder_id,
-            Bot.owner_id == bot.owner_id,
-            Bot.id != bot.id,
-            col(BotVersion.status).in_(IN_PLAY),
-            or_(BotVersion.kind == BotKind.HOSTED, col(BotVersion.id).in_(online)),
-        )
-    ).one()
-    if others >= max_bots:
-        raise OverLimit(
-            f"an owner may have {max_bots} active bots on a ladder: retire or disconnect one first"
-        )
+    active = or_(BotVersion.kind == BotKind.HOSTED, col(BotVersion.id).in_(online))
+    others = select(func.count(col(Bot.id).distinct())).join(BotVersion).where(Bot.id != bot.id)
+    others = others.where(Bot.ladder_id == bot.ladder_id, Bot.owner_id == bot.owner_id)
+    if session.exec(others.where(col(BotVersion.status).in_(IN_PLAY), active)).one() >= max_bots:
+        advice = "retire or disconnect one first"
+        raise OverLimit(f"an owner may have {max_bots} active bots on a ladder: {advice}")

@@ -1,5 +1,6 @@
 """Finds the people and teams on a class list, as a spreadsheet, form or course system saves it."""
 
+import codecs
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,13 +10,7 @@ from statistics import median_low
 from cardarena.errors import BadInput
 from cardarena.files import decode_text, encoding_of
 from cardarena.text import one_line
-from cardarena_services.features.accounts.answers import (
-    Answers,
-    Reading,
-    doubtful_names,
-    is_unicode,
-    readings_of,
-)
+from cardarena_services.features.accounts.answers import Answers, Reading, readings_of, unsure_names
 from cardarena_services.features.accounts.person import Likeness, Person, PersonIndex, is_sure_id
 from cardarena_services.features.accounts.sheet import ADDRESS, Row, Sheet, is_wordy
 
@@ -53,7 +48,8 @@ def read_roster(data: bytes, encoding: str = "", answered: Iterable[str] = ()) -
     text, answers = _text(data, encoding), Answers(answered)
     roster = Roster(sheet := Sheet(text, answers), answers)
     used = encoding or encoding_of(data)
-    if not is_unicode(used) and (names := doubtful_names(text)):
+    is_unicode = codecs.lookup(used).name.startswith(("ascii", "utf-8", "utf-16", "utf-32"))
+    if not is_unicode and (names := unsure_names(text)):
         roster.readings = readings_of(data)
         if not encoding:
             roster.remarks.append(
@@ -125,11 +121,9 @@ def _people(roster: Roster) -> list[Person]:
 def _usual_answer(person: Person, earlier: Person, likeness: Likeness) -> str:
     if likeness == Likeness.SURE:
         return "" if person.has_other_id_than(earlier) else "same"
-    apart = (
-        {person.team.casefold(), earlier.team.casefold()},
-        {person.student_id, earlier.student_id},
-    )
-    return "keep" * (likeness == Likeness.NAME and any(len(each - {""}) > 1 for each in apart))
+    teams = {person.team.casefold(), earlier.team.casefold()} - {""}
+    ids = {person.student_id, earlier.student_id} - {""}
+    return "keep" * (likeness == Likeness.NAME and (len(teams) > 1 or len(ids) > 1))
 
 
 def _person(sheet: Sheet, row: Row) -> Person:

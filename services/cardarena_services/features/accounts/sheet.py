@@ -117,11 +117,8 @@ class Sheet:
         return 2 * len(set(cells)) > len(cells) >= len(self.rows) / 3
 
     def _teams(self, addresses: list[int]) -> list[int]:
-        teams = {
-            at: each
-            for at, each in enumerate(self.labels)
-            if _TEAM(each) and not _NOT_A_TEAM(each) and at not in addresses
-        }
+        labels = {at: each for at, each in enumerate(self.labels) if at not in addresses}
+        teams = {at: each for at, each in labels.items() if _TEAM(each) and not _NOT_A_TEAM(each)}
         if len(teams) > 1 and not self._answers.of("team-column"):
             options = {f"team-column {each}": f"“{each}” does" for each in teams.values()}
             self._answers.ask("More than one column may hold the teams.", options)
