@@ -1,9 +1,7 @@
 """What all games' house bots share, and finding one by name. Each game keeps its own."""
 
-from collections.abc import Callable
 from functools import cache
 from types import ModuleType
-from typing import Any
 
 from cardarena.errors import BadInput, unknown
 from cardarena.games import GameType, game_type

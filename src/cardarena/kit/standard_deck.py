@@ -9,15 +9,14 @@ from cardarena.kit.game import Card
 ART: Final = "cardarena.kit.standard_art"
 SUITS: Final = ("C", "D", "H", "S")
 SUIT_NAMES: Final = ("clubs", "diamonds", "hearts", "spades")
-_COLOURS: Final = ("black", "red", "red", "black")
 RANKS: Final = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 RANK_NAMES: Final = ("Ace", *RANKS[1:10], "Jack", "Queen", "King")
 
 CARDS: Final = (
     *(
-        Card(rank + suit, f"{rank_name} of {suit_name}", rank + pip, colour)
-        for suit, suit_name, pip, colour in zip(SUITS, SUIT_NAMES, "♣♦♥♠", _COLOURS, strict=True)
-        for rank, rank_name in zip(RANKS, RANK_NAMES, strict=True)
+        Card(rank + suit, f"{name} of {suit_name}", rank + pip, "red" if suit in "DH" else "black")
+        for suit, suit_name, pip in zip(SUITS, SUIT_NAMES, "♣♦♥♠", strict=True)
+        for rank, name in zip(RANKS, RANK_NAMES, strict=True)
     ),
     Card("X1", "Joker", "Jkr", "gold"),
     Card("X2", "Joker", "Jkr", "gold"),

@@ -80,10 +80,9 @@ def roster_csv(
     columns = dict.fromkeys(at for cells in fullest_first for at in cells)
     differing = {at for cells, ours in both for at in cells if cells[at] not in ("", ours.get(at))}
     theirs = [at for at in columns if at not in headings or at in differing]
+    renamed = [f"roster {at}" if at in headings else at for at in theirs]
     lines = ((*map(cells.get, theirs), *map(ours.get, headings)) for cells, ours in both)
-    return csv_text(
-        [*(f"roster {at}" if at in headings else at for at in theirs), *headings], lines
-    )
+    return csv_text([*renamed, *headings], lines)
 
 
 def expects_codes(session: Session) -> bool:

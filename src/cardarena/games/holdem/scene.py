@@ -19,8 +19,8 @@ def scene_of(state: HoldemState, seat: int | None) -> Scene:
     if seat == state.seat:
         scene.moves.extend(_move(state, action) for action in state.legal())
         scene.amounts.extend(amount_ranges(state))
-        verb = _verb(state.hand.betting)
-        scene.amount_labels.extend(verb if k == "raise" else label(k) for k in state.amounts())
+        verbs = {"raise": _verb(state.hand.betting)}
+        scene.amount_labels.extend(verbs.get(kind, label(kind)) for kind in state.amounts())
         picks = all(each.cards for each in scene.moves)
         scene.prompt = "Choose a card to give up." if picks else _prompt(state.hand, state.seat)
     return scene
