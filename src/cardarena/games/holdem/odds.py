@@ -36,9 +36,8 @@ def evaluate(cards: Iterable[str]) -> HandValue:
     if len(held) < 5:
         raise BadInput(f"a poker hand needs five cards or more, not {len(held)}")
     value = strength(_distinct(held))
-    return HandValue(
-        value, ranking.CATEGORIES[value >> ranking.CATEGORY_SHIFT], ranking.in_words(value)
-    )
+    category = ranking.CATEGORIES[value >> ranking.CATEGORY_SHIFT]
+    return HandValue(value, category, ranking.in_words(value))
 
 
 def equity(
