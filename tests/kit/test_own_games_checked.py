@@ -37,7 +37,7 @@ FAULTS = {
     "no end": (
         KUHN.partition("    def imagine")[0],
         "else []",
-        'else ["check"]',
+        'else ["fold"] * ("fold" in self.history)',
         "a table ends within its cap",
     ),
     "a hang": (
