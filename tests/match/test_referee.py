@@ -200,7 +200,7 @@ def test_a_batch_and_its_reply_cross_a_network_whole(name):
 
 
 def with_views_of(own_game, size):
-    padded = edited(KUHN, "        return {", f"        return {{'pad': 'x' * {size}, ")
+    padded = edited(KUHN, "view = {", f"view = {{'pad': 'x' * {size}, ")
     return setup_for(own_game(padded, "padded").name, tables=10)
 
 

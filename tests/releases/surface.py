@@ -3,6 +3,7 @@
 import re
 from enum import EnumType
 from itertools import count
+from typing import Literal, get_args, get_origin
 
 import typer
 from fastapi.routing import iter_route_contexts
@@ -39,8 +40,10 @@ def _command(command, words):
             yield f"{words} takes {name}"
             if not parameter.required:
                 yield f"{words} does without {name}"
-            if isinstance(kind, EnumType):
-                yield from (f"{words} takes {name} {choice.value}" for choice in kind)
+            choices = [each.value for each in kind] if isinstance(kind, EnumType) else []
+            if get_origin(kind) is Literal:
+                choices = get_args(kind)
+            yield from (f"{words} takes {name} {choice}" for choice in choices)
         if parameter.envvar:
             yield f"{words} reads {parameter.envvar}"
     for name, inner in getattr(command, "commands", {}).items():

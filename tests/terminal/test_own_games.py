@@ -2,6 +2,8 @@
 
 import subprocess
 
+import pytest
+
 import cardarena
 from tests.own_games import AUCTION, KUHN, edited
 from tests.terminal.screens import in_a_loop
@@ -22,14 +24,17 @@ async def test_an_amount_is_typed_corrected_and_held_to_its_range(own_game):
         assert any(line.endswith("plays bid:428.") for line in table.told)
 
 
+@pytest.mark.parametrize(
+    ("name", "shown", "key"), [("hearts", "Hand▶", "enter"), ("go_fish", "Your move", "1")]
+)
 @in_a_loop
-async def test_a_game_of_text_is_played_to_its_end_on_a_small_screen():
-    async with seated(cardarena.load("openspiel:hearts"), "house:random") as (table, terminal):
+async def test_a_game_of_cards_or_text_is_played_to_its_end_on_a_small_screen(name, shown, key):
+    async with seated(cardarena.load(f"openspiel:{name}"), "house:random") as (table, terminal):
         assert await my_turn(table, terminal)
-        assert "Hand:" in terminal.text
+        assert shown in terminal.text
         while await my_turn(table, terminal):
             assert table.fits
-            await terminal.press("1")
+            await terminal.press(key)
 
 
 def by_prompt(laptop, game, typed):
