@@ -35,7 +35,7 @@ HABITS = {
     "kaboom": ["take"],
     "kadi": ["draw"],
     "gostop": ["go"],
-    "holdem": ["call,instead_of=fold,share=1", "fold,instead_of=call,share=0.6", "check,share=1"],
+    "holdem": ["call", "fold", "check/call,instead_of=raise,share=1"],
 }
 
 

@@ -20,6 +20,7 @@ from cardarena.sdk.process.jobs import Job, OnProgress
 from cardarena.turn import Turn
 from cardarena.workbench.review.habits import Trait, traits_of
 
+MADE_FOR_ONE_JUDGED = 4
 _SECOND_SAMPLES = 400
 _READS_NOTHING = "The judge deals the rivals' cards at random, whatever their play has shown."
 
@@ -47,7 +48,8 @@ class Judge:
         self.propose, self._one_outcome, self.caution = bots["search"].act, False, ""
         self._likely = getattr(house_module(type(game)), "LIKELY_TABLES", {}).get(game.name)
         # Where luck is as large as at poker, more decisions tell more than more samples do.
-        self.decisions, self.samples = (5000, 10) if self._likely else (1500, 24)
+        self.decisions, self.samples = (20_000, 16) if self._likely else (1500, 24)
+        self.drawn_from = self.decisions if self._likely else MADE_FOR_ONE_JUDGED * self.decisions
         try:
             self._search = house_search(game.name)
         except BadInput:

@@ -16,12 +16,11 @@ from cardarena.match.histories import replays_in
 from cardarena.match.replay import Replay
 from cardarena.turn import Turn
 from cardarena.workbench.match import play_match
-from cardarena.workbench.review.judging import Judge, choices_in
+from cardarena.workbench.review.judging import MADE_FOR_ONE_JUDGED, Judge, choices_in
 from cardarena.workbench.setup import Clocks, named, set_up
 from cardarena.workbench.showing import progress_bar
 from cardarena.workbench.tally import Conduct, ConductTally
 
-_MADE_FOR_ONE_JUDGED = 4
 _DECISIONS_OF_A_SLOW_BOT = 200
 _PILOT_TABLES = 8
 
@@ -41,7 +40,7 @@ def play_tables(
     jobs: int | None,
     clocks: Clocks,
 ) -> tuple[list[Played], list[Conduct]]:
-    enough = _MADE_FOR_ONE_JUDGED * Judge(game).decisions
+    enough = Judge(game).drawn_from
     given = named([bot, against or PREFIX + anchor_of(game.name)])
     lineup, played = [0] + [1] * (game.seats - 1), []
     with set_up(game, given, seed, jobs, clocks) as setup:
@@ -80,7 +79,7 @@ def read_tables(game: str, player: str, paths: Sequence[Path], tables: int | Non
             seen.add(table)
             played.append(Played(replay, held))
             decisions += sum(1 for _ in choices_in(replay, held))
-            enough = _MADE_FOR_ONE_JUDGED * Judge(replay.game).decisions
+            enough = Judge(replay.game).drawn_from
             if len(played) >= tables if tables else decisions >= enough:
                 break
     if not others:
@@ -101,7 +100,7 @@ def sample_of(tables: list[Played], least: int, seed: int) -> list[dict[tuple[in
         for position, step, state, action in choices_in(*each):
             verb = re.split("[^a-z_]", state.game.actions[action])[0]  # None in a card's name.
             kinds[verb].append((table, position, step))
-    left, rng = max(least, sum(map(len, kinds.values())) // _MADE_FOR_ONE_JUDGED), Random(seed)
+    left, rng = max(least, sum(map(len, kinds.values())) // MADE_FOR_ONE_JUDGED), Random(seed)
     for done, made in enumerate(sorted(kinds.values(), key=len)):
         left -= (count := min(len(made), max(left // (len(kinds) - done), 1)))
         for table, position, step in rng.sample(made, count):
