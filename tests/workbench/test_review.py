@@ -68,7 +68,7 @@ def test_a_bot_that_never_chose_is_not_called_faultless(laptop):
 
 def test_a_review_of_holdem_reads_the_betting_and_so_sees_what_loose_calls_cost(tmp_path):
     game = cardarena.load("holdem", hands=6)
-    played, _ = play_tables(game, "house:caller", None, tables=12, seed=1, jobs=1, clocks=Clocks())
+    played, _ = play_tables(game, "house:caller", None, tables=30, seed=1, jobs=1, clocks=Clocks())
     found = review_of(game, "house:caller", played, [], 1, 0, tmp_path, 1)
     assert found.habits[0].habit == "calls when it should fold"
     assert found.loss > found.margin and not found.caution
