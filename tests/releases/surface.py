@@ -1,9 +1,7 @@
 """Prints a line for each command, flag, setting, route and field that this cardarena has."""
 
 import re
-from enum import EnumType
 from itertools import count
-from typing import Literal, get_args, get_origin
 
 import typer
 from fastapi.routing import iter_route_contexts
@@ -35,14 +33,11 @@ def _command(command, words):
     positions = count(1)
     for parameter in command.params:
         flags = [flag for flag in parameter.opts + parameter.secondary_opts if flag[0] == "-"]
-        kind = parameter.type_descriptor.annotation
+        choices = parameter.type_descriptor.choices or ()
         for name in flags or [f"argument {next(positions)}"]:
             yield f"{words} takes {name}"
             if not parameter.required:
                 yield f"{words} does without {name}"
-            choices = [each.value for each in kind] if isinstance(kind, EnumType) else []
-            if get_origin(kind) is Literal:
-                choices = get_args(kind)
             yield from (f"{words} takes {name} {choice}" for choice in choices)
         if parameter.envvar:
             yield f"{words} reads {parameter.envvar}"
