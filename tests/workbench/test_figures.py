@@ -99,6 +99,13 @@ def test_no_interval_of_a_small_tournament_passes_what_is_possible():
     assert all(0 <= bot.low < bot.high <= 90 for bot in chips.bots)
 
 
+@pytest.mark.parametrize("tables", [4, 8])
+def test_a_pairs_rating_from_a_few_deals_is_no_surer_than_its_winnings(tables):
+    report = cardarena.run_match("holdem", ["house:steady", "house:caller"], tables=tables, **SHORT)
+    for bot in report.bots:
+        assert bot.high - bot.low >= 0.99 * (bot.winnings_high - bot.winnings_low) > 0
+
+
 def test_equal_bots_are_level_with_no_interval_of_nothing():
     bots = ["house:caller"] * 2
     match = repr(cardarena.run_match("holdem", bots, tables=8, **SHORT))

@@ -327,8 +327,13 @@ class Tally:
         possible = possible_scores(self._game) if by_score else Bounds()
         field = Field(owners, {}, {}, self.anchor, by_score, self.widest_mean, possible)
         fit = fit_ratings(Totals(sums), field)
-        figures = zip(fit.intervals.items(), fit.ratings.tolist(), strict=True)
-        return {at: (rating, *ends) for (at, ends), rating in figures}
+        ratings = {}
+        figures = zip(fit.ids, fit.ratings.tolist(), fit.deviations.tolist(), strict=True)
+        for at, rating, deviation in figures:
+            # The spread of scores is known only from these deals, where that of places has a floor.
+            reach = t_95(max(len(self._places[at].counts) - 1, 1)) if by_score else Z_95
+            ratings[at] = rating, *fit.bounds.around(rating, reach * deviation)
+        return ratings
 
 
 def _ends(name: str, mean: Mean, interval: tuple[float, float]) -> dict[str, Any]:
