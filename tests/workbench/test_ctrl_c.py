@@ -3,6 +3,8 @@
 import json
 import os
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -39,3 +41,35 @@ def test_the_result_so_far_is_printed(laptop, command):
     report, end = json.JSONDecoder().raw_decode(running.output, running.output.index("{"))
     assert report["interrupted"] and 40 <= report["tables"] <= 50
     assert running.output[end:].strip() == "Stopped by Ctrl-C: this is the result so far."
+
+
+MARKS_AND_STALLS = """
+    import os, time
+
+    def act(turn):
+        os.mkdir({mark!r})
+        time.sleep(600)
+"""
+SIGNALLED_ON_ANOTHER_THREAD = """
+    import os, signal, threading, time
+    import cardarena
+
+    def press():
+        while not os.path.exists("stalled"):
+            time.sleep(0.05)
+        signal.raise_signal(signal.SIGINT)
+
+    threading.Thread(target=press, daemon=True).start()
+    try:
+        cardarena.run_match("holdem", ["bot.py", "house:caller"], tables=2, jobs=1, bank=600)
+    except KeyboardInterrupt:
+        print("heard")
+"""
+
+
+def test_it_is_heard_though_it_breaks_no_wait(laptop):
+    """As when it comes between two waits for a bot, where compiled code runs no handler."""
+    laptop.write("bot.py", MARKS_AND_STALLS.format(mark=str(laptop.folder / "stalled")))
+    script = [sys.executable, laptop.write("script.py", SIGNALLED_ON_ANOTHER_THREAD)]
+    done = subprocess.run(script, cwd=laptop.folder, capture_output=True, text=True, timeout=30)
+    assert done.stdout == "heard\n", done.stderr

@@ -3,6 +3,7 @@
 
 import os
 import select
+import signal
 import sys
 from typing import IO, Any, Final
 
@@ -87,6 +88,10 @@ def wait_on(group: list[Pipes], seconds: float) -> None:
             for awaited, events in pipes.awaited.items():
                 poll.register(awaited, events)
     ready: list[tuple[int, int]] = poll.poll(1000 * seconds)
+    if not ready:
+        # This blocks nothing, but runs the handler of a signal that came between two waits.
+        # Compiled loops do not, so Ctrl-C would go unheard for as long as a bot thinks.
+        signal.pthread_sigmask(signal.SIG_BLOCK, ())
     for descriptor, _ in ready:
         for pipes in group:
             if descriptor in pipes.awaited:
