@@ -1,6 +1,7 @@
 """Real Chromium, for tests anywhere in the suite."""
 
 import os
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
@@ -62,3 +63,16 @@ def browse(chromium):
 
 def fits_its_window(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@contextmanager
+def still_loading(page, path):
+    """Opens a page and holds its modules back, as a slow network would, until the block ends."""
+    page.wait_for_load_state()
+    held = []
+    page.route("**/site.js", lambda route: held.append(route), times=1)
+    with page.expect_request("**/site.js"):
+        page.goto(path, wait_until="commit")
+    yield
+    held[0].continue_()
+    page.wait_for_load_state()

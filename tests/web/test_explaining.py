@@ -18,7 +18,7 @@ from cardarena_services.features.people.models import PersonsTableRow
 from cardarena_services.features.seasons.models import Season
 from harness.dashboard import serving
 from tests.own_games import KUHN
-from tests.web.browser import LAPTOP, fits_its_window
+from tests.web.browser import LAPTOP, fits_its_window, still_loading
 from tests.web.clicking import at_once, next_turn, press
 from tests.web.layout import layout_faults
 
@@ -256,6 +256,22 @@ def test_a_reload_keeps_a_build_servers_token_and_a_replaced_token_signs_a_page_
         signed = {"Authorization": f"Bearer {own_history.tokens['ada']}"}
         web.post("/api/v1/me/token", headers=signed).raise_for_status()
         expect(page.locator("main")).to_contain_text("Have a token?")
+        page.close()
+
+
+def test_a_page_that_is_still_loading_asks_first_and_keeps_a_chosen_file(
+    own_history, browse, tmp_path
+):
+    (bot := tmp_path / "early.py").write_text("")
+    with serving(own_history.database) as web:
+        page, asked = signed_in(browse, web, own_history.tokens["ada"]), []
+        page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+        with still_loading(page, "/me"):
+            page.get_by_role("button", name="Replace my token").click()
+            assert "Replace your token?" in "".join(asked)
+            page.locator("#upload [type=file]").set_input_files(bot)
+        expect(page.locator("#chosen")).to_have_text("early.py")
+        expect(page.get_by_label("Bot’s name")).to_have_value("early")
         page.close()
 
 

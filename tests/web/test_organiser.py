@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 
 from cardarena_services.db.database import now
 from cardarena_services.features.organising import seasons
@@ -12,6 +13,7 @@ from cardarena_services.features.organising.organiser import Organiser
 from cardarena_services.features.seasons.final import advance_seasons
 from cardarena_services.web import organiser as pages
 from harness.dashboard import serving
+from tests.web.browser import still_loading
 from tests.web.site import MARKUP
 
 PASSWORD = "twenty-four characters or more"
@@ -120,6 +122,24 @@ def test_the_organisers_words_are_markdown_and_never_markup(public, organiser):
         "/organiser/announcements", data={"text": "x" * 2001}, follow_redirects=True
     )
     assert long.url.path == "/organiser/front-page" and "the limit is 2,000" in long.text
+
+
+def test_a_title_typed_while_the_page_is_still_loading_outlasts_an_announcement(public, browse):
+    page = browse(public.url)
+    page.goto("/organiser")
+    page.get_by_label("Your name").fill("staff")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_role("link", name="Front page").wait_for()
+    with still_loading(page, "/organiser/front-page"):
+        page.get_by_label("Title").fill("The Kuhn Cup")
+        page.get_by_label("An announcement").fill("Codes are out.")
+
+    page.get_by_role("button", name="Announce").click()
+    expect(page.locator(".news")).to_contain_text("Codes are out.")
+    expect(page.get_by_label("Title")).to_have_value("The Kuhn Cup")
+    expect(page.get_by_text("These changes are not saved yet.")).to_be_visible()
+    expect(page.get_by_label("An announcement")).to_be_empty()
 
 
 def test_hidden_standings_leave_no_route_changed_by_a_later_result(own_history, public, organiser):

@@ -1,6 +1,5 @@
-// What every page has: the theme switch, copy buttons, confirmations, drafts, times and live parts.
+// What every page has: the theme switch, copy buttons, times and live parts.
 
-import { keepDrafts } from "./drafts.js";
 import { keepFresh } from "./live.js";
 import { keepTime } from "./times.js";
 import { copy } from "./ui.js";
@@ -17,17 +16,6 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", () => copy(button.previousElementSibling.textContent, button));
 }
 
-const REPEAT_MS = 2000;
-let submittedAt = -Infinity;
-
-document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (event.defaultPrevented) return;
-  // A second press must not repeat what the first is still doing, such as signing up.
-  if (performance.now() - submittedAt < REPEAT_MS || (question && !confirm(question))) event.preventDefault();
-  else submittedAt = performance.now();
-});
-
 const tab = document.querySelector(".tabs [aria-current]");
 if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - 80;
 
@@ -35,6 +23,5 @@ if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - 80;
 const cameFrom = document.querySelector("[data-history]")?.dataset.history;
 if (cameFrom) history.replaceState(null, "", cameFrom);
 
-keepDrafts();
 keepTime();
 keepFresh();

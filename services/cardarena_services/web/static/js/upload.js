@@ -41,6 +41,7 @@ function forgetChoice() {
 
 form.addEventListener("input", showEffect);
 file.addEventListener("change", showChoice);
+showChoice(); // A file may have been chosen while the page loaded.
 document.addEventListener("dragover", (event) => {
   event.preventDefault();
   target.classList.add("over");
